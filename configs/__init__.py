@@ -1,0 +1,1 @@
+"""The recipes behind every published run."""

@@ -1,0 +1,51 @@
+"""The two kinds of agent, and the one place where either is asked for its moves."""
+
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from .drivers import FORFEIT
+from .errors import InputError
+from .positions import Positions
+
+
+@runtime_checkable
+class ArrayAgent(Protocol):
+    """Picks an action for each row of observations and masks."""
+
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> Any: ...
+
+
+@runtime_checkable
+class PositionAgent(Protocol):
+    """Reads positions directly, and is trusted to use only what the seat to act may know."""
+
+    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
+
+
+Agent = ArrayAgent | PositionAgent
+
+
+def is_agent(candidate: object) -> bool:
+    return callable(getattr(candidate, "act", None)) or _reads_positions(candidate)
+
+
+def _reads_positions(agent: object) -> bool:
+    # A user's agent may well have a `choose` of its own; `act` always wins.
+    return not hasattr(agent, "act") and callable(getattr(agent, "choose", None))
+
+
+def ask(agent: Any, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The agent's actions, ready for `Positions.move`: one that does not exist becomes a forfeit."""
+    if _reads_positions(agent):
+        actions = np.asarray(agent.choose(positions, slots, rng))
+    else:
+        actions = np.asarray(agent.act(positions.observe(slots), positions.masks[slots], rng))
+    if actions.shape != slots.shape or actions.dtype.kind not in "iu":
+        raise InputError(
+            f"An agent must return one integer action for each of its {len(slots)} observation(s), "
+            f"not {actions.dtype} values of shape {actions.shape}."
+        )
+    actions = actions.astype(np.int64)
+    actions[(actions < 0) | (actions >= positions.masks.shape[1])] = FORFEIT
+    return actions

@@ -1,0 +1,65 @@
+"""Smooth shapes and text on a Pillow image, in the palette that all games share."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw, ImageFont
+
+Point = tuple[float, float]
+
+PAPER, CARD, INK, FADED, RULE = "#f4efe4", "#fffdf7", "#2b2622", "#7d7466", "#cfc5b2"
+RED, BLUE, GREEN, BRASS, TEAL = "#c0392b", "#2c6cb0", "#2f8a4c", "#b9821f", "#1f7f86"
+
+_OVERSAMPLING = 2  # Pillow does not smooth edges, so draw large and shrink
+
+
+@functools.cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def around(centre: Point, radius: float, turns: float) -> Point:
+    """The point `turns` of a circle clockwise from straight above `centre`."""
+    return centre[0] + radius * math.sin(turns * math.tau), centre[1] - radius * math.cos(turns * math.tau)
+
+
+class Canvas:
+    def __init__(self, width: int, height: int) -> None:
+        self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), PAPER)
+        self._pen = ImageDraw.Draw(self._image)
+
+    def box(
+        self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
+        radius: float = 4, line: float = 1,
+    ) -> None:  # fmt: skip
+        corners = self._scale([(x, y), (x + width, y + height)])
+        self._pen.rounded_rectangle(corners, self._length(radius), fill, edge, self._length(line))
+
+    def disc(
+        self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1
+    ) -> None:
+        corners = self._scale([(at[0] - radius, at[1] - radius), (at[0] + radius, at[1] + radius)])
+        self._pen.ellipse(corners, fill, edge, self._length(line))
+
+    def polygon(self, points: Sequence[Point], fill: str) -> None:
+        self._pen.polygon(self._scale(points), fill)
+
+    def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
+        self._pen.line(self._scale(points), colour, self._length(width))
+
+    def text(self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm") -> None:
+        """`anchor` is Pillow's: left, middle or right, then m for the vertical middle."""
+        font = _font(self._length(size))
+        self._pen.text(self._scale([at])[0], text, colour, font, anchor, spacing=1, align="center")
+
+    def image(self) -> Image.Image:
+        return self._image.reduce(_OVERSAMPLING)
+
+    @staticmethod
+    def _scale(points: Sequence[Point]) -> list[Point]:
+        return [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in points]
+
+    @staticmethod
+    def _length(length: float) -> int:
+        return max(1, round(length * _OVERSAMPLING))

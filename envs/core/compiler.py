@@ -1,0 +1,126 @@
+"""Marks functions as rules, and teaches Numba the few helpers that rules need."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, overload, register_jitable, type_callable, typeof_impl
+
+from .cache import DriverCache, fingerprint
+from .records import RecordClass, blank, clear, copy_into, dtype_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The bounds check must be on each rule: on a driver it checks nothing in the functions called.
+# Without Numba's runtime (`_nrt`) rules cannot allocate, and compile in half the time.
+_FLAGS: dict[str, Any] = {"boundscheck": True, "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
+
+
+def rule(function: F) -> F:
+    """Let compiled code call `function`, which stays an ordinary Python function."""
+    return cast(F, register_jitable(**_FLAGS)(function))
+
+
+def compile_driver(driver: F, title: str, name: str) -> F:
+    """`driver` and the rules it calls, compiled at the first call or loaded from the cache."""
+    if cast(Any, numba.config).DISABLE_JIT:
+        return driver
+    # Numba names machine-code symbols after the function, so each game's drivers need their own names.
+    driver.__qualname__ = f"{name}_{fingerprint(driver)}"
+    dispatcher: Any = numba.njit(nogil=True, **_FLAGS)(driver)
+    dispatcher._cache = DriverCache(title, name, driver.__qualname__)
+    return dispatcher
+
+
+def uint64(value: Any) -> Any:
+    """The low 64 bits: Python's integers never wrap, and NumPy's scalars warn when they do."""
+    return value if isinstance(value, np.ndarray) else int(value) & 0xFFFF_FFFF_FFFF_FFFF
+
+
+def int64(value: Any) -> int:
+    """The low 64 bits, signed."""
+    return (int(value) + 2**63) % 2**64 - 2**63
+
+
+def byte(value: int) -> int:
+    """`value`, which fits a Byte. Saying so lets the compiler work on 32 or more at once."""
+    return value
+
+
+@overload(byte)
+def _byte(value: Any) -> Any:
+    def compiled(value: Any) -> Any:
+        return np.int8(value)
+
+    return compiled
+
+
+@overload(uint64)
+def _uint64(value: Any) -> Any:
+    def compiled(value: Any) -> Any:
+        return np.uint64(value)
+
+    return compiled
+
+
+@overload(int64)
+def _int64(value: Any) -> Any:
+    def compiled(value: Any) -> Any:
+        return np.int64(value)
+
+    return compiled
+
+
+@overload(int)
+def _int_of_member(member: Any) -> Any:
+    def compiled(member: Any) -> Any:
+        return member.value
+
+    return compiled if isinstance(member, types.IntEnumMember) else None
+
+
+@typeof_impl.register(RecordClass)
+def _typeof_record_class(record: Any, _context: Any) -> Any:
+    return types.TypeRef(numba.from_dtype(dtype_of(record)))
+
+
+@type_callable(blank)
+def _type_blank(_context: Any) -> Any:
+    return lambda record: record.instance_type
+
+
+@lower_builtin(blank, types.TypeRef)
+def _lower_blank(context: Any, builder: Any, signature: Any, _arguments: Any) -> Any:
+    record = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    record.align = 8
+    _lower_zeroing(context, builder, signature.return_type, record)
+    return record
+
+
+@type_callable(clear)
+def _type_clear(_context: Any) -> Any:
+    return lambda record: types.none
+
+
+@lower_builtin(clear, types.Record)
+def _lower_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    _lower_zeroing(context, builder, signature.args[0], arguments[0])
+    return context.get_dummy_value()
+
+
+def _lower_zeroing(context: Any, builder: Any, kind: Any, record: Any) -> None:
+    cgutils.memset(builder, record, context.get_constant(types.intp, kind.size), 0)
+
+
+@type_callable(copy_into)
+def _type_copy_into(_context: Any) -> Any:
+    return lambda target, source: types.none if target == source else None
+
+
+@lower_builtin(copy_into, types.Record, types.Record)
+def _lower_copy_into(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    return context.get_dummy_value()

@@ -1,0 +1,63 @@
+"""Reading users' files within limits, and writing ours whole or not at all."""
+
+import os
+import secrets
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from .errors import InputError
+
+MAX_TOML_BYTES = 1 << 20
+PARTIAL_SUFFIX = ".partial"
+
+
+def check_file(path: Path, kind: str, limit: int) -> None:
+    """Refuse anything but an ordinary file of at most `limit` bytes."""
+    try:
+        if not path.is_file():
+            problem = "is not a file" if path.exists() else "does not exist"
+            raise InputError(f"The {kind} {path} {problem}. Check the path.")
+        if path.stat().st_size > limit:
+            raise InputError(f"The {kind} {path} is over the limit of {limit >> 20} MiB.")
+    except OSError as error:
+        raise InputError(f"The {kind} {path} cannot be read: {error.strerror}.") from None
+
+
+def read_toml(path: Path, kind: str) -> dict[str, Any]:
+    check_file(path, kind, MAX_TOML_BYTES)
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"The {kind} {path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The {kind} {path} is not valid TOML: {error}.") from None
+    except OSError as error:
+        raise InputError(f"The {kind} {path} cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def replacing(path: Path, mode: str = "wb", **how: Any) -> Iterator[IO[Any]]:
+    """A file that takes the place of `path` only once it is complete and on disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The name repeats nothing of the target's, so a tool that watches the folder ignores it.
+    partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    try:
+        with partial.open(mode, **how) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: bytes | str) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

@@ -1,0 +1,121 @@
+"""Games seen from one seat, with agents playing the others. A solo game is the case with no others."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .agent import Agent, ask, is_agent
+from .deals import following_deals
+from .errors import InputError, whole_number
+from .game import Variant
+from .positions import Positions
+
+OURS = -1  # in `seating`, the caller's seat
+MAX_DEALS_WITHOUT_A_MOVE = 100
+
+
+class SeatStep(NamedTuple):
+    rewards: np.ndarray
+    terminated: np.ndarray
+    truncated: np.ndarray
+    illegal_action: np.ndarray
+
+
+class OneSeat:
+    """A step runs from one of the caller's decisions to the next, and sums the rewards in between.
+
+    `opponents` is one agent for every other seat, or one for each, clockwise from the caller.
+    """
+
+    def __init__(
+        self,
+        variant: Variant,
+        size: int,
+        opponents: Agent | Sequence[Agent] = (),
+        seat: int | None = None,
+        strict: bool = False,
+    ) -> None:
+        self.positions = Positions(variant, size)
+        self.variant = variant
+        self.opponents = self._check_opponents(opponents)
+        self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, variant.seats - 1)
+        self.strict = strict
+        self.rng = np.random.default_rng()
+        self.seats = np.zeros(len(self.positions), np.int64)
+        self.seating = np.full((len(self.positions), variant.seats), OURS)  # indexes into `opponents`
+        self.done = np.ones(len(self.positions), np.bool_)
+
+    def _check_opponents(self, opponents: Any) -> list[Agent]:
+        others = self.variant.seats - 1
+        agents = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+        if others == 0 and agents:
+            raise InputError(f"{self.variant.game.name} is a solo game: it takes no opponents.")
+        if others and len(agents) not in (1, others):
+            raise InputError(f"Give one opponent for all other seats or {others}, not {len(agents)}.")
+        for agent in agents:
+            if not is_agent(agent):
+                raise InputError(f"{agent!r} is not an agent: it needs act(observations, masks, rng).")
+        return agents
+
+    def seed(self, rng: np.random.Generator) -> None:
+        """Give seats and opponents a generator of their own, drawn from `rng`."""
+        self.rng = np.random.default_rng(rng.integers(2**63))
+
+    def start(self, slots: np.ndarray, deals: np.ndarray, options: Mapping[str, Any] | None = None) -> None:
+        """Deal new games and play them up to the caller's first decision."""
+        for _ in range(MAX_DEALS_WITHOUT_A_MOVE):
+            self.positions.start(slots, deals, options)
+            self.done[slots] = False
+            if self.variant.seats == 1:
+                return
+            self.take_seats(slots)
+            self._let_others_play(slots)
+            slots = slots[~self.positions.playing[slots, self.seats[slots]]]
+            if not slots.size:
+                return
+            deals = following_deals(self.positions.deals[slots])
+        raise InputError("These games keep ending before this seat has a move. Check the opponents.")
+
+    def restart(self, slots: np.ndarray) -> None:
+        self.start(slots, following_deals(self.positions.deals[slots]))
+
+    def take_seats(self, slots: np.ndarray) -> None:
+        count = self.variant.seats
+        drawn = self.rng.integers(count, size=len(slots))
+        self.seats[slots] = drawn if self.fixed_seat is None else self.fixed_seat
+        clockwise = (np.arange(count) - self.seats[slots, None]) % count
+        self.seating[slots] = np.where(clockwise == 0, OURS, (clockwise - 1) % len(self.opponents))
+
+    def step(self, slots: np.ndarray, actions: Any) -> SeatStep:
+        games, seats = self.positions, self.seats[slots]
+        actions = games.check_actions(slots, actions, self.strict)
+        paid = games.payoffs[slots, seats]
+        games.move(slots, actions)
+        illegal = games.illegal[slots]
+        if self.variant.seats > 1:
+            self._let_others_play(slots)
+        self.done[slots] = done = ~games.playing[slots, seats]
+        truncated = games.truncated[slots]
+        return SeatStep(games.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
+
+    def observe(self, slots: np.ndarray) -> np.ndarray:
+        return self.positions.observe(slots, self.seats[slots])
+
+    def masks(self) -> np.ndarray:
+        """A new array; all zero where the caller's game is done."""
+        masks = self.positions.masks.copy()
+        masks[self.done] = 0
+        return masks
+
+    def _let_others_play(self, slots: np.ndarray) -> None:
+        games = self.positions
+        while True:
+            ours = self.seats[slots]
+            slots = slots[games.playing[slots, ours] & (games.to_act[slots] != ours)]
+            if not slots.size:
+                return
+            movers = self.seating[slots, games.to_act[slots]]
+            for mover in np.unique(movers):
+                theirs = slots[movers == mover]
+                games.move(theirs, ask(self.opponents[mover], games, theirs, self.rng))

@@ -1,0 +1,113 @@
+"""Fixed-size records declared as annotated classes, the same in Python and in compiled code.
+
+    class Ship(Record):
+        health: int
+        guns: Annotated[list[Gun], 5]
+
+A class only describes a layout. The values that rules handle are NumPy records with that layout.
+"""
+
+import functools
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+
+class RecordClass(type):
+    """The metaclass of records, by which the compiler recognises them."""
+
+
+class Record(metaclass=RecordClass):
+    # One width for all integers: mixed widths compile slower and wrap differently when interpreted.
+    # Flags are 0 or 1 in a byte, because Numba cannot nest arrays of booleans in a record.
+    scalar_types: ClassVar[dict[type, type]] = {int: np.int64, float: np.float64, bool: np.int8}
+
+
+Byte = Annotated[int, np.int8]  # for bulky fields. Interpreted arithmetic on it must stay within -128 to 127.
+
+R = TypeVar("R", bound=Record)
+
+
+class Field(NamedTuple):
+    name: str
+    kind: type
+    shape: tuple[int, ...]
+    notes: tuple[object, ...]
+
+
+def fields_of(record: type[Record]) -> Iterator[Field]:
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_origin(hint) is ClassVar:
+            continue
+        shape: tuple[int, ...] = ()
+        notes: tuple[object, ...] = ()
+        while get_origin(hint) in (Annotated, list):
+            hint, *extras = get_args(hint)
+            shape += tuple(extra for extra in extras if isinstance(extra, int))
+            notes += tuple(extra for extra in extras if not isinstance(extra, int))
+        yield Field(name, hint, shape, notes)
+
+
+@functools.cache
+def dtype_of(record: type[Record]) -> np.dtype:
+    layout = []
+    hints = get_type_hints(record)
+    for name, kind, shape, notes in fields_of(record):
+        where = f"{record.__name__}.{name}"
+        if hasattr(np.record, name):
+            raise TypeError(f"{where}: NumPy records have their own {name!r}. Rename the field.")
+        if get_origin(hints[name]) is list and not shape:
+            raise TypeError(f"{where}: give the list a length, as in Annotated[list[int], 6].")
+        if isinstance(kind, RecordClass):
+            layout.append((name, dtype_of(kind), shape))
+        elif np.int8 in notes:
+            layout.append((name, np.int8, shape))
+        elif kind in record.scalar_types:
+            layout.append((name, record.scalar_types[kind], shape))
+        elif isinstance(kind, type) and issubclass(kind, IntEnum):
+            layout.append((name, record.scalar_types[int], shape))
+        else:
+            raise TypeError(f"{where}: a field is an int, float, bool, IntEnum, Record or a list of them.")
+    return np.dtype(layout, align=True)
+
+
+@functools.cache
+def array_dtype(record: type[Record]) -> np.dtype:
+    """For arrays whose items allow `item.field`. Numba dispatches ten times faster on one shared object."""
+    return np.dtype((np.record, dtype_of(record)))
+
+
+def blanks(record: type[Record], count: int) -> np.ndarray:
+    """An array of records that are all zero."""
+    return np.zeros(count, array_dtype(record))
+
+
+def blank(record: type[R]) -> R:
+    """One record, all zero. In a rule it lives on the stack: pass it down, never return it."""
+    return cast(R, blanks(record, 1)[0])
+
+
+def clear(record: Any) -> None:
+    """Zero every field of `record`."""
+    record.setfield(bytes(record.dtype.itemsize), np.dtype((np.void, record.dtype.itemsize)))
+
+
+def copy_into(target: R, source: R) -> None:
+    """Make `target` a copy of `source`."""
+    raw = cast(Any, source)
+    cast(Any, target).setfield(raw.tobytes(), np.dtype((np.void, raw.dtype.itemsize)))
+
+
+def offsets_of(part: type[Record], record: type[Record]) -> list[int]:
+    """The byte offset of every `part` within `record`, however deeply nested."""
+    if record is part:
+        return [0]
+    offsets = []
+    for name, kind, shape, _ in fields_of(record):
+        if isinstance(kind, RecordClass):
+            start, stride = cast(Any, dtype_of(record).fields)[name][1], dtype_of(kind).itemsize
+            inner = offsets_of(part, cast(type[Record], kind))
+            offsets += [start + index * stride + at for index in range(int(np.prod(shape))) for at in inner]
+    return offsets

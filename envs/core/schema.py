@@ -1,0 +1,90 @@
+"""Validation of options, components and recipes: lenient about spelling, strict about meaning."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from .errors import InputError, canonical, choose_name, unknown
+
+MAX_PROBLEMS_SHOWN = 3
+
+
+def key_name(key: object) -> str:
+    return canonical(str(key)).replace("-", "_")
+
+
+def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
+    """`data` with `Learning-Rate` spelled `learning_rate`."""
+    plain: dict[str, Any] = {}
+    for key, value in data.items():
+        if key_name(key) in plain:
+            raise InputError(f"The key {key_name(key)!r} is given twice. Keep one.")
+        plain[key_name(key)] = value
+    return plain
+
+
+def one_of(kind: str, names: Iterable[str]) -> BeforeValidator:
+    """Annotates a text field that takes one of `names`, in any letter case."""
+    choices = tuple(names)
+    return BeforeValidator(lambda value: choose_name(kind, value, choices))
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        data = with_plain_keys(data)
+        for key, value in data.items():
+            if key not in cls.model_fields:
+                raise unknown("key", key, cls.dotted_keys())
+            declared = cls.model_fields[key].annotation
+            if isinstance(value, bool) and {declared, *get_args(declared)} & {int, float}:
+                raise InputError(f"{key} must be a number, not {str(value).lower()}.")
+        return data
+
+    @classmethod
+    def dotted_keys(cls) -> Iterator[str]:
+        for key, field in cls.model_fields.items():
+            yield key
+            if isinstance(field.annotation, type) and issubclass(field.annotation, Schema):
+                yield from (f"{key}.{inner}" for inner in field.annotation.dotted_keys())
+
+    @classmethod
+    def parse(cls, data: object, where: str) -> Self:
+        """Validate `data`, or raise an InputError that starts with `where`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            problems = [_describe(problem, data) for problem in error.errors()[:MAX_PROBLEMS_SHOWN]]
+            raise InputError(f"{where}: {' '.join(problems)}") from None
+
+
+def _describe(problem: Mapping[str, Any], data: object) -> str:
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        message = "This key is required."
+    elif problem["type"] in ("too_long", "too_short"):
+        message = f"{problem['msg']}.".replace(" after validation", "").replace("Tuple", "The list")
+    else:
+        message = f"{problem['msg']}, not {problem['input']!r:.60}."
+    place = _locate(problem["loc"], data)
+    return f"{place}: {message}" if place else message
+
+
+def _locate(steps: Iterable[str | int], data: Any) -> str:
+    """A path such as `events[fog].copies`: list entries go by name, or count from 1."""
+    place = ""
+    for step in steps:
+        if isinstance(step, int):
+            data = data[step] if isinstance(data, list | tuple) else None
+            place += f"[{data.get('name', step + 1) if isinstance(data, Mapping) else step + 1}]"
+        else:
+            data = data.get(step) if isinstance(data, Mapping) else None
+            place += f".{step}"
+    return place.lstrip(".")

@@ -1,0 +1,58 @@
+"""Loading `file.py:name` from a user's own file."""
+
+import hashlib
+import re
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from .errors import InputError, unknown
+from .files import check_file
+
+MAX_SOURCE_BYTES = 16 << 20
+_REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+
+
+def is_reference(text: str) -> bool:
+    return _REFERENCE.fullmatch(text) is not None
+
+
+def load_reference(text: str) -> object:
+    match = _REFERENCE.fullmatch(text)
+    if match is None or not match[2]:
+        raise InputError(f"Say what to take from the file, as in {text.rstrip(':')}:name.")
+    module = _import_file(Path(match[1]).expanduser())
+    if not hasattr(module, match[2]):
+        raise unknown(f"name in {match[1]}:", match[2], [name for name in vars(module) if name[0] != "_"])
+    return getattr(module, match[2])
+
+
+def describe_error(error: BaseException) -> str:
+    """One line for an exception from a user's code, with the deepest line of theirs."""
+    ours = (str(Path(__file__).parents[2] / folder) for folder in ("envs", "agents", "training"))
+    skipped = (*ours, sys.prefix, sys.base_prefix, "<")
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(skipped)
+    ]
+    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def _import_file(path: Path) -> ModuleType:
+    check_file(path, "Python file", MAX_SOURCE_BYTES)
+    path = path.resolve()
+    # A name that is the same in every process, and new after an edit.
+    name = f"clockwork_user_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]}"
+    if name not in sys.modules:
+        module = ModuleType(name)
+        module.__file__ = str(path)
+        sys.modules[name] = module
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # last, so that its neighbours shadow no library
+        try:
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            del sys.modules[name]
+            raise InputError(f"{path.name} failed to load. {describe_error(error)}") from error
+    return sys.modules[name]
