@@ -1,0 +1,29 @@
+"""The games. Importing this package registers every environment id; it compiles nothing."""
+
+from typing import Any
+
+from .catalog import GAMES, find_variant, register_ids
+from .core import Game, InputError
+from .core.batch import Batch
+from .core.positions import IllegalActionError
+
+__all__ = ["Batch", "IllegalActionError", "InputError", "game_names", "make_batch"]
+
+register_ids()
+
+
+def game_names() -> list[str]:
+    return list(GAMES)
+
+
+def make_batch(
+    game: str | Game,
+    slots: int,
+    *,
+    seed: int | None = None,
+    strict: bool = False,
+    autoreset: bool = True,
+    **options: Any,
+) -> Batch:
+    """`slots` games, dealt and ready, with every seat in the caller's hands."""
+    return Batch(find_variant(game, options), slots, seed, strict, autoreset)

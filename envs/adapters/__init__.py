@@ -1,0 +1,1 @@
+"""Gymnasium and PettingZoo interfaces, each written once for all games."""

@@ -1,0 +1,53 @@
+"""Spaces and rendering, which every adapter takes from the game in the same way."""
+
+import json
+import operator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..core import Game, InputError, Variant, View
+from ..core.errors import unknown
+from ..core.features import bounds_of
+
+RENDER_MODES = ["ansi", "rgb_array", "human"]
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
+
+
+def observation_space(game: Game) -> spaces.Box:
+    return spaces.Box(*bounds_of(game.observation), dtype=np.float32)
+
+
+def action_space(game: Game) -> spaces.Discrete:
+    return spaces.Discrete(len(game.actions))
+
+
+def one_action(action: Any) -> list[int]:
+    try:
+        return [operator.index(action)]
+    except TypeError:
+        raise InputError(f"An action is one integer, an index into action_names, not {action!r}.") from None
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise unknown("render mode", mode, RENDER_MODES)
+    return mode
+
+
+def render(variant: Variant, view: View, mode: str) -> Any:
+    """`human` prints the text, so that every mode works without a screen."""
+    game = variant.game
+    text = game.text(view, variant) if game.text else json.dumps(view, indent=1)
+    if mode == "ansi":
+        return text
+    if mode == "human":
+        return print(text)
+    if game.picture:
+        return np.array(game.picture(view, variant))
+    from ..core.canvas import Canvas
+
+    canvas = Canvas(480, 480)
+    canvas.text((240, 240), text, anchor="mm")
+    return np.array(canvas.image())

@@ -1,0 +1,29 @@
+"""Clockwork Cabal, a solo game by Todd Sanders: find six parts in a city laid as you walk it."""
+
+from pathlib import Path
+
+from ..core import Game
+from . import components, drawing, encoding, rules, state, text, view
+
+game = Game(
+    name="cabal",
+    title="Clockwork Cabal",
+    summary="Find the six parts of the Antikytheria before time or health runs out.",
+    state=state.Cabal,
+    actions=state.Action,
+    observation=encoding.Observation,
+    figures=encoding.Figures,
+    options=components.CabalOptions,
+    components=components.Components,
+    default_components=Path(__file__).with_name("components.toml"),
+    kit=state.Kit,
+    pack=components.pack,
+    setup=rules.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=encoding.observe,
+    measure=encoding.measure,
+    view=view.view,
+    text=text.text,
+    picture=drawing.picture,
+)
