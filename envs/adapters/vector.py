@@ -52,11 +52,11 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         """One seed gives unrelated games in all slots; a list deals each as a single environment would."""
         options = dict(options or {})
         slots = self._slots_to_reset(options.pop("reset_mask", None))
-        if seed is None or np.ndim(seed) == 0:
+        if not isinstance(seed, Sequence | np.ndarray):
             super().reset(seed=None if seed is None else check_seed(seed))
             deals = new_deals(self.np_random, self.num_envs)
         else:
-            deals = self._deals_from(list(seed))  # pyright: ignore[reportArgumentType]
+            deals = self._deals_from(list(seed))
         self._table.seed(self.np_random)
         self._table.start(slots, deals[slots], options)
         self._dealt = True
@@ -86,7 +86,7 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
     def render(self) -> tuple[Any, ...] | None:
         mode = self.render_mode
         return (
-            tuple(common.render(self.variant, self.view(slot), mode) for slot in self._all) if mode else None
+            tuple(common.render(self.variant, self.view(slot), mode) for slot in range(self.num_envs)) if mode else None
         )
 
     def _step_around(self, waiting: np.ndarray, actions: Any) -> SeatStep:

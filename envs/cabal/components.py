@@ -26,7 +26,7 @@ SELLERS = {Prize(part): (Place(part), Action.USE) for part in range(PARTS)} | {
 
 
 class CabalOptions(Options):
-    hours: int = Field(60, ge=1, le=MAX_HOURS)
+    hours: int = Field(default=60, ge=1, le=MAX_HOURS)
 
 
 def _check_exits(exits: str) -> str:
@@ -74,9 +74,7 @@ class Sector(Entry):
 class Offer(Entry):
     prize: Annotated[str, one_of("prize", PRIZE_NAMES)]
     price: Price = Price()
-    rolls: (
-        Annotated[tuple[Annotated[int, Field(ge=1, le=D12)], ...], Field(min_length=1, max_length=D12)] | None
-    ) = None
+    rolls: Annotated[tuple[Annotated[int, Field(ge=1, le=D12)], ...], Field(min_length=1, max_length=D12)] | None = None
 
 
 class PlaceCard(Entry):
@@ -86,9 +84,7 @@ class PlaceCard(Entry):
 
     @model_validator(mode="after")
     def _offers_what_the_rulebook_says(self) -> Self:
-        due = sorted(
-            PRIZE_NAMES[prize] for prize, (place, _) in SELLERS.items() if PLACE_NAMES[place] == self.name
-        )
+        due = sorted(PRIZE_NAMES[prize] for prize, (place, _) in SELLERS.items() if PLACE_NAMES[place] == self.name)
         if sorted(offer.prize for offer in self.offers) != due:
             raise InputError(f"Its offers must be: {', '.join(due) or 'none'}.")
         return self
@@ -96,7 +92,7 @@ class PlaceCard(Entry):
 
 class EventCard(Entry):
     name: Name
-    copies: int = Field(1, ge=0, le=state.MAX_EVENT_CARDS)
+    copies: int = Field(default=1, ge=0, le=state.MAX_EVENT_CARDS)
     pay: Price | None = None
     test: Annotated[str, one_of("test", ("strength", "knowledge", "none"))] = "none"
     effect: Effect = Effect()
@@ -123,23 +119,15 @@ class Components(ComponentsFile):
             raise InputError(f"Add the missing places: {', '.join(sorted(missing))}.")
         icons = [sector.icon for sector in self.sectors]
         if icons.count("gear") < PARTS:
-            raise InputError(
-                f"The {PARTS} parts need {PARTS} gear sectors, but there are {icons.count('gear')}."
-            )
+            raise InputError(f"The {PARTS} parts need {PARTS} gear sectors, but there are {icons.count('gear')}.")
         if icons.count("key") > state.MAX_SEWERS:
             raise InputError(f"At most {state.MAX_SEWERS} sectors may show a key, not {icons.count('key')}.")
         if (cards := sum(event.copies for event in self.events)) > state.MAX_EVENT_CARDS:
             raise InputError(f"The events may have {state.MAX_EVENT_CARDS} copies in all, not {cards}.")
         for offer in (offer for place in self.places for offer in place.offers):
             price, limits = offer.price, self.limits
-            if (
-                price.health >= limits.health
-                or price.strength > limits.strength
-                or price.knowledge > limits.knowledge
-            ):
-                raise InputError(
-                    f"The price of {offer.prize} can never be paid. Lower it, or raise the limits."
-                )
+            if price.health >= limits.health or price.strength > limits.strength or price.knowledge > limits.knowledge:
+                raise InputError(f"The price of {offer.prize} can never be paid. Lower it, or raise the limits.")
         return self
 
     def location_name(self, card: int) -> str:

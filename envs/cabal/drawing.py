@@ -44,9 +44,7 @@ def _draw_card(canvas: Canvas, card: View, at: Point, side: float, parts: list[i
     half = side * 0.48
     number = PLACE_NAMES.index(card["place"]) + 1 if card["place"] else 0
     holds_part = 1 <= number <= PARTS
-    fill = (
-        HALL_FILL if card["sector"] == HALL else PART_FILL if holds_part else PLACE_FILL if number else CARD
-    )
+    fill = HALL_FILL if card["sector"] == HALL else PART_FILL if holds_part else PLACE_FILL if number else CARD
     canvas.box(x - half, y - half, 2 * half, 2 * half, fill, RULE, radius=side * 0.05)
     canvas.disc(at, side * 0.085, STREET)
     for letter in card["exits"]:
@@ -60,9 +58,7 @@ def _draw_card(canvas: Canvas, card: View, at: Point, side: float, parts: list[i
         _draw_key(canvas, at, side * 0.2)
     elif number or card["sector"] == HALL:
         canvas.box(x - side * 0.37, y - side * 0.17, side * 0.74, side * 0.34, fill)
-        canvas.text(
-            at, (card["place"] or "society-hall").replace("-", "\n").title(), side * 0.135, anchor="mm"
-        )
+        canvas.text(at, (card["place"] or "society-hall").replace("-", "\n").title(), side * 0.135, anchor="mm")
     if holds_part:
         _draw_part(canvas, (x + side * 0.31, y - side * 0.31), side * 0.12, number, number in parts)
 
@@ -114,12 +110,8 @@ def _draw_panel(canvas: Canvas, view: View, variant: Variant) -> None:
     discards = [f"{name} x{view['discards'].count(name)}" for name in dict.fromkeys(view["discards"])]
     canvas.text((PANEL_X, 408), f"Items: {', '.join(view['items']).title() or 'none'}", 15)
     canvas.text((PANEL_X, 436), f"Drawn: {view['drawn'] or 'none'}", 15)
-    canvas.text(
-        (PANEL_X, 464), "Decks: {sectors_left} sectors, {locations_left} locations".format(**view), 15
-    )
-    wrapped = textwrap.wrap(
-        f"Discards: {', '.join(discards) or 'none'}", 44, max_lines=4, break_on_hyphens=False
-    )
+    canvas.text((PANEL_X, 464), "Decks: {sectors_left} sectors, {locations_left} locations".format(**view), 15)
+    wrapped = textwrap.wrap(f"Discards: {', '.join(discards) or 'none'}", 44, max_lines=4, break_on_hyphens=False)
     for row, line in enumerate(wrapped):
         canvas.text((PANEL_X, 492 + row * 17), line, 12, FADED)
     _draw_gear(canvas, (PANEL_X + 12, 594), 10)

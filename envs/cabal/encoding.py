@@ -192,7 +192,8 @@ def _show_city(s: Cabal, o: Observation) -> None:
     for direction in range(DIRECTIONS):
         index, shown = street(s, s.pawn, direction), o.streets[direction]
         shown.explores = explores(s, s.pawn, direction)
-        o.unexplored.starts[direction] += shown.explores
+        if shown.explores:
+            o.unexplored.starts[direction] = True
         if index != NOTHING:
             shown.gear = s.city[index].face.icon == Icon.GEAR
             shown.two_way = s.city[index].face.exits[opposite(direction)]

@@ -4,9 +4,7 @@ from ..core import Variant, View
 from .components import PLACE_NAMES
 from .state import HALL, PARTS
 
-SHORT_NAMES = dict(
-    zip(PLACE_NAMES, [*(f"P{n + 1}" for n in range(PARTS)), "Lib", "Hive", "Mkt"], strict=True)
-)
+SHORT_NAMES = dict(zip(PLACE_NAMES, [*(f"P{n + 1}" for n in range(PARTS)), "Lib", "Hive", "Mkt"], strict=True))
 PROMPTS = {
     "setup": "Rolled {roll}: put it on knowledge or on strength",
     "turn": "Move or act",
@@ -22,9 +20,7 @@ def headline(view: View) -> str:
         return PROMPTS[view["phase"]].format(**view)
     if view["won"]:
         return "Won: the Antikytheria is whole"
-    return "Lost: " + (
-        "out of health" if not view["health"] else "forfeited" if view["hours"] else "out of time"
-    )
+    return "Lost: " + ("out of health" if not view["health"] else "forfeited" if view["hours"] else "out of time")
 
 
 def extent(view: View) -> tuple[range, range]:
@@ -60,7 +56,6 @@ def _cell(card: View | None, has_pawn: bool) -> list[str]:
     label = "Hall" if card["sector"] == HALL else SHORT_NAMES.get(card["place"]) or card["icon"] or ""
     label = f"@{label}" if has_pawn else label
     north, east, south, west = (
-        arrow if letter in card["exits"] else wall
-        for letter, arrow, wall in zip("NESW", "^>v<", "-|-|", strict=True)
+        arrow if letter in card["exits"] else wall for letter, arrow, wall in zip("NESW", "^>v<", "-|-|", strict=True)
     )
     return [f"+{north:-^7}+", f"{west}{label:^7}{east}", f"+{south:-^7}+"]

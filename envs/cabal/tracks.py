@@ -5,9 +5,7 @@ from .state import PARTS, Cabal, Kit, Prize, Tracks
 
 
 @rule
-def change(
-    s: Cabal, kit: Kit, health: int = 0, strength: int = 0, knowledge: int = 0, hours: int = 0
-) -> None:
+def change(s: Cabal, kit: Kit, health: int = 0, strength: int = 0, knowledge: int = 0, hours: int = 0) -> None:
     """Tracks stop at 0 and at their limits. The game is lost the moment health or hours reach 0."""
     s.health = min(max(s.health + health, 0), kit.limits.health)
     s.strength = min(max(s.strength + strength, 0), kit.limits.strength)

@@ -26,6 +26,15 @@ class PositionAgent(Protocol):
 Agent = ArrayAgent | PositionAgent
 
 
+class RandomAgent:
+    """Picks uniformly among the legal actions."""
+
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        legal_so_far = np.cumsum(masks, axis=-1, dtype=np.int32)
+        picks = rng.random(legal_so_far.shape[:-1]) * legal_so_far[..., -1]
+        return (legal_so_far > picks[..., None]).argmax(axis=-1)
+
+
 def is_agent(candidate: object) -> bool:
     return callable(getattr(candidate, "act", None)) or _reads_positions(candidate)
 

@@ -65,9 +65,7 @@ class Batch:
         actions = games.check_actions(games.all, actions, self._strict)
         paid = games.payoffs.copy()
         games.move(games.all, actions)
-        step = Step(
-            games.payoffs - paid, games.over & ~games.truncated, games.truncated.copy(), games.illegal.copy()
-        )
+        step = Step(games.payoffs - paid, games.over & ~games.truncated, games.truncated.copy(), games.illegal.copy())
         if self._autoreset and (finished := np.flatnonzero(games.over)).size:
             games.start(finished, following_deals(games.deals[finished]))
         return step

@@ -36,9 +36,7 @@ class Canvas:
         corners = self._scale([(x, y), (x + width, y + height)])
         self._pen.rounded_rectangle(corners, self._length(radius), fill, edge, self._length(line))
 
-    def disc(
-        self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1
-    ) -> None:
+    def disc(self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> None:
         corners = self._scale([(at[0] - radius, at[1] - radius), (at[0] + radius, at[1] + radius)])
         self._pen.ellipse(corners, fill, edge, self._length(line))
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils, types
+from numba.core import cgutils, config, types
 from numba.extending import lower_builtin, overload, register_jitable, type_callable, typeof_impl
 
 from .cache import DriverCache, fingerprint
@@ -25,7 +25,7 @@ def rule(function: F) -> F:
 
 def compile_driver(driver: F, title: str, name: str) -> F:
     """`driver` and the rules it calls, compiled at the first call or loaded from the cache."""
-    if cast(Any, numba.config).DISABLE_JIT:
+    if cast(Any, config).DISABLE_JIT:
         return driver
     # Numba names machine-code symbols after the function, so each game's drivers need their own names.
     driver.__qualname__ = f"{name}_{fingerprint(driver)}"

@@ -32,9 +32,7 @@ def describe_error(error: BaseException) -> str:
     """One line for an exception from a user's code, with the deepest line of theirs."""
     ours = (str(Path(__file__).parents[2] / folder) for folder in ("envs", "agents", "training"))
     skipped = (*ours, sys.prefix, sys.base_prefix, "<")
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(skipped)
-    ]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(skipped)]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{where}"
 
