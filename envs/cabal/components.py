@@ -118,8 +118,10 @@ class Components(ComponentsFile):
         if missing := set(PLACE_NAMES) - {place.name for place in self.places}:
             raise InputError(f"Add the missing places: {', '.join(sorted(missing))}.")
         icons = [sector.icon for sector in self.sectors]
-        if icons.count("gear") < PARTS:
-            raise InputError(f"The {PARTS} parts need {PARTS} gear sectors, but there are {icons.count('gear')}.")
+        if icons.count("gear") < len(Place):
+            raise InputError(
+                f"The {len(Place)} places need {len(Place)} gear sectors, but there are {icons.count('gear')}."
+            )
         if icons.count("key") > state.MAX_SEWERS:
             raise InputError(f"At most {state.MAX_SEWERS} sectors may show a key, not {icons.count('key')}.")
         if (cards := sum(event.copies for event in self.events)) > state.MAX_EVENT_CARDS:

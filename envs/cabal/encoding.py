@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ..core import SIGNED, Bounds, Byte, Features, Record, blank, is_in, rule
 from .city import gears_in_deck, here
-from .routes import explores, find_other_gear, leads_toward, opposite, street
+from .routes import explores, find_missing_part, find_other_gear, leads_toward, opposite, street
 from .rules import MAP_EXTRA_STEPS, drawn_event
 from .state import (
     D12,
@@ -90,11 +90,13 @@ class Observation(Features):
     hall: Annotated[Way, "To Society Hall"]
     gear: Annotated[Way, "To the nearest gear other than the pawn's"]
     unexplored: Annotated[Way, "To the nearest empty spot"]
+    missing_part: Annotated[Way, "To the nearest place whose part is not yet owned"]
     places: Annotated[list[Site], PLACES, "The places of parts 1 to 6, library, Hive, market"]
 
 
 class Figures(Features):
     parts_found: Annotated[int, Bounds(0, PARTS), "Parts found"]
+    items_bought: Annotated[int, Bounds(0, 3), "Items bought"]
     hours_left: Annotated[int, Bounds(0, MAX_HOURS), "Hours left"]
     lost_on_time: Annotated[bool, "Lost on time"]
     lost_on_health: Annotated[bool, "Lost on health"]
@@ -103,6 +105,7 @@ class Figures(Features):
 @rule
 def measure(s: Cabal, _kit: Kit, seat: int, figures: Figures) -> None:
     figures.parts_found = parts_found(s)
+    figures.items_bought = s.owned[Prize.LENS] + s.owned[Prize.KEY] + s.owned[Prize.MAP]
     figures.hours_left = s.hours
     figures.lost_on_health = not is_in(s, seat) and s.health == 0
     figures.lost_on_time = not is_in(s, seat) and s.health > 0 and s.hours == 0
@@ -178,10 +181,12 @@ def _show_decks(s: Cabal, kit: Kit, o: Observation) -> None:
 
 @rule
 def _show_city(s: Cabal, o: Observation) -> None:
-    hall, gear = s.routes_to[HALL], blank(Distances)
+    hall, gear, part = s.routes_to[HALL], blank(Distances), blank(Distances)
+    find_missing_part(s, part)
     find_other_gear(s, gear)
     _show_way(s, o.hall, hall)
     _show_way(s, o.gear, gear)
+    _show_way(s, o.missing_part, part)
     _show_way(s, o.unexplored, s.routes_to_unexplored)
     for place in range(PLACES):
         index, site = s.place_at[place], o.places[place]

@@ -4,7 +4,7 @@ Distances live in the state and change only with the city, which costs far less 
 """
 
 from ..core import blank, byte, copy_into, put, rule
-from .state import DIRECTIONS, FAR, NOTHING, ROUTE_COLUMNS, Cabal, Distances, Icon
+from .state import DIRECTIONS, FAR, NOTHING, PARTS, ROUTE_COLUMNS, Cabal, Distances, Icon
 
 
 @rule
@@ -40,6 +40,15 @@ def find_other_gear(s: Cabal, gear: Distances) -> None:
     for index in range(s.gears.count):
         card = s.gears.cards[index]
         _shorten(gear, s.routes_to[card], FAR if card == s.pawn else 0)
+
+
+@rule
+def find_missing_part(s: Cabal, part: Distances) -> None:
+    """The ways to the nearest place whose part is not yet owned."""
+    _set_far(part)
+    for place in range(PARTS):
+        missing = (s.place_at[place] != NOTHING) & (not s.owned[place])
+        _shorten(part, s.routes_to[max(s.place_at[place], 0)], 0 if missing else FAR)
 
 
 @rule

@@ -15,12 +15,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The bounds check must be on each rule: on a driver it checks nothing in the functions called.
 # Without Numba's runtime (`_nrt`) rules cannot allocate, and compile in half the time.
-_FLAGS: dict[str, Any] = {"boundscheck": True, "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
+_FLAGS: dict[str, Any] = {"boundscheck": True, "_nrt": False, "no_cfunc_wrapper": True}
+_SMALL_RULE_BYTES = 360
 
 
 def rule(function: F) -> F:
     """Let compiled code call `function`, which stays an ordinary Python function."""
-    return cast(F, register_jitable(**_FLAGS)(function))
+    # Inlining small rules makes stepping a third faster; inlining all of them doubles the compile time.
+    small = len(function.__code__.co_code) <= _SMALL_RULE_BYTES
+    return cast(F, register_jitable(forceinline=small, **_FLAGS)(function))
 
 
 def compile_driver(driver: F, title: str, name: str) -> F:

@@ -1,0 +1,31 @@
+"""Whatever picks an action. Importing this package does not import torch."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..envs.catalog import find_game, find_variant
+from ..envs.core import Game
+from ..envs.core.agent import Agent
+from .agent_file import ComponentsWarning
+from .loading import built_in_agents, resolve
+
+__all__ = ["Agent", "ComponentsWarning", "agent_names", "load_agent", "save_agent"]
+
+
+def agent_names(game: str | Game) -> list[str]:
+    """The built-in agents of `game`."""
+    return list(built_in_agents(find_game(game)))
+
+
+def load_agent(agent: Any, game: str | Game, **options: Any) -> Agent:
+    """`agent` is a built-in name, a run folder, an agent file, `file.py:name`, an agent or a function."""
+    return resolve(agent, find_variant(game, options))
+
+
+def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **options: Any) -> Path:
+    """Write a MaskablePPO `model` that learned `game` with `options` as an agent file."""
+    from .export import export_model
+
+    export_model(model, Path(path), find_variant(game, options))
+    return Path(path)

@@ -1,0 +1,85 @@
+"""Agent files: a network's weights, and what it was trained on."""
+
+import json
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..envs.core import InputError, Variant
+from .architecture import Architecture
+from .tensor_file import Arrays, read_tensors, write_tensors
+
+if TYPE_CHECKING:
+    from .neural import NeuralAgent
+
+KIND = "agent file"
+FORMAT_VERSION = 1
+MAX_BYTES = 2 << 30
+BEST_AGENT = "best.safetensors"  # within a run folder
+
+
+class ComponentsWarning(UserWarning):
+    """An agent is playing with components other than those it learned on."""
+
+
+def weights_of(module: Any) -> Arrays:
+    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in module.state_dict().items()}
+
+
+def write_agent(path: Path, variant: Variant, architecture: Architecture, weights: Arrays) -> None:
+    facts = {
+        "game": variant.game.name,
+        "options": variant.options.model_dump_json(),
+        "seats": str(variant.seats),
+        "encoding": variant.game.encoding,
+        "components": variant.components_digest,
+        "network": architecture.model_dump_json(),
+    }
+    write_tensors(path, KIND, FORMAT_VERSION, weights, facts)
+
+
+def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
+    weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+    _check_fit(path, facts, variant)
+    try:
+        architecture = Architecture.parse(json.loads(facts["network"]), "network")
+        if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
+            raise ValueError("weights must be finite float32")
+        return neural_agent(variant, architecture, weights)
+    except (KeyError, ValueError, RuntimeError):
+        raise InputError(f"The agent file {path} holds no usable network. Copy it or make it again.") from None
+
+
+def neural_agent(variant: Variant, architecture: Architecture, weights: Arrays) -> "NeuralAgent":
+    import torch
+
+    from .network import Network
+    from .neural import NeuralAgent
+
+    # The meta device allocates nothing for a file's claims, and leaves torch's generator alone.
+    with torch.device("meta"):
+        network = Network.build(variant.game, architecture)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
+    return NeuralAgent(network.eval(), greedy=variant.seats == 1)
+
+
+def _check_fit(path: Path, facts: Mapping[str, str], variant: Variant) -> None:
+    game = variant.game
+    if facts.get("game") != game.name:
+        raise InputError(f"The agent {path} plays {facts.get('game')}, not {game.name}. Train one for {game.name}.")
+    if facts.get("encoding") != game.encoding:
+        raise InputError(
+            f"The agent {path} was made for another version of {game.name}: its encoding is "
+            f"{facts.get('encoding')}, not {game.encoding}. Train it again."
+        )
+    if facts.get("seats") != str(variant.seats):
+        raise InputError(
+            f"The agent {path} is for {facts.get('seats')} players, not {variant.seats}. "
+            "Change the players option, or the agent."
+        )
+    if facts.get("components") != variant.components_digest:
+        message = f"The agent {path.name} learned on other components, and may play these badly."
+        warnings.warn(message, ComponentsWarning, stacklevel=4)
