@@ -1,0 +1,52 @@
+"""Arguments that several commands share, and reading values as people type them."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`.")]
+AgentNames = Annotated[
+    list[str],
+    typer.Argument(metavar="AGENT...", help="Built-in names, run folders, agent files or file.py:name."),
+]
+GameCount = Annotated[str, typer.Option("--games", metavar="N", help="Games to play.")]
+Seed = Annotated[str, typer.Option("--seed", metavar="N", help="Fixes the deals.")]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", "-o", metavar="OPTION=VALUE", help="A game option; may be repeated."),
+]
+OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Write the results here too.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def value_of(text: str) -> Any:
+    """A TOML value such as `1e6`, `true` or `[64, 64]`; anything else is text."""
+    if text.strip().isdecimal() and len(text) < 100:
+        return int(text)  # TOML refuses leading zeros
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def assignments(pairs: list[str] | None) -> dict[str, Any]:
+    from ..envs.core import InputError
+
+    values = {}
+    for pair in pairs or []:
+        key, equals, text = pair.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"Expected KEY=VALUE, not {pair!r}.")
+        values[key.strip()] = value_of(text)
+    return values
+
+
+def game_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
+    """Checked here, so that `-o seed=1` is an unknown option rather than a second seed."""
+    from ..envs.catalog import find_variant
+
+    options = assignments(pairs)
+    find_variant(game, options)
+    return options

@@ -1,0 +1,89 @@
+"""`clockwork evaluate`."""
+
+from typing import TYPE_CHECKING
+
+from .arguments import (
+    AgentNames,
+    AsJson,
+    GameCount,
+    GameName,
+    GameOptions,
+    OutFolder,
+    Seed,
+    game_options,
+    value_of,
+)
+from .terminal import percent_range, print_json, print_table, progress_bar, tell
+
+if TYPE_CHECKING:
+    from ..training import Evaluation, Result
+
+
+def evaluate(
+    game: GameName,
+    agents: AgentNames,
+    games: GameCount = "10000",
+    seed: Seed = "0",
+    options: GameOptions = None,
+    out: OutFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play agents and the baselines on the same deals, and compare them."""
+    from .. import training
+
+    with progress_bar("Evaluating") as show:
+        evaluation = training.evaluate(
+            game,
+            agents,
+            games=value_of(games),
+            seed=value_of(seed),
+            out=out,
+            on_progress=show,
+            **game_options(game, options),
+        )
+    for result in evaluation.results:
+        if result.error:
+            tell(f"Warning: {result.agent} forfeited games by raising {result.error}")
+    if as_json:
+        print_json(evaluation.to_dict())
+    else:
+        print_evaluation(evaluation)
+
+
+def print_evaluation(evaluation: "Evaluation") -> None:
+    from ..envs.catalog import find_game
+    from ..envs.core.features import features_of
+
+    game, results = find_game(evaluation.game), [*evaluation.results, *evaluation.baselines]
+    baseline = next(result.agent for result in results if result.difference is None)
+    print(f"{game.title}: {evaluation.games:,} games each on the same deals, seed {evaluation.seed}")
+    print_table(
+        ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"],
+        [
+            [
+                _label(result),
+                f"{result.win_rate:.1%}",
+                percent_range(result.ci95),
+                _gap(result),
+                f"{result.forfeits:,}",
+            ]
+            for result in results
+        ],
+    )
+    if figures := features_of(game.figures):
+        print_table(
+            ["Mean per game", *(result.agent for result in results)],
+            [
+                [figure.meaning or name, *(f"{result.figures[name]:.3f}" for result in results)]
+                for name, figure in figures.items()
+            ],
+        )
+
+
+def _label(result: "Result") -> str:
+    return f"{result.agent} ({result.policy})" if result.policy else result.agent
+
+
+def _gap(result: "Result") -> str:
+    gap = result.difference
+    return "" if gap is None else f"{100 * gap.mean:+.1f} ({percent_range(gap.ci95)})"

@@ -1,0 +1,67 @@
+"""`clockwork train`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from .arguments import AsJson, assignments, value_of
+from .evaluate import print_evaluation
+from .terminal import print_json, progress_bar, tell
+
+if TYPE_CHECKING:
+    from ..training import Progress, Run
+
+
+def train(
+    recipe: Annotated[str, typer.Argument(metavar="GAME|RECIPE.toml", help="A game, a shipped recipe or a file.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run folder. [default: runs/NAME-N]")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Replaces the recipe's seed.")] = None,
+    steps: Annotated[str | None, typer.Option(metavar="N", help="Replaces the recipe's steps.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99."),
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the run's last checkpoint.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train a PPO agent, and print its win rate beside the baselines'."""
+    from .. import training
+
+    numbers = {key: value_of(text) for key, text in (("seed", seed), ("steps", steps)) if text is not None}
+    run = watch(
+        ["train", recipe],
+        training.train,
+        recipe,
+        out=out,
+        settings=assignments(settings) | numbers,
+        resume=resume,
+    )
+    if as_json:
+        return print_json(run.evaluation.to_dict())
+    print_evaluation(run.evaluation)
+    print(f"\nThe agent and its learning curve are in {run.folder}")
+
+
+def watch(command: list[str], trainer: Any, *arguments: Any, **options: Any) -> "Run":
+    """Call `trainer` under a progress bar. If it is stopped, say how `command` goes on."""
+    folders: list[Path] = []
+    try:
+        with progress_bar("Training") as show:
+
+            def report(progress: "Progress") -> None:
+                if not folders:
+                    folders.append(progress.run.folder)
+                    tell(f"Training for {progress.total_steps:,} steps in {progress.run.folder}")
+                note = "" if progress.win_rate is None else f"win rate {progress.win_rate:.1%}"
+                show(progress.steps, progress.total_steps, note)
+                if progress.selection_win_rate is not None and not sys.stderr.isatty():
+                    tell(f"{progress.steps:>13,} steps: win rate {progress.selection_win_rate:.1%} on selection deals")
+
+            return trainer(*arguments, on_progress=report, **options)
+    except (KeyboardInterrupt, OSError) as stop:
+        if folders:
+            stop.add_note(f"To go on: {shlex.join(['clockwork', *command, '--out', str(folders[0]), '--resume'])}")
+        raise

@@ -1,0 +1,119 @@
+"""Playing given deals to the end between given agents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..agents.function import FunctionAgent
+from ..agents.loading import label_of, resolve
+from ..envs.core import Variant
+from ..envs.core.agent import Agent, ask
+from ..envs.core.deals import Purpose, new_deals
+from ..envs.core.drivers import FORFEIT
+from ..envs.core.errors import whole_number
+from ..envs.core.positions import Positions
+from ..envs.core.user_code import describe_error
+
+MAX_GAMES = 10**9
+GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
+
+
+@dataclass
+class Entrant:
+    """An agent that forfeits a game, rather than ending the contest, when it raises."""
+
+    label: str
+    agent: Agent
+    first_error: str | None = None
+
+    @classmethod
+    def of(cls, agent: Any, variant: Variant) -> "Entrant":
+        return cls(label_of(agent), resolve(agent, variant))
+
+    @property
+    def policy(self) -> str | None:
+        """How a neural agent picks from its policy."""
+        return {True: "greedy", False: "sampled"}.get(getattr(self.agent, "greedy", None))  # pyright: ignore
+
+    def decide(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        if len(slots) == 1 or not isinstance(self.agent, FunctionAgent):
+            try:
+                return ask(self.agent, positions, slots, rng)
+            except (Exception, SystemExit) as error:
+                self.first_error = self.first_error or describe_error(error)
+                if len(slots) == 1:
+                    return np.array([FORFEIT])
+        # One game at a time, so that only the games it cannot answer are lost.
+        return np.concatenate([self.decide(positions, slot, rng) for slot in slots[:, None]])
+
+
+def sole_wins(returns: np.ndarray) -> np.ndarray:
+    """For each game and seat, whether that seat alone came out ahead."""
+    ahead = returns > 0
+    return ahead & (ahead.sum(axis=1, keepdims=True) == 1)
+
+
+class Outcomes(NamedTuple):
+    """A row for each game and, but for the last two, a column for each seat."""
+
+    returns: np.ndarray
+    places: np.ndarray
+    forfeited: np.ndarray
+    truncated: np.ndarray
+    positions: Positions
+
+    @property
+    def wins(self) -> np.ndarray:
+        return sole_wins(self.returns)
+
+    @property
+    def losses(self) -> np.ndarray:
+        return self.returns < 0
+
+
+class Round(NamedTuple):
+    """A share of a contest's games, small enough to play at once."""
+
+    numbers: np.ndarray  # of the games, counted from 0 over the whole contest
+    deals: np.ndarray
+    seed: int
+
+    def rng(self) -> np.random.Generator:
+        """A new generator for the agents, unrelated to the deals."""
+        return np.random.default_rng([self.seed, int(self.numbers[0]), len(Purpose)])
+
+
+def check_games(games: object) -> int:
+    return whole_number("The number of games", games, 1, MAX_GAMES)
+
+
+def rounds(games: int, seed: int, purpose: Purpose = Purpose.EVALUATION) -> Iterator[Round]:
+    """A seed's deals, in an order that does not depend on `games`."""
+    rng = np.random.default_rng([seed, int(purpose)])
+    for first in range(0, games, GAMES_AT_ONCE):
+        numbers = np.arange(first, min(first + GAMES_AT_ONCE, games))
+        yield Round(numbers, new_deals(rng, len(numbers), purpose), seed)
+
+
+def play(
+    variant: Variant,
+    entrants: Sequence[Entrant],
+    seating: np.ndarray,
+    deals: np.ndarray,
+    rng: np.random.Generator,
+) -> Outcomes:
+    """`seating[game, seat]` indexes `entrants`."""
+    games = Positions(variant, len(deals))
+    games.start(games.all, deals)
+    forfeited = np.zeros(seating.shape, np.bool_)
+    live = games.all
+    while (live := live[~games.over[live]]).size:
+        seats = games.to_act[live]
+        movers = seating[live, seats]
+        for mover in np.flatnonzero(np.bincount(movers)).tolist():
+            slots = live[movers == mover]
+            games.move(slots, entrants[mover].decide(games, slots, rng))
+        forfeited[live, seats] |= games.illegal[live]
+    return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games)

@@ -1,0 +1,137 @@
+"""Evaluation: every agent plays the same deals, and is compared with the best baseline on them."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..agents.loading import built_in_agents
+from ..envs.catalog import find_variant
+from ..envs.core import Game, InputError, Variant
+from ..envs.core.deals import Purpose, check_seed
+from ..envs.core.errors import canonical
+from .arena import Entrant, Outcomes, Round, check_games, play, rounds
+from .provenance import hardware
+from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
+from .statistics import paired_difference
+from .tables import RowWriter, csv_rows, write_json
+
+FORMAT_VERSION = 1
+BASELINES = ("random", "scripted")
+MAX_AGENTS = 256
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    game: str
+    options: dict[str, Any]
+    components: str  # a digest
+    seed: int
+    games: int
+    hardware: str
+    results: list[Result]  # one for each agent given, in that order
+    baselines: list[Result]  # those of `random` and `scripted` that were not among them
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Evaluation":
+        fields = {key: value for key, value in data.items() if key != "format"}
+        for key in ("results", "baselines"):
+            fields[key] = [Result.from_dict(result) for result in data[key]]
+        return cls(**fields)
+
+
+def evaluate(
+    game: str | Game,
+    agents: Any,
+    *,
+    games: int = 10_000,
+    seed: int = 0,
+    out: str | PathLike[str] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Evaluate one agent or a list of them. `out` gets evaluation.json, and games.csv with a row a game."""
+    variant = find_variant(game, options)
+    games, seed = check_games(games), check_seed(seed)
+    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
+    if not 1 <= len(agents) <= MAX_AGENTS:
+        raise InputError(f"Give from 1 to {MAX_AGENTS} agents, not {len(agents)}.")
+    entrants = [Entrant.of(agent, variant) for agent in agents]
+    folder = None if out is None else Path(out)
+    with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
+        evaluation = compare(variant, entrants, games, seed, write_rows=write_rows, on_progress=on_progress)
+    if folder:
+        write_json(folder / "evaluation.json", evaluation.to_dict())
+    return evaluation
+
+
+def baseline_names(variant: Variant) -> list[str]:
+    return [name for name in BASELINES if name in built_in_agents(variant.game)]
+
+
+def compare(
+    variant: Variant,
+    entrants: Sequence[Entrant],
+    games: int,
+    seed: int,
+    write_rows: RowWriter | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Evaluation:
+    names = baseline_names(variant)
+    labels = [canonical(entrant.label) for entrant in entrants]
+    everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in labels)]
+    scores = [Score(entrant, variant) for entrant in everyone]
+    won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
+    for batch in rounds(games, seed):
+        wins = []
+        for index, score in enumerate(scores):
+            outcomes, seats = _play_round(variant, score, batch)
+            wins.append(outcomes.wins[outcomes.positions.all, seats])
+            if write_rows and index < len(entrants):
+                write_rows(game_rows(score.entrant.label, outcomes, batch.numbers, seats))
+        won = np.array(wins, np.int64)
+        won_only += won @ (1 - won.T)
+        if on_progress:
+            on_progress(int(batch.numbers[-1]) + 1, games)
+
+    baselines = [index for index, entrant in enumerate(everyone) if canonical(entrant.label) in names]
+    best = max(baselines, key=lambda index: scores[index].wins)
+
+    def difference(index: int) -> Difference | None:
+        gap = paired_difference(int(won_only[index, best]), int(won_only[best, index]), games)
+        return None if index == best else Difference(everyone[best].label, *gap)
+
+    results = [score.result(difference(index)) for index, score in enumerate(scores)]
+    return Evaluation(
+        game=variant.game.name,
+        options=variant.options.model_dump(mode="json"),
+        components=variant.components_digest,
+        seed=seed,
+        games=games,
+        hardware=hardware(),
+        results=results[: len(entrants)],
+        baselines=results[len(entrants) :],
+    )
+
+
+def selection_win_rate(variant: Variant, entrant: Entrant, games: int, seed: int) -> float:
+    """The win rate on deals kept for choosing between agents. It flatters the one chosen: do not publish it."""
+    score = Score(entrant, variant)
+    for batch in rounds(games, seed, Purpose.SELECTION):
+        _play_round(variant, score, batch)
+    return score.wins / games
+
+
+def _play_round(variant: Variant, score: Score, batch: Round) -> tuple[Outcomes, np.ndarray]:
+    seats = batch.numbers % variant.seats
+    seating = np.zeros((len(seats), variant.seats), np.int64)
+    outcomes = play(variant, [score.entrant], seating, batch.deals, batch.rng())
+    score.add(outcomes, outcomes.positions.all, seats)
+    return outcomes, seats

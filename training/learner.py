@@ -1,0 +1,118 @@
+"""Everything that training changes, and the checkpoint that holds it."""
+
+import hashlib
+import math
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..agents.agent_file import weights_of
+from ..agents.neural import NeuralAgent
+from ..agents.tensor_file import Arrays, read_tensors, write_tensors
+from ..envs.core import InputError
+from ..envs.core.deals import Purpose
+from ..envs.core.one_seat import OneSeat
+from .arena import Entrant
+from .evaluation import selection_win_rate
+from .metrics import Metrics
+from .ppo import BatchPPO
+from .practice import PracticeEnv
+from .recipe import Recipe
+
+KIND = "checkpoint"
+FORMAT_VERSION = 1
+MAX_BYTES = 64 << 30
+
+
+class Learner:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.variant = recipe.variant()
+        self.env = PracticeEnv(OneSeat(self.variant, recipe.ppo.slots), recipe.shaping)
+        self.env.seed(recipe.seed)
+        self.env.reset()
+        self.model = BatchPPO(recipe, self.env)
+        self.metrics = Metrics()
+        self.best_weights = self.weights()
+
+    @property
+    def updates_done(self) -> int:
+        return len(self.metrics.rows)
+
+    def weights(self) -> Arrays:
+        return weights_of(self.model.network)
+
+    def update(self) -> dict[str, float]:
+        """One rollout and its lesson. Each has its own generator, so a checkpoint need not store any."""
+        ppo, progress = self.recipe.ppo, self.updates_done / self.recipe.updates
+
+        def faded(final_share: float) -> float:
+            return 1 - progress * (1 - final_share)
+
+        self.model.rng = np.random.default_rng([self.recipe.seed, Purpose.TRAINING, self.updates_done + 1])
+        self.env.table.seed(self.model.rng)
+        self.env.shaping_share = faded(ppo.final_shaping_share)
+        self.model.ent_coef = ppo.ent_coef * faded(ppo.final_ent_coef_share)
+        learning_rate = ppo.learning_rate * faded(ppo.final_learning_rate_share)
+        self.model.update(learning_rate)
+        # Early statistics go stale fast; late ones must hold still as the learning rate runs out.
+        self.model.adapt_standardiser(max(1 / (self.updates_done + 1), 0.05) * (1 - progress) ** 2)
+        games, wins = self.env.take_tally()
+        return self.model.statistics | {
+            "steps": (self.updates_done + 1) * self.recipe.steps_per_update,
+            "games": games,
+            "training_win_rate": wins / games if games else math.nan,
+            "learning_rate": learning_rate,
+        }
+
+    def selection_win_rate_of(self, entrant: Entrant) -> float:
+        return selection_win_rate(self.variant, entrant, self.recipe.evaluation.selection_games, self.recipe.seed)
+
+    def select(self) -> float:
+        """Score the current weights on the selection deals, and keep them if none has done better."""
+        agent = NeuralAgent(self.model.network, greedy=self.variant.seats == 1)
+        win_rate = self.selection_win_rate_of(Entrant("learner", agent))
+        if not (self.metrics.column("selection_win_rate") > win_rate).any():
+            self.best_weights = self.weights()
+        return win_rate
+
+    def save(self, path: Path) -> None:
+        moments = self.model.policy.optimizer.state_dict()["state"]
+        groups = {
+            "last": self.weights(),
+            "best": self.best_weights,
+            "metrics": self.metrics.snapshot(),
+            "games": self.env.snapshot(),
+            **{
+                f"optimizer{index}": {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+                for index, tensors in moments.items()
+            },
+        }
+        arrays = {f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()}
+        write_tensors(path, KIND, FORMAT_VERSION, arrays, {"state_layout": self._state_layout()})
+
+    def load(self, path: Path) -> None:
+        arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+
+        def group(prefix: str) -> Arrays:
+            return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
+
+        def tensors(prefix: str) -> dict[str, torch.Tensor]:
+            return {name: torch.tensor(array) for name, array in group(prefix).items()}
+
+        optimizer = self.model.policy.optimizer
+        moments = {index: tensors(f"optimizer{index}") for index, _ in enumerate(self.model.policy.parameters())}
+        try:
+            self.model.network.load_state_dict(tensors("last"))
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+            # A release that stores positions differently goes on with fresh games instead.
+            if facts["state_layout"] == self._state_layout():
+                self.env.restore(group("games"))
+        except (KeyError, ValueError, RuntimeError):
+            raise InputError(f"{path} does not fit the recipe beside it. Undo any edits to that recipe.") from None
+        self.best_weights = group("best")
+        self.metrics.restore(group("metrics"))
+
+    def _state_layout(self) -> str:
+        return hashlib.sha256(str(self.env.table.positions.states.dtype.descr).encode()).hexdigest()

@@ -1,0 +1,137 @@
+"""Training recipes: what they may say, and reading one with overrides."""
+
+import math
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ..agents.architecture import Architecture
+from ..envs.catalog import GAMES, find_variant
+from ..envs.core import InputError, Variant
+from ..envs.core.components import format_version
+from ..envs.core.deals import MAX_SEED
+from ..envs.core.errors import choose_name, unknown
+from ..envs.core.features import features_of, size_of
+from ..envs.core.files import read_toml
+from ..envs.core.positions import MAX_SLOTS
+from ..envs.core.schema import Schema, key_name, one_of, with_plain_keys
+from .arena import MAX_GAMES
+
+MAX_ROLLOUT_BYTES = 8 << 30
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=100)]
+Table = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
+
+
+class PPO(Schema):
+    """Named as in Stable-Baselines3, where it has the setting."""
+
+    slots: int = Field(default=1024, ge=1, le=MAX_SLOTS)
+    n_steps: int = Field(default=32, ge=2, le=65_536)
+    batch_size: int = Field(default=2048, ge=2, le=2**24)
+    n_epochs: int = Field(default=2, ge=1, le=100)
+    learning_rate: float = Field(default=2e-3, gt=0, le=1)
+    gamma: Share = 0.998
+    gae_lambda: Share = 0.9
+    clip_range: float = Field(default=0.2, gt=0, le=10)
+    ent_coef: Weight = 0.005
+    vf_coef: Weight = 0.5
+    max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
+    # These three fall in a straight line, to this share of where they started.
+    final_learning_rate_share: Share = 0.0
+    final_ent_coef_share: Share = 1.0
+    final_shaping_share: Share = 1.0
+
+
+class Checks(Schema):
+    checkpoints: int = Field(default=10, ge=1, le=10_000)
+    selection_games: int = Field(default=4096, ge=1, le=MAX_GAMES)
+    games: int = Field(default=10_000, ge=1, le=MAX_GAMES)
+
+
+def _check_device(device: str) -> str:
+    kind, _, number = device.strip().partition(":")
+    if number and not number.isdecimal():
+        raise InputError(f"A device is cpu, cuda or cuda:N, not {device!r}.")
+    return choose_name("device", kind, ("cpu", "cuda")) + (f":{number}" if number else "")
+
+
+class Recipe(Schema):
+    """These defaults are part of the format: a stored recipe must keep its meaning."""
+
+    format: Annotated[int, format_version(1)] = 1
+    game: Annotated[str, one_of("game", GAMES)]
+    steps: int = Field(default=5_000_000, ge=1, le=10**11)
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    threads: int = Field(default=1, ge=1, le=256)
+    device: Annotated[str, AfterValidator(_check_device)] = "cpu"
+    precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
+    options: Annotated[dict[str, Any], Table] = Field(default_factory=dict)
+    shaping: Annotated[dict[str, Annotated[float, Field(ge=-100, le=100)]], Table] = Field(default_factory=dict)
+    network: Architecture = Architecture()
+    ppo: PPO = PPO()
+    evaluation: Checks = Checks()
+
+    @model_validator(mode="after")
+    def _fits_the_game(self) -> Self:
+        game = self.variant().game
+        for figure in self.shaping.keys() - features_of(game.figures).keys():
+            raise unknown("shaping figure", figure, features_of(game.figures))
+        if self.steps_per_update * size_of(game.observation) * 4 > MAX_ROLLOUT_BYTES:
+            raise InputError(
+                f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
+            )
+        return self
+
+    def variant(self) -> Variant:
+        return find_variant(self.game, self.options)
+
+    @property
+    def steps_per_update(self) -> int:
+        return self.ppo.slots * self.ppo.n_steps
+
+    @property
+    def updates(self) -> int:
+        """`steps` is rounded up to whole rollouts."""
+        return math.ceil(self.steps / self.steps_per_update)
+
+
+def shipped_recipes() -> dict[str, Path]:
+    from .. import configs
+
+    return {path.stem: path for path in sorted(Path(configs.__file__).parent.glob("*.toml"))}
+
+
+def find_recipe(source: str | PathLike[str]) -> Path:
+    """The file for a game, a shipped recipe's name, or a path."""
+    path = Path(source).expanduser()
+    if not isinstance(source, str) or path.suffix or len(path.parts) > 1:
+        return path
+    recipes = shipped_recipes()
+    return recipes[choose_name("game or recipe", source, recipes)]
+
+
+def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recipe:
+    """`overrides` has dotted keys. A components path in the file is relative to the file."""
+    data = with_plain_keys(read_toml(path, "recipe"))
+    if isinstance(data.get("options"), dict):
+        options = data["options"] = with_plain_keys(data["options"])
+        if isinstance(options.get("components"), str):
+            options["components"] = str(path.parent / Path(options["components"]).expanduser())
+    for key, value in (overrides or {}).items():
+        _set(data, [key_name(part) for part in key.split(".")], value)
+    return Recipe.parse(data, f"Recipe {path.name}")
+
+
+def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:
+    first, *rest = keys
+    if rest or isinstance(value, Mapping):
+        inner = table[first] = with_plain_keys(table[first]) if isinstance(table.get(first), dict) else {}
+        for path, leaf in [(rest, value)] if rest else [([key_name(key)], value[key]) for key in value]:
+            _set(inner, path, leaf)
+    else:
+        table[first] = value

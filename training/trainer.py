@@ -1,0 +1,127 @@
+"""A training run from recipe to final evaluation."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..agents.agent_file import read_agent, write_agent
+from .arena import Entrant
+from .evaluation import baseline_names, compare
+from .machine import fit_to_machine, torch_threads
+from .recipe import Recipe, find_recipe, load_recipe
+from .run_folder import (
+    Run,
+    claim,
+    latest_default_folder,
+    new_default_folder,
+    store_facts,
+    store_recipe,
+    stored_recipe,
+)
+from .tables import write_json
+
+if TYPE_CHECKING:
+    from .learner import Learner
+
+
+class Progress(NamedTuple):
+    run: Run
+    steps: int
+    total_steps: int
+    win_rate: float | None  # in the latest training games
+    selection_win_rate: float | None  # at a checkpoint, once it is on disk
+
+
+def train(
+    recipe: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Train from a game's default recipe, a shipped recipe or a file. `settings` has dotted recipe keys."""
+    path = find_recipe(recipe)
+    overrides = {**(settings or {}), **{k: v for k, v in (("seed", seed), ("steps", steps)) if v is not None}}
+    folder = Path(out).expanduser() if out is not None else latest_default_folder(path.stem) if resume else None
+    # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
+    asked = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(path, overrides)
+    with claim(folder or new_default_folder(path.stem), resume) as run:
+        if asked and not run.recipe_file.exists():
+            store_recipe(run, asked)  # before the slow import of torch, so that even an early stop can resume
+        resolved = stored_recipe(run, path, overrides)
+        if not run.evaluation_file.exists():
+            _complete(run, resolved, on_progress or (lambda _progress: None))
+    return run
+
+
+def _checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
+    recipe = load_recipe(path, overrides)
+    if recipe.device != "cpu":
+        fit_to_machine(recipe)
+    return recipe
+
+
+def _complete(run: Run, recipe: Recipe, report: Callable[[Progress], None]) -> None:
+    report(Progress(run, 0, recipe.updates * recipe.steps_per_update, None, None))
+    recipe = fit_to_machine(recipe)
+    from .learner import Learner
+
+    with torch_threads(recipe.threads):
+        learner = Learner(recipe)
+        if run.checkpoint.exists():
+            learner.load(run.checkpoint)
+        else:
+            store_recipe(run, recipe)
+            store_facts(run, recipe)
+        _learn(run, learner, report)
+        _evaluate(run, learner)
+
+
+def _learn(run: Run, learner: "Learner", report: Callable[[Progress], None]) -> None:
+    recipe, metrics = learner.recipe, learner.metrics
+    count = recipe.evaluation.checkpoints
+    checkpoints = {math.ceil(recipe.updates * number / count) for number in range(1, count + 1)}
+    baselines = {
+        name: learner.selection_win_rate_of(Entrant.of(name, learner.variant))
+        for name in baseline_names(learner.variant)
+    }
+    rows_written = learner.updates_done
+    started = time.monotonic() - (metrics.rows[-1]["seconds"] if metrics.rows else 0)
+    while learner.updates_done < recipe.updates:
+        row = learner.update()
+        if due := learner.updates_done + 1 in checkpoints:
+            row["selection_win_rate"] = learner.select()
+        metrics.add(**row, seconds=time.monotonic() - started)
+        if due:
+            _write_outputs(run, learner, baselines, rows_written)
+            learner.save(run.checkpoint)  # last: a stop before this repeats the same work, to the same files
+            rows_written = learner.updates_done
+        total = recipe.updates * recipe.steps_per_update
+        report(Progress(run, int(row["steps"]), total, metrics.recent_win_rate(), row.get("selection_win_rate")))
+
+
+def _write_outputs(run: Run, learner: "Learner", baselines: Mapping[str, float], rows_written: int) -> None:
+    from .plots import draw_learning_curve
+
+    write_agent(run.last, learner.variant, learner.recipe.network, learner.weights())
+    write_agent(run.best, learner.variant, learner.recipe.network, learner.best_weights)
+    learner.metrics.write(run, rows_written)
+    title = f"{learner.variant.game.title}, seed {learner.recipe.seed}"
+    draw_learning_curve(run.learning_curve, title, learner.metrics, baselines)
+
+
+def _evaluate(run: Run, learner: "Learner") -> None:
+    recipe, variant, totals = learner.recipe, learner.variant, learner.metrics.rows[-1]
+    entrants = [
+        Entrant("best", read_agent(run.best, variant)),
+        Entrant("last", read_agent(run.last, variant)),
+    ]
+    evaluation = compare(variant, entrants, recipe.evaluation.games, recipe.seed)
+    store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
+    write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

@@ -1,0 +1,106 @@
+"""A native Stable-Baselines3 VecEnv with action masks."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
+
+from ..envs.adapters import common
+from ..envs.core import InputError
+from ..envs.core.deals import Purpose, check_seed, new_deals
+from ..envs.core.one_seat import OneSeat, SeatStep
+
+
+class Transition(NamedTuple):
+    step: SeatStep
+    observations: np.ndarray  # of the new game, where one ended
+    finished: np.ndarray  # slot numbers
+    final_observations: np.ndarray  # a row for each of `finished`
+
+
+class GameVecEnv(VecEnv):
+    def __init__(self, table: OneSeat, purpose: Purpose = Purpose.PLAY, render_mode: str | None = None) -> None:
+        self.table = table
+        self.render_mode = common.check_render_mode(render_mode)
+        self.metadata = common.METADATA
+        self.action_names = table.variant.game.action_names
+        self._all = table.positions.all
+        self._purpose = purpose
+        self._rng = np.random.default_rng()
+        self._actions: Any = None
+        game = table.variant.game
+        super().__init__(len(self._all), common.observation_space(game), common.action_space(game))
+
+    def reset(self) -> np.ndarray:
+        # SB3 gives slot i the seed + i. Only the first is used, or neighbouring seeds would share games.
+        if self._seeds[0] is not None:
+            self._rng = np.random.default_rng(check_seed(self._seeds[0]))
+        deals = new_deals(self._rng, self.num_envs, self._purpose)
+        self.table.seed(self._rng)
+        if any(self._options):
+            for slot in self._all[:, None]:
+                self.table.start(slot, deals[slot], self._options[slot[0]])
+        else:
+            self.table.start(self._all, deals)
+        self._reset_seeds()
+        self._reset_options()
+        return self.table.observe(self._all)
+
+    def advance(self, actions: Any) -> Transition:
+        """`step` without a dict for each slot."""
+        step = self._play(actions)
+        finished = np.flatnonzero(self.table.done)
+        final_observations = self.table.observe(finished)
+        self.table.restart(finished)
+        return Transition(step, self.table.observe(self._all), finished, final_observations)
+
+    def _play(self, actions: Any) -> SeatStep:
+        if self.table.done.any():
+            raise gymnasium.error.ResetNeeded("No games are in progress. Call reset() first.")
+        return self.table.step(self._all, actions)
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        step, observations, finished, final_observations = self.advance(self._actions)
+        infos: list[dict[str, Any]] = [
+            {"illegal_action": illegal, "TimeLimit.truncated": truncated}
+            for illegal, truncated in zip(step.illegal_action.tolist(), step.truncated.tolist(), strict=True)
+        ]
+        for slot, observation in zip(finished, final_observations, strict=True):
+            infos[slot]["terminal_observation"] = observation
+        return observations, step.rewards.astype(np.float32), step.terminated | step.truncated, infos
+
+    def action_masks(self) -> np.ndarray:
+        return self.table.masks()
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
+        slots = list(self._get_indices(indices))
+        if method_name == "action_masks":
+            return self.action_masks() if indices is None else self.action_masks()[slots]
+        views = (self.table.positions.view(slot, self.table.seats[slot]) for slot in slots)
+        if method_name == "view":
+            return list(views)
+        if method_name == "render":
+            return [self.render_mode and common.render(self.table.variant, view, self.render_mode) for view in views]
+        raise AttributeError(f"The slots have action_masks, view and render, not {method_name}.")
+
+    def get_images(self) -> Sequence[np.ndarray | None]:
+        return [common.render(self.table.variant, view, "rgb_array") for view in self.env_method("view")]
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if indices is not None:
+            raise InputError("All slots share their attributes. Leave out `indices`.")
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None) -> list[bool]:
+        return [False] * len(list(self._get_indices(indices)))
+
+    def close(self) -> None:
+        pass
