@@ -129,7 +129,7 @@ def test_spelling_and_line_ends_do_not_matter(options_for, text):
 
 
 REFUSED = {
-    "five gears": (DEFAULT.replace('icon = "gear", ', "", 7), "6 gear sectors, but there are 5"),
+    "five gears": (DEFAULT.replace('icon = "gear", ', "", 7), "9 gear sectors, but there are 5"),
     "six keys": (edited('{ exits = "NW",', '{ exits = "NW", icon = "key",'), "At most 5 sectors may show a key"),
     "41 sectors": (more_sectors(17), "sectors: .*at most 40"),
     "17 kinds of event": (more_events(9, 1), "events: .*at most 16"),

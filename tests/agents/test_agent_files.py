@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import safetensors
+import safetensors.numpy
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
+
+from clockwork_rl import agents, envs, training
+from clockwork_rl.agents.network import sample
+from clockwork_rl.envs.catalog import find_game
+from helpers import refusal
+
+
+def rewritten(source, target, **changes):
+    with safetensors.safe_open(source, "np") as file:
+        safetensors.numpy.save_file(safetensors.numpy.load_file(source), target, file.metadata() | changes)
+    return target
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"game": "fleet"}, "plays fleet, not cabal"),
+        ({"encoding": "v1-abc"}, "another version of cabal"),
+        ({"format_version": "2"}, "format version 2"),
+        ({"format": "pt"}, "is not a clockwork-rl agent file"),
+        ({"network": '{"shared": [4096, 4096]}'}, "no usable network"),
+        ({"network": "{"}, "no usable network"),
+    ],
+)
+def test_a_file_that_does_not_fit_is_refused(tiny_run, tmp_path, changes, message):
+    assert message in refusal("evaluate", "cabal", rewritten(tiny_run.best, tmp_path / "a.safetensors", **changes))
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:20], lambda b: b[:-1], lambda b: b[:-4] + b"abcd"])
+def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
+    (tmp_path / "a.safetensors").write_bytes(damage(tiny_run.best.read_bytes()))
+    assert "truncated, damaged" in refusal("evaluate", "cabal", tmp_path / "a.safetensors")
+
+
+def test_other_components_get_a_warning_but_other_comments_do_not(tiny_run, tmp_path, recwarn):
+    default, mine = find_game("cabal").default_components.read_text(), tmp_path / "mine.toml"
+    mine.write_text(default.replace('"house"', '"fan"') + "# mine\n")
+    agents.load_agent(tiny_run, "cabal", components=mine, hours=30)
+    assert not recwarn
+    mine.write_text(default.replace("copies = 3", "copies = 4"))
+    with pytest.warns(agents.ComponentsWarning):
+        agents.load_agent(tiny_run, "cabal", components=mine)
+
+
+def test_loading_leaves_the_global_generator_alone(tiny_run):
+    before = torch.get_rng_state()
+    agents.load_agent(tiny_run.best, "cabal")
+    assert torch.equal(before, torch.get_rng_state())
+
+
+@pytest.mark.parametrize(
+    ("make_env", "policy"),
+    [
+        (lambda: make_vec_env("clockwork_rl/Cabal-v0", 2), {}),
+        (
+            lambda: VecMonitor(training.make_vec_env("cabal", 8)),
+            {"net_arch": {"pi": [16, 8], "vf": []}, "activation_fn": torch.nn.ReLU},
+        ),
+    ],
+)
+def test_a_stock_model_learns_and_becomes_an_agent_that_plays_alike(tmp_path, make_env, policy):
+    model = MaskablePPO("MlpPolicy", make_env(), n_steps=64, n_epochs=1, seed=0, policy_kwargs=policy).learn(128)
+    agent = agents.load_agent(agents.save_agent(model, tmp_path / "mine.safetensors", "cabal"), "cabal")
+    batch = envs.make_batch("cabal", 64, seed=0)
+    for _ in range(20):
+        actions = agent.act(batch.observe(), batch.action_masks(), np.random.default_rng(0))
+        expected, _ = model.predict(batch.observe(), action_masks=batch.action_masks(), deterministic=True)
+        assert np.array_equal(actions, expected)
+        batch.step(actions)
+
+
+def test_models_that_a_file_cannot_hold_are_refused(tmp_path):
+    normalised = MaskablePPO("MlpPolicy", VecNormalize(training.make_vec_env("cabal", 2)))
+    with pytest.raises(envs.InputError, match="VecNormalize"):
+        agents.save_agent(normalised, tmp_path / "a", "cabal")
+    with pytest.raises(envs.InputError, match="not those of cabal"):
+        agents.save_agent(MaskablePPO("MlpPolicy", "CartPole-v1"), tmp_path / "a", "cabal")
+
+
+def test_sampling_follows_the_policy_and_never_picks_an_illegal_action():
+    log_probabilities = torch.tensor([-1e8, np.log(0.25), -1e8, np.log(0.75), -1e8]).float().expand(1000, 5)
+    actions = sample(log_probabilities, torch.arange(1000) / 1000)
+    assert np.bincount(actions, minlength=5) == pytest.approx([0, 250, 0, 750, 0], abs=1)
+    assert set(actions.tolist()) == {1, 3}

@@ -1,0 +1,14 @@
+import os
+
+# The suite runs on two workers; more threads than cores makes torch crawl.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import pytest
+
+from clockwork_rl import training
+from helpers import TINY
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory):
+    return training.train("cabal", out=tmp_path_factory.mktemp("runs") / "tiny", seed=1, settings=TINY)

@@ -1,0 +1,40 @@
+import subprocess
+import sys
+
+from typer.testing import CliRunner
+
+from clockwork_rl.cli.app import app
+
+# Eight updates, with a checkpoint after every second one.
+TINY = {
+    "steps": 4096,
+    "ppo.slots": 32,
+    "ppo.n_steps": 16,
+    "ppo.batch_size": 256,
+    "network.shared": [32],
+    "evaluation.checkpoints": 4,
+    "evaluation.selection_games": 32,
+    "evaluation.games": 64,
+}
+TINY_FLAGS = [f"--set={key}={value}" for key, value in TINY.items()]
+CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
+
+
+def clockwork(*arguments):
+    """Run the command in this process. An exception that it does not handle fails the test."""
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def refusal(*arguments):
+    """The one-line message of a command that must be refused."""
+    result = clockwork(*arguments)
+    assert result.exit_code == 2, result.output
+    assert result.stdout == ""
+    [message] = [line for line in result.stderr.splitlines() if not line.startswith("Compiling")]
+    return message
+
+
+def python(code, **how):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300, **how)
+    assert done.returncode == 0, done.stderr
+    return done

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
+from stable_baselines3.common.logger import Logger
+
+from clockwork_rl import agents, training
+from clockwork_rl.training.learner import Learner
+from clockwork_rl.training.recipe import find_recipe, load_recipe
+from helpers import TINY
+
+
+def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
+    settings = TINY | {"precision": "float32", "ppo.batch_size": 512, "ppo.n_epochs": 1, "ppo.gamma": 0.97}
+    learner = Learner(load_recipe(find_recipe("cabal"), settings | {"options.hours": 5, "network.value": [8]}))
+    model, rollout = learner.model, learner.model.rollout
+    model.collect()
+
+    buffer = MaskableRolloutBuffer(16, model.observation_space, model.action_space, "cpu", 0.9, 0.97, 32)
+    buffer.gae_lambda, starts = model.gae_lambda, np.zeros(32)
+    for step in range(16):
+        columns = (rollout.observations, rollout.actions, rollout.rewards)
+        buffer.add(
+            *(column[step].numpy() for column in columns),
+            starts,
+            rollout.values[step],
+            rollout.log_probabilities[step],
+            action_masks=rollout.masks[step].numpy(),
+        )
+        starts = 1 - rollout.continues[step].numpy()
+    with torch.no_grad():
+        observations = torch.as_tensor(learner.env.table.observe(np.arange(32)))
+        buffer.compute_returns_and_advantage(model.policy.predict_values(observations), starts)
+        assert rollout.continues.min() == 0
+        assert rollout.advantages.numpy() == pytest.approx(buffer.advantages, abs=1e-5)
+        for parameter in model.policy.parameters():  # so that some ratios are clipped
+            parameter += 0.2 * torch.randn(parameter.shape, generator=torch.Generator().manual_seed(0))
+
+    loss, _ = model.loss(next(rollout.minibatches(512, model.rng)))
+    gradients = torch.autograd.grad(loss, list(model.policy.parameters()))
+    model.rollout_buffer, model.max_grad_norm = buffer, 1e9
+    model.set_logger(Logger(None, []))
+    MaskablePPO.train(model)
+    assert model.logger.name_to_value["train/clip_fraction"] > 0.05
+    assert model.logger.name_to_value["train/loss"] == pytest.approx(loss.item(), abs=1e-5)
+    for ours, parameter in zip(gradients, model.policy.parameters(), strict=True):
+        torch.testing.assert_close(ours, parameter.grad, atol=1e-5, rtol=1e-3)
+
+
+def test_a_short_run_learns_to_find_parts(tmp_path):
+    settings = TINY | {"steps": 200_000, "ppo.slots": 256, "ppo.batch_size": 512, "network.shared": [64]}
+    agent = agents.load_agent(training.train("cabal", out=tmp_path, settings=settings).last, "cabal")
+    agent.greedy = False  # so young a policy's best action often loops
+    evaluation = training.evaluate("cabal", agent, games=500)
+    assert evaluation.results[0].figures["parts_found"] > evaluation.baselines[0].figures["parts_found"] + 1
+
+
+def test_the_vec_env_keeps_the_last_observation_and_uses_each_seed_once():
+    env = training.make_vec_env("cabal", 2, seed=0, hours=1)
+    first = env.reset()
+    env.step(np.array([21, 21]))
+    observations, rewards, dones, infos = env.step(np.array([4, 21]))
+    assert (rewards.tolist(), rewards.dtype, dones.all()) == ([-1, -1], np.float32, True)
+    assert [(info["illegal_action"], info["TimeLimit.truncated"]) for info in infos] == [(False, False), (True, False)]
+    assert (infos[0]["terminal_observation"][0], observations[0, 0]) == (0, 1)  # the setup phase
+    assert env.env_method("action_masks", indices=1).shape == (1, 23)
+    assert not np.array_equal(env.reset(), first)
+    env.seed(0)
+    assert np.array_equal(env.reset(), first)
+    assert not env.has_attr("nothing")
