@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: train test install format check-install
+.PHONY: train test install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -21,7 +21,11 @@ format: $(INSTALLED)
 
 # Installs from a wheel and from a git URL into new environments, and trains there.
 check-install: $(INSTALLED)
-	bash benchmarks/check-install.sh
+	bash benchmarks/check-install.sh $(ARGS)
+
+# Rewrites the observation tables and game pictures in docs/.
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

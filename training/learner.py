@@ -53,7 +53,8 @@ class Learner:
         self.model.rng = np.random.default_rng([self.recipe.seed, Purpose.TRAINING, self.updates_done + 1])
         self.env.table.seed(self.model.rng)
         self.env.shaping_share = faded(ppo.final_shaping_share)
-        self.model.ent_coef = ppo.ent_coef * faded(ppo.final_ent_coef_share)
+        self.model.ent_coef = ppo.ent_coef * faded(ppo.final_exploration_share)
+        self.model.barrier_coef = ppo.barrier_coef * faded(ppo.final_exploration_share)
         learning_rate = ppo.learning_rate * faded(ppo.final_learning_rate_share)
         self.model.update(learning_rate)
         # Early statistics go stale fast; late ones must hold still as the learning rate runs out.

@@ -70,6 +70,7 @@ class BatchPPO(MaskablePPO):
         self.games = env
         self.rng = np.random.default_rng(recipe.seed)
         self.dtype: torch.dtype = getattr(torch, recipe.precision)
+        self.barrier_coef = recipe.ppo.barrier_coef
         self.statistics: dict[str, float] = {}
         shared = {
             "n_steps",
@@ -170,6 +171,10 @@ class BatchPPO(MaskablePPO):
             "entropy": -(log_probabilities.softmax(-1) * log_probabilities).sum() / len(values),
         }
         loss = parts["policy_loss"] + self.vf_coef * parts["value_loss"] - self.ent_coef * parts["entropy"]
+        if self.barrier_coef:
+            # Entropy's pull fades as an action's probability does; the mean log-probability's does not.
+            legal = batch.masks.float()
+            loss = loss - self.barrier_coef * ((log_probabilities * legal).sum(-1) / legal.sum(-1)).mean()
         parts["approx_kl"] = (ratio.detach() - 1 - log_ratio.detach()).mean()
         return loss, {name: part.detach() for name, part in parts.items()}
 

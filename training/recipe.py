@@ -39,11 +39,12 @@ class PPO(Schema):
     gae_lambda: Share = 0.9
     clip_range: float = Field(default=0.2, gt=0, le=10)
     ent_coef: Weight = 0.005
+    barrier_coef: Weight = 0.0
     vf_coef: Weight = 0.5
     max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
     # These three fall in a straight line, to this share of where they started.
     final_learning_rate_share: Share = 0.0
-    final_ent_coef_share: Share = 1.0
+    final_exploration_share: Share = 1.0
     final_shaping_share: Share = 1.0
 
 

@@ -42,9 +42,9 @@ class Schema(BaseModel):
         for key, value in data.items():
             if key not in cls.model_fields:
                 raise unknown("key", key, cls.dotted_keys())
-            declared = cls.model_fields[key].annotation
-            if isinstance(value, bool) and {declared, *get_args(declared)} & {int, float}:
-                raise InputError(f"{key} must be a number, not {str(value).lower()}.")
+            items = value if isinstance(value, list | tuple) else [value]
+            if any(isinstance(item, bool) for item in items) and _holds_numbers(cls.model_fields[key].annotation):
+                raise InputError(f"{key} must be a number, not true or false.")
         return data
 
     @classmethod
@@ -62,6 +62,10 @@ class Schema(BaseModel):
         except ValidationError as error:
             problems = [_describe(problem, data) for problem in error.errors()[:MAX_PROBLEMS_SHOWN]]
             raise InputError(f"{where}: {' '.join(problems)}") from None
+
+
+def _holds_numbers(annotation: object) -> bool:
+    return annotation in (int, float) or any(map(_holds_numbers, get_args(annotation)))
 
 
 def _describe(problem: Mapping[str, Any], data: object) -> str:

@@ -1,0 +1,49 @@
+"""Rewrites the parts of the docs that come from the code: `make docs`."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+
+from clockwork_rl import agents, envs
+from clockwork_rl.envs.catalog import find_game, find_variant
+from clockwork_rl.envs.core.agent import ask
+from clockwork_rl.envs.core.features import features_of, size_of
+from clockwork_rl.envs.core.files import write_file
+from clockwork_rl.envs.core.positions import Positions
+
+DOCS = Path(__file__).parent
+TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
+SCENES = {"cabal": (14, 52)}  # a deal, and how many scripted moves into it
+
+
+def observation_table(name: str) -> str:
+    observation = find_game(name).observation
+    lines = [f"{size_of(observation)} `float32` values.", "", "| Field | First index | Shape | Meaning |", "|---|---|---|---|"]
+    for field in features_of(observation).values():
+        shape = " x ".join(map(str, field.positions.shape))
+        lines.append(f"| `{field.name}` | {field.positions.flat[0]} | {shape} | {field.meaning} |")
+    return "\n".join(lines) + "\n"
+
+
+def with_tables(page: str) -> str:
+    return TABLE.sub(lambda match: match[1] + observation_table(match[2]) + match[3], page)
+
+
+def picture(name: str) -> bytes:
+    deal, moves = SCENES[name]
+    games, rng = Positions(find_variant(name), 1), np.random.default_rng(0)
+    games.start(games.all, np.array([deal]))
+    for _ in range(moves):
+        games.move(games.all, ask(agents.load_agent("scripted", name), games, games.all, rng))
+    content = io.BytesIO()
+    games.variant.game.picture(games.view(0, games.to_act[0]), games.variant).save(content, "png", optimize=True)
+    return content.getvalue()
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        write_file(path, with_tables(path.read_text(encoding="utf-8")))
+    for game in envs.game_names():
+        write_file(DOCS / "images" / f"{game}.png", picture(game))

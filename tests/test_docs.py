@@ -1,0 +1,42 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from clockwork_rl import agents, envs, training
+from clockwork_rl.training.recipe import Recipe
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
+
+
+def pages_with(text):
+    return [pytest.param(page, id=str(page.relative_to(ROOT))) for page in PAGES if text in page.read_text()]
+
+
+@pytest.mark.parametrize("page", pages_with("```python"))
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
+
+
+@pytest.mark.parametrize("page", pages_with("]("))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", pages_with("<!-- observation"))
+def test_observation_tables_are_current(page):
+    assert runpy.run_path(ROOT / "docs/generate.py")["with_tables"](page.read_text()) == page.read_text()
+
+
+def test_the_public_surface_is_listed():
+    reference = (ROOT / "docs/reference.md").read_text()
+    assert [name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference] == []
+
+
+def test_every_recipe_key_is_documented():
+    manual = (ROOT / "docs/training.md").read_text()
+    assert [key for key in Recipe.dotted_keys() if f"`{key}" not in manual] == []
