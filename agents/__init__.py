@@ -9,8 +9,9 @@ from ..envs.core import Game
 from ..envs.core.agent import Agent
 from .agent_file import ComponentsWarning
 from .loading import built_in_agents, resolve
+from .scripts.clockworks.walkthrough import Solution, solve_clockworks
 
-__all__ = ["Agent", "ComponentsWarning", "agent_names", "load_agent", "save_agent"]
+__all__ = ["Agent", "ComponentsWarning", "Solution", "agent_names", "load_agent", "save_agent", "solve_clockworks"]
 
 
 def agent_names(game: str | Game) -> list[str]:

@@ -2,8 +2,13 @@
 
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from ..envs.core import Game
+from ..envs.core.errors import unknown
+from ..envs.core.features import features_of
+from ..envs.core.records import RecordClass, fields_of
 from ..envs.core.schema import Schema, one_of
 
 ACTIVATIONS = {
@@ -18,11 +23,55 @@ ACTIVATIONS = {
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 
+class PerItem(Schema):
+    """Layers that share their weights across the items of one list in the observation, such as its seats."""
+
+    field: str
+    layers: Annotated[Layers, Field(min_length=1)]
+    predict: str | None = None  # a one-hot field of each item, to be foretold as it will stand next step
+
+
 class Architecture(Schema):
     """Widths of the hidden layers: first those that policy and value share, then each one's own."""
 
+    per_item: PerItem | None = None
     shared: Layers = (128, 128)
     policy: Layers = ()
     value: Layers = ()
     standardise: bool = True  # centre and scale the observation first
     activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "relu"
+
+    def check_fit(self, game: Game) -> None:
+        if self.per_item:
+            item_positions(game, self.per_item.field)
+            predicted_positions(game, self)
+
+
+def item_positions(game: Game, field: str) -> np.ndarray:
+    """Where each item of the list `field` lies in the observation: a row of neighbouring positions for each."""
+    lists = {
+        name: shape for name, kind, shape, _ in fields_of(game.observation) if isinstance(kind, RecordClass) and shape
+    }
+    if field not in lists:
+        raise unknown("per_item.field", field, lists)
+    inner = [
+        feature.positions.ravel()
+        for name, feature in features_of(game.observation).items()
+        if name.startswith(f"{field}.")
+    ]
+    return np.sort(np.concatenate(inner)).reshape(lists[field][0], -1)
+
+
+def predicted_positions(game: Game, architecture: Architecture) -> np.ndarray:
+    """Shaped (items, choices), and empty if nothing is predicted."""
+    per_item = architecture.per_item
+    if not per_item or not per_item.predict:
+        return np.zeros((0, 0), np.int64)
+    choices = {
+        name.partition(".")[2]: feature.positions
+        for name, feature in features_of(game.observation).items()
+        if name.startswith(f"{per_item.field}.") and feature.positions.ndim == 2
+    }
+    if per_item.predict not in choices:
+        raise unknown("per_item.predict", per_item.predict, choices)
+    return choices[per_item.predict]

@@ -21,12 +21,19 @@ WEIGHTS = Path(__file__).with_name("weights")
 Factory = Callable[[Variant], Agent]
 
 
+def _scripts(game: Game) -> dict[str, Any]:
+    module = f"{__package__}.scripts.{game.name.replace('-', '_')}"
+    return vars(importlib.import_module(module)) if importlib.util.find_spec(module) else {}
+
+
 @functools.cache
 def built_in_agents(game: Game) -> dict[str, Factory]:
     """`random`, and whatever `scripts/<game>.py` lists."""
-    module = f"{__package__}.scripts.{game.name.replace('-', '_')}"
-    scripts = importlib.import_module(module).AGENTS if importlib.util.find_spec(module) else {}
-    return {"random": lambda _variant: RandomAgent(), **scripts}
+    return {"random": lambda _variant: RandomAgent(), **_scripts(game).get("AGENTS", {})}
+
+
+def default_opponent(game: Game) -> str:
+    return _scripts(game).get("OPPONENT", "scripted" if "scripted" in built_in_agents(game) else "random")
 
 
 def shipped(file_name: str) -> Factory:

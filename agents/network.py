@@ -1,13 +1,14 @@
 """The policy and value network."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from ..envs.core import Game
 from ..envs.core.features import size_of
-from .architecture import ACTIVATIONS, Architecture
+from .architecture import ACTIVATIONS, Architecture, PerItem, item_positions, predicted_positions
 
 ILLEGAL_LOGIT = -1e8  # sb3-contrib's value
 
@@ -45,22 +46,64 @@ class Standardiser(nn.Module):
         return torch.addcmul((-self.mean * scale).to(observations.dtype), observations, scale.to(observations.dtype))
 
 
+class PerItemLayers(nn.Module):
+    """Reads each item with the same weights. Passes on every reading, their sum, and what lies outside the list."""
+
+    def __init__(self, game: Game, architecture: Architecture, per_item: PerItem) -> None:
+        super().__init__()
+        positions = item_positions(game, per_item.field)
+        self._items, width = positions.shape
+        self._start, self._stop = int(positions.min()), int(positions.max()) + 1
+        outside, choices = size_of(game.observation) - positions.size, predicted_positions(game, architecture).shape[1]
+        self.layers = nn.Sequential(*hidden_layers((width + outside, *per_item.layers), architecture))
+        self.predictor = nn.Linear(per_item.layers[-1], choices) if choices else None
+        self.width = (self._items + 1) * (per_item.layers[-1] + choices) + outside
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
+        outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
+        items = observations[:, self._start : self._stop].unflatten(1, (self._items, -1))
+        readings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items, -1)], 2))
+        predictions = None
+        if self.predictor:
+            # Choices go before items, because a softmax over a short last axis is very slow.
+            predictions = self.predictor(readings).float().mT.contiguous().log_softmax(1).mT
+            readings = torch.cat([readings, predictions.exp().to(readings.dtype)], 2)
+        return torch.cat([readings.flatten(1), readings.sum(1), outside.to(readings.dtype)], 1), predictions
+
+
 class Trunk(nn.Module):
     """The layers that policy and value share. Stable-Baselines3 takes it as a features extractor."""
 
     def __init__(self, _space: object, game: Game, architecture: Architecture) -> None:
         super().__init__()
-        widths = (size_of(game.observation), *architecture.shared)
-        self.standardiser = Standardiser(widths[0]) if architecture.standardise else nn.Identity()
+        inputs, per_item = size_of(game.observation), architecture.per_item
+        self.standardiser = Standardiser(inputs) if architecture.standardise else nn.Identity()
+        self.per_item = PerItemLayers(game, architecture, per_item) if per_item else None
+        widths = (self.per_item.width if self.per_item else inputs, *architecture.shared)
         self.layers = nn.Sequential(*hidden_layers(widths, architecture))
         self.features_dim = widths[-1]
 
+    def read(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
+        """The features, and the log-probabilities of any predictions."""
+        inputs, predictions = self.standardiser(observations), None
+        if self.per_item:
+            inputs, predictions = self.per_item(inputs)
+        return self.layers(inputs), predictions
+
     def forward(self, observations: Tensor) -> Tensor:
-        return self.layers(self.standardiser(observations))
+        return self.read(observations)[0]
+
+
+class Judgement(NamedTuple):
+    """In float32, whatever the layers compute in."""
+
+    log_probabilities: Tensor
+    values: Tensor
+    predictions: Tensor | None
 
 
 class Network(nn.Module):
-    def __init__(self, trunk: nn.Module, policy: nn.Module, value: nn.Module) -> None:
+    def __init__(self, trunk: Trunk, policy: nn.Module, value: nn.Module) -> None:
         super().__init__()
         self.trunk, self.policy, self.value = trunk, policy, value
 
@@ -74,10 +117,9 @@ class Network(nn.Module):
 
         return cls(trunk, head(architecture.policy, len(game.actions)), head(architecture.value, 1))
 
-    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        """Log-probabilities of the actions, and the value, in float32 whatever the layers compute in."""
-        features = self.trunk(observations)
-        return self._log_probabilities(features, masks), self.value(features).float().flatten()
+    def forward(self, observations: Tensor, masks: Tensor) -> Judgement:
+        features, predictions = self.trunk.read(observations)
+        return Judgement(self._log_probabilities(features, masks), self.value(features).float().flatten(), predictions)
 
     def log_probabilities(self, observations: Tensor, masks: Tensor) -> Tensor:
         return self._log_probabilities(self.trunk(observations), masks)

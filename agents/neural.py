@@ -15,6 +15,8 @@ class NeuralAgent:
 
     @torch.inference_mode()
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        if np.ndim(observations) == 1:
+            return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
         device = next(self.network.parameters()).device
         log_probabilities = self.network.log_probabilities(
             torch.as_tensor(np.require(observations, np.float32, ["C", "W"]), device=device),

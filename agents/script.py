@@ -12,6 +12,7 @@ from ..envs.core.positions import Positions
 from ..envs.core.records import blanks
 
 Policy = Callable[[Any, Any, Any, Any, Stream], int]
+Writer = Callable[[Policy, Game], Callable[..., None]]
 
 
 class NoStyle(Record):
@@ -32,19 +33,47 @@ class Script:
             self._styles[name] = value
 
     def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return self._run(_write_choose, positions, slots, rng)
+
+    def play_out(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> None:
+        """Play every seat of `slots` to the end. Payoffs are not updated; places are."""
+        self._run(_write_play_out, positions, slots, rng)
+        positions.refresh(slots)
+
+    def _run(self, write: Writer, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         actions = np.empty(len(slots), np.int64)
         whims = rng.integers(2**63, size=len(slots), dtype=np.int64)
-        driver = _driver(self._policy, positions.variant.game, positions.compiled)
+        driver = _driver(write, self._policy, positions.variant.game, positions.compiled)
         driver(positions.states, positions.variant.kits, self._styles, slots, positions.masks, whims, actions)
         return actions
 
 
 @functools.cache
-def _driver(policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
+def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
+    loop = write(policy, game)
+    return compile_driver(loop, game.title, f"{game.name}.{policy.__name__}.{loop.__name__}") if compiled else loop
+
+
+def _write_choose(policy: Policy, _game: Game) -> Callable[..., None]:
     def choose(states: Any, kits: Any, styles: Any, slots: Any, masks: Any, whims: Any, actions: Any) -> None:
         whim = blank(Stream)
         for index, slot in enumerate(slots):
             whim.counter = whims[index]
             actions[index] = policy(states[slot], kits[0], styles[0], masks[slot], whim)
 
-    return compile_driver(choose, game.title, f"{game.name}.{policy.__name__}") if compiled else choose
+    return choose
+
+
+def _write_play_out(policy: Policy, game: Game) -> Callable[..., None]:
+    legal, apply = game.legal, game.apply
+
+    def play_out(states: Any, kits: Any, styles: Any, slots: Any, masks: Any, whims: Any, _actions: Any) -> None:
+        whim = blank(Stream)
+        for index, slot in enumerate(slots):
+            s, mask, whim.counter = states[slot], masks[slot], whims[index]
+            while not s.over:
+                mask[:] = 0
+                legal(s, kits[0], s.to_act, mask)
+                apply(s, kits[0], policy(s, kits[0], styles[0], mask, whim))
+
+    return play_out

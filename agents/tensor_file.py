@@ -17,6 +17,11 @@ Arrays = dict[str, np.ndarray]
 _LENGTH_BYTES = 8
 
 
+def within(arrays: Mapping[str, np.ndarray], group: str) -> Arrays:
+    """The arrays named `group/NAME`, by NAME."""
+    return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{group}/")}
+
+
 def write_tensors(path: Path, kind: str, version: int, arrays: Arrays, facts: Mapping[str, str]) -> None:
     arrays = {name: np.require(array, requirements="C") for name, array in arrays.items()}
     metadata = {

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import gymnasium
+import pettingzoo
 
 from .core import Game, Variant
 from .core.errors import choose_name
@@ -12,12 +13,17 @@ from .core.errors import choose_name
 
 class Listing(NamedTuple):
     source: str  # "module:attribute", below this package
-    gymnasium_id: str | None
+    gymnasium_id: str
     pettingzoo_id: str | None = None
+    parallel: bool = False
 
 
 GAMES = {
     "cabal": Listing("cabal:game", "clockwork_rl/Cabal-v0"),
+    "clockworks": Listing("clockworks:module", "clockwork_rl/Clockworks-v0"),
+    "clockworks-table": Listing(
+        "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
+    ),
 }
 
 
@@ -46,11 +52,22 @@ def describe(name: str) -> dict[str, Any]:
 
 
 def register_ids() -> None:
+    # Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
+    opponents = f"{str(__package__).rpartition('.')[0]}.agents.opponents"
     for name, listing in GAMES.items():
-        if listing.gymnasium_id and listing.gymnasium_id not in gymnasium.registry:
+        arguments = {"game": name}
+        if listing.gymnasium_id not in gymnasium.registry:
             gymnasium.register(
                 listing.gymnasium_id,
-                entry_point=f"{__package__}.adapters.single:GameEnv",
-                vector_entry_point=f"{__package__}.adapters.vector:GameVectorEnv",
-                kwargs={"game": name},
+                f"{opponents}:make_env",
+                vector_entry_point=f"{opponents}:make_vector_env",
+                kwargs=arguments,
+            )
+        if listing.pettingzoo_id:
+            pettingzoo.register(
+                "aec", listing.pettingzoo_id, f"{__package__}.adapters.aec:GameAECEnv", kwargs=arguments
+            )
+        if listing.pettingzoo_id and listing.parallel:
+            pettingzoo.register(
+                "parallel", listing.pettingzoo_id, f"{__package__}.adapters.parallel:GameParallelEnv", kwargs=arguments
             )

@@ -12,8 +12,11 @@ from typing import Any
 
 import numpy as np
 from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, render_test, seed_test
 
 from .adapters import common
+from .adapters.aec import GameAECEnv
+from .adapters.parallel import GameParallelEnv
 from .adapters.single import GameEnv
 from .catalog import find_variant
 from .core import Game, Stream
@@ -63,6 +66,16 @@ def check_gymnasium(game: str | Game, **options: Any) -> None:
     """Gymnasium's own checker passes in every render mode."""
     for mode in common.RENDER_MODES:
         check_env(_one_seat(game, options, render_mode=mode))
+
+
+def check_pettingzoo(game: str | Game, **options: Any) -> None:
+    """PettingZoo's own tests pass; the Parallel ones too, if moves are simultaneous."""
+    api_test(GameAECEnv(game, **options), 300)
+    seed_test(lambda: GameAECEnv(game, **options))
+    render_test(lambda render_mode: GameAECEnv(game, render_mode=render_mode, **options))
+    if find_variant(game, options).game.simultaneous:
+        parallel_api_test(GameParallelEnv(game, **options))
+        parallel_seed_test(lambda: GameParallelEnv(game, **options))
 
 
 def check_random_play(game: str | Game, **options: Any) -> None:
@@ -174,6 +187,7 @@ def check_agent(agent: Agent, game: str | Game, **options: Any) -> None:
 
 CHECKS = (
     check_gymnasium,
+    check_pettingzoo,
     check_random_play,
     check_forfeits,
     check_interpreted,

@@ -44,6 +44,13 @@ def _reads_positions(agent: object) -> bool:
     return not hasattr(agent, "act") and callable(getattr(agent, "choose", None))
 
 
+def seat_agent(agent: Any, positions: Positions, taken: np.ndarray, slots: np.ndarray | None = None) -> None:
+    """Let an agent with a public identity announce it at the seats `taken[slot, seat]` of new games."""
+    if _reads_positions(agent) and hasattr(agent, "sit"):
+        rows, seats = np.nonzero(taken)
+        agent.sit(positions, rows if slots is None else slots[rows], seats)
+
+
 def ask(agent: Any, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The agent's actions, ready for `Positions.move`: one that does not exist becomes a forfeit."""
     if _reads_positions(agent):

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .agent import Agent, ask, is_agent
+from .agent import Agent, ask, is_agent, seat_agent
 from .deals import following_deals
 from .errors import InputError, whole_number
 from .game import Variant
 from .positions import Positions
 
 OURS = -1  # in `seating`, the caller's seat
+FORCED = -2
 MAX_DEALS_WITHOUT_A_MOVE = 100
 
 
@@ -26,6 +27,7 @@ class OneSeat:
     """A step runs from one of the caller's decisions to the next, and sums the rewards in between.
 
     `opponents` is one agent for every other seat, or one for each, clockwise from the caller.
+    With `skip_forced`, nobody is asked when there is only one legal action.
     """
 
     def __init__(
@@ -35,12 +37,13 @@ class OneSeat:
         opponents: Agent | Sequence[Agent] = (),
         seat: int | None = None,
         strict: bool = False,
+        skip_forced: bool = False,
     ) -> None:
         self.positions = Positions(variant, size)
         self.variant = variant
         self.opponents = self._check_opponents(opponents)
         self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, variant.seats - 1)
-        self.strict = strict
+        self.strict, self.skip_forced = strict, skip_forced
         self.rng = np.random.default_rng()
         self.seats = np.zeros(len(self.positions), np.int64)
         self.seating = np.full((len(self.positions), variant.seats), OURS)  # indexes into `opponents`
@@ -67,9 +70,9 @@ class OneSeat:
         for _ in range(MAX_DEALS_WITHOUT_A_MOVE):
             self.positions.start(slots, deals, options)
             self.done[slots] = False
-            if self.variant.seats == 1:
+            if self.variant.seats == 1 and not self.skip_forced:
                 return
-            self.take_seats(slots)
+            self._take_seats(slots)
             self._let_others_play(slots)
             slots = slots[~self.positions.playing[slots, self.seats[slots]]]
             if not slots.size:
@@ -80,12 +83,19 @@ class OneSeat:
     def restart(self, slots: np.ndarray) -> None:
         self.start(slots, following_deals(self.positions.deals[slots]))
 
-    def take_seats(self, slots: np.ndarray) -> None:
-        count = self.variant.seats
-        drawn = self.rng.integers(count, size=len(slots))
+    def choose_opponents(self, slots: np.ndarray) -> np.ndarray:
+        """An index into `opponents` for each seat of `slots`. The caller's own is ignored."""
+        clockwise = (np.arange(self.variant.seats) - self.seats[slots, None]) % self.variant.seats
+        return (clockwise - 1) % max(len(self.opponents), 1)
+
+    def _take_seats(self, slots: np.ndarray) -> None:
+        drawn = self.rng.integers(self.variant.seats, size=len(slots))
         self.seats[slots] = drawn if self.fixed_seat is None else self.fixed_seat
-        clockwise = (np.arange(count) - self.seats[slots, None]) % count
-        self.seating[slots] = np.where(clockwise == 0, OURS, (clockwise - 1) % len(self.opponents))
+        self.seating[slots] = self.choose_opponents(slots)
+        self.seating[slots, self.seats[slots]] = OURS
+        seating = self.seating[slots]
+        for index in np.unique(seating[seating != OURS]):
+            seat_agent(self.opponents[index], self.positions, seating == index, slots)
 
     def step(self, slots: np.ndarray, actions: Any) -> SeatStep:
         games, seats = self.positions, self.seats[slots]
@@ -93,7 +103,7 @@ class OneSeat:
         paid = games.payoffs[slots, seats]
         games.move(slots, actions)
         illegal = games.illegal[slots]
-        if self.variant.seats > 1:
+        if self.variant.seats > 1 or self.skip_forced:
             self._let_others_play(slots)
         self.done[slots] = done = ~games.playing[slots, seats]
         truncated = games.truncated[slots]
@@ -110,12 +120,14 @@ class OneSeat:
 
     def _let_others_play(self, slots: np.ndarray) -> None:
         games = self.positions
-        while True:
-            ours = self.seats[slots]
-            slots = slots[games.playing[slots, ours] & (games.to_act[slots] != ours)]
-            if not slots.size:
-                return
+        while (slots := slots[games.playing[slots, self.seats[slots]]]).size:
             movers = self.seating[slots, games.to_act[slots]]
+            if self.skip_forced:
+                movers[games.masks[slots].sum(axis=1) == 1] = FORCED
+            slots, movers = slots[movers != OURS], movers[movers != OURS]
             for mover in np.unique(movers):
                 theirs = slots[movers == mover]
-                games.move(theirs, ask(self.opponents[mover], games, theirs, self.rng))
+                if mover == FORCED:
+                    games.move(theirs, games.masks[theirs].argmax(axis=1))
+                else:
+                    games.move(theirs, ask(self.opponents[mover], games, theirs, self.rng))

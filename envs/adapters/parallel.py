@@ -1,0 +1,69 @@
+"""Any game of simultaneous moves as a PettingZoo Parallel environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from pettingzoo import ParallelEnv
+
+from ..core import Game, InputError
+from ..core.agent import Agent
+from ..core.positions import Positions
+from . import common
+from .table import Observation, Table
+
+Infos = dict[str, dict[str, Any]]
+
+
+class GameParallelEnv(Table, ParallelEnv[str, Observation, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
+    def __init__(self, game: str | Game, **arguments: Any) -> None:
+        super().__init__(game, **arguments)
+        if not self.variant.game.simultaneous:
+            raise InputError(f"{self.variant.game.name} is played in turns. Use the AEC environment.")
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        self._deal(seed, options)
+        return self._observations(), {agent: {"illegal_action": False} for agent in self.agents}
+
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Actions for agents that are out are ignored."""
+        if not self.agents:
+            raise ResetNeeded("No game is in progress. Call reset() first.")
+        if missing := [agent for agent in self.agents if agent not in actions]:
+            raise InputError(f"Every agent still in needs an action. Missing: {', '.join(missing)}.")
+        game = self._game
+        # All are checked before any is played, so that an error leaves the round untouched.
+        checked = {
+            agent: self._with_move(agent).check_actions(game.all, common.one_action(actions[agent]), self._strict)
+            for agent in self.agents
+        }
+        paid, infos = game.payoffs[0].copy(), {agent: {"illegal_action": False} for agent in self.agents}
+        while checked and not game.over[0]:
+            mover = self.possible_agents[game.to_act[0]]
+            game.move(game.all, checked.pop(mover))
+            infos[mover]["illegal_action"] = bool(game.illegal[0])
+        observations, outcome = self._observations(), self._outcome(paid)
+        self.agents = [agent for agent in self.agents if game.playing[0, self._seat(agent)[0]]]
+        self._show()
+        return observations, *outcome, infos
+
+    def ask(self, agent: Agent, player: str, rng: np.random.Generator | None = None) -> int:
+        """The action that `agent` would take as `player`."""
+        if not (game := self._with_move(player)).masks.any():
+            raise InputError(f"{player} is out, and has no move.")
+        return self._ask(agent, game, rng)
+
+    def _observations(self) -> dict[str, Observation]:
+        return {agent: self._observation(agent, self._with_move(agent).masks[0]) for agent in self.agents}
+
+    def _with_move(self, agent: str) -> Positions:
+        """A copy of the game in which `agent` is the first to be asked. Its mask is empty if `agent` is out."""
+        game, seat = self._game.copy(self._game.all), self._seat(agent)[0]
+        game.states["to_act"] = seat
+        game.states["over"] |= not game.playing[0, seat]
+        game.refresh(game.all)
+        return game

@@ -1,0 +1,101 @@
+"""What PettingZoo's two interfaces share: one game with every seat an agent."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+
+from ..catalog import find_variant
+from ..core import Game, View
+from ..core.agent import Agent, ask
+from ..core.deals import check_seed, new_deals
+from ..core.errors import unknown
+from ..core.positions import Positions
+from . import common
+
+Observation = dict[str, np.ndarray]
+
+
+class Table:
+    def __init__(
+        self, game: str | Game, *, strict: bool = False, render_mode: str | None = None, **options: Any
+    ) -> None:
+        self.variant = variant = find_variant(game, options)
+        rules = variant.game
+        self.metadata = common.METADATA | {
+            "name": f"{rules.name}_v{rules.version}",
+            "is_parallelizable": rules.simultaneous,
+        }
+        self.render_mode = common.check_render_mode(render_mode)
+        self.action_names = rules.action_names
+        self.possible_agents = [f"player_{seat}" for seat in range(variant.seats)]
+        self.agents: list[str] = []
+        self.action_spaces: dict[str, Any] = {agent: common.action_space(rules) for agent in self.possible_agents}
+        self.observation_spaces: dict[str, Any] = {agent: _observation_space(rules) for agent in self.possible_agents}
+        self._seats = {agent: np.array([seat]) for seat, agent in enumerate(self.possible_agents)}
+        self._game = Positions(variant, 1)
+        self._strict = strict
+        self._rng: np.random.Generator | None = None
+
+    def observation_space(self, agent: str) -> spaces.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space:
+        return self.action_spaces[agent]
+
+    def view(self, agent: str) -> View:
+        """What `agent` knows, as JSON-ready data. It works for a seat that is out."""
+        return self._game.view(0, self._seat(agent)[0])
+
+    def render(self) -> Any:
+        """The game as the seat to act sees it."""
+        if self.render_mode:
+            return common.render(
+                self.variant, self.view(self.possible_agents[max(self._game.to_act[0], 0)]), self.render_mode
+            )
+        return None
+
+    def close(self) -> None:
+        pass
+
+    def _seat(self, agent: str) -> np.ndarray:
+        if self._rng is None:
+            raise ResetNeeded("There is no game yet. Call reset() first.")
+        if agent not in self._seats:
+            raise unknown("agent", agent, self._seats)
+        return self._seats[agent]
+
+    def _deal(self, seed: int | None, options: dict[str, Any] | None) -> None:
+        rng = np.random.default_rng(self._rng if seed is None else check_seed(seed))
+        self._game.start(self._game.all, new_deals(rng, 1), options)
+        self._rng = rng
+        self.agents = list(self.possible_agents)
+        self._show()
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+    def _observation(self, agent: str, mask: np.ndarray) -> Observation:
+        return {"observation": self._game.observe(self._game.all, self._seat(agent))[0], "action_mask": mask}
+
+    def _outcome(self, paid: np.ndarray) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
+        """Rewards since `paid`, terminations and truncations, for the agents still listed."""
+        rewards, playing = (self._game.payoffs[0] - paid).tolist(), self._game.playing[0].tolist()
+        cut_short = self._game.places[0] == 1 if self._game.truncated[0] else [False] * len(playing)
+        seats = {agent: self._seats[agent][0] for agent in self.agents}
+        return (
+            {agent: rewards[seat] for agent, seat in seats.items()},
+            {agent: not (playing[seat] or cut_short[seat]) for agent, seat in seats.items()},
+            {agent: bool(cut_short[seat]) for agent, seat in seats.items()},
+        )
+
+    @staticmethod
+    def _ask(agent: Agent, game: Positions, rng: np.random.Generator | None) -> int:
+        return int(ask(agent, game, game.all, np.random.default_rng(rng))[0])
+
+
+def _observation_space(game: Game) -> spaces.Dict:
+    mask = spaces.Box(0, 1, (len(game.actions),), np.int8)
+    return spaces.Dict({"observation": common.observation_space(game), "action_mask": mask})

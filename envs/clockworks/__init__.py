@@ -1,0 +1,46 @@
+"""Clockworks, by Konoko: six players turn an arrow with their cards, and whoever it stops on is out."""
+
+import dataclasses
+from pathlib import Path
+
+from ..core import Game
+from . import arranging, components, drawing, encoding, rules, state, text, view
+
+module = Game(
+    name="clockworks",
+    title="Clockworks",
+    summary="Outlast the five opponents that a bomb's serial number seats.",
+    state=state.Clockworks,
+    actions=state.Card,
+    observation=encoding.Observation,
+    figures=encoding.ModuleFigures,
+    options=components.ModuleOptions,
+    components=components.Components,
+    default_components=Path(__file__).with_name("components.toml"),
+    kit=state.Kit,
+    pack=components.pack,
+    setup=rules.setup,
+    arrange=arranging.arrange,
+    legal=rules.legal,
+    apply=rules.apply_in_module,
+    redraw=rules.redraw_in_module,
+    observe=encoding.observe,
+    measure=encoding.measure_module,
+    view=view.view,
+    text=text.text,
+    picture=drawing.picture,
+)
+
+table = dataclasses.replace(
+    module,
+    name="clockworks-table",
+    title="Clockworks, open table",
+    summary="Six equal players choose cards at once; the last one standing wins.",
+    simultaneous=True,
+    figures=encoding.Figures,
+    options=components.TableOptions,
+    apply=rules.apply_at_table,
+    forfeit=rules.forfeit_at_table,
+    redraw=rules.redraw_at_table,
+    measure=encoding.measure,
+)

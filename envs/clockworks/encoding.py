@@ -1,0 +1,120 @@
+"""What an agent observes in Clockworks, and the figures reported about a game."""
+
+from typing import Annotated
+
+from ..core import Bounds, Features, rule
+from .arrow import removed_count, spins_to
+from .personalities import acts_as, beside_arrow
+from .rules import chair
+from .state import (
+    CARDS,
+    MAX_ROUNDS,
+    MAX_STRIKES,
+    NO_CARD,
+    NO_CHARACTER,
+    OWN_MINDS,
+    PERSONALITIES,
+    SEATS,
+    Clockworks,
+    Kit,
+)  # fmt: skip
+
+
+class Past(Features):
+    card: Annotated[list[bool], CARDS, "In the latest round with 0, 1, 2, 3 or 4 players removed: zero, one, special"]
+    clockwise: Annotated[list[bool], SEATS, "Clockwise spins from the arrow to it, as that round began"]
+    beside_arrow: Annotated[bool, "It sat next to the arrow then"]
+
+
+class Seat(Features):
+    standing: Annotated[bool, "Not removed. Seats run clockwise from your own"]
+    is_you: Annotated[bool, "Your own seat"]
+    special: Annotated[bool, "Its special card is unspent"]
+    color: Annotated[list[bool], SEATS, "red, orange, yellow, green, cyan, blue"]
+    clockwise: Annotated[list[bool], SEATS, "Clockwise spins from the arrow to it: 0 to 5"]
+    counter_clockwise: Annotated[list[bool], SEATS, "The same the other way"]
+    beside_arrow: Annotated[bool, "It sits next to the arrow"]
+    personality: Annotated[list[bool], PERSONALITIES, "In the order of the table above; none if unknown"]
+    acts_as: Annotated[list[bool], OWN_MINDS, "The same once mimicry is followed"]
+    active: Annotated[bool, "Active rather than Passive, if known"]
+    c_mod_5: Annotated[list[bool], 5, "C % 5, if known"]
+    c_mod_6: Annotated[list[bool], 6, "C % 6, if known"]
+    last_card: Annotated[list[bool], CARDS, "Its card in the last round"]
+    past: Annotated[list[Past], SEATS - 1]
+
+
+class Observation(Features):
+    removed: Annotated[list[bool], SEATS, "Players removed: 0 to 5"]
+    spare_strikes: Annotated[float, "Strikes that you can still survive, in tens"]
+    module_ruleset: Annotated[bool, "The ruleset is `module`"]
+    seats: Annotated[list[Seat], SEATS]
+
+
+class Figures(Features):
+    rounds: Annotated[int, Bounds(0, MAX_ROUNDS), "Rounds played"]
+    players_outlasted: Annotated[int, Bounds(0, SEATS), "Players outlasted"]
+    special_played: Annotated[bool, "Special card played"]
+
+
+class ModuleFigures(Figures):
+    strikes: Annotated[int, Bounds(0, MAX_STRIKES), "Strikes"]
+
+
+@rule
+def measure(s: Clockworks, _kit: Kit, seat: int, figures: Figures) -> None:
+    me = chair(s, seat)
+    for index in range(s.rounds_played):
+        figures.rounds += s.rounds[index].cards[me] != NO_CARD
+    figures.players_outlasted = removed_count(s.board) if s.board.standing[me] else SEATS - s.lost_in_place[seat]
+    figures.special_played = not s.board.specials[me]
+
+
+@rule
+def measure_module(s: Clockworks, kit: Kit, seat: int, figures: ModuleFigures) -> None:
+    measure(s, kit, seat, figures)
+    figures.strikes = s.strikes
+
+
+@rule
+def observe(s: Clockworks, kit: Kit, seat: int, o: Observation) -> None:
+    o.removed[removed_count(s.board)] = True
+    o.spare_strikes = max(kit.strikes - s.strikes - 1, 0) / MAX_STRIKES
+    o.module_ruleset = kit.module_ruleset
+    o.seats[0].is_you = True
+    for offset in range(SEATS):
+        other, shown = (chair(s, seat) + offset) % SEATS, o.seats[offset]
+        _show_place(s, other, shown)
+        _show_past(s, other, shown)
+        if kit.reveal and s.characters[other] != NO_CHARACTER:
+            _show_character(s, kit, other, shown)
+
+
+@rule
+def _show_place(s: Clockworks, seat: int, shown: Seat) -> None:
+    board = s.board
+    shown.standing, shown.special = board.standing[seat], board.specials[seat]
+    shown.color[board.colors[seat]] = True
+    if board.standing[seat]:
+        spins = spins_to(board, seat)
+        shown.clockwise[spins] = shown.counter_clockwise[-spins % board.players_left] = True
+        shown.beside_arrow = beside_arrow(board, seat)
+
+
+@rule
+def _show_past(s: Clockworks, seat: int, shown: Seat) -> None:
+    for index in range(s.rounds_played):
+        played, is_last = s.rounds[index], index == s.rounds_played - 1
+        is_replayed = not is_last and s.rounds[index + 1].before.players_left == played.before.players_left
+        if played.cards[seat] != NO_CARD and not is_replayed:
+            past = shown.past[removed_count(played.before)]
+            past.card[played.cards[seat]] = past.clockwise[spins_to(played.before, seat)] = True
+            past.beside_arrow = beside_arrow(played.before, seat)
+            shown.last_card[played.cards[seat]] = is_last
+
+
+@rule
+def _show_character(s: Clockworks, kit: Kit, seat: int, shown: Seat) -> None:
+    character = s.characters[seat]
+    shown.personality[kit.personality[character]] = shown.acts_as[acts_as(kit, s.characters, seat)] = True
+    shown.active = kit.active[character]
+    shown.c_mod_5[character % 5] = shown.c_mod_6[character % 6] = True

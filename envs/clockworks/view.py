@@ -1,0 +1,33 @@
+"""A Clockworks position as plain data."""
+
+from ..core import NOBODY, Variant, View
+from .components import COLOR_NAMES, SYMBOLS
+from .rules import chair, is_module
+from .state import NO_CARD, NO_CHARACTER, Clockworks, Round
+
+CARD_SIGNS = {0: "0", 1: "1", 2: "S", NO_CARD: "."}
+
+
+def view(s: Clockworks, variant: Variant, seat: int) -> View:
+    revealed = variant.kit.reveal
+    return {
+        "seat": chair(s, seat),
+        "arrow": int(s.board.arrow) if s.board.players_left > 1 else None,
+        "colors": [COLOR_NAMES[color] for color in s.board.colors],
+        "standing": [bool(stands) for stands in s.board.standing],
+        "specials": [bool(unspent) for unspent in s.board.specials],
+        "serial": "".join(SYMBOLS[symbol] for symbol in s.serial) if revealed and is_module(s) else None,
+        "characters": [SYMBOLS[who] if revealed and who != NO_CHARACTER else None for who in s.characters],
+        "strikes": int(s.strikes),
+        "rounds": [_round(played) for played in s.rounds[: s.rounds_played]],
+        "over": bool(s.over),
+    }
+
+
+def _round(played: Round) -> View:
+    return {
+        "cards": "".join(CARD_SIGNS[card] for card in played.cards),
+        "removed": None if played.removed == NOBODY else int(played.removed),
+        "strike": bool(played.strike),
+        "arrow": None if played.arrow == NOBODY else int(played.arrow),
+    }
