@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from . import evaluate, games, train
+from . import evaluate, games, personalities, solve, train
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -61,7 +61,7 @@ def _end(message: str, cause: BaseException, status: int) -> None:
     raise typer.Exit(status)
 
 
-for _command in (games.games, train.train, evaluate.evaluate):
+for _command in (games.games, train.train, evaluate.evaluate, personalities.personalities, solve.solve):
     app.command()(_without_tracebacks(_command))
 
 

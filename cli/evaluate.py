@@ -1,6 +1,8 @@
 """`clockwork evaluate`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from .arguments import (
     AgentNames,
@@ -13,7 +15,7 @@ from .arguments import (
     game_options,
     value_of,
 )
-from .terminal import percent_range, print_json, print_table, progress_bar, tell
+from .terminal import percent_range, print_json, print_table, progress_bar, warn_of_error
 
 if TYPE_CHECKING:
     from ..training import Evaluation, Result
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
 def evaluate(
     game: GameName,
     agents: AgentNames,
+    against: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Plays every other seat. [default: the game's usual opponent]")
+    ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",
     options: GameOptions = None,
@@ -35,6 +40,7 @@ def evaluate(
         evaluation = training.evaluate(
             game,
             agents,
+            against=against,
             games=value_of(games),
             seed=value_of(seed),
             out=out,
@@ -42,8 +48,8 @@ def evaluate(
             **game_options(game, options),
         )
     for result in evaluation.results:
-        if result.error:
-            tell(f"Warning: {result.agent} forfeited games by raising {result.error}")
+        warn_of_error(result.agent, result.error)
+    warn_of_error(str(evaluation.against), evaluation.against_error)
     if as_json:
         print_json(evaluation.to_dict())
     else:
@@ -56,7 +62,8 @@ def print_evaluation(evaluation: "Evaluation") -> None:
 
     game, results = find_game(evaluation.game), [*evaluation.results, *evaluation.baselines]
     baseline = next(result.agent for result in results if result.difference is None)
-    print(f"{game.title}: {evaluation.games:,} games each on the same deals, seed {evaluation.seed}")
+    against = f" against {evaluation.against}," if evaluation.against else ""
+    print(f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}")
     print_table(
         ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"],
         [

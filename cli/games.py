@@ -1,5 +1,6 @@
 """`clockwork games`."""
 
+import textwrap
 from typing import Any
 
 from .arguments import AsJson
@@ -23,6 +24,6 @@ def games(as_json: AsJson = False) -> None:
             "Gymnasium": game["gymnasium_id"],
             "PettingZoo": game["pettingzoo_id"],
             "Options": ", ".join(options),
-            "Agents": ", ".join(game["agents"]),
+            "Agents": textwrap.fill(", ".join(game["agents"]), 100, subsequent_indent=" " * 14, break_on_hyphens=False),
         }
         print("".join(f"  {name + ':':<12}{value}\n" for name, value in facts.items() if value))

@@ -13,6 +13,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def warn_of_error(agent: str, error: str | None) -> None:
+    if error:
+        tell(f"Warning: {agent} forfeited games by raising {error}")
+
+
 def print_json(data: Any) -> None:
     print(json.dumps(data, indent=2))
 

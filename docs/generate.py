@@ -20,7 +20,12 @@ SCENES = {"cabal": (14, 52)}  # a deal, and how many scripted moves into it
 
 def observation_table(name: str) -> str:
     observation = find_game(name).observation
-    lines = [f"{size_of(observation)} `float32` values.", "", "| Field | First index | Shape | Meaning |", "|---|---|---|---|"]
+    lines = [
+        f"{size_of(observation)} `float32` values.",
+        "",
+        "| Field | First index | Shape | Meaning |",
+        "|---|---|---|---|",
+    ]
     for field in features_of(observation).values():
         shape = " x ".join(map(str, field.positions.shape))
         lines.append(f"| `{field.name}` | {field.positions.flat[0]} | {shape} | {field.meaning} |")

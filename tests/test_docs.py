@@ -34,7 +34,9 @@ def test_observation_tables_are_current(page):
 
 def test_the_public_surface_is_listed():
     reference = (ROOT / "docs/reference.md").read_text()
-    assert [name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference] == []
+    assert [
+        name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference
+    ] == []
 
 
 def test_every_recipe_key_is_documented():

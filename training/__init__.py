@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..agents.opponents import resolve_opponents
 from ..envs.catalog import find_variant
 from ..envs.core import Game
 from ..envs.core.one_seat import OneSeat
 from .evaluation import Evaluation, evaluate
+from .personalities import PersonalityReport, benchmark_personalities
 from .run_folder import Run
 from .scores import Result
 from .trainer import Progress, train
@@ -13,7 +15,17 @@ from .trainer import Progress, train
 if TYPE_CHECKING:
     from .vec_env import GameVecEnv
 
-__all__ = ["Evaluation", "Progress", "Result", "Run", "evaluate", "make_vec_env", "train"]
+__all__ = [
+    "Evaluation",
+    "PersonalityReport",
+    "Progress",
+    "Result",
+    "Run",
+    "benchmark_personalities",
+    "evaluate",
+    "make_vec_env",
+    "train",
+]
 
 
 def make_vec_env(
@@ -21,6 +33,8 @@ def make_vec_env(
     n_envs: int,
     *,
     seed: int | None = None,
+    opponents: Any = None,
+    seat: int | None = None,
     strict: bool = False,
     render_mode: str | None = None,
     **options: Any,
@@ -28,7 +42,9 @@ def make_vec_env(
     """`n_envs` games as one Stable-Baselines3 VecEnv, with the masks that MaskablePPO looks for."""
     from .vec_env import GameVecEnv
 
-    env = GameVecEnv(OneSeat(find_variant(game, options), n_envs, strict=strict), render_mode=render_mode)
+    variant = find_variant(game, options)
+    table = OneSeat(variant, n_envs, resolve_opponents(opponents, variant), seat, strict)
+    env = GameVecEnv(table, render_mode=render_mode)
     if seed is not None:
         env.seed(seed)
     return env

@@ -1,5 +1,6 @@
 """Playing given deals to the end between given agents."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,8 +9,8 @@ import numpy as np
 
 from ..agents.function import FunctionAgent
 from ..agents.loading import label_of, resolve
-from ..envs.core import Variant
-from ..envs.core.agent import Agent, ask
+from ..envs.core import InputError, Variant
+from ..envs.core.agent import Agent, ask, seat_agent
 from ..envs.core.deals import Purpose, new_deals
 from ..envs.core.drivers import FORFEIT
 from ..envs.core.errors import whole_number
@@ -17,6 +18,7 @@ from ..envs.core.positions import Positions
 from ..envs.core.user_code import describe_error
 
 MAX_GAMES = 10**9
+MAX_AGENTS = 256
 GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
 
 
@@ -47,6 +49,20 @@ class Entrant:
                     return np.array([FORFEIT])
         # One game at a time, so that only the games it cannot answer are lost.
         return np.concatenate([self.decide(positions, slot, rng) for slot in slots[:, None]])
+
+
+def enter(agents: Any, variant: Variant, least: int) -> list[Entrant]:
+    """One agent or a list as entrants. A repeated name is numbered: `random`, `random #2`."""
+    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
+    if not least <= len(agents) <= MAX_AGENTS:
+        raise InputError(f"Give from {least} to {MAX_AGENTS} agents, not {len(agents)}.")
+    entrants: list[Entrant] = []
+    for agent in agents:
+        entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
+        numbered = (f"{entrant.label} #{number}" for number in itertools.count(2))
+        entrant.label = next(label for label in itertools.chain([entrant.label], numbered) if label not in taken)
+        entrants.append(entrant)
+    return entrants
 
 
 def sole_wins(returns: np.ndarray) -> np.ndarray:
@@ -89,9 +105,9 @@ def check_games(games: object) -> int:
     return whole_number("The number of games", games, 1, MAX_GAMES)
 
 
-def rounds(games: int, seed: int, purpose: Purpose = Purpose.EVALUATION) -> Iterator[Round]:
+def rounds(games: int, seed: int, purpose: Purpose = Purpose.EVALUATION, series: int = 0) -> Iterator[Round]:
     """A seed's deals, in an order that does not depend on `games`."""
-    rng = np.random.default_rng([seed, int(purpose)])
+    rng = np.random.default_rng([seed, int(purpose), series])
     for first in range(0, games, GAMES_AT_ONCE):
         numbers = np.arange(first, min(first + GAMES_AT_ONCE, games))
         yield Round(numbers, new_deals(rng, len(numbers), purpose), seed)
@@ -107,6 +123,8 @@ def play(
     """`seating[game, seat]` indexes `entrants`."""
     games = Positions(variant, len(deals))
     games.start(games.all, deals)
+    for index in np.unique(seating).tolist():
+        seat_agent(entrants[index].agent, games, seating == index)
     forfeited = np.zeros(seating.shape, np.bool_)
     live = games.all
     while (live := live[~games.over[live]]).size:

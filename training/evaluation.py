@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.loading import built_in_agents
+from ..agents.loading import built_in_agents, default_opponent
 from ..envs.catalog import find_variant
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.deals import Purpose, check_seed
 from ..envs.core.errors import canonical
-from .arena import Entrant, Outcomes, Round, check_games, play, rounds
+from .arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
 from .provenance import hardware
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
@@ -22,7 +22,6 @@ from .tables import RowWriter, csv_rows, write_json
 
 FORMAT_VERSION = 1
 BASELINES = ("random", "scripted")
-MAX_AGENTS = 256
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class Evaluation:
     seed: int
     games: int
     hardware: str
+    against: str | None  # the agent in every other seat
+    against_error: str | None  # the first exception that it raised
     results: list[Result]  # one for each agent given, in that order
     baselines: list[Result]  # those of `random` and `scripted` that were not among them
 
@@ -51,6 +52,7 @@ def evaluate(
     game: str | Game,
     agents: Any,
     *,
+    against: Any = None,
     games: int = 10_000,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
@@ -60,16 +62,21 @@ def evaluate(
     """Evaluate one agent or a list of them. `out` gets evaluation.json, and games.csv with a row a game."""
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
-    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
-    if not 1 <= len(agents) <= MAX_AGENTS:
-        raise InputError(f"Give from 1 to {MAX_AGENTS} agents, not {len(agents)}.")
-    entrants = [Entrant.of(agent, variant) for agent in agents]
+    entrants, opponent = enter(agents, variant, least=1), enter_opponent(against, variant)
     folder = None if out is None else Path(out)
     with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-        evaluation = compare(variant, entrants, games, seed, write_rows=write_rows, on_progress=on_progress)
+        evaluation = compare(variant, entrants, opponent, games, seed, write_rows=write_rows, on_progress=on_progress)
     if folder:
         write_json(folder / "evaluation.json", evaluation.to_dict())
     return evaluation
+
+
+def enter_opponent(against: Any, variant: Variant) -> Entrant | None:
+    if variant.seats > 1:
+        return Entrant.of(default_opponent(variant.game) if against is None else against, variant)
+    if against is not None:
+        raise InputError(f"{variant.game.name} is a solo game: there is nobody to play against.")
+    return None
 
 
 def baseline_names(variant: Variant) -> list[str]:
@@ -79,6 +86,7 @@ def baseline_names(variant: Variant) -> list[str]:
 def compare(
     variant: Variant,
     entrants: Sequence[Entrant],
+    opponent: Entrant | None,
     games: int,
     seed: int,
     write_rows: RowWriter | None = None,
@@ -92,7 +100,7 @@ def compare(
     for batch in rounds(games, seed):
         wins = []
         for index, score in enumerate(scores):
-            outcomes, seats = _play_round(variant, score, batch)
+            outcomes, seats = _play_round(variant, score, opponent, batch)
             wins.append(outcomes.wins[outcomes.positions.all, seats])
             if write_rows and index < len(entrants):
                 write_rows(game_rows(score.entrant.label, outcomes, batch.numbers, seats))
@@ -116,22 +124,24 @@ def compare(
         seed=seed,
         games=games,
         hardware=hardware(),
+        against=opponent.label if opponent else None,
+        against_error=opponent.first_error if opponent else None,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     )
 
 
-def selection_win_rate(variant: Variant, entrant: Entrant, games: int, seed: int) -> float:
+def selection_win_rate(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> float:
     """The win rate on deals kept for choosing between agents. It flatters the one chosen: do not publish it."""
     score = Score(entrant, variant)
     for batch in rounds(games, seed, Purpose.SELECTION):
-        _play_round(variant, score, batch)
+        _play_round(variant, score, opponent, batch)
     return score.wins / games
 
 
-def _play_round(variant: Variant, score: Score, batch: Round) -> tuple[Outcomes, np.ndarray]:
+def _play_round(variant: Variant, score: Score, opponent: Entrant | None, batch: Round) -> tuple[Outcomes, np.ndarray]:
     seats = batch.numbers % variant.seats
-    seating = np.zeros((len(seats), variant.seats), np.int64)
-    outcomes = play(variant, [score.entrant], seating, batch.deals, batch.rng())
+    seating = (np.arange(variant.seats) != seats[:, None]).astype(np.int64)
+    outcomes = play(variant, [score.entrant, *filter(None, [opponent])], seating, batch.deals, batch.rng())
     score.add(outcomes, outcomes.positions.all, seats)
     return outcomes, seats

@@ -3,18 +3,21 @@
 import hashlib
 import math
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
 
 from ..agents.agent_file import weights_of
+from ..agents.loading import resolve
 from ..agents.neural import NeuralAgent
-from ..agents.tensor_file import Arrays, read_tensors, write_tensors
+from ..agents.tensor_file import Arrays, read_tensors, within, write_tensors
 from ..envs.core import InputError
 from ..envs.core.deals import Purpose
 from ..envs.core.one_seat import OneSeat
 from .arena import Entrant
-from .evaluation import selection_win_rate
+from .evaluation import enter_opponent, selection_win_rate
+from .league import League
 from .metrics import Metrics
 from .ppo import BatchPPO
 from .practice import PracticeEnv
@@ -29,10 +32,15 @@ class Learner:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         self.variant = recipe.variant()
-        self.env = PracticeEnv(OneSeat(self.variant, recipe.ppo.slots), recipe.shaping)
+        self.league = League(recipe) if self.variant.seats > 1 else None
+        table = self.league or OneSeat(self.variant, recipe.ppo.slots, skip_forced=recipe.ppo.skip_forced)
+        self.env = PracticeEnv(table, recipe.shaping)
         self.env.seed(recipe.seed)
         self.env.reset()
         self.model = BatchPPO(recipe, self.env)
+        self.model.teacher = recipe.teacher and resolve(recipe.teacher.agent, self.variant)
+        if self.league:
+            self.league.join(self.model.network)
         self.metrics = Metrics()
         self.best_weights = self.weights()
 
@@ -55,10 +63,14 @@ class Learner:
         self.env.shaping_share = faded(ppo.final_shaping_share)
         self.model.ent_coef = ppo.ent_coef * faded(ppo.final_exploration_share)
         self.model.barrier_coef = ppo.barrier_coef * faded(ppo.final_exploration_share)
+        if teacher := self.recipe.teacher:
+            self.model.teacher_coef = teacher.weight * max(1 - progress / teacher.until, 0) ** 2
         learning_rate = ppo.learning_rate * faded(ppo.final_learning_rate_share)
         self.model.update(learning_rate)
         # Early statistics go stale fast; late ones must hold still as the learning rate runs out.
         self.model.adapt_standardiser(max(1 / (self.updates_done + 1), 0.05) * (1 - progress) ** 2)
+        if self.league:
+            self.league.after_update(self.updates_done + 1)
         games, wins = self.env.take_tally()
         return self.model.statistics | {
             "steps": (self.updates_done + 1) * self.recipe.steps_per_update,
@@ -68,7 +80,10 @@ class Learner:
         }
 
     def selection_win_rate_of(self, entrant: Entrant) -> float:
-        return selection_win_rate(self.variant, entrant, self.recipe.evaluation.selection_games, self.recipe.seed)
+        checks = self.recipe.evaluation
+        opponents = [enter_opponent(name, self.variant) for name in checks.select_against or [checks.against]]
+        games = math.ceil(checks.selection_games / len(opponents))
+        return fmean(selection_win_rate(self.variant, entrant, other, games, self.recipe.seed) for other in opponents)
 
     def select(self) -> float:
         """Score the current weights on the selection deals, and keep them if none has done better."""
@@ -85,6 +100,7 @@ class Learner:
             "best": self.best_weights,
             "metrics": self.metrics.snapshot(),
             "games": self.env.snapshot(),
+            "league": self.league.snapshot() if self.league else {},
             **{
                 f"optimizer{index}": {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
                 for index, tensors in moments.items()
@@ -96,24 +112,23 @@ class Learner:
     def load(self, path: Path) -> None:
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
 
-        def group(prefix: str) -> Arrays:
-            return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
-
         def tensors(prefix: str) -> dict[str, torch.Tensor]:
-            return {name: torch.tensor(array) for name, array in group(prefix).items()}
+            return {name: torch.tensor(array) for name, array in within(arrays, prefix).items()}
 
         optimizer = self.model.policy.optimizer
         moments = {index: tensors(f"optimizer{index}") for index, _ in enumerate(self.model.policy.parameters())}
         try:
             self.model.network.load_state_dict(tensors("last"))
             optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+            if self.league:
+                self.league.restore(within(arrays, "league"))
             # A release that stores positions differently goes on with fresh games instead.
             if facts["state_layout"] == self._state_layout():
-                self.env.restore(group("games"))
+                self.env.restore(within(arrays, "games"))
         except (KeyError, ValueError, RuntimeError):
             raise InputError(f"{path} does not fit the recipe beside it. Undo any edits to that recipe.") from None
-        self.best_weights = group("best")
-        self.metrics.restore(group("metrics"))
+        self.best_weights = within(arrays, "best")
+        self.metrics.restore(within(arrays, "metrics"))
 
     def _state_layout(self) -> str:
         return hashlib.sha256(str(self.env.table.positions.states.dtype.descr).encode()).hexdigest()

@@ -12,9 +12,11 @@ import torch
 from sb3_contrib import MaskablePPO
 from torch import Tensor
 
+from ..agents.architecture import predicted_positions
 from ..agents.export import network_of
 from ..agents.network import Standardiser, Trunk, activation_class, sample
 from ..envs.core import InputError
+from ..envs.core.agent import Agent, ask
 from .recipe import Recipe
 from .vec_env import GameVecEnv
 
@@ -25,6 +27,8 @@ class Minibatch(NamedTuple):
     actions: Tensor
     log_probabilities: Tensor
     advantages: Tensor
+    lessons: Tensor  # the teacher's actions
+    targets: Tensor  # what the trunk should have predicted
     returns: Tensor
 
 
@@ -33,7 +37,7 @@ class Rollout:
 
     def __init__(
         self, steps: int, observation_space: Any, action_space: Any, device: torch.device, *,
-        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype,
+        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, target_shape: tuple[int, ...],
     ) -> None:  # fmt: skip
         def empty(dtype: torch.dtype, *shape: int) -> Tensor:
             return torch.empty(steps, n_envs, *shape, dtype=dtype, device=device)
@@ -41,7 +45,8 @@ class Rollout:
         self.gamma, self.gae_lambda = gamma, gae_lambda
         self.observations = empty(dtype, *observation_space.shape)
         self.masks = empty(torch.bool, int(action_space.n))
-        self.actions = empty(torch.int64)
+        self.actions, self.lessons = empty(torch.int64), empty(torch.int64)
+        self.targets = empty(torch.float32, *target_shape)
         self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = (
             empty(torch.float32) for _ in range(5)
         )
@@ -58,6 +63,7 @@ class Rollout:
     def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
         """Runs of neighbouring rows, in random order. Neighbours are unrelated games, so nothing is copied."""
         columns = (self.observations, self.masks, self.actions, self.log_probabilities, self.advantages)
+        columns += (self.lessons, self.targets)
         flat = [column.flatten(0, 1) for column in (*columns, self.advantages + self.values)]
         for start in rng.permutation(range(0, len(flat[0]) - 1, size)):
             yield Minibatch(*(column[start : start + size] for column in flat))
@@ -71,6 +77,10 @@ class BatchPPO(MaskablePPO):
         self.rng = np.random.default_rng(recipe.seed)
         self.dtype: torch.dtype = getattr(torch, recipe.precision)
         self.barrier_coef = recipe.ppo.barrier_coef
+        self.prediction_coef = recipe.ppo.prediction_coef
+        self.teacher: Agent | None = None
+        self.teacher_coef = 0.0
+        self._predicted = predicted_positions(env.table.variant.game, recipe.network)
         self.statistics: dict[str, float] = {}
         shared = {
             "n_steps",
@@ -91,7 +101,7 @@ class BatchPPO(MaskablePPO):
                 batch_size=recipe.ppo.batch_size,
                 device=recipe.device,
                 rollout_buffer_class=cast(Any, Rollout),
-                rollout_buffer_kwargs={"dtype": self.dtype},
+                rollout_buffer_kwargs={"dtype": self.dtype, "target_shape": self._predicted.shape},
                 policy_kwargs={
                     "features_extractor_class": Trunk,
                     "features_extractor_kwargs": {
@@ -129,10 +139,19 @@ class BatchPPO(MaskablePPO):
             for step in range(self.n_steps):
                 rollout.observations[step] = torch.from_numpy(observations)
                 rollout.masks[step] = torch.from_numpy(table.masks().view(np.bool_))
-                log_probabilities, rollout.values[step] = self.network(rollout.observations[step], rollout.masks[step])
+                log_probabilities, rollout.values[step], _ = self.network(
+                    rollout.observations[step], rollout.masks[step]
+                )
                 rollout.actions[step] = actions = sample(log_probabilities, uniform[step])
                 rollout.log_probabilities[step] = log_probabilities.gather(1, actions[:, None])[:, 0]
-                played, observations, *_ = self.games.advance(actions.cpu().numpy())
+                if self.teacher_coef:
+                    lessons = ask(self.teacher, table.positions, table.positions.all, self.rng)
+                    rollout.lessons[step] = torch.from_numpy(lessons.clip(0))
+                played, observations, finished, final_observations = self.games.advance(actions.cpu().numpy())
+                if self._predicted.size:
+                    targets = observations[:, self._predicted]
+                    targets[finished] = final_observations[:, self._predicted]
+                    rollout.targets[step] = torch.from_numpy(targets)
                 rollout.rewards[step] = torch.from_numpy(played.rewards)
                 # A truncated game pays out like a finished one, so its value is not bootstrapped.
                 rollout.continues[step] = torch.from_numpy(~(played.terminated | played.truncated))
@@ -160,7 +179,7 @@ class BatchPPO(MaskablePPO):
 
     def loss(self, batch: Minibatch) -> tuple[Tensor, dict[str, Tensor]]:
         with self._precision():
-            log_probabilities, values = self.network(batch.observations, batch.masks)
+            log_probabilities, values, predictions = self.network(batch.observations, batch.masks)
         log_ratio = log_probabilities.gather(1, batch.actions[:, None])[:, 0] - batch.log_probabilities
         ratio, clip_range = log_ratio.exp(), cast(Any, self.clip_range)(1.0)
         advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
@@ -175,6 +194,11 @@ class BatchPPO(MaskablePPO):
             # Entropy's pull fades as an action's probability does; the mean log-probability's does not.
             legal = batch.masks.float()
             loss = loss - self.barrier_coef * ((log_probabilities * legal).sum(-1) / legal.sum(-1)).mean()
+        if self.teacher_coef:
+            loss = loss - self.teacher_coef * log_probabilities.gather(1, batch.lessons[:, None]).mean()
+        if predictions is not None:
+            misses = -(batch.targets * predictions).sum() / batch.targets.sum().clamp(min=1)
+            loss = loss + self.prediction_coef * misses
         parts["approx_kl"] = (ratio.detach() - 1 - log_ratio.detach()).mean()
         return loss, {name: part.detach() for name, part in parts.items()}
 

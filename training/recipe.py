@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ..agents.architecture import Architecture
+from ..agents.loading import resolve
 from ..envs.catalog import GAMES, find_variant
 from ..envs.core import InputError, Variant
 from ..envs.core.components import format_version
@@ -18,7 +19,7 @@ from ..envs.core.features import features_of, size_of
 from ..envs.core.files import read_toml
 from ..envs.core.positions import MAX_SLOTS
 from ..envs.core.schema import Schema, key_name, one_of, with_plain_keys
-from .arena import MAX_GAMES
+from .arena import MAX_AGENTS, MAX_GAMES
 
 MAX_ROLLOUT_BYTES = 8 << 30
 
@@ -40,15 +41,34 @@ class PPO(Schema):
     clip_range: float = Field(default=0.2, gt=0, le=10)
     ent_coef: Weight = 0.005
     barrier_coef: Weight = 0.0
+    prediction_coef: Weight = 1.0
     vf_coef: Weight = 0.5
     max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
+    skip_forced: bool = False
     # These three fall in a straight line, to this share of where they started.
     final_learning_rate_share: Share = 0.0
     final_exploration_share: Share = 1.0
     final_shaping_share: Share = 1.0
 
 
+class Teacher(Schema):
+    """An agent whose choices the learner is also trained to copy, with a weight that falls to nothing."""
+
+    agent: str
+    weight: Weight = 1.0
+    until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
+
+
+class LeagueSettings(Schema):
+    opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
+    past_selves: int = Field(default=20, ge=0, le=1000)
+    on_call: int = Field(default=3, ge=1, le=1000)
+    latest_share: Share = 0.3
+
+
 class Checks(Schema):
+    against: str | None = None
+    select_against: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
     checkpoints: int = Field(default=10, ge=1, le=10_000)
     selection_games: int = Field(default=4096, ge=1, le=MAX_GAMES)
     games: int = Field(default=10_000, ge=1, le=MAX_GAMES)
@@ -75,6 +95,8 @@ class Recipe(Schema):
     shaping: Annotated[dict[str, Annotated[float, Field(ge=-100, le=100)]], Table] = Field(default_factory=dict)
     network: Architecture = Architecture()
     ppo: PPO = PPO()
+    league: LeagueSettings = LeagueSettings()
+    teacher: Teacher | None = None
     evaluation: Checks = Checks()
 
     @model_validator(mode="after")
@@ -82,6 +104,7 @@ class Recipe(Schema):
         game = self.variant().game
         for figure in self.shaping.keys() - features_of(game.figures).keys():
             raise unknown("shaping figure", figure, features_of(game.figures))
+        self.network.check_fit(game)
         if self.steps_per_update * size_of(game.observation) * 4 > MAX_ROLLOUT_BYTES:
             raise InputError(
                 f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
@@ -90,6 +113,15 @@ class Recipe(Schema):
 
     def variant(self) -> Variant:
         return find_variant(self.game, self.options)
+
+    def check_agents(self) -> None:
+        """Load each agent that the recipe names, so that a wrong one is refused before the run begins."""
+        variant, checks = self.variant(), self.evaluation
+        opponents = [*self.league.opponents, *checks.select_against, *filter(None, [checks.against])]
+        if opponents and variant.seats == 1:
+            raise InputError(f"{self.game} is a solo game. Take the opponents out of the recipe.")
+        for name in [*opponents, *([self.teacher.agent] if self.teacher else [])]:
+            resolve(name, variant)
 
     @property
     def steps_per_update(self) -> int:

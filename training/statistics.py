@@ -1,6 +1,9 @@
-"""The intervals behind every reported rate and difference."""
+"""The intervals and tests behind every reported rate and difference."""
 
 import math
+from collections.abc import Sequence
+
+import numpy as np
 
 Z95 = 1.959963984540054
 
@@ -23,3 +26,25 @@ def paired_difference(only_first: int, only_second: int, games: int) -> tuple[fl
     centre = (first - second) / total
     margin = Z95 * math.sqrt(first + second - (first - second) ** 2 / total) / total
     return (only_first - only_second) / games, (max(centre - margin, -1.0), min(centre + margin, 1.0))
+
+
+def mean_interval(total: float, squares: float, count: float) -> Interval:
+    """The normal interval for a mean, from the sum of the values and of their squares."""
+    mean = total / count
+    margin = Z95 * math.sqrt(max(squares / count - mean**2, 0) / max(count - 1, 1))
+    return float(mean - margin), float(mean + margin)
+
+
+def two_rates_p_value(first_wins: float, first_games: float, second_wins: float, second_games: float) -> float:
+    """The two-sided pooled z-test, for independent samples."""
+    pooled = (first_wins + second_wins) / (first_games + second_games)
+    spread = math.sqrt(pooled * (1 - pooled) * (1 / first_games + 1 / second_games))
+    gap = abs(first_wins / first_games - second_wins / second_games)
+    return math.erfc(gap / spread / math.sqrt(2)) if spread else 1.0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction. Calling those under a level real makes any false call rarer than that level."""
+    order, corrected = np.argsort(p_values), np.empty(len(p_values))
+    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
+    return corrected.clip(max=1).tolist()

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,18 @@ def csv_rows(path: Path | None, header: Sequence[str]) -> Iterator[RowWriter]:
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     with csv_rows(path, header) as write:
         write(rows)
+
+
+def write_records(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
+    """Records with the same keys. An interval becomes two columns, `KEY_low` and `KEY_high`."""
+
+    def cells(record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        for key, value in record.items():
+            is_interval = isinstance(value, list | tuple)
+            yield from zip((f"{key}_low", f"{key}_high"), value, strict=True) if is_interval else [(key, value)]
+
+    rows = [dict(cells(record)) for record in records]
+    write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
 
 
 def write_json(path: Path, data: Any) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..agents.agent_file import read_agent, write_agent
 from .arena import Entrant
-from .evaluation import baseline_names, compare
+from .evaluation import baseline_names, compare, enter_opponent
 from .machine import fit_to_machine, torch_threads
 from .recipe import Recipe, find_recipe, load_recipe
 from .run_folder import (
@@ -62,6 +62,7 @@ def train(
 
 def _checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
     recipe = load_recipe(path, overrides)
+    recipe.check_agents()
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     return recipe
@@ -122,6 +123,8 @@ def _evaluate(run: Run, learner: "Learner") -> None:
         Entrant("best", read_agent(run.best, variant)),
         Entrant("last", read_agent(run.last, variant)),
     ]
-    evaluation = compare(variant, entrants, recipe.evaluation.games, recipe.seed)
+    evaluation = compare(
+        variant, entrants, enter_opponent(recipe.evaluation.against, variant), recipe.evaluation.games, recipe.seed
+    )
     store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
     write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished
