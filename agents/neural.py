@@ -17,10 +17,19 @@ class NeuralAgent:
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if np.ndim(observations) == 1:
             return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
+        legal = np.asarray(masks) != 0
+        actions, open_choices = legal.argmax(axis=1), np.flatnonzero(legal.sum(axis=1) > 1)
+        if open_choices.size:
+            actions[open_choices] = self._choose(
+                np.asarray(observations, np.float32)[open_choices], legal[open_choices], rng
+            )
+        return actions
+
+    def _choose(self, observations: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         device = next(self.network.parameters()).device
         log_probabilities = self.network.log_probabilities(
-            torch.as_tensor(np.require(observations, np.float32, ["C", "W"]), device=device),
-            torch.as_tensor(np.asarray(masks) != 0, device=device),
+            torch.as_tensor(observations, device=device),
+            torch.as_tensor(legal, device=device),
         ).cpu()
         if self.greedy:
             return log_probabilities.argmax(-1).numpy()

@@ -20,6 +20,7 @@ class Listing(NamedTuple):
 
 GAMES = {
     "cabal": Listing("cabal:game", "clockwork_rl/Cabal-v0"),
+    "air-pirates": Listing("air_pirates:game", "clockwork_rl/AirPirates-v0", "clockwork_rl/air_pirates-v0"),
     "clockworks": Listing("clockworks:module", "clockwork_rl/Clockworks-v0"),
     "clockworks-table": Listing(
         "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True

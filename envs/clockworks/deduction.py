@@ -17,9 +17,11 @@ class Suspects(Record):
 
 
 class Evidence(Record):
-    fits: Annotated[list[bool], SEATS, BASE, OWN_MINDS]  # by seat, character, and the personality it acts as
-    possible: Annotated[list[bool], SEATS, BASE]  # fits as some personality; the unused character always does
-    suspects: Annotated[list[Suspects], SEATS, SEATS]  # by seat and position in the serial
+    fits: Annotated[
+        list[list[list[bool]]], SEATS, BASE, OWN_MINDS
+    ]  # by seat, character, and the personality it acts as
+    possible: Annotated[list[list[bool]], SEATS, BASE]  # fits as some personality; the unused character always does
+    suspects: Annotated[list[list[Suspects]], SEATS, SEATS]  # by seat and position in the serial
     serials: Annotated[list[int], SEATS]  # how many the suspects make, for each first position
     serial: BySeat  # the latest draw, and whom it seats
     characters: BySeat
