@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from . import evaluate, games, personalities, solve, train
+from . import evaluate, exploit, games, personalities, solve, tournament, train
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -61,7 +61,15 @@ def _end(message: str, cause: BaseException, status: int) -> None:
     raise typer.Exit(status)
 
 
-for _command in (games.games, train.train, evaluate.evaluate, personalities.personalities, solve.solve):
+for _command in (
+    games.games,
+    train.train,
+    evaluate.evaluate,
+    tournament.tournament,
+    exploit.exploit,
+    personalities.personalities,
+    solve.solve,
+):
     app.command()(_without_tracebacks(_command))
 
 

@@ -15,7 +15,7 @@ from .arguments import (
     game_options,
     value_of,
 )
-from .terminal import percent_range, print_json, print_table, progress_bar, warn_of_error
+from .terminal import print_json, print_table, progress_bar, warn_of_error
 
 if TYPE_CHECKING:
     from ..training import Evaluation, Result
@@ -59,6 +59,7 @@ def evaluate(
 def print_evaluation(evaluation: "Evaluation") -> None:
     from ..envs.catalog import find_game
     from ..envs.core.features import features_of
+    from ..training.wording import agent_label, percent, percent_range
 
     game, results = find_game(evaluation.game), [*evaluation.results, *evaluation.baselines]
     baseline = next(result.agent for result in results if result.difference is None)
@@ -68,8 +69,8 @@ def print_evaluation(evaluation: "Evaluation") -> None:
         ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"],
         [
             [
-                _label(result),
-                f"{result.win_rate:.1%}",
+                agent_label(result),
+                percent(result.win_rate),
                 percent_range(result.ci95),
                 _gap(result),
                 f"{result.forfeits:,}",
@@ -87,10 +88,8 @@ def print_evaluation(evaluation: "Evaluation") -> None:
         )
 
 
-def _label(result: "Result") -> str:
-    return f"{result.agent} ({result.policy})" if result.policy else result.agent
-
-
 def _gap(result: "Result") -> str:
+    from ..training.wording import percent_range
+
     gap = result.difference
     return "" if gap is None else f"{100 * gap.mean:+.1f} ({percent_range(gap.ci95)})"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .arguments import AsJson, GameCount, GameOptions, OutFolder, Seed, game_options, value_of
-from .terminal import percent_range, print_json, print_table, progress_bar, warn_of_error
+from .terminal import print_json, print_table, progress_bar, warn_of_error
 
 if TYPE_CHECKING:
     from ..training import PersonalityReport
@@ -52,13 +52,15 @@ def personalities(
 
 
 def _print_standings(report: "PersonalityReport", title: str, kind: str, rows: list[dict[str, Any]]) -> None:
+    from ..training.wording import percent, percent_range
+
     real = [pair["better"] for pair in report.comparisons if pair["kind"] == kind and pair["real"]]
     print_table(
         [title, "Wins", "95% interval", "Mean place", "Clearly beats"],
         [
             [
                 row.get("label", row[kind]),
-                f"{row['win_rate']:.1%}",
+                percent(row["win_rate"]),
                 percent_range(row["ci95"]),
                 f"{row['mean_place']:.2f}",
                 f"{real.count(row[kind])} of the {len(rows) - rank} below" if rank < len(rows) else "",

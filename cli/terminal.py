@@ -37,10 +37,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_colum
     Console(width=None if sys.stdout.isatty() else WIDTH_WHEN_PIPED).print(table)
 
 
-def percent_range(interval: Sequence[float]) -> str:
-    return f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"
-
-
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[..., None]]:
     """Yields `show(done, total, note)`. Meanwhile, whatever a user's agent prints goes to stderr."""

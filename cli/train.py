@@ -15,38 +15,45 @@ if TYPE_CHECKING:
     from ..training import Progress, Run
 
 
+RunFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The run folder. [default: in runs/]")]
+RunSeed = Annotated[str | None, typer.Option("--seed", metavar="N", help="Replaces the recipe's seed.")]
+Steps = Annotated[str | None, typer.Option("--steps", metavar="N", help="Replaces the recipe's steps.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99.")
+]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from the run's last checkpoint.")]
+
+
 def train(
     recipe: Annotated[str, typer.Argument(metavar="GAME|RECIPE.toml", help="A game, a shipped recipe or a file.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run folder. [default: runs/NAME-N]")] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Replaces the recipe's seed.")] = None,
-    steps: Annotated[str | None, typer.Option(metavar="N", help="Replaces the recipe's steps.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99."),
-    ] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the run's last checkpoint.")] = False,
+    out: RunFolder = None,
+    seed: RunSeed = None,
+    steps: Steps = None,
+    settings: Settings = None,
+    resume: Resume = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a PPO agent, and print its win rate beside the baselines'."""
     from .. import training
 
+    run = watch(recipe, training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume)
+    print_run(run, as_json)
+
+
+def overrides(settings: list[str] | None, seed: str | None, steps: str | None) -> dict[str, Any]:
     numbers = {key: value_of(text) for key, text in (("seed", seed), ("steps", steps)) if text is not None}
-    run = watch(
-        ["train", recipe],
-        training.train,
-        recipe,
-        out=out,
-        settings=assignments(settings) | numbers,
-        resume=resume,
-    )
+    return assignments(settings) | numbers
+
+
+def print_run(run: "Run", as_json: bool) -> None:
     if as_json:
         return print_json(run.evaluation.to_dict())
     print_evaluation(run.evaluation)
     print(f"\nThe agent and its learning curve are in {run.folder}")
 
 
-def watch(command: list[str], trainer: Any, *arguments: Any, **options: Any) -> "Run":
-    """Call `trainer` under a progress bar. If it is stopped, say how `command` goes on."""
+def watch(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
+    """Call `trainer` under a progress bar. If it is stopped, say how to go on."""
     folders: list[Path] = []
     try:
         with progress_bar("Training") as show:
@@ -63,5 +70,7 @@ def watch(command: list[str], trainer: Any, *arguments: Any, **options: Any) -> 
             return trainer(*arguments, on_progress=report, **options)
     except (KeyboardInterrupt, OSError) as stop:
         if folders:
-            stop.add_note(f"To go on: {shlex.join(['clockwork', *command, '--out', str(folders[0]), '--resume'])}")
+            stop.add_note(
+                f"To go on: {shlex.join(['clockwork', 'train', source, '--out', str(folders[0]), '--resume'])}"
+            )
         raise

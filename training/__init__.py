@@ -7,9 +7,11 @@ from ..envs.catalog import find_variant
 from ..envs.core import Game
 from ..envs.core.one_seat import OneSeat
 from .evaluation import Evaluation, evaluate
+from .exploitation import exploit
 from .personalities import PersonalityReport, benchmark_personalities
 from .run_folder import Run
 from .scores import Result
+from .tournaments import Tournament, tournament
 from .trainer import Progress, train
 
 if TYPE_CHECKING:
@@ -21,9 +23,12 @@ __all__ = [
     "Progress",
     "Result",
     "Run",
+    "Tournament",
     "benchmark_personalities",
     "evaluate",
+    "exploit",
     "make_vec_env",
+    "tournament",
     "train",
 ]
 

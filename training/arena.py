@@ -51,11 +51,11 @@ class Entrant:
         return np.concatenate([self.decide(positions, slot, rng) for slot in slots[:, None]])
 
 
-def enter(agents: Any, variant: Variant, least: int) -> list[Entrant]:
+def enter(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
     """One agent or a list as entrants. A repeated name is numbered: `random`, `random #2`."""
     agents = list(agents) if isinstance(agents, list | tuple) else [agents]
-    if not least <= len(agents) <= MAX_AGENTS:
-        raise InputError(f"Give from {least} to {MAX_AGENTS} agents, not {len(agents)}.")
+    if not least <= len(agents) <= most:
+        raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
     entrants: list[Entrant] = []
     for agent in agents:
         entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
@@ -85,6 +85,11 @@ class Outcomes(NamedTuple):
         return sole_wins(self.returns)
 
     @property
+    def deal_names(self) -> np.ndarray:
+        """The deals as text, since spreadsheets round 19-digit numbers."""
+        return np.char.mod("x%016x", self.positions.deals)
+
+    @property
     def losses(self) -> np.ndarray:
         return self.returns < 0
 
@@ -105,11 +110,13 @@ def check_games(games: object) -> int:
     return whole_number("The number of games", games, 1, MAX_GAMES)
 
 
-def rounds(games: int, seed: int, purpose: Purpose = Purpose.EVALUATION, series: int = 0) -> Iterator[Round]:
+def rounds(
+    games: int, seed: int, purpose: Purpose = Purpose.EVALUATION, series: int = 0, at_once: int = GAMES_AT_ONCE
+) -> Iterator[Round]:
     """A seed's deals, in an order that does not depend on `games`."""
     rng = np.random.default_rng([seed, int(purpose), series])
-    for first in range(0, games, GAMES_AT_ONCE):
-        numbers = np.arange(first, min(first + GAMES_AT_ONCE, games))
+    for first in range(0, games, at_once):
+        numbers = np.arange(first, min(first + at_once, games))
         yield Round(numbers, new_deals(rng, len(numbers), purpose), seed)
 
 

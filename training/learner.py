@@ -64,7 +64,8 @@ class Learner:
         self.model.ent_coef = ppo.ent_coef * faded(ppo.final_exploration_share)
         self.model.barrier_coef = ppo.barrier_coef * faded(ppo.final_exploration_share)
         if teacher := self.recipe.teacher:
-            self.model.teacher_coef = teacher.weight * max(1 - progress / teacher.until, 0) ** 2
+            early_weight = teacher.weight * max(1 - progress / teacher.until, 0) ** 2
+            self.model.teacher_coef = early_weight + teacher.lasting_weight * (1 - progress)
         learning_rate = ppo.learning_rate * faded(ppo.final_learning_rate_share)
         self.model.update(learning_rate)
         # Early statistics go stale fast; late ones must hold still as the learning rate runs out.

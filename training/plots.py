@@ -1,6 +1,7 @@
 """The look that all plots share, and the learning curve."""
 
 import io
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -25,7 +26,9 @@ def new_plot(title: str, width: float = 8, height: float = 4.5) -> tuple[Figure,
 
 def png(figure: Figure) -> bytes:
     content = io.BytesIO()
-    figure.savefig(content, format="png", metadata={"Software": None})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script is whole in the tables
+        figure.savefig(content, format="png", metadata={"Software": None})
     return content.getvalue()
 
 

@@ -52,11 +52,12 @@ class PPO(Schema):
 
 
 class Teacher(Schema):
-    """An agent whose choices the learner is also trained to copy, with a weight that falls to nothing."""
+    """An agent whose choices the learner is also trained to copy, with a weight that fades."""
 
     agent: str
     weight: Weight = 1.0
     until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
+    lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
 
 
 class LeagueSettings(Schema):

@@ -91,7 +91,7 @@ def game_rows(label: str, outcomes: Outcomes, numbers: np.ndarray, seats: np.nda
     results = np.select([outcomes.wins[slots, seats], outcomes.losses[slots, seats]], ["win", "loss"], "draw")
     columns = [
         numbers,
-        np.char.mod("x%016x", outcomes.positions.deals),  # as text: spreadsheets round 19-digit numbers
+        outcomes.deal_names,
         np.full(len(slots), label, object),
         seats,
         results,

@@ -48,3 +48,18 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order, corrected = np.argsort(p_values), np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
     return corrected.clip(max=1).tolist()
+
+
+def percentile_interval(replicates: np.ndarray) -> Interval:
+    low, high = np.percentile(replicates, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def resampled_rate(successes: np.ndarray, trials: np.ndarray) -> tuple[float, Interval]:
+    """A rate and its interval, from counts as observed (first) and as the bootstrap resampled them (the rest).
+
+    When the resamples are all alike they say nothing about the spread, and Wilson's interval stands in.
+    """
+    rates = successes[trials > 0] / trials[trials > 0]
+    low, high = percentile_interval(rates[1:])
+    return float(rates[0]), (low, high) if low < high else wilson_interval(round(successes[0]), int(trials[0]))

@@ -50,7 +50,7 @@ def train(
     overrides = {**(settings or {}), **{k: v for k, v in (("seed", seed), ("steps", steps)) if v is not None}}
     folder = Path(out).expanduser() if out is not None else latest_default_folder(path.stem) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
-    asked = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(path, overrides)
+    asked = None if folder and resume and Run(folder).recipe_file.exists() else checked_recipe(path, overrides)
     with claim(folder or new_default_folder(path.stem), resume) as run:
         if asked and not run.recipe_file.exists():
             store_recipe(run, asked)  # before the slow import of torch, so that even an early stop can resume
@@ -60,7 +60,7 @@ def train(
     return run
 
 
-def _checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
+def checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
     recipe = load_recipe(path, overrides)
     recipe.check_agents()
     if recipe.device != "cpu":

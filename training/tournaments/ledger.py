@@ -1,0 +1,36 @@
+"""A tournament's counts, kept by block of deals so that the bootstrap can resample whole deals."""
+
+import itertools
+
+import numpy as np
+
+from ..arena import Outcomes
+
+BLOCKS = 500
+REPLICATES = 1000
+
+
+class Ledger:
+    """Games on one deal are alike, so they stay in one block. Its size does not grow with the games."""
+
+    def __init__(self, agents: int, seats: int, deals: int) -> None:
+        self.blocks = min(deals, BLOCKS)
+        self.ahead = np.zeros((self.blocks, agents, agents))  # times the row outlasted the column; a tie is half
+        self.games, self.wins = np.zeros((2, self.blocks, agents))
+        self.tables, self.seat_wins = np.zeros((self.blocks, 1)), np.zeros((self.blocks, seats))
+
+    def add(self, outcomes: Outcomes, seating: np.ndarray, deal_numbers: np.ndarray) -> None:
+        block, wins, places = deal_numbers % self.blocks, outcomes.wins, outcomes.places
+        np.add.at(self.games, (block[:, None], seating), 1.0)
+        np.add.at(self.wins, (block[:, None], seating), wins * 1.0)
+        np.add.at(self.tables, block, 1.0)
+        np.add.at(self.seat_wins, block, wins * 1.0)
+        for seat, other in itertools.permutations(range(seating.shape[1]), 2):
+            points = (1 + np.sign(places[:, other] - places[:, seat])) / 2
+            rivals = seating[:, seat] != seating[:, other]
+            np.add.at(self.ahead, (block, seating[:, seat], seating[:, other]), points * rivals)
+
+    def resampling(self, rng: np.random.Generator) -> np.ndarray:
+        """How often each block counts: in the first row once, and in the others as the bootstrap drew it."""
+        drawn = rng.multinomial(self.blocks, np.full(self.blocks, 1 / self.blocks), REPLICATES)
+        return np.vstack([np.ones(self.blocks), drawn])
