@@ -12,7 +12,7 @@ from typing import Any
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent, RandomAgent, is_agent
 from ..envs.core.errors import canonical, unknown
-from ..envs.core.user_code import describe_error, is_reference, load_reference
+from ..envs.core.user_code import blamed_on, is_reference, load_reference
 from .agent_file import BEST_AGENT, read_agent
 from .function import FunctionAgent
 
@@ -72,10 +72,8 @@ def label_of(agent: Any) -> str:
 
 def _from_object(thing: Any, label: str) -> Agent:
     if inspect.isclass(thing):
-        try:
+        with blamed_on(f"Creating {label}"):
             thing = thing()
-        except Exception as error:
-            raise InputError(f"{label} could not be created. {describe_error(error)}") from error
     if is_agent(thing):
         return thing
     if _takes_view_and_legal(thing):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clockwork_rl import agents, envs
+from clockwork_rl import agents
 from clockwork_rl.envs.catalog import find_game, find_variant
 from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.features import features_of, size_of
@@ -15,7 +15,11 @@ from clockwork_rl.envs.core.positions import Positions
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
-SCENES = {"cabal": (14, 52)}  # a deal, and how many scripted moves into it
+SCENES = {
+    "cabal": (14, 52),
+    "air-pirates": (4, 52),
+    "clockworks": (3, 3),
+}  # a deal, and how many scripted moves into it
 
 
 def observation_table(name: str) -> str:
@@ -50,5 +54,5 @@ def picture(name: str) -> bytes:
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         write_file(path, with_tables(path.read_text(encoding="utf-8")))
-    for game in envs.game_names():
+    for game in SCENES:
         write_file(DOCS / "images" / f"{game}.png", picture(game))

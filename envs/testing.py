@@ -5,10 +5,11 @@ for check in testing.CHECKS:
 """
 
 import copy
+import functools
 import json
 import pickle
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium.utils.env_checker import check_env
@@ -72,7 +73,7 @@ def check_pettingzoo(game: str | Game, **options: Any) -> None:
     """PettingZoo's own tests pass; the Parallel ones too, if moves are simultaneous."""
     api_test(GameAECEnv(game, **options), 300)
     seed_test(lambda: GameAECEnv(game, **options))
-    render_test(lambda render_mode: GameAECEnv(game, render_mode=render_mode, **options))
+    render_test(cast(Any, functools.partial(GameAECEnv, game, **options)))
     if find_variant(game, options).game.simultaneous:
         parallel_api_test(GameParallelEnv(game, **options))
         parallel_seed_test(lambda: GameParallelEnv(game, **options))

@@ -16,7 +16,12 @@ from clockwork_rl.envs.catalog import GAMES, find_variant
 from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.positions import Positions
 
-OTHER_OPTIONS = [("cabal", {"hours": 90})]
+OTHER_OPTIONS = [
+    ("cabal", {"hours": 90}),
+    ("air-pirates", {"players": 3}),
+    ("air-pirates", {"players": 4}),
+    ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
+]
 VARIANTS = [(name, {}) for name in envs.game_names()] + OTHER_OPTIONS
 GOLDEN = Path(__file__).with_name("golden")
 
@@ -33,11 +38,12 @@ def test_game(game, options, check):
 
 @pytest.mark.parametrize(("game", "options"), VARIANTS, ids=label)
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
-    for name in agents.agent_names(game):
+    unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
+    for name in set(agents.agent_names(game)) - unfit:
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 
-@pytest.mark.parametrize("env_id", [listing.gymnasium_id for listing in GAMES.values() if listing.gymnasium_id])
+@pytest.mark.parametrize("env_id", [listing.gymnasium_id for listing in GAMES.values()])
 @pytest.mark.filterwarnings("error")
 def test_library_checkers_pass_without_a_warning(env_id):
     gym.utils.env_checker.check_env(gym.make(env_id).unwrapped)

@@ -11,6 +11,7 @@ from ..agents.neural import NeuralAgent
 from ..agents.tensor_file import Arrays, within
 from ..envs.core.agent import RandomAgent
 from ..envs.core.one_seat import OURS, OneSeat
+from ..envs.core.user_code import blamed_on
 from .recipe import Recipe
 
 MEMORY = 0.97  # what is left of a result's weight after one update
@@ -63,6 +64,10 @@ class League(OneSeat):
         self.games += np.bincount(members[others], minlength=len(self.games))
         self.points += np.bincount(members[others], (1 + np.sign(places - ours))[others] / 2, len(self.games))
         super().restart(slots)
+
+    def _let_others_play(self, slots: np.ndarray) -> None:
+        with blamed_on("An opponent"):
+            super()._let_others_play(slots)
 
     def after_update(self, updates_done: int) -> None:
         # A past self that is not on call keeps its record, which is the best guess there is.

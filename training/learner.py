@@ -63,10 +63,11 @@ class Learner:
         self.env.shaping_share = faded(ppo.final_shaping_share)
         self.model.ent_coef = ppo.ent_coef * faded(ppo.final_exploration_share)
         self.model.barrier_coef = ppo.barrier_coef * faded(ppo.final_exploration_share)
-        if teacher := self.recipe.teacher:
-            early_weight = teacher.weight * max(1 - progress / teacher.until, 0) ** 2
-            self.model.teacher_coef = early_weight + teacher.lasting_weight * (1 - progress)
         learning_rate = ppo.learning_rate * faded(ppo.final_learning_rate_share)
+        if teacher := self.recipe.teacher:
+            lessons_left = max(1 - progress / teacher.until, 0)
+            self.model.teacher_coef = teacher.weight * lessons_left + teacher.lasting_weight * (1 - progress)
+            learning_rate += teacher.learning_rate * lessons_left**2
         self.model.update(learning_rate)
         # Early statistics go stale fast; late ones must hold still as the learning rate runs out.
         self.model.adapt_standardiser(max(1 / (self.updates_done + 1), 0.05) * (1 - progress) ** 2)

@@ -17,6 +17,7 @@ from ..agents.export import network_of
 from ..agents.network import Standardiser, Trunk, activation_class, sample
 from ..envs.core import InputError
 from ..envs.core.agent import Agent, ask
+from ..envs.core.user_code import blamed_on
 from .recipe import Recipe
 from .vec_env import GameVecEnv
 
@@ -145,7 +146,8 @@ class BatchPPO(MaskablePPO):
                 rollout.actions[step] = actions = sample(log_probabilities, uniform[step])
                 rollout.log_probabilities[step] = log_probabilities.gather(1, actions[:, None])[:, 0]
                 if self.teacher_coef:
-                    lessons = ask(self.teacher, table.positions, table.positions.all, self.rng)
+                    with blamed_on("The teacher"):
+                        lessons = ask(self.teacher, table.positions, table.positions.all, self.rng)
                     rollout.lessons[step] = torch.from_numpy(lessons.clip(0))
                 played, observations, finished, final_observations = self.games.advance(actions.cpu().numpy())
                 if self._predicted.size:

@@ -57,6 +57,7 @@ class Teacher(Schema):
     agent: str
     weight: Weight = 1.0
     until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
+    learning_rate: Share = 0.0  # added to PPO's meanwhile: copying is far less noisy than learning from results
     lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
 
 

@@ -15,7 +15,7 @@ from .battle import (
     start_skirmish,
 )
 from .build import can_claim, claim, reroll, start_throw
-from .dice import roll_three
+from .dice import roll_three, sort
 from .state import D6, DICE, NOT_HIDDEN, REROLLED, RESOURCES, SECTIONS, THROWS, Action, AirPirates, Kit, Phase
 
 
@@ -101,6 +101,8 @@ def redraw(s: AirPirates, _kit: Kit, seat: int) -> None:
             continue
         if s.phase == Phase.SPEND:
             hand.hidden = roll(s.guesses, D6)
+            hand.rolled[0], hand.rolled[1], hand.rolled[2] = hand.first_low, hand.first_high, hand.hidden
+            sort(hand.rolled)
         else:
             roll_three(hand.rolled, s.guesses)
             if hand.hidden != NOT_HIDDEN:

@@ -100,7 +100,7 @@ class Hand(Record):
 
 
 class Log(Record):
-    """What a captain has done so far, for its profile."""
+    """What a captain has done so far, for its profile. `hidden` and the `spent_` counts are no rival's to read."""
 
     sections: int
     stocked: Annotated[list[int], RESOURCES]

@@ -1,5 +1,7 @@
 """Fixing parts of a deal through `reset(options=...)`, from values as people type them."""
 
+import difflib
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,8 +14,14 @@ from .rules import is_module
 from .serial import seat_characters
 from .state import NO_CHARACTER, SEATS, Clockworks, Kit
 
+KEYS = ("serial", "colors", "arrow", "characters")
+
 
 def arrange(s: Clockworks, _kit: Kit, options: Mapping[str, Any]) -> None:
+    # Checkers pass keys of their own, so unknown ones are allowed; a near miss is most likely a slip.
+    for key in options.keys() - set(KEYS):
+        if meant := difflib.get_close_matches(str(key).lower(), KEYS, n=1, cutoff=0.8):
+            warnings.warn(f"The reset option {key!r} is ignored. Did you mean {meant[0]!r}?", stacklevel=2)
     if options.get("colors") is not None:
         s.board.colors = read_colors(options["colors"])
     if options.get("arrow") is not None:

@@ -51,8 +51,9 @@ class Schema(BaseModel):
     def dotted_keys(cls) -> Iterator[str]:
         for key, field in cls.model_fields.items():
             yield key
-            if isinstance(field.annotation, type) and issubclass(field.annotation, Schema):
-                yield from (f"{key}.{inner}" for inner in field.annotation.dotted_keys())
+            for kind in (field.annotation, *get_args(field.annotation)):
+                if isinstance(kind, type) and issubclass(kind, Schema):
+                    yield from (f"{key}.{inner}" for inner in kind.dotted_keys())
 
     @classmethod
     def parse(cls, data: object, where: str) -> Self:

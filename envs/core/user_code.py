@@ -4,6 +4,8 @@ import hashlib
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -35,6 +37,15 @@ def describe_error(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(skipped)]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{where}"
+
+
+@contextmanager
+def blamed_on(who: str) -> Iterator[None]:
+    """Report an exception from a user's code as that user's mistake."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{who} failed. {describe_error(error)}") from error
 
 
 def _import_file(path: Path) -> ModuleType:

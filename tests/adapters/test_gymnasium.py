@@ -125,3 +125,8 @@ def test_gymnasiums_vector_wrappers_work():
     many.reset(seed=0)
     many.step(np.full(3, ROLL))
     assert many.step(np.full(3, WAIT))[4]["episode"]["l"].tolist() == [2, 2, 2]
+
+
+def test_a_misspelled_reset_option_gets_a_warning():
+    with pytest.warns(UserWarning, match="Did you mean 'colors'"):
+        gym.make("clockwork_rl/Clockworks-v0").reset(options={"colours": "red"})

@@ -69,3 +69,34 @@ def test_the_vec_env_keeps_the_last_observation_and_uses_each_seed_once():
     env.seed(0)
     assert np.array_equal(env.reset(), first)
     assert not env.has_attr("nothing")
+
+
+def test_a_teacher_is_copied():
+    settings = TINY | {"precision": "float32", "teacher.agent": "scripted", "teacher.weight": 50, "teacher.until": 1}
+    learner = Learner(load_recipe(find_recipe("cabal"), settings | {"steps": 10**6, "ppo.batch_size": 64}))
+    for _ in range(20):
+        learner.metrics.add(**learner.update())
+    assert (learner.model.rollout.actions == learner.model.rollout.lessons).float().mean() > 0.7
+
+
+def test_the_barrier_revives_an_action_that_entropy_does_not():
+    def pull_on_dropped_action(**bonus):
+        settings = TINY | {"precision": "float32", "ppo": {"ent_coef": 0, "barrier_coef": 0} | bonus}
+        model = Learner(load_recipe(find_recipe("cabal"), settings)).model
+        model.policy.action_net.bias.data[21] = -30
+        model.collect()
+        model.loss(next(model.rollout.minibatches(512, model.rng)))[0].backward()
+        return -model.policy.action_net.bias.grad[21].item()
+
+    assert pull_on_dropped_action(ent_coef=1) < 1e-9 < 0.01 < pull_on_dropped_action(barrier_coef=1)
+
+
+def test_a_per_item_network_learns_to_predict_the_cards():
+    settings = {"precision": "float32", "ppo.slots": 256, "ppo.batch_size": 128, "network.shared": [16]}
+    learner = Learner(load_recipe(find_recipe("clockworks"), settings))
+    for _ in range(15):
+        learner.metrics.add(**learner.update())
+    rollout = learner.model.rollout
+    guesses = learner.model.network(rollout.observations[0], rollout.masks[0]).predictions.argmax(-1)[:, 1:]
+    played = rollout.targets[0, :, 1:]
+    assert (guesses == played.argmax(-1))[played.sum(-1) == 1].float().mean() > 0.65

@@ -82,7 +82,7 @@ def _play_all(
 def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """A row of seats for each game, and which of the batch's deals it plays. The last deal may be cut short."""
     seating = schedule.seating(len(batch.deals), rng)
-    deal, rotation, _table = np.indices(seating.shape[:3])
+    deal, rotation = np.indices(seating.shape[:3])[0], np.arange(seating.shape[1])[:, None]
     wanted = batch.numbers[deal] * seating.shape[1] + rotation < games
     return seating[wanted], deal[wanted]
 

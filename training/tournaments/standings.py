@@ -80,7 +80,7 @@ def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: i
     ratings, meetings = fit_ratings(ahead), ahead + ahead.mT
     results = [
         Standing(
-            **vars(score.result()) | {"ci95": resampled_rate(wins[:, index], played[:, index])[1]},
+            **vars(dataclasses.replace(score.result(), ci95=resampled_rate(wins[:, index], played[:, index])[1])),
             rating=float(ratings[0, index]),
             rating_ci95=percentile_interval(ratings[1:, index]),
         )
