@@ -7,6 +7,7 @@ from typing import Any
 from ..envs.catalog import find_game, find_variant
 from ..envs.core import Game
 from ..envs.core.agent import Agent
+from ..envs.core.files import user_path
 from .agent_file import ComponentsWarning
 from .loading import built_in_agents, resolve
 from .scripts.clockworks.walkthrough import Solution, solve_clockworks
@@ -28,5 +29,5 @@ def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **option
     """Write a MaskablePPO `model` that learned `game` with `options` as an agent file."""
     from .export import export_model
 
-    export_model(model, Path(path), find_variant(game, options))
-    return Path(path)
+    export_model(model, user_path(path), find_variant(game, options))
+    return user_path(path)

@@ -46,10 +46,11 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     _check_fit(path, facts, variant)
     try:
         architecture = Architecture.parse(json.loads(facts["network"]), "network")
+        _check_options(path, dict(json.loads(facts["options"])), variant)
         if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
             raise ValueError("weights must be finite float32")
         return neural_agent(variant, architecture, weights)
-    except (KeyError, ValueError, RuntimeError):
+    except (KeyError, TypeError, ValueError, RuntimeError):
         raise InputError(f"The agent file {path} holds no usable network. Copy it or make it again.") from None
 
 
@@ -64,6 +65,13 @@ def neural_agent(variant: Variant, architecture: Architecture, weights: Arrays) 
         network = Network.build(variant.game, architecture)
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
     return NeuralAgent(network.eval(), greedy=variant.seats == 1)
+
+
+def _check_options(path: Path, learned: Mapping[str, Any], variant: Variant) -> None:
+    for name in variant.options.learned_apart:
+        if learned.get(name) != getattr(variant.options, name):
+            setting = f"{name}={json.dumps(learned.get(name))}"
+            warnings.warn(f"The agent {path.name} learned with {setting}, and may play badly without.", stacklevel=4)
 
 
 def _check_fit(path: Path, facts: Mapping[str, str], variant: Variant) -> None:

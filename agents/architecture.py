@@ -3,13 +3,13 @@
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ..envs.core import Game
 from ..envs.core.errors import unknown
 from ..envs.core.features import features_of
 from ..envs.core.records import RecordClass, fields_of
-from ..envs.core.schema import Schema, one_of
+from ..envs.core.schema import Schema, key_name, one_of
 
 ACTIVATIONS = {
     "relu": "ReLU",
@@ -20,15 +20,16 @@ ACTIVATIONS = {
     "leaky-relu": "LeakyReLU",
 }
 
+FieldName = Annotated[str, AfterValidator(key_name)]
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 
 class PerItem(Schema):
     """Layers that share their weights across the items of one list in the observation, such as its seats."""
 
-    field: str
+    field: FieldName
     layers: Annotated[Layers, Field(min_length=1)]
-    predict: str | None = None  # a one-hot field of each item, to be foretold as it will stand next step
+    predict: FieldName | None = None  # a one-hot field of each item, to be foretold as it will stand next step
 
 
 class Architecture(Schema):

@@ -12,6 +12,7 @@ from typing import Any
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent, RandomAgent, is_agent
 from ..envs.core.errors import canonical, unknown
+from ..envs.core.files import user_path
 from ..envs.core.user_code import blamed_on, is_reference, load_reference
 from .agent_file import BEST_AGENT, read_agent
 from .function import FunctionAgent
@@ -41,26 +42,35 @@ def shipped(file_name: str) -> Factory:
     return lambda variant: read_agent(WEIGHTS / f"{file_name.format(**vars(variant.options))}.safetensors", variant)
 
 
-def resolve(agent: Any, variant: Variant) -> Agent:
-    if not isinstance(agent, str | os.PathLike):
-        return _from_object(agent, repr(agent))
-    built_in = built_in_agents(variant.game)
-    if isinstance(agent, str):
-        for name, make in built_in.items():
-            if canonical(name) == canonical(agent):
-                return make(variant)
-        if is_reference(agent):
-            return _from_object(load_reference(agent), agent)
-    path = Path(agent).expanduser()
+def built_in_name(agent: Any, game: Game) -> str | None:
+    names = built_in_agents(game) if isinstance(agent, str) else ()
+    return next((name for name in names if canonical(name) == canonical(agent)), None)
+
+
+def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
+    """The agent file that `agent` means, or None for a built-in name or a user's code."""
+    if built_in_name(agent, game) or (isinstance(agent, str) and is_reference(agent)):
+        return None
+    path = user_path(agent)
     if os.path.isdir(path) and str(agent).strip():  # noqa: PTH112 (Path.is_dir raises on overlong names)
         if not (path / BEST_AGENT).exists():
             raise InputError(f"The folder {path} has no {BEST_AGENT}. Is it a run that reached a checkpoint?")
-        return read_agent(path / BEST_AGENT, variant)
+        return path / BEST_AGENT
     if path.suffix.lower() == ".zip":
         raise InputError(f"{path} is not an agent file. Convert a model with clockwork_rl.agents.save_agent.")
-    if os.path.exists(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH110
+    if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113
+        return path
+    raise unknown(f"{game.name} agent", agent, built_in_agents(game))
+
+
+def resolve(agent: Any, variant: Variant) -> Agent:
+    if not isinstance(agent, str | os.PathLike):
+        return _from_object(agent, repr(agent))
+    if name := built_in_name(agent, variant.game):
+        return built_in_agents(variant.game)[name](variant)
+    if path := file_of(agent, variant.game):
         return read_agent(path, variant)
-    raise unknown(f"{variant.game.name} agent", agent, built_in)
+    return _from_object(load_reference(str(agent)), str(agent))
 
 
 def label_of(agent: Any) -> str:

@@ -15,7 +15,7 @@ from .arguments import (
     game_options,
     value_of,
 )
-from .terminal import print_json, print_table, progress_bar, warn_of_error
+from .terminal import print_json, print_table, progress_bar, warn_of_forfeits
 
 if TYPE_CHECKING:
     from ..training import Evaluation, Result
@@ -47,16 +47,20 @@ def evaluate(
             on_progress=show,
             **game_options(game, options),
         )
+    print_evaluation(evaluation, as_json)
+
+
+def print_evaluation(evaluation: "Evaluation", as_json: bool) -> None:
     for result in evaluation.results:
-        warn_of_error(result.agent, result.error)
-    warn_of_error(str(evaluation.against), evaluation.against_error)
+        warn_of_forfeits(result.agent, result.forfeits, result.error)
+    warn_of_forfeits(str(evaluation.against), evaluation.against_forfeits, evaluation.against_error)
     if as_json:
         print_json(evaluation.to_dict())
     else:
-        print_evaluation(evaluation)
+        _print_tables(evaluation)
 
 
-def print_evaluation(evaluation: "Evaluation") -> None:
+def _print_tables(evaluation: "Evaluation") -> None:
     from ..envs.catalog import find_game
     from ..envs.core.features import features_of
     from ..training.wording import agent_label, percent, percent_range

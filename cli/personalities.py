@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .arguments import AsJson, GameCount, GameOptions, OutFolder, Seed, game_options, value_of
-from .terminal import print_json, print_table, progress_bar, warn_of_error
+from .terminal import print_json, print_table, progress_bar, warn_of_forfeits
 
 if TYPE_CHECKING:
     from ..training import PersonalityReport
@@ -30,7 +30,7 @@ def personalities(
             **game_options("clockworks-table", options),
         )  # fmt: skip
     for row in report.agents:
-        warn_of_error(row["agent"], row["error"])
+        warn_of_forfeits(row["agent"], row["forfeits"], row["error"])
     if as_json:
         return print_json(report.to_dict())
     print(f"{report.games:,} games for each character, {report.options['ruleset']} rules, seed {report.seed}")

@@ -13,9 +13,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def warn_of_error(agent: str, error: str | None) -> None:
-    if error:
-        tell(f"Warning: {agent} forfeited games by raising {error}")
+def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
+    from ..training.wording import forfeit_notice
+
+    if forfeits:
+        tell(f"Warning: {forfeit_notice(agent, forfeits, error)}")
 
 
 def print_json(data: Any) -> None:

@@ -1,7 +1,7 @@
 """`clockwork tournament`."""
 
 from .arguments import AgentNames, AsJson, GameCount, GameName, GameOptions, OutFolder, Seed, game_options, value_of
-from .terminal import print_json, print_table, progress_bar, warn_of_error
+from .terminal import print_json, print_table, progress_bar, warn_of_forfeits
 
 
 def tournament(
@@ -25,7 +25,7 @@ def tournament(
         )  # fmt: skip
     if as_json:
         for standing in result.results:
-            warn_of_error(standing.agent, standing.error)
+            warn_of_forfeits(standing.agent, standing.forfeits, standing.error)
         return print_json(result.to_dict())
     print(summary.headline(result, find_game(game)))
     for table in summary.tables(result, find_game(game)):

@@ -9,7 +9,7 @@ import typer
 
 from .arguments import AsJson, assignments, value_of
 from .evaluate import print_evaluation
-from .terminal import print_json, progress_bar, tell
+from .terminal import progress_bar, tell
 
 if TYPE_CHECKING:
     from ..training import Progress, Run
@@ -46,10 +46,9 @@ def overrides(settings: list[str] | None, seed: str | None, steps: str | None) -
 
 
 def print_run(run: "Run", as_json: bool) -> None:
-    if as_json:
-        return print_json(run.evaluation.to_dict())
-    print_evaluation(run.evaluation)
-    print(f"\nThe agent and its learning curve are in {run.folder}")
+    print_evaluation(run.evaluation, as_json)
+    if not as_json:
+        print(f"\nThe agent and its learning curve are in {run.folder}")
 
 
 def watch(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
@@ -61,6 +60,8 @@ def watch(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run
             def report(progress: "Progress") -> None:
                 if not folders:
                     folders.append(progress.run.folder)
+                    if options["resume"]:
+                        tell(f"Resuming with the recipe in {progress.run.recipe_file}")
                     tell(f"Training for {progress.total_steps:,} steps in {progress.run.folder}")
                 note = "" if progress.win_rate is None else f"win rate {progress.win_rate:.1%}"
                 show(progress.steps, progress.total_steps, note)

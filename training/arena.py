@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..agents.function import FunctionAgent
-from ..agents.loading import label_of, resolve
+from ..agents.loading import built_in_name, label_of, resolve
 from ..envs.core import InputError, Variant
 from ..envs.core.agent import Agent, ask, seat_agent
 from ..envs.core.deals import Purpose, new_deals
@@ -28,11 +28,13 @@ class Entrant:
 
     label: str
     agent: Agent
+    built_in: str | None = None  # its name, if it is one of ours
     first_error: str | None = None
+    forfeits: int = 0
 
     @classmethod
     def of(cls, agent: Any, variant: Variant) -> "Entrant":
-        return cls(label_of(agent), resolve(agent, variant))
+        return cls(label_of(agent), resolve(agent, variant), built_in_name(agent, variant.game))
 
     @property
     def policy(self) -> str | None:
@@ -44,8 +46,8 @@ class Entrant:
             try:
                 return ask(self.agent, positions, slots, rng)
             except (Exception, SystemExit) as error:
-                self.first_error = self.first_error or describe_error(error)
                 if len(slots) == 1:
+                    self.first_error = self.first_error or describe_error(error)
                     return np.array([FORFEIT])
         # One game at a time, so that only the games it cannot answer are lost.
         return np.concatenate([self.decide(positions, slot, rng) for slot in slots[:, None]])
@@ -140,5 +142,6 @@ def play(
         for mover in np.flatnonzero(np.bincount(movers)).tolist():
             slots = live[movers == mover]
             games.move(slots, entrants[mover].decide(games, slots, rng))
+            entrants[mover].forfeits += int(games.illegal[slots].sum())
         forfeited[live, seats] |= games.illegal[live]
     return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games)

@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..agents.loading import built_in_agents, default_opponent
 from ..envs.catalog import find_variant
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.deals import Purpose, check_seed
-from ..envs.core.errors import canonical
+from ..envs.core.files import user_path
 from .arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
 from .provenance import hardware
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
@@ -21,6 +20,7 @@ from .statistics import paired_difference
 from .tables import RowWriter, csv_rows, write_json
 
 FORMAT_VERSION = 1
+RUN_FACTS = "run.json"
 BASELINES = ("random", "scripted")
 
 
@@ -36,6 +36,7 @@ class Evaluation:
     against_error: str | None  # the first exception that it raised
     results: list[Result]  # one for each agent given, in that order
     baselines: list[Result]  # those of `random` and `scripted` that were not among them
+    against_forfeits: int = 0  # over all the games, the baselines' too
 
     def to_dict(self) -> dict[str, Any]:
         return {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
@@ -63,7 +64,9 @@ def evaluate(
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
     entrants, opponent = enter(agents, variant, least=1), enter_opponent(against, variant)
-    folder = None if out is None else Path(out)
+    folder = None if out is None else user_path(out)
+    if folder and (folder / RUN_FACTS).exists():
+        raise InputError(f"{folder} is a training run, which has an evaluation of its own. Choose another --out.")
     with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
         evaluation = compare(variant, entrants, opponent, games, seed, write_rows=write_rows, on_progress=on_progress)
     if folder:
@@ -93,8 +96,8 @@ def compare(
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
     names = baseline_names(variant)
-    labels = [canonical(entrant.label) for entrant in entrants]
-    everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in labels)]
+    entered = {entrant.built_in for entrant in entrants}
+    everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
     scores = [Score(entrant, variant) for entrant in everyone]
     won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
     for batch in rounds(games, seed):
@@ -109,7 +112,7 @@ def compare(
         if on_progress:
             on_progress(int(batch.numbers[-1]) + 1, games)
 
-    baselines = [index for index, entrant in enumerate(everyone) if canonical(entrant.label) in names]
+    baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
     best = max(baselines, key=lambda index: scores[index].wins)
 
     def difference(index: int) -> Difference | None:
@@ -126,6 +129,7 @@ def compare(
         hardware=hardware(),
         against=opponent.label if opponent else None,
         against_error=opponent.first_error if opponent else None,
+        against_forfeits=opponent.forfeits if opponent else 0,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     )

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..agents.agent_file import neural_agent, weights_of
-from ..agents.loading import resolve
 from ..agents.network import Network
 from ..agents.neural import NeuralAgent
 from ..agents.tensor_file import Arrays, within
-from ..envs.core.agent import RandomAgent
+from ..envs.core.agent import Agent, RandomAgent
 from ..envs.core.one_seat import OURS, OneSeat
 from ..envs.core.user_code import blamed_on
 from .recipe import Recipe
@@ -26,13 +25,13 @@ class League(OneSeat):
     are drawn more often. Only a few past selves are on call at a time, so that each is asked in large batches.
     """
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent]) -> None:
         variant = recipe.variant()
         super().__init__(variant, recipe.ppo.slots, RandomAgent(), skip_forced=recipe.ppo.skip_forced)
         self._recipe, self._settings = recipe, recipe.league
         self._latest = len(self._settings.opponents)
         # The first games are dealt before the learner exists; until then it is as good as random.
-        self.opponents = [*(resolve(name, variant) for name in self._settings.opponents), RandomAgent()]
+        self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
         size = self._latest + 1 + self._settings.past_selves
         self.games, self.points = np.zeros(size), np.zeros(size)  # the learner's, against each member
         self.on_call = np.arange(size) < self._latest

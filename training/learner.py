@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
 
@@ -9,10 +10,10 @@ import numpy as np
 import torch
 
 from ..agents.agent_file import weights_of
-from ..agents.loading import resolve
 from ..agents.neural import NeuralAgent
 from ..agents.tensor_file import Arrays, read_tensors, within, write_tensors
 from ..envs.core import InputError
+from ..envs.core.agent import Agent
 from ..envs.core.deals import Purpose
 from ..envs.core.one_seat import OneSeat
 from .arena import Entrant
@@ -29,16 +30,18 @@ MAX_BYTES = 64 << 30
 
 
 class Learner:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None = None) -> None:
+        """`agents` stand for the names in the recipe."""
         self.recipe = recipe
+        self._agents = recipe.load_agents() if agents is None else agents
         self.variant = recipe.variant()
-        self.league = League(recipe) if self.variant.seats > 1 else None
+        self.league = League(recipe, self._agents) if self.variant.seats > 1 else None
         table = self.league or OneSeat(self.variant, recipe.ppo.slots, skip_forced=recipe.ppo.skip_forced)
         self.env = PracticeEnv(table, recipe.shaping)
         self.env.seed(recipe.seed)
         self.env.reset()
         self.model = BatchPPO(recipe, self.env)
-        self.model.teacher = recipe.teacher and resolve(recipe.teacher.agent, self.variant)
+        self.model.teacher = recipe.teacher and self._agents[recipe.teacher.agent]
         if self.league:
             self.league.join(self.model.network)
         self.metrics = Metrics()
@@ -81,9 +84,13 @@ class Learner:
             "learning_rate": learning_rate,
         }
 
+    def opponent(self, name: str | None) -> Entrant | None:
+        """One that the recipe names, or else the game's usual one."""
+        return Entrant(name, self._agents[name]) if name else enter_opponent(None, self.variant)
+
     def selection_win_rate_of(self, entrant: Entrant) -> float:
         checks = self.recipe.evaluation
-        opponents = [enter_opponent(name, self.variant) for name in checks.select_against or [checks.against]]
+        opponents = [self.opponent(name) for name in checks.select_against or [checks.against]]
         games = math.ceil(checks.selection_games / len(opponents))
         return fmean(selection_win_rate(self.variant, entrant, other, games, self.recipe.seed) for other in opponents)
 

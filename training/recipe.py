@@ -12,11 +12,12 @@ from ..agents.architecture import Architecture
 from ..agents.loading import resolve
 from ..envs.catalog import GAMES, find_variant
 from ..envs.core import InputError, Variant
+from ..envs.core.agent import Agent
 from ..envs.core.components import format_version
 from ..envs.core.deals import MAX_SEED
 from ..envs.core.errors import choose_name, unknown
 from ..envs.core.features import features_of, size_of
-from ..envs.core.files import read_toml
+from ..envs.core.files import read_toml, user_path
 from ..envs.core.positions import MAX_SLOTS
 from ..envs.core.schema import Schema, key_name, one_of, with_plain_keys
 from .arena import MAX_AGENTS, MAX_GAMES
@@ -78,9 +79,9 @@ class Checks(Schema):
 
 def _check_device(device: str) -> str:
     kind, _, number = device.strip().partition(":")
-    if number and not number.isdecimal():
+    if number and not (number.isdecimal() and len(number) <= 2):
         raise InputError(f"A device is cpu, cuda or cuda:N, not {device!r}.")
-    return choose_name("device", kind, ("cpu", "cuda")) + (f":{number}" if number else "")
+    return choose_name("device", kind, ("cpu", "cuda")) + (f":{int(number)}" if number else "")
 
 
 class Recipe(Schema):
@@ -116,14 +117,19 @@ class Recipe(Schema):
     def variant(self) -> Variant:
         return find_variant(self.game, self.options)
 
-    def check_agents(self) -> None:
-        """Load each agent that the recipe names, so that a wrong one is refused before the run begins."""
-        variant, checks = self.variant(), self.evaluation
-        opponents = [*self.league.opponents, *checks.select_against, *filter(None, [checks.against])]
-        if opponents and variant.seats == 1:
+    @property
+    def opponent_names(self) -> list[str]:
+        return [*self.league.opponents, *self.evaluation.select_against, *filter(None, [self.evaluation.against])]
+
+    @property
+    def agent_names(self) -> set[str]:
+        return {*self.opponent_names, *([self.teacher.agent] if self.teacher else [])}
+
+    def load_agents(self) -> dict[str, Agent]:
+        variant = self.variant()
+        if self.opponent_names and variant.seats == 1:
             raise InputError(f"{self.game} is a solo game. Take the opponents out of the recipe.")
-        for name in [*opponents, *([self.teacher.agent] if self.teacher else [])]:
-            resolve(name, variant)
+        return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 
     @property
     def steps_per_update(self) -> int:
@@ -143,7 +149,7 @@ def shipped_recipes() -> dict[str, Path]:
 
 def find_recipe(source: str | PathLike[str]) -> Path:
     """The file for a game, a shipped recipe's name, or a path."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if not isinstance(source, str) or path.suffix or len(path.parts) > 1:
         return path
     recipes = shipped_recipes()
@@ -156,7 +162,7 @@ def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recip
     if isinstance(data.get("options"), dict):
         options = data["options"] = with_plain_keys(data["options"])
         if isinstance(options.get("components"), str):
-            options["components"] = str(path.parent / Path(options["components"]).expanduser())
+            options["components"] = str(path.parent / user_path(options["components"]))
     for key, value in (overrides or {}).items():
         _set(data, [key_name(part) for part in key.split(".")], value)
     return Recipe.parse(data, f"Recipe {path.name}")

@@ -1,30 +1,22 @@
-"""A run folder: its files, claiming one, and the recipe stored in it."""
+"""A run folder: its files, and claiming one."""
 
+import hashlib
 import itertools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import filelock
-import tomli_w
 
 from ..agents.agent_file import BEST_AGENT
 from ..envs.core import InputError
-from ..envs.core.errors import canonical
-from ..envs.core.files import PARTIAL_SUFFIX, read_toml, write_file
-from ..envs.core.schema import with_plain_keys
-from .evaluation import Evaluation
-from .provenance import hardware, versions
-from .recipe import Recipe, load_recipe
-from .tables import write_json
+from ..envs.core.files import PARTIAL_SUFFIX
+from .evaluation import RUN_FACTS, Evaluation
 
-FORMAT_VERSION = 1
 RUNS = Path("runs")
 LOCK = ".lock"
-COMPONENTS = "components.toml"
 
 
 @dataclass(frozen=True)
@@ -39,7 +31,8 @@ class Run:
 
     @property
     def facts_file(self) -> Path:
-        return self.folder / "run.json"
+        """Written first: it is what makes a folder a run."""
+        return self.folder / RUN_FACTS
 
     @property
     def checkpoint(self) -> Path:
@@ -68,6 +61,10 @@ class Run:
     @property
     def evaluation_file(self) -> Path:
         return self.folder / "evaluation.json"
+
+    def copy_of(self, agent: str) -> Path:
+        """Where the run keeps the agent file that its recipe calls `agent`."""
+        return self.folder / "agents" / f"{hashlib.sha256(agent.encode()).hexdigest()[:12]}.safetensors"
 
     @property
     def evaluation(self) -> Evaluation:
@@ -134,44 +131,8 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
 
 
 def _check_contents(run: Run, resume: bool) -> None:
-    if run.recipe_file.exists():
-        if not resume:
-            raise InputError(f"{run.folder} already holds a run. Add --resume, or choose another --out.")
-        return
-    # The recipe is written after the components, so a run stopped in between has only those.
-    ours = (LOCK, COMPONENTS) if resume and (run.folder / LOCK).exists() else (LOCK,)
-    if any(path.name not in ours and path.suffix != PARTIAL_SUFFIX for path in run.folder.glob("*")):
+    if run.facts_file.exists() and not resume:
+        raise InputError(f"{run.folder} already holds a run. Add --resume, or choose another --out.")
+    foreign = (path for path in run.folder.glob("*") if path.name != LOCK and path.suffix != PARTIAL_SUFFIX)
+    if not run.facts_file.exists() and any(foreign):
         raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")
-
-
-def store_recipe(run: Run, recipe: Recipe) -> None:
-    """Write every setting out, with a copy of the user's components, so that the folder stands alone."""
-    data = recipe.model_dump(mode="json", exclude_none=True)
-    data["options"] = recipe.variant().options.model_dump(mode="json", exclude_none=True)
-    if components := recipe.options.get("components"):
-        write_file(run.folder / COMPONENTS, Path(components).expanduser().read_bytes())
-        data["options"]["components"] = COMPONENTS
-    write_file(run.recipe_file, tomli_w.dumps(data))
-
-
-def stored_recipe(run: Run, asked: Path, overrides: Mapping[str, Any]) -> Recipe:
-    """The recipe that `run` began with. Overrides may repeat it but not change it, bar threads and device."""
-    stored = load_recipe(run.recipe_file)
-    game = str(with_plain_keys(read_toml(asked, "recipe")).get("game", stored.game))
-    if canonical(game) != stored.game:
-        raise InputError(f"{run.folder} holds a {stored.game} run, not {game}.")
-    wanted = load_recipe(run.recipe_file, overrides)
-    for key in Recipe.model_fields.keys() - {"threads", "device", "precision", "options"}:
-        if getattr(wanted, key) != getattr(stored, key):
-            raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")
-    if (
-        wanted.precision not in ("auto", stored.precision)
-        or wanted.variant().kits.tobytes() != stored.variant().kits.tobytes()
-    ):
-        raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
-    return stored.model_copy(update={"threads": wanted.threads, "device": wanted.device})
-
-
-def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
-    facts = {"game": recipe.game, "seed": recipe.seed, "threads": recipe.threads, "hardware": hardware()}
-    write_json(run.facts_file, {"format": FORMAT_VERSION, **facts, "versions": versions(), **outcome})

@@ -8,19 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..agents.agent_file import read_agent, write_agent
+from ..envs.core.files import user_path
 from .arena import Entrant
-from .evaluation import baseline_names, compare, enter_opponent
+from .evaluation import baseline_names, compare
 from .machine import fit_to_machine, torch_threads
 from .recipe import Recipe, find_recipe, load_recipe
-from .run_folder import (
-    Run,
-    claim,
-    latest_default_folder,
-    new_default_folder,
-    store_facts,
-    store_recipe,
-    stored_recipe,
-)
+from .run_folder import Run, claim, latest_default_folder, new_default_folder
+from .run_record import begin, store_facts, store_recipe, stored_agents, stored_recipe
 from .tables import write_json
 
 if TYPE_CHECKING:
@@ -48,12 +42,12 @@ def train(
     """Train from a game's default recipe, a shipped recipe or a file. `settings` has dotted recipe keys."""
     path = find_recipe(recipe)
     overrides = {**(settings or {}), **{k: v for k, v in (("seed", seed), ("steps", steps)) if v is not None}}
-    folder = Path(out).expanduser() if out is not None else latest_default_folder(path.stem) if resume else None
+    folder = user_path(out) if out is not None else latest_default_folder(path.stem) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     asked = None if folder and resume and Run(folder).recipe_file.exists() else checked_recipe(path, overrides)
     with claim(folder or new_default_folder(path.stem), resume) as run:
         if asked and not run.recipe_file.exists():
-            store_recipe(run, asked)  # before the slow import of torch, so that even an early stop can resume
+            begin(run, asked)  # before the slow import of torch, so that even an early stop can resume
         resolved = stored_recipe(run, path, overrides)
         if not run.evaluation_file.exists():
             _complete(run, resolved, on_progress or (lambda _progress: None))
@@ -62,7 +56,7 @@ def train(
 
 def checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
     recipe = load_recipe(path, overrides)
-    recipe.check_agents()
+    recipe.load_agents()  # so that a wrong one is refused now
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     return recipe
@@ -74,12 +68,11 @@ def _complete(run: Run, recipe: Recipe, report: Callable[[Progress], None]) -> N
     from .learner import Learner
 
     with torch_threads(recipe.threads):
-        learner = Learner(recipe)
+        learner = Learner(recipe, stored_agents(run, recipe))
         if run.checkpoint.exists():
             learner.load(run.checkpoint)
         else:
             store_recipe(run, recipe)
-            store_facts(run, recipe)
         _learn(run, learner, report)
         _evaluate(run, learner)
 
@@ -124,7 +117,7 @@ def _evaluate(run: Run, learner: "Learner") -> None:
         Entrant("last", read_agent(run.last, variant)),
     ]
     evaluation = compare(
-        variant, entrants, enter_opponent(recipe.evaluation.against, variant), recipe.evaluation.games, recipe.seed
+        variant, entrants, learner.opponent(recipe.evaluation.against), recipe.evaluation.games, recipe.seed
     )
     store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
     write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

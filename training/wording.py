@@ -23,3 +23,7 @@ def percent_range(interval: Sequence[float]) -> str:
 
 def agent_label(result: Result) -> str:
     return f"{result.agent} ({result.policy})" if result.policy else result.agent
+
+
+def forfeit_notice(agent: str, forfeits: int, error: str | None) -> str:
+    return f"{agent} forfeited {forfeits:,} games: {f'it raised {error}' if error else 'it named illegal actions'}."

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..core import SIGNED, Bounds, Byte, Features, Record, blank, is_in, rule
-from .city import gears_in_deck, here
+from .city import EASTWARD, NORTHWARD, gears_in_deck, here
 from .routes import explores, find_missing_part, find_other_gear, leads_toward, opposite, street
 from .rules import MAP_EXTRA_STEPS, drawn_event
 from .state import (
@@ -54,6 +54,10 @@ class Street(Features):
     gear: Annotated[bool, "It leads to a gear"]
     two_way: Annotated[bool, "It leads to a card with an exit back"]
     steps_to_hall: Annotated[float, "Steps from that card to the Hall, as for places"]
+    nears_hall: Annotated[bool, "It leads nearer the Hall, as the crow flies"]
+    nears_part: Annotated[bool, "The same for the first part that is on the table and not owned"]
+    neighbours: Annotated[float, "If it explores: laid cards beside that spot, the pawn's apart, in threes"]
+    shortcut: Annotated[float, "How near the Hall the best of those is: 1 for the Hall, 0 at ten steps or more"]
 
 
 class Amounts(Features):
@@ -86,6 +90,9 @@ class Observation(Features):
     events_left: Annotated[list[float], MAX_EVENT_KINDS, "Share of each event's copies in the deck"]
     event_price: Annotated[Amounts, "What `pay` costs"]
     event_effect: Annotated[Amounts, "What `suffer` brings"]
+    parts_waiting: Annotated[float, "Parts on the table and not owned, in sixes"]
+    crow_to_hall: Annotated[float, ROOMY, "Steps to the Hall if there were streets everywhere, in tens"]
+    crow_to_part: Annotated[float, ROOMY, "The same for the first part that is waiting"]
     streets: Annotated[list[Street], DIRECTIONS, "From the pawn's card: N, E, S, W"]
     hall: Annotated[Way, "To Society Hall"]
     gear: Annotated[Way, "To the nearest gear other than the pawn's"]
@@ -124,6 +131,7 @@ def observe(s: Cabal, kit: Kit, _seat: int, o: Observation) -> None:
     _show_tracks(s, kit, o)
     _show_decks(s, kit, o)
     _show_city(s, o)
+    _show_bearings(s, o)
 
 
 @rule
@@ -205,6 +213,30 @@ def _show_city(s: Cabal, o: Observation) -> None:
             shown.steps_to_hall = min(hall.steps_from[index] / STEPS_UNIT, 1.0)
     o.gears_showing = s.gears.count / CARDS_UNIT
     o.on_gear = here(s).face.icon == Icon.GEAR
+
+
+@rule
+def _show_bearings(s: Cabal, o: Observation) -> None:
+    """Where things lie whatever the streets: what matters in choosing where to lay the next sector."""
+    pawn, waiting, goal = here(s), 0, s.pawn
+    for part in range(PARTS - 1, -1, -1):
+        if s.place_at[part] != NOTHING and not s.owned[part]:
+            waiting, goal = waiting + 1, s.place_at[part]
+    east, north = s.city[goal].x - pawn.x, s.city[goal].y - pawn.y
+    o.parts_waiting = waiting / PARTS
+    o.crow_to_hall, o.crow_to_part = (abs(pawn.x) + abs(pawn.y)) / STEPS_UNIT, (abs(east) + abs(north)) / STEPS_UNIT
+    for direction in range(DIRECTIONS):
+        dx, dy, shown = EASTWARD[direction], NORTHWARD[direction], o.streets[direction]
+        shown.nears_hall, shown.nears_part = dx * pawn.x + dy * pawn.y < 0, dx * east + dy * north > 0
+        if not shown.explores:
+            continue
+        count, fewest_steps = 0, STEPS_UNIT
+        for index in range(s.laid):
+            card = s.city[index]
+            borders = (abs(card.x - pawn.x - dx) + abs(card.y - pawn.y - dy) == 1) & (index != s.pawn)
+            count += borders
+            fewest_steps = min(fewest_steps, s.routes_to[HALL].steps_from[index] + FAR * (not borders))
+        shown.neighbours, shown.shortcut = count / (DIRECTIONS - 1), 1 - fewest_steps / STEPS_UNIT
 
 
 @rule

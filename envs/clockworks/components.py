@@ -21,6 +21,8 @@ Ruleset = Annotated[str, one_of("ruleset", ("manual", "module"))]
 
 
 class ModuleOptions(Options):
+    learned_apart = ("reveal",)
+
     ruleset: Ruleset = "manual"
     strikes: int = Field(default=1, ge=1, le=MAX_STRIKES)
     reveal: bool = True

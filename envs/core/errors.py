@@ -18,7 +18,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """An error that suggests the nearest known name, or lists them all."""
     choices = list(known)
     # A dotted key also answers to its last part, so `gamma` finds `ppo.gamma`.
-    spellings = {canonical(part): choice for choice in choices for part in (choice.split(".")[-1], choice)}
+    spellings = {canonical(part): choice for choice in reversed(choices) for part in (choice.split(".")[-1], choice)}
     nearest = difflib.get_close_matches(canonical(str(name)), spellings, n=1)
     if nearest:
         advice = f"Did you mean {spellings[nearest[0]]!r}?"

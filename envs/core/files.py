@@ -14,6 +14,11 @@ MAX_TOML_BYTES = 1 << 20
 PARTIAL_SUFFIX = ".partial"
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, this leaves an unknown `~name` alone rather than raising."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def check_file(path: Path, kind: str, limit: int) -> None:
     """Refuse anything but an ordinary file of at most `limit` bytes."""
     try:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from .compiler import rule
 from .errors import InputError, canonical, unknown
 from .features import Features, features_of
-from .files import read_toml
+from .files import read_toml, user_path
 from .records import Record, blanks
 from .schema import Schema, key_name
 from .state import State, standard_forfeit, standard_payoff
@@ -26,6 +26,8 @@ View = dict[str, Any]
 
 class Options(Schema):
     """A game's keyword arguments."""
+
+    learned_apart: ClassVar[tuple[str, ...]] = ()  # options whose values each need an agent of their own
 
     @property
     def seats(self) -> int:
@@ -114,7 +116,7 @@ class Game:
         path = self.default_components if path is None else path
         if not isinstance(path, str | Path):
             raise InputError(f"components must be the path of a TOML file, not {path!r}.")
-        data = read_toml(Path(path).expanduser(), "components file")
+        data = read_toml(user_path(path), "components file")
         return self.components.parse(data, f"Components file {path}")
 
 

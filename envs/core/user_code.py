@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError, unknown
-from .files import check_file
+from .files import check_file, user_path
 
 MAX_SOURCE_BYTES = 16 << 20
 _REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
@@ -24,7 +24,7 @@ def load_reference(text: str) -> object:
     match = _REFERENCE.fullmatch(text)
     if match is None or not match[2]:
         raise InputError(f"Say what to take from the file, as in {text.rstrip(':')}:name.")
-    module = _import_file(Path(match[1]).expanduser())
+    module = _import_file(user_path(match[1]))
     if not hasattr(module, match[2]):
         raise unknown(f"name in {match[1]}:", match[2], [name for name in vars(module) if name[0] != "_"])
     return getattr(module, match[2])
@@ -57,11 +57,34 @@ def _import_file(path: Path) -> ModuleType:
         module = ModuleType(name)
         module.__file__ = str(path)
         sys.modules[name] = module
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # last, so that its neighbours shadow no library
         try:
-            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+            with _neighbours_of(path):
+                exec(compile(path.read_bytes(), path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise InputError(f"{path.name} failed to load. {describe_error(error)}") from error
     return sys.modules[name]
+
+
+_folders_added: list[str] = []
+_neighbours: dict[str, Path] = {}  # modules that users' files have imported from their own folders
+
+
+@contextmanager
+def _neighbours_of(path: Path) -> Iterator[None]:
+    """Let a file import the modules beside it, even if another user's file has some of the same names."""
+    for name in [name for name, folder in _neighbours.items() if folder != path.parent]:
+        del _neighbours[name]
+        sys.modules.pop(name, None)
+    if (folder := str(path.parent)) in _folders_added or folder not in sys.path:
+        # After the libraries, so that it shadows none, but before other users' folders.
+        _folders_added[:] = [folder, *(other for other in _folders_added if other != folder)]
+        sys.path[:] = [entry for entry in sys.path if entry not in _folders_added] + _folders_added
+    before = set(sys.modules)
+    try:
+        yield
+    finally:
+        for name in sys.modules.keys() - before:
+            source = str(getattr(sys.modules[name], "__file__", ""))
+            if source.startswith(str(path.parent / name.partition(".")[0])):
+                _neighbours[name] = path.parent

@@ -8,6 +8,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.agents.network import sample
 from clockwork_rl.envs.catalog import find_game
 from helpers import refusal
@@ -48,6 +49,11 @@ def test_other_components_get_a_warning_but_other_comments_do_not(tiny_run, tmp_
     mine.write_text(default.replace("copies = 3", "copies = 4"))
     with pytest.warns(agents.ComponentsWarning):
         agents.load_agent(tiny_run, "cabal", components=mine)
+
+
+def test_an_agent_that_saw_the_personalities_warns_when_they_are_hidden():
+    with pytest.warns(UserWarning, match="learned with reveal=true"):
+        agents.load_agent(WEIGHTS / "clockworks.safetensors", "clockworks", reveal=False)
 
 
 def test_loading_leaves_the_global_generator_alone(tiny_run):

@@ -87,6 +87,13 @@ def test_a_faulty_agent_forfeits_only_the_games_it_fails_in(mine):
     assert "mine.py, line 12" in result.stderr
 
 
+def test_a_function_named_like_a_baseline_does_not_replace_it():
+    def scripted(view, legal):
+        return legal[0]
+
+    assert training.evaluate("cabal", scripted, games=20).results[0].difference.mean < -0.5
+
+
 def test_names_stay_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "=[red]a.py").write_text(AGENTS)
@@ -107,6 +114,7 @@ def test_names_stay_text(tmp_path, monkeypatch):
         ("cabal random -o components=none.toml", "does not exist"),
         ("cabal random --out {mine}/out", "cannot write"),
         ("cabal none.safetensors", "does not exist"),
+        ("cabal ~nobody-here/x", "does not exist"),
         ("cabal model.zip", "save_agent"),
         ("cabal {mine}", "mine.py:name"),
         ("cabal {mine}:frist", "Did you mean 'first'?"),

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from clockwork_rl import training
+from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.training.learner import Learner
 from clockwork_rl.training.recipe import find_recipe, load_recipe
 from helpers import TINY, TINY_FLAGS, clockwork
@@ -73,6 +74,15 @@ def test_exploit_trains_against_that_agent_alone(tmp_path, monkeypatch):
     assert (data["against"], data["options"], data["games"]) == ("hoarder", {"players": 3}, 64)
     league = load_recipe(tmp_path / "runs/exploit-air-pirates-1/recipe.toml").league
     assert (league.opponents, league.past_selves, league.latest_share) == (("hoarder",), 0, 0)
+
+
+def test_the_exploited_agent_is_frozen(tmp_path):
+    target = tmp_path / "target.safetensors"
+    target.write_bytes((WEIGHTS / "air-pirates-2.safetensors").read_bytes())
+    run = training.exploit(
+        "air-pirates", target, out=tmp_path / "run", settings=TINY, on_progress=lambda _: target.unlink(missing_ok=True)
+    )
+    assert (run.evaluation.against, run.evaluation.results[0].win_rate < 0.2) == (str(target), True)
 
 
 def test_an_opponent_that_raises_stops_the_run_with_its_line(tmp_path):

@@ -38,7 +38,7 @@ def test_the_final_evaluation_can_be_repeated(tiny_run):
     assert again.results[0].figures == tiny_run.evaluation.results[0].figures
 
 
-@pytest.mark.parametrize("failing_write", [1, 2, 4, 7, 9, 10, 15, 28, 29])
+@pytest.mark.parametrize("failing_write", [1, 2, 3, 4, 7, 9, 10, 15, 28, 29])
 def test_a_full_disk_at_any_write_loses_nothing(tiny_run, tmp_path, monkeypatch, failing_write):
     writes = iter(range(1, 1000))
 
@@ -83,10 +83,12 @@ def test_nothing_is_overwritten(tiny_run, tmp_path):
     assert "would change seed" in refusal("train", "cabal", "--out", tiny_run.folder, "--resume", "--seed", 2)
     assert "keeps its options" in refusal("train", "cabal", "--out", tiny_run, "--resume", "--set", "options.hours=9")
     assert "no run to resume" in refusal("train", "cabal", "--out", tmp_path / "typo", "--resume")
-    (tmp_path / "notes.txt").write_text("mine")
+    assert "is a training run" in refusal("evaluate", "cabal", "random", "--out", tiny_run)
+    (tmp_path / "recipe.toml").write_text('game = "cabal"')
     assert "not empty" in refusal("train", "cabal", "--out", tmp_path)
-    assert "is a file" in refusal("train", "cabal", "--out", tmp_path / "notes.txt")
-    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+    assert "not empty" in refusal("train", tmp_path / "recipe.toml", "--out", tmp_path, "--resume")
+    assert "is a file" in refusal("train", "cabal", "--out", tmp_path / "recipe.toml")
+    assert [path.name for path in tmp_path.iterdir()] == ["recipe.toml"]
 
 
 def test_default_folders_are_numbered_and_resume_takes_the_latest(tmp_path, monkeypatch):

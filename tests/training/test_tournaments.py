@@ -57,10 +57,33 @@ def test_results_agree_with_the_games_and_all_tables_share_the_deals(tmp_path):
 
 
 def test_the_bootstrap_respects_shared_deals():
-    """Twins split every deal one game each, so their ratings are certain; resampling games would not know that."""
-    first, second = training.tournament("air-pirates", ["thrifty", "thrifty"], games=200).results
-    assert (first.agent, second.agent, first.wins, second.wins) == ("thrifty", "thrifty #2", 100, 100)
-    assert first.rating_ci95 == pytest.approx((1500, 1500))
+    """Twins do equally well on every deal, so no resample of whole deals can tell them apart."""
+    first, second, _ = training.tournament("air-pirates", ["thrifty", "thrifty", "spender"], games=200).results
+    assert (first.agent, second.agent, first.wins) == ("thrifty", "thrifty #2", second.wins)
+    assert (first.ci95, first.rating_ci95) == (second.ci95, pytest.approx(second.rating_ci95))
+
+
+def test_a_perfect_record_is_not_taken_for_certainty():
+    winner, _ = training.tournament("air-pirates", ["thrifty", lambda view, legal: "no"], games=20).results
+    assert winner.ci95[0] < 0.9
+    assert winner.rating_ci95[1] - winner.rating_ci95[0] > 300
+
+
+def test_an_opponent_that_forfeits_is_named(tmp_path):
+    (tmp_path / "m.py").write_text("def bad(view, legal):\n    return 0")
+    result = clockwork("evaluate", "air-pirates", "random", "--against", f"{tmp_path}/m.py:bad", "--games", 5)
+    assert "m.py:bad forfeited 10 games: it named illegal actions" in result.stderr
+
+
+def test_bots_in_two_folders_keep_their_own_helpers(tmp_path):
+    for folder, choice in (("v1", "legal[0]"), ("v2", "'no'")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "brain.py").write_text(f"def pick(view, legal):\n    return {choice}")
+        (tmp_path / folder / "bot.py").write_text("from brain import pick")
+    result = training.tournament(
+        "air-pirates", [f"{tmp_path}/{folder}/bot.py:pick" for folder in ("v1", "v2")], games=4
+    )
+    assert [standing.forfeits for standing in result.results] == [0, 4]
 
 
 @pytest.mark.parametrize("players", [3, 4])
@@ -94,9 +117,9 @@ def test_the_command_prints_tables_or_json():
 
 
 def test_evaluate_against_rotates_the_seat(tmp_path):
-    arguments = ["evaluate", "air-pirates", "thrifty", "--against", "hoarder", "-o", "players=3", "--games", 90]
+    arguments = ["evaluate", "air-pirates", "thrifty", "--against", "random", "-o", "players=3", "--games", 90]
     data = json.loads(clockwork(*arguments, "--json", "--out", tmp_path).stdout)
-    assert (data["against"], data["results"][0]["win_rate"] > 0.7) == ("hoarder", True)
+    assert (data["against"], data["results"][0]["win_rate"] > 0.7) == ("random", True)
     assert collections.Counter(row["seat"] for row in rows_of(tmp_path / "games.csv")) == {"0": 30, "1": 30, "2": 30}
 
 

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...envs.catalog import find_variant
 from ...envs.clockworks.components import CHARACTERS, COLOR_NAMES, PERSONALITY_NAMES, SYMBOLS
 from ...envs.core import Variant
 from ...envs.core.deals import check_seed
+from ...envs.core.files import user_path
 from ..arena import Entrant, check_games, enter
 from ..provenance import hardware
 from ..statistics import holm, mean_interval, two_rates_p_value, wilson_interval
@@ -65,7 +65,7 @@ def benchmark_personalities(
     guests = enter(agents, variant, least=0)
     entrants = [*(Entrant.of(f"character:{character}", variant) for character in CHARACTERS), *guests]
     if out is not None:
-        Path(out).mkdir(parents=True, exist_ok=True)
+        user_path(out).mkdir(parents=True, exist_ok=True)
     censuses = []
     for series, entrant in enumerate(entrants, 1):
         censuses.append(take_census(variant, entrant, games, seed, series))
@@ -82,7 +82,7 @@ def benchmark_personalities(
     if out is not None:
         from .files import write_report
 
-        write_report(Path(out), report)
+        write_report(user_path(out), report)
     return report
 
 
@@ -107,9 +107,7 @@ def _analyse(
     characters = _standings("character", families["character"])
     for row in characters:
         row |= {"personality": personality_of(row["character"]), "temper": temper_of(row["character"])}
-    faults = {
-        guest.label: (census.forfeits, guest.first_error) for guest, census in zip(guests, guest_censuses, strict=True)
-    }
+    faults = {guest.label: (guest.forfeits, guest.first_error) for guest in guests}
     agents = _standings("agent", guest_totals)
     for row in agents:
         row["forfeits"], row["error"] = faults[row["agent"]]

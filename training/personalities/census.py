@@ -22,7 +22,6 @@ class Census:
     by_color: np.ndarray = field(default_factory=lambda: np.zeros((SEATS, 4)))
     with_character: np.ndarray = field(default_factory=lambda: np.zeros((BASE, 4)))
     with_personality: np.ndarray = field(default_factory=lambda: np.zeros((PERSONALITIES, 4)))
-    forfeits: int = 0
 
     @property
     def total(self) -> np.ndarray:
@@ -34,7 +33,7 @@ def take_census(variant: Variant, entrant: Entrant, games: int, seed: int, serie
     census = Census()
     for batch in rounds(games, seed, series=series):
         seats = batch.numbers % SEATS
-        tables = _play(variant, entrant, batch, seats, census)
+        tables = _play(variant, entrant, batch, seats)
         slots, places = tables.all, tables.places[tables.all, seats]
         tallies = np.stack([np.ones(len(slots)), places == 1, places, places**2], axis=1)
         others = tables.states["characters"][slots[:, None], (seats[:, None] + np.arange(1, SEATS)) % SEATS]
@@ -44,13 +43,11 @@ def take_census(variant: Variant, entrant: Entrant, games: int, seed: int, serie
     return census
 
 
-def _play(variant: Variant, entrant: Entrant, batch: Round, seats: np.ndarray, census: Census) -> Positions:
+def _play(variant: Variant, entrant: Entrant, batch: Round, seats: np.ndarray) -> Positions:
     field = Characters(CHARACTERS)
     if not isinstance(entrant.agent, Characters):
         seating = (np.arange(SEATS) != seats[:, None]).astype(np.int64)
-        outcomes = play(variant, [entrant, Entrant("characters", field)], seating, batch.deals, batch.rng())
-        census.forfeits += int(outcomes.forfeited[outcomes.positions.all, seats].sum())
-        return outcomes.positions
+        return play(variant, [entrant, Entrant("characters", field)], seating, batch.deals, batch.rng()).positions
     # With a character in every seat, one script can play each game from start to end in a single call.
     tables = Positions(variant, len(seats))
     tables.start(tables.all, batch.deals)

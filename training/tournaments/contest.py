@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from ...envs.catalog import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.deals import check_seed
+from ...envs.core.files import user_path
 from ..arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
 from ..scores import Score
 from ..tables import RowWriter, csv_rows
@@ -38,7 +38,7 @@ def tournament(
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
     games, seed = check_games(games), check_seed(seed)
     entrants = enter(agents, variant, least=2, most=MAX_ENTRANTS)
-    folder = None if out is None else Path(out)
+    folder = None if out is None else user_path(out)
     by_seat = [
         f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(variant.seats)
     ]

@@ -11,9 +11,9 @@ import numpy as np
 from ...envs.core import Variant
 from ..provenance import hardware
 from ..scores import Result, Score
-from ..statistics import Interval, percentile_interval, resampled_rate
+from ..statistics import Interval, resampled_rate
 from .ledger import Ledger
-from .ratings import find_cycles, fit_ratings, nash_mixture
+from .ratings import find_cycles, fit_ratings, nash_mixture, rating_intervals
 
 FORMAT_VERSION = 1
 
@@ -78,11 +78,12 @@ def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: i
     labels, agents = [score.entrant.label for score in scores], range(len(scores))
     ahead, wins, played = np.tensordot(counts, ledger.ahead, 1), counts @ ledger.wins, counts @ ledger.games
     ratings, meetings = fit_ratings(ahead), ahead + ahead.mT
+    intervals = rating_intervals(ahead[0], ratings)
     results = [
         Standing(
             **vars(dataclasses.replace(score.result(), ci95=resampled_rate(wins[:, index], played[:, index])[1])),
             rating=float(ratings[0, index]),
-            rating_ci95=percentile_interval(ratings[1:, index]),
+            rating_ci95=intervals[index],
         )
         for index, score in enumerate(scores)
     ]

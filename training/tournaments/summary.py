@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...envs.core import Game
 from ...envs.core.features import features_of
-from ..wording import agent_label, percent, percent_range
+from ..wording import agent_label, forfeit_notice, percent, percent_range
 from .standings import Tournament
 
 MAX_CYCLES_SHOWN = 10
@@ -64,8 +64,5 @@ def findings(tournament: Tournament) -> list[str]:
     if tournament.nash:
         mixture = [f"{agent} {share:.0%}" for agent, share in tournament.nash.items() if share > 1e-9]
         lines.append(f"Nash mixture: {', '.join(mixture)}.")
-    for standing in tournament.results:
-        if standing.forfeits:
-            cause = f"it raised {standing.error}" if standing.error else "it named illegal actions"
-            lines.append(f"{standing.agent} forfeited {standing.forfeits:,} games: {cause}.")
-    return lines
+    faulty = [standing for standing in tournament.results if standing.forfeits]
+    return lines + [forfeit_notice(standing.agent, standing.forfeits, standing.error) for standing in faulty]
