@@ -16,7 +16,7 @@ from clockwork_rl.envs.core.positions import Positions
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
 SCENES = {
-    "cabal": (14, 52),
+    "cabal": (78, 40),
     "air-pirates": (4, 52),
     "clockworks": (3, 3),
 }  # a deal, and how many scripted moves into it

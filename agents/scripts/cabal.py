@@ -24,6 +24,7 @@ from ...envs.cabal.state import (
 )  # fmt: skip
 from ...envs.cabal.tracks import add_up_missing_parts, can_afford, knowledge_due
 from ...envs.core import Record, Stream, blank, rule
+from ..loading import shipped
 from ..script import Script
 
 
@@ -38,8 +39,9 @@ class Style(Record):
     stray_price: float  # for each step between an empty spot and the errands still open
     gears_on_the_way: float  # for each step away from the open errands when choosing a gear
     strength_floor: float  # kept in hand while any card is still to be drawn
-    rest_price: float
+    rest_price: float  # what resting at the Hall is worth, for each unit of the chance of death
     waiting_price: float  # for drawing again on the spot rather than moving on
+    # What an event's losses cost: points that the parts need, points to spare, and the chance of death.
     needed_point: float
     needed_health: float
     spare_health: float
@@ -274,4 +276,4 @@ SETTINGS = {
     "hurry_hours": 13.56,
 }
 
-AGENTS = {"scripted": lambda _variant: Script(play_cabal, Style, **SETTINGS)}
+AGENTS = {"scripted": lambda _variant: Script(play_cabal, Style, **SETTINGS), "pretrained": shipped("cabal")}

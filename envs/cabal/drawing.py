@@ -1,6 +1,7 @@
 """A Cabal view as a picture: the city on the left, the tracks on the right."""
 
 import textwrap
+from collections import Counter
 
 from PIL.Image import Image
 
@@ -107,7 +108,7 @@ def _draw_panel(canvas: Canvas, view: View, variant: Variant) -> None:
     canvas.text((PANEL_X, 326), f"Parts: {len(view['parts'])} of {PARTS}", 15)
     for part in range(1, PARTS + 1):
         _draw_part(canvas, (PANEL_X - 26 + part * 44, 360), 17, part, part in view["parts"])
-    discards = [f"{name} x{view['discards'].count(name)}" for name in dict.fromkeys(view["discards"])]
+    discards = [f"{name}({count})" if count > 1 else name for name, count in Counter(view["discards"]).items()]
     canvas.text((PANEL_X, 408), f"Items: {', '.join(view['items']).title() or 'none'}", 15)
     canvas.text((PANEL_X, 436), f"Drawn: {view['drawn'] or 'none'}", 15)
     canvas.text((PANEL_X, 464), "Decks: {sectors_left} sectors, {locations_left} locations".format(**view), 15)
