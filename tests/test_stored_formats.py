@@ -1,0 +1,31 @@
+"""Files in released formats, which every later release must open. Never regenerate them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from clockwork_rl import training
+from clockwork_rl.envs.catalog import find_variant
+
+STORED = Path(__file__).with_name("stored") / "format-1"
+
+
+def test_a_stopped_league_run_resumes(tmp_path):
+    folder = shutil.copytree(STORED / "stopped-run", tmp_path / "run")
+    before = (folder / "metrics.csv").read_text()
+    run = training.train("air-pirates", out=folder, resume=True)
+    assert run.metrics.read_text().startswith(before)
+    assert (len(before.splitlines()), len(run.metrics.read_text().splitlines())) == (7, 9)
+
+
+def test_an_agent_file_plays_as_it_did():
+    stored = training.Run(STORED).evaluation
+    again = training.evaluate(stored.game, STORED / "stopped-run", against="thrifty", games=stored.games)
+    assert again.results[0].figures == pytest.approx(stored.results[0].figures, abs=0.1)
+
+
+@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks"])
+def test_a_components_file_means_what_it_did(game):
+    digest = find_variant(game, {"components": STORED / f"{game}.toml"}).components_digest
+    assert digest == find_variant(game).components_digest
