@@ -53,7 +53,10 @@ def main(games: list[str]) -> None:
         report(f"{game}: steps/s at {SLOTS:,} slots", [steps_per_second(game) for _ in range(REPEATS + 1)][1:], ",.0f")
         evaluate = [*CLOCKWORK, "evaluate", game, "scripted", "--games"]
         seconds([*evaluate, "1"])
-        report(f"{game}: `clockwork evaluate` of 100,000 scripted games, s", [seconds([*evaluate, "100000"])])
+        report(
+            f"{game}: `clockwork evaluate`, 100,000 games each of scripted and random, s",
+            [seconds([*evaluate, "100000"]) for _ in range(3)],
+        )
 
 
 if __name__ == "__main__":

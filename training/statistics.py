@@ -11,10 +11,11 @@ Interval = tuple[float, float]
 
 
 def wilson_interval(wins: int, games: int) -> Interval:
-    from scipy.stats import binomtest  # takes most of a second to import
-
-    low, high = binomtest(int(wins), int(games)).proportion_ci(method="wilson")
-    return float(low), float(high)
+    """Written out, because importing scipy.stats would add a second to every command."""
+    centre = wins + Z95**2 / 2
+    margin = Z95 * math.sqrt(wins * (games - wins) / games + Z95**2 / 4)
+    low, high = (float(bound / (games + Z95**2)) for bound in (centre - margin, centre + margin))
+    return 0.0 if wins == 0 else low, 1.0 if wins == games else high
 
 
 def paired_difference(only_first: int, only_second: int, games: int) -> tuple[float, Interval]:

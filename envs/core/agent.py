@@ -56,7 +56,9 @@ def ask(agent: Any, positions: Positions, slots: np.ndarray, rng: np.random.Gene
     if _reads_positions(agent):
         actions = np.asarray(agent.choose(positions, slots, rng))
     else:
-        actions = np.asarray(agent.act(positions.observe(slots), positions.masks[slots], rng))
+        blind = type(agent) is RandomAgent  # observing would be most of the cost of every evaluation's baseline
+        observations = np.empty((len(slots), 0), np.float32) if blind else positions.observe(slots)
+        actions = np.asarray(agent.act(observations, positions.masks[slots], rng))
     if actions.shape != slots.shape or actions.dtype.kind not in "iu":
         raise InputError(
             f"An agent must return one integer action for each of its {len(slots)} observation(s), "

@@ -144,6 +144,18 @@ def figures(scene):
 
 def test_the_figures_say_how_a_game_was_lost():
     on_time = Scene(hours=1, owns=["part-4", "lens"]).play("wait")
-    assert figures(on_time) == {"parts_found": 1, "hours_left": 0, "lost_on_time": 1, "lost_on_health": 0}
+    assert figures(on_time) == {
+        "parts_found": 1,
+        "items_bought": 1,
+        "hours_left": 0,
+        "lost_on_time": 1,
+        "lost_on_health": 0,
+    }
     on_health = Scene(health=1, strength=0).meet("cutpurses")
-    assert figures(on_health) == {"parts_found": 0, "hours_left": 59, "lost_on_time": 0, "lost_on_health": 1}
+    assert figures(on_health) == {
+        "parts_found": 0,
+        "items_bought": 0,
+        "hours_left": 59,
+        "lost_on_time": 0,
+        "lost_on_health": 1,
+    }

@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from clockwork_rl import training
 from clockwork_rl.training.statistics import paired_difference, wilson_interval
@@ -38,6 +39,11 @@ def mine(tmp_path):
 def test_wilson_interval_matches_a_worked_example():
     # 81 of 263, from Newcombe (1998).
     assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=5e-5)
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (3, 10), (0, 10**7), (9999, 10_000)])
+def test_wilson_interval_matches_scipy(wins, games):
+    assert wilson_interval(wins, games) == pytest.approx(tuple(binomtest(wins, games).proportion_ci(method="wilson")))
 
 
 def test_the_paired_interval_covers_the_truth_about_95_times_in_100():
