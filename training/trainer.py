@@ -41,7 +41,7 @@ def train(
 ) -> Run:
     """Train from a game's default recipe, a shipped recipe or a file. `settings` has dotted recipe keys."""
     path = find_recipe(recipe)
-    overrides = {**(settings or {}), **{k: v for k, v in (("seed", seed), ("steps", steps)) if v is not None}}
+    overrides = with_seed_and_steps(settings, seed, steps)
     folder = user_path(out) if out is not None else latest_default_folder(path.stem) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     asked = None if folder and resume and Run(folder).recipe_file.exists() else checked_recipe(path, overrides)
@@ -52,6 +52,11 @@ def train(
         if not run.evaluation_file.exists():
             _complete(run, resolved, on_progress or (lambda _progress: None))
     return run
+
+
+def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, steps: int | None) -> dict[str, Any]:
+    given = {key: value for key, value in (("seed", seed), ("steps", steps)) if value is not None}
+    return {**(settings or {}), **given}
 
 
 def checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:

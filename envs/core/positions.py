@@ -144,12 +144,8 @@ class Positions:
         return twin
 
     def snapshot(self) -> dict[str, np.ndarray]:
-        """Plain arrays that `restore` takes back."""
+        """The live arrays, with states as plain integers: writing to them restores the positions."""
         return {name: self._words() if name == "states" else getattr(self, name) for name in self.ARRAYS}
-
-    def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
-        for name, array in self.snapshot().items():
-            array[...] = snapshot[name]
 
     def _table(self, slots: np.ndarray) -> tuple[np.ndarray, ...]:
         return self.states, self.variant.kits, slots, self.masks, self.to_act, self.flags
