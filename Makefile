@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: train test install format check-install docs
+.PHONY: train test test-outside install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -12,6 +12,11 @@ test: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# The checks against OpenSpiel.
+test-outside: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel
+	$(BIN)/pytest tests/outside $(ARGS)
 
 install: $(INSTALLED)
 

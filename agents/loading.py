@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import inspect
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ from ..envs.core.files import user_path
 from ..envs.core.user_code import blamed_on, is_reference, load_reference
 from .agent_file import BEST_AGENT, read_agent
 from .function import FunctionAgent
+from .planner import Planner
+from .search import Search, SearchSettings
+from .search.guides import guide_from
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -29,8 +33,28 @@ def _scripts(game: Game) -> dict[str, Any]:
 
 @functools.cache
 def built_in_agents(game: Game) -> dict[str, Factory]:
-    """`random`, and whatever `scripts/<game>.py` lists."""
-    return {"random": lambda _variant: RandomAgent(), **_scripts(game).get("AGENTS", {})}
+    """`random`, `search`, and whatever `scripts/<game>.py` lists."""
+    return {"random": lambda _variant: RandomAgent(), "search": _search, **_scripts(game).get("AGENTS", {})}
+
+
+def _search_settings(agent: Any) -> SearchSettings | None:
+    """What `search:simulations=500,guide=scripted` asks for; None for any other agent."""
+    name, colon, rest = agent.partition(":") if isinstance(agent, str) else ("", "", "")
+    if canonical(name) != "search" or not colon:
+        return None
+    settings = {}
+    for pair in re.split(r",(?=\s*[\w-]+\s*=)", rest):  # a guide's path may hold a comma
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not equals or key in settings:
+            raise InputError(f"{agent}: give each setting once, as in search:simulations=500,guide=scripted.")
+        settings[key] = value
+    return SearchSettings.parse(settings, agent)
+
+
+def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
+    settings = settings or SearchSettings()
+    guide = guide_from(resolve(settings.guide, variant), settings.guide, settings.depth)
+    return Search(guide, settings.simulations)
 
 
 def default_opponent(game: Game) -> str:
@@ -49,7 +73,7 @@ def built_in_name(agent: Any, game: Game) -> str | None:
 
 def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
     """The agent file that `agent` means, or None for a built-in name or a user's code."""
-    if built_in_name(agent, game) or (isinstance(agent, str) and is_reference(agent)):
+    if built_in_name(agent, game) or _search_settings(agent) or (isinstance(agent, str) and is_reference(agent)):
         return None
     path = user_path(agent)
     if os.path.isdir(path) and str(agent).strip():  # noqa: PTH112 (Path.is_dir raises on overlong names)
@@ -68,6 +92,8 @@ def resolve(agent: Any, variant: Variant) -> Agent:
         return _from_object(agent, repr(agent))
     if name := built_in_name(agent, variant.game):
         return built_in_agents(variant.game)[name](variant)
+    if settings := _search_settings(agent):
+        return _search(variant, settings)
     if path := file_of(agent, variant.game):
         return read_agent(path, variant)
     return _from_object(load_reference(str(agent)), str(agent))
@@ -88,8 +114,10 @@ def _from_object(thing: Any, label: str) -> Agent:
         return thing
     if _takes_view_and_legal(thing):
         return FunctionAgent(thing)
+    if callable(getattr(thing, "plan", None)):
+        return Planner(thing)
     raise InputError(
-        f"{label} is not an agent. Give an object with act(observations, masks, rng), "
+        f"{label} is not an agent. Give an object with act(observations, masks, rng) or plan(position, rng), "
         "or a function (view, legal) that returns an action's name."
     )
 

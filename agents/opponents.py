@@ -10,7 +10,7 @@ from ..envs.core import Game, Variant
 from ..envs.core.agent import Agent
 from .loading import default_opponent, resolve
 
-ADAPTER_ARGUMENTS = ("num_envs", "autoreset_mode", "seat", "strict", "render_mode")
+ADAPTER_ARGUMENTS = ("num_envs", "autoreset_mode", "seat", "strict", "threads", "render_mode")
 
 
 def resolve_opponents(opponents: Any, variant: Variant) -> list[Agent]:

@@ -33,19 +33,23 @@ class Script:
             self._styles[name] = value
 
     def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self._run(_write_choose, positions, slots, rng)
+        return self._run(_write_choose, positions, slots, new_whims(rng, len(slots)))
 
-    def play_out(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> None:
-        """Play every seat of `slots` to the end. Payoffs are not updated; places are."""
-        self._run(_write_play_out, positions, slots, rng)
+    def play_out(self, positions: Positions, slots: np.ndarray, whims: np.ndarray) -> None:
+        """Play every seat of `slots` to the end. `whims` seed each game's random choices."""
+        self._run(_write_play_out, positions, slots, whims)
         positions.refresh(slots)
 
-    def _run(self, write: Writer, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _run(self, write: Writer, positions: Positions, slots: np.ndarray, whims: np.ndarray) -> np.ndarray:
         actions = np.empty(len(slots), np.int64)
-        whims = rng.integers(2**63, size=len(slots), dtype=np.int64)
         driver = _driver(write, self._policy, positions.variant.game, positions.compiled)
-        driver(positions.states, positions.variant.kits, self._styles, slots, positions.masks, whims, actions)
+        whole = (positions.states, positions.variant.kits, self._styles, positions.masks)
+        positions.run(driver, whole, slots, whims, actions)
         return actions
+
+
+def new_whims(rng: np.random.Generator, count: int) -> np.ndarray:
+    return rng.integers(2**63, size=count, dtype=np.int64)
 
 
 @functools.cache
@@ -55,7 +59,7 @@ def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callab
 
 
 def _write_choose(policy: Policy, _game: Game) -> Callable[..., None]:
-    def choose(states: Any, kits: Any, styles: Any, slots: Any, masks: Any, whims: Any, actions: Any) -> None:
+    def choose(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, whims: Any, actions: Any) -> None:
         whim = blank(Stream)
         for index, slot in enumerate(slots):
             whim.counter = whims[index]
@@ -67,7 +71,7 @@ def _write_choose(policy: Policy, _game: Game) -> Callable[..., None]:
 def _write_play_out(policy: Policy, game: Game) -> Callable[..., None]:
     legal, apply = game.legal, game.apply
 
-    def play_out(states: Any, kits: Any, styles: Any, slots: Any, masks: Any, whims: Any, _actions: Any) -> None:
+    def play_out(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, whims: Any, _actions: Any) -> None:
         whim = blank(Stream)
         for index, slot in enumerate(slots):
             s, mask, whim.counter = states[slot], masks[slot], whims[index]

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from . import evaluate, exploit, games, personalities, solve, tournament, train
+from . import bench, evaluate, exploit, games, personalities, solve, tournament, train
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -38,6 +38,7 @@ def _without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def guarded(**arguments: Any) -> None:
         from ..envs.core import InputError
+        from ..envs.core.user_code import came_from_loaded_file, describe_error
 
         try:
             command(**arguments)
@@ -52,6 +53,10 @@ def _without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
             _end("Error: out of memory. Use fewer slots or a smaller network.", error, SYSTEM_ERROR)
         except KeyboardInterrupt as stop:
             _end("Stopped.", stop, 128 + (signal.SIGTERM if isinstance(stop, Terminated) else signal.SIGINT))
+        except Exception as error:
+            if not came_from_loaded_file(error):
+                raise
+            _end(f"Error: {describe_error(error)}", error, USER_ERROR)
 
     return guarded
 
@@ -69,6 +74,7 @@ for _command in (
     exploit.exploit,
     personalities.personalities,
     solve.solve,
+    bench.bench,
 ):
     app.command()(_without_tracebacks(_command))
 

@@ -6,10 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`; or file.py:name for your own.")]
 AgentNames = Annotated[
     list[str],
-    typer.Argument(metavar="AGENT...", help="Built-in names, run folders, agent files or file.py:name."),
+    typer.Argument(
+        metavar="AGENT...", help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name."
+    ),
 ]
 GameCount = Annotated[str, typer.Option("--games", metavar="N", help="Games to play.")]
 Seed = Annotated[str, typer.Option("--seed", metavar="N", help="Fixes the deals.")]

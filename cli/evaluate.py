@@ -47,25 +47,25 @@ def evaluate(
             on_progress=show,
             **game_options(game, options),
         )
-    print_evaluation(evaluation, as_json)
+    print_evaluation(evaluation, game, as_json)
 
 
-def print_evaluation(evaluation: "Evaluation", as_json: bool) -> None:
+def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None:
     for result in evaluation.results:
         warn_of_forfeits(result.agent, result.forfeits, result.error)
     warn_of_forfeits(str(evaluation.against), evaluation.against_forfeits, evaluation.against_error)
     if as_json:
         print_json(evaluation.to_dict())
     else:
-        _print_tables(evaluation)
+        _print_tables(evaluation, game)
 
 
-def _print_tables(evaluation: "Evaluation") -> None:
+def _print_tables(evaluation: "Evaluation", game_name: str) -> None:
     from ..envs.catalog import find_game
     from ..envs.core.features import features_of
     from ..training.wording import agent_label, percent, percent_range
 
-    game, results = find_game(evaluation.game), [*evaluation.results, *evaluation.baselines]
+    game, results = find_game(game_name), [*evaluation.results, *evaluation.baselines]
     baseline = next(result.agent for result in results if result.difference is None)
     against = f" against {evaluation.against}," if evaluation.against else ""
     print(f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}")
@@ -82,6 +82,8 @@ def _print_tables(evaluation: "Evaluation") -> None:
             for result in results
         ],
     )
+    if not game.pays_by_result:
+        print_table(["Agent", "Mean return", "95% interval"], map(_return_row, results))
     if figures := features_of(game.figures):
         print_table(
             ["Mean per game", *(result.agent for result in results)],
@@ -90,6 +92,10 @@ def _print_tables(evaluation: "Evaluation") -> None:
                 for name, figure in figures.items()
             ],
         )
+
+
+def _return_row(result: "Result") -> list[str]:
+    return [result.agent, f"{result.mean_return:+.4f}", " to ".join(f"{end:+.4f}" for end in result.return_ci95 or ())]
 
 
 def _gap(result: "Result") -> str:

@@ -25,7 +25,9 @@ Resume = Annotated[bool, typer.Option("--resume", help="Go on from the run's las
 
 
 def train(
-    recipe: Annotated[str, typer.Argument(metavar="GAME|RECIPE.toml", help="A game, a shipped recipe or a file.")],
+    recipe: Annotated[
+        str, typer.Argument(metavar="GAME|RECIPE.toml", help="A game, file.py:name, a shipped recipe or a recipe file.")
+    ],
     out: RunFolder = None,
     seed: RunSeed = None,
     steps: Steps = None,
@@ -46,7 +48,9 @@ def overrides(settings: list[str] | None, seed: str | None, steps: str | None) -
 
 
 def print_run(run: "Run", as_json: bool) -> None:
-    print_evaluation(run.evaluation, as_json)
+    from ..training.recipe import load_recipe
+
+    print_evaluation(run.evaluation, load_recipe(run.recipe_file).game, as_json)
     if not as_json:
         print(f"\nThe agent and its learning curve are in {run.folder}")
 

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from .catalog import GAMES, find_variant, register_ids
+from .catalog import GAMES, find_variant, register, register_built_in
 from .core import Game, InputError
 from .core.batch import Batch
+from .core.position import Position
 from .core.positions import IllegalActionError
 
-__all__ = ["Batch", "IllegalActionError", "InputError", "game_names", "make_batch"]
+__all__ = ["Batch", "IllegalActionError", "InputError", "Position", "game_names", "make_batch", "register"]
 
-register_ids()
+register_built_in()
 
 
 def game_names() -> list[str]:
@@ -23,7 +24,8 @@ def make_batch(
     seed: int | None = None,
     strict: bool = False,
     autoreset: bool = True,
+    threads: int = 1,
     **options: Any,
 ) -> Batch:
     """`slots` games, dealt and ready, with every seat in the caller's hands."""
-    return Batch(find_variant(game, options), slots, seed, strict, autoreset)
+    return Batch(find_variant(game, options), slots, seed, strict, autoreset, threads)

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import gymnasium
 import pettingzoo
 
-from .core import Game, Variant
+from .core import Game, InputError, Variant
 from .core.errors import choose_name
+from .core.game import load_game
+from .core.user_code import is_reference
 
 
 class Listing(NamedTuple):
@@ -29,10 +31,20 @@ GAMES = {
 
 
 def find_game(game: str | Game) -> Game:
+    """By its name, or by `file.py:name`."""
     if isinstance(game, Game):
         return game
+    if isinstance(game, str) and is_reference(game):
+        return _own(load_game(game))
     module, attribute = GAMES[choose_name("game", game, GAMES)].source.split(":")
     return getattr(importlib.import_module(f".{module}", __package__), attribute)
+
+
+def _own(game: Game) -> Game:
+    """Agents and ids go by a game's name, so a user's game needs one of its own."""
+    if game.name in GAMES and game != find_game(game.name):
+        raise InputError(f"{game.name!r} is the name of a built-in game. Give yours another.")
+    return game
 
 
 def find_variant(game: str | Game, options: Mapping[str, Any] | None = None) -> Variant:
@@ -52,23 +64,38 @@ def describe(name: str) -> dict[str, Any]:
     }
 
 
-def register_ids() -> None:
-    # Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
-    opponents = f"{str(__package__).rpartition('.')[0]}.agents.opponents"
+class Ids(NamedTuple):
+    gymnasium: str
+    pettingzoo: str
+
+
+def register(game: str | Game) -> Ids:
+    """Give your own game ids: `connect-four` gets `clockwork_rl/ConnectFour-v0` and `clockwork_rl/connect_four-v0`."""
+    game = _own(find_game(game))
+    spellings = game.name.title().replace("-", ""), game.name.replace("-", "_")
+    ids = Ids(*(f"clockwork_rl/{spelling}-v{game.version}" for spelling in spellings))
+    if game.name in GAMES or any(ids.gymnasium == listing.gymnasium_id for listing in GAMES.values()):
+        raise InputError(f"{game.name} would take the ids of a built-in game, which are registered already.")
+    gymnasium.registry.pop(ids.gymnasium, None)  # an earlier version of the same game
+    for registry in (pettingzoo.aec_registry, pettingzoo.parallel_registry):
+        registry.pop(ids.pettingzoo, None)
+    _register(game, Listing("", *ids, game.simultaneous))
+    return ids
+
+
+def register_built_in() -> None:
     for name, listing in GAMES.items():
-        arguments = {"game": name}
-        if listing.gymnasium_id not in gymnasium.registry:
-            gymnasium.register(
-                listing.gymnasium_id,
-                f"{opponents}:make_env",
-                vector_entry_point=f"{opponents}:make_vector_env",
-                kwargs=arguments,
-            )
-        if listing.pettingzoo_id:
-            pettingzoo.register(
-                "aec", listing.pettingzoo_id, f"{__package__}.adapters.aec:GameAECEnv", kwargs=arguments
-            )
-        if listing.pettingzoo_id and listing.parallel:
-            pettingzoo.register(
-                "parallel", listing.pettingzoo_id, f"{__package__}.adapters.parallel:GameParallelEnv", kwargs=arguments
-            )
+        _register(name, listing)
+
+
+def _register(game: str | Game, listing: Listing) -> None:
+    # Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
+    opponents, adapters = f"{str(__package__).rpartition('.')[0]}.agents.opponents", f"{__package__}.adapters"
+    arguments = {"game": game}
+    if listing.gymnasium_id not in gymnasium.registry:
+        vector = f"{opponents}:make_vector_env"
+        gymnasium.register(listing.gymnasium_id, f"{opponents}:make_env", vector_entry_point=vector, kwargs=arguments)
+    if listing.pettingzoo_id:
+        pettingzoo.register("aec", listing.pettingzoo_id, f"{adapters}.aec:GameAECEnv", kwargs=arguments)
+    if listing.pettingzoo_id and listing.parallel:
+        pettingzoo.register("parallel", listing.pettingzoo_id, f"{adapters}.parallel:GameParallelEnv", kwargs=arguments)

@@ -22,7 +22,8 @@ from .adapters.single import GameEnv
 from .catalog import find_variant
 from .core import Game, Stream
 from .core.agent import Agent, RandomAgent, ask
-from .core.deals import new_deals
+from .core.batch import Batch
+from .core.deals import following_deals, new_deals
 from .core.positions import Positions
 from .core.records import offsets_of
 
@@ -152,6 +153,22 @@ def check_redraw(game: str | Game, **options: Any) -> None:
             assert redrawn.view(index, seat) == games.view(live[index], seat), "Views leak."
 
 
+def check_threads(game: str | Game, **options: Any) -> None:
+    """A batch plays the same on any number of threads, and as single moves and deals would."""
+    variant, rng = find_variant(game, options), np.random.default_rng(10)
+    batches, plain = [Batch(variant, 400, seed=0, threads=threads) for threads in (1, 3)], _dealt(game, options, 400)
+    for _ in range(80):
+        actions, paid = ask(RandomAgent(), plain, plain.all, rng), plain.payoffs.copy()
+        plain.move(plain.all, actions)
+        expected = [plain.payoffs - paid, plain.over & ~plain.truncated, plain.truncated.copy(), plain.illegal.copy()]
+        finished = np.flatnonzero(plain.over)
+        plain.start(finished, following_deals(plain.deals[finished]))
+        expected += [plain.observe(plain.all), plain.masks, plain.to_act]
+        for batch in batches:
+            found = [*batch.step(actions), batch.observe(), batch.action_masks(), batch.to_act]
+            assert all(map(np.array_equal, found, expected)), "A batch went another way."
+
+
 def check_copies(game: str | Game, **options: Any) -> None:
     """A mid-game copy continues identically and independently; a seeded reset forgets all but the options."""
     env = _one_seat(game, options, render_mode="ansi")
@@ -193,6 +210,7 @@ CHECKS = (
     check_forfeits,
     check_interpreted,
     check_slots,
+    check_threads,
     check_redraw,
     check_copies,
 )

@@ -15,6 +15,7 @@ from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.catalog import GAMES, find_variant
 from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.positions import Positions
+from helpers import CONNECT_FOUR, KUHN_POKER
 
 OTHER_OPTIONS = [
     ("cabal", {"hours": 90}),
@@ -23,6 +24,7 @@ OTHER_OPTIONS = [
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
 ]
 VARIANTS = [(name, {}) for name in envs.game_names()] + OTHER_OPTIONS
+EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]
 GOLDEN = Path(__file__).with_name("golden")
 
 
@@ -31,15 +33,17 @@ def label(value):
 
 
 @pytest.mark.parametrize("check", testing.CHECKS)
-@pytest.mark.parametrize(("game", "options"), [*VARIANTS, (toy_game.game, {"players": 4})], ids=label)
+@pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES, (toy_game.game, {"players": 4})], ids=label)
 def test_game(game, options, check):
     check(game, **options)
 
 
-@pytest.mark.parametrize(("game", "options"), VARIANTS, ids=label)
+@pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES], ids=label)
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
-    for name in set(agents.agent_names(game)) - unfit:
+    names = set(agents.agent_names(game)) - unfit
+    guides = names & {"random", "scripted", "pretrained"}
+    for name in names - {"search"} | {f"search:simulations=8,guide={guide}" for guide in guides}:
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.envs import core
 from clockwork_rl.training.recipe import Recipe
 
 ROOT = Path(__file__).parents[1]
@@ -37,6 +38,11 @@ def test_the_public_surface_is_listed():
     assert [
         name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference
     ] == []
+
+
+def test_the_core_s_names_are_documented():
+    manual = (ROOT / "docs/own-game.md").read_text() + (ROOT / "docs/reference.md").read_text()
+    assert [name for name in core.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
 
 
 def test_every_recipe_key_is_documented():

@@ -11,6 +11,7 @@ from .exploitation import exploit
 from .personalities import PersonalityReport, benchmark_personalities
 from .run_folder import Run
 from .scores import Result
+from .speed import bench
 from .tournaments import Tournament, tournament
 from .trainer import Progress, train
 
@@ -24,6 +25,7 @@ __all__ = [
     "Result",
     "Run",
     "Tournament",
+    "bench",
     "benchmark_personalities",
     "evaluate",
     "exploit",
@@ -41,6 +43,7 @@ def make_vec_env(
     opponents: Any = None,
     seat: int | None = None,
     strict: bool = False,
+    threads: int = 1,
     render_mode: str | None = None,
     **options: Any,
 ) -> "GameVecEnv":
@@ -48,7 +51,7 @@ def make_vec_env(
     from .vec_env import GameVecEnv
 
     variant = find_variant(game, options)
-    table = OneSeat(variant, n_envs, resolve_opponents(opponents, variant), seat, strict)
+    table = OneSeat(variant, n_envs, resolve_opponents(opponents, variant), seat, strict, threads=threads)
     env = GameVecEnv(table, render_mode=render_mode)
     if seed is not None:
         env.seed(seed)

@@ -135,12 +135,12 @@ def compare(
     )
 
 
-def selection_win_rate(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> float:
-    """The win rate on deals kept for choosing between agents. It flatters the one chosen: do not publish it."""
+def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> Result:
+    """The result on deals kept for choosing between agents. It flatters the one chosen: do not publish it."""
     score = Score(entrant, variant)
     for batch in rounds(games, seed, Purpose.SELECTION):
         _play_round(variant, score, opponent, batch)
-    return score.wins / games
+    return score.result()
 
 
 def _play_round(variant: Variant, score: Score, opponent: Entrant | None, batch: Round) -> tuple[Outcomes, np.ndarray]:

@@ -17,7 +17,7 @@ from ..envs.core.agent import Agent
 from ..envs.core.deals import Purpose
 from ..envs.core.one_seat import OneSeat
 from .arena import Entrant
-from .evaluation import enter_opponent, selection_win_rate
+from .evaluation import enter_opponent, selection_result
 from .league import League
 from .metrics import Metrics
 from .ppo import BatchPPO
@@ -44,7 +44,7 @@ class Learner:
         self.model.teacher = recipe.teacher and self._agents[recipe.teacher.agent]
         if self.league:
             self.league.join(self.model.network)
-        self.metrics = Metrics()
+        self.metrics = Metrics(self.variant.game.pays_by_result)
         self.best_weights = self.weights()
 
     @property
@@ -88,47 +88,42 @@ class Learner:
         """One that the recipe names, or else the game's usual one."""
         return Entrant(name, self._agents[name]) if name else enter_opponent(None, self.variant)
 
-    def selection_win_rate_of(self, entrant: Entrant) -> float:
+    def selection_scores(self, entrant: Entrant) -> dict[str, float]:
         checks = self.recipe.evaluation
         opponents = [self.opponent(name) for name in checks.select_against or [checks.against]]
         games = math.ceil(checks.selection_games / len(opponents))
-        return fmean(selection_win_rate(self.variant, entrant, other, games, self.recipe.seed) for other in opponents)
+        results = [selection_result(self.variant, entrant, other, games, self.recipe.seed) for other in opponents]
+        return {
+            "selection_win_rate": fmean(result.win_rate for result in results),
+            "selection_return": fmean(result.mean_return for result in results),
+        }
 
-    def select(self) -> float:
+    def select(self) -> dict[str, float]:
         """Score the current weights on the selection deals, and keep them if none has done better."""
         agent = NeuralAgent(self.model.network, greedy=self.variant.seats == 1)
-        win_rate = self.selection_win_rate_of(Entrant("learner", agent))
-        if not (self.metrics.column("selection_win_rate") > win_rate).any():
+        scores, criterion = self.selection_scores(Entrant("learner", agent)), self.metrics.criterion
+        if not (self.metrics.column(criterion) > scores[criterion]).any():
             self.best_weights = self.weights()
-        return win_rate
+        return scores
 
     def save(self, path: Path) -> None:
-        moments = self.model.policy.optimizer.state_dict()["state"]
         groups = {
             "last": self.weights(),
             "best": self.best_weights,
             "metrics": self.metrics.snapshot(),
             "games": self.env.snapshot(),
             "league": self.league.snapshot() if self.league else {},
-            **{
-                f"optimizer{index}": {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
-                for index, tensors in moments.items()
-            },
+            **{f"optimizer{index}": moments for index, moments in enumerate(self.model.optimizers.snapshot())},
         }
         arrays = {f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()}
         write_tensors(path, KIND, FORMAT_VERSION, arrays, {"state_layout": self._state_layout()})
 
     def load(self, path: Path) -> None:
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
-
-        def tensors(prefix: str) -> dict[str, torch.Tensor]:
-            return {name: torch.tensor(array) for name, array in within(arrays, prefix).items()}
-
-        optimizer = self.model.policy.optimizer
-        moments = {index: tensors(f"optimizer{index}") for index, _ in enumerate(self.model.policy.parameters())}
+        moments = [within(arrays, f"optimizer{index}") for index, _ in enumerate(self.model.policy.parameters())]
         try:
-            self.model.network.load_state_dict(tensors("last"))
-            optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+            self.model.network.load_state_dict({name: torch.tensor(x) for name, x in within(arrays, "last").items()})
+            self.model.optimizers.restore(moments)
             if self.league:
                 self.league.restore(within(arrays, "league"))
             # A release that stores positions differently goes on with fresh games instead.

@@ -19,11 +19,14 @@ COLUMNS = (
 class Metrics:
     """NaN marks a value that was not measured at that update."""
 
-    def __init__(self) -> None:
+    def __init__(self, by_result: bool = True) -> None:
+        """A game that pays by more than its result is judged by its mean return, and has a column for that."""
+        self.criterion = "selection_win_rate" if by_result else "selection_return"
+        self.columns = COLUMNS if by_result else (*COLUMNS, self.criterion)
         self.rows: list[dict[str, float]] = []
 
     def add(self, **values: float) -> None:
-        self.rows.append({name: values.get(name, math.nan) for name in COLUMNS})
+        self.rows.append({name: values.get(name, math.nan) for name in self.columns})
 
     def column(self, name: str) -> np.ndarray:
         return np.array([row[name] for row in self.rows])
@@ -38,14 +41,14 @@ class Metrics:
         return won / played if played else None
 
     def snapshot(self) -> dict[str, np.ndarray]:
-        return {name: self.column(name) for name in COLUMNS}
+        return {name: self.column(name) for name in self.columns}
 
     def restore(self, columns: dict[str, np.ndarray]) -> None:
         for values in zip(*(column.tolist() for column in columns.values()), strict=True):
             self.add(**dict(zip(columns, values, strict=True)))
 
     def write(self, run: Run, first_new_row: int) -> None:
-        write_csv(run.metrics, COLUMNS, ([_cell(value) for value in row.values()] for row in self.rows))
+        write_csv(run.metrics, self.columns, ([_cell(value) for value in row.values()] for row in self.rows))
         # A whole file for each checkpoint: TensorBoard sees it live, and a resumed run repeats no step.
         name = f"events.out.tfevents.{first_new_row:010d}"
         write_file(run.tensorboard / name, _events(self.rows[first_new_row:]))

@@ -61,9 +61,12 @@ def heat_map(title: str, names: Sequence[str], values: np.ndarray, notes: np.nda
 
 def draw_learning_curve(path: Path, title: str, metrics: Metrics, baselines: Mapping[str, float]) -> None:
     figure, axes = new_plot(title)
-    steps, training, selection = map(metrics.column, ("steps", "training_win_rate", "selection_win_rate"))
+    steps, training, selection = map(metrics.column, ("steps", "training_win_rate", metrics.criterion))
     played, checked = ~np.isnan(training), ~np.isnan(selection)
-    axes.plot(steps[played], training[played], color=BLUE, alpha=0.35, linewidth=1, label="training games")
+    if rates := metrics.criterion == "selection_win_rate":
+        axes.plot(steps[played], training[played], color=BLUE, alpha=0.35, linewidth=1, label="training games")
+        axes.set_ylim(-0.02, 1.02)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.plot(
         steps[checked],
         selection[checked],
@@ -74,11 +77,10 @@ def draw_learning_curve(path: Path, title: str, metrics: Metrics, baselines: Map
     )
     styles = ((RED, "--"), (FADED, ":"), (GREEN, "-."), (BRASS, "--"))
     ranked = sorted(baselines.items(), key=lambda baseline: -baseline[1])
-    for (name, win_rate), (colour, dashes) in zip(ranked, styles, strict=False):
-        axes.axhline(win_rate, color=colour, linestyle=dashes, label=f"{name} ({win_rate:.1%})")
-    axes.set(xlabel="steps", ylabel="win rate", ylim=(-0.02, 1.02), xlim=(0, None))
+    for (name, score), (colour, dashes) in zip(ranked, styles, strict=False):
+        axes.axhline(score, color=colour, linestyle=dashes, label=f"{name} ({score:{'.1%' if rates else '+.3f'}})")
+    axes.set(xlabel="steps", ylabel="win rate" if rates else "mean return", xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter())
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
     axes.legend(loc="best", frameon=False)
     write_file(path, png(figure))

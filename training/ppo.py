@@ -4,7 +4,10 @@ The stock loops spend most of their time outside the network: on a dict for ever
 validating distributions, and on copying the buffer. tests/training/test_ppo.py compares the gradients.
 """
 
+import time
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -18,6 +21,7 @@ from ..agents.network import Standardiser, Trunk, activation_class, sample
 from ..envs.core import InputError
 from ..envs.core.agent import Agent, ask
 from ..envs.core.user_code import blamed_on
+from .optimizers import Optimizers
 from .recipe import Recipe
 from .vec_env import GameVecEnv
 
@@ -70,6 +74,19 @@ class Rollout:
             yield Minibatch(*(column[start : start + size] for column in flat))
 
 
+def stock_arguments(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's network, and the settings that it shares with stock MaskablePPO."""
+    shared = "n_steps batch_size n_epochs learning_rate gamma gae_lambda clip_range ent_coef vf_coef max_grad_norm"
+    network = {
+        "features_extractor_class": Trunk,
+        "features_extractor_kwargs": {"game": recipe.variant().game, "architecture": recipe.network},
+        "net_arch": {"pi": list(recipe.network.policy), "vf": list(recipe.network.value)},
+        "activation_fn": activation_class(recipe.network),
+    }
+    settings = recipe.ppo.model_dump(include=set(shared.split()))
+    return {"policy": "MlpPolicy", "policy_kwargs": network, "device": recipe.device, **settings}
+
+
 class BatchPPO(MaskablePPO):
     """All its randomness after the first weights comes from `rng`."""
 
@@ -83,47 +100,26 @@ class BatchPPO(MaskablePPO):
         self.teacher_coef = 0.0
         self._predicted = predicted_positions(env.table.variant.game, recipe.network)
         self.statistics: dict[str, float] = {}
-        shared = {
-            "n_steps",
-            "n_epochs",
-            "learning_rate",
-            "gamma",
-            "gae_lambda",
-            "clip_range",
-            "ent_coef",
-            "vf_coef",
-            "max_grad_norm",
-        }
+        self.seconds: dict[str, float] = defaultdict(float)  # the environment's are part of the rollout's
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
             super().__init__(
-                "MlpPolicy",
-                env,
-                batch_size=recipe.ppo.batch_size,
-                device=recipe.device,
+                env=env,
                 rollout_buffer_class=cast(Any, Rollout),
                 rollout_buffer_kwargs={"dtype": self.dtype, "target_shape": self._predicted.shape},
-                policy_kwargs={
-                    "features_extractor_class": Trunk,
-                    "features_extractor_kwargs": {
-                        "game": env.table.variant.game,
-                        "architecture": recipe.network,
-                    },
-                    "net_arch": {"pi": list(recipe.network.policy), "vf": list(recipe.network.value)},
-                    "activation_fn": activation_class(recipe.network),
-                    "optimizer_kwargs": {"eps": 1e-5, "fused": True},
-                },
-                **recipe.ppo.model_dump(include=shared),
+                **stock_arguments(recipe),
             )
         self.network = network_of(self.policy)
         self.rollout = cast(Rollout, self.rollout_buffer)
+        self.optimizers = Optimizers(self.policy.parameters(), self.network, recipe.ppo.optimizer, self.dtype)
 
     def update(self, learning_rate: float) -> None:
         """Collect one rollout and learn from it."""
-        for group in self.policy.optimizer.param_groups:
-            group["lr"] = learning_rate
-        self.collect()
-        self.train()
+        self.optimizers.set_learning_rate(learning_rate)
+        with self._timed("rollout"):
+            self.collect()
+        with self._timed("update"):
+            self.train()
 
     def adapt_standardiser(self, rate: float) -> None:
         """Only between updates: a rollout must be learned from with the scaling that played it."""
@@ -149,7 +145,9 @@ class BatchPPO(MaskablePPO):
                     with blamed_on("The teacher"):
                         lessons = ask(self.teacher, table.positions, table.positions.all, self.rng)
                     rollout.lessons[step] = torch.from_numpy(lessons.clip(0))
-                played, observations, finished, final_observations = self.games.advance(actions.cpu().numpy())
+                chosen = actions.cpu().numpy()
+                with self._timed("environment"):
+                    played, observations, finished, final_observations = self.games.advance(chosen)
                 if self._predicted.size:
                     targets = observations[:, self._predicted]
                     targets[finished] = final_observations[:, self._predicted]
@@ -158,25 +156,21 @@ class BatchPPO(MaskablePPO):
                 # A truncated game pays out like a finished one, so its value is not bootstrapped.
                 rollout.continues[step] = torch.from_numpy(~(played.terminated | played.truncated))
             rollout.estimate_advantages(
-                self.network.value(self.network.trunk(self._tensor(observations))).float().flatten()
+                self.network.value(self.network.trunk(self._tensor(observations).float())).float().flatten()
             )
         self.num_timesteps += self.n_steps * self.n_envs
 
     def train(self) -> None:
-        parameters = list(self.policy.parameters())
         totals: dict[str, Tensor] = {}
         count = 0
         for _ in range(self.n_epochs):
             for minibatch in self.rollout.minibatches(cast(int, self.batch_size), self.rng):
                 loss, parts = self.loss(minibatch)
-                self.policy.optimizer.zero_grad()
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
-                self.policy.optimizer.step()
+                self.optimizers.descend(loss, self.max_grad_norm)
                 totals = {name: totals.get(name, 0) + part for name, part in parts.items()}
                 count += 1
         self.statistics = {name: float(total) / count for name, total in totals.items()}
-        if not all(parameter.isfinite().all() for parameter in parameters):
+        if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
 
     def loss(self, batch: Minibatch) -> tuple[Tensor, dict[str, Tensor]]:
@@ -203,6 +197,12 @@ class BatchPPO(MaskablePPO):
             loss = loss + self.prediction_coef * misses
         parts["approx_kl"] = (ratio.detach() - 1 - log_ratio.detach()).mean()
         return loss, {name: part.detach() for name, part in parts.items()}
+
+    @contextmanager
+    def _timed(self, part: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds[part] += time.perf_counter() - started
 
     def _precision(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..envs.core.deals import Purpose
-from ..envs.core.one_seat import OneSeat, SeatStep
+from ..envs.core.one_seat import OneSeat
+from ..envs.core.positions import Step
 from .arena import sole_wins
 from .scores import figure_names
 from .vec_env import GameVecEnv
@@ -21,7 +22,7 @@ class PracticeEnv(GameVecEnv):
         self.shaping_share = 1.0
         self._games = self._wins = 0
 
-    def _play(self, actions: Any) -> SeatStep:
+    def _play(self, actions: Any) -> Step:
         before = self._potential()
         step = super()._play(actions)
         finished = np.flatnonzero(self.table.done)

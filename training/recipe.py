@@ -4,14 +4,14 @@ import math
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ..agents.architecture import Architecture
 from ..agents.loading import resolve
-from ..envs.catalog import GAMES, find_variant
-from ..envs.core import InputError, Variant
+from ..envs.catalog import GAMES, find_game, find_variant
+from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent
 from ..envs.core.components import format_version
 from ..envs.core.deals import MAX_SEED
@@ -20,9 +20,11 @@ from ..envs.core.features import features_of, size_of
 from ..envs.core.files import read_toml, user_path
 from ..envs.core.positions import MAX_SLOTS
 from ..envs.core.schema import Schema, key_name, one_of, with_plain_keys
+from ..envs.core.user_code import absolute_reference, is_reference
 from .arena import MAX_AGENTS, MAX_GAMES
 
 MAX_ROLLOUT_BYTES = 8 << 30
+OWN_GAME = Path(__file__).with_name("own-game.toml")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0, le=100)]
@@ -37,6 +39,7 @@ class PPO(Schema):
     batch_size: int = Field(default=2048, ge=2, le=2**24)
     n_epochs: int = Field(default=2, ge=1, le=100)
     learning_rate: float = Field(default=2e-3, gt=0, le=1)
+    optimizer: Annotated[str, one_of("optimizer", ("adam", "muon"))] = "adam"
     gamma: Share = 0.998
     gae_lambda: Share = 0.9
     clip_range: float = Field(default=0.2, gt=0, le=10)
@@ -84,11 +87,18 @@ def _check_device(device: str) -> str:
     return choose_name("device", kind, ("cpu", "cuda")) + (f":{int(number)}" if number else "")
 
 
+def check_game(game: object) -> str:
+    """A built-in game's name, or a user's `file.py:name` with its whole path."""
+    return (
+        absolute_reference(game) if isinstance(game, str) and is_reference(game) else choose_name("game", game, GAMES)
+    )
+
+
 class Recipe(Schema):
     """These defaults are part of the format: a stored recipe must keep its meaning."""
 
     format: Annotated[int, format_version(1)] = 1
-    game: Annotated[str, one_of("game", GAMES)]
+    game: Annotated[str, BeforeValidator(check_game)]
     steps: int = Field(default=5_000_000, ge=1, le=10**11)
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     threads: int = Field(default=1, ge=1, le=256)
@@ -128,7 +138,7 @@ class Recipe(Schema):
     def load_agents(self) -> dict[str, Agent]:
         variant = self.variant()
         if self.opponent_names and variant.seats == 1:
-            raise InputError(f"{self.game} is a solo game. Take the opponents out of the recipe.")
+            raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
         return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 
     @property
@@ -156,16 +166,49 @@ def find_recipe(source: str | PathLike[str]) -> Path:
     return recipes[choose_name("game or recipe", source, recipes)]
 
 
+class Order(NamedTuple):
+    """A recipe as it was asked for."""
+
+    name: str
+    path: Path
+    overrides: dict[str, Any]
+
+    @classmethod
+    def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "Order":
+        """`source` is a game, a shipped recipe's name or a file. A user's game gets a general recipe."""
+        if isinstance(source, Game) and not source.reference and source.name not in GAMES:
+            raise InputError(f"A run records where its game is written. Give {source.name} as file.py:name.")
+        source = source.reference or source.name if isinstance(source, Game) else source
+        if is_reference(str(source)):
+            return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})
+        path = find_recipe(source)
+        return cls(path.stem, path, dict(overrides or {}))
+
+    def load(self) -> Recipe:
+        return load_recipe(self.path, self.overrides)
+
+    @property
+    def game(self) -> object:
+        """As the file or the overrides name it, unchecked; None if the file is gone."""
+        return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
+
+
 def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recipe:
-    """`overrides` has dotted keys. A components path in the file is relative to the file."""
+    """`overrides` has dotted keys. A components or game path in the file is relative to the file."""
+    return Recipe.parse(_merged(path, overrides or {}), f"Recipe {path.name}")
+
+
+def _merged(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     data = with_plain_keys(read_toml(path, "recipe"))
+    if isinstance(data.get("game"), str):
+        data["game"] = absolute_reference(data["game"], path.parent)
     if isinstance(data.get("options"), dict):
         options = data["options"] = with_plain_keys(data["options"])
         if isinstance(options.get("components"), str):
             options["components"] = str(path.parent / user_path(options["components"]))
-    for key, value in (overrides or {}).items():
+    for key, value in overrides.items():
         _set(data, [key_name(part) for part in key.split(".")], value)
-    return Recipe.parse(data, f"Recipe {path.name}")
+    return data
 
 
 def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:

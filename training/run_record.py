@@ -1,19 +1,16 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from ..agents.loading import file_of, resolve
+from ..envs.catalog import find_game
 from ..envs.core import InputError
 from ..envs.core.agent import Agent
-from ..envs.core.errors import canonical
-from ..envs.core.files import read_toml, user_path, write_file
-from ..envs.core.schema import with_plain_keys
+from ..envs.core.files import read_json, read_toml, user_path, write_file
 from .provenance import hardware, versions
-from .recipe import Recipe, load_recipe
+from .recipe import Order, Recipe, check_game, load_recipe
 from .run_folder import Run
 from .tables import write_json
 
@@ -45,14 +42,14 @@ def store_recipe(run: Run, recipe: Recipe) -> None:
     write_file(run.recipe_file, tomli_w.dumps(data))
 
 
-def stored_recipe(run: Run, asked: Path, overrides: Mapping[str, Any]) -> Recipe:
+def stored_recipe(run: Run, order: Order) -> Recipe:
     """The recipe that `run` began with. Overrides may repeat it but not change it, bar threads and device."""
-    stored = load_recipe(run.recipe_file)
-    named = with_plain_keys(read_toml(asked, "recipe")) if asked.exists() else {}
-    game = str(named.get("game", stored.game))
-    if canonical(game) != stored.game:
-        raise InputError(f"{run.folder} holds a {stored.game} run, not {game}.")
-    wanted = load_recipe(run.recipe_file, overrides)
+    began = read_json(run.facts_file, "run record").get("game")
+    game = check_game(order.game or load_recipe(run.recipe_file).game)
+    if find_game(game).name != began:
+        raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
+    stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
+    wanted = load_recipe(run.recipe_file, order.overrides | {"game": game})
     for key in Recipe.model_fields.keys() - {"threads", "device", "precision", "options"}:
         if getattr(wanted, key) != getattr(stored, key):
             raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")
@@ -61,9 +58,16 @@ def stored_recipe(run: Run, asked: Path, overrides: Mapping[str, Any]) -> Recipe
         or wanted.variant().kits.tobytes() != stored.variant().kits.tobytes()
     ):
         raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
+    if read_toml(run.recipe_file, "recipe").get("game") != game:
+        store_recipe(run, stored)
     return stored.model_copy(update={"threads": wanted.threads, "device": wanted.device})
 
 
 def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
-    facts = {"game": recipe.game, "seed": recipe.seed, "threads": recipe.threads, "hardware": hardware()}
+    facts = {
+        "game": find_game(recipe.game).name,
+        "seed": recipe.seed,
+        "threads": recipe.threads,
+        "hardware": hardware(),
+    }
     write_json(run.facts_file, {"format": FORMAT_VERSION, **facts, "versions": versions(), **outcome})

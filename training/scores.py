@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ..envs.core import Variant
 from ..envs.core.features import features_of, size_of
 from .arena import Entrant, Outcomes
-from .statistics import Interval, wilson_interval
+from .statistics import Interval, mean_interval, wilson_interval
 
 GAME_COLUMNS = ("game", "deal", "agent", "seat", "result", "return", "place", "forfeited", "truncated")
 
@@ -38,12 +38,14 @@ class Result:
     policy: str | None  # "greedy" or "sampled" for a neural agent
     error: str | None  # the first exception that the agent raised
     difference: Difference | None = None
+    return_ci95: Interval | None = None  # of `mean_return`; None in a file that does not hold it
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
         gap = data["difference"]
         gap = gap and Difference(gap["baseline"], gap["mean"], tuple(gap["ci95"]))
-        return cls(**data | {"ci95": tuple(data["ci95"]), "difference": gap})
+        intervals: dict[str, Any] = {key: tuple(data[key]) for key in ("ci95", "return_ci95") if data.get(key)}
+        return cls(**data | intervals | {"difference": cast(Any, gap)})
 
 
 def figure_names(variant: Variant) -> list[str]:
@@ -54,7 +56,7 @@ class Score:
     def __init__(self, entrant: Entrant, variant: Variant) -> None:
         self.entrant = entrant
         self.games = self.wins = self.losses = self.forfeits = self.truncated = 0
-        self._returns = 0.0
+        self._returns = self._squares = 0.0
         self._figure_names = figure_names(variant)
         self._figures = np.zeros(size_of(variant.game.figures))
 
@@ -65,6 +67,7 @@ class Score:
         self.forfeits += int(outcomes.forfeited[slots, seats].sum())
         self.truncated += int(outcomes.truncated[slots].sum())
         self._returns += float(outcomes.returns[slots, seats].sum())
+        self._squares += float(np.square(outcomes.returns[slots, seats]).sum())
         self._figures += outcomes.positions.measure(slots, seats).sum(axis=0, dtype=np.float64)
 
     def result(self, difference: Difference | None = None) -> Result:
@@ -82,6 +85,7 @@ class Score:
             policy=self.entrant.policy,
             error=self.entrant.first_error,
             difference=difference,
+            return_ci95=mean_interval(self._returns, self._squares, self.games),
         )
 
 

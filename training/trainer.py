@@ -4,15 +4,15 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..agents.agent_file import read_agent, write_agent
+from ..envs.core import Game
 from ..envs.core.files import user_path
 from .arena import Entrant
 from .evaluation import baseline_names, compare
 from .machine import fit_to_machine, torch_threads
-from .recipe import Recipe, find_recipe, load_recipe
+from .recipe import Order, Recipe
 from .run_folder import Run, claim, latest_default_folder, new_default_folder
 from .run_record import begin, store_facts, store_recipe, stored_agents, stored_recipe
 from .tables import write_json
@@ -30,7 +30,7 @@ class Progress(NamedTuple):
 
 
 def train(
-    recipe: str | PathLike[str],
+    recipe: str | PathLike[str] | Game,
     *,
     out: str | PathLike[str] | None = None,
     seed: int | None = None,
@@ -40,15 +40,19 @@ def train(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Train from a game's default recipe, a shipped recipe or a file. `settings` has dotted recipe keys."""
-    path = find_recipe(recipe)
-    overrides = with_seed_and_steps(settings, seed, steps)
-    folder = user_path(out) if out is not None else latest_default_folder(path.stem) if resume else None
+    return carry_out(Order.of(recipe, with_seed_and_steps(settings, seed, steps)), out, resume, on_progress)
+
+
+def carry_out(
+    order: Order, out: str | PathLike[str] | None, resume: bool, on_progress: Callable[[Progress], None] | None
+) -> Run:
+    folder = user_path(out) if out is not None else latest_default_folder(order.name) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
-    asked = None if folder and resume and Run(folder).recipe_file.exists() else checked_recipe(path, overrides)
-    with claim(folder or new_default_folder(path.stem), resume) as run:
+    asked = None if folder and resume and Run(folder).recipe_file.exists() else checked_recipe(order)
+    with claim(folder or new_default_folder(order.name), resume) as run:
         if asked and not run.recipe_file.exists():
             begin(run, asked)  # before the slow import of torch, so that even an early stop can resume
-        resolved = stored_recipe(run, path, overrides)
+        resolved = stored_recipe(run, order)
         if not run.evaluation_file.exists():
             _complete(run, resolved, on_progress or (lambda _progress: None))
     return run
@@ -59,8 +63,8 @@ def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, st
     return {**(settings or {}), **given}
 
 
-def checked_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
-    recipe = load_recipe(path, overrides)
+def checked_recipe(order: Order) -> Recipe:
+    recipe = order.load()
     recipe.load_agents()  # so that a wrong one is refused now
     if recipe.device != "cpu":
         fit_to_machine(recipe)
@@ -87,7 +91,7 @@ def _learn(run: Run, learner: "Learner", report: Callable[[Progress], None]) -> 
     count = recipe.evaluation.checkpoints
     checkpoints = {math.ceil(recipe.updates * number / count) for number in range(1, count + 1)}
     baselines = {
-        name: learner.selection_win_rate_of(Entrant.of(name, learner.variant))
+        name: learner.selection_scores(Entrant.of(name, learner.variant))[metrics.criterion]
         for name in baseline_names(learner.variant)
     }
     rows_written = learner.updates_done
@@ -95,7 +99,7 @@ def _learn(run: Run, learner: "Learner", report: Callable[[Progress], None]) -> 
     while learner.updates_done < recipe.updates:
         row = learner.update()
         if due := learner.updates_done + 1 in checkpoints:
-            row["selection_win_rate"] = learner.select()
+            row |= learner.select()
         metrics.add(**row, seconds=time.monotonic() - started)
         if due:
             _write_outputs(run, learner, baselines, rows_written)

@@ -10,11 +10,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 from ..envs.adapters import common
 from ..envs.core import InputError
 from ..envs.core.deals import Purpose, check_seed, new_deals
-from ..envs.core.one_seat import OneSeat, SeatStep
+from ..envs.core.one_seat import OneSeat
+from ..envs.core.positions import Step
 
 
 class Transition(NamedTuple):
-    step: SeatStep
+    step: Step
     observations: np.ndarray  # of the new game, where one ended
     finished: np.ndarray  # slot numbers
     final_observations: np.ndarray  # a row for each of `finished`
@@ -56,7 +57,7 @@ class GameVecEnv(VecEnv):
         self.table.restart(finished)
         return Transition(step, self.table.observe(self._all), finished, final_observations)
 
-    def _play(self, actions: Any) -> SeatStep:
+    def _play(self, actions: Any) -> Step:
         if self.table.done.any():
             raise gymnasium.error.ResetNeeded("No games are in progress. Call reset() first.")
         return self.table.step(self._all, actions)

@@ -1,33 +1,25 @@
 """Spaces and rendering, which every adapter takes from the game in the same way."""
 
 import json
-import operator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from ..core import Game, InputError, Variant, View
+from ..core import Game, Variant, View
 from ..core.errors import unknown
-from ..core.features import bounds_of
+from ..core.features import bounds_of, scalar_of
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
 
 
 def observation_space(game: Game) -> spaces.Box:
-    return spaces.Box(*bounds_of(game.observation), dtype=np.float32)
+    return spaces.Box(*bounds_of(game.observation), dtype=scalar_of(game.observation).type)
 
 
 def action_space(game: Game) -> spaces.Discrete:
     return spaces.Discrete(len(game.actions))
-
-
-def one_action(action: Any) -> list[int]:
-    try:
-        return [operator.index(action)]
-    except TypeError:
-        raise InputError(f"An action is one integer, an index into action_names, not {action!r}.") from None
 
 
 def check_render_mode(mode: str | None) -> str | None:

@@ -8,8 +8,8 @@ from pettingzoo import ParallelEnv
 
 from ..core import Game, InputError
 from ..core.agent import Agent
+from ..core.position import action_number
 from ..core.positions import Positions
-from . import common
 from .table import Observation, Table
 
 Infos = dict[str, dict[str, Any]]
@@ -38,16 +38,16 @@ class GameParallelEnv(Table, ParallelEnv[str, Observation, Any]):  # pyright: ig
         game = self._game
         # All are checked before any is played, so that an error leaves the round untouched.
         checked = {
-            agent: self._with_move(agent).check_actions(game.all, common.one_action(actions[agent]), self._strict)
+            agent: self._with_move(agent).check_actions(game.all, [action_number(actions[agent])], self._strict)
             for agent in self.agents
         }
-        paid, infos = game.payoffs[0].copy(), {agent: {"illegal_action": False} for agent in self.agents}
+        paid, infos = game.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}
         while checked and not game.over[0]:
             mover = self.possible_agents[game.to_act[0]]
             game.move(game.all, checked.pop(mover))
             infos[mover]["illegal_action"] = bool(game.illegal[0])
         observations, outcome = self._observations(), self._outcome(paid)
-        self.agents = [agent for agent in self.agents if game.playing[0, self._seat(agent)[0]]]
+        self.agents = [agent for agent in self.agents if game.playing[0, self._seat(agent)]]
         self._show()
         return observations, *outcome, infos
 
@@ -62,7 +62,7 @@ class GameParallelEnv(Table, ParallelEnv[str, Observation, Any]):  # pyright: ig
 
     def _with_move(self, agent: str) -> Positions:
         """A copy of the game in which `agent` is the first to be asked. Its mask is empty if `agent` is out."""
-        game, seat = self._game.copy(self._game.all), self._seat(agent)[0]
+        game, seat = self._game.copy(self._game.all), self._seat(agent)
         game.states["to_act"] = seat
         game.states["over"] |= not game.playing[0, seat]
         game.refresh(game.all)

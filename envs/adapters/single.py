@@ -12,6 +12,7 @@ from ..core import Game, View
 from ..core.agent import Agent, ask
 from ..core.deals import new_deals
 from ..core.one_seat import OneSeat
+from ..core.position import Position, action_number
 from . import common
 
 
@@ -49,7 +50,7 @@ class GameEnv(gymnasium.Env[np.ndarray, Any]):
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         self._require_a_move()
-        step = self._table.step(self._slot, common.one_action(action))
+        step = self._table.step(self._slot, [action_number(action)])
         observation, info = self._report(bool(step.illegal_action[0]))
         return observation, float(step.rewards[0]), bool(step.terminated[0]), bool(step.truncated[0]), info
 
@@ -58,9 +59,13 @@ class GameEnv(gymnasium.Env[np.ndarray, Any]):
 
     def view(self) -> View:
         """What this seat knows, as JSON-ready data."""
+        return self.position().view(self._table.seats[0])
+
+    def position(self) -> Position:
+        """A copy of the game, with every seat in the caller's hands."""
         if not self._dealt:
             raise ResetNeeded("There is no game yet. Call reset() first.")
-        return self._table.positions.view(0, self._table.seats[0])
+        return Position(self._table.positions)
 
     def ask(self, agent: Agent, rng: np.random.Generator | None = None) -> int:
         """The action that `agent`, of any kind, would take now."""
@@ -78,4 +83,4 @@ class GameEnv(gymnasium.Env[np.ndarray, Any]):
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks(), "illegal_action": illegal_action}
-        return self._table.observe(self._slot)[0], info
+        return self._table.positions.observe_one(self._table.seats[0]), info

@@ -11,6 +11,7 @@ from ..core import Game, View
 from ..core.agent import Agent, ask
 from ..core.deals import check_seed, new_deals
 from ..core.errors import unknown
+from ..core.position import Position
 from ..core.positions import Positions
 from . import common
 
@@ -33,7 +34,7 @@ class Table:
         self.agents: list[str] = []
         self.action_spaces: dict[str, Any] = {agent: common.action_space(rules) for agent in self.possible_agents}
         self.observation_spaces: dict[str, Any] = {agent: _observation_space(rules) for agent in self.possible_agents}
-        self._seats = {agent: np.array([seat]) for seat, agent in enumerate(self.possible_agents)}
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._game = Positions(variant, 1)
         self._strict = strict
         self._rng: np.random.Generator | None = None
@@ -46,7 +47,12 @@ class Table:
 
     def view(self, agent: str) -> View:
         """What `agent` knows, as JSON-ready data. It works for a seat that is out."""
-        return self._game.view(0, self._seat(agent)[0])
+        return self._game.view(0, self._seat(agent))
+
+    def position(self) -> Position:
+        """A copy of the game."""
+        self._seat(self.possible_agents[0])
+        return Position(self._game)
 
     def render(self) -> Any:
         """The game as the seat to act sees it."""
@@ -59,7 +65,7 @@ class Table:
     def close(self) -> None:
         pass
 
-    def _seat(self, agent: str) -> np.ndarray:
+    def _seat(self, agent: str) -> int:
         if self._rng is None:
             raise ResetNeeded("There is no game yet. Call reset() first.")
         if agent not in self._seats:
@@ -78,18 +84,19 @@ class Table:
             self.render()
 
     def _observation(self, agent: str, mask: np.ndarray) -> Observation:
-        return {"observation": self._game.observe(self._game.all, self._seat(agent))[0], "action_mask": mask}
+        return {"observation": self._game.observe_one(self._seat(agent)), "action_mask": mask}
 
-    def _outcome(self, paid: np.ndarray) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
+    def _outcome(self, paid: list[float]) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
         """Rewards since `paid`, terminations and truncations, for the agents still listed."""
-        rewards, playing = (self._game.payoffs[0] - paid).tolist(), self._game.playing[0].tolist()
-        cut_short = self._game.places[0] == 1 if self._game.truncated[0] else [False] * len(playing)
-        seats = {agent: self._seats[agent][0] for agent in self.agents}
-        return (
-            {agent: rewards[seat] for agent, seat in seats.items()},
-            {agent: not (playing[seat] or cut_short[seat]) for agent, seat in seats.items()},
-            {agent: bool(cut_short[seat]) for agent, seat in seats.items()},
-        )
+        game = self._game
+        payoffs, playing = game.payoffs.tolist()[0], game.playing.tolist()[0]
+        rewards, terminations, truncations = {}, {}, {}
+        for agent in self.agents:
+            seat = self._seats[agent]
+            cut_short = not playing[seat] and bool(game.truncated[0] and game.places[0, seat] == 1)
+            rewards[agent] = payoffs[seat] - paid[seat]
+            terminations[agent], truncations[agent] = not (playing[seat] or cut_short), cut_short
+        return rewards, terminations, truncations
 
     @staticmethod
     def _ask(agent: Agent, game: Positions, rng: np.random.Generator | None) -> int:

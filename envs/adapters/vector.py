@@ -13,7 +13,9 @@ from ..core import Game, InputError, View
 from ..core.agent import Agent
 from ..core.deals import check_seed, new_deals
 from ..core.errors import canonical, unknown, whole_number
-from ..core.one_seat import OneSeat, SeatStep
+from ..core.one_seat import OneSeat
+from ..core.position import Position
+from ..core.positions import Step
 from . import common
 
 Infos = dict[str, Any]
@@ -29,11 +31,12 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         opponents: Agent | Sequence[Agent] = (),
         seat: int | None = None,
         strict: bool = False,
+        threads: int = 1,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
         self.variant = variant = find_variant(game, options)
-        self._table = OneSeat(variant, num_envs, opponents, seat, strict)
+        self._table = OneSeat(variant, num_envs, opponents, seat, strict, threads=threads)
         self._all = self._table.positions.all
         self._dealt = False
         self.num_envs = len(self._all)
@@ -78,10 +81,13 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         return self._table.masks()
 
     def view(self, slot: int) -> View:
+        return self.position(slot).view(self._table.seats[int(slot)])
+
+    def position(self, slot: int) -> Position:
+        """A copy of one slot's game, with every seat in the caller's hands."""
         if not self._dealt:
             raise ResetNeeded("There is no game yet. Call reset() first.")
-        slot = whole_number("The slot", slot, 0, self.num_envs - 1)
-        return self._table.positions.view(slot, self._table.seats[slot])
+        return Position(self._table.positions, whole_number("The slot", slot, 0, self.num_envs - 1))
 
     def render(self) -> tuple[Any, ...] | None:
         mode = self.render_mode
@@ -89,7 +95,7 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
             tuple(common.render(self.variant, self.view(slot), mode) for slot in range(self.num_envs)) if mode else None
         )
 
-    def _step_around(self, waiting: np.ndarray, actions: Any) -> SeatStep:
+    def _step_around(self, waiting: np.ndarray, actions: Any) -> Step:
         """Next-step autoreset: `waiting` slots ignore their actions and start new games."""
         actions = np.asarray(actions)
         if actions.shape != self._all.shape:
@@ -97,12 +103,12 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         live = np.flatnonzero(~self._table.done)
         played = self._table.step(live, actions[live])
         self._table.restart(waiting)
-        step = SeatStep(*(np.zeros(self.num_envs, column.dtype) for column in played))
+        step = Step(*(np.zeros(self.num_envs, column.dtype) for column in played))
         for whole, column in zip(step, played, strict=True):
             whole[live] = column
         return step
 
-    def _replace_finished(self, step: SeatStep) -> Infos:
+    def _replace_finished(self, step: Step) -> Infos:
         ended = self._table.done.copy()
         finished = np.flatnonzero(ended)
         final_observations = np.full(self.num_envs, None, object)

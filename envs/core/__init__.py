@@ -2,7 +2,7 @@
 
 from .compiler import byte, rule
 from .errors import InputError
-from .features import SIGNED, Bounds, Features
+from .features import SIGNED, Bounds, ByteFeatures, Features
 from .game import Game, Options, Variant, View
 from .luck import Stream, below, chance, draw, put, roll, shuffle
 from .records import Byte, Record, blank, clear, copy_into
@@ -13,6 +13,7 @@ __all__ = [
     "SIGNED",
     "Bounds",
     "Byte",
+    "ByteFeatures",
     "Features",
     "Game",
     "InputError",

@@ -1,9 +1,12 @@
 """The two kinds of agent, and the one place where either is asked for its moves."""
 
+import functools
+from collections.abc import Callable
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from .compiler import compile_driver
 from .drivers import FORFEIT
 from .errors import InputError
 from .positions import Positions
@@ -30,9 +33,30 @@ class RandomAgent:
     """Picks uniformly among the legal actions."""
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        legal_so_far = np.cumsum(masks, axis=-1, dtype=np.int32)
-        picks = rng.random(legal_so_far.shape[:-1]) * legal_so_far[..., -1]
-        return (legal_so_far > picks[..., None]).argmax(axis=-1)
+        masks = np.ascontiguousarray(masks, np.int8)
+        actions = np.empty(masks.shape[:-1], np.int64)
+        _picker()(masks.reshape(-1, masks.shape[-1]), rng.random(actions.size), actions.reshape(-1))
+        return actions[()]
+
+    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return self.act(slots, positions.masks[slots], rng)
+
+
+@functools.cache
+def _picker() -> Callable[..., None]:
+    def pick(masks: Any, uniform: Any, actions: Any) -> None:
+        # Counting has no branch for the processor to mispredict.
+        for row in range(len(masks)):
+            legal = so_far = action = 0
+            for index in range(masks.shape[1]):
+                legal += masks[row, index]
+            wanted = int(uniform[row] * legal)
+            for index in range(masks.shape[1]):
+                so_far += masks[row, index]
+                action += so_far <= wanted
+            actions[row] = action if legal else 0
+
+    return compile_driver(pick, "", "random")
 
 
 def is_agent(candidate: object) -> bool:
@@ -40,8 +64,8 @@ def is_agent(candidate: object) -> bool:
 
 
 def _reads_positions(agent: object) -> bool:
-    # A user's agent may well have a `choose` of its own; `act` always wins.
-    return not hasattr(agent, "act") and callable(getattr(agent, "choose", None))
+    # A user's agent may well have a `choose` of its own, so `act` wins. The random agent is spared observing.
+    return type(agent) is RandomAgent or (not hasattr(agent, "act") and callable(getattr(agent, "choose", None)))
 
 
 def seat_agent(agent: Any, positions: Positions, taken: np.ndarray, slots: np.ndarray | None = None) -> None:
@@ -56,8 +80,7 @@ def ask(agent: Any, positions: Positions, slots: np.ndarray, rng: np.random.Gene
     if _reads_positions(agent):
         actions = np.asarray(agent.choose(positions, slots, rng))
     else:
-        blind = type(agent) is RandomAgent  # observing would be most of the cost of every evaluation's baseline
-        observations = np.empty((len(slots), 0), np.float32) if blind else positions.observe(slots)
+        observations = positions.observe(slots)
         actions = np.asarray(agent.act(observations, positions.masks[slots], rng))
     if actions.shape != slots.shape or actions.dtype.kind not in "iu":
         raise InputError(

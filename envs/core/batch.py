@@ -1,22 +1,14 @@
 """A batch of games with every seat in the caller's hands."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from .deals import check_seed, following_deals, new_deals
+from .deals import check_seed, new_deals
 from .errors import whole_number
 from .game import Variant, View
-from .positions import Positions
-
-
-class Step(NamedTuple):
-    """What one step did in each slot."""
-
-    rewards: np.ndarray  # (slots, seats)
-    terminated: np.ndarray
-    truncated: np.ndarray
-    illegal_action: np.ndarray
+from .position import Position
+from .positions import Positions, Step
 
 
 class Batch:
@@ -29,9 +21,10 @@ class Batch:
         seed: int | None = None,
         strict: bool = False,
         autoreset: bool = True,
+        threads: int = 1,
     ) -> None:
-        self._positions = Positions(variant, slots)
-        self._strict, self._autoreset = strict, autoreset
+        self._positions = Positions(variant, slots, threads=threads)
+        self._strict, self._autoreset = strict, bool(autoreset)
         self._rng = np.random.default_rng()
         self.slots = len(self._positions)
         self.seats = variant.seats
@@ -55,17 +48,14 @@ class Batch:
     def action_masks(self) -> np.ndarray:
         return self._positions.masks.copy()
 
+    def position(self, slot: int) -> Position:
+        """A copy of one slot's game."""
+        return Position(self._positions, whole_number("The slot", slot, 0, self.slots - 1))
+
     def view(self, slot: int, seat: int | None = None) -> View:
-        slot = whole_number("The slot", slot, 0, self.slots - 1)
-        seat = max(int(self._positions.to_act[slot]), 0) if seat is None else seat
-        return self._positions.view(slot, whole_number("The seat", seat, 0, self.seats - 1))
+        return self.position(slot).view(seat)
 
     def step(self, actions: Any) -> Step:
+        """The rewards have a column for each seat."""
         games = self._positions
-        actions = games.check_actions(games.all, actions, self._strict)
-        paid = games.payoffs.copy()
-        games.move(games.all, actions)
-        step = Step(games.payoffs - paid, games.over & ~games.truncated, games.truncated.copy(), games.illegal.copy())
-        if self._autoreset and (finished := np.flatnonzero(games.over)).size:
-            games.start(finished, following_deals(games.deals[finished]))
-        return step
+        return games.step(games.check_actions(games.all, actions, self._strict), self._autoreset)

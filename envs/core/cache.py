@@ -50,7 +50,8 @@ def _describe(value: Any, seen: set[object]) -> Iterator[str]:
             seen.add(value)
             closure = tuple(cell.cell_contents for cell in value.__closure__ or ())
             used = tuple(_globals_used(value.__code__, value.__globals__))
-            yield from _describe((value.__code__, value.__defaults__, closure, used), seen)
+            # Compiled code imports its rules' modules by name as it loads.
+            yield from _describe((value.__module__, value.__code__, value.__defaults__, closure, used), seen)
     elif isinstance(value, CodeType):
         yield from _describe((value.co_code, value.co_names, value.co_consts), seen)
     elif isinstance(value, tuple):
@@ -87,7 +88,7 @@ def _announce(title: str) -> None:
 
 
 class DriverCache(NullCache):
-    """One checksummed file for each driver, signature and machine."""
+    """One checksummed file for each driver, signature and machine. With no `title` it compiles unannounced."""
 
     def __init__(self, title: str, name: str, version: str) -> None:
         self.title, self.name, self.version = title, name, version
@@ -98,12 +99,13 @@ class DriverCache(NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
-        with suppress(OSError, RuntimeError):
+        with suppress(OSError, RuntimeError, ImportError):
             entry = self._path(sig, target_context.codegen()).read_bytes()
             checksum, payload = entry[:CHECKSUM_BYTES], entry[CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(payload).digest():
                 return CompileResult._rebuild(target_context, *pickle.loads(payload))
-        _announce(self.title)
+        if self.title:
+            _announce(self.title)
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:

@@ -1,29 +1,51 @@
 """Marks functions as rules, and teaches Numba the few helpers that rules need."""
 
+import itertools
+import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils, config, types
+from numba.core.bytecode import FunctionIdentity
 from numba.extending import lower_builtin, overload, register_jitable, type_callable, typeof_impl
 
 from .cache import DriverCache, fingerprint
-from .records import RecordClass, blank, clear, copy_into, dtype_of
+from .diagnosis import WatchedCompiler, explained
+from .records import RecordClass, blank, clear, copy_into, dtype_of, set_word
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The bounds check must be on each rule: on a driver it checks nothing in the functions called.
 # Without Numba's runtime (`_nrt`) rules cannot allocate, and compile in half the time.
-_FLAGS: dict[str, Any] = {"boundscheck": True, "_nrt": False, "no_cfunc_wrapper": True}
+_FLAGS: dict[str, Any] = {
+    "boundscheck": True,
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": WatchedCompiler,
+}
+_UNCHECKED: dict[str, Any] = _FLAGS | {"boundscheck": False}
 _SMALL_RULE_BYTES = 360
+
+# Numba numbers the functions it compiles from 1 in each process, and links by those numbers. Two games that were
+# cached by different processes could then get each other's rules.
+cast(Any, FunctionIdentity)._unique_ids = itertools.count(secrets.randbits(48))
 
 
 def rule(function: F) -> F:
     """Let compiled code call `function`, which stays an ordinary Python function."""
+    if hasattr(function, "is_rule"):
+        return function
+    cast(Any, function).is_rule = True
     # Inlining small rules makes stepping a third faster; inlining all of them doubles the compile time.
     small = len(function.__code__.co_code) <= _SMALL_RULE_BYTES
     return cast(F, register_jitable(forceinline=small, **_FLAGS)(function))
+
+
+def inlined(function: F) -> F:
+    """A piece of a driver. Like a driver's, its own indexes are not checked."""
+    return cast(F, register_jitable(forceinline=True, **_UNCHECKED)(function))
 
 
 def compile_driver(driver: F, title: str, name: str) -> F:
@@ -32,19 +54,20 @@ def compile_driver(driver: F, title: str, name: str) -> F:
         return driver
     # Numba names machine-code symbols after the function, so each game's drivers need their own names.
     driver.__qualname__ = f"{name}_{fingerprint(driver)}"
-    dispatcher: Any = numba.njit(nogil=True, **_FLAGS)(driver)
+    dispatcher: Any = numba.njit(nogil=True, **_UNCHECKED)(driver)
     dispatcher._cache = DriverCache(title, name, driver.__qualname__)
+    dispatcher._compile_for_args = explained(title)(dispatcher._compile_for_args)
     return dispatcher
 
 
 def uint64(value: Any) -> Any:
     """The low 64 bits: Python's integers never wrap, and NumPy's scalars warn when they do."""
-    return value if isinstance(value, np.ndarray) else int(value) & 0xFFFF_FFFF_FFFF_FFFF
+    return value.astype(np.uint64) if isinstance(value, np.ndarray) else int(value) & 0xFFFF_FFFF_FFFF_FFFF
 
 
-def int64(value: Any) -> int:
+def int64(value: Any) -> Any:
     """The low 64 bits, signed."""
-    return (int(value) + 2**63) % 2**64 - 2**63
+    return value.astype(np.int64) if isinstance(value, np.ndarray) else (int(value) + 2**63) % 2**64 - 2**63
 
 
 def byte(value: int) -> int:
@@ -126,4 +149,16 @@ def _type_copy_into(_context: Any) -> Any:
 def _lower_copy_into(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     size = context.get_constant(types.intp, signature.args[0].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    return context.get_dummy_value()
+
+
+@type_callable(set_word)
+def _type_set_word(_context: Any) -> Any:
+    return lambda record, offset, value: types.none
+
+
+@lower_builtin(set_word, types.Record, types.int64, types.int64)
+def _lower_set_word(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    record, offset, value = arguments
+    builder.store(value, cgutils.pointer_add(builder, record, offset, value.type.as_pointer()))
     return context.get_dummy_value()

@@ -1,9 +1,11 @@
 """Deal numbers. One number fixes all the luck in a game."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
+from .compiler import int64, rule
 from .errors import whole_number
 from .luck import scramble
 
@@ -28,7 +30,8 @@ def new_deals(rng: np.random.Generator, count: int, purpose: Purpose = Purpose.P
     return rng.integers(2**_DEAL_BITS, size=count, dtype=np.int64) | (int(purpose) << _DEAL_BITS)
 
 
-def following_deals(deals: np.ndarray) -> np.ndarray:
-    """Each slot's next deal. It depends on that slot's last deal alone, and keeps its purpose."""
-    fresh = scramble(deals.astype(np.uint64) + 1) >> (64 - _DEAL_BITS)
-    return fresh.astype(np.int64) | (deals >> _DEAL_BITS << _DEAL_BITS)
+@rule
+def following_deals(deals: Any) -> Any:
+    """The next deal of one slot, or of an array of them. It depends on the last deal alone, and keeps its purpose."""
+    fresh = scramble(deals + 1) >> (64 - _DEAL_BITS)
+    return int64(fresh) | (deals >> _DEAL_BITS << _DEAL_BITS)

@@ -1,4 +1,7 @@
-"""The loops that run a game's rules over many slots. Only these are compiled as entry points."""
+"""The loops that run a game's rules over many slots. Only these are compiled as entry points.
+
+Each takes the arrays of the whole batch first, then `slots`, then arrays with a row for each of `slots`.
+"""
 
 import functools
 from collections.abc import Callable
@@ -6,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiler import compile_driver, rule
+from .compiler import compile_driver, inlined, rule
+from .deals import following_deals
 from .game import Game
 from .luck import Stream, stream_start
-from .records import clear, offsets_of
+from .records import clear, offsets_of, set_word
 from .state import NOBODY, is_in
 
 FORFEIT = -1  # in place of an action
@@ -22,6 +26,7 @@ class Drivers(NamedTuple):
     start: Callable[..., None]
     refresh: Callable[..., None]
     move: Callable[..., None]
+    step: Callable[..., None]
     observe: Callable[..., None]
     measure: Callable[..., None]
     redraw: Callable[..., None]
@@ -37,20 +42,28 @@ def drivers_for(game: Game, compiled: bool) -> Drivers:
     )
 
 
+@functools.cache
+def stream_seeder(game: Game) -> Callable[[Any, int], None]:
+    """The rule `(s, seed)` that replaces all the luck in a state."""
+    offsets = np.array(offsets_of(Stream, game.state), np.int64)
+
+    @rule
+    def seed_streams(s: Any, seed: int) -> None:
+        for index in range(len(offsets)):
+            set_word(s, offsets[index], stream_start(seed, index))
+
+    return seed_streams
+
+
 def _write_drivers(game: Game) -> Drivers:
     setup, legal, apply, forfeit, payoff = game.setup, game.legal, game.apply, game.forfeit, game.payoff
     observe_seat, measure_seat, redraw_unknown = game.observe, game.measure, game.redraw
-    stream_words = np.array(offsets_of(Stream, game.state), np.int64) // 8
+    seed_streams, action_count = stream_seeder(game), len(game.actions)
 
-    @rule
-    def seed_streams(words: Any, seed: int) -> None:
-        for index in range(len(stream_words)):
-            words[stream_words[index]] = stream_start(seed, index)
-
-    @rule
+    @inlined
     def publish(s: Any, kit: Any, slot: int, masks: Any, to_act: Any, flags: Any) -> None:
         mask = masks[slot]
-        for action in range(len(mask)):
+        for action in range(action_count):
             mask[action] = 0
         if not s.over:
             legal(s, kit, s.to_act, mask)
@@ -58,43 +71,74 @@ def _write_drivers(game: Game) -> Drivers:
         flags[slot, OVER] = s.over
         flags[slot, TRUNCATED] = s.truncated
 
-    def start(
-        states: Any, kits: Any, slots: Any, masks: Any, to_act: Any, flags: Any, words: Any, deals: Any,
-        payoffs: Any, playing: Any,
-    ) -> None:  # fmt: skip
-        for slot in slots:
-            s = states[slot]
-            clear(s)
-            s.seats = s.seats_in = payoffs.shape[1]
-            seed_streams(words[slot], deals[slot])
-            setup(s, kits[0])
-            publish(s, kits[0], slot, masks, to_act, flags)
-            flags[slot, ILLEGAL] = False
-            for seat in range(s.seats):
-                payoffs[slot, seat] = 0.0
-                playing[slot, seat] = True
+    @inlined
+    def deal(s: Any, kit: Any, number: int, payoffs: Any, playing: Any) -> None:
+        clear(s)
+        s.seats = s.seats_in = len(payoffs)
+        seed_streams(s, number)
+        setup(s, kit)
+        for seat in range(len(payoffs)):
+            payoffs[seat], playing[seat] = 0.0, True
 
-    def refresh(states: Any, kits: Any, slots: Any, masks: Any, to_act: Any, flags: Any) -> None:
+    @inlined
+    def pay(s: Any, kit: Any, payoffs: Any, playing: Any) -> None:
+        for seat in range(len(payoffs)):
+            payoffs[seat], playing[seat] = payoff(s, kit, seat), is_in(s, seat) and not s.over
+
+    @inlined
+    def play(s: Any, kit: Any, action: int, mask: Any, payoffs: Any, playing: Any) -> bool:
+        """Whether the move was a forfeit."""
+        if s.over:
+            return False
+        illegal = action == FORFEIT or not mask[action]
+        if illegal:
+            forfeit(s, kit, s.to_act)
+        else:
+            apply(s, kit, action)
+        pay(s, kit, payoffs, playing)
+        return illegal
+
+    def start(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any, slots: Any
+    ) -> None:
         for slot in slots:
+            deal(states[slot], kits[0], deals[slot], payoffs[slot], playing[slot])
+            publish(states[slot], kits[0], slot, masks, to_act, flags)
+            flags[slot, ILLEGAL] = False
+
+    def refresh(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, slots: Any
+    ) -> None:
+        for slot in slots:
+            pay(states[slot], kits[0], payoffs[slot], playing[slot])
             publish(states[slot], kits[0], slot, masks, to_act, flags)
 
     def move(
-        states: Any, kits: Any, slots: Any, masks: Any, to_act: Any, flags: Any, actions: Any,
-        payoffs: Any, playing: Any,
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any,
+        slots: Any, actions: Any,
     ) -> None:  # fmt: skip
         for index, slot in enumerate(slots):
-            s, action = states[slot], actions[index]
-            flags[slot, ILLEGAL] = not s.over and (action == FORFEIT or not masks[slot, action])
-            if s.over:
-                continue
-            if flags[slot, ILLEGAL]:
-                forfeit(s, kits[0], s.to_act)
-            else:
-                apply(s, kits[0], action)
+            s = states[slot]
+            flags[slot, ILLEGAL] = play(s, kits[0], actions[index], masks[slot], payoffs[slot], playing[slot])
             publish(s, kits[0], slot, masks, to_act, flags)
-            for seat in range(s.seats):
-                payoffs[slot, seat] = payoff(s, kits[0], seat)
-                playing[slot, seat] = is_in(s, seat) and not s.over
+
+    def step(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
+        autoreset: bool, slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
+    ) -> None:  # fmt: skip
+        """`move`, its report and the next deal, all while the state is in the processor's cache."""
+        for index, slot in enumerate(slots):
+            s, totals = states[slot], payoffs[slot]
+            for seat in range(len(totals)):
+                rewards[index, seat] = totals[seat]
+            illegal[index] = play(s, kits[0], actions[index], masks[slot], totals, playing[slot])
+            for seat in range(len(totals)):
+                rewards[index, seat] = totals[seat] - rewards[index, seat]
+            terminated[index], truncated[index] = s.over != s.truncated, s.truncated
+            if autoreset and s.over:
+                deals[slot] = following_deals(deals[slot])
+                deal(s, kits[0], deals[slot], totals, playing[slot])
+            publish(s, kits[0], slot, masks, to_act, flags)
 
     def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
         for index, slot in enumerate(slots):
@@ -106,9 +150,9 @@ def _write_drivers(game: Game) -> Drivers:
             clear(figures[index])
             measure_seat(states[slot], kits[0], max(seats[index], 0), figures[index])
 
-    def redraw(states: Any, kits: Any, slots: Any, seats: Any, words: Any, seeds: Any) -> None:
+    def redraw(states: Any, kits: Any, slots: Any, seats: Any, seeds: Any) -> None:
         for index, slot in enumerate(slots):
-            seed_streams(words[slot], seeds[index])
+            seed_streams(states[slot], seeds[index])
             redraw_unknown(states[slot], kits[0], seats[index])
 
-    return Drivers(start, refresh, move, observe, measure, redraw)
+    return Drivers(start, refresh, move, step, observe, measure, redraw)

@@ -16,6 +16,12 @@ class Features(Record):
     scalar_types: ClassVar[dict[type, type]] = {int: np.float32, float: np.float32, bool: np.float32}
 
 
+class ByteFeatures(Features):
+    """The same as an int8 vector, for games whose features are all small whole numbers. It is faster."""
+
+    scalar_types: ClassVar[dict[type, type]] = {int: np.int8, bool: np.int8}
+
+
 class Bounds(NamedTuple):
     low: float
     high: float
@@ -32,8 +38,14 @@ class Feature(NamedTuple):
     meaning: str
 
 
+@functools.cache
+def scalar_of(record: type[Features]) -> np.dtype:
+    return np.dtype(record.scalar_types[int])
+
+
+@functools.cache
 def size_of(record: type[Features]) -> int:
-    return dtype_of(record).itemsize // np.dtype(np.float32).itemsize
+    return dtype_of(record).itemsize // scalar_of(record).itemsize
 
 
 @functools.cache
@@ -45,6 +57,9 @@ def _walk(record: type[Features], positions: np.ndarray, prefix: str) -> Iterato
     start = 0
     for name, kind, shape, notes in fields_of(record):
         inner = cast(type[Features], kind) if isinstance(kind, RecordClass) else None
+        scalar = inner.scalar_types.get(int) if inner else np.int8 if np.int8 in notes else scalar_of(record)
+        if scalar != scalar_of(record):
+            raise TypeError(f"{record.__name__}.{name}: every field must be {scalar_of(record)}, as the vector is.")
         shape += (size_of(inner),) if inner else ()
         stop = start + math.prod(shape)
         own = positions[..., start:stop].reshape(positions.shape[:-1] + shape)
@@ -57,7 +72,7 @@ def _walk(record: type[Features], positions: np.ndarray, prefix: str) -> Iterato
 
 
 def bounds_of(record: type[Features]) -> tuple[np.ndarray, np.ndarray]:
-    low, high = np.zeros((2, size_of(record)), np.float32)
+    low, high = np.zeros((2, size_of(record)), scalar_of(record))
     for feature in features_of(record).values():
         low[feature.positions], high[feature.positions] = feature.bounds
     return low, high

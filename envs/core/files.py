@@ -1,9 +1,10 @@
 """Reading users' files within limits, and writing ours whole or not at all."""
 
+import json
 import os
 import secrets
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -32,15 +33,26 @@ def check_file(path: Path, kind: str, limit: int) -> None:
 
 
 def read_toml(path: Path, kind: str) -> dict[str, Any]:
-    check_file(path, kind, MAX_TOML_BYTES)
+    return _read(path, kind, MAX_TOML_BYTES, "TOML", tomllib.loads)
+
+
+def read_json(path: Path, kind: str, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    return _read(path, kind, limit, "JSON", json.loads)
+
+
+def _read(path: Path, kind: str, limit: int, language: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+    check_file(path, kind, limit)
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        data = parse(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"The {kind} {path} is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"The {kind} {path} is not valid TOML: {error}.") from None
+        raise InputError(f"The {kind} {path} is not valid {language}: {error}.") from None
     except OSError as error:
         raise InputError(f"The {kind} {path} cannot be read: {error.strerror}.") from None
+    if not isinstance(data, dict):
+        raise InputError(f"The {kind} {path} must hold one {language} object.")
+    return data
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 import functools
 import hashlib
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -11,27 +12,30 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from .compiler import rule
-from .errors import InputError, canonical, unknown
+from .errors import InputError, canonical, unknown, whole_number
 from .features import Features, features_of
 from .files import read_toml, user_path
-from .records import Record, blanks
+from .records import Record, blanks, dtype_of
 from .schema import Schema, key_name
-from .state import State, standard_forfeit, standard_payoff
+from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
+from .user_code import absolute_reference, load_reference
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 View = dict[str, Any]
 
+RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "redraw")
+# Environments and commands take these beside a game's options.
+RESERVED = (
+    "game slots num_envs n_envs seed seat strict threads opponents autoreset autoreset_mode render_mode games out"
+)
+
 
 class Options(Schema):
     """A game's keyword arguments."""
 
     learned_apart: ClassVar[tuple[str, ...]] = ()  # options whose values each need an agent of their own
-
-    @property
-    def seats(self) -> int:
-        return 1
 
 
 class EmptyKit(Record):
@@ -55,6 +59,7 @@ class Game:
     title: str
     summary: str = ""
     version: int = 0
+    seats: int = 1  # unless its options have a `seats` of their own
     state: type[State]
     actions: type[IntEnum]
     observation: type[Features]
@@ -82,9 +87,42 @@ class Game:
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
 
+    reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", self.name):
+            raise InputError(f"A game's name is up to 40 small letters, digits and hyphens, not {self.name!r}.")
+        kinds = {"state": State, "actions": IntEnum, "observation": Features, "figures": Features, "options": Options}
+        for part, kind in kinds.items():
+            if not isinstance(getattr(self, part), type) or not issubclass(getattr(self, part), kind):
+                raise InputError(f"{part} must be a class that extends {kind.__name__}.")
+        if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):
+            raise InputError(f"Number the members of {self.actions.__name__} in order, from 0.")
+        if taken := [name for name in self.option_names if name in RESERVED.split()]:
+            raise InputError(f"The environments have an argument {taken[0]!r} of their own. Rename the option.")
+        dtype_of(self.state), features_of(self.observation), features_of(self.figures)  # pyright: ignore
+        for name in RULES:
+            rule(getattr(self, name))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Another process finds a user's game by loading its file."""
+        return (load_game, (self.reference,)) if self.reference else super().__reduce_ex__(protocol)
+
+    def __deepcopy__(self, _memo: object) -> "Game":
+        return self
+
     @property
     def action_names(self) -> list[str]:
-        return [canonical(action.name) for action in self.actions]
+        return list(self._action_names)
+
+    @functools.cached_property
+    def _action_names(self) -> tuple[str, ...]:
+        return tuple(canonical(action.name) for action in self.actions)
+
+    @property
+    def pays_by_result(self) -> bool:
+        """Whether winning is all that counts, rather than by how much."""
+        return self.payoff is standard_payoff
 
     @property
     def option_names(self) -> list[str]:
@@ -93,7 +131,7 @@ class Game:
     @functools.cached_property
     def encoding(self) -> str:
         """Names the layout of observations and actions. A network fits exactly one."""
-        layout = [(name, field.positions.tolist()) for name, field in features_of(self.observation).items()]
+        layout = [(name, part.positions.tolist()) for name, part in features_of(self.observation).items()]
         return f"v{self.version}-{_digest(repr((layout, self.action_names)).encode())}"
 
     def configure(self, options: Mapping[str, Any] | None = None) -> "Variant":
@@ -108,7 +146,9 @@ class Game:
         components = self._load_components(path)
         kit = blanks(self.kit, 1)
         self.pack(kit[0], checked, components)
-        return Variant(self, checked, components, kit)
+        variant = Variant(self, checked, components, kit)
+        whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
+        return variant
 
     def _load_components(self, path: object) -> Schema | None:
         if self.components is None:
@@ -131,7 +171,7 @@ class Variant:
 
     @property
     def seats(self) -> int:
-        return self.options.seats
+        return getattr(self.options, "seats", self.game.seats)
 
     @property
     def kit(self) -> Any:
@@ -145,6 +185,13 @@ class Variant:
         kit = blanks(self.game.kit, 1)
         self.game.pack(kit[0], self.game.options(), self.components)
         return _digest(kit.tobytes())
+
+
+def load_game(reference: str) -> Game:
+    game = load_reference(reference)
+    if not isinstance(game, Game):
+        raise InputError(f"{reference} is not a game. Make one with clockwork_rl.envs.core.Game.")
+    return replace(game, reference=absolute_reference(reference))
 
 
 def _digest(content: bytes) -> str:

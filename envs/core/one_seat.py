@@ -1,7 +1,7 @@
 """Games seen from one seat, with agents playing the others. A solo game is the case with no others."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -9,18 +9,11 @@ from .agent import Agent, ask, is_agent, seat_agent
 from .deals import following_deals
 from .errors import InputError, whole_number
 from .game import Variant
-from .positions import Positions
+from .positions import Positions, Step
 
 OURS = -1  # in `seating`, the caller's seat
 FORCED = -2
 MAX_DEALS_WITHOUT_A_MOVE = 100
-
-
-class SeatStep(NamedTuple):
-    rewards: np.ndarray
-    terminated: np.ndarray
-    truncated: np.ndarray
-    illegal_action: np.ndarray
 
 
 class OneSeat:
@@ -38,8 +31,9 @@ class OneSeat:
         seat: int | None = None,
         strict: bool = False,
         skip_forced: bool = False,
+        threads: int = 1,
     ) -> None:
-        self.positions = Positions(variant, size)
+        self.positions = Positions(variant, size, threads=threads)
         self.variant = variant
         self.opponents = self._check_opponents(opponents)
         self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, variant.seats - 1)
@@ -97,7 +91,7 @@ class OneSeat:
         for index in np.unique(seating[seating != OURS]):
             seat_agent(self.opponents[index], self.positions, seating == index, slots)
 
-    def step(self, slots: np.ndarray, actions: Any) -> SeatStep:
+    def step(self, slots: np.ndarray, actions: Any) -> Step:
         games, seats = self.positions, self.seats[slots]
         actions = games.check_actions(slots, actions, self.strict)
         paid = games.payoffs[slots, seats]
@@ -107,7 +101,7 @@ class OneSeat:
             self._let_others_play(slots)
         self.done[slots] = done = ~games.playing[slots, seats]
         truncated = games.truncated[slots]
-        return SeatStep(games.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
+        return Step(games.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
 
     def observe(self, slots: np.ndarray) -> np.ndarray:
         return self.positions.observe(slots, self.seats[slots])

@@ -1,16 +1,16 @@
 """Many positions of one game in one array. Every environment, arena and trainer plays through this."""
 
-import copy
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, Drivers, drivers_for
 from .errors import InputError, whole_number
-from .features import Features, size_of
+from .features import Features, scalar_of, size_of
 from .game import Variant, View
 from .records import array_dtype, blanks
+from .threads import check_threads, spread
 
 MAX_SLOTS = 2**18
 
@@ -19,15 +19,29 @@ class IllegalActionError(InputError):
     """An action that the rules do not allow now, given with `strict=True`."""
 
 
+class RuleFault(InputError, IndexError):
+    """A compiled rule raised."""
+
+
+class Step(NamedTuple):
+    """What one step did in each slot."""
+
+    rewards: np.ndarray
+    terminated: np.ndarray
+    truncated: np.ndarray
+    illegal_action: np.ndarray
+
+
 class Positions:
     """`slots` arguments are int64 arrays of slot numbers; results follow their order."""
 
     ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
+    threads = 1  # for pickles that name none
 
-    def __init__(self, variant: Variant, size: int, compiled: bool = True) -> None:
+    def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int = 1) -> None:
         size = whole_number("The number of slots", size, 1, MAX_SLOTS)
         self.variant = variant
-        self.compiled = compiled
+        self.compiled, self.threads = compiled, check_threads(threads)
         self.all = np.arange(size)
         self.states = blanks(variant.game.state, size)
         self.deals = np.zeros(size, np.int64)
@@ -36,18 +50,26 @@ class Positions:
         self.flags = np.zeros((size, 3), np.bool_)
         self.payoffs = np.zeros((size, variant.seats))  # each seat's total so far
         self.playing = np.zeros((size, variant.seats), np.bool_)
-        self._drivers: Drivers = drivers_for(variant.game, compiled)
+        self._bind()
+
+    def _bind(self) -> None:
+        """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
+        game = self.variant.game
+        self._drivers: Drivers = drivers_for(game, self.compiled)
+        self._table = (self.states, self.variant.kits, self.masks, self.to_act, self.flags, self.payoffs, self.playing)
+        self._number, self._seen = np.zeros(1, np.int64), blanks(game.observation, 1)
+        self._seen_flat = self._seen.view(scalar_of(game.observation))
 
     def __len__(self) -> int:
         return len(self.all)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_drivers"}
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.states = self.states.view(array_dtype(self.variant.game.state))
-        self._drivers = drivers_for(self.variant.game, self.compiled)
+        self.states = self.states.view(array_dtype(self.variant.game.state)).reshape(-1)
+        self._bind()
 
     @property
     def over(self) -> np.ndarray:
@@ -75,15 +97,15 @@ class Positions:
             spare.start(spare.all, spare.deals)
             self.variant.game.arrange(spare.states[0], self.variant.kit, options)
         self.deals[slots] = deals
-        self._drivers.start(*self._table(slots), self._words(), self.deals, self.payoffs, self.playing)
+        self.run(self._drivers.start, (*self._table, self.deals), slots)
         if options:
             for slot in slots:
                 self.variant.game.arrange(self.states[slot], self.variant.kit, options)
             self.refresh(slots)
 
     def refresh(self, slots: np.ndarray) -> None:
-        """Bring masks and turns up to date after states were edited directly."""
-        self._drivers.refresh(*self._table(slots))
+        """Bring masks, turns and payoffs up to date after states were edited directly."""
+        self.run(self._drivers.refresh, self._table, slots)
 
     def check_actions(self, slots: np.ndarray, actions: Any, strict: bool = False) -> np.ndarray:
         """Users' `actions` as an array that `move` may be given. A finished game's action is ignored."""
@@ -93,7 +115,7 @@ class Positions:
                 f"Expected {len(slots)} integer action(s), not {given.dtype} values of shape {given.shape}."
             )
         count = self.masks.shape[1]
-        if len(given) and (given.min() < 0 or given.max() >= count):
+        if len(given) and given.astype(np.uint64).max() >= count:  # a negative one wraps to a huge one
             given = np.where(self.over[slots], 0, given)
             if (wrong := given[(given < 0) | (given >= count)]).size:
                 raise InputError(f"Action {wrong[0]} is out of range: actions run from 0 to {count - 1}.")
@@ -108,15 +130,36 @@ class Positions:
 
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
-        self._drivers.move(*self._table(slots), actions, self.payoffs, self.playing)
+        self.run(self._drivers.move, self._table, slots, actions)
+
+    def move_one(self, action: int, strict: bool) -> None:
+        """Check and apply an action in a batch of one."""
+        if not 0 <= action < self.masks.shape[1] or (strict and not self.masks[0, action]):
+            action = self.check_actions(self.all, [action], strict)[0]
+        self._number[0] = action
+        self.run(self._drivers.move, self._table, self.all, self._number)
+
+    def step(self, actions: np.ndarray, autoreset: bool) -> Step:
+        """`move` in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
+        count = len(self.all)
+        step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
+        self.run(self._drivers.step, (*self._table, self.deals, autoreset), self.all, actions, *step)
+        return step
 
     def forfeit(self, slots: np.ndarray) -> None:
         self.move(slots, np.full(len(slots), FORFEIT))
 
     def observe(self, slots: np.ndarray, seats: np.ndarray | None = None) -> np.ndarray:
         """A new array of observations, by default those of the seats to act."""
-        seats = self.to_act[slots] if seats is None else seats
+        if seats is None:
+            seats = self.to_act if slots is self.all else self.to_act[slots]
         return self._write(self._drivers.observe, self.variant.game.observation, slots, seats)
+
+    def observe_one(self, seat: int) -> np.ndarray:
+        """A new observation, in a batch of one."""
+        self._number[0] = seat
+        self.run(self._drivers.observe, self._table[:2], self.all, self._number, self._seen)
+        return self._seen_flat.copy()
 
     def measure(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
         """The game's own figures for `seats`, a row for each slot."""
@@ -125,7 +168,7 @@ class Positions:
     def redraw(self, slots: np.ndarray, seats: np.ndarray, rng: np.random.Generator) -> None:
         """Replace all that `seats` cannot know, future luck included, with a fitting random guess."""
         seeds = rng.integers(2**63, size=len(slots), dtype=np.int64)
-        self._drivers.redraw(self.states, self.variant.kits, slots, seats, self._words(), seeds)
+        self.run(self._drivers.redraw, self._table[:2], slots, seats, seeds)
         self.refresh(slots)
 
     def view(self, slot: int, seat: int) -> View:
@@ -137,25 +180,30 @@ class Positions:
 
     def copy(self, slots: np.ndarray) -> Self:
         """Independent copies of `slots`, numbered from 0."""
-        twin = copy.copy(self)
-        twin.all = np.arange(len(slots))
-        for name in self.ARRAYS:
-            setattr(twin, name, getattr(self, name)[slots])
+        twin = object.__new__(type(self))
+        arrays = {name: array[slots] for name, array in self.snapshot().items()}
+        twin.__setstate__(self.__getstate__() | arrays | {"all": np.arange(len(slots))})
         return twin
 
     def snapshot(self) -> dict[str, np.ndarray]:
         """The live arrays, with states as plain integers: writing to them restores the positions."""
-        return {name: self._words() if name == "states" else getattr(self, name) for name in self.ARRAYS}
+        words = self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
+        return {name: words if name == "states" else getattr(self, name) for name in self.ARRAYS}
 
-    def _table(self, slots: np.ndarray) -> tuple[np.ndarray, ...]:
-        return self.states, self.variant.kits, slots, self.masks, self.to_act, self.flags
-
-    def _words(self) -> np.ndarray:
-        return self.states.view(np.int64).reshape(len(self), -1)
+    def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
+        """Call a driver, on several threads if there are slots enough."""
+        try:
+            return driver(*whole, *rows) if self.threads == 1 else spread(driver, self.threads, whole, rows)
+        except (IndexError, ArithmeticError, AssertionError) as error:
+            if not self.compiled:
+                raise
+            raise RuleFault(
+                f"A rule of {self.variant.game.title} raised {type(error).__name__}: {error}. "
+                "Compiled code keeps no line numbers; run again with NUMBA_DISABLE_JIT=1 to see the line."
+            ) from error
 
     def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
-        width = size_of(record)
-        rows = np.empty((len(slots), width), np.float32)
+        rows = np.empty((len(slots), size_of(record)), scalar_of(record))
         if rows.size:
-            driver(self.states, self.variant.kits, slots, seats, np.frombuffer(rows, array_dtype(record)))
+            self.run(driver, self._table[:2], slots, seats, np.frombuffer(rows, array_dtype(record)))
         return rows

@@ -100,6 +100,11 @@ def copy_into(target: R, source: R) -> None:
     cast(Any, target).setfield(raw.tobytes(), np.dtype((np.void, raw.dtype.itemsize)))
 
 
+def set_word(record: Any, offset: int, value: int) -> None:
+    """Write the integer that lies `offset` bytes into `record`."""
+    record.setfield(value, np.int64, offset)
+
+
 def offsets_of(part: type[Record], record: type[Record]) -> list[int]:
     """The byte offset of every `part` within `record`, however deeply nested."""
     if record is part:

@@ -1,6 +1,7 @@
 """Loading `file.py:name` from a user's own file."""
 
 import hashlib
+import os
 import re
 import sys
 import traceback
@@ -14,10 +15,17 @@ from .files import check_file, user_path
 
 MAX_SOURCE_BYTES = 16 << 20
 _REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+_loaded: set[str] = set()
 
 
 def is_reference(text: str) -> bool:
     return _REFERENCE.fullmatch(text) is not None
+
+
+def absolute_reference(text: str, folder: Path = Path()) -> str:
+    """`text`, whose file is relative to `folder`, in a form that means the same from anywhere."""
+    match = _REFERENCE.fullmatch(text)
+    return f"{(folder / user_path(match[1])).resolve()}:{match[2] or ''}" if match else text
 
 
 def load_reference(text: str) -> object:
@@ -30,11 +38,19 @@ def load_reference(text: str) -> object:
     return getattr(module, match[2])
 
 
+def is_users_file(path: str) -> bool:
+    """Neither ours nor a library's. Whatever was loaded as `file.py:name` counts, wherever it lies."""
+    ours = (f"{Path(__file__).parents[2] / folder}{os.sep}" for folder in ("envs", "agents", "training", "cli"))
+    return path in _loaded or not path.startswith((*ours, sys.prefix, sys.base_prefix, "<"))
+
+
+def came_from_loaded_file(error: BaseException) -> bool:
+    return any(frame.filename in _loaded for frame in traceback.extract_tb(error.__traceback__))
+
+
 def describe_error(error: BaseException) -> str:
     """One line for an exception from a user's code, with the deepest line of theirs."""
-    ours = (str(Path(__file__).parents[2] / folder) for folder in ("envs", "agents", "training"))
-    skipped = (*ours, sys.prefix, sys.base_prefix, "<")
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(skipped)]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{where}"
 
@@ -57,6 +73,7 @@ def _import_file(path: Path) -> ModuleType:
         module = ModuleType(name)
         module.__file__ = str(path)
         sys.modules[name] = module
+        _loaded.add(str(path))
         try:
             with _neighbours_of(path):
                 exec(compile(path.read_bytes(), path, "exec"), vars(module))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 from typer.testing import CliRunner
 
@@ -17,6 +18,8 @@ TINY = {
     "evaluation.games": 64,
 }
 TINY_FLAGS = [f"--set={key}={value}" for key, value in TINY.items()]
+ROOT = Path(__file__).parents[2]
+CONNECT_FOUR, KUHN_POKER = (f"{ROOT}/examples/{name}.py:game" for name in ("connect_four", "kuhn_poker"))
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 

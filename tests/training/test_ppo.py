@@ -7,6 +7,7 @@ from stable_baselines3.common.logger import Logger
 
 from clockwork_rl import agents, training
 from clockwork_rl.training.learner import Learner
+from clockwork_rl.training.optimizers import Muon
 from clockwork_rl.training.recipe import find_recipe, load_recipe
 from helpers import TINY
 
@@ -54,8 +55,10 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         torch.testing.assert_close(ours, parameter.grad, atol=1e-5, rtol=1e-3)
 
 
-def test_a_short_run_learns_to_find_parts(tmp_path):
+@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+def test_a_short_run_learns_to_find_parts(tmp_path, optimizer):
     settings = TINY | {"steps": 200_000, "ppo.slots": 256, "ppo.batch_size": 512, "network.shared": [64]}
+    settings |= {"ppo.optimizer": optimizer, "ppo.learning_rate": 2e-3, "ppo.gamma": 0.998}
     agent = agents.load_agent(training.train("cabal", out=tmp_path, settings=settings).last, "cabal")
     agent.greedy = False  # so young a policy's best action often loops
     evaluation = training.evaluate("cabal", agent, games=500)
@@ -106,3 +109,19 @@ def test_a_per_item_network_learns_to_predict_the_cards():
     guesses = learner.model.network(rollout.observations[0], rollout.masks[0]).predictions.argmax(-1)[:, 1:]
     played = rollout.targets[0, :, 1:]
     assert (guesses == played.argmax(-1))[played.sum(-1) == 1].float().mean() > 0.65
+
+
+def test_muon_steps_as_torch_s_does():
+    generator = torch.Generator().manual_seed(0)
+    ours, theirs = (torch.nn.Parameter(torch.zeros(24, 10)) for _ in range(2))
+    optimizers = [
+        Muon([ours], torch.float32),
+        torch.optim.Muon([theirs], weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+    ]
+    for _ in range(3):
+        gradient = torch.randn(24, 10, generator=generator)
+        for matrix, optimizer in zip((ours, theirs), optimizers, strict=True):
+            matrix.grad, optimizer.param_groups[0]["lr"] = gradient.clone(), 1.0
+            optimizer.step()
+    assert theirs.abs().max() > 0.5
+    torch.testing.assert_close(ours, theirs, atol=0.05, rtol=0)

@@ -6,7 +6,7 @@ from helpers import refusal
 
 @pytest.mark.parametrize("name", shipped_recipes())
 def test_shipped_recipes_load(name):
-    assert name.startswith(load_recipe(find_recipe(name.upper().replace("-", "_"))).game)
+    assert name.startswith(load_recipe(find_recipe(name.upper().replace("-", "_"))).variant().game.name)
 
 
 @pytest.mark.parametrize("steps", ["1e6", "1_000_000", "1000000.0", '"1000000"'])

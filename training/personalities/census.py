@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...agents.script import new_whims
 from ...agents.scripts.clockworks.characters import Characters
 from ...envs.clockworks.components import CHARACTERS, PERSONALITY_NAMES
 from ...envs.clockworks.state import BASE, PERSONALITIES, SEATS
@@ -53,7 +54,7 @@ def _play(variant: Variant, entrant: Entrant, batch: Round, seats: np.ndarray) -
     tables.start(tables.all, batch.deals)
     seat_agent(field, tables, np.ones((len(seats), SEATS), np.bool_))
     entrant.agent.sit(tables, tables.all, seats)
-    field.play_out(tables, tables.all, batch.rng())
+    field.play_out(tables, tables.all, new_whims(batch.rng(), len(tables)))
     return tables
 
 

@@ -1,0 +1,69 @@
+"""The root of a search: a race between the legal actions, each tried on the same redraws."""
+
+import numpy as np
+from pydantic import Field
+
+from ...envs.core.positions import Positions
+from ...envs.core.schema import Schema
+from .guides import Guide, Leaves
+from .tree import NO_NODE, Tree
+
+MAX_SIMULATIONS = 100_000
+EDGES_AT_ONCE = 2**21  # bounds the memory: 24 bytes each
+ROOTS_AT_ONCE = 256
+LEAST_PRIOR = 1e-6
+
+
+class SearchSettings(Schema):
+    """What may follow `search:`."""
+
+    simulations: int = Field(default=200, ge=1, le=MAX_SIMULATIONS)
+    guide: str = "random"
+    depth: int = Field(default=0, ge=0, le=10_000)
+
+
+class Search:
+    def __init__(self, guide: Guide, simulations: int) -> None:
+        self._guide, self._simulations = guide, simulations
+
+    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        masks = positions.masks[slots]
+        actions, open_choices = masks.argmax(axis=1), np.flatnonzero(masks.sum(axis=1) > 1)
+        at_once = np.clip(EDGES_AT_ONCE // (self._simulations * masks.shape[1]), 1, ROOTS_AT_ONCE)
+        for first in range(0, len(open_choices), at_once):
+            rows = open_choices[first : first + at_once]
+            actions[rows] = self._race(positions.copy(slots[rows]), rng)
+        return actions
+
+    def _race(self, roots: Positions, rng: np.random.Generator) -> np.ndarray:
+        """Sequential halving. A score is the guide's head start plus the sum of that action's payoffs."""
+        guide, budget = self._guide, self._simulations
+        head_start = np.log(guide.priors(roots, roots.all, rng).clip(LEAST_PRIOR))
+        if guide.samples:
+            head_start += rng.gumbel(size=head_start.shape)  # its highest is then a sample of the prior
+        scores = np.where(roots.masks, guide.trust * head_start, -np.inf)
+        starters = np.minimum(roots.masks.sum(axis=1), budget)
+        halvings, spent = np.ceil(np.log2(starters)), np.zeros(len(roots), np.int64)
+        tree = Tree(roots, budget * len(roots), int(starters.sum()), guide.exploration, guide.inertia)
+        while True:
+            runners = np.ceil(starters / 2 ** (halvings * spent // budget)).astype(np.int64)
+            ranks = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
+            scores[ranks >= runners[:, None]] = -np.inf
+            racing = (runners > 1) & (spent + runners <= budget)
+            if not racing.any():
+                return scores.argmax(axis=1)
+            rows, actions = map(np.ascontiguousarray, np.nonzero(np.isfinite(scores) & racing[:, None]))
+            scores[rows, actions] += self._simulate(tree, roots, rows, actions, rng)
+            spent += runners * racing
+
+    def _simulate(
+        self, tree: Tree, roots: Positions, rows: np.ndarray, actions: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """What each of `actions` pays its seat on one new redraw of its root."""
+        seeds, searchers = rng.integers(2**61, size=len(roots))[rows], roots.to_act[rows]
+        nodes, slots = tree.descend(rows, actions, seeds), tree.worlds.all[: len(rows)]
+        if (new := slots[nodes != NO_NODE]).size:
+            tree.set_priors(nodes[new], self._guide.priors(tree.worlds, new, rng))
+        payoffs = self._guide.payoffs(Leaves(tree.worlds, slots, searchers, seeds))
+        tree.back_up(payoffs)
+        return payoffs[slots, searchers]

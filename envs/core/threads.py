@@ -1,0 +1,43 @@
+"""Sharing a driver's slots among threads. Slots are independent, so the thread count changes no result."""
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
+from typing import Any
+
+from .errors import whole_number
+
+MAX_THREADS = 256
+LEAST_SLOTS_A_THREAD = 128  # waking a thread takes as long as about this many steps
+
+
+def check_threads(threads: object) -> int:
+    return whole_number("threads", threads, 1, MAX_THREADS)
+
+
+@functools.cache
+def _helpers(_process: int) -> ThreadPoolExecutor:
+    """One pool for each process, because threads do not survive a fork."""
+    return ThreadPoolExecutor(MAX_THREADS - 1, "clockwork")
+
+
+def spread(
+    driver: Callable[..., None], threads: int, whole: Sequence[Any], rows: Sequence[Any],
+    least: int = LEAST_SLOTS_A_THREAD,
+) -> None:  # fmt: skip
+    """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
+    count = len(rows[0])
+    parts = min(threads, count // least)
+    if parts <= 1:
+        return driver(*whole, *rows)
+    edges = (count * part // parts for part in range(parts + 1))
+    ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
+    running = [_helpers(os.getpid()).submit(driver, *whole, *stretch) for stretch in theirs]
+    try:
+        driver(*whole, *ours)
+    finally:
+        wait(running)
+    for job in running:
+        job.result()

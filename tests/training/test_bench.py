@@ -1,0 +1,30 @@
+"""The shape of the report. The speeds themselves are in results/."""
+
+import json
+
+import pytest
+
+from clockwork_rl.training.speed import learning, peers, suite, timing
+from helpers import clockwork, refusal
+
+
+@pytest.fixture(autouse=True)
+def _briefly(monkeypatch):
+    monkeypatch.setattr(suite, "SLOTS", (64, 256))
+    monkeypatch.setattr(learning, "SECONDS", 0.01)
+    monkeypatch.setattr(timing, "_rate", lambda work, _seconds: work())
+
+
+def test_the_report_counts_the_steps_of_every_batch_size_and_thread_count(monkeypatch):
+    monkeypatch.setattr(suite, "_thread_counts", lambda: [1, 2])
+    report = json.loads(clockwork("bench", "--json").stdout)
+    rows = [(row["slots"], row["threads"], row["steps_per_second"]) for row in report["batched"]]
+    assert (report["game"], rows) == ("connect-four", [(64, 1, 512), (64, 2, 512), (256, 1, 2048), (256, 2, 2048)])
+    assert 7 <= report["single"][1]["steps_per_second"] <= 42
+    assert sum(report["ppo"]["shares"].values()) == pytest.approx(1, abs=0.01)
+    assert "Peak memory" in clockwork("bench", "clockworks").stdout
+
+
+def test_a_missing_peer_names_the_extra(monkeypatch):
+    monkeypatch.setattr(peers, "PACKAGES", ("no-such-peer",))
+    assert "needs no-such-peer" in refusal("bench", "--peers")

@@ -1,0 +1,82 @@
+"""What `clockwork bench` measures."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ...agents.opponents import make_env
+from ...envs.adapters.aec import GameAECEnv
+from ...envs.catalog import find_game
+from ...envs.core import Game
+from ..provenance import hardware, versions
+from . import peers as others
+from .stepping import SEED, aec_work, batch_work, gymnasium_work
+from .timing import Work, rates
+
+FORMAT_VERSION = 1
+CONNECT_FOUR = f"{Path(__file__).parents[2] / 'examples' / 'connect_four.py'}:game"
+SLOTS = (64, 1024, 16_384)
+PEER_SLOTS = 1024
+US = "clockwork-rl"
+
+
+def bench(
+    game: str | Game | None = None, *, peers: bool = False, on_progress: Callable[[str], None] = lambda _part: None
+) -> dict[str, Any]:
+    """JSON-ready speeds of `game`, by default Connect Four. Run it on an idle machine."""
+    game, peer_versions = find_game(game or CONNECT_FOUR), others.peer_versions() if peers else {}
+    report: dict[str, Any] = {"format": FORMAT_VERSION, "game": game.name, "seed": SEED, "hardware": hardware()}
+    report["versions"] = versions() | peer_versions
+    on_progress("batches")
+    report["batched"] = [row for slots in SLOTS for row in _batched(game, slots)]
+    on_progress("single environments")
+    single = {"Gymnasium": gymnasium_work(make_env(game, _random_opponents(game))), "AEC": aec_work(GameAECEnv(game))}
+    report["single"] = _rows("interface", single, 0.1)
+    report["peak_memory_mib"] = {"stepping": _peak_memory_mib()}
+    on_progress("PPO")
+    from . import learning
+
+    report["ppo"] = learning.default_recipe_speed(game)
+    report["peak_memory_mib"]["with_ppo"] = _peak_memory_mib()
+    if peers:
+        on_progress("peers")
+        report["peers"] = {"ppo": learning.against_stock(game, _thread_counts()), **_connect_four_peers()}
+    return report
+
+
+def _random_opponents(game: Game) -> list[str]:
+    return ["random"] * (game.configure().seats - 1)
+
+
+def _thread_counts() -> list[int]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return sorted({1, min(2, cores), min(cores, 16)})
+
+
+def _batched(game: Game, slots: int) -> list[dict[str, Any]]:
+    works = {threads: batch_work(game, slots, threads) for threads in _thread_counts()}
+    return [{"slots": slots, **row} for row in _rows("threads", works, 0.1)]
+
+
+def _connect_four_peers() -> dict[str, Any]:
+    game = find_game(CONNECT_FOUR)
+    return {
+        "slots": PEER_SLOTS,
+        "batched": _rows("name", {US: batch_work(game, PEER_SLOTS, 1), **others.batched_peers(PEER_SLOTS)}, 0.5),
+        "single": _rows("name", {US: aec_work(GameAECEnv(game)), **others.single_peers()}, 0.5),
+    }
+
+
+def _rows(column: str, works: dict[Any, Work], seconds: float) -> list[dict[str, Any]]:
+    return [{column: key, **rate} for key, rate in rates(works, seconds).items()]
+
+
+def _peak_memory_mib() -> int | None:
+    """Of this process so far; None on Windows."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
