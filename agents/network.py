@@ -3,14 +3,13 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..envs.core import Game
 from ..envs.core.features import size_of
 from .architecture import ACTIVATIONS, Architecture, PerItem, item_positions, predicted_positions
-
-ILLEGAL_LOGIT = -1e8  # sb3-contrib's value
 
 
 def activation_class(architecture: Architecture) -> type[nn.Module]:
@@ -34,16 +33,20 @@ class Standardiser(nn.Module):
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("variance", torch.ones(width))
 
+    @property
+    def scale(self) -> Tensor:
+        return (self.variance + self.VARIANCE_FLOOR).rsqrt()
+
     @torch.no_grad()
-    def adapt(self, observations: Tensor, rate: float) -> None:
-        """Move the statistics by the share `rate` toward those of `observations`."""
-        sample = observations.float()
+    def adapt(self, outputs: Tensor, rate: float) -> None:
+        """Move the statistics by the share `rate` toward those of the observations that gave `outputs`."""
+        sample = outputs.float() / self.scale + self.mean
         self.mean.lerp_(sample.mean(0), rate)
         self.variance.lerp_((sample - self.mean).square().mean(0), rate)
 
     def forward(self, observations: Tensor) -> Tensor:
-        scale = (self.variance + self.VARIANCE_FLOOR).rsqrt()
-        return torch.addcmul((-self.mean * scale).to(observations.dtype), observations, scale.to(observations.dtype))
+        scale = self.scale
+        return torch.addcmul(-self.mean * scale, observations, scale)
 
 
 class PerItemLayers(nn.Module):
@@ -83,21 +86,19 @@ class Trunk(nn.Module):
         self.layers = nn.Sequential(*hidden_layers(widths, architecture))
         self.features_dim = widths[-1]
 
-    def read(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
-        """The features, and the log-probabilities of any predictions."""
-        inputs, predictions = self.standardiser(observations), None
-        if self.per_item:
-            inputs, predictions = self.per_item(inputs)
+    def read(self, inputs: Tensor) -> tuple[Tensor, Tensor | None]:
+        """From standardised observations to the features, and the log-probabilities of any predictions."""
+        inputs, predictions = self.per_item(inputs) if self.per_item else (inputs, None)
         return self.layers(inputs), predictions
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.read(observations)[0]
+        return self.read(self.standardiser(observations))[0]
 
 
 class Judgement(NamedTuple):
     """In float32, whatever the layers compute in."""
 
-    log_probabilities: Tensor
+    logits: Tensor
     values: Tensor
     predictions: Tensor | None
 
@@ -117,20 +118,10 @@ class Network(nn.Module):
 
         return cls(trunk, head(architecture.policy, len(game.actions)), head(architecture.value, 1))
 
-    def forward(self, observations: Tensor, masks: Tensor) -> Judgement:
-        features, predictions = self.trunk.read(observations)
-        return Judgement(self._log_probabilities(features, masks), self.value(features).float().flatten(), predictions)
+    def inputs(self, observations: np.ndarray) -> Tensor:
+        device = next(self.parameters()).device
+        return self.trunk.standardiser(torch.as_tensor(observations, dtype=torch.float32, device=device))
 
-    def log_probabilities(self, observations: Tensor, masks: Tensor) -> Tensor:
-        return self._log_probabilities(self.trunk(observations), masks)
-
-    def _log_probabilities(self, features: Tensor, masks: Tensor) -> Tensor:
-        return torch.where(masks, self.policy(features).float(), ILLEGAL_LOGIT).log_softmax(-1)
-
-
-def sample(log_probabilities: Tensor, uniform: Tensor) -> Tensor:
-    """An action for each row, given a number in [0, 1) for each. Never one of probability 0."""
-    # softmax, because exp() is ten times slower on the illegal actions' huge negative numbers.
-    so_far = log_probabilities.softmax(-1).cumsum(-1)
-    target = (1 - uniform[..., None]) * so_far[..., -1:]
-    return torch.searchsorted(so_far, target).squeeze(-1)
+    def forward(self, inputs: Tensor) -> Judgement:
+        features, predictions = self.trunk.read(inputs)
+        return Judgement(self.policy(features).float(), self.value(features).float().flatten(), predictions)

@@ -3,7 +3,8 @@
 import numpy as np
 import torch
 
-from .network import Network, sample
+from .network import Network
+from .sampling import sample
 
 
 class NeuralAgent:
@@ -26,16 +27,12 @@ class NeuralAgent:
     @torch.inference_mode()
     def judge(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each action's probability, and the reward that the network expects is still to come."""
-        log_probabilities, values, _ = self.network(*self._tensors(observations, masks != 0))
-        return log_probabilities.softmax(-1).cpu().numpy(), values.cpu().numpy()
-
-    def _tensors(self, observations: np.ndarray, legal: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
-        device = next(self.network.parameters()).device
-        return torch.as_tensor(observations, dtype=torch.float32, device=device), torch.as_tensor(legal, device=device)
+        logits, values, _ = self.network(self.network.inputs(observations))
+        legal_logits = logits.cpu().masked_fill(torch.as_tensor(masks == 0), -torch.inf)
+        return legal_logits.softmax(-1).numpy(), values.cpu().numpy()
 
     def _choose(self, observations: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        log_probabilities = self.network.log_probabilities(*self._tensors(observations, legal)).cpu()
+        logits = self.network(self.network.inputs(observations)).logits.cpu().numpy()
         if self.greedy:
-            return log_probabilities.argmax(-1).numpy()
-        uniform = rng.random(log_probabilities.shape[:-1], np.float32)
-        return sample(log_probabilities, torch.as_tensor(uniform)).numpy()
+            return np.where(legal, logits, -np.inf).argmax(axis=1)
+        return sample(logits, legal, rng.random(len(legal), np.float32))[0]

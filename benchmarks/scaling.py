@@ -19,7 +19,7 @@ from clockwork_rl.envs.catalog import find_game
 from clockwork_rl.training.speed import stepping, suite, timing
 
 game = find_game(suite.CONNECT_FOUR if sys.argv[1] == "connect-four" else sys.argv[1])
-works = {slots: stepping.batch_work(game, slots, 1) for slots in map(int, sys.argv[2:])}
+works = {slots: stepping.batch_work(game, slots, int(sys.argv[2]) or None) for slots in map(int, sys.argv[3:])}
 print(*(f"{1000 * slots / rate['steps_per_second']:.3f}" for slots, rate in timing.rates(works, 0.2, 9).items()))
 """
 
@@ -39,8 +39,10 @@ if __name__ == "__main__":
     print(hardware())
     for game in ("connect-four", "cabal"):
         sizes = (1024, 10_240, 102_400)
-        for slots, milliseconds in zip(sizes, run("-c", STEPPING, game, *sizes)[0].split(), strict=True):
-            print(f"{game}, {slots:,} slots: {milliseconds} ms a step, {run('-c', STEPPING, game, slots)[2]}")
+        times = [run("-c", STEPPING, game, threads, *sizes)[0].split() for threads in (0, 1)]
+        for slots, default, single in zip(sizes, *times, strict=True):
+            memory = run("-c", STEPPING, game, 0, slots)[2]
+            print(f"{game}, {slots:,} slots: {default} ms a step, or {single} on one thread; {memory}")
     for command, sizes in CONTESTS.items():
         clockwork = ["-m", "clockwork_rl.cli", *command.split(), "--games"]
         run(*clockwork, 2)

@@ -24,7 +24,7 @@ def make_batch(
     seed: int | None = None,
     strict: bool = False,
     autoreset: bool = True,
-    threads: int = 1,
+    threads: int | None = None,
     **options: Any,
 ) -> Batch:
     """`slots` games, dealt and ready, with every seat in the caller's hands."""

@@ -43,7 +43,7 @@ def make_vec_env(
     opponents: Any = None,
     seat: int | None = None,
     strict: bool = False,
-    threads: int = 1,
+    threads: int | None = None,
     render_mode: str | None = None,
     **options: Any,
 ) -> "GameVecEnv":

@@ -59,13 +59,13 @@ class Optimizers:
         for optimizer in self._each:
             optimizer.param_groups[0]["lr"] = rate
 
-    def descend(self, loss: Tensor, max_grad_norm: float) -> None:
-        for tensor in self._parameters:
-            tensor.grad = None
-        loss.backward()
+    def step(self, max_grad_norm: float) -> None:
+        """Follow the gradients, and clear them."""
         nn.utils.clip_grad_norm_(self._parameters, max_grad_norm, foreach=True)
         for optimizer in self._each:
             optimizer.step()
+        for tensor in self._parameters:
+            tensor.grad = None
 
     def snapshot(self) -> list[Arrays]:
         moments = {tensor: named for optimizer in self._each for tensor, named in optimizer.state.items()}

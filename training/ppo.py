@@ -8,70 +8,24 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from torch import Tensor
 
 from ..agents.architecture import predicted_positions
 from ..agents.export import network_of
-from ..agents.network import Standardiser, Trunk, activation_class, sample
+from ..agents.network import Standardiser, Trunk, activation_class
+from ..agents.sampling import sample
 from ..envs.core import InputError
 from ..envs.core.agent import Agent, ask
 from ..envs.core.user_code import blamed_on
+from .loss import PARTS, Weights, slopes
 from .optimizers import Optimizers
 from .recipe import Recipe
+from .rollout import Minibatch, Rollout
 from .vec_env import GameVecEnv
-
-
-class Minibatch(NamedTuple):
-    observations: Tensor
-    masks: Tensor
-    actions: Tensor
-    log_probabilities: Tensor
-    advantages: Tensor
-    lessons: Tensor  # the teacher's actions
-    targets: Tensor  # what the trunk should have predicted
-    returns: Tensor
-
-
-class Rollout:
-    """Tensors of shape (steps, slots, ...), filled in place."""
-
-    def __init__(
-        self, steps: int, observation_space: Any, action_space: Any, device: torch.device, *,
-        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, target_shape: tuple[int, ...],
-    ) -> None:  # fmt: skip
-        def empty(dtype: torch.dtype, *shape: int) -> Tensor:
-            return torch.empty(steps, n_envs, *shape, dtype=dtype, device=device)
-
-        self.gamma, self.gae_lambda = gamma, gae_lambda
-        self.observations = empty(dtype, *observation_space.shape)
-        self.masks = empty(torch.bool, int(action_space.n))
-        self.actions, self.lessons = empty(torch.int64), empty(torch.int64)
-        self.targets = empty(torch.float32, *target_shape)
-        self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = (
-            empty(torch.float32) for _ in range(5)
-        )
-
-    def estimate_advantages(self, next_value: Tensor) -> None:
-        """Generalised advantage estimation."""
-        advantage = torch.zeros_like(next_value)
-        for step in reversed(range(len(self.values))):
-            discount = self.gamma * self.continues[step]
-            surprise = self.rewards[step] + discount * next_value - self.values[step]
-            self.advantages[step] = advantage = surprise + discount * self.gae_lambda * advantage
-            next_value = self.values[step]
-
-    def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
-        """Runs of neighbouring rows, in random order. Neighbours are unrelated games, so nothing is copied."""
-        columns = (self.observations, self.masks, self.actions, self.log_probabilities, self.advantages)
-        columns += (self.lessons, self.targets)
-        flat = [column.flatten(0, 1) for column in (*columns, self.advantages + self.values)]
-        for start in rng.permutation(range(0, len(flat[0]) - 1, size)):
-            yield Minibatch(*(column[start : start + size] for column in flat))
 
 
 def stock_arguments(recipe: Recipe) -> dict[str, Any]:
@@ -124,79 +78,61 @@ class BatchPPO(MaskablePPO):
     def adapt_standardiser(self, rate: float) -> None:
         """Only between updates: a rollout must be learned from with the scaling that played it."""
         if isinstance(standardiser := self.network.trunk.standardiser, Standardiser):
-            observations = self.rollout.observations.flatten(0, 1)
-            standardiser.adapt(observations[:: max(len(observations) // 2048, 1)], rate)
+            inputs = self.rollout.inputs.flatten(0, 1)
+            standardiser.adapt(inputs[:: max(len(inputs) // 2048, 1)], rate)
 
     @torch.no_grad()
     def collect(self) -> None:
         rollout, table = self.rollout, self.games.table
         observations = table.observe(table.positions.all)
-        uniform = self._tensor(self.rng.random((self.n_steps, self.n_envs), np.float32))
+        uniform = self.rng.random((self.n_steps, self.n_envs), np.float32)
         with self._precision():
             for step in range(self.n_steps):
-                rollout.observations[step] = torch.from_numpy(observations)
-                rollout.masks[step] = torch.from_numpy(table.masks().view(np.bool_))
-                log_probabilities, rollout.values[step], _ = self.network(
-                    rollout.observations[step], rollout.masks[step]
+                rollout.inputs[step], rollout.masks[step] = self.network.inputs(observations), table.positions.masks
+                logits, values, _ = self.network(rollout.inputs[step])
+                rollout.values[step] = values.cpu().numpy()
+                actions, rollout.log_probabilities[step] = sample(
+                    logits.cpu().numpy(), rollout.masks[step], uniform[step]
                 )
-                rollout.actions[step] = actions = sample(log_probabilities, uniform[step])
-                rollout.log_probabilities[step] = log_probabilities.gather(1, actions[:, None])[:, 0]
                 if self.teacher_coef:
                     with blamed_on("The teacher"):
-                        lessons = ask(self.teacher, table.positions, table.positions.all, self.rng)
-                    rollout.lessons[step] = torch.from_numpy(lessons.clip(0))
-                chosen = actions.cpu().numpy()
+                        rollout.lessons[step] = ask(self.teacher, table.positions, table.positions.all, self.rng).clip(
+                            0
+                        )
                 with self._timed("environment"):
-                    played, observations, finished, final_observations = self.games.advance(chosen)
+                    played, observations, finished, final_observations = self.games.advance(actions)
                 if self._predicted.size:
-                    targets = observations[:, self._predicted]
-                    targets[finished] = final_observations[:, self._predicted]
-                    rollout.targets[step] = torch.from_numpy(targets)
-                rollout.rewards[step] = torch.from_numpy(played.rewards)
+                    rollout.targets[step] = observations[:, self._predicted]
+                    rollout.targets[step, finished] = final_observations[:, self._predicted]
+                rollout.actions[step], rollout.rewards[step] = actions, played.rewards
                 # A truncated game pays out like a finished one, so its value is not bootstrapped.
-                rollout.continues[step] = torch.from_numpy(~(played.terminated | played.truncated))
-            rollout.estimate_advantages(
-                self.network.value(self.network.trunk(self._tensor(observations).float())).float().flatten()
-            )
+                rollout.continues[step] = ~(played.terminated | played.truncated)
+            rollout.estimate_advantages(self.network(self.network.inputs(observations)).values.cpu().numpy())
         self.num_timesteps += self.n_steps * self.n_envs
 
     def train(self) -> None:
-        totals: dict[str, Tensor] = {}
-        count = 0
+        parts = []
         for _ in range(self.n_epochs):
             for minibatch in self.rollout.minibatches(cast(int, self.batch_size), self.rng):
-                loss, parts = self.loss(minibatch)
-                self.optimizers.descend(loss, self.max_grad_norm)
-                totals = {name: totals.get(name, 0) + part for name, part in parts.items()}
-                count += 1
-        self.statistics = {name: float(total) / count for name, total in totals.items()}
+                parts.append(self.backward(minibatch))
+                self.optimizers.step(self.max_grad_norm)
+        self.statistics = dict(zip(PARTS, np.mean(parts, axis=0).tolist(), strict=True))
         if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
 
-    def loss(self, batch: Minibatch) -> tuple[Tensor, dict[str, Tensor]]:
+    def backward(self, batch: Minibatch) -> np.ndarray:
+        """Add the loss's gradient to each parameter's. Returns the loss's PARTS."""
         with self._precision():
-            log_probabilities, values, predictions = self.network(batch.observations, batch.masks)
-        log_ratio = log_probabilities.gather(1, batch.actions[:, None])[:, 0] - batch.log_probabilities
-        ratio, clip_range = log_ratio.exp(), cast(Any, self.clip_range)(1.0)
-        advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
-        clipped = ratio.clamp(1 - clip_range, 1 + clip_range)
-        parts = {
-            "policy_loss": -torch.min(advantages * ratio, advantages * clipped).mean(),
-            "value_loss": torch.nn.functional.mse_loss(values, batch.returns),
-            "entropy": -(log_probabilities.softmax(-1) * log_probabilities).sum() / len(values),
-        }
-        loss = parts["policy_loss"] + self.vf_coef * parts["value_loss"] - self.ent_coef * parts["entropy"]
-        if self.barrier_coef:
-            # Entropy's pull fades as an action's probability does; the mean log-probability's does not.
-            legal = batch.masks.float()
-            loss = loss - self.barrier_coef * ((log_probabilities * legal).sum(-1) / legal.sum(-1)).mean()
-        if self.teacher_coef:
-            loss = loss - self.teacher_coef * log_probabilities.gather(1, batch.lessons[:, None]).mean()
-        if predictions is not None:
-            misses = -(batch.targets * predictions).sum() / batch.targets.sum().clamp(min=1)
-            loss = loss + self.prediction_coef * misses
-        parts["approx_kl"] = (ratio.detach() - 1 - log_ratio.detach()).mean()
-        return loss, {name: part.detach() for name, part in parts.items()}
+            logits, values, predictions = self.network(batch.inputs)
+        clip_range = cast(Any, self.clip_range)(1.0)
+        weights = Weights(clip_range, self.vf_coef, self.ent_coef, self.barrier_coef, self.teacher_coef)
+        found = slopes(logits.detach().cpu().numpy(), values.detach().cpu().numpy(), batch.experience, weights)
+        outputs = [(logits, found.logits), (values, found.values)]
+        if predictions is not None:  # their cross-entropy
+            outputs.append((predictions, -self.prediction_coef / max(batch.targets.sum(), 1) * batch.targets))
+        tensors, gradients = zip(*outputs, strict=True)
+        torch.autograd.backward(tensors, [torch.from_numpy(gradient).to(self.device) for gradient in gradients])
+        return found.parts
 
     @contextmanager
     def _timed(self, part: str) -> Iterator[None]:
@@ -206,6 +142,3 @@ class BatchPPO(MaskablePPO):
 
     def _precision(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
-
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)

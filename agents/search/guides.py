@@ -86,7 +86,7 @@ class ScriptGuide(RandomGuide):
 class NetworkGuide:
     """The policy plays every seat until the searcher has made `depth` more decisions; then its value judges."""
 
-    exploration, inertia, trust = 1.0, 4.0, 0.3
+    exploration, inertia, trust = 1.0, 4.0, 0.5
 
     def __init__(self, agent: "NeuralAgent", depth: int) -> None:
         self._agent, self._depth, self.samples = agent, depth, not agent.greedy

@@ -28,15 +28,17 @@ class GameAECEnv(Table, AECEnv[str, Observation, Any]):  # pyright: ignore[repor
         game, mover = self._game, self.agent_selection
         if self.terminations[mover] or self.truncations[mover]:
             return self._was_dead_step(action)
-        paid = game.payoffs.tolist()[0]
+        paid, standing = game.payoffs.tolist(), game.playing.tobytes()
         game.move_one(action_number(action), self._strict)
-        self.rewards, self.terminations, self.truncations = self._outcome(paid)
         self.infos[mover] = {"illegal_action": game.flags.item(0, ILLEGAL)}
         self._cumulative_rewards[mover] = 0.0
-        self._accumulate_rewards()
         if (seat := game.to_act.item()) != NOBODY:
             self.agent_selection = self.possible_agents[seat]
-        if seat == NOBODY or True in self.terminations.values():
+        if game.playing.tobytes() == standing and game.payoffs.tolist() == paid:  # as after most moves
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+        else:
+            self.rewards, self.terminations, self.truncations = self._outcome(paid[0])
+            self._accumulate_rewards()
             self._deads_step_first()
         self._show()
 

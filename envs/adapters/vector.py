@@ -31,7 +31,7 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         opponents: Agent | Sequence[Agent] = (),
         seat: int | None = None,
         strict: bool = False,
-        threads: int = 1,
+        threads: int | None = None,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:

@@ -21,7 +21,7 @@ class Batch:
         seed: int | None = None,
         strict: bool = False,
         autoreset: bool = True,
-        threads: int = 1,
+        threads: int | None = None,
     ) -> None:
         self._positions = Positions(variant, slots, threads=threads)
         self._strict, self._autoreset = strict, bool(autoreset)

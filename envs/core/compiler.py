@@ -7,13 +7,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, config, types
 from numba.core.bytecode import FunctionIdentity
 from numba.extending import lower_builtin, overload, register_jitable, type_callable, typeof_impl
 
 from .cache import DriverCache, fingerprint
 from .diagnosis import WatchedCompiler, explained
-from .records import RecordClass, blank, clear, copy_into, dtype_of, set_word
+from .records import RecordClass, blank, clear, copy_into, dtype_of, prefetch, set_word
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,6 +28,7 @@ _FLAGS: dict[str, Any] = {
 }
 _UNCHECKED: dict[str, Any] = _FLAGS | {"boundscheck": False}
 _SMALL_RULE_BYTES = 360
+_CACHE_LINE, _MOST_PREFETCHED = 64, 1536
 
 # Numba numbers the functions it compiles from 1 in each process, and links by those numbers. Two games that were
 # cached by different processes could then get each other's rules.
@@ -161,4 +163,19 @@ def _type_set_word(_context: Any) -> Any:
 def _lower_set_word(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
     record, offset, value = arguments
     builder.store(value, cgutils.pointer_add(builder, record, offset, value.type.as_pointer()))
+    return context.get_dummy_value()
+
+
+@type_callable(prefetch)
+def _type_prefetch(_context: Any) -> Any:
+    return lambda record: types.none
+
+
+@lower_builtin(prefetch, types.Record)
+def _lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for offset in range(0, min(signature.args[0].size, _MOST_PREFETCHED), _CACHE_LINE):
+        line = cgutils.pointer_add(builder, arguments[0], offset, cgutils.voidptr_t)
+        builder.call(hint, [line, *map(cgutils.int32_t, (0, 3, 1))])  # data, to read, into the nearest cache
     return context.get_dummy_value()

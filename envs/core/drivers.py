@@ -13,7 +13,7 @@ from .compiler import compile_driver, inlined, rule
 from .deals import following_deals
 from .game import Game
 from .luck import Stream, stream_start
-from .records import clear, offsets_of, set_word
+from .records import clear, offsets_of, prefetch, set_word
 from .state import NOBODY, is_in
 
 FORFEIT = -1  # in place of an action
@@ -53,6 +53,13 @@ def stream_seeder(game: Game) -> Callable[[Any, int], None]:
             set_word(s, offsets[index], stream_start(seed, index))
 
     return seed_streams
+
+
+@inlined
+def look_ahead(states: Any, slots: Any, index: int) -> None:
+    """Rules jump about in a state, so in a large batch they would otherwise wait on memory at each jump."""
+    if index + 1 < len(slots):
+        prefetch(states[slots[index + 1]])
 
 
 def _write_drivers(game: Game) -> Drivers:
@@ -118,6 +125,7 @@ def _write_drivers(game: Game) -> Drivers:
         slots: Any, actions: Any,
     ) -> None:  # fmt: skip
         for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
             s = states[slot]
             flags[slot, ILLEGAL] = play(s, kits[0], actions[index], masks[slot], payoffs[slot], playing[slot])
             publish(s, kits[0], slot, masks, to_act, flags)
@@ -128,6 +136,7 @@ def _write_drivers(game: Game) -> Drivers:
     ) -> None:  # fmt: skip
         """`move`, its report and the next deal, all while the state is in the processor's cache."""
         for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
             s, totals = states[slot], payoffs[slot]
             for seat in range(len(totals)):
                 rewards[index, seat] = totals[seat]
@@ -142,6 +151,7 @@ def _write_drivers(game: Game) -> Drivers:
 
     def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
         for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
             clear(observations[index])
             observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
 

@@ -31,7 +31,7 @@ class OneSeat:
         seat: int | None = None,
         strict: bool = False,
         skip_forced: bool = False,
-        threads: int = 1,
+        threads: int | None = 1,
     ) -> None:
         self.positions = Positions(variant, size, threads=threads)
         self.variant = variant

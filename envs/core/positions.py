@@ -10,7 +10,7 @@ from .errors import InputError, whole_number
 from .features import Features, scalar_of, size_of
 from .game import Variant, View
 from .records import array_dtype, blanks
-from .threads import check_threads, spread
+from .threads import spread, threads_for
 
 MAX_SLOTS = 2**18
 
@@ -38,10 +38,10 @@ class Positions:
     ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
     threads = 1  # for pickles that name none
 
-    def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int = 1) -> None:
+    def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
         size = whole_number("The number of slots", size, 1, MAX_SLOTS)
         self.variant = variant
-        self.compiled, self.threads = compiled, check_threads(threads)
+        self.compiled, self.threads = compiled, threads_for(size, threads)
         self.all = np.arange(size)
         self.states = blanks(variant.game.state, size)
         self.deals = np.zeros(size, np.int64)

@@ -100,6 +100,10 @@ def copy_into(target: R, source: R) -> None:
     cast(Any, target).setfield(raw.tobytes(), np.dtype((np.void, raw.dtype.itemsize)))
 
 
+def prefetch(record: Any) -> None:
+    """In compiled code, start loading `record` into the processor's cache."""
+
+
 def set_word(record: Any, offset: int, value: int) -> None:
     """Write the integer that lies `offset` bytes into `record`."""
     record.setfield(value, np.int64, offset)

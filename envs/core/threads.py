@@ -10,10 +10,18 @@ from typing import Any
 from .errors import whole_number
 
 MAX_THREADS = 256
+SLOTS_WORTH_A_THREAD = 4096
 LEAST_SLOTS_A_THREAD = 128  # waking a thread takes as long as about this many steps
 
 
-def check_threads(threads: object) -> int:
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threads_for(slots: int, threads: object) -> int:
+    """With None, one for every few thousand slots: fewer step about as fast on one."""
+    if threads is None:
+        return max(min(slots // SLOTS_WORTH_A_THREAD, usable_cores()), 1)
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 
@@ -23,13 +31,10 @@ def _helpers(_process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS - 1, "clockwork")
 
 
-def spread(
-    driver: Callable[..., None], threads: int, whole: Sequence[Any], rows: Sequence[Any],
-    least: int = LEAST_SLOTS_A_THREAD,
-) -> None:  # fmt: skip
+def spread(driver: Callable[..., None], threads: int, whole: Sequence[Any], rows: Sequence[Any]) -> None:
     """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
     count = len(rows[0])
-    parts = min(threads, count // least)
+    parts = min(threads, count // LEAST_SLOTS_A_THREAD)
     if parts <= 1:
         return driver(*whole, *rows)
     edges = (count * part // parts for part in range(parts + 1))

@@ -19,6 +19,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         "ppo.n_epochs": 1,
         "ppo.gamma": 0.97,
         "ppo.barrier_coef": 0,
+        "network.standardise": False,  # so that the rollout holds the observations themselves
     }
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"options.hours": 5, "network.value": [8]}))
     model, rollout = learner.model, learner.model.rollout
@@ -27,30 +28,32 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
     buffer = MaskableRolloutBuffer(16, model.observation_space, model.action_space, "cpu", 0.9, 0.97, 32)
     buffer.gae_lambda, starts = model.gae_lambda, np.zeros(32)
     for step in range(16):
-        columns = (rollout.observations, rollout.actions, rollout.rewards)
         buffer.add(
-            *(column[step].numpy() for column in columns),
+            rollout.inputs[step].numpy(),
+            rollout.actions[step],
+            rollout.rewards[step],
             starts,
-            rollout.values[step],
-            rollout.log_probabilities[step],
-            action_masks=rollout.masks[step].numpy(),
+            torch.as_tensor(rollout.values[step]),
+            torch.as_tensor(rollout.log_probabilities[step]),
+            action_masks=rollout.masks[step],
         )
-        starts = 1 - rollout.continues[step].numpy()
+        starts = 1 - rollout.continues[step]
     with torch.no_grad():
         observations = torch.as_tensor(learner.env.table.observe(np.arange(32)))
         buffer.compute_returns_and_advantage(model.policy.predict_values(observations), starts)
         assert rollout.continues.min() == 0
-        assert rollout.advantages.numpy() == pytest.approx(buffer.advantages, abs=1e-5)
+        assert rollout.advantages == pytest.approx(buffer.advantages, abs=1e-5)
         for parameter in model.policy.parameters():  # so that some ratios are clipped
             parameter += 0.2 * torch.randn(parameter.shape, generator=torch.Generator().manual_seed(0))
 
-    loss, _ = model.loss(next(rollout.minibatches(512, model.rng)))
-    gradients = torch.autograd.grad(loss, list(model.policy.parameters()))
+    policy_loss, value_loss, entropy, _ = model.backward(next(rollout.minibatches(512, model.rng)))
+    loss = policy_loss + model.vf_coef * value_loss - model.ent_coef * entropy
+    gradients = [parameter.grad.clone() for parameter in model.policy.parameters()]
     model.rollout_buffer, model.max_grad_norm = buffer, 1e9
     model.set_logger(Logger(None, []))
     MaskablePPO.train(model)
     assert model.logger.name_to_value["train/clip_fraction"] > 0.05
-    assert model.logger.name_to_value["train/loss"] == pytest.approx(loss.item(), abs=1e-5)
+    assert model.logger.name_to_value["train/loss"] == pytest.approx(loss, abs=1e-5)
     for ours, parameter in zip(gradients, model.policy.parameters(), strict=True):
         torch.testing.assert_close(ours, parameter.grad, atol=1e-5, rtol=1e-3)
 
@@ -85,7 +88,7 @@ def test_a_teacher_is_copied():
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"steps": 10**6, "ppo.batch_size": 64}))
     for _ in range(20):
         learner.metrics.add(**learner.update())
-    assert (learner.model.rollout.actions == learner.model.rollout.lessons).float().mean() > 0.45  # from about 0.25
+    assert (learner.model.rollout.actions == learner.model.rollout.lessons).mean() > 0.45  # from about 0.25
 
 
 def test_the_barrier_revives_an_action_that_entropy_does_not():
@@ -94,7 +97,7 @@ def test_the_barrier_revives_an_action_that_entropy_does_not():
         model = Learner(load_recipe(find_recipe("cabal"), settings)).model
         model.policy.action_net.bias.data[21] = -30
         model.collect()
-        model.loss(next(model.rollout.minibatches(512, model.rng)))[0].backward()
+        model.backward(next(model.rollout.minibatches(512, model.rng)))
         return -model.policy.action_net.bias.grad[21].item()
 
     assert pull_on_dropped_action(ent_coef=1) < 1e-9 < 0.01 < pull_on_dropped_action(barrier_coef=1)
@@ -106,9 +109,9 @@ def test_a_per_item_network_learns_to_predict_the_cards():
     for _ in range(15):
         learner.metrics.add(**learner.update())
     rollout = learner.model.rollout
-    guesses = learner.model.network(rollout.observations[0], rollout.masks[0]).predictions.argmax(-1)[:, 1:]
+    guesses = learner.model.network(rollout.inputs[0]).predictions.argmax(-1)[:, 1:].numpy()
     played = rollout.targets[0, :, 1:]
-    assert (guesses == played.argmax(-1))[played.sum(-1) == 1].float().mean() > 0.65
+    assert (guesses == played.argmax(-1))[played.sum(-1) == 1].mean() > 0.65
 
 
 def test_muon_steps_as_torch_s_does():

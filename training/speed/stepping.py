@@ -13,7 +13,7 @@ SEED = 0
 STEPS_A_STRETCH = 8
 
 
-def batch_work(game: Game, slots: int, threads: int) -> Work:
+def batch_work(game: Game, slots: int, threads: int | None) -> Work:
     batch, rng = envs.make_batch(game, slots, seed=SEED, threads=threads), np.random.default_rng(SEED)
     agent: Any = agents.load_agent("random", game)
 

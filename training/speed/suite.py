@@ -1,6 +1,5 @@
 """What `clockwork bench` measures."""
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ from ...agents.opponents import make_env
 from ...envs.adapters.aec import GameAECEnv
 from ...envs.catalog import find_game
 from ...envs.core import Game
+from ...envs.core.threads import usable_cores
 from ..provenance import hardware, versions
 from . import peers as others
 from .stepping import SEED, aec_work, batch_work, gymnasium_work
@@ -51,7 +51,7 @@ def _random_opponents(game: Game) -> list[str]:
 
 
 def _thread_counts() -> list[int]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     return sorted({1, min(2, cores), min(cores, 16)})
 
 

@@ -1,0 +1,58 @@
+"""PPO's buffer."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .loss import Experience
+
+
+class Minibatch(NamedTuple):
+    inputs: Tensor
+    targets: np.ndarray  # what the trunk should have predicted
+    experience: Experience
+
+
+class Rollout:
+    """Arrays of shape (steps, slots, ...), filled in place. Only the network's `inputs` live on its device."""
+
+    def __init__(
+        self, steps: int, observation_space: Any, action_space: Any, device: torch.device, *,
+        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, target_shape: tuple[int, ...],
+    ) -> None:  # fmt: skip
+        self.gamma, self.gae_lambda = gamma, gae_lambda
+        self.inputs = torch.empty(steps, n_envs, *observation_space.shape, dtype=dtype, device=device)  # standardised
+        self.masks = np.zeros((steps, n_envs, int(action_space.n)), np.int8)
+        self.targets = np.zeros((steps, n_envs, *target_shape), np.float32)
+        self.actions, self.lessons = np.zeros((2, steps, n_envs), np.int64)
+        numbers = np.zeros((5, steps, n_envs), np.float32)
+        self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = numbers
+
+    def estimate_advantages(self, next_value: np.ndarray) -> None:
+        """Generalised advantage estimation."""
+        advantage = np.zeros_like(next_value)
+        for step in reversed(range(len(self.values))):
+            discount = self.gamma * self.continues[step]
+            surprise = self.rewards[step] + discount * next_value - self.values[step]
+            self.advantages[step] = advantage = surprise + discount * self.gae_lambda * advantage
+            next_value = self.values[step]
+
+    def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
+        """Runs of neighbouring rows, in random order. Neighbours are unrelated games, so nothing is copied."""
+        returns, rows = self.advantages + self.values, self.values.size
+        columns = (
+            self.targets,
+            self.masks,
+            self.actions,
+            self.log_probabilities,
+            self.advantages,
+            returns,
+            self.lessons,
+        )
+        inputs, flat = self.inputs.flatten(0, 1), [column.reshape(rows, *column.shape[2:]) for column in columns]
+        for start in rng.permutation(range(0, rows - 1, size)):
+            targets, *experience = (column[start : start + size] for column in flat)
+            yield Minibatch(inputs[start : start + size], targets, Experience(*experience))
