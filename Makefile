@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: train test test-outside install format check-install docs
+.PHONY: train test test-outside test-browser chromium install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -17,6 +18,15 @@ test: $(INSTALLED)
 test-outside: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel
 	$(BIN)/pytest tests/outside $(ARGS)
+
+# Whole games in headless Chromium. SCREENSHOTS=DIR keeps pictures of them.
+test-browser: $(INSTALLED) chromium
+	$(BIN)/pip install --quiet --constraint constraints.txt playwright
+	$(BIN)/pytest tests/browser $(ARGS)
+
+# Debian's, unless one is installed already.
+chromium:
+	command -v chromium || { $(SUDO) apt-get update -q && $(SUDO) apt-get install -qy --no-install-recommends chromium fonts-dejavu-core; }
 
 install: $(INSTALLED)
 
@@ -34,5 +44,5 @@ docs: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,web]'
 	touch $@

@@ -41,6 +41,10 @@ def write_agent(path: Path, variant: Variant, architecture: Architecture, weight
     write_tensors(path, KIND, FORMAT_VERSION, weights, facts)
 
 
+def read_facts(path: Path) -> dict[str, str]:
+    return read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)[1]
+
+
 def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
     _check_fit(path, facts, variant)

@@ -15,7 +15,7 @@ from ..envs.core.agent import Agent, RandomAgent, is_agent
 from ..envs.core.errors import canonical, unknown
 from ..envs.core.files import user_path
 from ..envs.core.user_code import blamed_on, is_reference, load_reference
-from .agent_file import BEST_AGENT, read_agent
+from .agent_file import BEST_AGENT, read_agent, read_facts
 from .function import FunctionAgent
 from .planner import Planner
 from .search import Search, SearchSettings
@@ -85,6 +85,12 @@ def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
     if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113
         return path
     raise unknown(f"{game.name} agent", agent, built_in_agents(game))
+
+
+def game_played_by(agent: str, game: Game) -> str | None:
+    """The game that an agent file or run names, or None for another kind of agent."""
+    path = file_of(agent, game)
+    return path and read_facts(path).get("game", "")
 
 
 def resolve(agent: Any, variant: Variant) -> Agent:

@@ -11,8 +11,8 @@ from ..envs.core.compiler import compile_driver, inlined
 
 
 @inlined
-def legal_softmax(logits: Any, mask: Any, legal: Any, chances: Any) -> tuple[int, float]:
-    """Lists the legal actions and their chances. Returns their count, and what to take from a logit for its log-chance."""
+def legal_softmax(logits: Any, mask: Any, legal: Any, chances: Any) -> tuple[int, Any]:
+    """Lists the legal actions and their chances. Returns their count, and a logit less its log-chance."""
     count = 0
     for action in range(len(mask)):
         legal[count] = action

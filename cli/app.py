@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from . import bench, evaluate, exploit, games, personalities, solve, tournament, train
+from . import bench, evaluate, exploit, games, personalities, play, replay, serve, solve, tournament, train
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -74,6 +74,9 @@ for _command in (
     exploit.exploit,
     personalities.personalities,
     solve.solve,
+    play.play,
+    replay.replay,
+    serve.serve,
     bench.bench,
 ):
     app.command()(_without_tracebacks(_command))

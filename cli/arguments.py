@@ -20,6 +20,10 @@ GameOptions = Annotated[
     typer.Option("--option", "-o", metavar="OPTION=VALUE", help="A game option; may be repeated."),
 ]
 OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Write the results here too.")]
+RecordFolder = Annotated[Path | None, typer.Option("--record", metavar="DIR", help="Save a record of each game here.")]
+OnlyLosses = Annotated[
+    bool, typer.Option("--only-losses", help="Record only lost games; in a tournament, the first agent's.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

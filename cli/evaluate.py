@@ -10,7 +10,9 @@ from .arguments import (
     GameCount,
     GameName,
     GameOptions,
+    OnlyLosses,
     OutFolder,
+    RecordFolder,
     Seed,
     game_options,
     value_of,
@@ -27,10 +29,15 @@ def evaluate(
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Plays every other seat. [default: the game's usual opponent]")
     ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Compare with it. [default: the better of random and scripted]")
+    ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    record: RecordFolder = None,
+    only_losses: OnlyLosses = False,
     as_json: AsJson = False,
 ) -> None:
     """Play agents and the baselines on the same deals, and compare them."""
@@ -41,9 +48,12 @@ def evaluate(
             game,
             agents,
             against=against,
+            baseline=baseline,
             games=value_of(games),
             seed=value_of(seed),
             out=out,
+            record=record,
+            only_losses=only_losses,
             on_progress=show,
             **game_options(game, options),
         )

@@ -13,6 +13,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def printable(text: str) -> str:
+    """One line with no control characters, which in a stranger's record could steer the terminal."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
 def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
     from ..training.wording import forfeit_notice
 

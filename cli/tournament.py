@@ -1,6 +1,18 @@
 """`clockwork tournament`."""
 
-from .arguments import AgentNames, AsJson, GameCount, GameName, GameOptions, OutFolder, Seed, game_options, value_of
+from .arguments import (
+    AgentNames,
+    AsJson,
+    GameCount,
+    GameName,
+    GameOptions,
+    OnlyLosses,
+    OutFolder,
+    RecordFolder,
+    Seed,
+    game_options,
+    value_of,
+)
 from .terminal import print_json, print_table, progress_bar, warn_of_forfeits
 
 
@@ -11,6 +23,8 @@ def tournament(
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    record: RecordFolder = None,
+    only_losses: OnlyLosses = False,
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other, N games at each table, and rate them."""
@@ -21,7 +35,7 @@ def tournament(
     with progress_bar("Playing") as show:
         result = training.tournament(
             game, agents, games=value_of(games), seed=value_of(seed), out=out, on_progress=show,
-            **game_options(game, options),
+            record=record, only_losses=only_losses, **game_options(game, options),
         )  # fmt: skip
     if as_json:
         for standing in result.results:

@@ -100,4 +100,5 @@ game = Game(
     observe=observe,
     view=view,
     text=text,
+    open_actions=tuple(Move),
 )

@@ -8,6 +8,7 @@ from ..envs.core import Game
 from ..envs.core.one_seat import OneSeat
 from .evaluation import Evaluation, evaluate
 from .exploitation import exploit
+from .matches import GameRecord, read_record, record_arrays
 from .personalities import PersonalityReport, benchmark_personalities
 from .run_folder import Run
 from .scores import Result
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Evaluation",
+    "GameRecord",
     "PersonalityReport",
     "Progress",
     "Result",
@@ -30,6 +32,8 @@ __all__ = [
     "evaluate",
     "exploit",
     "make_vec_env",
+    "read_record",
+    "record_arrays",
     "tournament",
     "train",
 ]

@@ -74,13 +74,14 @@ def sole_wins(returns: np.ndarray) -> np.ndarray:
 
 
 class Outcomes(NamedTuple):
-    """A row for each game and, but for the last two, a column for each seat."""
+    """A row for each game and, up to `forfeited`, a column for each seat."""
 
     returns: np.ndarray
     places: np.ndarray
     forfeited: np.ndarray
     truncated: np.ndarray
     positions: Positions
+    moves: list[tuple[np.ndarray, np.ndarray]]  # slots and their actions, in order; empty unless asked for
 
     @property
     def wins(self) -> np.ndarray:
@@ -94,6 +95,17 @@ class Outcomes(NamedTuple):
     @property
     def losses(self) -> np.ndarray:
         return self.returns < 0
+
+    def results(self, seats: np.ndarray) -> np.ndarray:
+        """`win`, `loss` or `draw` for one seat of each game."""
+        ours = (self.positions.all, seats)
+        return np.select([self.wins[ours], self.losses[ours]], ["win", "loss"], "draw")
+
+    def actions(self) -> list[np.ndarray]:
+        """Each game's, in order."""
+        slots, actions = map(np.concatenate, zip(*self.moves, strict=True))
+        ends = np.bincount(slots, minlength=len(self.positions)).cumsum()
+        return np.split(actions[np.argsort(slots, kind="stable")], ends[:-1])
 
 
 class Round(NamedTuple):
@@ -128,6 +140,7 @@ def play(
     seating: np.ndarray,
     deals: np.ndarray,
     rng: np.random.Generator,
+    keep_moves: bool = False,
 ) -> Outcomes:
     """`seating[game, seat]` indexes `entrants`."""
     games = Positions(variant, len(deals))
@@ -135,13 +148,15 @@ def play(
     for index in np.unique(seating).tolist():
         seat_agent(entrants[index].agent, games, seating == index)
     forfeited = np.zeros(seating.shape, np.bool_)
-    live = games.all
+    live, moves = games.all, []
     while (live := live[~games.over[live]]).size:
         seats = games.to_act[live]
         movers = seating[live, seats]
         for mover in np.flatnonzero(np.bincount(movers)).tolist():
             slots = live[movers == mover]
-            games.move(slots, entrants[mover].decide(games, slots, rng))
+            games.move(slots, actions := entrants[mover].decide(games, slots, rng))
+            if keep_moves:
+                moves.append((slots, np.where(games.illegal[slots], FORFEIT, actions)))
             entrants[mover].forfeits += int(games.illegal[slots].sum())
         forfeited[live, seats] |= games.illegal[live]
-    return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games)
+    return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games, moves)

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.loading import built_in_agents, default_opponent
+from ..agents.loading import built_in_agents, default_opponent, label_of
 from ..envs.catalog import find_variant
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.deals import Purpose, check_seed
 from ..envs.core.files import user_path
 from .arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
+from .matches.recorder import Recorder
 from .provenance import hardware
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
@@ -54,21 +55,27 @@ def evaluate(
     agents: Any,
     *,
     against: Any = None,
+    baseline: Any = None,
     games: int = 10_000,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
+    record: str | PathLike[str] | None = None,
+    only_losses: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Evaluation:
-    """Evaluate one agent or a list of them. `out` gets evaluation.json, and games.csv with a row a game."""
+    """Evaluate one agent or a list. `out` gets evaluation.json and games.csv, and `record` a record of each game."""
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
     entrants, opponent = enter(agents, variant, least=1), enter_opponent(against, variant)
+    if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
+        entrants += enter(baseline, variant, least=1, most=1)
     folder = None if out is None else user_path(out)
     if folder and (folder / RUN_FACTS).exists():
         raise InputError(f"{folder} is a training run, which has an evaluation of its own. Choose another --out.")
+    recorder = Recorder.of(record, variant, only_losses)
     with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-        evaluation = compare(variant, entrants, opponent, games, seed, write_rows=write_rows, on_progress=on_progress)
+        evaluation = compare(variant, entrants, opponent, games, seed, write_rows, on_progress, recorder, baseline and label_of(baseline))
     if folder:
         write_json(folder / "evaluation.json", evaluation.to_dict())
     return evaluation
@@ -94,7 +101,10 @@ def compare(
     seed: int,
     write_rows: RowWriter | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    recorder: Recorder | None = None,
+    baseline: str | None = None,
 ) -> Evaluation:
+    """Differences are from the entrant labelled `baseline`, or else from the better built-in baseline."""
     names = baseline_names(variant)
     entered = {entrant.built_in for entrant in entrants}
     everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
@@ -103,7 +113,7 @@ def compare(
     for batch in rounds(games, seed):
         wins = []
         for index, score in enumerate(scores):
-            outcomes, seats = _play_round(variant, score, opponent, batch)
+            outcomes, seats = _play_round(variant, score, opponent, batch, recorder if index < len(entrants) else None)
             wins.append(outcomes.wins[outcomes.positions.all, seats])
             if write_rows and index < len(entrants):
                 write_rows(game_rows(score.entrant.label, outcomes, batch.numbers, seats))
@@ -113,7 +123,8 @@ def compare(
             on_progress(int(batch.numbers[-1]) + 1, games)
 
     baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
-    best = max(baselines, key=lambda index: scores[index].wins)
+    labels = [entrant.label for entrant in everyone]
+    best = labels.index(baseline) if baseline else max(baselines, key=lambda index: scores[index].wins)
 
     def difference(index: int) -> Difference | None:
         gap = paired_difference(int(won_only[index, best]), int(won_only[best, index]), games)
@@ -143,9 +154,14 @@ def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | Non
     return score.result()
 
 
-def _play_round(variant: Variant, score: Score, opponent: Entrant | None, batch: Round) -> tuple[Outcomes, np.ndarray]:
+def _play_round(
+    variant: Variant, score: Score, opponent: Entrant | None, batch: Round, recorder: Recorder | None = None
+) -> tuple[Outcomes, np.ndarray]:
     seats = batch.numbers % variant.seats
     seating = (np.arange(variant.seats) != seats[:, None]).astype(np.int64)
-    outcomes = play(variant, [score.entrant, *filter(None, [opponent])], seating, batch.deals, batch.rng())
+    players = [score.entrant, *filter(None, [opponent])]
+    outcomes = play(variant, players, seating, batch.deals, batch.rng(), keep_moves=bool(recorder))
+    if recorder:
+        recorder.add(outcomes, [player.label for player in players], seating, batch.numbers)
     score.add(outcomes, outcomes.positions.all, seats)
     return outcomes, seats

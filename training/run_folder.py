@@ -4,15 +4,16 @@ import hashlib
 import itertools
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import filelock
 
 from ..agents.agent_file import BEST_AGENT
 from ..envs.core import InputError
-from ..envs.core.files import PARTIAL_SUFFIX
+from ..envs.core.files import PARTIAL_SUFFIX, read_json
 from .evaluation import RUN_FACTS, Evaluation
 
 RUNS = Path("runs")
@@ -74,11 +75,43 @@ class Run:
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{self.folder} has no readable evaluation. Finish it with --resume.") from None
 
+    @property
+    def has_curve(self) -> bool:
+        return self.learning_curve.is_file() and not self.learning_curve.is_symlink()
+
+    def summary(self) -> dict[str, Any]:
+        """JSON-ready, with None for whatever an unfinished or damaged run lacks."""
+        facts, result = {}, None
+        with suppress(InputError, IndexError):
+            facts = read_json(self.facts_file, "run record")
+            evaluation = self.evaluation
+            best = evaluation.results[0]
+            result = {
+                "win_rate": best.win_rate,
+                "ci95": best.ci95,
+                "games": evaluation.games,
+                "against": evaluation.against,
+            }
+        return {key: facts.get(key) for key in ("game", "seed", "steps")} | {
+            "result": result,
+            "has_curve": self.has_curve,
+        }
+
     def __fspath__(self) -> str:
         return str(self.folder)
 
     def __str__(self) -> str:
         return str(self.folder)
+
+
+def find_runs(folder: Path, depth: int = 3) -> Iterator[Run]:
+    """The runs at most `depth` folders down. Links are not followed."""
+    with suppress(OSError):
+        if Run(folder).facts_file.is_file():
+            yield Run(folder)
+        elif depth:
+            for inner in sorted(path for path in folder.iterdir() if path.is_dir() and not path.is_symlink()):
+                yield from find_runs(inner, depth - 1)
 
 
 def new_default_folder(name: str) -> Path:

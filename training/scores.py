@@ -92,13 +92,12 @@ class Score:
 def game_rows(label: str, outcomes: Outcomes, numbers: np.ndarray, seats: np.ndarray) -> Iterator[list[Any]]:
     """GAME_COLUMNS and the game's figures, for the agent in `seats`."""
     slots = outcomes.positions.all
-    results = np.select([outcomes.wins[slots, seats], outcomes.losses[slots, seats]], ["win", "loss"], "draw")
     columns = [
         numbers,
         outcomes.deal_names,
         np.full(len(slots), label, object),
         seats,
-        results,
+        outcomes.results(seats),
         outcomes.returns[slots, seats],
         outcomes.places[slots, seats],
         outcomes.forfeited[slots, seats].astype(int),

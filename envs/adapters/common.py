@@ -1,6 +1,5 @@
 """Spaces and rendering, which every adapter takes from the game in the same way."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -30,16 +29,6 @@ def check_render_mode(mode: str | None) -> str | None:
 
 def render(variant: Variant, view: View, mode: str) -> Any:
     """`human` prints the text, so that every mode works without a screen."""
-    game = variant.game
-    text = game.text(view, variant) if game.text else json.dumps(view, indent=1)
-    if mode == "ansi":
-        return text
-    if mode == "human":
-        return print(text)
-    if game.picture:
-        return np.array(game.picture(view, variant))
-    from ..core.canvas import Canvas
-
-    canvas = Canvas(480, 480)
-    canvas.text((240, 240), text, anchor="mm")
-    return np.array(canvas.image())
+    if mode == "rgb_array":
+        return np.array(variant.picture(view))
+    return variant.text(view) if mode == "ansi" else print(variant.text(view))

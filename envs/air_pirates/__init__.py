@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..core import Game
-from . import components, drawing, encoding, rules, state, text, view
+from . import components, drawing, encoding, rules, state, text, view, wording
 
 game = Game(
     name="air-pirates",
@@ -28,4 +28,6 @@ game = Game(
     view=view.view,
     text=text.text,
     picture=drawing.picture,
+    describe=wording.describe,
+    open_actions=tuple(action for action in state.Action if not action.name.startswith("HIDE")),
 )

@@ -7,6 +7,7 @@ from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE
 from .components import SECTION_NAMES
 from .state import MAX_STOCK, SECTIONS
 from .text import battle_dice, headline, last_skirmish, name, role
+from .wording import HIDDEN
 
 WIDTH, TOP, ROW, FOOT = 960, 64, 150, 40
 HULL_X, SECTION_WIDTH, DICE_X, DIE = 50, 94, 806, 44
@@ -41,6 +42,9 @@ def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int, y: float
     for index, section in enumerate(SECTION_NAMES):
         x = HULL_X + SECTION_WIDTH * (index + 0.5)
         _draw_section(canvas, variant, (x, y + 84), section, ship["sections"].get(section))
+        if seat == view["seat"]:
+            canvas.target(f"claim-{section}", x - 46, y + 44, 92, 80)
+    canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", 16, y, WIDTH - 32, ROW - 8)
 
 
 def _draw_section(canvas: Canvas, variant: Variant, at: Point, section: str, stock: int | None) -> None:
@@ -65,6 +69,8 @@ def _draw_dice(canvas: Canvas, view: View, seat: int, y: float) -> None:
     for index, (value, hidden) in enumerate(battle_dice(view, seat)):
         x, ink = DICE_X + (DIE + 6) * index, CARD if hidden else INK
         canvas.box(x - DIE / 2, y - DIE / 2, DIE, DIE, INK if hidden else CARD, INK, 7, 1.5)
+        if seat == view["seat"]:
+            canvas.target(f"hide-{HIDDEN[index]}", x - DIE / 2 - 3, y - DIE / 2 - 3, DIE + 6, DIE + 6)
         canvas.text((x, y), "" if value else "?", 22, ink, "mm")
         canvas.text((x, y + 34), "hidden" * hidden, 12, FADED, "mm")
         for across, down in PIPS[1 - value % 2 : value + 1 - value % 2] if value else ():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..core import Game
-from . import components, drawing, encoding, rules, state, text, view
+from . import components, drawing, encoding, rules, state, text, view, wording
 
 game = Game(
     name="cabal",
@@ -26,4 +26,5 @@ game = Game(
     view=view.view,
     text=text.text,
     picture=drawing.picture,
+    describe=wording.describe,
 )

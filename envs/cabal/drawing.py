@@ -10,6 +10,7 @@ from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, RED, RULE, TEAL,
 from .components import COMPASS, PLACE_NAMES
 from .state import HALL, PARTS
 from .text import extent, headline
+from .wording import DIRECTIONS
 
 WIDTH, HEIGHT = 960, 640
 MARGIN = 20
@@ -38,6 +39,9 @@ def _draw_city(canvas: Canvas, view: View) -> None:
     for card in view["city"]:
         _draw_card(canvas, card, centre(card["at"]), side, view["parts"])
     _draw_pawn(canvas, centre(view["pawn"]), side)
+    for quarter, direction in enumerate(DIRECTIONS):
+        x, y = around(centre(view["pawn"]), side * 0.46, quarter / 4)
+        canvas.target(direction, x - side / 6, y - side / 6, side / 3, side / 3)
 
 
 def _draw_card(canvas: Canvas, card: View, at: Point, side: float, parts: list[int]) -> None:

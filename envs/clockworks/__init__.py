@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 
 from ..core import Game
-from . import arranging, components, drawing, encoding, rules, state, text, view
+from . import arranging, components, drawing, encoding, rules, state, text, view, wording
 
 module = Game(
     name="clockworks",
@@ -29,6 +29,7 @@ module = Game(
     view=view.view,
     text=text.text,
     picture=drawing.picture,
+    describe=wording.describe,
 )
 
 table = dataclasses.replace(
@@ -37,6 +38,7 @@ table = dataclasses.replace(
     title="Clockworks, open table",
     summary="Six equal players choose cards at once; the last one standing wins.",
     simultaneous=True,
+    arrangement=arranging.arrangement,
     figures=encoding.Figures,
     options=components.TableOptions,
     apply=rules.apply_at_table,

@@ -33,6 +33,10 @@ def arrange(s: Clockworks, _kit: Kit, options: Mapping[str, Any]) -> None:
         s.characters = [_read_character(name) for name in _one_for_each_seat("characters", options["characters"])]
 
 
+def arrangement(s: Clockworks) -> dict[str, Any]:
+    return {"characters": [None if who == NO_CHARACTER else SYMBOLS[who] for who in s.characters]}
+
+
 def read_serial(serial: object) -> list[int]:
     if not isinstance(serial, str):
         raise InputError(f"A serial is text such as 'AB1CD5', not {serial!r}.")

@@ -6,13 +6,13 @@ from ..core import Variant, View
 from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, around
 from .state import SEATS
 from .text import describe_character, headline, outcome, seat_name
+from .wording import power
 
 WIDTH, HEIGHT = 960, 640
 CENTRE, RING = (318, 320), 232
 SEAT_WIDTH, SEAT_HEIGHT = 176, 116
 PANEL_X = 650
 PAINT = {"red": RED, "orange": "#d9701a", "yellow": "#e8c52c", "green": GREEN, "cyan": "#4cc3d2", "blue": BLUE}
-POWERS = {"orange": "doubles", "yellow": "goes opposite", "green": "is skipped", "cyan": "survives a hit"}
 
 
 def picture(view: View, variant: Variant) -> Image:
@@ -53,8 +53,9 @@ def _draw_seat(canvas: Canvas, view: View, variant: Variant, seat: int) -> None:
     who = describe_character(view, variant, seat)
     canvas.text((left + 10, top + 57), who[0] if who else "" if is_ours else "personality unknown", 14, ink)
     canvas.text((left + 10, top + 75), ", ".join(who[1:]), 12, FADED)
-    power = POWERS.get(color) or f"spins {getattr(variant.components.spins, color):+}"
-    status = "OUT" if not standing else f"Special: {power}" if view["specials"][seat] else "Special spent"
+    status = (
+        "OUT" if not standing else f"Special: {power(variant, color)}" if view["specials"][seat] else "Special spent"
+    )
     canvas.text((left + 10, top + 100), status, 13, ink if standing else RED)
 
 

@@ -28,6 +28,7 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), PAPER)
         self._pen = ImageDraw.Draw(self._image)
+        self._targets: dict[str, tuple[float, ...]] = {}
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
@@ -51,8 +52,14 @@ class Canvas:
         font = _font(self._length(size))
         self._pen.text(self._scale([at])[0], text, colour, font, anchor, spacing=1, align="center")
 
+    def target(self, action: str, x: float, y: float, width: float, height: float) -> None:
+        """In the browser, a click on this box plays `action` whenever that is legal."""
+        self._targets[action] = (x, y, width, height)
+
     def image(self) -> Image.Image:
-        return self._image.reduce(_OVERSAMPLING)
+        image = self._image.reduce(_OVERSAMPLING)
+        image.info["targets"] = self._targets
+        return image
 
     @staticmethod
     def _scale(points: Sequence[Point]) -> list[Point]:
@@ -61,3 +68,15 @@ class Canvas:
     @staticmethod
     def _length(length: float) -> int:
         return max(1, round(length * _OVERSAMPLING))
+
+
+def typed(text: str, side: int = 480) -> Image.Image:
+    """`text` on a grid of equal cells, as large as fits, for a game with no picture of its own."""
+    lines, canvas = text.splitlines() or [""], Canvas(side, side)
+    columns = max(map(len, lines))
+    size = max(min(36, int(0.9 * side / max(0.62 * columns, 1.3 * len(lines)))), 4)
+    left, top = (side - 0.62 * size * (columns - 1)) / 2, (side - 1.3 * size * (len(lines) - 1)) / 2
+    for row, line in enumerate(lines):
+        for column, character in enumerate(line):
+            canvas.text((left + 0.62 * size * column, top + 1.3 * size * row), character, size, anchor="mm")
+    return canvas.image()

@@ -56,16 +56,17 @@ def _read(path: Path, kind: str, limit: int, language: str, parse: Callable[[str
 
 
 @contextmanager
-def replacing(path: Path, mode: str = "wb", **how: Any) -> Iterator[IO[Any]]:
-    """A file that takes the place of `path` only once it is complete and on disk."""
+def replacing(path: Path, mode: str = "wb", flush: bool = True, **how: Any) -> Iterator[IO[Any]]:
+    """A file that takes the place of `path` only once it is complete and, with `flush`, on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # The name repeats nothing of the target's, so a tool that watches the folder ignores it.
     partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
     try:
         with partial.open(mode, **how) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
         if error.filename in (None, str(partial)):
@@ -75,6 +76,6 @@ def replacing(path: Path, mode: str = "wb", **how: Any) -> Iterator[IO[Any]]:
         partial.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: bytes | str) -> None:
-    with replacing(path) as file:
+def write_file(path: Path, content: bytes | str, flush: bool = True) -> None:
+    with replacing(path, flush=flush) as file:
         file.write(content.encode() if isinstance(content, str) else content)

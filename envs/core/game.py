@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -28,7 +29,8 @@ View = dict[str, Any]
 RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "redraw")
 # Environments and commands take these beside a game's options.
 RESERVED = (
-    "game slots num_envs n_envs seed seat strict threads opponents autoreset autoreset_mode render_mode games out"
+    *("game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode"),
+    *("autoreset", "autoreset_mode", "agent", "agents", "against", "baseline", "games", "out", "record", "steps"),
 )
 
 
@@ -83,9 +85,12 @@ class Game:
     # Plain Python. Text and pictures are made from a view, so they cannot show what it hides.
     pack: Callable[[Any, Any, Any], None] = do_nothing  # (kit, options, components)
     arrange: Callable[[Any, Any, Mapping[str, Any]], None] = do_nothing  # (s, kit, reset options)
+    arrangement: Callable[[Any], dict[str, Any]] | None = None  # (s): reset options for what agents announced
     view: Callable[[Any, "Variant", int], View]  # (s, variant, seat)
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
+    describe: Callable[[View, "Variant", str], str] | None = None  # (the mover's view, variant, a legal action's name)
+    open_actions: tuple[int, ...] | None = None  # those that others see; by default all, unless there is a `redraw`
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
 
@@ -98,7 +103,7 @@ class Game:
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
         if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):
             raise InputError(f"Number the members of {self.actions.__name__} in order, from 0.")
-        if taken := [name for name in self.option_names if name in RESERVED.split()]:
+        if taken := [name for name in self.option_names if name in RESERVED]:
             raise InputError(f"The environments have an argument {taken[0]!r} of their own. Rename the option.")
         dtype_of(self.state), features_of(self.observation), features_of(self.figures)  # pyright: ignore
         for name in RULES:
@@ -124,6 +129,11 @@ class Game:
         """Whether winning is all that counts, rather than by how much."""
         return self.payoff is standard_payoff
 
+    def is_open(self, action: int) -> bool:
+        if self.open_actions is None:
+            return self.redraw is do_nothing and not self.simultaneous
+        return action in self.open_actions
+
     @property
     def option_names(self) -> list[str]:
         return [*self.options.model_fields, *(["components"] if self.components else [])]
@@ -142,15 +152,23 @@ class Game:
                 raise unknown(f"{self.name} option", key, self.option_names)
         given = {key: value for key, value in options.items() if key_name(key) != "components"}
         path = next((value for key, value in options.items() if key not in given), None)
-        checked = self.options.parse(given, f"Options of {self.name}")
-        components = self._load_components(path)
+        return self._variant(self.options.parse(given, f"Options of {self.name}"), self.load_components(path))
+
+    def with_components(self, options: Mapping[str, Any], values: Mapping[str, Any] | None) -> "Variant":
+        """The same from the components' own values, or the defaults, so that no path is ever followed."""
+        given = self.components and values is not None and self.components.parse(values, "Components")
+        return self._variant(
+            self.options.parse(options, f"Options of {self.name}"), given or self.load_components(None)
+        )
+
+    def _variant(self, checked: Options, components: Schema | None) -> "Variant":
         kit = blanks(self.kit, 1)
         self.pack(kit[0], checked, components)
         variant = Variant(self, checked, components, kit)
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
         return variant
 
-    def _load_components(self, path: object) -> Schema | None:
+    def load_components(self, path: object) -> Schema | None:
         if self.components is None:
             return None
         path = self.default_components if path is None else path
@@ -177,6 +195,19 @@ class Variant:
     def kit(self) -> Any:
         return self.kits[0]
 
+    def text(self, view: View) -> str:
+        if self.game.text:
+            return self.game.text(view, self)
+        return "\n".join(f"{key}: {json.dumps(value)}" for key, value in view.items())
+
+    def picture(self, view: View) -> "Image":
+        from .canvas import typed
+
+        return self.game.picture(view, self) if self.game.picture else typed(self.text(view))
+
+    def describe(self, view: View, action: str) -> str:
+        return self.game.describe(view, self, action) if self.game.describe else plain_words(action)
+
     @property
     def components_digest(self) -> str:
         """Equal for components that play alike, whatever their files' layout, comments and sources."""
@@ -185,6 +216,10 @@ class Variant:
         kit = blanks(self.game.kit, 1)
         self.game.pack(kit[0], self.game.options(), self.components)
         return _digest(kit.tobytes())
+
+
+def plain_words(name: str) -> str:
+    return name.replace("-", " ").capitalize()
 
 
 def load_game(reference: str) -> Game:

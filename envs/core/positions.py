@@ -174,6 +174,11 @@ class Positions:
     def view(self, slot: int, seat: int) -> View:
         return self.variant.game.view(self.states[slot], self.variant, int(seat))
 
+    def arrangement(self, slot: int) -> dict[str, Any]:
+        """The options for `start` that would repeat what agents announced as they sat down."""
+        describe = self.variant.game.arrangement
+        return describe(self.states[slot]) if describe else {}
+
     def legal_names(self, slot: int) -> list[str]:
         names = self.variant.game.action_names
         return [names[action] for action in np.flatnonzero(self.masks[slot])]

@@ -1,9 +1,10 @@
 """Validation of options, components and recipes: lenient about spelling, strict about meaning."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self, get_args
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 
 from .errors import InputError, canonical, choose_name, unknown
 
@@ -24,10 +25,25 @@ def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
     return plain
 
 
+class _Choice:
+    def __init__(self, kind: str, names: Iterable[str]) -> None:
+        self.kind, self.names = kind, tuple(names)
+
+    def __call__(self, value: object) -> str:
+        return choose_name(self.kind, value, self.names)
+
+
 def one_of(kind: str, names: Iterable[str]) -> BeforeValidator:
     """Annotates a text field that takes one of `names`, in any letter case."""
-    choices = tuple(names)
-    return BeforeValidator(lambda value: choose_name(kind, value, choices))
+    return BeforeValidator(_Choice(kind, names))
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    """The names that a `one_of` or Literal field takes; empty for any other."""
+    if get_origin(field.annotation) is Literal:
+        return get_args(field.annotation)
+    checks = (getattr(note, "func", None) for note in field.metadata)
+    return next((check.names for check in checks if isinstance(check, _Choice)), ())
 
 
 class Schema(BaseModel):

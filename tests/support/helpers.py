@@ -23,9 +23,9 @@ CONNECT_FOUR, KUHN_POKER = (f"{ROOT}/examples/{name}.py:game" for name in ("conn
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 
-def clockwork(*arguments):
+def clockwork(*arguments, typed=None):
     """Run the command in this process. An exception that it does not handle fails the test."""
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(app, list(map(str, arguments)), input=typed, catch_exceptions=False)
 
 
 def refusal(*arguments):

@@ -140,3 +140,9 @@ def test_a_file_that_fails_to_load_is_named_with_its_line(mine):
 def test_games_lists_ids_options_and_agents():
     listing = clockwork("games").stdout
     assert all(text in listing for text in ("clockwork_rl/Cabal-v0", "hours=60", "scripted"))
+
+
+def test_any_agent_can_be_the_baseline():
+    thrifty, spender = training.evaluate("air-pirates", "thrifty", baseline="spender", games=50).results
+    assert (spender.agent, spender.difference, thrifty.difference.baseline) == ("spender", None, "spender")
+    assert thrifty.difference.mean == pytest.approx(thrifty.win_rate - spender.win_rate)

@@ -12,6 +12,7 @@ from ...envs.core import Game, InputError, Variant
 from ...envs.core.deals import check_seed
 from ...envs.core.files import user_path
 from ..arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
+from ..matches.recorder import Recorder
 from ..scores import Score
 from ..tables import RowWriter, csv_rows
 from .ledger import Ledger
@@ -29,6 +30,8 @@ def tournament(
     games: int = 1000,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
+    record: str | PathLike[str] | None = None,
+    only_losses: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Tournament:
@@ -39,11 +42,12 @@ def tournament(
     games, seed = check_games(games), check_seed(seed)
     entrants = enter(agents, variant, least=2, most=MAX_ENTRANTS)
     folder = None if out is None else user_path(out)
+    recorder = Recorder.of(record, variant, only_losses)
     by_seat = [
         f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(variant.seats)
     ]
     with csv_rows(folder and folder / "games.csv", ["game", "deal", "truncated", *by_seat]) as write_rows:
-        scores, ledger = _play_all(variant, entrants, games, seed, folder and write_rows, on_progress)
+        scores, ledger = _play_all(variant, entrants, games, seed, folder and write_rows, on_progress, recorder)
     result = conclude(variant, scores, ledger, games, seed)
     if folder:
         from .report import write_report
@@ -59,6 +63,7 @@ def _play_all(
     seed: int,
     write_rows: RowWriter | None,
     on_progress: Callable[[int, int], None] | None,
+    recorder: Recorder | None,
 ) -> tuple[list[Score], Ledger]:
     schedule, deals = Schedule(len(entrants), variant.seats), math.ceil(games / variant.seats)
     scores = [Score(entrant, variant) for entrant in entrants]
@@ -66,7 +71,9 @@ def _play_all(
     for batch in rounds(deals, seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * variant.seats), 1)):
         rng = batch.rng()
         seating, deal_indexes = _lay_out(schedule, batch, games, rng)
-        outcomes = play(variant, entrants, seating, batch.deals[deal_indexes], rng)
+        outcomes = play(variant, entrants, seating, batch.deals[deal_indexes], rng, keep_moves=bool(recorder))
+        if recorder:
+            recorder.add(outcomes, [entrant.label for entrant in entrants], seating, played + outcomes.positions.all)
         ledger.add(outcomes, seating, batch.numbers[deal_indexes])
         for index, score in enumerate(scores):
             slots, seats = np.nonzero(seating == index)

@@ -1,0 +1,45 @@
+"""`clockwork play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .arguments import GameName, GameOptions, game_options, value_of
+
+
+def play(
+    game: GameName,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="AGENT", help="For all other seats, or repeated for each, clockwise.")
+    ] = None,
+    seat: Annotated[str | None, typer.Option(metavar="N", help="Your seat. [default: drawn]")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deal. [default: a new one]")] = None,
+    adviser: Annotated[str | None, typer.Option(metavar="AGENT", help="Gives hints. [default: pretrained]")] = None,
+    resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved game.")] = None,
+    options: GameOptions = None,
+) -> None:
+    """Play a game in the terminal."""
+    import numpy as np
+
+    from .. import training
+    from ..agents.loading import default_opponent
+    from ..envs.catalog import find_game, find_variant
+    from ..envs.core.deals import check_seed
+    from ..envs.core.errors import InputError, whole_number
+    from ..training.arena import Entrant
+    from ..training.matches.sitting import Sitting, default_adviser, seat_players
+    from .prompt import Prompt
+
+    saved = resume and training.read_record(resume, game)
+    if saved and (options or saved.game != find_game(game).name):
+        raise InputError(f"{resume} is a game of {saved.game}, and keeps its own options.")
+    variant = saved.match.variant if saved else find_variant(game, game_options(game, options))
+    rng = np.random.default_rng(None if seed is None else check_seed(value_of(seed)))
+    ours = saved.seat if saved else int(rng.integers(variant.seats))
+    ours = ours if seat is None else whole_number("The seat", value_of(seat), 0, variant.seats - 1)
+    opponents = against or [default_opponent(variant.game)] * (variant.seats > 1)
+    players = seat_players([Entrant.of(name, variant) for name in opponents], ours, variant.seats)
+    helper = Entrant.of(adviser or default_adviser(variant.game), variant)
+    sitting = Sitting(saved.match, players, rng) if saved else Sitting.begin(variant, players, rng)
+    Prompt(sitting, ours, helper, resume).run()

@@ -1,0 +1,1 @@
+"""The browser table. Nothing here or in static/ knows any one game."""

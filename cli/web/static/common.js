@@ -1,0 +1,41 @@
+// Every name reaches the page as a text node, never as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
+export async function request(path, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, body && post).catch(() => {
+    throw new Error("The server does not answer. Is clockwork serve still running?");
+  });
+  if (!response.ok) {
+    throw new Error((await response.json().catch(() => ({}))).error ?? `The server failed: ${response.status}.`);
+  }
+  return response;
+}
+
+export const api = async (path, body) => (await request(path, body)).json();
+
+export function showError(message) {
+  Object.assign(byId("error"), { textContent: message, hidden: !message });
+}
+
+// Wraps an event handler, so that its failure is shown on the page.
+export function reporting(handler) {
+  return async (event) => {
+    if (event?.type === "submit") event.preventDefault();
+    showError("");
+    try {
+      await handler(event);
+    } catch (error) {
+      showError(error.message);
+    }
+  };
+}

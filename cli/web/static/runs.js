@@ -1,0 +1,29 @@
+// The runs in a folder, with their learning curves.
+
+import { api, byId, make, percent, reporting } from "./common.js";
+
+function outcome({ result }) {
+  if (!result) return "Not finished.";
+  const against = result.against ? ` against ${result.against}` : "";
+  const interval = result.ci95.map(percent).join(" to ");
+  return `Wins ${percent(result.win_rate)} (${interval}) of ${result.games.toLocaleString("en")} games${against}.`;
+}
+
+function card(run) {
+  const facts = [run.game, `seed ${run.seed}`, run.steps && `${run.steps.toLocaleString("en")} steps`];
+  const curve = make("img", { src: `api/runs/${run.id}/curve.png`, alt: `The learning curve of ${run.name}`, loading: "lazy" });
+  return make(
+    "section",
+    { className: "card" },
+    make("h2", {}, run.name),
+    make("p", { className: "quiet" }, run.game ? facts.filter(Boolean).join(" · ") : "Its run.json cannot be read."),
+    make("p", {}, outcome(run)),
+    run.has_curve ? curve : make("p", { className: "quiet" }, "The curve appears at the first checkpoint."),
+  );
+}
+
+reporting(async () => {
+  const runs = await api("runs");
+  byId("no-runs").hidden = runs.length > 0;
+  byId("runs").replaceChildren(...runs.map(card));
+})();

@@ -1,0 +1,16 @@
+"""What each Clockworks card would do, in words."""
+
+from ..core import Variant, View
+
+POWERS = {"orange": "doubles", "yellow": "goes opposite", "green": "is skipped", "cyan": "survives a hit"}
+
+
+def power(variant: Variant, color: str) -> str:
+    return POWERS.get(color) or f"spins {getattr(variant.components.spins, color):+}"
+
+
+def describe(view: View, variant: Variant, action: str) -> str:
+    color = view["colors"][view["seat"]]
+    if action == "special":
+        return f"Play the {color} special: {power(variant, color)}"
+    return f"Play the {int(action == 'one')}"

@@ -1,0 +1,49 @@
+import pytest
+
+from clockwork_rl import envs, training
+from helpers import CONNECT_FOUR, clockwork, refusal
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("game", [*envs.game_names(), CONNECT_FOUR], ids=lambda game: game[-16:])
+def test_a_whole_game_is_played_and_saved(game, tmp_path):
+    played = clockwork("play", game, "--seed=1", typed="hint\n" + "1\n" * 1500 + "save\n")
+    assert (played.exit_code, "suggests" in played.stdout) == (0, True)
+    record = training.read_record(next(tmp_path.glob("*-1.json")), game)
+    assert (record.agents[record.seat], record.payoffs is None) == ("you", False)
+
+
+def test_a_slip_asks_again_and_plays_nothing():
+    slips = ["99", "0", "-1", "²", "roll-to-strenth", "north", "", "save /dev/null/x", "9" * 5000]
+    played = clockwork(
+        "play", "cabal", "--seed=1", typed="\n".join([*slips, " Roll to STRENGTH ", "save a b.json", "quit"])
+    )
+    assert "Type a number from 1 to 2" in played.stdout
+    assert "Did you mean 'roll-to-strength'?" in played.stdout
+    assert training.read_record("a b.json").actions == ["roll-to-strength"]
+
+
+def test_a_saved_game_goes_on_and_no_other_file_is_replaced(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    first = clockwork("play", "air-pirates", "--seed=1", "--seat=1", typed="1\nsave notes\nsave\n")
+    assert ("exists already" in first.stdout, (tmp_path / "notes").read_text()) == (True, "mine")
+    before = training.read_record("air-pirates-1.json")
+    clockwork("play", "air-pirates", "--resume", "air-pirates-1.json", typed="1\nsave\n")
+    after = training.read_record("air-pirates-1.json")
+    assert (len(before.actions), after.actions[:3], len(after.actions), after.seat) == (3, before.actions, 6, 1)
+    assert "a game of air-pirates" in refusal("play", "cabal", "--resume", "air-pirates-1.json")
+
+
+def test_the_other_captain_s_hidden_die_is_not_told():
+    played = clockwork("play", "air-pirates", "--seed=1", "--seat=0", "--against=thrifty", typed="1\n" * 200).stdout
+    assert "player_1 (thrifty): Chooses in secret" in played
+    assert "(thrifty): Hide" not in played
+
+
+def test_opponents_must_fit_the_seats():
+    assert "solo game" in refusal("play", "cabal", "--against=random")
+    assert "one opponent or 3" in refusal("play", "air-pirates", "-o", "players=4", *["--against=random"] * 2)
