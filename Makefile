@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: train test test-outside test-browser chromium install format check-install docs
+.PHONY: train test test-outside test-browser test-ray chromium results check-results install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -27,6 +27,21 @@ test-browser: $(INSTALLED) chromium
 # Debian's, unless one is installed already.
 chromium:
 	command -v chromium || { $(SUDO) apt-get update -q && $(SUDO) apt-get install -qy --no-install-recommends chromium fonts-dejavu-core; }
+
+# Ray looks outward by default, so its tests run in a network namespace that has only loopback.
+test-ray: $(INSTALLED)
+	command -v ip || { $(SUDO) apt-get update -q && $(SUDO) apt-get install -qy --no-install-recommends iproute2; }
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[rllib]'
+	unshare -rn sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/cluster $(ARGS)
+
+# Runs everything in configs/results/manifest.toml again, which takes hours. ARGS picks a part, as in ARGS=cabal/.
+results: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python benchmarks/results.py rebuild $(ARGS)
+
+# Evaluates the shipped agents again, and fails if a published figure is outside the interval found.
+check-results: $(INSTALLED)
+	$(BIN)/python benchmarks/results.py check $(ARGS)
 
 install: $(INSTALLED)
 

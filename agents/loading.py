@@ -37,7 +37,7 @@ def built_in_agents(game: Game) -> dict[str, Factory]:
     return {"random": lambda _variant: RandomAgent(), "search": _search, **_scripts(game).get("AGENTS", {})}
 
 
-def _search_settings(agent: Any) -> SearchSettings | None:
+def search_settings(agent: Any) -> SearchSettings | None:
     """What `search:simulations=500,guide=scripted` asks for; None for any other agent."""
     name, colon, rest = agent.partition(":") if isinstance(agent, str) else ("", "", "")
     if canonical(name) != "search" or not colon:
@@ -73,7 +73,7 @@ def built_in_name(agent: Any, game: Game) -> str | None:
 
 def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
     """The agent file that `agent` means, or None for a built-in name or a user's code."""
-    if built_in_name(agent, game) or _search_settings(agent) or (isinstance(agent, str) and is_reference(agent)):
+    if built_in_name(agent, game) or search_settings(agent) or (isinstance(agent, str) and is_reference(agent)):
         return None
     path = user_path(agent)
     if os.path.isdir(path) and str(agent).strip():  # noqa: PTH112 (Path.is_dir raises on overlong names)
@@ -98,7 +98,7 @@ def resolve(agent: Any, variant: Variant) -> Agent:
         return _from_object(agent, repr(agent))
     if name := built_in_name(agent, variant.game):
         return built_in_agents(variant.game)[name](variant)
-    if settings := _search_settings(agent):
+    if settings := search_settings(agent):
         return _search(variant, settings)
     if path := file_of(agent, variant.game):
         return read_agent(path, variant)

@@ -7,11 +7,10 @@ import time
 
 from clockwork_rl.training.provenance import hardware
 
-CAPTAINS = " ".join(["pretrained", "gunner", "engineer", "bluffer"] * 2)
 CONTESTS = {
     "evaluate cabal scripted": [10_000, 100_000],
     "personalities": [10_000, 100_000],
-    f"tournament air-pirates {CAPTAINS}": [1000, 10_000],
+    "tournament air-pirates pretrained gunner scripted thrifty": [3000, 30_000],
 }
 STEPPING = """
 import sys

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from . import bench, evaluate, exploit, games, personalities, play, replay, serve, solve, tournament, train
+from . import bench, evaluate, exploit, games, personalities, play, replay, serve, solve, sweep, tournament, train
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -78,6 +78,7 @@ for _command in (
     replay.replay,
     serve.serve,
     bench.bench,
+    sweep.sweep,
 ):
     app.command()(_without_tracebacks(_command))
 

@@ -24,6 +24,9 @@ RecordFolder = Annotated[Path | None, typer.Option("--record", metavar="DIR", he
 OnlyLosses = Annotated[
     bool, typer.Option("--only-losses", help="Record only lost games; in a tournament, the first agent's.")
 ]
+RayAddress = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto or local.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

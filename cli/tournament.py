@@ -8,6 +8,7 @@ from .arguments import (
     GameOptions,
     OnlyLosses,
     OutFolder,
+    RayAddress,
     RecordFolder,
     Seed,
     game_options,
@@ -25,6 +26,7 @@ def tournament(
     out: OutFolder = None,
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
+    ray: RayAddress = None,
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other, N games at each table, and rate them."""
@@ -35,7 +37,7 @@ def tournament(
     with progress_bar("Playing") as show:
         result = training.tournament(
             game, agents, games=value_of(games), seed=value_of(seed), out=out, on_progress=show,
-            record=record, only_losses=only_losses, **game_options(game, options),
+            ray=ray, record=record, only_losses=only_losses, **game_options(game, options),
         )  # fmt: skip
     if as_json:
         for standing in result.results:

@@ -2,16 +2,18 @@
 
 import io
 import re
+import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from clockwork_rl import agents
+from clockwork_rl import agents, training
 from clockwork_rl.envs.catalog import find_game, find_variant
 from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.features import features_of, size_of
 from clockwork_rl.envs.core.files import write_file
 from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.training.matches.export import write_gif
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
@@ -51,8 +53,16 @@ def picture(name: str) -> bytes:
     return content.getvalue()
 
 
+def animate(path: Path) -> None:
+    """The first evaluation deal, whatever its result."""
+    with tempfile.TemporaryDirectory() as records:
+        training.evaluate("cabal", "pretrained", games=1, record=records)
+        write_gif(path, training.read_record(next(Path(records).iterdir())), 0)
+
+
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         write_file(path, with_tables(path.read_text(encoding="utf-8")))
+    animate(DOCS / "images" / "cabal.gif")
     for game in SCENES:
         write_file(DOCS / "images" / f"{game}.png", picture(game))

@@ -13,6 +13,7 @@ from .personalities import PersonalityReport, benchmark_personalities
 from .run_folder import Run
 from .scores import Result
 from .speed import bench
+from .sweeps import Sweep, sweep
 from .tournaments import Tournament, tournament
 from .trainer import Progress, train
 
@@ -26,6 +27,7 @@ __all__ = [
     "Progress",
     "Result",
     "Run",
+    "Sweep",
     "Tournament",
     "bench",
     "benchmark_personalities",
@@ -34,6 +36,7 @@ __all__ = [
     "make_vec_env",
     "read_record",
     "record_arrays",
+    "sweep",
     "tournament",
     "train",
 ]

@@ -120,6 +120,15 @@ class Round(NamedTuple):
         return np.random.default_rng([self.seed, int(self.numbers[0]), len(Purpose)])
 
 
+class Lineup(NamedTuple):
+    """Games ready to be played, here or elsewhere. A row for each."""
+
+    seating: np.ndarray
+    deals: np.ndarray
+    deal_numbers: np.ndarray
+    rng: np.random.Generator
+
+
 def check_games(games: object) -> int:
     return whole_number("The number of games", games, 1, MAX_GAMES)
 

@@ -75,7 +75,9 @@ def evaluate(
         raise InputError(f"{folder} is a training run, which has an evaluation of its own. Choose another --out.")
     recorder = Recorder.of(record, variant, only_losses)
     with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-        evaluation = compare(variant, entrants, opponent, games, seed, write_rows, on_progress, recorder, baseline and label_of(baseline))
+        evaluation = compare(
+            variant, entrants, opponent, games, seed, write_rows, on_progress, recorder, baseline and label_of(baseline)
+        )
     if folder:
         write_json(folder / "evaluation.json", evaluation.to_dict())
     return evaluation

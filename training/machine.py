@@ -8,15 +8,21 @@ from .recipe import Recipe
 
 
 def fit_to_machine(recipe: Recipe) -> Recipe:
-    """Check the device, and settle `precision = "auto"`: bfloat16 only where the processor has it built in."""
     import torch
 
     device = torch.device(recipe.device)
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
         raise InputError(f"torch finds no {recipe.device} device here. Set device=cpu.")
+    return settle_precision(recipe)
+
+
+def settle_precision(recipe: Recipe) -> Recipe:
+    """`auto` means bfloat16 only where the processor has it built in."""
     if recipe.precision != "auto":
         return recipe
-    native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    import torch
+
+    native = recipe.device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
     return recipe.model_copy(update={"precision": "bfloat16" if native else "float32"})
 
 

@@ -32,6 +32,11 @@ def png(figure: Figure) -> bytes:
     return content.getvalue()
 
 
+def shortened(label: str, longest: int) -> str:
+    """Keeps the end, where paths differ."""
+    return label if len(label) <= longest else f"...{label[3 - longest :]}"
+
+
 def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], str]]) -> tuple[Figure, Axes]:
     """A dot and a whisker for each row of label, value, interval and colour, from the top down."""
     figure, axes = new_plot(title, height=1.2 + 0.25 * len(rows))

@@ -172,6 +172,7 @@ class Order(NamedTuple):
     name: str
     path: Path
     overrides: dict[str, Any]
+    stand_ins: Mapping[str, str] | None = None  # where this machine has the agents that the recipe names
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "Order":

@@ -104,7 +104,7 @@ class Run:
         return str(self.folder)
 
 
-def find_runs(folder: Path, depth: int = 3) -> Iterator[Run]:
+def find_runs(folder: Path, depth: int = 4) -> Iterator[Run]:
     """The runs at most `depth` folders down. Links are not followed."""
     with suppress(OSError):
         if Run(folder).facts_file.is_file():
@@ -140,7 +140,7 @@ def _last_number(name: str) -> int:
 
 @contextmanager
 def claim(folder: Path, resume: bool) -> Iterator[Run]:
-    """Sole use of `folder`. The system releases the lock however the process ends."""
+    """Sole use of `folder`, for a run."""
     run = Run(folder)
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Choose a folder for --out.")
@@ -148,6 +148,16 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
         raise InputError(f"There is no run to resume in {folder}. Check --out, or leave out --resume.")
     if not (folder / LOCK).exists():
         _check_contents(run, resume)  # before adding even the lock to a folder that is not ours
+    with locked(folder):
+        _check_contents(run, resume)
+        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        yield run
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock however the process ends."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder / LOCK)
     try:
@@ -155,17 +165,17 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
     except filelock.Timeout:
         raise InputError(f"Another process is training in {folder}. Wait for it, or choose another --out.") from None
     try:
-        _check_contents(run, resume)
-        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
-            leftover.unlink()
-        yield run
+        yield
     finally:
         lock.release()
+
+
+def is_empty(folder: Path) -> bool:
+    return all(path.name == LOCK or path.suffix == PARTIAL_SUFFIX for path in folder.glob("*"))
 
 
 def _check_contents(run: Run, resume: bool) -> None:
     if run.facts_file.exists() and not resume:
         raise InputError(f"{run.folder} already holds a run. Add --resume, or choose another --out.")
-    foreign = (path for path in run.folder.glob("*") if path.name != LOCK and path.suffix != PARTIAL_SUFFIX)
-    if not run.facts_file.exists() and any(foreign):
+    if not run.facts_file.exists() and not is_empty(run.folder):
         raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")

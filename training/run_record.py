@@ -1,5 +1,6 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import tomli_w
@@ -27,9 +28,10 @@ def begin(run: Run, recipe: Recipe) -> None:
     store_recipe(run, recipe)
 
 
-def stored_agents(run: Run, recipe: Recipe) -> dict[str, Agent]:
+def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
     copies = {name: run.copy_of(name) for name in recipe.agent_names}
-    return {name: resolve(copy if copy.exists() else name, recipe.variant()) for name, copy in copies.items()}
+    found = {name: copy if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()}
+    return {name: resolve(agent, recipe.variant()) for name, agent in found.items()}
 
 
 def store_recipe(run: Run, recipe: Recipe) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 Z95 = 1.959963984540054
+RESAMPLES = 5000
 
 Interval = tuple[float, float]
 
 
-def wilson_interval(wins: int, games: int) -> Interval:
+def wilson_interval(wins: float, games: int) -> Interval:
     """Written out, because importing scipy.stats would add a second to every command."""
     centre = wins + Z95**2 / 2
     margin = Z95 * math.sqrt(wins * (games - wins) / games + Z95**2 / 4)
@@ -63,4 +64,22 @@ def resampled_rate(successes: np.ndarray, trials: np.ndarray) -> tuple[float, In
     """
     rates = successes[trials > 0] / trials[trials > 0]
     low, high = percentile_interval(rates[1:])
-    return float(rates[0]), (low, high) if low < high else wilson_interval(round(successes[0]), int(trials[0]))
+    return float(rates[0]), (low, high) if low < high else wilson_interval(round(2 * successes[0]) / 2, int(trials[0]))
+
+
+def interquartile_mean(scores: np.ndarray) -> tuple[float, Interval | None]:
+    """The mean of the middle half of several runs' scores (Agarwal et al., 2021). One run has no interval."""
+    from scipy.stats import trim_mean
+
+    resampled = np.random.default_rng(0).choice(np.sort(scores), (RESAMPLES, len(scores)))
+    interval = percentile_interval(trim_mean(resampled, 0.25, axis=1)) if len(scores) > 1 else None
+    return float(trim_mean(scores, 0.25)), interval
+
+
+def probability_of_beating(first: np.ndarray, second: np.ndarray) -> tuple[float, Interval]:
+    """That a run from `first` scores above one from `second`, a tie counting half. Each side is resampled apart."""
+    points, rng = (1 + np.sign(np.sort(first)[:, None] - np.sort(second))) / 2, np.random.default_rng(0)
+    ours, theirs = (rng.multinomial(runs, np.full(runs, 1 / runs), RESAMPLES) for runs in points.shape)
+    shares = np.append(points.mean(), ((ours @ points) * theirs).sum(axis=1) / points.size)
+    pairs = np.full(len(shares), min(points.shape))
+    return resampled_rate(shares * pairs, pairs)

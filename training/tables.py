@@ -34,16 +34,17 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
         write(rows)
 
 
-def write_records(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
-    """Records with the same keys. An interval becomes two columns, `KEY_low` and `KEY_high`."""
+def write_records(path: Path, records: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) -> None:
+    """`keys` of each record, by default all. An interval becomes two columns, `KEY_low` and `KEY_high`."""
+    keys = keys or list(records[0])
+    intervals = {key for key in keys if "ci95" in key or any(isinstance(one[key], list | tuple) for one in records)}
+    header = [name for key in keys for name in ([f"{key}_low", f"{key}_high"] if key in intervals else [key])]
 
-    def cells(record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-        for key, value in record.items():
-            is_interval = isinstance(value, list | tuple)
-            yield from zip((f"{key}_low", f"{key}_high"), value, strict=True) if is_interval else [(key, value)]
+    def cells(record: Mapping[str, Any]) -> Iterator[Any]:
+        for key in keys:
+            yield from record[key] or (None, None) if key in intervals else [record[key]]
 
-    rows = [dict(cells(record)) for record in records]
-    write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
+    write_csv(path, header, (list(cells(record)) for record in records))
 
 
 def write_json(path: Path, data: Any) -> None:

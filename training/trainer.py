@@ -54,7 +54,7 @@ def carry_out(
             begin(run, asked)  # before the slow import of torch, so that even an early stop can resume
         resolved = stored_recipe(run, order)
         if not run.evaluation_file.exists():
-            _complete(run, resolved, on_progress or (lambda _progress: None))
+            _complete(run, resolved, order.stand_ins or {}, on_progress or (lambda _progress: None))
     return run
 
 
@@ -71,13 +71,13 @@ def checked_recipe(order: Order) -> Recipe:
     return recipe
 
 
-def _complete(run: Run, recipe: Recipe, report: Callable[[Progress], None]) -> None:
+def _complete(run: Run, recipe: Recipe, stand_ins: Mapping[str, str], report: Callable[[Progress], None]) -> None:
     report(Progress(run, 0, recipe.updates * recipe.steps_per_update, None, None))
     recipe = fit_to_machine(recipe)
     from .learner import Learner
 
     with torch_threads(recipe.threads):
-        learner = Learner(recipe, stored_agents(run, recipe))
+        learner = Learner(recipe, stored_agents(run, recipe, stand_ins))
         if run.checkpoint.exists():
             learner.load(run.checkpoint)
         else:

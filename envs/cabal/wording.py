@@ -57,7 +57,7 @@ def _answer(event: EventCard, action: str) -> str:
     if action == "pay":
         return f"Pay {_amounts(event.pay or Price())}"
     unless = "" if event.test == "none" else f", unless a {event.test} test succeeds"
-    return f"Suffer {_amounts(event.effect, '+')}{unless}"
+    return f"Suffer it: {_amounts(event.effect, '+')}{unless}"
 
 
 def _offer(view: View, variant: Variant, action: str) -> str:

@@ -30,7 +30,19 @@ RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "
 # Environments and commands take these beside a game's options.
 RESERVED = (
     *("game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode"),
-    *("autoreset", "autoreset_mode", "agent", "agents", "against", "baseline", "games", "out", "record", "steps"),
+    *(
+        "autoreset",
+        "autoreset_mode",
+        "agent",
+        "agents",
+        "against",
+        "baseline",
+        "games",
+        "out",
+        "ray",
+        "record",
+        "steps",
+    ),
 )
 
 
@@ -207,6 +219,12 @@ class Variant:
 
     def describe(self, view: View, action: str) -> str:
         return self.game.describe(view, self, action) if self.game.describe else plain_words(action)
+
+    @property
+    def component_values(self) -> dict[str, Any] | None:
+        """JSON-ready, for `Game.with_components`; None for the defaults."""
+        usual = self.components == self.game.load_components(None)
+        return None if usual else self.components.model_dump(mode="json", exclude_defaults=True)
 
     @property
     def components_digest(self) -> str:

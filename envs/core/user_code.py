@@ -15,7 +15,7 @@ from .files import check_file, user_path
 
 MAX_SOURCE_BYTES = 16 << 20
 _REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
-_loaded: set[str] = set()
+_loaded: dict[str, list[Path]] = {}  # each file, and the modules beside it that were loaded once it was
 
 
 def is_reference(text: str) -> bool:
@@ -36,6 +36,13 @@ def load_reference(text: str) -> object:
     if not hasattr(module, match[2]):
         raise unknown(f"name in {match[1]}:", match[2], [name for name in vars(module) if name[0] != "_"])
     return getattr(module, match[2])
+
+
+def source_files(reference: str) -> tuple[Path, list[Path]]:
+    """The folder of `file.py:name`, and in it that file followed by the modules that it may need."""
+    load_reference(reference)
+    path = Path(absolute_reference(reference).rpartition(":")[0])
+    return path.parent, [path, *_loaded[str(path)]]
 
 
 def is_users_file(path: str) -> bool:
@@ -73,13 +80,15 @@ def _import_file(path: Path) -> ModuleType:
         module = ModuleType(name)
         module.__file__ = str(path)
         sys.modules[name] = module
-        _loaded.add(str(path))
+        _loaded[str(path)] = []
         try:
             with _neighbours_of(path):
                 exec(compile(path.read_bytes(), path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise InputError(f"{path.name} failed to load. {describe_error(error)}") from error
+        beside = (other for other, folder in _neighbours.items() if folder == path.parent)
+        _loaded[str(path)] = [Path(str(sys.modules[other].__file__)) for other in beside if other in sys.modules]
     return sys.modules[name]
 
 

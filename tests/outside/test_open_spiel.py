@@ -9,7 +9,8 @@ import pytest
 from clockwork_rl import agents, envs, training
 from helpers import CONNECT_FOUR, KUHN_POKER, ROOT
 
-exact_exploitability = runpy.run_path(ROOT / "benchmarks/kuhn_exploitability.py")["exact_exploitability"]
+SCRIPT = runpy.run_path(ROOT / "benchmarks/kuhn_exploitability.py")
+exact_exploitability, Uniform = SCRIPT["exact_exploitability"], SCRIPT["Uniform"]
 
 
 def test_connect_four_agrees_move_for_move_over_10_000_games():
@@ -55,10 +56,6 @@ def test_kuhn_poker_pays_as_open_spiel_does():
 
 
 def test_the_league_makes_kuhn_poker_far_less_exploitable_than_random_play(tmp_path):
-    class Uniform:
-        def judge(self, observations, masks):
-            return masks / 2, None
-
     assert exact_exploitability(Uniform()) == pytest.approx(11 / 24)
     run = training.train("kuhn-poker", out=tmp_path, steps=500_000, settings={"evaluation.games": 100})
     assert exact_exploitability(agents.load_agent(run, KUHN_POKER)) < 0.15

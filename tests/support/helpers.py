@@ -41,3 +41,18 @@ def python(code, **how):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300, **how)
     assert done.returncode == 0, done.stderr
     return done
+
+
+def example(name, size, folder):
+    """What a script in examples/ prints."""
+    command = [sys.executable, ROOT / "examples" / f"{name}.py", str(size)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def write_sweep(folder, head, grid=""):
+    """A sweep of tiny runs."""
+    settings = "\n".join(f"{key} = {value}" for key, value in TINY.items())
+    (folder / "tiny.toml").write_text(f"{head}\n[settings]\n{settings}\n[grid]\n{grid}\n")
+    return folder / "tiny.toml"

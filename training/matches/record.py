@@ -114,14 +114,12 @@ class RecordWriter:
 
     def __init__(self, variant: Variant) -> None:
         self._variant, game = variant, variant.game
-        usual = game.components is None or variant.components == game.load_components(None)
-        values = None if usual else variant.components.model_dump(mode="json", exclude_defaults=True)
         self._head = {
             "format": FORMAT_VERSION,
             "game": game.name,
             "version": game.version,
             "options": variant.options.model_dump(mode="json"),
-            "components": {"digest": variant.components_digest, "values": values},
+            "components": {"digest": variant.components_digest, "values": variant.component_values},
         }
 
     def text(

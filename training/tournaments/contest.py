@@ -1,20 +1,23 @@
 """Running a tournament."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from ...envs.catalog import find_variant
-from ...envs.core import Game, InputError, Variant
+from ...envs.core import Game, InputError
 from ...envs.core.deals import check_seed
 from ...envs.core.files import user_path
-from ..arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
+from ..arena import Lineup, Outcomes, Round, check_games, enter, play, rounds
+from ..cluster.connection import connect
+from ..cluster.games import play_remotely
 from ..matches.recorder import Recorder
 from ..scores import Score
-from ..tables import RowWriter, csv_rows
+from ..tables import csv_rows
 from .ledger import Ledger
 from .schedule import Schedule
 from .standings import Tournament, conclude
@@ -32,6 +35,7 @@ def tournament(
     out: str | PathLike[str] | None = None,
     record: str | PathLike[str] | None = None,
     only_losses: bool = False,
+    ray: str | None = None,
     on_progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Tournament:
@@ -46,8 +50,30 @@ def tournament(
     by_seat = [
         f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(variant.seats)
     ]
-    with csv_rows(folder and folder / "games.csv", ["game", "deal", "truncated", *by_seat]) as write_rows:
-        scores, ledger = _play_all(variant, entrants, games, seed, folder and write_rows, on_progress, recorder)
+    lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
+    with ExitStack() as stack:
+        if ray is None:
+            keep = bool(recorder)
+            played = ((one, play(variant, entrants, one.seating, one.deals, one.rng, keep)) for one in lineups)
+        else:
+            played = play_remotely(
+                stack.enter_context(connect(ray)), variant, agents, entrants, lineups, bool(recorder)
+            )
+        write_rows = stack.enter_context(
+            csv_rows(folder and folder / "games.csv", ["game", "deal", "truncated", *by_seat])
+        )
+        scores, done = [Score(entrant, variant) for entrant in entrants], 0
+        ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
+        labels = [entrant.label for entrant in entrants]
+        for lineup, outcomes in played:
+            _count(lineup, outcomes, scores, ledger)
+            if recorder:
+                recorder.add(outcomes, labels, lineup.seating, done + outcomes.positions.all)
+            if folder:
+                write_rows(_rows(outcomes, np.array(labels, object)[lineup.seating], done))
+            done += len(lineup.seating)
+            if on_progress:
+                on_progress(done, games * schedule.tables)
     result = conclude(variant, scores, ledger, games, seed)
     if folder:
         from .report import write_report
@@ -56,34 +82,18 @@ def tournament(
     return result
 
 
-def _play_all(
-    variant: Variant,
-    entrants: Sequence[Entrant],
-    games: int,
-    seed: int,
-    write_rows: RowWriter | None,
-    on_progress: Callable[[int, int], None] | None,
-    recorder: Recorder | None,
-) -> tuple[list[Score], Ledger]:
-    schedule, deals = Schedule(len(entrants), variant.seats), math.ceil(games / variant.seats)
-    scores = [Score(entrant, variant) for entrant in entrants]
-    ledger, played = Ledger(len(entrants), variant.seats, deals), 0
-    for batch in rounds(deals, seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * variant.seats), 1)):
+def _lineups(schedule: Schedule, seats: int, games: int, seed: int) -> Iterator[Lineup]:
+    for batch in rounds(math.ceil(games / seats), seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * seats), 1)):
         rng = batch.rng()
         seating, deal_indexes = _lay_out(schedule, batch, games, rng)
-        outcomes = play(variant, entrants, seating, batch.deals[deal_indexes], rng, keep_moves=bool(recorder))
-        if recorder:
-            recorder.add(outcomes, [entrant.label for entrant in entrants], seating, played + outcomes.positions.all)
-        ledger.add(outcomes, seating, batch.numbers[deal_indexes])
-        for index, score in enumerate(scores):
-            slots, seats = np.nonzero(seating == index)
-            score.add(outcomes, slots.copy(), seats.copy())
-        if write_rows:
-            write_rows(_rows(outcomes, np.array([entrant.label for entrant in entrants], object)[seating], played))
-        played += len(seating)
-        if on_progress:
-            on_progress(played, games * schedule.tables)
-    return scores, ledger
+        yield Lineup(seating, batch.deals[deal_indexes], batch.numbers[deal_indexes], rng)
+
+
+def _count(lineup: Lineup, outcomes: Outcomes, scores: Sequence[Score], ledger: Ledger) -> None:
+    ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
+    for index, score in enumerate(scores):
+        slots, seats = np.nonzero(lineup.seating == index)
+        score.add(outcomes, slots.copy(), seats.copy())
 
 
 def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -1,20 +1,14 @@
 """A tournament as tables of text, for the terminal and the report alike."""
 
 import math
-from typing import NamedTuple
 
 from ...envs.core import Game
 from ...envs.core.features import features_of
+from ..pages import Table
 from ..wording import agent_label, forfeit_notice, percent, percent_range
 from .standings import Tournament
 
 MAX_CYCLES_SHOWN = 10
-
-
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def headline(tournament: Tournament, game: Game) -> str:

@@ -1,0 +1,87 @@
+"""How long a user waits: for help, for compilation, for a quick run, and for a move in the browser. Run it idle."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+
+from clockwork_rl.training.provenance import hardware
+
+CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
+COMPILED = ("cabal",)
+TABLES = [("cabal", []), ("clockworks", []), ("air-pirates", ["scripted"]), ("air-pirates", ["pretrained"])]
+TABLES += [("clockworks-table", ["pretrained"] * 5)]
+MOVES = 100
+LOOPBACK_ONLY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def seconds(command: list[str], **variables: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | variables)
+    return time.perf_counter() - started
+
+
+def report(what: str, samples: list[float], form: str = ".2f") -> None:
+    spread = f" ({min(samples):{form}} to {max(samples):{form}}, n = {len(samples)})" if len(samples) > 1 else ""
+    print(f"| {what} | {statistics.median(samples):{form}}{spread} |", flush=True)
+
+
+def fetch(url: str, body: object = None) -> bytes:
+    content = None if body is None else json.dumps(body).encode()
+    with LOOPBACK_ONLY.open(urllib.request.Request(url, content, {"Content-Type": "application/json"})) as reply:
+        return reply.read()
+
+
+def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
+    """From sending a move to holding the agents' replies, the next moves and the board."""
+    taken = []
+    while len(taken) < MOVES:
+        table = (
+            f"{api}/tables/{json.loads(fetch(f'{api}/tables', {'game': game, 'players': [None, *opponents]}))['id']}"
+        )
+        state, started = json.loads(fetch(table)), None
+        while True:
+            while state["waiting"]:
+                state = json.loads(fetch(f"{table}/advance", {}))
+            at = len(state["log"])
+            fetch(f"{table}/frames/{at}"), fetch(f"{table}/boards/{at}")
+            taken += [1000 * (time.perf_counter() - started)] if started else []
+            if state["over"]:
+                break
+            action, started = json.loads(fetch(f"{table}/hint", {}))["action"], time.perf_counter()
+            state = json.loads(fetch(f"{table}/moves", {"action": action, "at": at}))
+    return taken
+
+
+def main() -> None:
+    print(f"| On {hardware()} | Median (range) |\n|---|---|")
+    report("`clockwork --help`, s", [seconds([*CLOCKWORK, "--help"]) for _ in range(7)])
+    for game in COMPILED:
+        first_step = f"from clockwork_rl import envs; b = envs.make_batch({game!r}, 1); b.observe(); b.step([0])"
+        with tempfile.TemporaryDirectory() as cache:
+            starts = [seconds([sys.executable, "-c", first_step], NUMBA_CACHE_DIR=cache) for _ in range(4)]
+        report(f"{game}: new process to first step, compiling, s", starts[:1])
+        report(f"{game}: the same from the cache, s", starts[1:])
+    with tempfile.TemporaryDirectory() as runs:
+        quick = [*CLOCKWORK, "train", "cabal-quick", "--seed=1"]
+        seconds([*quick, "--steps=1", f"--out={runs}/compiles"])
+        report("`clockwork train cabal-quick`, once compiled, s", [seconds([*quick, f"--out={runs}/timed"])], ".0f")
+    with subprocess.Popen([*CLOCKWORK, "serve", "--port=0", "--seed=0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            api = re.search(r"http\S+", server.stdout.readline())[0] + "api"
+            for game, opponents in TABLES:
+                against = f" against `{opponents[0]}`" if opponents else ""
+                report(
+                    f"`clockwork serve`: a move in {game}{against}, ms", move_milliseconds(api, game, opponents), ".0f"
+                )
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main()

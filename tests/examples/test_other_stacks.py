@@ -1,0 +1,20 @@
+"""RLlib's example is run in tests/cluster."""
+
+import re
+
+from helpers import example
+
+
+def test_stock_maskable_ppo_in_subprocesses(tmp_path):
+    assert re.fullmatch(
+        r"After 512 steps it finds \d\.\d\d parts a game\.\n", example("sb3_subprocesses", 512, tmp_path)
+    )
+
+
+def test_the_pettingzoo_loop_is_zero_sum(tmp_path):
+    totals = [float(line.split()[1]) for line in example("pettingzoo_loop", 20, tmp_path).splitlines()]
+    assert (len(totals), sum(totals), any(totals)) == (3, 0, True)
+
+
+def test_the_plain_ppo_learns(tmp_path):
+    assert float(re.search(r"([\d.]+)%", example("plain_ppo", 12, tmp_path))[1]) > 75

@@ -1,0 +1,1 @@
+"""Running work on a Ray cluster, with no shared disk."""

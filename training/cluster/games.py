@@ -1,0 +1,65 @@
+"""Playing a contest's rounds on a cluster."""
+
+import functools
+import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...envs.catalog import GAMES, find_game
+from ...envs.core import Variant
+from ...envs.core.positions import Positions
+from ..arena import Entrant, Lineup, Outcomes, play
+from .connection import Cluster
+from .parcel import Parcel, check_portable
+
+
+class Contest(NamedTuple):
+    parcel: Parcel
+    options: dict[str, Any]
+    components: dict[str, Any] | None
+    agents: list[Any]  # names, or objects that Ray pickles
+    keep_moves: bool
+
+
+class Played(NamedTuple):
+    arrays: dict[str, np.ndarray]
+    forfeited: np.ndarray
+    moves: list[tuple[np.ndarray, np.ndarray]]
+    errors: list[str | None]
+
+
+def play_remotely(
+    cluster: Cluster, variant: Variant, agents: Sequence[Any], entrants: Sequence[Entrant], lineups: Iterable[Lineup],
+    keep_moves: bool,
+) -> Iterator[tuple[Lineup, Outcomes]]:  # fmt: skip
+    """In the order of `lineups`. `entrants` are `agents` as loaded here, and are told of their errors."""
+    check_portable(variant.game, GAMES)
+    agents = [str(agent) if isinstance(agent, PathLike) else agent for agent in agents]
+    parcel = Parcel(variant.game, [agent for agent in agents if isinstance(agent, str)])
+    contest = Contest(parcel, variant.options.model_dump(mode="json"), variant.component_values, agents, keep_moves)
+    sent = ((lineup, cluster.submit(functools.partial(_play, contest, lineup))) for lineup in lineups)
+    waiting = deque(itertools.islice(sent, 2 * max(cluster.cores, 1)))
+    while waiting:
+        lineup, ticket = waiting.popleft()
+        played: Played = cluster.result(cluster.first_done([ticket]))
+        waiting.extend(itertools.islice(sent, 1))
+        games = Positions(variant, len(lineup.deals))
+        for name, array in games.snapshot().items():
+            array[...] = played.arrays[name]
+        for entrant, error in zip(entrants, played.errors, strict=True):
+            entrant.first_error = entrant.first_error or error
+        yield lineup, Outcomes(games.payoffs, games.places, played.forfeited, games.truncated, games, played.moves)
+
+
+def _play(contest: Contest, lineup: Lineup) -> Played:
+    with contest.parcel.unpacked() as (game, stand_ins):
+        variant = find_game(game).with_components(contest.options, contest.components)
+        agents = [stand_ins[agent] if isinstance(agent, str) else agent for agent in contest.agents]
+        entrants = [Entrant.of(agent, variant) for agent in agents]
+        outcomes = play(variant, entrants, lineup.seating, lineup.deals, lineup.rng, contest.keep_moves)
+    errors = [entrant.first_error for entrant in entrants]
+    return Played(outcomes.positions.snapshot(), outcomes.forfeited, outcomes.moves, errors)

@@ -1,0 +1,6 @@
+"""Sweeps: a recipe, times a grid of settings, times seeds."""
+
+from .summary import Sweep
+from .sweep import sweep
+
+__all__ = ["Sweep", "sweep"]

@@ -1,0 +1,59 @@
+"""Running jobs in local processes."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+
+from ..cluster.connection import RETRIES
+from . import worker
+from .plan import Job
+
+POLL_SECONDS = 0.1
+
+
+class Attempt:
+    def __init__(self, job: Job, losses: int) -> None:
+        self.job, self.losses, self._log = job, losses, tempfile.TemporaryFile()  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"import sys, {worker.__name__} as w; sys.exit(w.main(sys.argv[1]))", job.run],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=self._log,
+            env=os.environ | {"OMP_NUM_THREADS": str(job.recipe.threads)},
+            start_new_session=True,  # Ctrl-C is for the driver, which then ends its workers
+        )
+
+    def close(self) -> str:
+        """Ends the process, and returns the last line that it wrote."""
+        with self.process, self._log:
+            self.process.kill()
+            self._log.seek(0)
+            return self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def run_locally(jobs: Sequence[Job], cores: int) -> Generator[tuple[Job, str | None]]:
+    """Each job as it ends, with its error. A job takes as many cores as its recipe has threads."""
+    waiting, running = deque((job, 0) for job in jobs), []
+    try:
+        while waiting or running:
+            free = cores - sum(attempt.job.recipe.threads for attempt in running)
+            if waiting and (not running or waiting[0][0].recipe.threads <= free):
+                running.append(Attempt(*waiting.popleft()))
+            elif ended := next((attempt for attempt in running if attempt.process.poll() is not None), None):
+                running.remove(ended)
+                last_line, status = ended.close(), ended.process.returncode
+                if ended.job.done or status == worker.FAILED:
+                    yield ended.job, None if ended.job.done else last_line
+                elif ended.losses < RETRIES:
+                    waiting.appendleft((ended.job, ended.losses + 1))  # it goes on from its last checkpoint
+                else:
+                    yield ended.job, f"Its process was lost {RETRIES + 1} times, last with status {status}. {last_line}"
+            else:
+                time.sleep(POLL_SECONDS)
+    finally:
+        for attempt in running:
+            attempt.close()

@@ -1,0 +1,64 @@
+"""Running jobs on a cluster. A job's run folder goes out with it, and comes back finished."""
+
+import functools
+import itertools
+import tempfile
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+from ...envs.core import InputError
+from ...envs.core.files import write_file
+from ..cluster.connection import Cluster, TaskFailed
+from ..cluster.parcel import Parcel
+from ..recipe import Order
+from ..run_folder import Run
+from ..trainer import carry_out
+from .plan import Job
+
+MOST_IN_FLIGHT = 256
+
+Files = dict[str, bytes]
+
+
+def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, str | None]]:
+    """Each job as it ends, with its error."""
+
+    def send(job: Job) -> object:
+        task = functools.partial(_train, _read(job.run), job.setting.parcel)
+        return cluster.submit(task, job.recipe.threads, gpus=int(job.recipe.device != "cpu"))
+
+    sent = ((send(job), job) for job in jobs)
+    waiting = dict(itertools.islice(sent, MOST_IN_FLIGHT))
+    try:
+        while waiting:
+            job = waiting.pop(ticket := cluster.first_done(waiting))
+            try:
+                _write(job.run, cluster.result(ticket))
+            except TaskFailed as error:
+                yield job, str(error)
+            else:
+                yield job, None
+            waiting.update(itertools.islice(sent, 1))
+    finally:
+        cluster.cancel(waiting)
+
+
+def _train(files: Files, parcel: Parcel) -> Files:
+    with tempfile.TemporaryDirectory() as scratch, parcel.unpacked() as (game, stand_ins):
+        _write(run := Run(Path(scratch)), files)
+        carry_out(Order("", run.recipe_file, {"game": game}, stand_ins), run.folder, resume=True, on_progress=None)
+        run.recipe_file.unlink()  # it now names the game by its path on this machine
+        return _read(run)
+
+
+def _read(run: Run) -> Files:
+    paths = (path for path in run.folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+    return {path.relative_to(run.folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _write(run: Run, files: Files) -> None:
+    """The evaluation goes last, because it marks the run as finished."""
+    for name in sorted(files, key=lambda name: name == run.evaluation_file.name):
+        if not (run.folder / name).resolve().is_relative_to(run.folder.resolve()):
+            raise InputError(f"A worker sent {name!r}, which lies outside its run.")
+        write_file(run.folder / name, files[name])

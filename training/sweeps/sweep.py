@@ -1,0 +1,71 @@
+"""Running a sweep."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+
+from ...envs.core import InputError
+from ...envs.core.errors import whole_number
+from ...envs.core.files import user_path
+from ...envs.core.threads import usable_cores
+from ..cluster.connection import connect
+from ..run_folder import RUNS, claim, is_empty, locked
+from ..run_record import begin, store_recipe
+from ..tables import write_json
+from .local import run_locally
+from .plan import Job, plan_jobs
+from .remote import run_remotely
+from .summary import FORMAT_VERSION, SUMMARY, Sweep, summarise
+
+
+def sweep(
+    file: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    ray: str | None = None,
+    cores: int | None = None,
+    on_progress: Callable[[int, int, str], None] | None = None,
+) -> Sweep:
+    """Run the jobs of a sweep file that `out` does not hold yet, and write the report there.
+
+    `on_progress` gets the jobs ended, their total, and a line of news. A failed job raises nothing.
+    """
+    path, tell = user_path(file), on_progress or (lambda *_news: None)
+    folder = RUNS / f"sweep-{path.stem}" if out is None else user_path(out)
+    if ray is not None and cores is not None:
+        raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
+    cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
+    jobs, errors = plan_jobs(path, folder), {}
+    _check_folder(folder)
+    with ExitStack() as stack:
+        cluster = None if ray is None else stack.enter_context(connect(ray))
+        stack.enter_context(locked(folder))
+        if not (folder / SUMMARY).exists():
+            write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's
+        missing = [job for job in jobs if not job.done]
+        ended = len(jobs) - len(missing)
+        tell(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {folder}")
+        _prepare(missing)
+        endings = run_remotely(missing, cluster) if cluster else run_locally(missing, cores)
+        for job, error in stack.enter_context(closing(endings)):
+            errors[job.run], ended = error, ended + 1
+            tell(ended, len(jobs), f"{job.setting.name}, seed {job.seed}: {f'failed. {error}' if error else 'done'}")
+        from .report import write_report
+
+        result = summarise(folder, jobs, errors)
+        write_report(result, jobs)
+    return result
+
+
+def _check_folder(folder: Path) -> None:
+    if folder.exists() and not (folder.is_dir() and (is_empty(folder) or (folder / SUMMARY).exists())):
+        raise InputError(f"{folder} is not empty and holds no sweep. Choose a new or empty folder for --out.")
+
+
+def _prepare(jobs: Sequence[Job]) -> None:
+    for job in jobs:
+        with claim(job.run.folder, resume=job.run.folder.exists()) as run:
+            run.evaluation_file.unlink(missing_ok=True)  # it can only be a damaged one
+            # Before its first checkpoint a run has nothing to lose. After, only its game's path can have changed.
+            (store_recipe if run.checkpoint.exists() else begin)(run, job.recipe)

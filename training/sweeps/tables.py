@@ -1,0 +1,48 @@
+"""A sweep as tables of text, for the terminal and the report alike."""
+
+from collections.abc import Iterator, Sequence
+
+from ..pages import Table
+from ..wording import percent
+from .summary import Sweep
+
+FEW_SEEDS = 5
+MOST_COMPARISONS_SHOWN = 45
+
+
+def headline(sweep: Sweep) -> str:
+    return f"{sweep.game}: {len(sweep.jobs) - len(sweep.failed)} of {len(sweep.jobs)} jobs finished"
+
+
+def findings(sweep: Sweep) -> Iterator[str]:
+    for job in sweep.failed:
+        yield f"{job.setting}, seed {job.seed}, failed and is left out: {job.error}"
+    if any(0 < setting.seeds < FEW_SEEDS for setting in sweep.settings):
+        yield f"With fewer than {FEW_SEEDS} seeds, bootstrap intervals are much too narrow. Add seeds."
+    if len(sweep.comparisons) > MOST_COMPARISONS_SHOWN:
+        yield f"Only the first {MOST_COMPARISONS_SHOWN} comparisons are shown. All are in comparisons.csv."
+
+
+def tables(sweep: Sweep) -> list[Table]:
+    def score(value: float | None) -> str:
+        return "" if value is None else percent(value) if sweep.measure == "win_rate" else f"{value:+.4f}"
+
+    def span(interval: Sequence[float] | None) -> str:
+        return " to ".join(map(score, interval or ()))
+
+    def by_seed(setting: str) -> str:
+        return ", ".join(score(getattr(job, sweep.measure)) or "failed" for job in sweep.jobs if job.setting == setting)
+
+    settings = [
+        [one.setting, str(one.seeds), score(one.iqm), span(one.ci95), by_seed(one.setting)] for one in sweep.settings
+    ]
+    comparisons = [
+        [pair.setting, pair.other, f"{pair.probability:.2f}", "{:.2f} to {:.2f}".format(*pair.ci95)]
+        for pair in sweep.comparisons[:MOST_COMPARISONS_SHOWN]
+    ]
+    measure = f"Interquartile mean {sweep.measure.removeprefix('mean_').replace('_', ' ')}"
+    made = [
+        Table("Settings", ["Setting", "Seeds", measure, "95% interval", "By seed"], settings),
+        Table("Comparisons", ["A run of", "beats a run of", "with probability", "95% interval"], comparisons),
+    ]
+    return [table for table in made if table.rows]
