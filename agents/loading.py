@@ -47,7 +47,7 @@ def search_settings(agent: Any) -> SearchSettings | None:
         key, equals, value = map(str.strip, pair.partition("="))
         if not equals or key in settings:
             raise InputError(f"{agent}: give each setting once, as in search:simulations=500,guide=scripted.")
-        settings[key] = value
+        settings[key] = float(value) if re.fullmatch(r"\d+(\.\d+)?e\d", value) and canonical(key) != "guide" else value
     return SearchSettings.parse(settings, agent)
 
 

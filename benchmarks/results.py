@@ -5,6 +5,7 @@ python benchmarks/results.py rebuild|check|pages [PREFIX]...
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -20,6 +21,7 @@ from clockwork_rl.training.wording import percent, percent_range
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGES, WORK = ROOT / "results", ROOT / "benchmarks/pages", Path("runs/results")
+KEPT = ROOT / "runs/published"
 PROGRAMS = {"clockwork": [sys.executable, "-m", "clockwork_rl.cli"], "python": [sys.executable]}
 
 
@@ -32,7 +34,7 @@ def entries(prefixes: list[str]) -> dict[str, dict[str, Any]]:
 
 
 def rebuild(prefixes: list[str]) -> None:
-    """Finished work in runs/results/ is kept, so an interrupted rebuild goes on."""
+    """An interrupted rebuild goes on from its work. A complete one moves that aside, so the next starts afresh."""
     for name, entry in entries(prefixes).items():
         work = ROOT / WORK / name
         if not (work / "stdout").exists():
@@ -49,6 +51,11 @@ def rebuild(prefixes: list[str]) -> None:
         if ships := entry.get("ships"):
             write_file(ROOT / f"agents/weights/{ships[1]}.safetensors", (work / ships[0]).read_bytes())
     write_pages()
+    for name in entries(prefixes):
+        if (work := ROOT / WORK / name).exists():
+            shutil.rmtree(KEPT / name, ignore_errors=True)
+            (KEPT / name).parent.mkdir(parents=True, exist_ok=True)
+            work.rename(KEPT / name)
 
 
 def check(prefixes: list[str], results: Path = RESULTS) -> None:

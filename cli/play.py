@@ -1,11 +1,14 @@
 """`clockwork play`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .arguments import GameName, GameOptions, game_options, value_of
+
+if TYPE_CHECKING:
+    from ..training import GameRecord
 
 
 def play(
@@ -28,7 +31,7 @@ def play(
     from ..envs.core.deals import check_seed
     from ..envs.core.errors import InputError, whole_number
     from ..training.arena import Entrant
-    from ..training.matches.sitting import Sitting, default_adviser, seat_players
+    from ..training.matches.sitting import Sitting, default_adviser, names_of, seat_players
     from .prompt import Prompt
 
     saved = resume and training.read_record(resume, game)
@@ -38,8 +41,21 @@ def play(
     rng = np.random.default_rng(None if seed is None else check_seed(value_of(seed)))
     ours = saved.seat if saved else int(rng.integers(variant.seats))
     ours = ours if seat is None else whole_number("The seat", value_of(seat), 0, variant.seats - 1)
-    opponents = against or [default_opponent(variant.game)] * (variant.seats > 1)
+    opponents = against or (_recorded(saved, ours) if saved else [default_opponent(variant.game)] * (variant.seats > 1))
     players = seat_players([Entrant.of(name, variant) for name in opponents], ours, variant.seats)
     helper = Entrant.of(adviser or default_adviser(variant.game), variant)
     sitting = Sitting(saved.match, players, rng) if saved else Sitting.begin(variant, players, rng)
+    sitting.match.names = names_of(players)
     Prompt(sitting, ours, helper, resume).run()
+
+
+def _recorded(record: "GameRecord", ours: int) -> list[str]:
+    """A record's names are only text, so none but a built-in one is loaded."""
+    from ..agents.loading import built_in_name
+    from ..envs.core import InputError
+
+    names = record.agents[ours + 1 :] + record.agents[:ours]
+    for name in names:
+        if not built_in_name(name, record.match.variant.game):
+            raise InputError(f"The record's player {name!r} is not built in. Say who plays on with --against.")
+    return names

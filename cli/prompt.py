@@ -10,7 +10,7 @@ from ..training.arena import Entrant
 from ..training.matches import GameRecord
 from ..training.matches.narration import legal_moves, narrate, result_in_words
 from ..training.matches.sitting import Sitting
-from .terminal import printable, warn_of_forfeits
+from .terminal import print_position, printable, warn_of_forfeits
 
 HELP = "Type a move's number or name, or: hint, save [FILE], quit."
 COMMANDS = ("hint", "save", "quit", "help")
@@ -31,7 +31,7 @@ class Prompt:
         with suppress(Quit, EOFError):
             while True:
                 self._let_agents_play()
-                print(f"\n{match.variant.text(match.game.view(0, self._seat))}\n")
+                print_position(match.variant.text(match.game.view(0, self._seat)))
                 if match.over:
                     break
                 match.play(match.variant.game.action_names.index(self._ask(legal_moves(match.variant, match.game))))
@@ -50,7 +50,7 @@ class Prompt:
 
     def _ask(self, moves: dict[str, str]) -> str:
         for number, (name, words) in enumerate(moves.items(), 1):
-            print(f"{number:>3}. {words}  [{name}]")
+            print(printable(f"{number:>3}. {words}  [{name}]"))
         while True:
             try:
                 if move := self._obey(input("> ").strip(), moves):

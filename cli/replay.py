@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .arguments import value_of
-from .terminal import printable
+from .terminal import print_position, printable
 
 if TYPE_CHECKING:
     from ..training import GameRecord
@@ -30,12 +30,14 @@ def replay(
     files = record.record_files(records)
     if gif and len(files) > 1:
         raise InputError(f"A GIF shows one record, not {len(files)}.")
+    if arrays and (gif or seat is not None):
+        raise InputError("--arrays holds every seat's moves, and goes with neither --seat nor --gif.")
     if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
         export.write_arrays(user_path(arrays), made := training.record_arrays(files, game))
         print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
-    for file in files if gif or not arrays else []:
+    for file in [] if arrays else files:
         played = training.read_record(file, game)
         viewer = played.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(played.agents) - 1)
         if gif:
@@ -52,5 +54,5 @@ def _print_game(record: "GameRecord", seat: int) -> None:
     for number, game in enumerate(match.history()):
         ended = number == len(match.actions)
         if ended or game.to_act[0] == seat:
-            print(f"\n{match.variant.text(game.view(0, seat))}\n")
+            print_position(match.variant.text(game.view(0, seat)))
         print(printable(result_in_words(match) if ended else f"{number + 1}. {narrate(match, game, number, None)}"))

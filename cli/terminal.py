@@ -18,6 +18,10 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
+def print_position(text: str) -> None:
+    print("", *map(printable, text.splitlines()), "", sep="\n")
+
+
 def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
     from ..training.wording import forfeit_notice
 

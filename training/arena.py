@@ -73,6 +73,10 @@ def sole_wins(returns: np.ndarray) -> np.ndarray:
     return ahead & (ahead.sum(axis=1, keepdims=True) == 1)
 
 
+def results_of(returns: np.ndarray) -> np.ndarray:
+    return np.select([sole_wins(returns), returns < 0], ["win", "loss"], "draw")
+
+
 class Outcomes(NamedTuple):
     """A row for each game and, up to `forfeited`, a column for each seat."""
 
@@ -97,9 +101,7 @@ class Outcomes(NamedTuple):
         return self.returns < 0
 
     def results(self, seats: np.ndarray) -> np.ndarray:
-        """`win`, `loss` or `draw` for one seat of each game."""
-        ours = (self.positions.all, seats)
-        return np.select([self.wins[ours], self.losses[ours]], ["win", "loss"], "draw")
+        return results_of(self.returns)[self.positions.all, seats]
 
     def actions(self) -> list[np.ndarray]:
         """Each game's, in order."""

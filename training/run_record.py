@@ -1,11 +1,12 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from ..agents.loading import file_of, resolve
+from ..agents.loading import file_of, resolve, search_settings
 from ..envs.catalog import find_game
 from ..envs.core import InputError
 from ..envs.core.agent import Agent
@@ -23,15 +24,25 @@ def begin(run: Run, recipe: Recipe) -> None:
     """Agent files are copied, so that one that is replaced or still training stays as it was for this run."""
     store_facts(run, recipe)
     for name in recipe.agent_names:
-        if path := file_of(name, recipe.variant().game):
+        if path := file_of(_guide_or_self(name), recipe.variant().game):
             write_file(run.copy_of(name), path.read_bytes())
     store_recipe(run, recipe)
 
 
 def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
     copies = {name: run.copy_of(name) for name in recipe.agent_names}
-    found = {name: copy if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()}
+    found = {
+        name: _with_file(name, copy) if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()
+    }
     return {name: resolve(agent, recipe.variant()) for name, agent in found.items()}
+
+
+def _guide_or_self(name: str) -> str:
+    return settings.guide if (settings := search_settings(name)) else name
+
+
+def _with_file(name: str, copy: Path) -> str | Path:
+    return f"{settings.before_guide}{copy}" if (settings := search_settings(name)) else copy
 
 
 def store_recipe(run: Run, recipe: Recipe) -> None:

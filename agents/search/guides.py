@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from ...envs.core import InputError, Stream, below, rule
-from ...envs.core.agent import Agent, RandomAgent
+from ...envs.core.agent import Agent, RandomAgent, is_neural
 from ...envs.core.deals import following_deals
 from ...envs.core.positions import Positions
 from ..script import Script
@@ -127,6 +127,6 @@ def guide_from(agent: Agent, name: str, depth: int) -> Guide:
         return RandomGuide()
     if isinstance(agent, Script):
         return ScriptGuide(agent)
-    if hasattr(agent, "network") and hasattr(agent, "judge"):  # asking by class would import torch
+    if is_neural(agent):
         return NetworkGuide(cast("NeuralAgent", agent), depth)
     raise InputError(f"{name} cannot guide a search. Give a built-in script, a run folder or an agent file.")

@@ -21,6 +21,11 @@ class SearchSettings(Schema):
     guide: str = "random"
     depth: int = Field(default=0, ge=0, le=10_000)
 
+    @property
+    def before_guide(self) -> str:
+        """This search's name, to be followed by that of another guide."""
+        return f"search:simulations={self.simulations},depth={self.depth},guide="
+
 
 class Search:
     def __init__(self, guide: Guide, simulations: int) -> None:

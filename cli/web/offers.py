@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...agents.loading import built_in_agents, default_opponent, game_played_by, resolve
 from ...envs.catalog import GAMES, find_game
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.errors import unknown
 from ...envs.core.files import user_path
 from ...envs.core.schema import choices_of
-from ...training.arena import Entrant
+from ...training.arena import Entrant, results_of
 from ...training.matches.record import GameRecord, parse_record, record_files, replay
 from ...training.matches.sitting import default_adviser
 from ...training.run_folder import RUNS, Run, find_runs
@@ -114,7 +116,7 @@ def _summary(key: str, file: Path) -> dict[str, Any]:
         if not os.path.isfile(file):  # noqa: PTH113
             raise
         return {"id": key, "file": file.name, "game": "", "agents": [], "moves": 0, "result": "unreadable"}
-    payoffs = record.result.payoffs[record.seat :] if record.result else []
-    result = "unfinished" if not payoffs else "win" if payoffs[0] > 0 else "loss" if payoffs[0] < 0 else "draw"
+    payoffs = np.array([record.result.payoffs if record.result else []])
+    result = str(results_of(payoffs)[0, record.seat]) if record.seat < payoffs.size else "unfinished"
     facts = {"game": record.game, "agents": record.agents, "moves": len(record.actions), "result": result}
     return {"id": key, "file": file.name, **facts}

@@ -6,6 +6,7 @@ import threading
 from typing import Any
 
 from ...envs.core import InputError
+from ...envs.core.agent import is_neural
 from ...envs.core.errors import choose_name, whole_number
 from ...envs.core.positions import Positions
 from ...training.arena import Entrant
@@ -61,7 +62,7 @@ class Table:
             if number == len(self._log):
                 self._log.append(narrate(match, game, number, self._person))
         entrant = self._sitting.entrants.get(seat, self._adviser)
-        judge = next((one for one in (entrant, self._adviser) if one.policy), None)
+        judge = next((one for one in (entrant, self._adviser) if is_neural(one.agent)), None)
         judged = opinions(match, seat, judge.agent) if judge else {}
         return {
             "title": match.variant.game.title,

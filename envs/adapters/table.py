@@ -39,6 +39,10 @@ class Table:
         self._strict = strict
         self._rng: np.random.Generator | None = None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}  # older pickles hold arrays
+
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
 

@@ -63,6 +63,11 @@ def is_agent(candidate: object) -> bool:
     return callable(getattr(candidate, "act", None)) or _reads_positions(candidate)
 
 
+def is_neural(agent: object) -> bool:
+    """Whether it is one of our networks. Asking by class would import torch."""
+    return hasattr(agent, "network") and hasattr(agent, "judge")
+
+
 def _reads_positions(agent: object) -> bool:
     # A user's agent may well have a `choose` of its own, so `act` wins. The random agent is spared observing.
     return type(agent) is RandomAgent or (not hasattr(agent, "act") and callable(getattr(agent, "choose", None)))

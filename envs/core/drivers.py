@@ -73,6 +73,8 @@ def _write_drivers(game: Game) -> Drivers:
         for action in range(action_count):
             mask[action] = 0
         if not s.over:
+            if not 0 <= s.to_act < s.seats:
+                raise AssertionError("to_act must be a seat until the game is over")
             legal(s, kit, s.to_act, mask)
         to_act[slot] = NOBODY if s.over else s.to_act
         flags[slot, OVER] = s.over
@@ -99,6 +101,8 @@ def _write_drivers(game: Game) -> Drivers:
             return False
         illegal = action == FORFEIT or not mask[action]
         if illegal:
+            if not mask.any():
+                raise AssertionError("legal must mark an action until the game is over")
             forfeit(s, kit, s.to_act)
         else:
             apply(s, kit, action)

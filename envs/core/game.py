@@ -101,8 +101,8 @@ class Game:
     view: Callable[[Any, "Variant", int], View]  # (s, variant, seat)
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
-    describe: Callable[[View, "Variant", str], str] | None = None  # (the mover's view, variant, a legal action's name)
-    open_actions: tuple[int, ...] | None = None  # those that others see; by default all, unless there is a `redraw`
+    describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
+    open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
 

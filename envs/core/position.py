@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .deals import check_seed
 from .errors import InputError, choose_name, whole_number
 from .game import View
 from .positions import Positions
@@ -47,6 +48,7 @@ class Position:
 
     def redraw(self, seat: int | None = None, rng: np.random.Generator | int | None = None) -> None:
         """Replace all that `seat` cannot know, coming luck included, with a guess that fits what it has seen."""
+        rng = rng if rng is None or isinstance(rng, np.random.Generator) else check_seed(rng)
         self._game.redraw(self._game.all, np.array([self._seat(seat)]), np.random.default_rng(rng))
 
     def legal_actions(self) -> list[int]:

@@ -1,5 +1,7 @@
 """Many positions of one game in one array. Every environment, arena and trainer plays through this."""
 
+import json
+import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
@@ -172,7 +174,10 @@ class Positions:
         self.refresh(slots)
 
     def view(self, slot: int, seat: int) -> View:
-        return self.variant.game.view(self.states[slot], self.variant, int(seat))
+        view = self.variant.game.view(self.states[slot], self.variant, int(seat))
+        if self.variant.game.reference:  # a field of the state is a NumPy value, which is easily left in a user's view
+            return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
+        return view
 
     def arrangement(self, slot: int) -> dict[str, Any]:
         """The options for `start` that would repeat what agents announced as they sat down."""

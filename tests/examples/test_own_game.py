@@ -119,11 +119,28 @@ def test_a_rule_that_cannot_be_compiled_is_pointed_at(tmp_path, line, advice):
         ("moves_made: int", "moves_made: str", "Hand.moves_made: a field is"),
         ("seats=2", "seats=9", "from 1 to 8"),
         ("game = Game(", "game = dict(", "is not a game"),
+        ("s.to_act = other", "s.to_act += 1", "to_act must be a seat"),
+        ("mask[Move.PASS] = mask[Move.BET] = True", "pass", "legal must mark an action"),
         ("s.moves_made += 1", "s.moves_made += 5", "raised IndexError"),
     ],
 )
 def test_a_faulty_game_is_refused_with_its_cause(tmp_path, old, new, cause):
     assert cause in refusal("evaluate", edited(tmp_path, old, new)[0], "random", "--games=50")
+
+
+def test_a_view_may_hold_the_state_s_own_fields(tmp_path):
+    game, _ = edited(tmp_path, 'return {"card"', 'return {"bets": s.bets, "seats": s.seats, "card"')
+    assert json.dumps(envs.make_batch(game, 1).view(0)).startswith('{"bets": [0, 0], "seats": 2')
+
+
+def test_a_run_keeps_a_copy_of_a_search_s_guide(tmp_path):
+    guide = training.train(KUHN_POKER, out=tmp_path / "guide", settings=TINY)
+    against = {"evaluation.against": f"search:guide={guide},simulations=4e0"}
+    run = training.train(KUHN_POKER, out=tmp_path / "run", settings=TINY | against)
+    first = run.evaluation
+    shutil.rmtree(guide)
+    run.evaluation_file.unlink()
+    assert training.train(KUHN_POKER, out=run, resume=True).evaluation == first
 
 
 def test_games_that_differ_only_in_a_rule_never_share_cached_code(tmp_path):

@@ -132,6 +132,14 @@ def test_names_in_a_record_are_only_text(saved, tmp_path):
     assert "player_1 (\\x1b[2J[red])" in shown.stdout
 
 
+def test_card_names_in_a_record_cannot_steer_the_terminal(tmp_path):
+    deck = tmp_path / "deck.toml"
+    deck.write_text((ROOT / "envs/cabal/components.toml").read_text().replace('"fog"', '"\\u001bfog"'))
+    training.evaluate("cabal", "scripted", games=3, record=tmp_path / "records", components=deck)
+    shown = clockwork("replay", tmp_path / "records").stdout
+    assert ("Drawn: \\x1bfog" in shown, "\x1b" in shown) == (True, False)
+
+
 def test_a_gif_has_a_frame_for_each_position(tmp_path):
     training.evaluate("clockworks", "scripted", games=1, record=tmp_path)
     [path] = tmp_path.iterdir()

@@ -29,12 +29,14 @@ def test_a_slip_asks_again_and_plays_nothing():
 
 def test_a_saved_game_goes_on_and_no_other_file_is_replaced(tmp_path):
     (tmp_path / "notes").write_text("mine")
-    first = clockwork("play", "air-pirates", "--seed=1", "--seat=1", typed="1\nsave notes\nsave\n")
+    first = clockwork("play", "air-pirates", "--seed=1", "--seat=1", "--against=thrifty", typed="1\nsave notes\nsave\n")
     assert ("exists already" in first.stdout, (tmp_path / "notes").read_text()) == (True, "mine")
     before = training.read_record("air-pirates-1.json")
     clockwork("play", "air-pirates", "--resume", "air-pirates-1.json", typed="1\nsave\n")
     after = training.read_record("air-pirates-1.json")
     assert (len(before.actions), after.actions[:3], len(after.actions), after.seat) == (3, before.actions, 6, 1)
+    assert after.agents == ["thrifty", "you"]
+    assert "'you' is not built in" in refusal("play", "air-pirates", "--resume", "air-pirates-1.json", "--seat=0")
     assert "a game of air-pirates" in refusal("play", "cabal", "--resume", "air-pirates-1.json")
 
 
@@ -42,6 +44,13 @@ def test_the_other_captain_s_hidden_die_is_not_told():
     played = clockwork("play", "air-pirates", "--seed=1", "--seat=0", "--against=thrifty", typed="1\n" * 200).stdout
     assert "player_1 (thrifty): Chooses in secret" in played
     assert "(thrifty): Hide" not in played
+
+
+def test_an_attack_is_told_by_its_target():
+    flags = ["--seed=1", "--seat=0", "--against=random", "-o", "players=3"]
+    played = clockwork("play", "air-pirates", *flags, typed="1\n" * 200).stdout
+    assert "player_2 (random): Attack player_0" in played
+    assert "player_2 (random): Attack player_2" not in played
 
 
 def test_opponents_must_fit_the_seats():

@@ -110,6 +110,11 @@ def test_a_folder_of_other_things_is_refused(tmp_path):
     )
 
 
+def test_a_newer_sweep_folder_is_refused(tmp_path):
+    (tmp_path / "sweep.json").write_text('{"format": 2}')
+    assert "format 2" in refusal("sweep", write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]'), "--out", tmp_path)
+
+
 def test_a_parcel_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     home = tmp_path / "home"

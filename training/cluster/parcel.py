@@ -26,7 +26,7 @@ class Parcel:
         """What `name` becomes: text, and a path within the parcel to follow it."""
         if settings := search_settings(name):
             text, path = self._pack(settings.guide, game)
-            return f"search:simulations={settings.simulations},depth={settings.depth},guide={text}", path
+            return settings.before_guide + text, path
         if is_reference(name):
             folder, sources = source_files(name)
             files = {source.relative_to(folder).as_posix(): source.read_bytes() for source in sources}

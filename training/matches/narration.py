@@ -2,7 +2,6 @@
 
 from ...envs.core import Variant
 from ...envs.core.drivers import FORFEIT
-from ...envs.core.game import plain_words
 from ...envs.core.positions import Positions
 from .match import Match
 
@@ -22,10 +21,10 @@ def narrate(match: Match, game: Positions, number: int, viewer: int | None) -> s
     variant, seat, action = match.variant, int(game.to_act[0]), match.actions[number]
     if action == FORFEIT:
         words = "Forfeits"
-    elif viewer in (seat, None):
-        words = variant.describe(game.view(0, seat), variant.game.action_names[action])
+    elif viewer in (seat, None) or variant.game.is_open(action):
+        words = variant.describe(game.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
     else:
-        words = plain_words(variant.game.action_names[action]) if variant.game.is_open(action) else "Chooses in secret"
+        words = "Chooses in secret"
     return f"{player(match, seat)}: {words}"
 
 

@@ -158,7 +158,9 @@ def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
     try:
         game = next((game for game in own_games if game.name == file.game), None)
         if game is None and file.game not in GAMES:
-            raise InputError(f"Its game, {file.game!r}, is not built in. Give the game with --game file.py:name.")
+            raise InputError(
+                f"Its game, {file.game!r}, is not built in. Give it as file.py:name; to replay, with --game."
+            )
         return GameRecord.replayed(file, game or find_game(file.game))
     except InputError as error:
         raise InputError(f"Record {path}: {error}") from None

@@ -34,8 +34,7 @@ class Sitting:
         game.start(game.all, new_deals(rng, 1))
         for seat, entrant in enumerate(players):
             seat_agent(entrant and entrant.agent, game, np.arange(variant.seats)[None] == seat)
-        names = [entrant.label if entrant else PERSON for entrant in players]
-        return cls(Match(variant, int(game.deals[0]), names, game.arrangement(0)), players, rng)
+        return cls(Match(variant, int(game.deals[0]), names_of(players), game.arrangement(0)), players, rng)
 
     @property
     def agent_to_act(self) -> bool:
@@ -58,6 +57,10 @@ class Sitting:
         if action == FORFEIT or not guess.masks[0, action]:
             raise InputError(f"{adviser.label} names no legal move here.")
         return self.match.variant.game.action_names[action]
+
+
+def names_of(players: Sequence[Entrant | None]) -> list[str]:
+    return [entrant.label if entrant else PERSON for entrant in players]
 
 
 def default_adviser(game: Game) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...envs.core import InputError
 from ...envs.core.errors import whole_number
-from ...envs.core.files import user_path
+from ...envs.core.files import read_json, user_path
 from ...envs.core.threads import usable_cores
 from ..cluster.connection import connect
 from ..run_folder import RUNS, claim, is_empty, locked
@@ -61,6 +61,8 @@ def sweep(
 def _check_folder(folder: Path) -> None:
     if folder.exists() and not (folder.is_dir() and (is_empty(folder) or (folder / SUMMARY).exists())):
         raise InputError(f"{folder} is not empty and holds no sweep. Choose a new or empty folder for --out.")
+    if (folder / SUMMARY).exists() and (found := read_json(folder / SUMMARY, "sweep").get("format")) != FORMAT_VERSION:
+        raise InputError(f"{folder} holds a sweep of format {found}, not {FORMAT_VERSION}. Upgrade, or choose another.")
 
 
 def _prepare(jobs: Sequence[Job]) -> None:
