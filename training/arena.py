@@ -13,7 +13,7 @@ from ..envs.core import InputError, Variant
 from ..envs.core.agent import Agent, ask, seat_agent
 from ..envs.core.deals import Purpose, new_deals
 from ..envs.core.drivers import FORFEIT
-from ..envs.core.errors import whole_number
+from ..envs.core.errors import RuleFault, whole_number
 from ..envs.core.positions import Positions
 from ..envs.core.user_code import describe_error
 
@@ -45,6 +45,8 @@ class Entrant:
         if len(slots) == 1 or not isinstance(self.agent, FunctionAgent):
             try:
                 return ask(self.agent, positions, slots, rng)
+            except RuleFault:
+                raise
             except (Exception, SystemExit) as error:
                 if len(slots) == 1:
                     self.first_error = self.first_error or describe_error(error)

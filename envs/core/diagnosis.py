@@ -11,7 +11,7 @@ from typing import Any
 
 from numba.core.compiler import Compiler
 
-from .errors import InputError
+from .errors import RuleFault
 from .user_code import is_users_file
 
 _ADVICE = {
@@ -48,7 +48,7 @@ def explained(title: str) -> Iterator[None]:
         file, line = next(places, ("", 0))
         where = f" at {Path(file).name}, line {line}: `{linecache.getline(file, line).strip()}`" if file else ""
         cause = _cause(failures[0][0] if failures else outermost)
-        raise InputError(f"{title} cannot be compiled{where}. {cause}") from outermost
+        raise RuleFault(f"{title} cannot be compiled{where}. {cause}") from outermost
     finally:
         _failures.reset(token)
 

@@ -32,6 +32,23 @@ class Drivers(NamedTuple):
     redraw: Callable[..., None]
 
 
+class Repeated:
+    """A driver that is always given the same arrays. Once it proves busy, Numba is spared checking their types."""
+
+    BUSY = 256  # calls; finding the machine code costs about as much as that many checks
+
+    def __init__(self, driver: Any, *arguments: Any) -> None:
+        self._driver, self._arguments, self._calls = driver, arguments, 0
+
+    def call(self) -> None:
+        driver, arguments = self._driver, self._arguments
+        driver(*arguments)
+        self._calls += 1
+        if self._calls == self.BUSY and hasattr(driver, "overloads"):
+            compiled = driver.compile(tuple(map(driver.typeof_pyval, arguments)))
+            vars(self)["call"] = functools.partial(compiled, *arguments)
+
+
 @functools.cache
 def drivers_for(game: Game, compiled: bool) -> Drivers:
     drivers = _write_drivers(game)

@@ -9,6 +9,10 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the fix."""
 
 
+class RuleFault(InputError):
+    """A game's rule cannot be compiled, or raised. No agent is to blame."""
+
+
 def canonical(name: str) -> str:
     """The spelling that names are matched in: `Air_Pirates` is `air-pirates`."""
     return name.strip().lower().replace("_", "-")

@@ -3,26 +3,23 @@
 import json
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 import numpy as np
 
-from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, Drivers, drivers_for
-from .errors import InputError, whole_number
+from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, Drivers, Repeated, drivers_for
+from .errors import InputError, RuleFault, whole_number
 from .features import Features, scalar_of, size_of
 from .game import Variant, View
 from .records import array_dtype, blanks
 from .threads import spread, threads_for
 
 MAX_SLOTS = 2**18
+FAULTS = (IndexError, ArithmeticError, AssertionError)
 
 
 class IllegalActionError(InputError):
     """An action that the rules do not allow now, given with `strict=True`."""
-
-
-class RuleFault(InputError, IndexError):
-    """A compiled rule raised."""
 
 
 class Step(NamedTuple):
@@ -61,6 +58,8 @@ class Positions:
         self._table = (self.states, self.variant.kits, self.masks, self.to_act, self.flags, self.payoffs, self.playing)
         self._number, self._seen = np.zeros(1, np.int64), blanks(game.observation, 1)
         self._seen_flat = self._seen.view(scalar_of(game.observation))
+        self._move_one = Repeated(self._drivers.move, *self._table, self.all, self._number)
+        self._observe_one = Repeated(self._drivers.observe, *self._table[:2], self.all, self._number, self._seen)
 
     def __len__(self) -> int:
         return len(self.all)
@@ -139,7 +138,7 @@ class Positions:
         if not 0 <= action < self.masks.shape[1] or (strict and not self.masks[0, action]):
             action = self.check_actions(self.all, [action], strict)[0]
         self._number[0] = action
-        self.run(self._drivers.move, self._table, self.all, self._number)
+        self._repeat(self._move_one)
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
         """`move` in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
@@ -160,7 +159,7 @@ class Positions:
     def observe_one(self, seat: int) -> np.ndarray:
         """A new observation, in a batch of one."""
         self._number[0] = seat
-        self.run(self._drivers.observe, self._table[:2], self.all, self._number, self._seen)
+        self._repeat(self._observe_one)
         return self._seen_flat.copy()
 
     def measure(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
@@ -204,13 +203,22 @@ class Positions:
         """Call a driver, on several threads if there are slots enough."""
         try:
             return driver(*whole, *rows) if self.threads == 1 else spread(driver, self.threads, whole, rows)
-        except (IndexError, ArithmeticError, AssertionError) as error:
-            if not self.compiled:
-                raise
-            raise RuleFault(
-                f"A rule of {self.variant.game.title} raised {type(error).__name__}: {error}. "
-                "Compiled code keeps no line numbers; run again with NUMBA_DISABLE_JIT=1 to see the line."
-            ) from error
+        except FAULTS as error:
+            self._blame_a_rule(error)
+
+    def _repeat(self, repeated: Repeated) -> None:
+        try:
+            repeated.call()
+        except FAULTS as error:
+            self._blame_a_rule(error)
+
+    def _blame_a_rule(self, error: Exception) -> NoReturn:
+        if not self.compiled:
+            raise error
+        raise RuleFault(
+            f"A rule of {self.variant.game.title} raised {type(error).__name__}: {error}. "
+            "Compiled code keeps no line numbers; run again with NUMBA_DISABLE_JIT=1 to see the line."
+        ) from error
 
     def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
         rows = np.empty((len(slots), size_of(record)), scalar_of(record))

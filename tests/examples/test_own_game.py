@@ -128,6 +128,11 @@ def test_a_faulty_game_is_refused_with_its_cause(tmp_path, old, new, cause):
     assert cause in refusal("evaluate", edited(tmp_path, old, new)[0], "random", "--games=50")
 
 
+def test_a_fault_that_search_meets_is_the_game_s_and_no_forfeit(tmp_path):
+    game, _ = edited(tmp_path, "    redraw=redraw,", "    redraw=lambda s, kit, seat: s.pot,")
+    assert "no field pot" in refusal("evaluate", game, "search")
+
+
 def test_a_view_may_hold_the_state_s_own_fields(tmp_path):
     game, _ = edited(tmp_path, 'return {"card"', 'return {"bets": s.bets, "seats": s.seats, "card"')
     assert json.dumps(envs.make_batch(game, 1).view(0)).startswith('{"bets": [0, 0], "seats": 2')
