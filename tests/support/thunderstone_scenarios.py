@@ -1,0 +1,247 @@
+"""Setting scenes in Thunderstone Quest. The rules run interpreted, because compiling them takes minutes."""
+
+import dataclasses
+import functools
+import itertools
+from collections import Counter
+
+import numpy as np
+
+from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs.core import clear, roll
+from clockwork_rl.envs.core.deals import new_deals
+from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs.thunderstone import heaps
+from clockwork_rl.envs.thunderstone.actions import GUILD_NAMES, QUEST_NAMES, ROOM_NAMES
+from clockwork_rl.envs.thunderstone.kit import KEY
+from clockwork_rl.envs.thunderstone.packing import index_of
+from clockwork_rl.envs.thunderstone.vocabulary import Tag, Verb
+
+GEAR = ["rations", "lanterns", "potions"]
+NO_BOARDS = {"prestige": False, "side_quests": False, "guilds": False}
+DUMMY = "karthos-the-sorcerer"
+
+
+@functools.cache
+def variant_of(**options):
+    return find_variant("thunderstone", options)
+
+
+COMPONENTS = variant_of().components
+INDEX = index_of(COMPONENTS)
+MONSTERS = {monster.name: number for number, monster in enumerate(COMPONENTS.monsters)} | {"key": KEY}
+
+
+def pile(cards):
+    """`"maul dagger*2"` as counts."""
+    words = (word.partition("*") for word in cards.split())
+    return Counter(name for name, _, copies in words for _ in range(int(copies or 1)))
+
+
+def face(card):
+    return INDEX.faces[INDEX.kinds[card]]
+
+
+def entry(table, name):
+    return next(one for one in getattr(COMPONENTS, table) if one.name == name)
+
+
+def amount(powers, do):
+    """A house amount, from the last effect of that kind."""
+    return [effect.amount for power in powers for effect in power.effects if effect.do == do][-1]
+
+
+class Game:
+    """One game as it was dealt. Views are seat 0's unless a seat is named."""
+
+    def __init__(self, seed=0, **options):
+        variant = variant_of(**options)
+        self.positions = Positions(dataclasses.replace(variant, kits=variant.kits.copy()), 1, compiled=False)
+        self.positions.start(self.positions.all, new_deals(np.random.default_rng(seed), 1))
+        self.state, self.kit = self.positions.states[0], self.positions.variant.kit
+
+    def __getitem__(self, key):
+        return self.view()[key]
+
+    def view(self, seat=0):
+        return self.positions.view(0, seat)
+
+    def champion(self, seat=0):
+        """With the Gear beside the other entries."""
+        shown = self["champions"][seat]
+        return shown | shown["gear"]
+
+    def monster(self, room):
+        return self["rooms"][ROOM_NAMES.index(room)]["monster"]
+
+    def owns(self, card, seat=0):
+        return self.champion(seat)["owned"].get(card, 0)
+
+    def supply(self, card):
+        return int(self.state.supply.of[INDEX.kinds[card]])
+
+    def monster_deck(self, level):
+        counts = self.state.monsters[level - 1].of
+        return {name: int(counts[number]) for name, number in MONSTERS.items() if counts[number]}
+
+    @property
+    def legal(self):
+        return set(self.positions.legal_names(0))
+
+    @property
+    def asks(self):
+        return self["question"]["asks"]
+
+    @property
+    def in_play(self):
+        return Counter(card["card"] for card in self["in_play"])
+
+    @property
+    def payoffs(self):
+        return self.positions.payoffs[0].tolist()
+
+    def shows(self, **expected):
+        return self._check(self.view(), expected)
+
+    def has(self, seat=0, /, **expected):
+        return self._check(self.champion(seat), expected)
+
+    def totals(self, **expected):
+        return self._check(self["totals"], expected)
+
+    def _check(self, view, expected):
+        shown = {key: view[key] for key in expected}
+        assert shown == expected, f"The view shows {shown}, not {expected}."
+        return self
+
+    def play(self, *names):
+        for name in names:
+            self.positions.move_one(self.positions.variant.game.action_names.index(name), strict=True)
+        return self
+
+    def wield(self, card, hero=None):
+        """The Hero need be named only where several could take it."""
+        self.play(f"wield-{card}")
+        return self.play(hero) if self.asks == "hand-to" else self
+
+    def skip_to(self, asks):
+        while self.asks != asks:
+            self.play("done")
+        return self
+
+    def finish(self):
+        """Decline the rest of the turn."""
+        while "done" in self.legal:
+            self.play("done")
+        return self
+
+    def idle(self, turns=1):
+        for _ in range(turns):
+            self.play("shop").finish()
+        return self
+
+    def forfeit(self):
+        self.positions.forfeit(self.positions.all)
+        return self
+
+
+class Scene(Game):
+    """Seat 0's first turn, with no boards, no Keys, and bare rooms that need 0, 1 and 2 Light by level."""
+
+    def __init__(self, hand="adventurer", *, options=None, **champion):
+        super().__init__(**NO_BOARDS | (options or {}))
+        for room, name in enumerate(ROOM_NAMES[1:], 1):
+            clear(self.kit.rooms[room])
+            self.kit.rooms[room].light = (room - 1) // 2
+            self.lair(name, DUMMY)
+        self.monster_decks(*[f"{DUMMY}*5"] * 3).next_treasures("gilded-compass*5")
+        for seat in range(1, self.positions.variant.seats):
+            self.give(seat, hand="adventurer*6", deck="adventurer*18")
+        self.give(0, **{"hand": hand, "deck": "adventurer*18"} | champion)
+
+    def give(self, seat=0, /, **champion):
+        player = self.state.players[seat]
+        for field, value in champion.items():
+            if field in ("hand", "deck", "discards"):
+                self._fill(getattr(player, field), value, INDEX.kinds)
+            elif field in GEAR:
+                player.gear[GEAR.index(field)] = value
+            else:
+                names = {"room": ROOM_NAMES, "guild": GUILD_NAMES, "quest": QUEST_NAMES}.get(field)
+                setattr(player, field, names.index(value) if names else value)
+        piles = (player.hand, player.deck, player.discards, player.kept)
+        player.owned.of, player.owned.count = sum(heap.of for heap in piles), sum(heap.count for heap in piles)
+        return self._refresh()
+
+    def card(self, name, keyword=None, **values):
+        """Fix a card's house values, or add a keyword."""
+        card = self.kit.cards[INDEX.kinds[name]]
+        card.tags |= Tag[keyword.upper()].value if keyword else 0
+        return self._override(card, values)
+
+    def lair(self, room, monster, face_down=False, **values):
+        lair = self.state.lairs[ROOM_NAMES.index(room)]
+        lair.monster, lair.face_down, lair.from_setup = MONSTERS[monster], face_down, False
+        return self._override(self.kit.monsters[lair.monster], values) if values else self
+
+    def foe(self, monster, **values):
+        """Stand in room 1A with this Monster."""
+        return self.lair("1a", monster, **values).give(room="1a")
+
+    def prey(self, **values):
+        """Stand with a Monster that has no text, and only these values."""
+        clear(self.kit.monsters[MONSTERS["llib-the-fighter"]].text)
+        return self.foe("llib-the-fighter", **{"health": 0, "armor": 0, "damage": 0, "xp": 0} | values)
+
+    def room(self, name, printed=False, **values):
+        number = ROOM_NAMES.index(name)
+        if printed:
+            self.kit.rooms[number] = variant_of().kit.rooms[number]
+        return self._override(self.kit.rooms[number], values)
+
+    def monster_decks(self, *decks):
+        for level, cards in enumerate(decks):
+            self._fill(self.state.monsters[level], cards, MONSTERS)
+        return self
+
+    def next_treasures(self, cards):
+        return self._fill(self.state.treasures, cards, INDEX.kinds)
+
+    def destroyed(self, cards):
+        return self._fill(self.state.destroyed, cards, INDEX.kinds)
+
+    def stock(self, card, copies):
+        heaps.add(self.state.supply, INDEX.kinds[card], copies - self.supply(card))
+        return self
+
+    def dice(self, *pips):
+        """Seat 0's next rolls."""
+        stream = self.state.players[0].dice
+        for counter in itertools.count():
+            stream.counter = counter
+            if all(roll(stream, 6) == pip for pip in pips):
+                stream.counter = counter
+                return self
+
+    def fight(self):
+        """Fight where the figure stands. With nothing else to do, the rules do not ask."""
+        self.play("dungeon")
+        return self.play("fight") if "fight" in self.legal else self
+
+    def _fill(self, heap, cards, numbers):
+        clear(heap)
+        for name, copies in pile(cards).items():
+            heaps.add(heap, numbers[name], copies)
+        return self
+
+    def _override(self, record, values):
+        for field, value in values.items():
+            if field in record.dtype.names:
+                setattr(record, field, value)
+            else:
+                record.values[Verb[field.upper()]] = value
+        return self
+
+    def _refresh(self):
+        self.positions.refresh(self.positions.all)
+        return self
