@@ -29,7 +29,9 @@ def sweep(
                 tell(printable(f"[{ended}/{total}] {news}"))
                 show(ended, total)
 
-            result = training.sweep(file, out=out, ray=ray, cores=cores and value_of(cores), on_progress=report)
+            result = training.sweep(
+                file, out=out, ray=ray, cores=None if cores is None else value_of(cores), on_progress=report
+            )
     except KeyboardInterrupt as stop:
         stop.add_note("The same command runs what is missing.")
         raise

@@ -2,6 +2,7 @@
 
 import io
 import re
+import runpy
 import tempfile
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from clockwork_rl import agents, training
 from clockwork_rl.envs.catalog import find_game, find_variant
 from clockwork_rl.envs.core.agent import ask
-from clockwork_rl.envs.core.features import features_of, size_of
+from clockwork_rl.envs.core.features import features_of, scalar_of, size_of
 from clockwork_rl.envs.core.files import write_file
 from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.training.matches.export import write_gif
@@ -21,13 +22,14 @@ SCENES = {
     "cabal": (78, 40),
     "air-pirates": (4, 52),
     "clockworks": (3, 3),
+    "thunderstone": (3, 151),
 }  # a deal, and how many scripted moves into it
 
 
 def observation_table(name: str) -> str:
     observation = find_game(name).observation
     lines = [
-        f"{size_of(observation)} `float32` values.",
+        f"{size_of(observation)} `{scalar_of(observation)}` values.",
         "",
         "| Field | First index | Shape | Meaning |",
         "|---|---|---|---|",
@@ -63,6 +65,7 @@ def animate(path: Path) -> None:
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         write_file(path, with_tables(path.read_text(encoding="utf-8")))
+    write_file(DOCS / "thunderstone-cards.md", runpy.run_path(str(DOCS / "thunderstone_cards.py"))["page"]())
     animate(DOCS / "images" / "cabal.gif")
     for game in SCENES:
         write_file(DOCS / "images" / f"{game}.png", picture(game))

@@ -27,6 +27,7 @@ GAMES = {
     "clockworks-table": Listing(
         "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
     ),
+    "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
 }
 
 

@@ -15,15 +15,16 @@ from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.catalog import GAMES, find_variant
 from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.positions import Positions
-from helpers import CONNECT_FOUR, KUHN_POKER
+from helpers import CONNECT_FOUR, KUHN_POKER, SHORT
 
 OTHER_OPTIONS = [
     ("cabal", {"hours": 90}),
     ("air-pirates", {"players": 3}),
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
+    ("thunderstone", {"players": 4, "adventure": "epic", "keys": 1, "turns": 3}),
 ]
-VARIANTS = [(name, {}) for name in envs.game_names()] + OTHER_OPTIONS
+VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + OTHER_OPTIONS
 EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]
 GOLDEN = Path(__file__).with_name("golden")
 
@@ -39,6 +40,7 @@ def test_game(game, options, check):
 
 
 @pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES], ids=label)
+@pytest.mark.filterwarnings("ignore:The agent .* learned with")
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
     names = set(agents.agent_names(game)) - unfit

@@ -60,6 +60,8 @@ def settle(page):
 
 def start(page, game, players=()):
     page.check(f"input[value={game}]")
+    if game == "thunderstone":
+        page.fill("[name=keys]", "1")
     for seat, player in enumerate(players):
         page.select_option(f"#player-{seat}", player)
     photograph(page, "lobby")
@@ -75,7 +77,14 @@ def advised(page):
 
 @pytest.mark.parametrize(
     ("game", "pictured"),
-    [("cabal", 35), ("air-pirates", 22), ("clockworks", 3), ("clockworks-table", 2), ("connect-four", 3)],
+    [
+        ("cabal", 35),
+        ("air-pirates", 22),
+        ("clockworks", 3),
+        ("clockworks-table", 2),
+        ("connect-four", 3),
+        ("thunderstone", 40),
+    ],
 )
 def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_path):
     start(page, game)

@@ -42,7 +42,7 @@ def overrun(s, kit, action):
 
 def test_a_rule_that_overruns_a_field_raises():
     batch = envs.make_batch(dataclasses.replace(toy_game.game, apply=overrun), 1, players=4)
-    with pytest.raises(IndexError):
+    with pytest.raises(envs.InputError, match="raised IndexError"):
         batch.step([0])
 
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.training.matches.narration import legal_moves
-from helpers import KUHN_POKER, ROOT, clockwork, refusal
+from helpers import KUHN_POKER, ROOT, SHORT, clockwork, refusal
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def saved(tmp_path):
 
 @pytest.mark.parametrize("game", [*envs.game_names(), KUHN_POKER], ids=lambda game: game[-16:])
 def test_records_replay_to_what_was_evaluated_and_every_move_has_words(game, tmp_path):
-    [result] = training.evaluate(game, "random", games=12, record=tmp_path).results
-    assert result == training.evaluate(game, "random", games=12).results[0]
+    [result] = training.evaluate(game, "random", games=12, record=tmp_path, **SHORT.get(game, {})).results
+    assert result == training.evaluate(game, "random", games=12, **SHORT.get(game, {})).results[0]
     records = [training.read_record(path, game) for path in tmp_path.iterdir()]
     assert len(records) == 12
     assert np.mean([record.payoffs[record.seat] for record in records]) == pytest.approx(result.mean_return)

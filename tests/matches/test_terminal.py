@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from clockwork_rl import envs, training
-from helpers import CONNECT_FOUR, clockwork, refusal
+from helpers import CONNECT_FOUR, SHORT, clockwork, refusal
 
 
 @pytest.fixture(autouse=True)
@@ -11,7 +13,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("game", [*envs.game_names(), CONNECT_FOUR], ids=lambda game: game[-16:])
 def test_a_whole_game_is_played_and_saved(game, tmp_path):
-    played = clockwork("play", game, "--seed=1", typed="hint\n" + "1\n" * 1500 + "save\n")
+    options = [f"-o{key}={value}" for key, value in SHORT.get(game, {}).items()]
+    played = clockwork("play", game, "--seed=1", *options, typed="hint\n" + "1\n" * 1500 + "save\n")
     assert (played.exit_code, "suggests" in played.stdout) == (0, True)
     record = training.read_record(next(tmp_path.glob("*-1.json")), game)
     assert (record.agents[record.seat], record.payoffs is None) == ("you", False)
@@ -47,10 +50,11 @@ def test_the_other_captain_s_hidden_die_is_not_told():
 
 
 def test_an_attack_is_told_by_its_target():
-    flags = ["--seed=1", "--seat=0", "--against=random", "-o", "players=3"]
+    flags = ["--seed=1", "--seat=0", "--against=scripted", "-o", "players=3"]
     played = clockwork("play", "air-pirates", *flags, typed="1\n" * 200).stdout
-    assert "player_2 (random): Attack player_0" in played
-    assert "player_2 (random): Attack player_2" not in played
+    attacks = set(re.findall(r"player_(\d) \(scripted\): Attack player_(\d)", played))
+    assert attacks
+    assert [pair for pair in attacks if pair[0] == pair[1]] == []
 
 
 def test_opponents_must_fit_the_seats():

@@ -34,7 +34,7 @@ def write_report(sweep: Sweep, jobs: Sequence[Job]) -> None:
         ("comparisons", Comparison, sweep.comparisons),
     ):
         columns = [field.name for field in dataclasses.fields(kind) if field.name != "values"]
-        write_records(folder / f"{name}.csv", list(map(dataclasses.asdict, rows)), columns)
+        write_records(folder / f"{name}.csv", [dataclasses.asdict(row) for row in rows], columns)
     write_records(folder / "curves.csv", [point._asdict() for point in points], Point._fields)
     curves = _draw_curves(sweep, points, selection)
     write_file(folder / "learning-curves.png", curves)

@@ -1,0 +1,107 @@
+"""Is Thunderstone a real game, and what do its agents buy? Prints JSON: python benchmarks/thunderstone.py"""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs.core import Variant
+from clockwork_rl.envs.core.agent import ask
+from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs.thunderstone.actions import KINDS, Act
+from clockwork_rl.envs.thunderstone.components import LISTED
+from clockwork_rl.envs.thunderstone.packing import index_of
+from clockwork_rl.envs.thunderstone.vocabulary import Verb
+from clockwork_rl.training.arena import Entrant, Outcomes, play, rounds
+from clockwork_rl.training.provenance import hardware
+from clockwork_rl.training.statistics import wilson_interval
+
+GAMES, SEED = 4000, 0
+ADVENTURES = (*LISTED, "random", "epic")
+AGENTS = ("scripted", "diver", "builder", "random")
+
+
+class Watched:
+    """Counts what an agent buys, which Heroes its Adventurers become, and where it spends its turns."""
+
+    def __init__(self, name: str, variant: Variant) -> None:
+        self._agent, self.picks = Entrant.of(name, variant).agent, np.zeros((len(Verb), len(variant.game.actions)))
+
+    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        actions, states = ask(self._agent, positions, slots, rng), positions.states
+        np.add.at(self.picks, (states["agenda"]["verb"][slots, states["tasks"][slots] - 1], actions), 1)
+        return actions
+
+
+def duel(variant: Variant, first: Any, second: Any) -> Outcomes:
+    """Seats rotate."""
+    [batch] = rounds(GAMES, SEED)
+    seating = (np.arange(2) != batch.numbers[:, None] % 2).astype(int)
+    return play(variant, [Entrant("first", first), Entrant("second", second)], seating, batch.deals, batch.rng())
+
+
+def rate(happened: np.ndarray) -> dict[str, Any]:
+    return {"win_rate": float(happened.mean()), "ci95": wilson_interval(int(happened.sum()), len(happened))}
+
+
+def cards_seen(outcomes: Outcomes) -> set[str]:
+    """Those that were owned or destroyed at the end, the Monsters killed, and the boards used."""
+    states, index = outcomes.positions.states, index_of(outcomes.positions.variant.components)
+    players = states["players"][:, :2]
+    gained = players["owned"]["of"].any(axis=(0, 1))
+    if outcomes.positions.variant.options.adventure != "epic":  # where a card can be destroyed unsold
+        gained |= states["destroyed"]["of"].any(axis=0)
+    monsters = [*np.flatnonzero(states["slain"]["of"].any(axis=0)), *[1] * bool(players["guardian_xp"].any())]
+    quests = np.unique(players["quest"][players["quest_revealed"] != 0])
+    return {
+        *(index.names[kind] for kind in np.flatnonzero(gained)),
+        *(index.monsters[monster].name for monster in monsters),
+        *(index.quests[quest].name for quest in quests),
+    }
+
+
+def purchases(name: str) -> dict[str, dict[str, float]]:
+    variant = find_variant("thunderstone")
+    watched, names = Watched(name, variant), variant.game.action_names
+    duel(variant, watched, Entrant.of("scripted", variant).agent)
+    picks = watched.picks / GAMES
+    bought = picks[Verb.SHOP] + picks[Verb.BUY]
+    bought[KINDS : Act.BUY_RATIONS] = bought[Act.BUY_TREASURE + 1 :] = 0
+    rows = {"bought": bought, "promoted": picks[Verb.PROMOTE], "turns": picks[Verb.PREPARE]}
+    return {kind: {names[action]: row[action] for action in np.flatnonzero(row)} for kind, row in rows.items()}
+
+
+def main() -> None:
+    report: dict[str, Any] = {"games": GAMES, "seed": SEED, "hardware": hardware(), "adventures": {}}
+    seen: dict[str, set[str]] = {"scripts": set(), "random": set()}
+    for adventure in ADVENTURES:
+        variant = find_variant("thunderstone", {"adventure": adventure})
+        scripted, diver, builder, chance = (Entrant.of(name, variant).agent for name in AGENTS)
+        alike, styles, easy = (
+            duel(variant, scripted, scripted),
+            duel(variant, diver, builder),
+            duel(variant, scripted, chance),
+        )
+        games, seats = alike.positions, alike.positions.all % 2
+        report["adventures"][adventure] = {
+            "first_seat": rate(alike.wins[:, 0]),
+            "ended": rate(~alike.truncated),
+            "scores": np.percentile(games.measure(games.all, seats)[:, 0], [5, 50, 95]).tolist(),
+            "turns": float(games.states["players"]["turns"][:, 0].mean()),
+            "against_random": rate(easy.wins[games.all, seats]),
+            "diver_against_builder": rate(styles.wins[games.all, seats]),
+        }
+        seen["scripts"] |= cards_seen(alike) | cards_seen(styles)
+        seen["random"] |= cards_seen(easy)
+    index = index_of(variant.components)
+    everything = {*index.names.values(), *(card.name for card in (*index.monsters[1:], *index.quests.values()))}
+    report["cards"] = len(everything)
+    report["unseen_in_scripted_play"] = sorted(everything - seen["scripts"])
+    report["unseen"] = sorted(everything - seen["scripts"] - seen["random"])
+    report["purchases"] = {name: purchases(name) for name in ("diver", "builder", "pretrained")}
+    print(json.dumps(report, indent=1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,235 @@
+"""What an agent observes, and the figures reported about a game. Every value is a count, cut off at 127."""
+
+from typing import Annotated
+
+from ..core import Bounds, ByteFeatures, Features, blank, is_in, rule
+from ..core.compiler import int64
+from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
+from .agenda import top
+from .dungeon import attack_on, light_in_hand, light_to_reach, shown_monster, size_up, wounds_from
+from .kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
+from .scoring import score
+from .state import WILDERNESS, Sums, Table, Thunderstone
+from .tally import is_loose, preview
+from .vocabulary import ALERTS, FIRST_QUESTION, QUESTIONS, Tag, Timing, Verb
+
+COUNT, GAP = Bounds(0, 127), Bounds(-127, 127)
+PLACES = Act.MARKETPLACE - Act.DUNGEON + 1
+WINDOWS = 5  # the timings that a player may use
+
+
+class Champion(ByteFeatures):
+    playing: Annotated[bool, "The seat is in the game"]
+    score: Annotated[int, COUNT, "VP if the game ended now"]
+    xp: Annotated[int, COUNT, "XP"]
+    wounds: Annotated[int, COUNT, "Wound tokens"]
+    rank: Annotated[int, COUNT, "Savant Rank"]
+    gear: Annotated[list[int], GEAR, COUNT, "Iron Rations, Lanterns, Potions"]
+    cards: Annotated[int, COUNT, "Cards owned"]
+    depth: Annotated[int, COUNT, "Its room, from 0 for the Wilderness to 6 for 3B"]
+    guild: Annotated[int, COUNT, "Its Guild's number from 1, or 0"]
+    quest: Annotated[int, COUNT, "Its revealed Side Quest's number from 1, or 0"]
+
+
+class Place(ByteFeatures):
+    here: Annotated[bool, "Your figure is here"]
+    monster: Annotated[int, COUNT, "The face-up Monster's number from 1, or 0"]
+    health: Annotated[int, GAP, "Its Health against your cards, before any dice"]
+    armor: Annotated[int, GAP, "Likewise"]
+    magic_resistance: Annotated[int, GAP, "Likewise"]
+    dice: Annotated[int, COUNT, "Dice that it adds to its Health"]
+    wounds: Annotated[int, COUNT, "Wounds that it would deal you"]
+    xp: Annotated[int, COUNT, "XP from it and the room"]
+    alert: Annotated[bool, "It strikes at those who come or go"]
+    before: Annotated[bool, "It has a Before Battle ability"]
+    light_spare: Annotated[int, GAP, "Your Light less that of the shortest way there, from -2 to 1"]
+    margin: Annotated[int, GAP, "Your Attack on it less its Health, from -8 to 4"]
+    beaten: Annotated[bool, "That margin is at least 0, and the room is in reach"]
+    in_prospect: Annotated[bool, "The same with `arms` added, and Lantern tokens"]
+
+
+class Observation(ByteFeatures):
+    question: Annotated[list[bool], QUESTIONS, "What you are asked, in the order of `Verb`; none off turn"]
+    window: Annotated[
+        list[bool], WINDOWS, "When abilities are asked for: village, dungeon, spoils, on-buy, after-village"
+    ]
+    amount: Annotated[int, COUNT, "Picks left in that question"]
+    place: Annotated[list[bool], PLACES, "Where you went this turn, in the order of the actions"]
+    raiding: Annotated[bool, "You are in a Dungeon Phase after the Village"]
+    moving: Annotated[bool, "You have begun to move"]
+    bought: Annotated[list[bool], 2, "You have bought a card; Gear or Treasure"]
+    values: Annotated[list[int], 4, GAP, "Physical Attack, magic Attack, gold and Light that you have left"]
+    arms: Annotated[int, COUNT, "Attack on the unwielded cards that your pooled Skill could carry"]
+    skill: Annotated[list[int], 3, COUNT, "Spare Skill: of your best Hero, of all, and in boosts not yet given"]
+    handing: Annotated[int, COUNT, "Skill needed by the card being handed out"]
+    heroes: Annotated[int, COUNT, "Heroes in hand or in play"]
+    thunderstones: Annotated[int, COUNT, "Thunderstone cards likewise"]
+    turn: Annotated[int, COUNT, "Turns that you have finished"]
+    keys_found: Annotated[list[bool], 6, "At least 1 to 6"]
+    last_round: Annotated[bool, "The Guardian is out"]
+    lead: Annotated[int, GAP, "Your score less the best of the others'"]
+    monsters_left: Annotated[list[int], DEPTHS, COUNT, "Cards in each Monster deck"]
+    keys_left: Annotated[list[int], DEPTHS, COUNT, "Keys in it, or face down from it"]
+    treasures_left: Annotated[int, COUNT, "Cards in the Treasure deck"]
+    guild: Annotated[list[bool], GUILDS, "Yours"]
+    quest: Annotated[list[bool], QUESTS, "Yours, until it is revealed"]
+    stacks: Annotated[
+        list[int], CLASSES + MARKET, COUNT, "Cards left in each Hero's level 1, and each Marketplace stack"
+    ]
+    in_hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand or in play"]
+    in_deck: Annotated[list[int], KINDS, COUNT, "By card: in your deck"]
+    owned: Annotated[list[int], KINDS, COUNT, "By card: yours, anywhere"]
+    supply: Annotated[list[int], KINDS, COUNT, "By card: in the Village's stacks and the supply"]
+    champions: Annotated[list[Champion], MAX_PLAYERS, "You, then clockwise"]
+    rooms: Annotated[list[Place], ROOMS, "The Wilderness, then 1A to 3B"]
+
+
+class Figures(Features):
+    score: Annotated[int, Bounds(-999, 9999), "Score"]
+    lead: Annotated[int, Bounds(-9999, 9999), "Lead over the best rival"]
+    turns: Annotated[int, Bounds(0, 999), "Turns"]
+    kills: Annotated[int, Bounds(0, 999), "Monsters killed"]
+    keys: Annotated[int, Bounds(0, 9), "Keys found"]
+    rank: Annotated[int, Bounds(0, 9), "Savant Rank"]
+    cards: Annotated[int, Bounds(0, 999), "Cards owned"]
+    guardian_xp: Annotated[int, Bounds(0, 999), "XP from the Guardian"]
+    quest_done: Annotated[bool, "Side Quest revealed"]
+
+
+@rule
+def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
+    player, best = s.players[seat], -999
+    for other in range(s.seats):
+        if other != seat:
+            best = max(best, score(kit, s.players[other]))
+    figures.score, figures.lead = score(kit, player), score(kit, player) - best
+    figures.turns, figures.kills, figures.keys, figures.rank = player.turns, player.kills, player.keys, player.rank
+    figures.cards, figures.guardian_xp, figures.quest_done = (
+        player.owned.count,
+        player.guardian_xp,
+        player.quest_revealed,
+    )
+
+
+@rule
+def _within(value: int, low: int, high: int) -> int:
+    return max(min(value, high), low)
+
+
+@rule
+def _count(value: int) -> int:
+    return _within(value, 0, 127)
+
+
+@rule
+def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+    t = s.table
+    if t.seat != seat or not t.revealed:
+        t = blank(Table)
+        preview(s, kit, t, seat)
+    if s.to_act == seat:
+        _show_question(s, kit, o)
+    _show_cards(s, kit, t, o)
+    _show_champions(s, kit, seat, o)
+    for room in range(ROOMS):
+        _show_room(s, kit, t, room, o.arms, o.rooms[room])
+    for keys in range(len(o.keys_found)):
+        o.keys_found[keys] = s.keys > keys
+    for deck in range(DEPTHS):
+        o.monsters_left[deck], o.keys_left[deck] = s.monsters[deck].count, s.monsters[deck].of[KEY]
+    for room in range(ROOMS):
+        if s.lairs[room].face_down:
+            o.keys_left[s.lairs[room].deck] += s.lairs[room].monster == KEY
+    for stack in range(CLASSES + MARKET):
+        kind = s.heroes[stack] if stack < CLASSES else s.market[stack - CLASSES]
+        o.stacks[stack] = s.supply.of[kind] if kind != NONE else 0
+    o.last_round, o.treasures_left = s.last_round, _count(s.treasures.count)
+
+
+@rule
+def _show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
+    t, task = s.table, top(s)
+    o.question[task.verb - FIRST_QUESTION] = True
+    for window in range(WINDOWS if task.verb == Verb.ABILITIES else 0):
+        o.window[window] = task.amount >> window & 1 != 0
+    o.amount = 0 if task.verb == Verb.ABILITIES or task.verb == Verb.ORDER else _count(task.amount)
+    if t.place != 0:
+        o.place[t.place - Act.DUNGEON] = True
+    o.raiding, o.moving, o.bought[0], o.bought[1] = t.raiding, t.moving, t.bought, t.bought_extra
+    if task.verb == Verb.HAND_TO:
+        o.handing = kit.cards[t.cards[task.source].kind].values[Verb.SKILL_NEEDED]
+
+
+@rule
+def _show_cards(s: Thunderstone, kit: Kit, t: Table, o: Observation) -> None:
+    player = s.players[t.seat]
+    for kind in range(KINDS):
+        o.in_deck[kind], o.owned[kind], o.supply[kind] = player.deck.of[kind], player.owned.of[kind], s.supply.of[kind]
+    for place in range(player.top_count):
+        o.in_deck[player.tops[place]] += 1
+    best = spare = boosts = 0
+    for index in range(t.count):
+        card = t.cards[index]
+        if card.present:
+            o.in_hand[card.kind] += 1
+            o.thunderstones += card.tags & Tag.THUNDERSTONE.value != 0
+            if card.tags & Tag.HERO.value:
+                o.heroes, best, spare = o.heroes + 1, max(best, card.spare_skill), spare + card.spare_skill
+            elif is_loose(kit, t, index):
+                boosts += card.spare_skill
+    o.skill[0], o.skill[1], o.skill[2] = _count(best), _count(spare), _count(boosts)
+    o.values[0], o.values[1] = _within(t.totals[Verb.PHYSICAL], -127, 127), _within(t.totals[Verb.MAGIC], -127, 127)
+    o.values[2], o.values[3] = _within(t.totals[Verb.GOLD] - t.spent, -127, 127), _within(light_in_hand(t), -127, 127)
+    boosts, arms = boosts + 2 * player.gear[RATIONS], 0
+    for index in range(t.count - 1, -1, -1):
+        card = t.cards[index]
+        needed = card.values[Verb.SKILL_NEEDED]
+        if is_loose(kit, t, index) and o.heroes > 0 and not t.moving and needed <= min(best, spare) + boosts:
+            spare, arms = spare - needed, arms + int64(card.values[Verb.PHYSICAL]) + card.values[Verb.MAGIC]
+    o.arms = _count(arms)
+
+
+@rule
+def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+    ours, best = 0, -999
+    for step in range(s.seats):
+        player, shown = s.players[(seat + step) % s.seats], o.champions[step]
+        points = score(kit, player)
+        shown.playing, shown.score, shown.xp = is_in(s, (seat + step) % s.seats), _count(points), _count(player.xp)
+        shown.wounds, shown.rank, shown.cards, shown.depth = (
+            player.wounds,
+            player.rank,
+            _count(player.owned.count),
+            player.room,
+        )
+        shown.guild, shown.quest = player.guild + 1, player.quest + 1 if player.quest_revealed else 0
+        for gear in range(GEAR):
+            shown.gear[gear] = _count(player.gear[gear])
+        ours, best = points if step == 0 else ours, max(best, points) if step > 0 and shown.playing else best
+    player = s.players[seat]
+    o.lead, o.turn = _within(ours - best, -127, 127), player.turns
+    if player.guild != NONE:
+        o.guild[player.guild] = True
+    if player.quest != NONE:
+        o.quest[player.quest] = not player.quest_revealed
+
+
+@rule
+def _show_room(s: Thunderstone, kit: Kit, t: Table, room: int, arms: int, shown: Place) -> None:
+    player, monster, foe = s.players[t.seat], shown_monster(s, room), blank(Sums)
+    size_up(s, kit, t, room, foe)
+    spare = light_in_hand(t) - light_to_reach(kit, player.room, room)
+    spare = -2 if t.raiding and room != WILDERNESS else spare
+    shown.here, shown.light_spare, shown.monster = player.room == room, _within(spare, -2, 1), monster + 1
+    shown.health, shown.armor = foe.values[Verb.HEALTH], foe.values[Verb.ARMOR]
+    shown.magic_resistance, shown.wounds = foe.values[Verb.MAGIC_RESISTANCE], _count(wounds_from(t, foe))
+    if monster != NONE:
+        printed, margin = kit.monsters[monster], attack_on(t, foe) - foe.values[Verb.HEALTH]
+        shown.dice, shown.xp, shown.margin = (
+            _count(printed.dice),
+            printed.xp + kit.rooms[room].xp,
+            _within(margin, -8, 4),
+        )
+        shown.alert, shown.before = printed.text.timings & ALERTS != 0, printed.text.timings & Timing.BEFORE.value != 0
+        shown.beaten = margin >= 0 and spare >= 0
+        shown.in_prospect = margin + arms >= 0 and spare + (0 if t.moving or t.raiding else player.gear[LANTERNS]) >= 0

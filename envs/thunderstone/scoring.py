@@ -1,0 +1,54 @@
+"""Hit points, victory points, and who has won."""
+
+from ..core import finish, is_in, knock_out, next_in, rule
+from ..core.compiler import int64
+from .actions import KINDS
+from .kit import Kit
+from .state import Player, Thunderstone
+from .vocabulary import Tag
+
+FULL_HP = 6
+LARGEST_HAND = 12
+
+
+@rule
+def hit_points(kit: Kit, player: Player, extra: int) -> int:
+    return max(min(FULL_HP - player.wounds // kit.wounds_a_card + extra, LARGEST_HAND), 0)
+
+
+@rule
+def score(kit: Kit, player: Player) -> int:
+    rank = kit.ranks[player.rank]
+    total = player.xp + rank.vp + (kit.quests[player.quest].vp if player.quest_revealed else 0)
+    worths, owned = rank.card_vp, player.owned.of
+    for kind in range(KINDS):
+        total += int64(worths[kind]) * int64(owned[kind])
+    return total
+
+
+@rule
+def standing(kit: Kit, player: Player) -> tuple[int, int, int]:
+    """Ties go to the most Wounds, and then to the most Treasures and Legendaries."""
+    wounds, prizes = player.wounds, 0
+    for kind in range(KINDS):
+        if kit.cards[kind].tags & Tag.WOUND.value:
+            wounds += player.owned.of[kind]
+        if kit.cards[kind].tags & (Tag.TREASURE.value | Tag.LEGENDARY.value):
+            prizes += int64(player.owned.of[kind])
+    return score(kit, player), wounds, prizes
+
+
+@rule
+def end_game(s: Thunderstone, kit: Kit) -> None:
+    """Put out the last seat until those left are level."""
+    while not s.over:
+        last = first = next_in(s, 0)
+        for seat in range(s.seats):
+            if is_in(s, seat) and standing(kit, s.players[seat]) < standing(kit, s.players[last]):
+                last = seat
+            if is_in(s, seat) and standing(kit, s.players[seat]) > standing(kit, s.players[first]):
+                first = seat
+        if first == last:
+            finish(s)
+        else:
+            knock_out(s, last)

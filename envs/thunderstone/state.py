@@ -1,0 +1,157 @@
+"""The state of one game. Piles are counts of each card, so no order exists to leak."""
+
+from typing import Annotated
+
+from ..core import Byte, Record, State, Stream
+from .actions import ACTIONS, QUESTS, RANKS, ROOMS
+from .kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
+from .vocabulary import VALUES
+
+TABLE = 32  # the most cards that come into play in one turn
+MAX_TOPS = 12
+MAX_TASKS = 64
+WILDERNESS = 0
+
+# Where an ability comes from: a card's place on the table, or one of these.
+QUEST, GUILD, MONSTER, ROOM, FIRST_RANK = range(TABLE, TABLE + 5)
+NOWHERE = FIRST_RANK + RANKS
+
+
+class Heap(Record):
+    count: int
+    of: ByKind  # a Monster deck counts Monsters and Keys here
+
+
+class Player(Record):
+    xp: int
+    wounds: int
+    rank: int
+    room: int  # WILDERNESS in the Village too
+    guild: int
+    quest: int
+    quest_revealed: bool
+    had_last_turn: bool
+    gear: Annotated[list[int], GEAR]
+    turns: int
+    kills: int
+    keys: int
+    guardian_xp: int
+    shuffle: Stream
+    dice: Stream
+    hand: Heap
+    deck: Heap
+    discards: Heap
+    kept: Heap  # Static cards
+    owned: Heap
+    known: Heap  # the part of the hand that the others can work out
+    top_count: int
+    tops: Annotated[list[int], MAX_TOPS]  # cards put on the deck; the last is drawn first
+    top_is_secret: Annotated[list[bool], MAX_TOPS]
+    dealt_quests: Annotated[list[bool], QUESTS]
+
+
+class Played(Record):
+    kind: int
+    tags: int
+    holder: int
+    spare_skill: int
+    present: bool
+    borrowed: bool
+    stripped: bool
+    has_risen: bool
+    weapons: Byte
+    bonus: Values
+    values: Values  # printed, bonus and traits together
+
+
+class Table(Record):
+    """The cards in play, and all else that lasts for one turn."""
+
+    seat: int
+    revealed: bool
+    raiding: bool  # a Dungeon Phase after the Village, confined to the Wilderness
+    moving: bool
+    bought: bool
+    bought_extra: bool
+    fresh_potion: bool
+    delayed: bool
+    fought: bool
+    found_key: bool
+    reshuffled: bool
+    overloaded: bool
+    place: int  # the action that chose it
+    count: int
+    spent: int
+    light_left: int
+    foe: int
+    battle_room: int
+    roll: int
+    previous: int
+    chosen: int
+    gained: int
+    wounds_taken: int
+    caches_won: int
+    ranks_earned: int
+    abilities_fired: int
+    starter_physical: int
+    starter_magic: int
+    totals: Annotated[list[int], VALUES]
+    extra: Values  # from tokens, boards and dice
+    visited: Annotated[list[bool], ROOMS]
+    keys_aside: Annotated[list[Byte], DEPTHS]
+    used: Annotated[list[Byte], NOWHERE]  # a bit for each of a source's abilities
+    cards: Annotated[list[Played], TABLE]
+    risen: ByKind
+    treasures: Heap  # turned up by the Luck Stone
+
+
+class Task(Record):
+    verb: int
+    seat: int
+    amount: int
+    step: int
+    source: int
+    done: Byte
+    optional: bool
+    unsized: bool  # its amount is counted when its time comes
+
+
+class Lair(Record):
+    monster: int
+    deck: int  # that a face-down card came from
+    face_down: bool
+    from_setup: bool  # and so no Key
+
+
+class Thunderstone(State):
+    keys: int
+    last_round: bool
+    tasks: int
+    setup_luck: Stream
+    market_luck: Stream
+    treasure_luck: Stream
+    guesses: Stream
+    monster_luck: Annotated[list[Stream], DEPTHS]
+    heroes: Annotated[list[int], CLASSES]
+    market: Annotated[list[int], MARKET]
+    lairs: Annotated[list[Lair], ROOMS]
+    supply: Heap  # the stacks, Legendaries, spare Daggers and Wound cards
+    table: Table
+    agenda: Annotated[list[Task], MAX_TASKS]  # the last is next
+    players: Annotated[list[Player], MAX_PLAYERS]
+    monsters: Annotated[list[Heap], DEPTHS]
+    slain: Heap
+    treasures: Heap
+    destroyed: Heap
+    undealt: Heap  # Epic mode's three decks
+
+
+class Sums(Record):
+    values: Values
+
+
+class Choices(Record):
+    count: int
+    last: int
+    automatic: int  # a source with an ability that is used without asking, or NONE
+    legal: Annotated[list[bool], ACTIONS]

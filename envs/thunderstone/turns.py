@@ -1,0 +1,77 @@
+"""The start and end of a turn, and the last round."""
+
+from ..core import NOBODY, clear, is_in, next_in, rule, truncate
+from .actions import Act
+from .agenda import push
+from .heaps import add
+from .kit import DEPTHS, GUARDIAN, KEY, Kit
+from .scoring import end_game, hit_points
+from .state import WILDERNESS, Thunderstone
+from .tally import clear_table, lay_all
+from .village import visit
+from .vocabulary import Verb
+from .zones import draw_to_hand, put_away
+
+LAST_DRAW, LAST_DISCARDS = 6, 4
+
+
+@rule
+def begin_turn(s: Thunderstone, seat: int) -> None:
+    clear_table(s.table, seat)
+    push(s, Verb.END_TURN, 1).seat = NOBODY  # nobody's, so that it outlasts a forfeit
+    push(s, Verb.PREPARE, 1)
+
+
+@rule
+def prepare(s: Thunderstone, place: int) -> None:
+    s.table.place = place
+    if place == Act.GUARDIAN:
+        s.players[s.table.seat].room = WILDERNESS
+    if place <= Act.GUARDIAN:
+        push(s, Verb.EXPLORE, 1)
+        push(s, Verb.REVEAL, 1)
+    else:
+        visit(s, place)
+
+
+@rule
+def reveal(s: Thunderstone, kit: Kit) -> None:
+    player = s.players[s.table.seat]
+    lay_all(kit, s.table, player.kept)
+    lay_all(kit, s.table, player.hand)
+    clear(player.kept)
+    clear(player.hand)
+    clear(player.known)
+    s.table.revealed = True
+
+
+@rule
+def end_turn(s: Thunderstone, kit: Kit) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    if t.revealed:
+        hand_size = hit_points(kit, player, t.totals[Verb.HP])
+        put_away(s)
+        draw_to_hand(s, player, hand_size)
+    for deck in range(DEPTHS):
+        add(s.monsters[deck], KEY, t.keys_aside[deck])
+    player.turns, player.had_last_turn = player.turns + 1, s.last_round
+    clear_table(t, t.seat)
+    push(s, Verb.NEXT_TURN, 1).seat = NOBODY
+    if s.keys >= kit.keys_needed and not s.last_round:
+        s.last_round, s.lairs[WILDERNESS].monster = True, GUARDIAN
+        for later in range(s.seats, 0, -1):
+            seat = (t.seat + later) % s.seats
+            if is_in(s, seat):
+                draw_to_hand(s, s.players[seat], LAST_DRAW)
+                push(s, Verb.LAST_DISCARD, LAST_DISCARDS).seat = seat
+
+
+@rule
+def next_turn(s: Thunderstone, kit: Kit) -> None:
+    seat = next_in(s, s.table.seat)
+    if s.players[seat].had_last_turn:
+        end_game(s, kit)
+    elif s.players[seat].turns >= kit.turns and not s.last_round:
+        truncate(s)
+    else:
+        begin_turn(s, seat)

@@ -1,0 +1,197 @@
+"""The words that cards are written in: keywords, timings, things to count, and effects."""
+
+from enum import IntEnum, auto
+
+
+class _Bits(IntEnum):
+    """Each member is one bit, so that a set of them is one integer."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return 1 << count
+
+
+class Tag(_Bits):
+    HERO = auto()
+    ITEM = auto()
+    SPELL = auto()
+    WEAPON = auto()
+    WOUND = auto()
+    STARTER = auto()
+    TREASURE = auto()
+    LEGENDARY = auto()
+    THUNDERSTONE = auto()  # in the title
+    LEVEL_0 = auto()
+    VETERAN = auto()  # level 2 or more
+    STATIC = auto()
+    CLERIC = auto()
+    FIGHTER = auto()
+    ROGUE = auto()
+    WIZARD = auto()
+    AVIAN = auto()
+    BEAST = auto()
+    CELESTIAL = auto()
+    DWARF = auto()
+    ELF = auto()
+    GNOME = auto()
+    HALFLING = auto()
+    HUMAN = auto()
+    ORC = auto()
+    URQUEAN = auto()
+    ARCANE = auto()
+    CHAOS = auto()
+    DIVINE = auto()
+    ELEMENTAL = auto()
+    MAGIC = auto()
+    BLUNT = auto()
+    BOW = auto()
+    EDGED = auto()
+    DEMON = auto()
+    FEY = auto()
+    GIANT = auto()
+    GOLEM = auto()
+    HUMANOID = auto()
+    KOBOLD = auto()
+    SWARM = auto()
+    UNDEAD = auto()
+    # These depend on the table, and on which card asks.
+    WIELDED = auto()
+    ARMED = auto()
+    THIS = auto()
+    OTHER = auto()
+    CHOSEN = auto()
+    HOLDER = auto()
+    HELD = auto()
+
+
+class Timing(_Bits):
+    # The player chooses whether to use these.
+    VILLAGE = auto()
+    DUNGEON = auto()
+    SPOILS = auto()
+    ON_BUY = auto()
+    AFTER_VILLAGE = auto()
+    # Traits.
+    ALWAYS = auto()
+    AURA = auto()
+    # These must resolve.
+    ON_GAIN = auto()
+    ON_WOUND = auto()
+    DISCARDED = auto()
+    GAINED = auto()
+    ENTER = auto()
+    LEAVE = auto()
+    THROUGH = auto()
+    BATTLE = auto()
+    ON_ROLL = auto()
+    BEFORE = auto()
+    AFTER = auto()
+    REWARD = auto()
+
+
+OPTIONAL = Timing.VILLAGE | Timing.DUNGEON | Timing.SPOILS | Timing.ON_BUY | Timing.AFTER_VILLAGE
+ALERTS = Timing.ENTER | Timing.LEAVE | Timing.THROUGH
+
+
+class Count(IntEnum):
+    NOTHING = 0
+    CARDS = auto()
+    PAIR = auto()
+    WOUNDS = auto()
+    LIGHT = auto()
+    KEYS = auto()
+    ROLL = auto()
+    PREVIOUS = auto()
+    MONSTER = auto()
+    MONSTER_LEVEL = auto()
+    WOUNDS_TAKEN = auto()
+    CACHES_WON = auto()
+
+
+class Verb(IntEnum):
+    """What a step of an ability does. The rules put their own steps on the same agenda."""
+
+    # Each of these adds to a value of the same name: first a player's, then a Monster's.
+    PHYSICAL = 0
+    MAGIC = auto()
+    GOLD = auto()
+    LIGHT = auto()
+    SKILL = auto()
+    SKILL_NEEDED = auto()
+    HP = auto()
+    WARD = auto()
+    IMMUNITY = auto()
+    DELAY = auto()
+    LUCK = auto()
+    HEALTH = auto()
+    ARMOR = auto()
+    MAGIC_RESISTANCE = auto()
+    DAMAGE = auto()
+    STARTER_PROOF = auto()
+    # These need no choice.
+    RATIONS = auto()
+    LANTERN = auto()
+    POTION = auto()
+    XP = auto()
+    PAY = auto()
+    KEYWORDS = auto()
+    DRAW = auto()
+    MILL = auto()
+    WOUND = auto()
+    LOSE_GEAR = auto()
+    TREASURE = auto()
+    ROLL_HEALTH = auto()
+    ROLL_ARMOR = auto()
+    RAID = auto()
+    RETREAT = auto()
+    # The rules' own steps that need no choice.
+    ABILITY = auto()
+    DEAL = auto()
+    REVEAL = auto()
+    GO = auto()
+    BATTLE = auto()
+    JUDGE = auto()
+    REWARD = auto()
+    END_TURN = auto()
+    NEXT_TURN = auto()
+    # From here on, each is a question. These six take a card out of play.
+    DISCARD = auto()
+    DESTROY = auto()
+    DISCARD_LEFT = auto()
+    DISCARD_RIGHT = auto()
+    TOP_DECK = auto()
+    SHUFFLE_IN = auto()
+    BOOST_SKILL = auto()
+    BOOST_ATTACK = auto()
+    HEAL = auto()
+    LEVEL = auto()
+    LEVEL_FREE = auto()
+    BUY = auto()
+    TRADE = auto()
+    GAIN = auto()
+    BORROW = auto()
+    RECOVER = auto()
+    TOP_DECK_GAINED = auto()
+    # The rules' own questions.
+    KEEP_QUEST = auto()
+    JOIN_GUILD = auto()
+    PREPARE = auto()
+    TEMPLE = auto()
+    MAKE_ROOM = auto()
+    RESTOCK = auto()
+    ABILITIES = auto()
+    SHOP = auto()
+    PROMOTE = auto()
+    EXPLORE = auto()
+    HAND_TO = auto()
+    STRIP = auto()
+    ORDER = auto()
+    PICK_TREASURE = auto()
+    TRAIN = auto()
+    LAST_DISCARD = auto()
+
+
+VALUES = int(Verb.RATIONS)
+FIRST_QUESTION = int(Verb.DISCARD)
+QUESTIONS = len(Verb) - FIRST_QUESTION
+CARD_VERBS = [verb for verb in Verb if verb < Verb.ABILITY or Verb.DISCARD <= verb < Verb.KEEP_QUEST]
