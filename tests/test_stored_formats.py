@@ -1,5 +1,6 @@
 """Files in released formats, which every later release must open. Never regenerate them."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.training.sweeps.plan import plan_jobs
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -25,7 +27,19 @@ def test_an_agent_file_plays_as_it_did():
     assert again.results[0].figures == pytest.approx(stored.results[0].figures, abs=0.1)
 
 
-@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks"])
+@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks", "thunderstone"])
 def test_a_components_file_means_what_it_did(game):
     digest = find_variant(game, {"components": STORED / f"{game}.toml"}).components_digest
     assert digest == find_variant(game).components_digest
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("records/*.json")), ids=lambda path: path.stem)
+def test_a_record_replays(path):
+    assert training.read_record(path).payoffs == json.loads(path.read_text())["result"]["payoffs"]
+
+
+def test_a_sweep_file_plans_its_jobs(tmp_path):
+    jobs = plan_jobs(STORED / "sweep.toml", tmp_path)
+    assert [(job.seed, job.recipe.ppo.gamma, job.recipe.steps) for job in jobs] == [
+        (seed, gamma, 4096) for seed in (1, 2) for gamma in (0.9, 0.99)
+    ]
