@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -17,6 +18,16 @@ _OVERSAMPLING = 2  # Pillow does not smooth edges, so draw large and shrink
 @functools.cache
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
+
+
+@functools.lru_cache(maxsize=2048)
+def _lettering(text: str, size: int, anchor: str) -> tuple[Image.Image, int, int]:
+    """A stencil and its offset. Setting type is most of a picture's cost, and most text repeats from move to move."""
+    how: dict[str, Any] = {"font": _font(size), "anchor": anchor, "spacing": 1, "align": "center"}
+    left, top, right, bottom = map(round, ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **how))
+    stencil = Image.new("L", (right - left + 1, bottom - top + 1))
+    ImageDraw.Draw(stencil).text((-left, -top), text, 255, **how)
+    return stencil, left, top
 
 
 def around(centre: Point, radius: float, turns: float) -> Point:
@@ -49,8 +60,8 @@ class Canvas:
 
     def text(self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm") -> None:
         """`anchor` is Pillow's: left, middle or right, then m for the vertical middle."""
-        font = _font(self._length(size))
-        self._pen.text(self._scale([at])[0], text, colour, font, anchor, spacing=1, align="center")
+        stencil, left, top = _lettering(text, self._length(size), anchor)
+        self._pen.bitmap((round(at[0] * _OVERSAMPLING) + left, round(at[1] * _OVERSAMPLING) + top), stencil, colour)
 
     def target(self, action: str, x: float, y: float, width: float, height: float) -> None:
         """In the browser, a click on this box plays `action` whenever that is legal."""

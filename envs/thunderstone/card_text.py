@@ -30,7 +30,6 @@ COUNTS = {
     "light": "Light",
     "keys": "Key found",
     "roll": "roll",
-    "previous": "one so picked",
     "monster-level": "Monster level",
     "wounds-taken": "Wound this turn",
     "caches-won": "Cache won",
@@ -99,7 +98,7 @@ def _cards(text: str, noun: str = "card") -> str:
         named = [f"non-{title(word[1:])}" if word[0] == "-" else RELATIONS.get(word) or title(word) for word in words]
         return " ".join([*named, *([] if NOUNS & set(words) else [noun])]).strip()
 
-    return " or ".join(side(part.split()) for part in text.split("|"))
+    return " or ".join(side(part.split()) for part in text.split("|")).replace(" card or ", " or ")
 
 
 def _counted(tally: Tally) -> str:
@@ -144,7 +143,7 @@ def _effect(effect: Effect) -> str:
         words += f", and draw any {cards}"
     elif effect.cards and effect.do not in EFFECTS:
         words += f" if {_cards(effect.cards, '')}"
-    words += f" per {_counted(effect.per)}" if effect.per else ""
+    words += f" per {_counted(effect.per)}".replace("per previous", "for each") if effect.per else ""
     return words + (f", at most 1 per {_counted(effect.limit)}" if effect.limit else "")
 
 

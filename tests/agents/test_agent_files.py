@@ -9,7 +9,7 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents.loading import WEIGHTS
-from clockwork_rl.agents.network import sample
+from clockwork_rl.agents.sampling import sample
 from clockwork_rl.envs.catalog import find_game
 from helpers import refusal
 
@@ -92,7 +92,11 @@ def test_models_that_a_file_cannot_hold_are_refused(tmp_path):
 
 
 def test_sampling_follows_the_policy_and_never_picks_an_illegal_action():
-    log_probabilities = torch.tensor([-1e8, np.log(0.25), -1e8, np.log(0.75), -1e8]).float().expand(1000, 5)
-    actions = sample(log_probabilities, torch.arange(1000) / 1000)
+    logits, masks = (
+        np.tile(np.log([9, 1, 9, 3, 9], dtype=np.float32), (1000, 1)),
+        np.tile(np.int8([0, 1, 0, 1, 0]), (1000, 1)),
+    )
+    actions, log_chances = sample(logits, masks, np.arange(1000, dtype=np.float32) / 1000)
+    assert np.exp(log_chances) == pytest.approx(actions / 4)
     assert np.bincount(actions, minlength=5) == pytest.approx([0, 250, 0, 750, 0], abs=1)
     assert set(actions.tolist()) == {1, 3}
