@@ -29,21 +29,9 @@ View = dict[str, Any]
 RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "redraw")
 # Environments and commands take these beside a game's options.
 RESERVED = (
-    *("game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode"),
-    *(
-        "autoreset",
-        "autoreset_mode",
-        "agent",
-        "agents",
-        "against",
-        "baseline",
-        "games",
-        "out",
-        "ray",
-        "record",
-        "steps",
-    ),
-)
+    "game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode", "autoreset",
+    "autoreset_mode", "agent", "agents", "against", "baseline", "games", "out", "ray", "record", "steps",
+)  # fmt: skip
 
 
 class Options(Schema):

@@ -1,5 +1,6 @@
 """The Thunderstone Champions."""
 
+import warnings
 from dataclasses import replace
 
 from ....envs.core import Variant
@@ -96,6 +97,8 @@ BUILDER = {
 
 def _pretrained(variant: Variant) -> Agent:
     """It learned with two players, but its observation has room for four."""
+    if variant.seats != 2:
+        warnings.warn("The agent pretrained learned with players=2, and plays badly with more.", stacklevel=2)
     return shipped("thunderstone")(replace(variant, options=variant.options.model_copy(update={"players": 2})))
 
 
