@@ -32,7 +32,7 @@ const players = () => [...byId("seats").elements].map((select) => select.value);
 async function layOutSeats(kept) {
   const asked = JSON.stringify(setting());
   const { seats } = await api("seats", setting());
-  if (asked !== JSON.stringify(setting())) return;
+  if (asked !== JSON.stringify(setting())) return layOutSeats(kept); // it was edited meanwhile
   const field = (_, seat) => {
     const chosen = kept[seat] ?? (seat ? game.opponent : YOU);
     return make("label", {}, `player_${seat}`, menu([YOU, ...game.agents], chosen, { id: `player-${seat}` }));
