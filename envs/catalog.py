@@ -48,6 +48,12 @@ def _own(game: Game) -> Game:
     return game
 
 
+def check_findable(game: Game, why: str) -> None:
+    """Another process finds a game only by a built-in name or by its file."""
+    if not game.reference and game.name not in GAMES:
+        raise InputError(f"{why} Give {game.name} as file.py:name.")
+
+
 def find_variant(game: str | Game, options: Mapping[str, Any] | None = None) -> Variant:
     return find_game(game).configure(options)
 

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ..agents.architecture import Architecture
 from ..agents.loading import resolve
-from ..envs.catalog import GAMES, find_game, find_variant
+from ..envs.catalog import GAMES, check_findable, find_game, find_variant
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent
 from ..envs.core.components import format_version
@@ -177,9 +177,9 @@ class Order(NamedTuple):
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "Order":
         """`source` is a game, a shipped recipe's name or a file. A user's game gets a general recipe."""
-        if isinstance(source, Game) and not source.reference and source.name not in GAMES:
-            raise InputError(f"A run records where its game is written. Give {source.name} as file.py:name.")
-        source = source.reference or source.name if isinstance(source, Game) else source
+        if isinstance(source, Game):
+            check_findable(source, "A run records where its game is written.")
+            source = source.reference or source.name
         if is_reference(str(source)):
             return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})
         path = find_recipe(source)

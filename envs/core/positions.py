@@ -16,6 +16,7 @@ from .threads import spread, threads_for
 
 MAX_SLOTS = 2**18
 FAULTS = (IndexError, ArithmeticError, AssertionError)
+BUILT_IN_MODULES = str(__package__).removesuffix("core")
 
 
 class IllegalActionError(InputError):
@@ -174,9 +175,10 @@ class Positions:
 
     def view(self, slot: int, seat: int) -> View:
         view = self.variant.game.view(self.states[slot], self.variant, int(seat))
-        if self.variant.game.reference:  # a field of the state is a NumPy value, which is easily left in a user's view
-            return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
-        return view
+        if getattr(self.variant.game.view, "__module__", "").startswith(BUILT_IN_MODULES):
+            return view
+        # A field of the state is a NumPy value, which is easily left in a user's view.
+        return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
 
     def arrangement(self, slot: int) -> dict[str, Any]:
         """The options for `start` that would repeat what agents announced as they sat down."""

@@ -14,6 +14,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_checker import check_env
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.envs.core.user_code import load_reference
 from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, python, refusal
 
 SOURCE = (ROOT / "examples/kuhn_poker.py").read_text()
@@ -133,8 +134,10 @@ def test_a_fault_that_search_meets_is_the_game_s_and_no_forfeit(tmp_path):
     assert "no field pot" in refusal("evaluate", game, "search")
 
 
-def test_a_view_may_hold_the_state_s_own_fields(tmp_path):
+@pytest.mark.parametrize("by_file", [True, False])
+def test_a_view_may_hold_the_state_s_own_fields(tmp_path, by_file):
     game, _ = edited(tmp_path, 'return {"card"', 'return {"bets": s.bets, "seats": s.seats, "card"')
+    game = game if by_file else load_reference(game)
     assert json.dumps(envs.make_batch(game, 1).view(0)).startswith('{"bets": [0, 0], "seats": 2')
 
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.catalog import GAMES, find_game
+from ...envs.catalog import check_findable, find_game
 from ...envs.core import Variant
 from ...envs.core.positions import Positions
 from ..arena import Entrant, Lineup, Outcomes, play
 from .connection import Cluster
-from .parcel import Parcel, check_portable
+from .parcel import Parcel
 
 
 class Contest(NamedTuple):
@@ -37,7 +37,7 @@ def play_remotely(
     keep_moves: bool,
 ) -> Iterator[tuple[Lineup, Outcomes]]:  # fmt: skip
     """In the order of `lineups`. `entrants` are `agents` as loaded here, and are told of their errors."""
-    check_portable(variant.game, GAMES)
+    check_findable(variant.game, "Other machines load a game from its file.")
     agents = [str(agent) if isinstance(agent, PathLike) else agent for agent in agents]
     parcel = Parcel(variant.game, [agent for agent in agents if isinstance(agent, str)])
     contest = Contest(parcel, variant.options.model_dump(mode="json"), variant.component_values, agents, keep_moves)

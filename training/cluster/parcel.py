@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from ...agents.loading import file_of, search_settings
-from ...envs.core import Game, InputError
+from ...envs.core import Game
 from ...envs.core.cache import cache_folder
 from ...envs.core.files import write_file
 from ...envs.core.user_code import is_reference, source_files
@@ -67,8 +67,3 @@ class Parcel:
 
 def digest_of(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
-
-
-def check_portable(game: Game, built_in: Iterable[str]) -> None:
-    if not game.reference and game.name not in built_in:
-        raise InputError(f"Other machines load a game from its file. Give {game.name} as file.py:name.")

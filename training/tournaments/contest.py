@@ -1,7 +1,7 @@
 """Running a tournament."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from os import PathLike
 from typing import Any
@@ -47,9 +47,8 @@ def tournament(
     entrants = enter(agents, variant, least=2, most=MAX_ENTRANTS)
     folder = None if out is None else user_path(out)
     recorder = Recorder.of(record, variant, only_losses)
-    by_seat = [
-        f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(variant.seats)
-    ]
+    scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
+    ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
     lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
     with ExitStack() as stack:
         if ray is None:
@@ -59,19 +58,8 @@ def tournament(
             played = play_remotely(
                 stack.enter_context(connect(ray)), variant, agents, entrants, lineups, bool(recorder)
             )
-        write_rows = stack.enter_context(
-            csv_rows(folder and folder / "games.csv", ["game", "deal", "truncated", *by_seat])
-        )
-        scores, done = [Score(entrant, variant) for entrant in entrants], 0
-        ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
-        labels = [entrant.label for entrant in entrants]
-        for lineup, outcomes in played:
-            _count(lineup, outcomes, scores, ledger)
-            if recorder:
-                recorder.add(outcomes, labels, lineup.seating, done + outcomes.positions.all)
-            if folder:
-                write_rows(_rows(outcomes, np.array(labels, object)[lineup.seating], done))
-            done += len(lineup.seating)
+        write_rows = stack.enter_context(csv_rows(folder and folder / "games.csv", _columns(variant.seats)))
+        for done in _count(played, labels, scores, ledger, recorder, folder and write_rows):
             if on_progress:
                 on_progress(done, games * schedule.tables)
     result = conclude(variant, scores, ledger, games, seed)
@@ -89,11 +77,27 @@ def _lineups(schedule: Schedule, seats: int, games: int, seed: int) -> Iterator[
         yield Lineup(seating, batch.deals[deal_indexes], batch.numbers[deal_indexes], rng)
 
 
-def _count(lineup: Lineup, outcomes: Outcomes, scores: Sequence[Score], ledger: Ledger) -> None:
-    ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
-    for index, score in enumerate(scores):
-        slots, seats = np.nonzero(lineup.seating == index)
-        score.add(outcomes, slots.copy(), seats.copy())
+def _count(
+    played: Iterable[tuple[Lineup, Outcomes]],
+    labels: list[str],
+    scores: Sequence[Score],
+    ledger: Ledger,
+    recorder: Recorder | None,
+    write_rows: Callable[[Any], None] | None,
+) -> Iterator[int]:
+    """Yields the number of games done, after each lineup."""
+    done = 0
+    for lineup, outcomes in played:
+        ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
+        for index, score in enumerate(scores):
+            slots, seats = np.nonzero(lineup.seating == index)
+            score.add(outcomes, slots.copy(), seats.copy())
+        if recorder:
+            recorder.add(outcomes, labels, lineup.seating, done + outcomes.positions.all)
+        if write_rows:
+            write_rows(_rows(outcomes, np.array(labels, object)[lineup.seating], done))
+        done += len(lineup.seating)
+        yield done
 
 
 def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -102,6 +106,11 @@ def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Genera
     deal, rotation = np.indices(seating.shape[:3])[0], np.arange(seating.shape[1])[:, None]
     wanted = batch.numbers[deal] * seating.shape[1] + rotation < games
     return seating[wanted], deal[wanted]
+
+
+def _columns(seats: int) -> list[str]:
+    by_seat = [f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(seats)]
+    return ["game", "deal", "truncated", *by_seat]
 
 
 def _rows(outcomes: Outcomes, labels: np.ndarray, first_game: int) -> zip:
