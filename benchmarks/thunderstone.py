@@ -11,7 +11,6 @@ from clockwork_rl.envs.core.agent import ask
 from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.envs.thunderstone.actions import KINDS, Act
 from clockwork_rl.envs.thunderstone.components import LISTED
-from clockwork_rl.envs.thunderstone.packing import index_of
 from clockwork_rl.envs.thunderstone.vocabulary import Verb
 from clockwork_rl.training.arena import Entrant, Outcomes, play, rounds
 from clockwork_rl.training.provenance import hardware
@@ -47,7 +46,7 @@ def rate(happened: np.ndarray) -> dict[str, Any]:
 
 def cards_seen(outcomes: Outcomes) -> set[str]:
     """Those that were owned or destroyed at the end, the Monsters killed, and the boards used."""
-    states, index = outcomes.positions.states, index_of(outcomes.positions.variant.components)
+    states, index = outcomes.positions.states, outcomes.positions.variant.components.index
     players = states["players"][:, :2]
     gained = players["owned"]["of"].any(axis=(0, 1))
     if outcomes.positions.variant.options.adventure != "epic":  # where a card can be destroyed unsold
@@ -94,7 +93,7 @@ def main() -> None:
         }
         seen["scripts"] |= cards_seen(alike) | cards_seen(styles)
         seen["random"] |= cards_seen(easy)
-    index = index_of(variant.components)
+    index = variant.components.index
     everything = {*index.names.values(), *(card.name for card in (*index.monsters[1:], *index.quests.values()))}
     report["cards"] = len(everything)
     report["unseen_in_scripted_play"] = sorted(everything - seen["scripts"])

@@ -12,7 +12,6 @@ from clockwork_rl.envs.thunderstone.card_text import (
     title,
     values_text,
 )
-from clockwork_rl.envs.thunderstone.packing import index_of
 
 OPENING = """# Thunderstone Quest: the cards
 
@@ -30,7 +29,7 @@ def table(heading: str, columns: str, rows: Iterable[Sequence[object]]) -> str:
 
 def page() -> str:
     components = find_variant("thunderstone").components
-    index = index_of(components)
+    index = components.index
     cards = [
         (
             title(index.names[kind]),

@@ -1,5 +1,6 @@
 """Thunderstone's options and components file."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
@@ -10,7 +11,7 @@ from ..core.components import ComponentsFile, Entry, Name, check_distinct
 from ..core.errors import unknown
 from ..core.schema import Schema, one_of
 from .abilities import PRINTED_TAGS, CardFilter, Keywords, Power, bits
-from .actions import GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES, RANKS, ROOMS
+from .actions import FIRST_HERO, GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES, RANKS, ROOMS
 from .kit import ABILITIES_A_CARD, CLASSES, DEPTHS, GROUP_SIZE, GROUPS, MARKET, MAX_PLAYERS, MONSTERS
 from .setup import CLASS_TAGS, NOT_FOR_SALE
 from .village import MARKET_TYPES
@@ -210,6 +211,10 @@ class Components(ComponentsFile):
         """In the order of their numbers."""
         return [self.rat, self.guardian, *(monster for group in self.groups for monster in group.monsters)]
 
+    @functools.cached_property
+    def index(self) -> "Index":
+        return Index(self)
+
     def _powers(self) -> Iterator[tuple[str, Power]]:
         owners = [*self.cards, *self.monsters, *self.rooms, *self.guilds]
         yield from ((owner.name, power) for owner in owners for power in owner.abilities)
@@ -225,6 +230,9 @@ class Components(ComponentsFile):
         numbered("Guild", [guild.name for guild in self.guilds], GUILD_NAMES)
         for kind, entries in (("Monster", self.monsters), ("group", self.groups), ("adventure", self.adventures)):
             check_distinct(kind, [entry.name for entry in entries])
+        levels = [f"{hero.name}-{level}" for hero in self.heroes for level in range(1, LEVELS + 1)]
+        for name in cards.keys() & levels:
+            raise InputError(f"cards[{name}].name: that is the name of a Hero's level. Choose another.")
         if len(self.monsters) > MONSTERS:
             raise InputError(
                 f"The Monster {self.monsters[MONSTERS].name!r} does not fit: there is room for {MONSTERS}."
@@ -256,3 +264,27 @@ class Components(ComponentsFile):
         if missing := set(range(1, DEPTHS + 1)) - {group.level for group in self.groups}:
             raise InputError(f"groups: there is none of level {min(missing)}.")
         return self
+
+
+class Index:
+    """The number of each named thing, and back."""
+
+    def __init__(self, components: Components) -> None:
+        self.kinds = numbered("card", [card.name for card in components.cards], PLAIN_NAMES)
+        self.faces: dict[int, Face] = {self.kinds[card.name]: card for card in components.cards}
+        self.sources = {self.kinds[card.name]: card.source for card in components.cards}
+        self.keywords = {self.kinds[card.name]: card.keywords for card in components.cards}
+        lines = numbered("Hero", [hero.name for hero in components.heroes], HERO_NAMES)
+        self.heroes = {name: FIRST_HERO + LEVELS * line for name, line in lines.items()}
+        self.names = {kind: name for name, kind in self.kinds.items()}
+        for hero in components.heroes:
+            for level, face in enumerate(hero.levels):
+                kind = self.heroes[hero.name] + level
+                self.faces[kind], self.names[kind], self.sources[kind] = face, f"{hero.name}-{level + 1}", hero.source
+                self.keywords[kind] = f"hero {hero.keywords} {face.keywords}{' legendary' * (level == LEVELS - 1)}"
+        self.kinds |= {name: kind for kind, name in self.names.items() if kind >= FIRST_HERO}
+        quests = numbered("Side Quest", [quest.name for quest in components.quests], QUEST_NAMES)
+        guilds = numbered("Guild", [guild.name for guild in components.guilds], GUILD_NAMES)
+        self.quests = {quests[quest.name]: quest for quest in components.quests}
+        self.guilds = {guilds[guild.name]: guild for guild in components.guilds}
+        self.monsters = components.monsters

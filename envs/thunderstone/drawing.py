@@ -1,6 +1,5 @@
 """A Thunderstone view as a picture: the Dungeon on the left, the Village on the right, the cards below."""
 
-import textwrap
 from collections import Counter
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from ..core import Variant, View
 from ..core.canvas import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas
 from .actions import ACTION_NAMES, ROOM_NAMES, WIELD
 from .card_text import defences_text, face_text, powers_text, title, values_text
-from .packing import index_of
+from .lettering import width_of, wrapped
 from .text import boards, defences, gear, headline, name, progress, standing, totals
 from .wording import ACQUIRING
 
@@ -18,6 +17,7 @@ WIDTH, HEIGHT, MARGIN, GAP = 960, 800, 12, 6
 BOARD_TOP, ROW = 50, 112
 ROOM_WIDTH, STACK_WIDTH, VILLAGE_X = 226, 152, 480
 CHAMPIONS_Y, CARDS_Y = 526, 616
+FIGURE = 20  # the width that one takes
 MOST_CARDS_SHOWN = 16
 FILLS = {"hero": "#dce6f2", "weapon": "#f3dcd3", "spell": "#e6def0", "item": "#f6e9c4"}
 TYPES = ("cleric", "fighter", "rogue", "wizard", "item", "spell", "weapon")
@@ -28,6 +28,10 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
+
+    def short_of(self, taken: float) -> "Box":
+        """Less what is `taken` on the right."""
+        return self._replace(width=self.width - taken)
 
 
 def picture(view: View, variant: Variant) -> Image:
@@ -49,7 +53,7 @@ def picture(view: View, variant: Variant) -> Image:
 
 def _write(canvas: Canvas, box: Box, y: float, words: str, size: float, colour: str, lines: int) -> float:
     """Wrapped, and cut short after `lines`. Returns where the next text goes."""
-    for line in textwrap.wrap(words, int((box.width - 12) / (size * 0.48)), max_lines=max(lines, 1), placeholder="..."):
+    for line in wrapped(words, box.width - 12, size, max(lines, 1)):
         canvas.text((box.x + 7, y), line, size, colour)
         y += size + 2
     return y
@@ -63,10 +67,13 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
     box = Box(x, BOARD_TOP + (number + 1) // 2 * (ROW + GAP), width, ROW)
     canvas.box(*box, CARD, RULE, 6)
     canvas.box(box.x, box.y, box.width, 20, INK, radius=6)
-    canvas.text((box.x + 7, box.y + 10), f"{label.upper() + '  ' if number else ''}{title(room['name'])}", 12, CARD)
-    canvas.text((box.x + box.width - 7, box.y + 10), f"{room['light']} Light", 12, CARD, "rm")
+    heading, light = f"{label.upper() if number else ''} {title(room['name'])}", f"{room['light']} Light"
+    _write(canvas, box.short_of(width_of(light, 12) + GAP), box.y + 10, heading, 12, CARD, 1)
+    canvas.text((box.x + box.width - 7, box.y + 10), light, 12, CARD, "rm")
+    here = [seat for seat, champion in enumerate(view["champions"]) if champion["room"] == label]
     empty = "Face-down Monster" if room["face_down"] else "Empty"
-    y = _write(canvas, box, box.y + 32, title(monster["name"]) if monster else empty, 14, INK if monster else FADED, 1)
+    occupant, colour = (title(monster["name"]), INK) if monster else (empty, FADED)
+    y = _write(canvas, box.short_of(FIGURE * len(here)), box.y + 32, occupant, 14, colour, 1)
     if monster:
         y = _write(canvas, box, y, defences(monster), 11, RED, 2)
         y = _write(canvas, box, y, monster["text"], 10, INK, int((box.y + ROW - y) // 12) - 1)
@@ -76,9 +83,8 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
             filter(None, [room["face_down"] and f"{defences_text(entry, '+')}.", powers_text(entry.abilities)])
         )
         _write(canvas, box, y, f"Room: {own}", 10, FADED, int((box.y + ROW - y + 6) // 12))
-    here = [seat for seat, champion in enumerate(view["champions"]) if champion["room"] == label]
     for place, seat in enumerate(here):
-        _draw_figure(canvas, view, seat, box.x + box.width - 14 - 20 * place, box.y + 33)
+        _draw_figure(canvas, view, seat, box.x + box.width - 14 - FIGURE * place, box.y + 33)
     canvas.target("fight" if view["seat"] in here else f"move-to-{label}", *box)
 
 
@@ -88,7 +94,7 @@ def _draw_figure(canvas: Canvas, view: View, seat: int, x: float, y: float) -> N
 
 
 def _draw_face(canvas: Canvas, variant: Variant, card: str, box: Box, label: str, size: float) -> float:
-    index = index_of(variant.components)
+    index = variant.components.index
     kind = index.kinds[card]
     keywords = index.keywords[kind].split()
     canvas.box(*box, next((fill for word, fill in FILLS.items() if word in keywords), CARD), RULE, 6)
@@ -101,9 +107,9 @@ def _draw_stack(canvas: Canvas, view: View, variant: Variant, stack: View | None
         return canvas.box(*box, PAPER, RULE, 6)
     y = _draw_face(canvas, variant, stack["card"], box, title(stack["card"]), 10)
     _write(canvas, box, y, stack["text"], 10, INK, int((box.y + ROW - 14 - y) // 12))
-    index = index_of(variant.components)
+    index = variant.components.index
     kinds = [word for word in index.keywords[index.kinds[stack["card"]]].split() if word in TYPES]
-    canvas.text((box.x + 7, box.y + ROW - 10), f"{title('-'.join(kinds))} x{stack['left']}", 10, FADED)
+    _write(canvas, box.short_of(FIGURE), box.y + ROW - 10, f"{title('-'.join(kinds))} x{stack['left']}", 10, FADED, 1)
     canvas.disc((box.x + box.width - 14, box.y + ROW - 13), 10, BRASS)
     canvas.text((box.x + box.width - 14, box.y + ROW - 13), str(stack["cost"]), 12, CARD, "mm")
     if view["question"] and view["question"]["asks"] in ACQUIRING:
@@ -123,7 +129,7 @@ def _draw_champion(canvas: Canvas, view: View, seat: int, box: Box) -> None:
 
 def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
     """The cards in play if there are any, and otherwise the viewer's hand. Equal cards share a place."""
-    played, index = view["in_play"], index_of(variant.components)
+    played, index = view["in_play"], variant.components.index
     if view["totals"]:
         caption = f"In play for {name(view, view['turn_of'])}: {totals(view)}"
         cards = Counter((card["card"], _note(card, played)) for card in played)
@@ -134,7 +140,7 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
     width, asks = (WIDTH - 2 * MARGIN + GAP) / 8, view["question"] and view["question"]["asks"]
     for place, ((card, note), copies) in enumerate(list(cards.items())[:MOST_CARDS_SHOWN]):
         box = Box(MARGIN + place % 8 * width, CARDS_Y + place // 8 * 90, width - GAP, 84 if len(cards) > 8 else 174)
-        y = _draw_face(canvas, variant, card, box, title(card) + f" x{copies}" * (copies > 1), 10)
+        y = _draw_face(canvas, variant, card, box, f"{copies} x " * (copies > 1) + title(card), 10)
         y = _write(canvas, box, y, note, 10, RED, 2)
         kind = index.kinds[card]
         if len(cards) <= 8:

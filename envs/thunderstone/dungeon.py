@@ -71,8 +71,28 @@ def go(s: Thunderstone, kit: Kit, goal: int) -> None:
 
 
 @rule
+def has_aura(s: Thunderstone, kit: Kit) -> bool:
+    for room in range(ROOMS):
+        if _gives_aura(s, kit, room):
+            return True
+    return False
+
+
+@rule
+def _gives_aura(s: Thunderstone, kit: Kit, room: int) -> bool:
+    monster = shown_monster(s, room)
+    return monster != NONE and kit.monsters[monster].text.timings & Timing.AURA.value != 0
+
+
+@rule
 def size_up(s: Thunderstone, kit: Kit, t: Table, room: int, foe: Sums) -> None:
     """The values of the Monster in `room` against the cards on `t`. Of one face down, only the room's part."""
+    size_up_among(s, kit, t, room, has_aura(s, kit), foe)
+
+
+@rule
+def size_up_among(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, foe: Sums) -> None:
+    """For sizing up every room, with `has_aura` asked only once."""
     monster = shown_monster(s, room)
     values, boosts = foe.values, kit.rooms[room].values
     printed = kit.monsters[monster].values if monster != NONE else kit.rooms[WILDERNESS].values
@@ -83,10 +103,9 @@ def size_up(s: Thunderstone, kit: Kit, t: Table, room: int, foe: Sums) -> None:
     for text in (kit.monsters[monster].text, kit.rooms[room].text):
         if text.timings & Timing.ALWAYS.value:
             add_traits(s, kit, t, text, MONSTER, NONE, foe.values)
-    for other in range(ROOMS):
-        giver = shown_monster(s, other)
-        if other != room and giver != NONE and kit.monsters[giver].text.timings & Timing.AURA.value:
-            _add_aura(s, kit, t, giver, kit.monsters[monster].tags, foe)
+    for other in range(ROOMS if auras else 0):
+        if other != room and _gives_aura(s, kit, other):
+            _add_aura(s, kit, t, s.lairs[other].monster, kit.monsters[monster].tags, foe)
     if t.foe != NONE and t.battle_room == room:
         for verb in range(Verb.HEALTH.value, VALUES):
             foe.values[verb] += t.extra[verb]

@@ -10,6 +10,7 @@ from .setup import deal_hands
 from .state import MONSTER, TABLE, WILDERNESS, Task, Thunderstone
 from .tally import raise_value
 from .turns import end_turn, next_turn, reveal
+from .village import can_raid
 from .vocabulary import VALUES, Timing, Verb
 from .zones import draw_into_play, gain, mill, trigger
 
@@ -67,7 +68,7 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
         _find_treasure(s, kit, amount)
     elif verb == Verb.ROLL_HEALTH or verb == Verb.ROLL_ARMOR:
         roll_for(s, kit, Verb.HEALTH.value + verb - Verb.ROLL_HEALTH, amount)
-    elif verb == Verb.RAID and not t.raiding:
+    elif verb == Verb.RAID and can_raid(t):
         t.raiding = True
         push(s, Verb.EXPLORE, 1)
     elif verb == Verb.RETREAT and amount < depth_of(player.room):

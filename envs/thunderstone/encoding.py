@@ -4,9 +4,10 @@ from typing import Annotated
 
 from ..core import Bounds, ByteFeatures, Features, blank, is_in, rule
 from ..core.compiler import int64
+from ..core.records import prefetch
 from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
 from .agenda import top
-from .dungeon import attack_on, light_in_hand, light_to_reach, shown_monster, size_up, wounds_from
+from .dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
 from .kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
 from .scoring import score
 from .state import WILDERNESS, Sums, Table, Thunderstone
@@ -123,16 +124,22 @@ def _count(value: int) -> int:
 
 @rule
 def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+    # These lie beyond the part of the state that a batch loads ahead.
+    for other in range(s.seats):
+        prefetch(s.players[other])
+    prefetch(top(s))
+    prefetch(s.treasures)
     t = s.table
     if t.seat != seat or not t.revealed:
         t = blank(Table)
         preview(s, kit, t, seat)
-    if s.to_act == seat:
-        _show_question(s, kit, o)
     _show_cards(s, kit, t, o)
     _show_champions(s, kit, seat, o)
+    auras = has_aura(s, kit)
     for room in range(ROOMS):
-        _show_room(s, kit, t, room, o.arms, o.rooms[room])
+        _show_room(s, kit, t, room, auras, o.arms, o.rooms[room])
+    if s.to_act == seat:
+        _show_question(s, kit, o)
     for keys in range(len(o.keys_found)):
         o.keys_found[keys] = s.keys > keys
     for deck in range(DEPTHS):
@@ -215,9 +222,9 @@ def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> Non
 
 
 @rule
-def _show_room(s: Thunderstone, kit: Kit, t: Table, room: int, arms: int, shown: Place) -> None:
+def _show_room(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, arms: int, shown: Place) -> None:
     player, monster, foe = s.players[t.seat], shown_monster(s, room), blank(Sums)
-    size_up(s, kit, t, room, foe)
+    size_up_among(s, kit, t, room, auras, foe)
     spare = light_in_hand(t) - light_to_reach(kit, player.room, room)
     spare = -2 if t.raiding and room != WILDERNESS else spare
     shown.here, shown.light_spare, shown.monster = player.room == room, _within(spare, -2, 1), monster + 1

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..core import InputError, blank
 from .abilities import COUNTS, PRINTED_TAGS, Effect, Power, Tally, bits, read_filter
-from .actions import FIRST_HERO, GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES
-from .components import LISTED, Components, Defences, Face, ThunderstoneOptions, numbered
+from .actions import FIRST_HERO, LEVELS
+from .components import LISTED, Components, Defences, Face, Index, ThunderstoneOptions
 from .kit import (
     MAX_ABILITIES,
     MAX_STEPS,
@@ -26,44 +26,8 @@ from .vocabulary import OPTIONAL, VALUES, Tag, Verb
 NO_BOUND = 10**6
 
 
-class Index:
-    """The number of each named thing, and back."""
-
-    def __init__(self, components: Components) -> None:
-        self.kinds = numbered("card", [card.name for card in components.cards], PLAIN_NAMES)
-        self.faces: dict[int, Face] = {self.kinds[card.name]: card for card in components.cards}
-        self.sources = {self.kinds[card.name]: card.source for card in components.cards}
-        self.keywords = {self.kinds[card.name]: card.keywords for card in components.cards}
-        lines = numbered("Hero", [hero.name for hero in components.heroes], HERO_NAMES)
-        self.heroes = {name: FIRST_HERO + LEVELS * line for name, line in lines.items()}
-        self.names = {kind: name for name, kind in self.kinds.items()}
-        for hero in components.heroes:
-            for level, face in enumerate(hero.levels):
-                kind = self.heroes[hero.name] + level
-                self.faces[kind], self.names[kind], self.sources[kind] = face, f"{hero.name}-{level + 1}", hero.source
-                self.keywords[kind] = f"hero {hero.keywords} {face.keywords}{' legendary' * (level == LEVELS - 1)}"
-        self.kinds |= {name: kind for kind, name in self.names.items() if kind >= FIRST_HERO}
-        quests = numbered("Side Quest", [quest.name for quest in components.quests], QUEST_NAMES)
-        guilds = numbered("Guild", [guild.name for guild in components.guilds], GUILD_NAMES)
-        self.quests = {quests[quest.name]: quest for quest in components.quests}
-        self.guilds = {guilds[guild.name]: guild for guild in components.guilds}
-        self.monsters = components.monsters
-
-
-_indexes: dict[int, tuple[Components, Index]] = {}
-
-
-def index_of(components: Components) -> Index:
-    """Kept by identity, because hashing the components would cost as much as indexing them."""
-    if id(components) not in _indexes:
-        if len(_indexes) > 16:
-            _indexes.clear()
-        _indexes[id(components)] = components, Index(components)
-    return _indexes[id(components)][1]
-
-
 def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None:
-    index, rules = index_of(components), components.rules
+    index, rules = components.index, components.rules
     texts = Texts(kit, index)
     kit.turns, kit.keys_needed, kit.prestige = options.turns, options.keys, options.prestige
     kit.gear_prices, kit.treasure_price = [rules.rations, rules.lantern, rules.potion], rules.treasure

@@ -4,10 +4,10 @@ from ..core import blank, rule
 from .actions import FIRST_HERO, GUILDS, JOIN, KEEP, KINDS, MOVE, QUESTS, ROOMS, USE_RANK, WIELD, Act
 from .dungeon import adjoins, light_in_hand, monster_timings, strikes
 from .kit import ANY_CARD, CLASSES, GEAR, LANTERNS, MARKET, NONE, POTIONS, RATIONS, Automation, Kit, Setup, Step
-from .reading import fits, holder_of, holds, matches, nth_source, source_count, text_of
+from .reading import board_text, fits, holder_of, holds, matches, nth_source, source_count, text_of
 from .state import FIRST_RANK, MONSTER, QUEST, ROOM, TABLE, Choices, Heap, Task, Thunderstone
 from .tally import can_hold, gold, has_room, is_loose
-from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, on_sale
+from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, on_sale
 from .vocabulary import FIRST_QUESTION, Tag, Timing, Verb
 
 
@@ -138,7 +138,7 @@ def _is_possible(s: Thunderstone, kit: Kit, step: Step, source: int) -> bool:
     if Verb.RATIONS <= verb <= Verb.XP:
         return (player.xp if verb == Verb.XP else player.gear[verb - Verb.RATIONS]) + step.amount >= 0
     if verb == Verb.RAID:
-        return not t.raiding
+        return can_raid(t)
     if verb < FIRST_QUESTION:
         return True
     if step.is_cost:
@@ -180,7 +180,8 @@ def _offer_abilities(s: Thunderstone, kit: Kit, timing: int, choices: Choices) -
     t, player = s.table, s.players[s.table.seat]
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
-        if not text_of(s, kit, t, source).timings & timing:
+        text = kit.cards[t.cards[source].kind].text if source < TABLE else board_text(s, kit, t, source)
+        if not text.timings & timing:
             continue
         ability = ready_ability(s, kit, source, timing)
         if ability != NONE:

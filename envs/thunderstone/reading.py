@@ -42,12 +42,17 @@ def is_active(kit: Kit, t: Table, index: int) -> bool:
 
 @rule
 def text_of(s: Thunderstone, kit: Kit, t: Table, source: int) -> Text:
+    if source >= TABLE:
+        return board_text(s, kit, t, source)
+    text = kit.cards[t.cards[source].kind].text
+    # Nothing is wielded in the Village, yet a Dagger can be destroyed on buying.
+    on_buy = t.cards[source].present != 0 and text.timings & Timing.ON_BUY.value != 0
+    return text if on_buy or is_active(kit, t, source) else kit.blank
+
+
+@rule
+def board_text(s: Thunderstone, kit: Kit, t: Table, source: int) -> Text:
     player = s.players[t.seat]
-    if source < TABLE:
-        text = kit.cards[t.cards[source].kind].text
-        # Nothing is wielded in the Village, yet a Dagger can be destroyed on buying.
-        on_buy = t.cards[source].present != 0 and text.timings & Timing.ON_BUY.value != 0
-        return text if on_buy or is_active(kit, t, source) else kit.blank
     if source == QUEST and player.quest != NONE:
         return kit.quests[player.quest].powers if player.quest_revealed else kit.quests[player.quest].goal
     if source == GUILD and player.guild != NONE:

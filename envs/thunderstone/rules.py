@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..core import blank, clear, copy_into, knock_out, rule
+from ..core.records import prefetch
 from .actions import ACTIONS, Act
 from .agenda import push, top
 from .answers import answer, use_ability
@@ -19,14 +20,17 @@ from .vocabulary import FIRST_QUESTION, Timing, Verb
 def legal(s: Thunderstone, kit: Kit, _seat: int, mask: Any) -> None:
     choices = blank(Choices)
     offer(s, kit, top(s), choices)
+    choices.legal[Act.DONE] = top(s).optional
+    assert len(mask) == ACTIONS  # one bounds check in place of one an action
     for action in range(ACTIONS):
         mask[action] = choices.legal[action]
-    mask[Act.DONE] = top(s).optional
 
 
 @rule
 def apply(s: Thunderstone, kit: Kit, action: int) -> None:
     """With NONE, only work through the agenda."""
+    prefetch(top(s))
+    prefetch(s.players[s.table.seat])
     choices, finished, changed = blank(Choices), blank(Task), True
     while not s.over:
         if action != NONE:

@@ -5,7 +5,7 @@ from typing import Annotated
 from ..core import Byte, Record, State, Stream
 from .actions import ACTIONS, QUESTS, RANKS, ROOMS
 from .kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
-from .vocabulary import VALUES
+from .vocabulary import PLAYER_VALUES
 
 TABLE = 32  # the most cards that come into play in one turn
 MAX_TOPS = 12
@@ -33,18 +33,18 @@ class Player(Record):
     had_last_turn: bool
     gear: Annotated[list[int], GEAR]
     turns: int
+    top_count: int
+    owned: Heap
+    deck: Heap
+    hand: Heap
+    kept: Heap  # Static cards
+    discards: Heap
+    known: Heap  # the part of the hand that the others can work out
+    shuffle: Stream
+    dice: Stream
     kills: int
     keys: int
     guardian_xp: int
-    shuffle: Stream
-    dice: Stream
-    hand: Heap
-    deck: Heap
-    discards: Heap
-    kept: Heap  # Static cards
-    owned: Heap
-    known: Heap  # the part of the hand that the others can work out
-    top_count: int
     tops: Annotated[list[int], MAX_TOPS]  # cards put on the deck; the last is drawn first
     top_is_secret: Annotated[list[bool], MAX_TOPS]
     dealt_quests: Annotated[list[bool], QUESTS]
@@ -95,7 +95,7 @@ class Table(Record):
     abilities_fired: int
     starter_physical: int
     starter_magic: int
-    totals: Annotated[list[int], VALUES]
+    totals: Annotated[list[int], PLAYER_VALUES]
     extra: Values  # from tokens, boards and dice
     visited: Annotated[list[bool], ROOMS]
     keys_aside: Annotated[list[Byte], DEPTHS]
@@ -124,24 +124,27 @@ class Lair(Record):
 
 
 class Thunderstone(State):
+    """A batch loads the start of each state ahead of time, so what every step reads comes first."""
+
     keys: int
     last_round: bool
     tasks: int
+    heroes: Annotated[list[int], CLASSES]
+    market: Annotated[list[int], MARKET]
+    lairs: Annotated[list[Lair], ROOMS]
+    supply: Heap  # the stacks, Legendaries, spare Daggers and Wound cards
+    monsters: Annotated[list[Heap], DEPTHS]
+    table: Table
+    treasures: Heap
+    agenda: Annotated[list[Task], MAX_TASKS]  # the last is next
+    # Streams are seeded in the order that they lie, the players' last, so a change of order changes every deal.
     setup_luck: Stream
     market_luck: Stream
     treasure_luck: Stream
     guesses: Stream
     monster_luck: Annotated[list[Stream], DEPTHS]
-    heroes: Annotated[list[int], CLASSES]
-    market: Annotated[list[int], MARKET]
-    lairs: Annotated[list[Lair], ROOMS]
-    supply: Heap  # the stacks, Legendaries, spare Daggers and Wound cards
-    table: Table
-    agenda: Annotated[list[Task], MAX_TASKS]  # the last is next
     players: Annotated[list[Player], MAX_PLAYERS]
-    monsters: Annotated[list[Heap], DEPTHS]
     slain: Heap
-    treasures: Heap
     destroyed: Heap
     undealt: Heap  # Epic mode's three decks
 

@@ -3,11 +3,10 @@
 from typing import Any
 
 from ..core import blank, byte, clear, rule
-from .actions import KINDS
 from .kit import NONE, Kit, Text
-from .reading import amount_of, holds, is_active, nth_source, source_count, text_of
+from .reading import amount_of, board_text, holds, is_active, nth_source, source_count
 from .state import MONSTER, ROOM, TABLE, Heap, Sums, Table, Thunderstone
-from .vocabulary import VALUES, Tag, Timing, Verb
+from .vocabulary import PLAYER_VALUES, Tag, Timing, Verb
 
 LARGEST_VALUE = 60  # twice this fits a Byte
 
@@ -20,6 +19,11 @@ def raise_value(values: Any, verb: int, amount: int) -> None:
 @rule
 def clear_table(t: Table, seat: int) -> None:
     clear(t)
+    _claim(t, seat)
+
+
+@rule
+def _claim(t: Table, seat: int) -> None:
     t.seat, t.foe, t.chosen, t.gained = seat, NONE, NONE, NONE
 
 
@@ -34,15 +38,17 @@ def lay(kit: Kit, t: Table, kind: int) -> int:
 
 @rule
 def lay_all(kit: Kit, t: Table, heap: Heap) -> None:
-    for kind in range(KINDS if heap.count else 0):
+    kind, end = 0, t.count + heap.count
+    while t.count < end:
         for _ in range(heap.of[kind]):
             lay(kit, t, kind)
+        kind += 1
 
 
 @rule
 def preview(s: Thunderstone, kit: Kit, t: Table, seat: int) -> None:
-    """Make `t` the table that `seat`'s hand would give."""
-    clear_table(t, seat)
+    """Make `t`, which must be blank, the table that `seat`'s hand would give."""
+    _claim(t, seat)
     lay_all(kit, t, s.players[seat].kept)
     lay_all(kit, t, s.players[seat].hand)
     tally(s, kit, t)
@@ -89,7 +95,7 @@ def tally(s: Thunderstone, kit: Kit, t: Table) -> None:
 def _value_card(s: Thunderstone, kit: Kit, t: Table, index: int) -> None:
     card = t.cards[index]
     printed = kit.cards[card.kind]
-    for verb in range(VALUES):
+    for verb in range(PLAYER_VALUES):
         card.values[verb] = byte(printed.values[verb] + card.bonus[verb])
     if printed.text.timings & Timing.ALWAYS.value and is_active(kit, t, index):
         card.tags |= add_traits(s, kit, t, printed.text, index, card.holder, card.values)
@@ -103,16 +109,18 @@ def _add_up(s: Thunderstone, kit: Kit, t: Table) -> None:
     boards = blank(Sums)
     for number in range(t.count, source_count(s, t)):
         source = nth_source(t, number)
-        text = text_of(s, kit, t, source)
-        if text.timings & Timing.ALWAYS.value and source != MONSTER and source != ROOM:
+        if MONSTER <= source <= ROOM:
+            continue
+        text = board_text(s, kit, t, source)
+        if text.timings & Timing.ALWAYS.value:
             add_traits(s, kit, t, text, source, NONE, boards.values)
-    for verb in range(VALUES):
+    for verb in range(PLAYER_VALUES):
         t.totals[verb] = t.extra[verb] + boards.values[verb]
     t.starter_physical, t.starter_magic, t.overloaded = 0, 0, False
     for index in range(t.count):
         card = t.cards[index]
         if is_active(kit, t, index):
-            for verb in range(VALUES):
+            for verb in range(PLAYER_VALUES):
                 t.totals[verb] += card.values[verb]
             if card.tags & Tag.STARTER.value:
                 t.starter_physical += card.values[Verb.PHYSICAL]

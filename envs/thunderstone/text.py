@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from ..core import Variant, View
 from .actions import ROOM_NAMES
 from .card_text import amounts, title, values_text
-from .packing import index_of
 from .wording import QUESTIONS
 
 DEFENCES = {"health": "Health", "armor": "Armor", "magic_resistance": "Resistance", "damage": "Wounds", "xp": "XP"}
@@ -58,7 +57,7 @@ def boards(view: View, seat: int) -> str:
 
 
 def text(view: View, variant: Variant) -> str:
-    index, lines = index_of(variant.components), [f"{headline(view)}. {progress(view, variant)}."]
+    index, lines = variant.components.index, [f"{headline(view)}. {progress(view, variant)}."]
     for seat, champion in enumerate(view["champions"]):
         lines.append(
             f"{name(view, seat):<15}{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"

@@ -7,9 +7,9 @@ from ..core.errors import canonical
 from .actions import ROOM_NAMES, Act
 from .agenda import top
 from .card_text import face_text, powers_text
+from .components import Index
 from .dungeon import light_in_hand, shown_monster, size_up
 from .kit import NONE, Kit
-from .packing import Index, index_of
 from .scoring import hit_points, score
 from .state import TABLE, Heap, Player, Sums, Thunderstone
 from .tally import gold
@@ -21,7 +21,7 @@ FOE_VALUES = (Verb.HEALTH, Verb.ARMOR, Verb.MAGIC_RESISTANCE, Verb.DAMAGE)
 
 
 def view(s: Thunderstone, variant: Variant, seat: int) -> View:
-    kit, index, player, t = variant.kit, index_of(variant.components), s.players[seat], s.table
+    kit, index, player, t = variant.kit, variant.components.index, s.players[seat], s.table
     quest, dealt = index.quests.get(player.quest), np.flatnonzero(player.dealt_quests).tolist()
     totals = {
         "physical": t.totals[Verb.PHYSICAL],

@@ -5,7 +5,7 @@ from .actions import FIRST_HERO, LEVELS, Act
 from .agenda import push, push_optional
 from .heaps import add, take, take_any
 from .kit import CLASSES, MARKET, NONE, Kit, Setup
-from .state import Heap, Thunderstone
+from .state import Heap, Table, Thunderstone
 from .vocabulary import Tag, Timing, Verb
 from .zones import gain, leave_play
 
@@ -31,6 +31,11 @@ def visit(s: Thunderstone, place: int) -> None:
         push(s, Verb.RESTOCK, 1)
         if s.market[TYPED_SLOTS] != NONE and s.market[TYPED_SLOTS + 1] != NONE:
             push(s, Verb.MAKE_ROOM, 1)
+
+
+@rule
+def can_raid(t: Table) -> bool:
+    return not t.raiding and t.place != Act.TEMPLE
 
 
 @rule
@@ -89,7 +94,7 @@ def level_price(kit: Kit, kind: int) -> int:
 def can_level(s: Thunderstone, kit: Kit, index: int, free: bool) -> bool:
     card = s.table.cards[index]
     level = kit.cards[card.kind].level
-    if not card.tags & Tag.HERO.value or card.borrowed or card.has_risen:
+    if not card.tags & Tag.HERO.value or card.borrowed or card.has_risen or s.table.place == Act.TEMPLE:
         return False
     if not free and s.players[s.table.seat].xp < level_price(kit, card.kind):
         return False

@@ -191,7 +191,7 @@ class Verb(IntEnum):
     LAST_DISCARD = auto()
 
 
-VALUES = int(Verb.RATIONS)
+PLAYER_VALUES, VALUES = int(Verb.HEALTH), int(Verb.RATIONS)
 FIRST_QUESTION = int(Verb.DISCARD)
 QUESTIONS = len(Verb) - FIRST_QUESTION
 CARD_VERBS = [verb for verb in Verb if verb < Verb.ABILITY or Verb.DISCARD <= verb < Verb.KEEP_QUEST]

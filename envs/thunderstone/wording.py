@@ -3,7 +3,6 @@
 from ..core import Variant, View
 from .actions import ACTION_NAMES, ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
 from .card_text import face_text, power_text, powers_text, rank_text, title, values_text
-from .packing import index_of
 
 # A card put back at the Temple is secret too, which `describe` sees to.
 OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not KEEP <= action < JOIN)
@@ -64,7 +63,7 @@ FIXED = {
 
 
 def describe(view: View, variant: Variant, action: str) -> str:
-    number, index, components = NUMBERS[action], index_of(variant.components), variant.components
+    number, index, components = NUMBERS[action], variant.components.index, variant.components
     mover, asks = view["champions"][view["to_act"]], view["question"]["asks"]
     if number < KINDS:
         return _card_pick(view, variant, number)
@@ -91,7 +90,7 @@ def describe(view: View, variant: Variant, action: str) -> str:
 
 
 def _card_pick(view: View, variant: Variant, kind: int) -> str:
-    index, asks, ours = index_of(variant.components), view["question"]["asks"], view["seat"] == view["to_act"]
+    index, asks, ours = variant.components.index, view["question"]["asks"], view["seat"] == view["to_act"]
     face, words = index.faces[kind], QUESTIONS[asks][1]
     if asks == "temple" and not ours:
         return words.format("a card")

@@ -14,7 +14,6 @@ from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.envs.thunderstone import heaps
 from clockwork_rl.envs.thunderstone.actions import GUILD_NAMES, QUEST_NAMES, ROOM_NAMES
 from clockwork_rl.envs.thunderstone.kit import KEY
-from clockwork_rl.envs.thunderstone.packing import index_of
 from clockwork_rl.envs.thunderstone.vocabulary import Tag, Verb
 
 GEAR = ["rations", "lanterns", "potions"]
@@ -28,7 +27,7 @@ def variant_of(**options):
 
 
 COMPONENTS = variant_of().components
-INDEX = index_of(COMPONENTS)
+INDEX = COMPONENTS.index
 MONSTERS = {monster.name: number for number, monster in enumerate(COMPONENTS.monsters)} | {"key": KEY}
 
 

@@ -7,6 +7,7 @@ from clockwork_rl.envs.thunderstone.abilities import COUNTS, TIMINGS, VERBS, Pow
 from clockwork_rl.envs.thunderstone.actions import PLAIN_NAMES
 from clockwork_rl.envs.thunderstone.wording import QUESTIONS
 from helpers import ROOT, refusal
+from thunderstone_scenarios import Scene
 
 DEFAULT = (ROOT / "envs/thunderstone/components.toml").read_text()
 NEW_CARD = """
@@ -49,6 +50,12 @@ def test_a_mistake_is_refused_with_the_card_and_the_field(tmp_path, card, old, n
     assert [word for word in words if word not in message] == [], message
 
 
+def test_a_card_cannot_take_the_name_of_a_hero_s_level(tmp_path):
+    (tmp_path / "mine.toml").write_text(DEFAULT + NEW_CARD.replace("Brass Owl", "Liss 1"))
+    message = refusal("evaluate", "thunderstone", "random", "-o", f"components={tmp_path / 'mine.toml'}")
+    assert "cards[liss-1].name" in message
+
+
 def test_a_new_card_is_one_entry(tmp_path):
     mine = changed(tmp_path, "severed-bloodlines", '"crystal-light"', '"brass-owl"')
     mine.write_text(mine.read_text() + NEW_CARD)
@@ -59,6 +66,16 @@ def test_a_new_card_is_one_entry(tmp_path):
         legal = [game.action_names[action] for action in game.legal_actions()]
         game.apply(next(action for action in ("new-card-1", "bazaar", "done") if action in legal))
     assert game.view(0)["champions"][0]["xp"] == 7
+
+
+@pytest.mark.parametrize("effect", ["raid", "level-free"])
+def test_no_village_ability_levels_or_raids_from_the_temple(tmp_path, effect):
+    mine = changed(
+        tmp_path, "lantern", '"after-village", effects = [{ do = "raid"', f'"village", effects = [{{ do = "{effect}"'
+    )
+    hand, options = "maul adventurer lantern", {"components": mine}
+    assert "lantern" in Scene(hand, options=options).play("bazaar").legal
+    assert "lantern" not in Scene(hand, options=options).play("temple", "maul", "done").legal
 
 
 def test_the_order_of_the_file_changes_no_card_s_number(tmp_path):

@@ -1,0 +1,42 @@
+"""Fitting words to a width, by measuring them in the canvas's own font."""
+
+import functools
+
+from PIL import ImageFont
+
+ELLIPSIS = "..."
+_MEASURED_AT = 100  # large, so that rounding to whole pixels does not count
+_SLACK = 1.03  # for that rounding at the size drawn
+
+
+@functools.cache
+def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(_MEASURED_AT)
+
+
+@functools.lru_cache(maxsize=4096)
+def width_of(words: str, size: float) -> float:
+    return _font().getlength(words) * size / _MEASURED_AT * _SLACK
+
+
+@functools.lru_cache(maxsize=2048)
+def wrapped(words: str, width: float, size: float, most_lines: int) -> tuple[str, ...]:
+    """Lines no wider than `width`. A word is split only if it cannot fit a line of its own."""
+    lines: list[str] = []
+    for word in words.split():
+        if lines and width_of(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+            continue
+        while word:
+            lines.append(_start_of(word, width, size))
+            word = word[len(lines[-1]) :]
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = [_start_of(lines[most_lines - 1], width - width_of(ELLIPSIS, size), size) + ELLIPSIS]
+    return tuple(lines)
+
+
+def _start_of(words: str, width: float, size: float) -> str:
+    """As much as fits, and at least one letter."""
+    while len(words) > 1 and width_of(words, size) > width:
+        words = words[:-1]
+    return words
