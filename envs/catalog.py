@@ -28,6 +28,7 @@ GAMES = {
         "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
     ),
     "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
+    "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v0", "clockwork_rl/fleet-v0"),
 }
 
 

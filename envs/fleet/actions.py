@@ -1,0 +1,101 @@
+"""The actions: fixed ones first, then one for each piece, counted from the seat that chooses."""
+
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING
+
+from ..core import rule
+from .vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, SITES, SLOTS, Numbered
+
+
+class Act(Numbered):
+    DONE = auto()
+    STEP_EAST = auto()
+    STEP_SOUTH_EAST = auto()
+    STEP_SOUTH_WEST = auto()
+    STEP_WEST = auto()
+    STEP_NORTH_WEST = auto()
+    STEP_NORTH_EAST = auto()
+    CLOSE_IN = auto()
+    WITHDRAW = auto()
+    FIRE_1 = auto()
+    FIRE_2 = auto()
+    FIRE_BORROWED = auto()
+    RELOAD = auto()
+    REPAIR = auto()
+    SALVAGE = auto()
+    BUILD = auto()
+    RETREAT = auto()
+    IMPENETRABLE_SHELL = auto()
+    PRETERNATURAL_DODGE = auto()
+    INTERPOSING_RHEXIS_D3 = auto()
+    INTERPOSING_RHEXIS_D7 = auto()
+    INTERPOSING_RHEXIS_D13 = auto()
+    INFINIUMS_HORIZON = auto()
+    SIGHT_BEYOND = auto()
+    BY_APPOINTMENT = auto()
+    INDOMITABLE_OBURANCE = auto()
+    VIP_BESIDE = auto()
+    VIP_ABOARD = auto()
+    PAY_UPKEEP = auto()
+    MAKE_AMMUNITION = auto()
+    SCUTTLE = auto()
+    PLAN_1 = auto()
+    PLAN_2 = auto()
+    REROLL = auto()
+    RECALL = auto()
+    DEPLOY_ALL = auto()
+    CAPTURE = auto()
+    HIRE_ASSAULT = auto()
+    HIRE_BOARDER = auto()
+    HIRE_SUPPORT = auto()
+    REFILL_FUND = auto()
+    MUSTER = auto()
+    TO_RAGOUT_GRAS = auto()
+    CALL_UP = auto()
+    RANSOM = auto()
+    DESTROY_CAPTIVE = auto()
+    UPGRADE = auto()
+    UPGRADE_BY_SACRIFICE = auto()
+    ESCAPE = auto()
+    THROW = auto()
+    ATTACH = auto()
+    LET_GO = auto()
+    BREAK_FREE = auto()
+    ASSIST = auto()
+
+
+FLEET_NAMES = ("own", "first-rival", "second-rival", "third-rival")
+PIECE_NAMES = (
+    *(f"{fleet}-{berth}" for fleet in FLEET_NAMES for berth in range(1, BERTHS + 1)),
+    *(f"site-{number}" for number in range(1, SITES + 1)),
+)
+FIRST_PIECE, SITE_ROW, STRANGER_ROW = len(Act), FIRST_STRANGER, len(PIECE_NAMES)
+ACTION_NAMES = (*Act.names(), *PIECE_NAMES)
+ACTIONS = len(ACTION_NAMES)
+MOST_ACTIONS = FIRST_PIECE + SLOTS + 8  # with room for a campaign's
+
+
+def action_enum(names: tuple[str, ...]) -> type[IntEnum]:
+    return IntEnum("Action", [name.upper().replace("-", "_") for name in names], start=0)  # pyright: ignore
+
+
+if TYPE_CHECKING:
+    Action = Act
+else:
+    Action = action_enum(ACTION_NAMES)
+    Action.__module__ = __name__
+
+
+@rule
+def row_of(slot: int, seat: int, seats: int) -> int:
+    """Where `seat` finds a slot among its actions and in its observation."""
+    if slot < FIRST_STRANGER:
+        return (slot - seat * BERTHS) % (seats * BERTHS)
+    return slot - FIRST_SITE + SITE_ROW if slot >= FIRST_SITE else slot - FIRST_STRANGER + STRANGER_ROW
+
+
+@rule
+def slot_in(row: int, seat: int, seats: int) -> int:
+    if row < SITE_ROW:
+        return (row + seat * BERTHS) % (seats * BERTHS)
+    return row - SITE_ROW + FIRST_SITE if row < STRANGER_ROW else row - STRANGER_ROW + FIRST_STRANGER

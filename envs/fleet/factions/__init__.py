@@ -1,0 +1,1 @@
+"""Each faction's own machinery. A sub-faction has its parent's as well."""

@@ -1,0 +1,47 @@
+"""What a player could work out about an attack before making it."""
+
+from ..core import rule
+from .combat import dice_for, resisted, strike_margin
+from .factions import sein
+from .kit import Kit, Weapon
+from .state import Battle, Unit
+from .units import vitae
+from .vocabulary import Faction
+
+
+@rule
+def hit_chance(b: Battle, kit: Kit, slot: int, target: int) -> float:
+    return min(max(21 + strike_margin(b, kit, slot, target), 1), 19) / 20
+
+
+@rule
+def share_felt(kit: Kit, unit: Unit) -> float:
+    """The share of hits that affect it."""
+    return kit.hanakane_percent / 100 if kit.cards[unit.card].faction == Faction.HANAKANE else 1.0
+
+
+@rule
+def average_hit(unit: Unit, weapon: Weapon) -> int:
+    return dice_for(unit, weapon) * (weapon.dice.sides + 1) // 2 + weapon.dice.bonus + unit.damage_bonus
+
+
+@rule
+def firepower(kit: Kit, unit: Unit, weapon: Weapon) -> int:
+    """If every attack hits, before DR."""
+    return max(weapon.attacks * average_hit(unit, weapon) + sein.fury(kit, unit), 0)
+
+
+@rule
+def toughness(kit: Kit, unit: Unit) -> float:
+    """The damage that it takes to bring it down, DR apart."""
+    halves = kit.cards[unit.card].family == Faction.TRACTATORES
+    return vitae(unit) * (2 if halves else 1) / share_felt(kit, unit)
+
+
+@rule
+def blow(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon) -> float:
+    """Roughly the share of the target's Vitae that one attack action takes, on average."""
+    unit, prey = b.units[slot], b.units[target]
+    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
+    hits = weapon.attacks * hit_chance(b, kit, slot, target) * share_felt(kit, prey)
+    return min(hits * min(damage / max(vitae(prey), 1), 1.0), 1.0)

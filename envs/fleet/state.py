@@ -1,0 +1,220 @@
+"""A battle. A campaign holds two, because a sidebar is a battle too. What every step reads comes first."""
+
+from typing import Annotated
+
+from ..core import Byte, Record, State, Stream
+from .actions import MOST_ACTIONS
+from .hexes import HEXES
+from .kit import ARMS, STAGES
+from .vocabulary import MAX_PLAYERS, SIDES, SITES, SLOTS, STATS, Feat
+
+MAX_TASKS, MERCENARIES = 40, 24
+BORROWED = ARMS  # the weapon that a mercenary lends
+
+
+class Marker(Record):
+    """A Sequence that is set. It lies with its caster, who cannot set another before it goes off."""
+
+    live: bool
+    hex: int
+    area: int
+    countdown: int
+    sequence: int
+    damage: int
+    dc: int
+
+
+class Unit(Record):
+    status: int
+    card: int
+    owner: int
+    hex: int
+    hp: int
+    armor: int
+    shields: int
+    bulwark: int  # R12's Armor
+    pips: int
+    timer: int  # rounds until a banished unit may return, or a Daedalust's time is up or its shell is done
+    stage: int  # of its Sequence; 0 outside one
+    attached_to: int
+    suffered: int
+    cooldowns: Annotated[list[Byte], ARMS + 1]
+    ammunition: Annotated[list[Byte], ARMS + 1]
+    delayed: Byte
+    jammed: Byte
+
+    # Worked out by `refit`.
+    perks: Annotated[list[bool], STATS]
+    shut_down: bool
+    assault: Byte
+    boarders: Byte
+    support: Byte
+    hosting: Byte
+    weapons: Annotated[list[int], ARMS + 1]
+    condition: int  # R64 and R66
+    damage_bonus: int
+    lent_vitae: int
+    stats: Annotated[list[int], STATS]
+
+    hardened: int  # R76's DR
+    misses: int
+    scars: int
+    passenger: int
+    grudges: Annotated[list[Byte], SIDES]  # R79, against each side
+    hardened_by: Annotated[list[int], SIDES]
+    attacked_by: Annotated[list[Byte], SLOTS]  # the latest round
+    capture_tried: Annotated[list[Byte], SIDES]  # the latest round
+    perks_spent: Annotated[list[bool], STATS]
+    has_boon: bool
+    made_ammunition: bool
+    at_foundry: bool
+    rerolled: bool
+    initiative: int
+    burning: int  # rounds of R14's Venam damage
+    burn_die: int
+    burned_by: int
+    sequence: int
+    rolls: Annotated[list[int], STAGES]
+    marker: Marker
+    captor: int
+    capture_cooldown: int
+    capture_charges: int
+    fund: int
+    upgrades: int
+    upgrading: int
+    drift: int
+    heading: int
+
+
+class Mercenary(Record):
+    card: int
+    service: int
+    slot: int  # a captive's berth in its own fleet
+    host: int
+    last_host: int
+    travel: int  # rounds until it arrives
+    busy: int  # rounds that an upgrade still needs it
+    held: int
+    post: int
+    hp: int
+    armor: int
+    shields: int
+    copied: bool  # R121
+
+
+class Fleet(Record):
+    faction: int
+    family: int
+    omnium: int
+    percent: int
+    extra: int  # Percentage that the cap does not hold down
+    paid: int
+    unpaid: int
+    command: int
+    contends: bool  # it fights for the result
+    stranded: bool  # R36
+    story_lost: bool
+    withdrawn: bool
+    acted: bool  # this round's Fleet Action
+    mustered: bool
+    appointment: bool
+    narghile_works: bool
+    cap: int
+    home: int
+    kills: int
+    raided: Annotated[list[bool], SIDES]  # R96, by victim
+    maven_taken: Annotated[list[bool], SIDES]
+    cycle_done: bool
+    mercenary_count: int
+
+
+class Pool(Record):
+    """A fleet's mercenaries. Those with no host are in the Ragoût Gras."""
+
+    members: Annotated[list[Mercenary], MERCENARIES]
+
+
+class Site(Record):
+    kind: int
+    hex: int
+    value: int  # the Percentage for completing it
+    settled_by: int
+    builder: int
+    work: int
+    progress: Annotated[list[Byte], SIDES]
+    suitable: bool
+    assisted: bool
+    made: bool
+    explored: bool
+    extent: int
+    aspect: int
+
+
+class Task(Record):
+    verb: int
+    seat: int
+    unit: int
+    target: int
+    amount: int
+
+
+class Choices(Record):
+    count: int
+    last: int
+    legal: Annotated[list[bool], MOST_ACTIONS]
+
+
+class Attack(Record):
+    """The attack in hand, and the perks declared for it."""
+
+    weapon: int
+    rhexis_die: int
+    extra_die: bool
+    critical: bool
+
+
+class Luck(Record):
+    initiative: Stream
+    strikes: Stream
+    damage: Stream
+    checks: Stream
+    tables: Stream
+
+
+class Fortune(Record):
+    sides: Annotated[list[Luck], SIDES]
+    deal: Stream
+
+
+class Battle(Record):
+    over: bool
+    stale: bool  # something that `refit` works out has changed
+    seats: int
+    scenario: int
+    rounds: int  # begun so far
+    round_limit: int
+    phase: int  # FLEET_PHASE, MOVEMENT, ACTIONS or TIMERS
+    turn: int  # a place in `order`
+    tasks: int
+    listed: int
+    site_count: int
+    order: Annotated[list[Byte], SLOTS]  # every slot in use, in turn order
+    choices: Choices
+    attack: Attack
+    sites: Annotated[list[Site], SITES]
+    fleets: Annotated[list[Fleet], SIDES]
+    agenda: Annotated[list[Task], MAX_TASKS]
+    terrain: Annotated[list[Byte], HEXES]
+    occupant: Annotated[list[Byte], HEXES]  # a slot, or NONE; a unit is off it while it moves
+    wreck_of: Annotated[list[Byte], HEXES]
+    marked: Annotated[list[Byte], HEXES]
+    units: Annotated[list[Unit], SLOTS]
+    fortune: Fortune
+    wrecker: Annotated[list[Byte], HEXES]
+    salvage: Annotated[list[int], HEXES]
+    pools: Annotated[list[Pool], MAX_PLAYERS]
+    feats: Annotated[list[int], len(Feat)]
+
+
+class Arena(State):
+    battle: Battle

@@ -1,0 +1,2 @@
+def view(s, variant, seat):
+    return {}
