@@ -19,16 +19,16 @@ REPAIR_REACH = 2
 
 @rule
 def may_repair(b: Battle, kit: Kit, slot: int, target: int) -> bool:
-    """R32. R36: a stranded unit repairs only itself."""
+    """R32. R36: a stranded unit repairs only itself, but may raise its Command unit's wreck (G32)."""
     unit, other = b.units[slot], b.units[target]
     fleet = b.fleets[unit.owner]
     if not card_of(b, kit, slot).tags.repair or other.owner != unit.owner or unit.pips < kit.house.repair_pips:
         return False
-    if apart(b, slot, target) > REPAIR_REACH or (fleet.stranded and target != slot):
+    if apart(b, slot, target) > REPAIR_REACH:
         return False
     if other.status == Status.WRECKED:
-        return fleet.omnium >= restoration_price(b, kit, target)
-    return fielded(b, target) and needs_repair(kit, other)
+        return (target == fleet.command or not fleet.stranded) and fleet.omnium >= restoration_price(b, kit, target)
+    return (target == slot or not fleet.stranded) and fielded(b, target) and needs_repair(kit, other)
 
 
 @rule
@@ -57,10 +57,11 @@ def may_make_ammunition(b: Battle, kit: Kit, slot: int) -> bool:
     unit = b.units[slot]
     if not mems.has_daedalust(kit, unit.card):
         return False
+    shares = (unit.made_ammunition or b.phase == Verb.MOVEMENT) and not b.fleets[unit.owner].stranded
     for place in range(b.listed):
         ally = listed(b, place)
         supplied = b.units[ally].owner == unit.owner and apart(b, slot, ally) <= mems.SUPPLY_REACH
-        useful = ally == slot or unit.made_ammunition or b.phase == Verb.MOVEMENT
+        useful = ally == slot or shares
         if fielded(b, ally) and supplied and useful and rounds_missing(kit, b.units[ally]) > 0:
             return True
     return False

@@ -3,7 +3,7 @@
 from ..core import rule
 from .agenda import note
 from .board import take_off
-from .factions import dracovirum, fjarlaegur, glimmelschlager, mems, mercenaries, sein, tractatores
+from .factions import dracovirum, fjarlaegur, glimmelschlager, gnatus, mems, mercenaries, sein, tractatores
 from .kit import DAEDALUST, SHELL, Kit
 from .scoring import earn
 from .state import Battle
@@ -75,6 +75,7 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
     if not fielded(b, slot):
         return
     if slot >= FIRST_SITE:
+        gnatus.shake_off(b, slot)
         dracovirum.lose_structure(b, kit, slot, side)
         return
     passenger = b.units[slot].passenger

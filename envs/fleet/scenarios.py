@@ -31,6 +31,8 @@ class SiteEntry(Schema):
             raise InputError("suitable: only a star can take a Nursery.")
         if self.value and self.kind in ("rhexis", "star", "foundry"):
             raise InputError(f"value: a {self.kind} has none of its own. A Rhexis scores by its hexes.")
+        if not self.value and self.kind == "objective":
+            raise InputError("value: an objective must be worth at least 1.")
         return self
 
 

@@ -55,9 +55,10 @@ def holder(b: Battle, kit: Kit, site: Site) -> int:
 
 @rule
 def complete(b: Battle, site: Site, side: int) -> None:
-    """R38: double without a Command unit. R39: it is then lost to all others."""
-    site.settled_by = side
-    earn(b.fleets[side], 2 * site.value if b.fleets[side].stranded else site.value)
+    """R38: double once the Command unit is lost, which a retreat is not. R39: it is then closed to all others."""
+    fleet, site.settled_by = b.fleets[side], side
+    bereft = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
+    earn(fleet, 2 * site.value if bereft else site.value)
 
 
 @rule

@@ -4,7 +4,7 @@ from ...core import rule
 from ..agenda import note
 from ..board import apart, is_free, lift, nearest_free, set_down
 from ..dice import check, dc_against
-from ..hexes import DIRECTIONS, MAX_RADIUS, STEPS, distance, r_of, x_of
+from ..hexes import DIRECTIONS, MAX_RADIUS, STEPS, r_of, x_of
 from ..kit import Kit
 from ..perks import push_harm
 from ..state import Battle
@@ -88,12 +88,20 @@ def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
 
 
 @rule
+def shake_off(b: Battle, slot: int) -> None:
+    for place in range(b.listed):
+        if b.units[listed(b, place)].attached_to == slot:
+            b.units[listed(b, place)].attached_to = NONE
+
+
+@rule
 def carry_along(b: Battle, slot: int) -> None:
-    """R128. A Skein that finds no free hex beside its prey loses its grip."""
+    """R128. A Skein loses its grip if no hex beside its prey is free, or if its prey is itself carried off."""
     for place in range(b.listed):
         skein = listed(b, place)
         if b.units[skein].attached_to == slot and apart(b, skein, slot) > 1:
             lift(b, skein)
             set_down(b, skein, nearest_free(b, b.units[slot].hex))
-            if distance(b.units[skein].hex, b.units[slot].hex) > 1:
+            shake_off(b, skein)
+            if apart(b, skein, slot) > 1:
                 b.units[skein].attached_to = NONE

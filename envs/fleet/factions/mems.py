@@ -64,11 +64,12 @@ def is_shut_down(fleet: Fleet, card: Card) -> bool:
 
 @rule
 def make_ammunition(b: Battle, kit: Kit, slot: int) -> None:
-    """R67: the second phase given up in a round supplies its allies."""
+    """R67: the second phase given up in a round supplies its allies, unless they are stranded (R36)."""
     unit = b.units[slot]
-    note(b, Feat.AMMUNITION_SHARED if unit.made_ammunition else Feat.AMMUNITION_MADE)
+    shares = unit.made_ammunition and not b.fleets[unit.owner].stranded
+    note(b, Feat.AMMUNITION_SHARED if shares else Feat.AMMUNITION_MADE)
     for ally in range(unit.owner * BERTHS, (unit.owner + 1) * BERTHS):
-        if fielded(b, ally) and (ally == slot or (unit.made_ammunition and apart(b, slot, ally) <= SUPPLY_REACH)):
+        if fielded(b, ally) and (ally == slot or (shares and apart(b, slot, ally) <= SUPPLY_REACH)):
             reload(kit, b.units[ally])
     unit.made_ammunition = True
 

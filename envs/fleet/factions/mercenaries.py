@@ -236,7 +236,8 @@ def begin_upgrade(b: Battle, kit: Kit, slot: int, sacrifice: bool) -> None:
 @rule
 def is_working(b: Battle, side: int, mercenary: Mercenary) -> bool:
     """R115, R116, R122."""
-    return is_aboard(mercenary) and mercenary.busy == 0 and b.fleets[side].narghile_works != 0
+    on_the_map = is_aboard(mercenary) and fielded(b, mercenary.host)
+    return on_the_map and mercenary.busy == 0 and b.fleets[side].narghile_works != 0
 
 
 @rule
@@ -310,7 +311,7 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
     """At the end of a round."""
     for index in range(b.fleets[side].mercenary_count):
         mercenary = member(b, side, index)
-        working = is_working(b, side, mercenary) and fielded(b, mercenary.host)
+        working = is_working(b, side, mercenary)
         if working and mercenary.card == SUPPORT:
             give_support(b, kit, mercenary.host)
         if working and kit.cards[mercenary.card].tags.salvage:
