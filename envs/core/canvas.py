@@ -1,5 +1,6 @@
 """Smooth shapes and text on a Pillow image, in the palette that all games share."""
 
+import bisect
 import functools
 import math
 from collections.abc import Sequence
@@ -28,6 +29,22 @@ def _lettering(text: str, size: int, anchor: str) -> tuple[Image.Image, int, int
     stencil = Image.new("L", (right - left + 1, bottom - top + 1))
     ImageDraw.Draw(stencil).text((-left, -top), text, 255, **how)
     return stencil, left, top
+
+
+@functools.lru_cache(maxsize=4096)
+def width_of(text: str, size: float) -> float:
+    """How wide `Canvas.text` draws one line."""
+    return _font(max(1, round(size * _OVERSAMPLING))).getlength(text) / _OVERSAMPLING
+
+
+@functools.lru_cache(maxsize=2048)
+def shortened(text: str, width: float, size: float) -> str:
+    """`text` if it fits `width`, and otherwise as much as does, with an ellipsis."""
+    if width_of(text, size) <= width:
+        return text
+    cuts = [f"{text[:end].rstrip()}…" for end in range(len(text))]
+    fitting = bisect.bisect(cuts, width, key=lambda cut: width_of(cut, size))
+    return cuts[fitting - 1] if fitting else ""
 
 
 def around(centre: Point, radius: float, turns: float) -> Point:
