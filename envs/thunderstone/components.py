@@ -27,7 +27,7 @@ Powers = Annotated[tuple[Power, ...], Field(max_length=ABILITIES_A_CARD)]
 
 
 class ThunderstoneOptions(Options):
-    learned_apart = ("adventure",)
+    learned_apart = ("adventure", "keys")
 
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
     adventure: Annotated[str, one_of("adventure", (*LISTED, "random", "epic"))] = LISTED[0]

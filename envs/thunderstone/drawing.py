@@ -67,7 +67,7 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
     box = Box(x, BOARD_TOP + (number + 1) // 2 * (ROW + GAP), width, ROW)
     canvas.box(*box, CARD, RULE, 6)
     canvas.box(box.x, box.y, box.width, 20, INK, radius=6)
-    heading, light = f"{label.upper() if number else ''} {title(room['name'])}", f"{room['light']} Light"
+    heading, light = f"{label.upper()}: " * (number > 0) + title(room["name"]), f"{room['light']} Light"
     _write(canvas, box.short_of(width_of(light, 12) + GAP), box.y + 10, heading, 12, CARD, 1)
     canvas.text((box.x + box.width - 7, box.y + 10), light, 12, CARD, "rm")
     here = [seat for seat, champion in enumerate(view["champions"]) if champion["room"] == label]
