@@ -6,10 +6,10 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from ..core import Variant, View
-from ..core.canvas import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas
+from ..core.canvas import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas, width_of
 from .actions import ACTION_NAMES, ROOM_NAMES, WIELD
 from .card_text import defences_text, face_text, powers_text, title, values_text
-from .lettering import width_of, wrapped
+from .lettering import wrapped
 from .text import boards, defences, gear, headline, name, progress, standing, totals
 from .wording import ACQUIRING
 

@@ -1,22 +1,10 @@
-"""Fitting words to a width, by measuring them in the canvas's own font."""
+"""Wrapping words by their measured width."""
 
 import functools
 
-from PIL import ImageFont
+from ..core.canvas import width_of
 
 ELLIPSIS = "..."
-_MEASURED_AT = 100  # large, so that rounding to whole pixels does not count
-_SLACK = 1.03  # for that rounding at the size drawn
-
-
-@functools.cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(_MEASURED_AT)
-
-
-@functools.lru_cache(maxsize=4096)
-def width_of(words: str, size: float) -> float:
-    return _font().getlength(words) * size / _MEASURED_AT * _SLACK
 
 
 @functools.lru_cache(maxsize=2048)
