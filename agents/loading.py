@@ -6,7 +6,9 @@ import importlib.util
 import inspect
 import os
 import re
+import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +66,17 @@ def default_opponent(game: Game) -> str:
 def shipped(file_name: str) -> Factory:
     """An agent file in the package. `file_name` may hold options, as in `{players}`."""
     return lambda variant: read_agent(WEIGHTS / f"{file_name.format(**vars(variant.options))}.safetensors", variant)
+
+
+def shipped_for_two(file_name: str) -> Factory:
+    """An agent file that learned with two players, in a game whose observation has room for more."""
+
+    def load(variant: Variant) -> Agent:
+        if variant.seats > 2:
+            warnings.warn("The agent pretrained learned with players=2, and is weaker with more.", stacklevel=2)
+        return shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
+
+    return load
 
 
 def built_in_name(agent: Any, game: Game) -> str | None:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from ..envs.core import Game
 from ..envs.core.features import size_of
 from .architecture import ACTIVATIONS, Architecture, PerItem, item_positions, predicted_positions
+from .pointer import PointerLayers
 
 
 def activation_class(architecture: Architecture) -> type[nn.Module]:
@@ -74,6 +75,12 @@ class PerItemLayers(nn.Module):
         return torch.cat([readings.flatten(1), readings.sum(1), outside.to(readings.dtype)], 1), predictions
 
 
+class Reading(NamedTuple):
+    features: Tensor
+    predictions: Tensor | None = None  # log-probabilities
+    pointed: tuple[Tensor, Tensor] | None = None  # some actions, and what to add to their logits
+
+
 class Trunk(nn.Module):
     """The layers that policy and value share. Stable-Baselines3 takes it as a features extractor."""
 
@@ -82,17 +89,28 @@ class Trunk(nn.Module):
         inputs, per_item = size_of(game.observation), architecture.per_item
         self.standardiser = Standardiser(inputs) if architecture.standardise else nn.Identity()
         self.per_item = PerItemLayers(game, architecture, per_item) if per_item else None
-        widths = (self.per_item.width if self.per_item else inputs, *architecture.shared)
-        self.layers = nn.Sequential(*hidden_layers(widths, architecture))
-        self.features_dim = widths[-1]
 
-    def read(self, inputs: Tensor) -> tuple[Tensor, Tensor | None]:
-        """From standardised observations to the features, and the log-probabilities of any predictions."""
+        def stack(widths: tuple[int, ...]) -> nn.Sequential:
+            return nn.Sequential(*hidden_layers(widths, architecture))
+
+        self.pointer = PointerLayers(game, architecture.pointer, stack) if architecture.pointer else None
+        first = self.per_item or self.pointer
+        widths = (first.width if first else inputs, *architecture.shared)
+        self.layers, self.features_dim = stack(widths), widths[-1]
+        self.query = nn.Linear(widths[-1], self.pointer.reading) if self.pointer else None
+
+    def read(self, inputs: Tensor) -> Reading:
+        """`inputs` are standardised observations."""
+        if self.pointer and self.query:
+            summary, readings, actions = self.pointer(inputs)
+            features = self.layers(summary)
+            scores = torch.bmm(readings, self.query(features)[:, :, None]).squeeze(2) / self.pointer.reading**0.5
+            return Reading(features, pointed=(actions, scores))
         inputs, predictions = self.per_item(inputs) if self.per_item else (inputs, None)
-        return self.layers(inputs), predictions
+        return Reading(self.layers(inputs), predictions)
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.read(self.standardiser(observations))[0]
+        return self.read(self.standardiser(observations)).features
 
 
 class Judgement(NamedTuple):
@@ -123,5 +141,8 @@ class Network(nn.Module):
         return self.trunk.standardiser(torch.as_tensor(observations, dtype=torch.float32, device=device))
 
     def forward(self, inputs: Tensor) -> Judgement:
-        features, predictions = self.trunk.read(inputs)
-        return Judgement(self.policy(features).float(), self.value(features).float().flatten(), predictions)
+        features, predictions, pointed = self.trunk.read(inputs)
+        logits = self.policy(features).float()
+        if pointed:
+            logits = logits.index_add(1, pointed[0], pointed[1].float())
+        return Judgement(logits, self.value(features).float().flatten(), predictions)

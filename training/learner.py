@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from ..agents.agent_file import weights_of
+from ..agents.carry_over import carry_over
 from ..agents.neural import NeuralAgent
 from ..agents.tensor_file import Arrays, read_tensors, within, write_tensors
 from ..envs.core import InputError
@@ -53,6 +54,10 @@ class Learner:
 
     def weights(self) -> Arrays:
         return weights_of(self.model.network)
+
+    def take_starting_weights(self) -> None:
+        if start := self.recipe.load_start():
+            carry_over(start[0].network, start[1], self.model.network, self.variant.game)
 
     def update(self) -> dict[str, float]:
         """One rollout and its lesson. Each has its own generator, so a checkpoint need not store any."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -12,7 +12,7 @@ from ..agents.architecture import Architecture
 from ..agents.loading import resolve
 from ..envs.catalog import GAMES, check_findable, find_game, find_variant
 from ..envs.core import Game, InputError, Variant
-from ..envs.core.agent import Agent
+from ..envs.core.agent import Agent, is_neural
 from ..envs.core.components import format_version
 from ..envs.core.deals import MAX_SEED
 from ..envs.core.errors import choose_name, unknown
@@ -22,6 +22,9 @@ from ..envs.core.positions import MAX_SLOTS
 from ..envs.core.schema import Schema, key_name, one_of, with_plain_keys
 from ..envs.core.user_code import absolute_reference, is_reference
 from .arena import MAX_AGENTS, MAX_GAMES
+
+if TYPE_CHECKING:
+    from ..agents.neural import NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
 OWN_GAME = Path(__file__).with_name("own-game.toml")
@@ -65,6 +68,20 @@ class Teacher(Schema):
     lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
 
 
+def check_game(game: object) -> str:
+    """A built-in game's name, or a user's `file.py:name` with its whole path."""
+    return (
+        absolute_reference(game) if isinstance(game, str) and is_reference(game) else choose_name("game", game, GAMES)
+    )
+
+
+class Start(Schema):
+    """A neural agent whose weights the learner starts from."""
+
+    agent: str
+    game: Annotated[str, BeforeValidator(check_game)] | None = None  # if it plays another
+
+
 class LeagueSettings(Schema):
     opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
     past_selves: int = Field(default=20, ge=0, le=1000)
@@ -87,13 +104,6 @@ def _check_device(device: str) -> str:
     return choose_name("device", kind, ("cpu", "cuda")) + (f":{int(number)}" if number else "")
 
 
-def check_game(game: object) -> str:
-    """A built-in game's name, or a user's `file.py:name` with its whole path."""
-    return (
-        absolute_reference(game) if isinstance(game, str) and is_reference(game) else choose_name("game", game, GAMES)
-    )
-
-
 class Recipe(Schema):
     """These defaults are part of the format: a stored recipe must keep its meaning."""
 
@@ -110,6 +120,7 @@ class Recipe(Schema):
     ppo: PPO = PPO()
     league: LeagueSettings = LeagueSettings()
     teacher: Teacher | None = None
+    start: Start | None = None
     evaluation: Checks = Checks()
 
     @model_validator(mode="after")
@@ -140,6 +151,15 @@ class Recipe(Schema):
         if self.opponent_names and variant.seats == 1:
             raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
         return {name: resolve(name, variant) for name in sorted(self.agent_names)}
+
+    def load_start(self) -> tuple["NeuralAgent", Game] | None:
+        if not self.start:
+            return None
+        variant = find_variant(self.start.game) if self.start.game else self.variant()
+        agent = resolve(self.start.agent, variant)
+        if not is_neural(agent):
+            raise InputError(f"start.agent: {self.start.agent} has no weights. Give a run folder or an agent file.")
+        return cast("NeuralAgent", agent), variant.game
 
     @property
     def steps_per_update(self) -> int:

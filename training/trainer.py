@@ -66,6 +66,12 @@ def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, st
 def checked_recipe(order: Order) -> Recipe:
     recipe = order.load()
     recipe.load_agents()  # so that a wrong one is refused now
+    if start := recipe.load_start():
+        from ..agents.carry_over import carry_over
+        from ..agents.network import Network
+
+        game = recipe.variant().game
+        carry_over(start[0].network, start[1], Network.build(game, recipe.network), game)
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     return recipe
@@ -82,6 +88,7 @@ def _complete(run: Run, recipe: Recipe, stand_ins: Mapping[str, str], report: Ca
             learner.load(run.checkpoint)
         else:
             store_recipe(run, recipe)
+            learner.take_starting_weights()
         _learn(run, learner, report)
         _evaluate(run, learner)
 
