@@ -29,6 +29,7 @@ GAMES = {
     ),
     "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
     "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v0", "clockwork_rl/fleet-v0"),
+    "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v0", "clockwork_rl/fleet_campaign-v0"),
 }
 
 

@@ -167,6 +167,8 @@ class Components(ComponentsFile):
         for faction, unit in self.cards:
             if unit.sequences and faction != "tractatores":
                 raise InputError(f"{unit.name}.sequences: only Tractatores run them.")
+        if "skirmish" not in [scenario.name for scenario in self.scenarios]:
+            raise InputError("scenarios: 'skirmish' is missing.")
         check_distinct("unit", [unit.name for _, unit in self.cards])
         check_distinct("scenario", [scenario.name for scenario in self.maps])
         return self

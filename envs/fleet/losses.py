@@ -20,6 +20,7 @@ def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
         earn(fleet, card.prize)
         fleet.omnium += card.loot
         fleet.kills += card.prize > 0
+        fleet.slew_command = fleet.slew_command or slot == b.fleets[b.units[slot].owner].command
 
 
 @rule

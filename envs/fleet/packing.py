@@ -103,10 +103,13 @@ def pack_battle(kit: Kit, options: BattleOptions, components: Components) -> Non
         _pack_scenario(scenario, entry, components.rules.rhexis_value)
 
 
+def scenario_number(components: Components, name: str) -> int:
+    names = [scenario.name for scenario in components.maps]
+    if name not in names:
+        raise InputError(f"The components have no scenario {name!r}. Add one of that name to your file.")
+    return names.index(name)
+
+
 def pack(kit: Kit, options: ArenaOptions, components: Components) -> None:
-    names = [scenario.name for scenario in components.scenarios]
-    for needed in (options.scenario, ArenaOptions().scenario):
-        if needed not in names:
-            raise InputError(f"The components have no scenario {needed!r}. Add one of that name to your file.")
-    kit.scenario = names.index(options.scenario)
+    kit.scenario = scenario_number(components, options.scenario)
     pack_battle(kit, options, components)

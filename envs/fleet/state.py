@@ -114,6 +114,7 @@ class Fleet(Record):
     contends: bool  # it fights for the result
     stranded: bool  # R36
     story_lost: bool
+    slew_command: bool
     withdrawn: bool
     acted: bool  # this round's Fleet Action
     mustered: bool

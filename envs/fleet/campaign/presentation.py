@@ -1,0 +1,5 @@
+def view(s, variant, seat):
+    return {}
+
+
+text = picture = describe = None

@@ -1,0 +1,120 @@
+"""The campaign's own terms, and the actions that it adds to the Arena's."""
+
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING
+
+from ..actions import ACTION_NAMES as ARENA_ACTION_NAMES
+from ..actions import action_enum
+from ..vocabulary import BERTHS, Numbered
+
+CHAPTERS = 4
+MAIN, SIDEBAR = range(2)
+
+
+class Deck(Numbered):
+    EVENTS = auto()
+    ENCOUNTERS = auto()
+    EXPLORATIONS = auto()
+
+
+class When(Numbered):
+    """Which part of a card an effect belongs to."""
+
+    ALWAYS = auto()
+    WORSE = auto()
+    MET = auto()
+    BETTER = auto()
+    TERRIBLE_DAY = auto()
+
+
+class Do(Numbered):
+    OMNIUM = auto()
+    PERCENT = auto()
+    RAISE_CAP = auto()
+    DAMAGE = auto()
+    REPAIR = auto()
+    DRAIN = auto()
+    FLARE = auto()
+    ENCOUNTER = auto()
+    SPAWN = auto()
+    # The rest change the map.
+    HAZARD = auto()
+    SPREAD_HAZARDS = auto()
+    OPEN_HEXES = auto()
+    REMOVE_HEXES = auto()
+    SWELL_RHEXIS = auto()
+    MAKE_RHEXIS = auto()
+    PASSING_BODY = auto()
+
+
+class Conduct(Numbered):
+    NEUTRAL = auto()  # R48
+    RAIDER = auto()  # R50
+    ROAMER = auto()  # R51
+    ESCORT = auto()  # R52
+    DERELICT = auto()  # R53
+    FREE = auto()  # R61
+    ALLIED = auto()
+
+
+class Step(Numbered):
+    """The parts of the interlude between two rounds, and the step that ends a lost campaign."""
+
+    HAZARDS = auto()
+    STRANGERS = auto()
+    EXPLORE = auto()
+    DRAW = auto()
+    DRAW_TERRIBLE = auto()
+    EFFECT = auto()
+    FLARE = auto()
+    GAME_OVER = auto()
+
+
+class Branch(Numbered):
+    OPENING = auto()
+    VICTORY = auto()
+    DEFEAT = auto()
+
+
+class Milestone(Numbered):
+    """What is counted for results/. Those up to VIP_JOINED last from one battle to the next."""
+
+    BOON_KEPT = auto()
+    SCAR_KEPT = auto()
+    GRUDGE_KEPT = auto()
+    MERCENARY_KEPT = auto()
+    UPGRADE_KEPT = auto()
+    FACSIMILE = auto()
+    NURSERY_REINFORCEMENT = auto()
+    DAEDALUST_STAYED_DEAD = auto()
+    VIP_JOINED = auto()
+    VIP_TRIAL = auto()
+    SHIP_BOARDED = auto()
+    STATION_BOARDED = auto()
+    LANDING = auto()
+    ESCORT_PAID = auto()
+    DERELICT_REACTIVATED = auto()
+    SALVAGED_AFTERWARDS = auto()
+    STORY_LOSS_MAP = auto()
+    THRESHOLD_MISSED = auto()
+    RESTARTED = auto()
+
+
+STRANGER_NAMES = tuple(f"stranger-{number}" for number in range(1, BERTHS + 1))
+
+
+class CampaignAct(IntEnum):
+    BOARD = len(ARENA_ACTION_NAMES) + BERTHS
+    REACTIVATE = BOARD + 1
+    ACCEPT_ESCORT = BOARD + 2
+    RESTART = BOARD + 3
+
+
+FIRST_CAMPAIGN_ACT = CampaignAct.BOARD.value
+ACTION_NAMES = (*ARENA_ACTION_NAMES, *STRANGER_NAMES, *(act.name for act in CampaignAct))
+
+if TYPE_CHECKING:
+    Action = CampaignAct
+else:
+    Action = action_enum(ACTION_NAMES)
+    Action.__module__ = __name__
