@@ -134,6 +134,14 @@ class UnitEntry(Entry):
             raise InputError("dr: there is no DR against Universal damage alone. Use `all`.")
         return self
 
+    @model_validator(mode="after")
+    def _can_pay_for_its_arms(self) -> Self:
+        for field, arms in (("weapons", self.weapons), ("sequences", self.sequences)):
+            for arm in arms:
+                if arm.pips > self.pips:
+                    raise InputError(f"{field}[{arm.name}].pips: it costs {arm.pips}, and the unit holds {self.pips}.")
+        return self
+
     def stat(self, name: str) -> int:
         return self.stats.get(name, 10)
 

@@ -25,9 +25,12 @@ def family_of(faction: str) -> Faction:
     return PARENTS.get(member, member)
 
 
+def _names_in(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else str(given).split(",")
+
+
 def _faction_list(given: Any) -> str:
-    names = given if isinstance(given, list | tuple) else str(given).split(",")
-    return ",".join(choose_name("faction", name, ("random", *FACTION_NAMES)) for name in names)
+    return ",".join(choose_name("faction", name, ("random", *FACTION_NAMES)) for name in _names_in(given))
 
 
 class BattleOptions(Options):
@@ -43,7 +46,7 @@ class BattleOptions(Options):
     @classmethod
     def _a_player_for_each_faction(cls, data: Any) -> Any:
         if isinstance(data, dict) and "factions" in data and "players" not in data:
-            return data | {"players": min(max(len(_faction_list(data["factions"]).split(",")), 2), MAX_PLAYERS)}
+            return data | {"players": min(max(len(_names_in(data["factions"])), 2), MAX_PLAYERS)}
         return data
 
     @model_validator(mode="after")
