@@ -149,6 +149,7 @@ class CampaignComponents(Components):
     @model_validator(mode="after")
     def _names_only_what_it_has(self) -> Self:
         units, maps = [unit.name for unit in self.strangers], [scenario.name for scenario in self.maps]
+        prizes = [unit.name for unit in self.strangers if unit.prize]
         wanted = [("strangers", "unit", name, units) for name in ("marine", "guard")]
         wanted.append(("story_scenarios", "scenario", "sidebar", maps))
         for chapter in self.chapters:
@@ -157,9 +158,14 @@ class CampaignComponents(Components):
         for deck, cards in self.decks.items():
             check_distinct("card", [card.name for card in cards])
             for card in cards:
-                wanted += [(f"{deck}[{card.name}].effects", "unit", effect.unit, units) for effect in card.all_effects]
-                if deck == "encounters" and any(effect.do == "encounter" for effect in card.all_effects):
-                    raise InputError(f"{deck}[{card.name}].effects: an Encounter cannot call for another.")
+                for field in ("effects", "terrible_day"):
+                    for effect in getattr(card, field):
+                        place = f"{deck}[{card.name}].{field}"
+                        wanted.append((place, "unit", effect.unit, units))
+                        if deck == "encounters" and effect.do == "encounter":
+                            raise InputError(f"{place}: an Encounter cannot call for another.")
+                        if effect.conduct == "neutral" and effect.unit in prizes:
+                            raise InputError(f"{place}: {effect.unit!r} has a prize, and a neutral fleet earns none.")
                 if bool(card.terrible_day) == (deck == "explorations"):
                     raise InputError(
                         f"{deck}[{card.name}].terrible_day: Events and Encounters have one, and no others."

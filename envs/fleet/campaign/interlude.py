@@ -28,6 +28,7 @@ def reinforce(s: Campaign, b: Battle, kit: CampaignKit, seat: int) -> None:
         if lost and spare[card.hull] > 0 and card.faction == b.fleets[seat].faction and not card.tags.maven:
             spare[card.hull] -= 1
             commission(b, kit.battle, slot, unit.card, seat)
+            s.has_boarded[slot] = False
             reach(s, Milestone.NURSERY_REINFORCEMENT, 1)
 
 

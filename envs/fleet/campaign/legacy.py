@@ -4,7 +4,7 @@ from ...core import copy_into, is_in, roll, rule
 from ..board import commission
 from ..factions import mercenaries
 from ..hexes import HEXES
-from ..kit import NURSERY, Kit
+from ..kit import DAEDALUST, NURSERY, SHELL, Kit
 from ..scoring import standing
 from ..state import MERCENARIES, Battle, Unit
 from ..units import card_of, fielded
@@ -50,6 +50,13 @@ def has_survived(unit: Unit) -> bool:
 
 
 @rule
+def is_dead(unit: Unit) -> bool:
+    """R71, which also holds for a Daedalust that was lost in captivity."""
+    last_life = unit.card == DAEDALUST or unit.card == SHELL
+    return unit.status == Status.DEAD or (unit.status == Status.LOST and last_life)
+
+
+@rule
 def remember(s: Campaign, old: Unit, new: Unit) -> None:
     """R62, R78, R79, R115."""
     new.has_boon, new.scars, new.upgrades = old.has_boon, old.scars, old.upgrades
@@ -70,9 +77,11 @@ def carry_unit(s: Campaign, last: Battle, b: Battle, kit: Kit, slot: int) -> Non
         commission(b, kit, slot, old.card, seat)  # a VIP from an earlier battle
     if has_survived(old) or held:
         remember(s, old, new)
-    if held or (old.status == Status.DEAD and new.status != Status.ABSENT):
-        new.status, new.captor = old.status, old.captor
-        reach(s, Milestone.DAEDALUST_STAYED_DEAD, int(not held))
+    if held:
+        new.status, new.captor, new.card = Status.CAPTIVE, old.captor, old.card
+    elif is_dead(old) and new.status != Status.ABSENT:
+        new.status = Status.DEAD
+        reach(s, Milestone.DAEDALUST_STAYED_DEAD, 1)
 
 
 @rule

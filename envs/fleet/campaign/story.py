@@ -84,7 +84,8 @@ def try_a_vip(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
     """R41: whether a VIP that joined during the battle now gets its own scenario."""
     for slot in range(FIRST_STRANGER, FIRST_SITE):
         side = b.units[slot].owner
-        if fielded(b, slot) and is_player(side) and is_in(s, side) and card_of(b, kit.battle, slot).tags.vip:
+        allied = fielded(b, slot) and is_player(side) and not b.fleets[side].withdrawn
+        if allied and card_of(b, kit.battle, slot).tags.vip:
             take_off(b, slot, Status.RETREATED)
             open_sidebar(s, kit, side, NONE, slot)
             return True
@@ -92,12 +93,18 @@ def try_a_vip(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
 
 
 @rule
-def offer_restart(s: Campaign, b: Battle, kit: CampaignKit) -> None:
-    """R42: every fleet has missed. Once a campaign, the one farthest behind may have the battle fought again."""
+def farthest_behind(s: Campaign) -> int:
     last = NONE
     for seat in range(s.seats):
         if is_in(s, seat) and (last == NONE or s.legacies[seat].total < s.legacies[last].total):
             last = seat
+    return last
+
+
+@rule
+def offer_restart(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """R42: every fleet has missed. Once a campaign, the one farthest behind may have the battle fought again."""
+    last = farthest_behind(s)
     reachable = s.legacies[last].total - s.legacies[last].latest + CAP >= kit.chapters[s.chapter].threshold
     b.over = False
     push_part(b, Step.GAME_OVER, NONE, NONE, 0)
@@ -124,9 +131,8 @@ def passes_check(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
     if passed == 0:
         offer_restart(s, b, kit)
         return False
-    for seat in range(s.seats):
-        if is_in(s, seat) and s.legacies[seat].total < threshold:
-            knock_out(s, seat)
+    while s.seats_in > passed:
+        knock_out(s, farthest_behind(s))
     if s.chapter + 1 == kit.chapter_count:
         end_campaign(s)
     return not s.over

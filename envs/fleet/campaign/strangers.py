@@ -2,12 +2,11 @@
 
 from ...core import below, blank, is_in, next_in, rule
 from ..agenda import allow_piece, push
-from ..board import FAR, apart, commission, deploy, lift, set_down, take_off
+from ..board import FAR, apart, commission, deploy, lift, take_off
 from ..combat import fire
-from ..factions import gnatus
 from ..hexes import CENTRE, HEXES, QUADRANT_NAMES, distance, quadrant
 from ..kit import Kit
-from ..movement import Reach, best_hex, survey
+from ..movement import Reach, arrive, best_hex, survey
 from ..scoring import earn
 from ..state import Battle
 from ..units import card_of, fielded, is_foe, is_player, is_ready, listed, make_whole
@@ -124,8 +123,8 @@ def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
         way.seen[where] = quadrant(where) != it.quadrant
     lift(b, slot)
     survey(b, slot, card_of(b, kit, slot).speed, way)
-    set_down(b, slot, best_hex(b, kit, slot, way, goal, wanted))
-    gnatus.carry_along(b, slot)
+    b.units[slot].hex = best_hex(b, kit, slot, way, goal, wanted)
+    arrive(b, kit, slot)
 
 
 @rule
