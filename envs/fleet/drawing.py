@@ -1,7 +1,5 @@
 """A battle's view as a picture: what is asked above, the map on the left, and the fleets on the right."""
 
-from collections.abc import Sequence
-
 from PIL.Image import Image
 
 from ..core import Variant, View
@@ -14,28 +12,24 @@ from .naming import piece_in, title
 from .vocabulary import Hull
 
 WIDTH, HEIGHT, MARGIN = 1060, 720, 12
-MAP_WIDTH, PANEL_X, MAP_TOP, LINE = 640, 664, 72, 16
-MOST_CAPTIONS = 5
+MAP_WIDTH, PANEL_X, MAP_TOP = 640, 664, 72
 FEATURES = {"wreck": "wrecks", "hazard": "hazards", "sequence": "markers"}  # and where a view's map lists them
 SWATCHES = {"hazard": HAZARD, "sequence": SEQUENCE, **POOL_COLOURS}
 
 
 def picture(view: View, _variant: Variant) -> Image:
-    return battle_picture(view)
+    canvas = Canvas(WIDTH, HEIGHT)
+    draw_battle(canvas, view, "Fleet", phrases.headline(view), Chart)
+    return canvas.image()
 
 
-def battle_picture(view: View, captions: Sequence[str] = (), headline: str | None = None, name: str = "Fleet") -> Image:
-    """A few `captions` go above the map. `headline` replaces the line that says what is asked."""
-    canvas, captions = Canvas(WIDTH, HEIGHT), captions[:MOST_CAPTIONS]
-    _draw_heading(canvas, view, shortened(name, MAP_WIDTH / 2, 22), headline or phrases.headline(view))
-    for place, caption in enumerate(captions):
-        canvas.text((MARGIN, MAP_TOP + (place + 0.5) * LINE), shortened(caption, MAP_WIDTH, 12), 12)
-    top = MAP_TOP + LINE * len(captions) + 4
-    Chart(canvas, view, MARGIN, top, MAP_WIDTH, HEIGHT - top - 62).draw()
+def draw_battle(canvas: Canvas, view: View, name: str, headline: str, chart: type[Chart]) -> None:
+    """Fills the canvas down to HEIGHT."""
+    _draw_heading(canvas, view, name, headline)
+    chart(canvas, view, MARGIN, MAP_TOP + 4, MAP_WIDTH, HEIGHT - MAP_TOP - 66).draw()
     _draw_card(canvas, view, HEIGHT - 50)
     _draw_key(canvas, view, HEIGHT - 14)
     draw_panels(canvas, view, PANEL_X, MARGIN, WIDTH - PANEL_X - MARGIN, HEIGHT - 2 * MARGIN)
-    return canvas.image()
 
 
 def _draw_heading(canvas: Canvas, view: View, name: str, headline: str) -> None:

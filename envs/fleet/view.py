@@ -5,7 +5,7 @@ A side is a seat's number, or 4 for the strangers. A hex is [q, r]. A piece is n
 
 import numpy as np
 
-from ..core import Variant, View, is_in
+from ..core import State, Variant, View, is_in
 from .components import Components
 from .factions import dracovirum, mems, plasmids
 from .hexes import CENTRE, HEXES, distance
@@ -14,6 +14,7 @@ from .naming import action_for, optional_id, optional_side, piece_id, place_of
 from .scoring import score
 from .state import Arena, Battle
 from .view_question import marker_terms, question_view
+from .view_reading import reading
 from .view_units import Cards, mercenary_view, units_view
 from .vocabulary import FIRST_SITE, NONE, Aspect, Faction, Landmark, Terrain, Verb
 
@@ -21,14 +22,20 @@ FROM_CENTRE = np.array([distance(where, CENTRE) for where in range(HEXES)])
 
 
 def view(s: Arena, variant: Variant, seat: int) -> View:
-    shown = battle_view(s.battle, variant.kit, variant.components, seat)
-    if s.over:  # a forfeit ends the game with a question still on the agenda
-        shown |= {"to_act": None, "over": True, "question": None}
-    return shown | {"winners": [other for other in range(s.seats) if is_in(s, other)] if s.over else None}
+    s = reading(s)
+    return battle_view(s.battle, variant.kit, variant.components, seat) | ending(s)
+
+
+def ending(s: State) -> View:
+    """What overrides a battle's view. A forfeit ends the game with a question still on the agenda."""
+    if not s.over:
+        return {"winners": None}
+    winners = [seat for seat in range(s.seats) if is_in(s, seat)]
+    return {"to_act": None, "over": True, "question": None, "winners": winners}
 
 
 def battle_view(b: Battle, kit: Kit, components: Components, seat: int) -> View:
-    cards = components.cards
+    b, kit, cards = reading(b), reading(kit), components.cards
     question = question_view(b, kit, cards)
     return {
         "seat": seat,
@@ -54,13 +61,13 @@ def _places(chosen: np.ndarray) -> list[list[int]]:
 def _map(b: Battle, kit: Kit, cards: Cards) -> View:
     """The hexagon of its radius, less the hexes removed and with those added."""
     radius, terrain = int(kit.scenarios[b.scenario].radius), np.asarray(b.terrain)
-    inside, void = radius >= FROM_CENTRE, terrain == Terrain.VOID
+    inside, void = radius >= FROM_CENTRE, terrain == Terrain.VOID.value
     markers = ((int(slot), b.units[slot].marker) for slot in sorted(b.order[: b.listed]))
     return {
         "radius": radius,
         "removed": _places(inside & void),
         "added": _places(~inside & ~void),
-        "hazards": _places(terrain == Terrain.HAZARD),
+        "hazards": _places(terrain == Terrain.HAZARD.value),
         "wrecks": [
             {"hex": place_of(where), "of": piece_id(int(b.wreck_of[where])), "salvage": int(b.salvage[where])}
             for where in np.flatnonzero(np.asarray(b.wreck_of) != NONE).tolist()

@@ -16,6 +16,7 @@ from .orders import offer_order
 from .perks import waiting_vip
 from .state import Battle, Choices, Marker
 from .units import card_of
+from .view_reading import reading
 from .view_units import ACT_NAMES, Cards, sequence_name, weapon_name
 from .vocabulary import FIRST_QUESTION, SLOTS, Stat, Verb
 
@@ -82,19 +83,19 @@ def _declared(b: Battle) -> list[str]:
     return [name for name, declared in perks.items() if declared]
 
 
-def _pieces_offered(b: Battle) -> list[int]:
+def pieces_offered(b: Battle) -> list[int]:
     legal, seat = b.choices.legal, top(b).seat
     return [int(slot_in(row, seat, b.seats)) for row in range(SLOTS) if legal[FIRST_PIECE + row]]
 
 
 def _approach(b: Battle, kit: Kit) -> dict[str, int]:
     """How near to each piece the unit would try to get."""
-    return {piece_id(slot): int(distance_wanted(b, kit, top(b).unit, slot)) for slot in _pieces_offered(b)}
+    return {piece_id(slot): int(distance_wanted(b, kit, top(b).unit, slot)) for slot in pieces_offered(b)}
 
 
 def _pieces_to_act_on(b: Battle, verb: Verb) -> list[int]:
     if verb in (Verb.ACT, Verb.ORDERS):
-        return _pieces_offered(b)
+        return pieces_offered(b)
     return [int(top(b).target)] if verb == Verb.DEED else [int(top(b).unit)] if verb == Verb.ORDER else []
 
 
@@ -105,7 +106,7 @@ def _deeds(b: Battle, kit: Kit, verb: Verb, piece: int) -> dict[str, int | None]
         offer_on(b, kit, top(b).unit, piece, choices)
     elif verb == Verb.ORDERS:
         offer_order(b, kit, piece, choices)
-    legal = choices.legal
+    legal = reading(choices).legal
     chances = {ACT_NAMES[deed]: _chance(b, kit, deed, piece) for deed in range(FIRST_PIECE) if legal[deed]}
     return {name: None if chance is None else round(100 * chance) for name, chance in chances.items()}
 

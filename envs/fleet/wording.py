@@ -20,7 +20,6 @@ FIXED = {
 # With the ids of the unit in question and the other party.
 TEMPLATES = {
     "retreat": "Retreat {unit} from the battle",
-    "break-free": "Try to break {unit} free",
     "scuttle": "Scuttle {unit}, leaving no captive and no salvage",
     "vip-beside": "Place {other} beside {unit}",
     "vip-aboard": "Put {other} aboard {unit}",
@@ -92,7 +91,8 @@ def _piece(view: View, components: Components, piece: str) -> str:
         case "assign":
             mercenary = title(mercenary_in_question(view)["card"])
             if "kind" in target or "structure" in target["tags"]:
-                return f"Post {mercenary} at {name}"
+                scenario = next(entry for entry in components.maps if entry.name == view["scenario"])
+                return f"Post {mercenary} at {name} for the rest of the battle, gaining {scenario.station_value // 2}%"
             return f"Shuttle {mercenary} to {name}" if view["phase"] == "fleet" else f"Put {mercenary} aboard {name}"
     return f"Choose {name}"
 
@@ -126,7 +126,8 @@ def _own_deed(view: View, components: Components, action: str) -> str | None:
             return _step(view, unit, direction)
         case ["close", "in"]:
             foes = _foes(view, unit)
-            return f"Move {name} next to {label(view, foes[0]['id']) if len(foes) == 1 else 'an enemy of its choice'}"
+            foe = label(view, foes[0]["id"]) if len(foes) == 1 else "an enemy of its choice"
+            return f"Have {name} close in, next to {foe}"
         case ["withdraw"]:
             nearest = min(_foes(view, unit), key=lambda foe: (hexes_apart(foe["hex"], unit["hex"]), foe["turn"]))
             return f"Move {name} away from {label(view, nearest['id'])}"
@@ -144,8 +145,13 @@ def _own_deed(view: View, components: Components, action: str) -> str | None:
             return f"Make ammunition for allies within {mems.SUPPLY_REACH} of {name}"
         case ["make", "ammunition"]:
             return f"Make ammunition for {name}, in place of its {'move' if view['phase'] == 'movement' else 'action'}"
+        case ["let", "go"] if unit["attached_to"]:
+            return f"Have {name} let go of {label(view, unit['attached_to'])}"
         case ["let", "go"]:
-            return f"Let go of {label(view, unit['attached_to'])}" if unit["attached_to"] else f"Stop {name} drifting"
+            return f"Stop {name} drifting"
+        case ["break", "free"]:
+            skeins = [other["id"] for other in view["units"] if other["attached_to"] == name]
+            return f"Try to break {name} free of {' and '.join(skeins)}, with a MIG check" + " each" * (len(skeins) > 1)
     return None
 
 
@@ -171,7 +177,7 @@ def _assignment(view: View, components: Components, action: str) -> str:
     return {
         "done": f"Leave {name} " + (f"with {mercenary['host']}" if mercenary["host"] else "in the Ragout Gras"),
         "to-ragout-gras": f"Send {name} to the Ragout Gras",
-        "call-up": f"Call up {name}, to join any host in {mercenaries.ROUNDS_WITHOUT} rounds",
-        "ransom": f"Ransom {name} for {mercenaries.RANSOM_TIMES * price} Omnium",
-        "destroy-captive": f"Destroy {name} for {price * components.rules.wreck_percent // 100} Omnium",
+        "call-up": f"Call up {name}, to join the first unit with room in {mercenaries.ROUNDS_WITHOUT} rounds",
+        "ransom": f"Ransom {name}, gaining {mercenaries.RANSOM_TIMES * price} Omnium",
+        "destroy-captive": f"Destroy {name}, gaining {price * components.rules.wreck_percent // 100} Omnium",
     }[action]

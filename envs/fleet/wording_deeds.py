@@ -86,7 +86,7 @@ def order_words(view: View, components: Components, piece: str, order: str) -> s
         case "recall":
             return f"Recall {name} for {tractatores.RECALL_FEE[Hull.number(unit['hull'])]} Omnium"
         case "escape":
-            return f"Have {name} try to escape, for {glimmelschlager.ESCAPE_PRICE} Omnium; failure destroys it"
+            return f"Pay {glimmelschlager.ESCAPE_PRICE} Omnium for {name} to try to escape; failure wrecks it"
         case "upgrade":
             return f"{upgrade} for {house.upgrade_price} Omnium"
         case "upgrade-by-sacrifice":

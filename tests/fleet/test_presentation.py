@@ -12,7 +12,7 @@ from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.envs.fleet import game
 from clockwork_rl.envs.fleet.agenda import push, push_for
 from clockwork_rl.envs.fleet.board import commission, deploy, lift, nearest_free, set_down
-from clockwork_rl.envs.fleet.drawing import WIDTH, battle_picture
+from clockwork_rl.envs.fleet.drawing import WIDTH, picture
 from clockwork_rl.envs.fleet.factions import dracovirum
 from clockwork_rl.envs.fleet.hexes import hex_at
 from clockwork_rl.envs.fleet.kit import STATION
@@ -169,7 +169,7 @@ def test_what_a_campaign_adds_is_shown(monkeypatch):
     monkeypatch.setattr(
         Canvas, "text", lambda _, at, words, size, _colour="", anchor="lm": written.append((at, words, size, anchor))
     )
-    assert "stranger-8" in battle_picture(view, ["W" * 200], "W" * 200, "W" * 200).info["targets"]
+    assert "stranger-8" in picture(view, table.variant).info["targets"]
     assert max(at[0] + width_of(words, size) for at, words, size, anchor in written if anchor == "lm") < WIDTH
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...core import Game
-from . import components, encoding, kit, packing, presentation, rules, state, vocabulary
+from . import components, drawing, encoding, kit, packing, rules, state, text, view, vocabulary, wording
 
 game = Game(
     name="fleet-campaign",
@@ -24,8 +24,8 @@ game = Game(
     forfeit=rules.forfeit,
     observe=encoding.observe,
     measure=encoding.measure,
-    view=presentation.view,
-    text=presentation.text,
-    picture=presentation.picture,
-    describe=presentation.describe,
+    view=view.view,
+    text=text.text,
+    picture=drawing.picture,
+    describe=wording.describe,
 )

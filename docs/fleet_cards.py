@@ -1,0 +1,146 @@
+"""The list of Fleet's units, maps and cards, made from its components files. generate.py writes it out."""
+
+import runpy
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs.fleet.campaign.card_text import card_text, effects_text
+from clockwork_rl.envs.fleet.campaign.components import CampaignComponents, TermsEntry
+from clockwork_rl.envs.fleet.cards import SequenceEntry, UnitEntry, WeaponEntry
+from clockwork_rl.envs.fleet.naming import title
+from clockwork_rl.envs.fleet.phrases import counted
+from clockwork_rl.envs.fleet.scenarios import ScenarioEntry, SiteEntry
+from clockwork_rl.envs.fleet.vocabulary import Stat
+
+table = runpy.run_path(str(Path(__file__).with_name("thunderstone_cards.py")))["table"]
+
+OPENING = """# Fleet: units, maps and cards
+
+`make docs` makes this page from the [Arena's](../envs/fleet/components.toml) and the
+[campaign's](../envs/fleet/campaign/components.toml) components files. The rulebook prints no unit card, map or deck,
+so these are house values, our own. A unit marked † takes some of its numbers from the rulebook. See the
+[rules](fleet.md).
+
+- Vitae is HP / Armor / Shields. The stats are {stats}, in that order.
+- The prize is the Victory Percentage for destroying a unit. Prices are in Omnium, and a hex is (q, r).
+- A Sequence is given as it stands before the rolls of its stages.
+- On a card, "the unit" is the explorer, or else the drawing fleet's best unit at the stat that the card names (ANT if
+  it names none). Every line whose condition that unit meets applies.
+"""
+UNIT_COLUMNS = "Unit, Hull and tags, Vitae, Stats, Speed, Pips, Price, Prize, Arms, Also"
+
+
+def listed(*parts: object, between: str = ", ") -> str:
+    return between.join(str(part) for part in parts if part)
+
+
+def weapon_text(weapon: WeaponEntry) -> str:
+    return listed(
+        f"{title(weapon.name)}: " + f"{weapon.attacks} x " * (weapon.attacks > 1) + weapon.damage,
+        title(weapon.type),
+        f"range {weapon.range}",
+        weapon.cooldown and f"cooldown {weapon.cooldown}",
+        weapon.ammunition and f"ammunition {weapon.ammunition}",
+        weapon.pips and counted(weapon.pips, "Pip"),
+        *(f"needs {stat.upper()} {value}" for stat, value in weapon.needs.items()),
+        weapon.sochair and "Sochair",
+        weapon.special and "special",
+        weapon.jams and "jams",
+    )
+
+
+def sequence_text(sequence: SequenceEntry) -> str:
+    return (
+        f"{title(sequence.name)} (Sequence): {sequence.damage}, area {sequence.area}, countdown {sequence.countdown}, "
+        f"{sequence.save.upper()} DC {sequence.dc}, {counted(sequence.pips, 'Pip')}"
+    )
+
+
+def extras(unit: UnitEntry) -> Iterator[str]:
+    if unit.dr:
+        yield "DR " + ", ".join(f"{kind} {amount}" for kind, amount in unit.dr.items())
+    for field in ("loot", "deployment_cost", "mercenary_slots", "fund", "throw", "attach_dc", "aspect"):
+        if value := getattr(unit, field):
+            yield f"{field.replace('_dc', ' DC').replace('_', ' ')} {value}"
+    if boon := unit.remleit:
+        gains = listed(boon.amount and f"+{boon.amount} {boon.stat.upper()}", boon.damage and f"+{boon.damage} damage")
+        yield f"Rëmleit: {boon.goal.replace('-', ' ')} for {gains}"
+
+
+def unit_row(unit: UnitEntry) -> Sequence[object]:
+    return (
+        f"{unit.copies} x " * (unit.copies > 1) + title(unit.name) + " †" * (unit.source != "house"),
+        listed(title(unit.hull), *unit.tags),
+        f"{unit.hp}/{unit.armor}/{unit.shields}",
+        " ".join(str(unit.stat(name)) for name in Stat.names()),
+        unit.speed,
+        unit.pips or None,
+        unit.price or None,
+        unit.prize or None,
+        listed(*map(weapon_text, unit.weapons), *map(sequence_text, unit.sequences), between="<br>"),
+        "; ".join(extras(unit)),
+    )
+
+
+def site_text(site: SiteEntry) -> str:
+    return listed(
+        title(site.aspect if site.kind == "star" else site.kind) + " star" * (site.kind == "star"),
+        site.kind == "rhexis" and f"of {counted(site.hexes, 'hex')}",
+        site.value and f"{site.value}%",
+        site.suitable and "for a Nursery",
+        f"at {site.at}",
+        between=" ",
+    )
+
+
+def scenario_row(one: ScenarioEntry) -> Sequence[object]:
+    terms = listed(
+        f"station {one.station_value}%",
+        one.capture_value and f"capture {one.capture_value}%",
+        one.bars_ambushers and "no ambushers",
+    )
+    sites = "; ".join(map(site_text, one.sites))
+    return title(one.name), one.radius, one.rounds, one.rounds_to_hold, one.treasury, one.income, terms, sites
+
+
+def terms_text(terms: TermsEntry) -> str:
+    return listed(terms.omnium and f"+{terms.omnium} Omnium", terms.cap and f"cap +{terms.cap}")
+
+
+def deck_tables(components: CampaignComponents) -> Iterator[str]:
+    for deck, cards in components.decks.items():
+        columns = ("Card", "Text", "Terrible Day")[: 3 if cards[0].terrible_day else 2]
+        rows = ((title(card.name), card_text(card, components), effects_text(card.terrible_day)) for card in cards)
+        yield table(title(deck), ", ".join(columns), (row[: len(columns)] for row in rows))
+
+
+def page() -> str:
+    components = find_variant("fleet-campaign").components
+    chapters = [
+        (
+            title(one.name),
+            title(one.scenario),
+            one.after_story_loss and title(one.after_story_loss),
+            f"{one.threshold}%",
+            terms_text(one.victory),
+            terms_text(one.defeat),
+        )
+        for one in components.chapters
+    ]
+    return OPENING.format(stats=" ".join(Stat.names()).upper()) + "".join(
+        [
+            *(table(title(fleet.name), UNIT_COLUMNS, map(unit_row, fleet.units)) for fleet in components.fleets),
+            table("Standard units", UNIT_COLUMNS, map(unit_row, components.standard_units)),
+            table("Strangers", UNIT_COLUMNS, map(unit_row, components.strangers)),
+            table(
+                "Scenarios",
+                "Scenario, Radius, Rounds, Rounds to hold, Treasury, Income, Terms, Sites",
+                map(scenario_row, components.maps),
+            ),
+            table(
+                "Chapters", "Chapter, Scenario, After a Story Loss, Threshold, Victory branch, Defeat branch", chapters
+            ),
+            *deck_tables(components),
+        ]
+    )

@@ -1,5 +1,0 @@
-def view(s, variant, seat):
-    return {}
-
-
-text = picture = describe = None
