@@ -104,7 +104,7 @@ def _locate(steps: Iterable[str | int], data: Any) -> str:
     for step in steps:
         if isinstance(step, int):
             data = data[step] if isinstance(data, list | tuple) else None
-            place += f"[{data.get('name', step + 1) if isinstance(data, Mapping) else step + 1}]"
+            place += f"[{data.get('name') or step + 1 if isinstance(data, Mapping) else step + 1}]"
         else:
             data = data.get(step) if isinstance(data, Mapping) else None
             place += f".{step}"

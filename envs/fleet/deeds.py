@@ -10,7 +10,19 @@ from .factions import dracovirum, glimmelschlager, gnatus, mems, mercenaries, pl
 from .kit import ARMS, ASSAULT, DAEDALUST, SUPPORT, Kit
 from .perks import has_perk, leave_with_passenger, raise_shell, spend_perk, waiting_vip
 from .state import Battle, Choices
-from .units import card_of, fielded, is_foe, is_ready, listed, needs_repair, repair, rounds_missing
+from .units import (
+    card_of,
+    fielded,
+    is_foe,
+    is_on_the_map,
+    is_ready,
+    listed,
+    needs_repair,
+    piece_at,
+    piece_count,
+    repair,
+    rounds_missing,
+)
 from .vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, Damage, Faction, Feat, Stat, Status, Verb
 from .wrecks import has_wreck_beside, raise_wreck, restoration_price, richest_wreck, salvage
 
@@ -104,10 +116,10 @@ def offer_hires(b: Battle, kit: Kit, slot: int) -> None:
 @rule
 def offer_action(b: Battle, kit: Kit, slot: int) -> None:
     card, deeds = card_of(b, kit, slot), blank(Choices)
-    for place in range(b.listed + b.site_count):
-        target = listed(b, place) if place < b.listed else FIRST_SITE + place - b.listed
+    for place in range(piece_count(b)):
+        target = piece_at(b, place)
         deeds.last = NONE
-        if target >= FIRST_SITE or fielded(b, target) or b.units[target].status == Status.WRECKED:
+        if is_on_the_map(b, target):
             offer_on(b, kit, slot, target, deeds)
         if deeds.last != NONE:
             allow_piece(b, target)

@@ -12,8 +12,8 @@ from .losses import scuttle
 from .movement import FLIGHT, distance_wanted, may_step, may_stop, nearest_foe, travel
 from .perks import APPOINTMENT_REACH, has_perk, lodge_vip, raise_shell, spend_perk, waiting_vip
 from .state import Battle, Task
-from .units import card_of, fielded, is_foe, listed, speed_of
-from .vocabulary import BERTHS, FIRST_SITE, NONE, Stat, Status, Verb
+from .units import card_of, fielded, is_foe, is_on_the_map, listed, piece_at, piece_count, speed_of
+from .vocabulary import BERTHS, NONE, Stat, Verb
 
 EVERYWHERE = 100
 
@@ -21,10 +21,9 @@ EVERYWHERE = 100
 @rule
 def allow_pieces_within(b: Battle, slot: int, reach: int) -> None:
     """Every other unit, wreck and site on the map."""
-    for place in range(b.listed + b.site_count):
-        other = listed(b, place) if place < b.listed else FIRST_SITE + place - b.listed
-        on_map = other >= FIRST_SITE or fielded(b, other) or b.units[other].status == Status.WRECKED
-        if on_map and other != slot and apart(b, slot, other) <= reach:
+    for place in range(piece_count(b)):
+        other = piece_at(b, place)
+        if is_on_the_map(b, other) and other != slot and apart(b, slot, other) <= reach:
             allow_piece(b, other)
 
 
@@ -88,7 +87,7 @@ def offer_place_for_vip(b: Battle, kit: Kit, ally: int) -> None:
 def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
     """The questions that may be passed over."""
     verb, slot, choices = task.verb, task.unit, b.choices
-    allow(choices, Act.DONE, True)
+    allow(choices, Act.DONE, verb != Verb.UPKEEP or mems.upkeep(b, kit, task.seat) > 0)
     if verb == Verb.UPKEEP:
         allow(choices, Act.PAY_UPKEEP, b.fleets[task.seat].omnium >= mems.upkeep(b, kit, task.seat))
     elif verb == Verb.HIRE:

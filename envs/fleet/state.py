@@ -60,9 +60,10 @@ class Unit(Record):
     misses: int
     scars: int
     passenger: int
+    capture_charges: int
+    drift: int
+    upgrades: int
     grudges: Annotated[list[Byte], SIDES]  # R79, against each side
-    hardened_by: Annotated[list[int], SIDES]
-    attacked_by: Annotated[list[Byte], SLOTS]  # the latest round
     capture_tried: Annotated[list[Byte], SIDES]  # the latest round
     perks_spent: Annotated[list[bool], STATS]
     has_boon: bool
@@ -78,12 +79,11 @@ class Unit(Record):
     marker: Marker
     captor: int
     capture_cooldown: int
-    capture_charges: int
     fund: int
-    upgrades: int
     upgrading: int
-    drift: int
     heading: int
+    hardened_by: Annotated[list[int], SIDES]
+    attacked_by: Annotated[list[Byte], SLOTS]  # the latest round
 
 
 class Mercenary(Record):
@@ -205,16 +205,16 @@ class Battle(Record):
     sites: Annotated[list[Site], SITES]
     fleets: Annotated[list[Fleet], SIDES]
     agenda: Annotated[list[Task], MAX_TASKS]
+    fortune: Fortune
+    feats: Annotated[list[int], len(Feat)]
     terrain: Annotated[list[Byte], HEXES]
     occupant: Annotated[list[Byte], HEXES]  # a slot, or NONE; a unit is off it while it moves
     wreck_of: Annotated[list[Byte], HEXES]
     marked: Annotated[list[Byte], HEXES]
     units: Annotated[list[Unit], SLOTS]
-    fortune: Fortune
     wrecker: Annotated[list[Byte], HEXES]
     salvage: Annotated[list[int], HEXES]
     pools: Annotated[list[Pool], MAX_PLAYERS]
-    feats: Annotated[list[int], len(Feat)]
 
 
 class Arena(State):

@@ -4,7 +4,7 @@ from ..core import rule
 from ..core.compiler import int64
 from .kit import ARMS, Card, Kit
 from .state import BORROWED, Battle, Unit
-from .vocabulary import NONE, STRANGERS, Status
+from .vocabulary import FIRST_SITE, NONE, STRANGERS, Status
 
 
 @rule
@@ -21,6 +21,23 @@ def card_of(b: Battle, kit: Kit, slot: int) -> Card:
 @rule
 def fielded(b: Battle, slot: int) -> bool:
     return b.units[slot].status == Status.FIELDED
+
+
+@rule
+def is_on_the_map(b: Battle, slot: int) -> bool:
+    """A site, a unit or a wreck that could be restored: a piece that an action may name."""
+    return slot >= FIRST_SITE or fielded(b, slot) or b.units[slot].status == Status.WRECKED
+
+
+@rule
+def piece_count(b: Battle) -> int:
+    return b.listed + b.site_count
+
+
+@rule
+def piece_at(b: Battle, index: int) -> int:
+    """The slots in turn order, and then the sites."""
+    return listed(b, index) if index < b.listed else FIRST_SITE + index - b.listed
 
 
 @rule

@@ -9,7 +9,7 @@ from ..agenda import top
 from ..encoding import MANY, PERCENT, SOME, observe_battle, prospects, subject_of, within
 from ..hexes import distance
 from ..scoring import score
-from ..units import fielded, listed
+from ..units import fielded, piece_at, piece_count
 from ..vocabulary import BERTHS, FIRST_CAMPAIGN_QUESTION, FIRST_SITE, FIRST_STRANGER, HULLS, MAX_PLAYERS, Verb
 from .kit import CampaignKit
 from .sidebar import can_board, is_boardable
@@ -67,8 +67,8 @@ def lead_of(s: Campaign, seat: int) -> int:
 def see_living_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
     b, subject = s.battles[MAIN], subject_of(s.battles[MAIN], seat)
     boards = fielded(b, subject) and can_board(s, b, kit.battle, subject)
-    for place in range(b.listed + b.site_count):
-        slot = listed(b, place) if place < b.listed else FIRST_SITE + place - b.listed
+    for place in range(piece_count(b)):
+        slot = piece_at(b, place)
         row = seen.pieces[row_of(slot, seat, s.seats)]
         row.boardable = boards and is_boardable(b, kit.battle, b.units[subject].owner, slot)
         if slot >= FIRST_SITE:

@@ -12,8 +12,8 @@ from ..refit import refit
 from ..rounds import perform
 from ..rules import abandon, copy_choices
 from ..state import Battle
-from ..units import fielded, listed
-from ..vocabulary import FIRST_CAMPAIGN_QUESTION, FIRST_QUESTION, FIRST_SITE, FIRST_STRANGER, NONE, STRANGERS, Verb
+from ..units import fielded, piece_at, piece_count
+from ..vocabulary import FIRST_CAMPAIGN_QUESTION, FIRST_QUESTION, FIRST_STRANGER, NONE, STRANGERS, Verb
 from . import sidebar, story, strangers
 from .interlude import take_part
 from .kit import CampaignKit
@@ -55,8 +55,8 @@ def offer(s: Campaign, b: Battle, kit: CampaignKit) -> None:
         clear(b.choices)
         allow(b.choices, Act.DONE, verb != Verb.RUN_STRANGER)
     if verb == Verb.ACT:
-        for place in range(b.listed + b.site_count):
-            target = listed(b, place) if place < b.listed else FIRST_SITE + place - b.listed
+        for place in range(piece_count(b)):
+            target = piece_at(b, place)
             if campaign_deed(s, b, kit, slot, target) != NONE:
                 allow_piece(b, target)
     elif verb == Verb.DEED and not is_declared(b) and campaign_deed(s, b, kit, slot, top(b).target) != NONE:

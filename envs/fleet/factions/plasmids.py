@@ -41,13 +41,15 @@ def may_assist(b: Battle, kit: Kit, slot: int, place: int) -> bool:
 
 @rule
 def work_on_nursery(b: Battle, kit: Kit, place: int) -> None:
-    """A round that cannot be paid for brings no progress."""
+    """A round that cannot be paid for brings no progress. With no income either, the work is given up."""
     site = b.sites[place - FIRST_SITE]
     fleet = b.fleets[b.units[site.builder].owner]
     work = min(2 if site.assisted else 1, fleet.omnium // ROUND_PRICE)
     fleet.omnium -= work * ROUND_PRICE
     site.work += work
     b.feats[Feat.NURSERY_ASSISTED] += work == 2
-    if site.work >= NURSERY_ROUNDS:
+    if work == 0 and kit.scenarios[b.scenario].income == 0:
+        site.builder, site.work = NONE, 0
+    elif site.work >= NURSERY_ROUNDS:
         erect(b, kit, place, NURSERY)
         note(b, Feat.NURSERY_BUILT)
