@@ -14,6 +14,7 @@ from numba.extending import lower_builtin, overload, register_jitable, type_call
 
 from .cache import DriverCache, fingerprint
 from .diagnosis import WatchedCompiler, explained
+from .linking import RuleCompiler
 from .records import RecordClass, blank, clear, copy_into, dtype_of, prefetch, set_word
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,7 +25,7 @@ _FLAGS: dict[str, Any] = {
     "boundscheck": True,
     "_nrt": False,
     "no_cfunc_wrapper": True,
-    "pipeline_class": WatchedCompiler,
+    "pipeline_class": RuleCompiler,
 }
 _UNCHECKED: dict[str, Any] = _FLAGS | {"boundscheck": False}
 _SMALL_RULE_BYTES = 360
@@ -56,7 +57,7 @@ def compile_driver(driver: F, title: str, name: str) -> F:
         return driver
     # Numba names machine-code symbols after the function, so each game's drivers need their own names.
     driver.__qualname__ = f"{name}_{fingerprint(driver)}"
-    dispatcher: Any = numba.njit(nogil=True, **_UNCHECKED)(driver)
+    dispatcher: Any = numba.njit(nogil=True, **_UNCHECKED | {"pipeline_class": WatchedCompiler})(driver)
     dispatcher._cache = DriverCache(title, name, driver.__qualname__)
     dispatcher._compile_for_args = explained(title)(dispatcher._compile_for_args)
     return dispatcher
