@@ -10,6 +10,7 @@ from ..envs.core import Game
 from ..envs.core.features import bounds_of, size_of
 from .architecture import Pointer, group_columns, item_positions
 
+COUNT_SPAN = 4  # what a count at its bound is scaled to; most are far below it, and would be drowned by the flags
 Stack = Callable[[tuple[int, ...]], nn.Sequential]
 
 
@@ -26,6 +27,7 @@ class PointerLayers(nn.Module):
         self.outside_positions = np.setdiff1d(np.arange(size_of(game.observation)), positions)
         # Scaled by their bounds, which are the same for every item; running statistics would not be.
         spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
+        spans = np.where(spans > 1, spans / COUNT_SPAN, spans)
         self._scales = [torch.from_numpy(1 / spans[part]) for part in (self.item_positions, self.outside_positions)]
         first, self.reading = pointer.layers[0], pointer.layers[-1]
         self.context = stack((len(self.outside_positions), pointer.context))

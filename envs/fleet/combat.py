@@ -7,7 +7,7 @@ from .factions import glimmelschlager, gnatus, hanakane, sein, tractatores
 from .kit import ASSAULT, SUPPORT, Kit, Weapon
 from .perks import BURN_DICE, RHEXIS_DAMAGE, invite_defence, push_harm
 from .state import BORROWED, Battle, Unit
-from .units import card_of, fielded
+from .units import card_of, fielded, vitae
 from .vocabulary import NONE, Damage, Faction, Feat, Stat, Verb
 
 DAMAGE_A_DR = 5  # R29
@@ -64,6 +64,33 @@ def dice_for(unit: Unit, weapon: Weapon) -> int:
 
 
 @rule
+def hit_chance(b: Battle, kit: Kit, slot: int, target: int) -> float:
+    return min(max(21 + strike_margin(b, kit, slot, target), 1), 19) / 20
+
+
+@rule
+def share_felt(kit: Kit, unit: Unit) -> float:
+    """The share of hits that affect it."""
+    return kit.hanakane_percent / 100 if kit.cards[unit.card].faction == Faction.HANAKANE else 1.0
+
+
+@rule
+def average_hit(unit: Unit, weapon: Weapon) -> int:
+    return dice_for(unit, weapon) * (weapon.dice.sides + 1) // 2 + weapon.dice.bonus + unit.damage_bonus
+
+
+@rule
+def count_luck(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon, harmed: bool) -> None:
+    """For the figure `luck`: one attack's result less its chance, times the share of the prize that was at stake."""
+    unit, prey = b.units[slot], b.units[target]
+    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
+    stake = card_of(b, kit, target).prize * min(damage / vitae(prey), 1.0)
+    luck = stake * (harmed - hit_chance(b, kit, slot, target) * share_felt(kit, prey))
+    b.fleets[unit.owner].luck += luck
+    b.fleets[prey.owner].luck -= luck
+
+
+@rule
 def fire(b: Battle, kit: Kit, slot: int, target: int, arm: int) -> None:
     """The costs are paid whatever the target does about it."""
     unit = b.units[slot]
@@ -104,14 +131,16 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
         own, helper = number < attacks, ASSAULT if number < attacks + unit.assault else SUPPORT
         weapon = kit.weapons[attack.weapon if own else kit.cards[helper].weapons[0]]
         force = force_of(b, kit, slot, margin, own and attack.critical != 0)
-        if force == 0:
-            misses += own
-            continue
-        damage = roll_many(luck.damage, dice_for(unit, weapon) + int(own and attack.extra_die), weapon.dice.sides)
-        damage += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
-        total += soak(b, kit, target, damage, force, weapon.kind, ALL_DR if own and attack.rhexis_die else grip)
-        b.feats[Feat.SEIN_FURY] += fury > 0
-        fury = 0
+        damage = 0
+        if force > 0:
+            damage = roll_many(luck.damage, dice_for(unit, weapon) + int(own and attack.extra_die), weapon.dice.sides)
+            damage += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
+            damage = soak(b, kit, target, damage, force, weapon.kind, ALL_DR if own and attack.rhexis_die else grip)
+            b.feats[Feat.SEIN_FURY] += fury > 0
+            fury = 0
+        total, misses = total + damage, misses + (own and force == 0)
+        if own and not attack.critical:
+            count_luck(b, kit, slot, target, weapon, damage > 0)
     if attack.rhexis_die and misses < attacks:
         total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, grip)
     hanakane.chain_forms(b, kit, slot, misses)

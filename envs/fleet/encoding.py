@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any
 
-from ..core import Bounds, ByteFeatures, Features, rule
+from ..core import Bounds, ByteFeatures, Features, Record, blank, rule
 from .actions import FIRST_PIECE, PIECE_NAMES, SITE_ROW, row_of
 from .agenda import top
 from .board import occupant
-from .combat import resistance
+from .combat import hit_chance, resistance
 from .factions import glimmelschlager, mercenaries, tractatores
 from .hexes import CENTRE, DIRECTIONS, STEPS, distance, r_of, x_of
 from .kit import ARMS, DAEDALUST, STAGES, Kit
 from .movement import is_perilous
-from .odds import blow, firepower, hit_chance, toughness
+from .odds import blow, firepower, toughness
 from .scoring import can_hold, is_open_objective, score
 from .state import Arena, Battle, Task
+from .surroundings import Company, join, surroundings
 from .units import (
     card_of,
     fielded,
@@ -23,6 +24,8 @@ from .units import (
     is_ready,
     listed,
     main_weapon,
+    piece_at,
+    piece_count,
     rounds_missing,
     speed_of,
     vitae,
@@ -32,6 +35,7 @@ from .vocabulary import (
     FACTIONS,
     FIRST_CAMPAIGN_QUESTION,
     FIRST_QUESTION,
+    FIRST_SITE,
     HULLS,
     MAX_PLAYERS,
     NONE,
@@ -76,6 +80,8 @@ class Piece(ByteFeatures):
     distance: Annotated[int, Bounds(0, 15), "Hexes from the subject"]
     shortfall: Annotated[int, Bounds(-6, 6), "Hexes by which the subject's move leaves it out of range, or not beside"]
     centrality: Annotated[int, SOME, "Hexes from the centre"]
+    nearest: Annotated[list[int], 3, Bounds(0, 15), "Hexes from it to another unit of ours, a foe, an open objective"]
+    covered_by: Annotated[list[int], 2, FEW, "Units that have it in their main weapon's range: ours, and foes"]
     health: Annotated[int, PERCENT, "Percent of its Vitae"]
     toughness: Annotated[int, PERCENT, "Damage needed to bring it down, in 20s"]
     firepower: Annotated[int, PERCENT, "Its main weapon's average damage, in 5s"]
@@ -131,10 +137,15 @@ class Observation(ByteFeatures):
     mercenary_hosted: Annotated[bool, "It has a host"]
 
 
+class Companies(Record):
+    each: Annotated[list[Company], 3]  # ours, foes, open objectives
+
+
 class Figures(Features):
     percent: Annotated[float, "Its Victory Percentage"]
     lead: Annotated[float, "That, less the best rival's"]
     advantage: Annotated[float, "The same, counting wounds and objectives in progress by their share of the prize"]
+    luck: Annotated[float, "What Strike Chance rolls added to that, beyond their average"]
     kills: Annotated[float, "Ships destroyed, banished or captured"]
     kept_command: Annotated[float, "1 if it suffered no Story Loss"]
     rounds: Annotated[float, "Rounds played"]
@@ -228,6 +239,25 @@ def see_pieces(b: Battle, kit: Kit, seat: int, subject: int, moves: int, seen: A
 
 
 @rule
+def see_surroundings(b: Battle, seat: int, seen: Any) -> None:
+    companies = blank(Companies)
+    for index in range(piece_count(b)):
+        slot = piece_at(b, index)
+        row = seen.pieces[row_of(slot, seat, b.seats)]
+        if fielded(b, slot):
+            join(companies.each[row.foe], b.units[slot].hex, row.reach)
+        if slot >= FIRST_SITE and is_open_objective(b.sites[slot - FIRST_SITE]):
+            join(companies.each[2], b.units[slot].hex, 0)
+    for index in range(piece_count(b)):
+        slot = piece_at(b, index)
+        row = seen.pieces[row_of(slot, seat, b.seats)]
+        for kind in range(3 if slot >= FIRST_SITE or fielded(b, slot) else 0):
+            row.nearest[kind], reaching = surroundings(companies.each[kind], b.units[slot].hex)
+            if kind < 2:
+                row.covered_by[kind] = min(reaching, 4)
+
+
+@rule
 def see_fleet(b: Battle, side: int, seen: FleetSeen) -> None:
     fleet, reserves = b.fleets[side], 0
     if fleet.faction < FACTIONS:
@@ -282,6 +312,7 @@ def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
         see_question(b, kit, seat, top(b), seen)
         moves = top(b).amount if top(b).verb == Verb.MOVE or top(b).verb == Verb.CLOSE_IN else 0
     see_pieces(b, kit, seat, subject, moves, seen)
+    see_surroundings(b, seat, seen)
     for offset in range(b.seats):
         see_fleet(b, (seat + offset) % b.seats, seen.fleets[offset])
     seen.rounds, seen.rounds_left, seen.moves = min(b.rounds, 30), min(b.round_limit - b.rounds, 30), moves
@@ -327,5 +358,5 @@ def measure(s: Arena, kit: Kit, seat: int, figures: Figures) -> None:
         if side != seat:
             best = max(best, prospects(b, kit, side))
     figures.percent, figures.lead = score(fleet), score(fleet) - best_rival_score(b, seat)
-    figures.advantage = prospects(b, kit, seat) - best
+    figures.advantage, figures.luck = prospects(b, kit, seat) - best, fleet.luck
     figures.kills, figures.kept_command, figures.rounds = fleet.kills, not fleet.story_lost, b.rounds

@@ -20,15 +20,17 @@ def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
         earn(fleet, card.prize)
         fleet.omnium += card.loot
         fleet.kills += card.prize > 0
-        fleet.slew_command = fleet.slew_command or slot == b.fleets[b.units[slot].owner].command
 
 
 @rule
-def lose_ship(b: Battle, kit: Kit, slot: int, status: Status) -> None:
+def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> None:
     """R35. Its passenger is lost with it, unless the caller saves it."""
     unit = b.units[slot]
     fleet = b.fleets[unit.owner]
-    fleet.story_lost = fleet.story_lost or slot == fleet.command
+    if slot == fleet.command:
+        fleet.story_lost = True
+        if victor != NONE:
+            b.fleets[victor].slew_command = True
     if is_player(unit.owner):
         mercenaries.lose_host(b, kit, slot)
     if unit.passenger != NONE:
@@ -47,7 +49,7 @@ def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
         tractatores.banish(b, kit, slot)
         return
     passenger, last_life = unit.passenger, unit.card == DAEDALUST or unit.card == SHELL
-    lose_ship(b, kit, slot, Status.DEAD if last_life else Status.WRECKED)
+    lose_ship(b, kit, slot, Status.DEAD if last_life else Status.WRECKED, side)
     leave_wreck(b, kit, slot, side)
     if last_life:
         note(b, Feat.DAEDALUST_KILLED)
@@ -82,7 +84,7 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
     passenger = b.units[slot].passenger
     credit(b, kit, side, slot)
     earn(b.fleets[side], kit.scenarios[b.scenario].capture_value)
-    lose_ship(b, kit, slot, Status.CAPTIVE)
+    lose_ship(b, kit, slot, Status.CAPTIVE, side)
     for captive in (slot, passenger):
         if captive != NONE:
             glimmelschlager.conscript(b, kit, side, captive)
@@ -92,7 +94,7 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
 def scuttle(b: Battle, kit: Kit, slot: int, captor: int) -> None:
     """R109. The captor gets no captive and no Omnium, but the unit counts as its kill."""
     credit(b, kit, captor, slot)
-    lose_ship(b, kit, slot, Status.DEAD)
+    lose_ship(b, kit, slot, Status.DEAD, captor)
     leave_wreck(b, kit, slot, NONE)
     b.salvage[b.units[slot].hex] = 0
     note(b, Feat.SCUTTLED)

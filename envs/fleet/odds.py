@@ -1,28 +1,12 @@
 """What a player could work out about an attack before making it."""
 
 from ..core import rule
-from .combat import dice_for, resisted, strike_margin
+from .combat import average_hit, hit_chance, resisted, share_felt
 from .factions import sein
 from .kit import Kit, Weapon
 from .state import Battle, Unit
 from .units import vitae
 from .vocabulary import Faction
-
-
-@rule
-def hit_chance(b: Battle, kit: Kit, slot: int, target: int) -> float:
-    return min(max(21 + strike_margin(b, kit, slot, target), 1), 19) / 20
-
-
-@rule
-def share_felt(kit: Kit, unit: Unit) -> float:
-    """The share of hits that affect it."""
-    return kit.hanakane_percent / 100 if kit.cards[unit.card].faction == Faction.HANAKANE else 1.0
-
-
-@rule
-def average_hit(unit: Unit, weapon: Weapon) -> int:
-    return dice_for(unit, weapon) * (weapon.dice.sides + 1) // 2 + weapon.dice.bonus + unit.damage_bonus
 
 
 @rule

@@ -81,8 +81,6 @@ def run_timers(b: Battle, kit: Kit, slot: int) -> None:
         push(b, Verb.BLAST, NONE, slot, NONE, 0)
     elif unit.marker.live:
         unit.marker.countdown -= 1
-    if unit.status == Status.BANISHED:
-        unit.timer = max(unit.timer - 1, 0)
     if not fielded(b, slot):
         return
     count_down(b, kit, unit)
@@ -92,8 +90,6 @@ def run_timers(b: Battle, kit: Kit, slot: int) -> None:
         inflict(b, kit, slot, unit.attached_to, gnatus.GNAWING, Damage.ANTICUUS, gnatus.ATTACHED_PIERCING)
     if card_of(b, kit, slot).faction == Faction.HANAKANE:
         hanakane.recharge(b, kit, slot)
-    if unit.card == DAEDALUST:
-        mems.tend_daedalust(b, kit, slot)
 
 
 @rule
@@ -121,6 +117,17 @@ def blast(b: Battle, kit: Kit, caster: int, place: int) -> None:
 
 
 @rule
+def end_round_for(b: Battle, kit: Kit, slot: int) -> None:
+    """After all of the round's damage, so that a unit that has just fallen counts this round like any other."""
+    unit = b.units[slot]
+    unit.bulwark = 0
+    if unit.status == Status.BANISHED:
+        unit.timer = max(unit.timer - 1, 0)
+    elif unit.card == DAEDALUST and fielded(b, slot):
+        mems.tend_daedalust(b, kit, slot)
+
+
+@rule
 def settle(b: Battle, kit: Kit) -> None:
     """G40: work is lost with a builder that has left or fallen."""
     b.stale = True
@@ -141,7 +148,7 @@ def settle(b: Battle, kit: Kit) -> None:
     for side in range(b.seats):
         mercenaries.tend_pool(b, kit, side)
     for place in range(b.listed):
-        b.units[listed(b, place)].bulwark = 0
+        end_round_for(b, kit, listed(b, place))
 
 
 @rule

@@ -123,6 +123,7 @@ class Fleet(Record):
     cap: int
     home: int
     kills: int
+    luck: float
     raided: Annotated[list[bool], SIDES]  # R96, by victim
     maven_taken: Annotated[list[bool], SIDES]
     cycle_done: bool

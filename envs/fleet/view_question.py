@@ -5,13 +5,13 @@ import math
 from ..core import View, blank
 from .actions import FIRST_PIECE, Act, slot_in
 from .agenda import top
+from .combat import hit_chance
 from .deeds import offer_on
 from .dice import dc_against
 from .factions import glimmelschlager, tractatores
 from .kit import Kit
 from .movement import distance_wanted
 from .naming import optional_id, piece_id
-from .odds import hit_chance
 from .orders import offer_order
 from .perks import waiting_vip
 from .state import Battle, Choices, Marker

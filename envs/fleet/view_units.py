@@ -4,13 +4,12 @@ from ..core import View
 from .actions import Act
 from .agenda import top
 from .cards import UnitEntry
-from .combat import dice_for, resistance
+from .combat import dice_for, resistance, share_felt
 from .components import family_of
 from .factions import sein
 from .hexes import DIRECTION_NAMES
 from .kit import ARMS, DAEDALUST, Kit
 from .naming import action_for, optional_id, piece_id, place_of
-from .odds import share_felt
 from .state import BORROWED, Battle, Mercenary, Unit
 from .units import full_vitae, is_ready, speed_of, vitae
 from .vocabulary import NONE, SLOTS, Damage, Faction, Service, Stat, Status, Verb

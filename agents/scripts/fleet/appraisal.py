@@ -1,9 +1,10 @@
 """What the admiral thinks things are worth, in Victory Percentage."""
 
 from ....envs.core import Record, rule
+from ....envs.fleet.combat import share_felt
 from ....envs.fleet.factions import mems, tractatores
 from ....envs.fleet.kit import Kit, Weapon
-from ....envs.fleet.odds import blow, firepower, share_felt
+from ....envs.fleet.odds import blow, firepower
 from ....envs.fleet.state import Battle
 from ....envs.fleet.units import card_of, full_vitae, main_weapon, vitae
 from ....envs.fleet.vocabulary import NONE, Faction

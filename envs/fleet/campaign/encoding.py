@@ -46,6 +46,7 @@ class Figures(Features):
     percent: Annotated[float, "Its Victory Percentage over the campaign"]
     lead: Annotated[float, "That, less the best rival's"]
     advantage: Annotated[float, "The same, counting wounds and objectives in progress by their share of the prize"]
+    luck: Annotated[float, "What Strike Chance rolls added to that, beyond their average"]
     story_losses: Annotated[float, "Battles in which it lost its Command unit"]
     battles: Annotated[float, "Battles begun, a restart apart"]
 
@@ -111,4 +112,5 @@ def measure(s: Campaign, kit: CampaignKit, seat: int, figures: Figures) -> None:
         if rival != seat and (is_in(s, rival) or s.over):
             best = max(best, outlook(s, kit, rival))
     figures.percent, figures.lead, figures.advantage = total_of(s, seat), lead_of(s, seat), outlook(s, kit, seat) - best
+    figures.luck = s.battles[MAIN].fleets[seat].luck
     figures.story_losses, figures.battles = s.legacies[seat].story_losses, s.chapter + 1

@@ -112,7 +112,7 @@ def carry_mercenaries(s: Campaign, last: Battle, b: Battle, seat: int) -> None:
 def carry_fleet(s: Campaign, last: Battle, b: Battle, kit: Kit, seat: int) -> None:
     """For a fleet that has just been raised afresh. R24: a Command unit that is gone passes its tag on."""
     fleet, legacy, first = b.fleets[seat], s.legacies[seat], seat * BERTHS
-    fleet.omnium += last.fleets[seat].omnium
+    fleet.omnium, fleet.luck = fleet.omnium + last.fleets[seat].omnium, last.fleets[seat].luck
     for slot in range(first, first + BERTHS):
         carry_unit(s, last, b, kit, slot)
     for slot in range(first, first + BERTHS):

@@ -65,6 +65,7 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
         fleet.omnium += chapter.terms[legacy.branch].omnium
         fleet.cap += chapter.terms[legacy.branch].cap
     s.scored = s.replay = False
+    s.latest.deck = NONE
 
 
 @rule
