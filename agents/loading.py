@@ -15,6 +15,7 @@ from typing import Any
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent, RandomAgent, is_agent
 from ..envs.core.errors import canonical, unknown
+from ..envs.core.features import features_of
 from ..envs.core.files import user_path
 from ..envs.core.user_code import blamed_on, is_reference, load_reference
 from .agent_file import BEST_AGENT, read_agent, read_facts
@@ -68,13 +69,18 @@ def shipped(file_name: str) -> Factory:
     return lambda variant: read_agent(WEIGHTS / f"{file_name.format(**vars(variant.options))}.safetensors", variant)
 
 
-def shipped_for_two(file_name: str) -> Factory:
-    """An agent file that learned with two players, in a game whose observation has room for more."""
+def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
+    """An agent file that learned with two players. `by_seat` are the observation's lists that have room for more."""
 
     def load(variant: Variant) -> Agent:
+        agent: Any = shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
         if variant.seats > 2:
             warnings.warn("The agent pretrained learned with players=2, and is weaker with more.", stacklevel=2)
-        return shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
+            # The further seats were always blank, so the weights that read them never learned, and are only noise.
+            for name, feature in features_of(variant.game.observation).items():
+                if name.partition(".")[0] in by_seat:
+                    agent.network.trunk.ignore(feature.positions[2:].ravel())
+        return agent
 
     return load
 

@@ -1,7 +1,7 @@
 """The policy and value network."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -86,6 +86,7 @@ class Trunk(nn.Module):
 
     def __init__(self, _space: object, game: Game, architecture: Architecture) -> None:
         super().__init__()
+        self.architecture = architecture
         inputs, per_item = size_of(game.observation), architecture.per_item
         self.standardiser = Standardiser(inputs) if architecture.standardise else nn.Identity()
         self.per_item = PerItemLayers(game, architecture, per_item) if per_item else None
@@ -98,6 +99,13 @@ class Trunk(nn.Module):
         widths = (first.width if first else inputs, *architecture.shared)
         self.layers, self.features_dim = stack(widths), widths[-1]
         self.query = nn.Linear(widths[-1], self.pointer.reading) if self.pointer else None
+
+    @torch.no_grad()
+    def ignore(self, positions: np.ndarray) -> None:
+        """Give no weight to these values of the observation, which lie outside any list that is read by item."""
+        first: Any = self.pointer.context[0] if self.pointer else self.layers[0]
+        columns = np.searchsorted(self.pointer.outside_positions, positions) if self.pointer else positions
+        first.weight[:, columns.tolist()] = 0
 
     def read(self, inputs: Tensor) -> Reading:
         """`inputs` are standardised observations."""

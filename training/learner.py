@@ -10,7 +10,6 @@ import numpy as np
 import torch
 
 from ..agents.agent_file import weights_of
-from ..agents.carry_over import carry_over
 from ..agents.neural import NeuralAgent
 from ..agents.tensor_file import Arrays, read_tensors, within, write_tensors
 from ..envs.core import InputError
@@ -55,10 +54,6 @@ class Learner:
     def weights(self) -> Arrays:
         return weights_of(self.model.network)
 
-    def take_starting_weights(self) -> None:
-        if start := self.recipe.load_start():
-            carry_over(start[0].network, start[1], self.model.network, self.variant.game)
-
     def update(self) -> dict[str, float]:
         """One rollout and its lesson. Each has its own generator, so a checkpoint need not store any."""
         ppo, progress = self.recipe.ppo, self.updates_done / self.recipe.updates
@@ -78,7 +73,9 @@ class Learner:
             learning_rate += teacher.learning_rate * lessons_left**2
         self.model.update(learning_rate)
         # Early statistics go stale fast; late ones must hold still as the learning rate runs out.
-        self.model.adapt_standardiser(max(1 / (self.updates_done + 1), 0.05) * (1 - progress) ** 2)
+        self.model.adapt_standardiser(
+            max(0 if self.recipe.start else 1 / (self.updates_done + 1), 0.05) * (1 - progress) ** 2
+        )
         if self.league:
             self.league.after_update(self.updates_done + 1)
         games, wins = self.env.take_tally()

@@ -1,5 +1,6 @@
 """Training recipes: what they may say, and reading one with overrides."""
 
+import json
 import math
 from collections.abc import Mapping
 from os import PathLike
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from ..agents.agent_file import read_facts
 from ..agents.architecture import Architecture
-from ..agents.loading import resolve
+from ..agents.loading import file_of, resolve
 from ..envs.catalog import GAMES, check_findable, find_game, find_variant
 from ..envs.core import Game, InputError, Variant
 from ..envs.core.agent import Agent, is_neural
@@ -24,6 +26,7 @@ from ..envs.core.user_code import absolute_reference, is_reference
 from .arena import MAX_AGENTS, MAX_GAMES
 
 if TYPE_CHECKING:
+    from ..agents.network import Network
     from ..agents.neural import NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
@@ -79,7 +82,22 @@ class Start(Schema):
     """A neural agent whose weights the learner starts from."""
 
     agent: str
-    game: Annotated[str, BeforeValidator(check_game)] | None = None  # if it plays another
+    game: Annotated[str, BeforeValidator(check_game)] | None = None  # whose built-in agent it is, if not the recipe's
+
+    def file(self, game: str) -> Path | None:
+        return file_of(self.agent, find_game(self.game or game))
+
+    def load(self, game: str, stand_in: str | Path | None = None) -> tuple["Network", Game]:
+        """Its network and its game, whatever options it learned with."""
+        played, options = find_game(self.game or game), {}
+        if path := file_of(stand_in, played) if stand_in else self.file(game):
+            facts = read_facts(path)
+            played = find_game(facts["game"]) if facts.get("game") in GAMES else played
+            options = json.loads(facts.get("options", "{}"))
+        agent = resolve(path or self.agent, played.configure(options))
+        if not is_neural(agent):
+            raise InputError(f"start.agent: {self.agent} has no weights. Give a run folder or an agent file.")
+        return cast("NeuralAgent", agent).network, played
 
 
 class LeagueSettings(Schema):
@@ -152,14 +170,10 @@ class Recipe(Schema):
             raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
         return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 
-    def load_start(self) -> tuple["NeuralAgent", Game] | None:
-        if not self.start:
-            return None
-        variant = find_variant(self.start.game) if self.start.game else self.variant()
-        agent = resolve(self.start.agent, variant)
-        if not is_neural(agent):
-            raise InputError(f"start.agent: {self.start.agent} has no weights. Give a run folder or an agent file.")
-        return cast("NeuralAgent", agent), variant.game
+    @property
+    def names_to_keep(self) -> set[str]:
+        """The agents that must travel with a run, if they are files."""
+        return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
 
     @property
     def steps_per_update(self) -> int:

@@ -23,7 +23,7 @@ COMPONENTS = "components.toml"
 def begin(run: Run, recipe: Recipe) -> None:
     """Agent files are copied, so that one that is replaced or still training stays as it was for this run."""
     store_facts(run, recipe)
-    for name in recipe.agent_names:
+    for name in recipe.names_to_keep:
         if path := file_of(_guide_or_self(name), recipe.variant().game):
             write_file(run.copy_of(name), path.read_bytes())
     store_recipe(run, recipe)
@@ -35,6 +35,11 @@ def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dic
         name: _with_file(name, copy) if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()
     }
     return {name: resolve(agent, recipe.variant()) for name, agent in found.items()}
+
+
+def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str | Path | None:
+    name = recipe.start.agent if recipe.start else ""
+    return run.copy_of(name) if run.copy_of(name).exists() else stand_ins.get(name)
 
 
 def _guide_or_self(name: str) -> str:

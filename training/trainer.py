@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..agents.agent_file import read_agent, write_agent
@@ -14,10 +15,11 @@ from .evaluation import baseline_names, compare
 from .machine import fit_to_machine, torch_threads
 from .recipe import Order, Recipe
 from .run_folder import Run, claim, latest_default_folder, new_default_folder
-from .run_record import begin, store_facts, store_recipe, stored_agents, stored_recipe
+from .run_record import begin, store_facts, store_recipe, stored_agents, stored_recipe, stored_start
 from .tables import write_json
 
 if TYPE_CHECKING:
+    from ..agents.network import Network
     from .learner import Learner
 
 
@@ -66,15 +68,20 @@ def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, st
 def checked_recipe(order: Order) -> Recipe:
     recipe = order.load()
     recipe.load_agents()  # so that a wrong one is refused now
-    if start := recipe.load_start():
-        from ..agents.carry_over import carry_over
+    if recipe.start:
         from ..agents.network import Network
 
-        game = recipe.variant().game
-        carry_over(start[0].network, start[1], Network.build(game, recipe.network), game)
+        _start_from(recipe, None, Network.build(recipe.variant().game, recipe.network))
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     return recipe
+
+
+def _start_from(recipe: Recipe, stand_in: str | Path | None, network: "Network") -> None:
+    from ..agents.carry_over import carry_over
+
+    if recipe.start:
+        carry_over(*recipe.start.load(recipe.game, stand_in), network, recipe.variant().game)
 
 
 def _complete(run: Run, recipe: Recipe, stand_ins: Mapping[str, str], report: Callable[[Progress], None]) -> None:
@@ -88,7 +95,7 @@ def _complete(run: Run, recipe: Recipe, stand_ins: Mapping[str, str], report: Ca
             learner.load(run.checkpoint)
         else:
             store_recipe(run, recipe)
-            learner.take_starting_weights()
+            _start_from(recipe, stored_start(run, recipe, stand_ins), learner.model.network)
         _learn(run, learner, report)
         _evaluate(run, learner)
 

@@ -76,5 +76,5 @@ def play_campaign(s: Campaign, kit: CampaignKit, style: Style, _mask: Any, _whim
 
 AGENTS = {
     "scripted": lambda _variant: Script(play_campaign, Style, **ADMIRAL),
-    "pretrained": shipped_for_two("fleet-campaign"),
+    "pretrained": shipped_for_two("fleet-campaign", "fleets", "totals"),
 }

@@ -4,9 +4,10 @@ from PIL.Image import Image
 
 from ..core import Variant, View
 from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point
+from ..core.table_talk import seat_name
 from .components import SECTION_NAMES
 from .state import MAX_STOCK, SECTIONS
-from .text import battle_dice, headline, last_skirmish, name, role
+from .text import battle_dice, headline, last_skirmish, role
 from .wording import HIDDEN
 
 WIDTH, TOP, ROW, FOOT = 960, 64, 150, 40
@@ -31,7 +32,7 @@ def picture(view: View, variant: Variant) -> Image:
 def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int, y: float) -> None:
     ship, status, acts = view["ships"][seat], role(view, seat), seat == view["to_act"]
     canvas.box(16, y, WIDTH - 32, ROW - 8, PAPER if status == "out" else CARD, INK if acts else RULE, 8, 1 + acts)
-    canvas.text((30, y + 18), name(view, seat), 16, FADED if status == "out" else INK)
+    canvas.text((30, y + 18), seat_name(view, seat), 16, FADED if status == "out" else INK)
     canvas.text((200, y + 18), f"Damage rating {ship['damage_rating']}", 14)
     for point in range(len(ship["sections"])):
         canvas.disc((330 + 17 * point, y + 18), 6, RED if point < ship["damage_rating"] else None, RED, 1.5)

@@ -1,6 +1,7 @@
 """An Air Pirates view as text."""
 
 from ..core import Variant, View
+from ..core.table_talk import seat_name
 from .state import DICE, THROWS
 
 PROMPTS = {
@@ -12,15 +13,11 @@ PROMPTS = {
 }
 
 
-def name(view: View, seat: int) -> str:
-    return f"player_{seat}" + " (you)" * (seat == view["seat"])
-
-
 def headline(view: View) -> str:
     if view["phase"] == "over":
-        return "No ship flies" if view["winner"] is None else f"{name(view, view['winner'])} wins"
+        return "No ship flies" if view["winner"] is None else f"{seat_name(view, view['winner'])} wins"
     stage = f"Throw {view['throws'][view['to_act']] + 1} of {THROWS}" if view["build_dice"] else "Battle"
-    return f"{stage}: {name(view, view['to_act'])} {PROMPTS[view['phase']]}" + " after one pass" * view["passes"]
+    return f"{stage}: {seat_name(view, view['to_act'])} {PROMPTS[view['phase']]}" + " after one pass" * view["passes"]
 
 
 def role(view: View, seat: int) -> str:
@@ -59,7 +56,7 @@ def text(view: View, variant: Variant) -> str:
     for seat, ship in enumerate(view["ships"]):
         dice = " ".join(f"[{die or '?'}]" if hidden else str(die or "?") for die, hidden in battle_dice(view, seat))
         lines.append(
-            f"{name(view, seat):<16}damage rating {ship['damage_rating']}  {role(view, seat):<9}{dice}".rstrip()
+            f"{seat_name(view, seat):<16}damage rating {ship['damage_rating']}  {role(view, seat):<9}{dice}".rstrip()
         )
         for section, stock in ship["sections"].items():
             lines.append(f"    {section:<15}{stock} {variant.components.section(section).resource}")

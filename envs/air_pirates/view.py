@@ -1,6 +1,7 @@
 """An Air Pirates position as plain data."""
 
-from ..core import NOBODY, Variant, View, is_in
+from ..core import Variant, View, is_in
+from ..core.table_talk import seat_or_none
 from .battle import is_fighting
 from .components import COLOR_NAMES, SECTION_NAMES
 from .rules import is_building
@@ -12,12 +13,12 @@ def view(s: AirPirates, _variant: Variant, seat: int) -> View:
     return {
         "phase": "over" if s.over else Phase(s.phase).name.lower(),
         "seat": seat,
-        "to_act": _seat(s.to_act),
+        "to_act": seat_or_none(s.to_act),
         "throws": [int(s.ships[other].throws) for other in seats],
         "build_dice": [COLOR_NAMES[die] for die in s.build_dice] if is_building(s) and not s.over else None,
         "ships": [_ship(s.ships[other]) for other in seats],
-        "attacker": None if s.over else _seat(s.attacker),
-        "defender": None if s.over else _seat(s.defender),
+        "attacker": None if s.over else seat_or_none(s.attacker),
+        "defender": None if s.over else seat_or_none(s.defender),
         "my_dice": _all_three(hand) if fights else None,
         "my_hidden": int(hand.hidden) if fights and hand.hidden != NOT_HIDDEN else None,
         "showing": [
@@ -30,10 +31,6 @@ def view(s: AirPirates, _variant: Variant, seat: int) -> View:
         "last_skirmish": _skirmish(s.last) if s.last.fought else None,
         "winner": next(other for other in seats if is_in(s, other)) if s.seats_in == 1 else None,
     }
-
-
-def _seat(seat: int) -> int | None:
-    return None if seat == NOBODY else int(seat)
 
 
 def _ship(ship: Ship) -> View:
@@ -51,5 +48,5 @@ def _skirmish(last: Skirmish) -> View:
         "defender": int(last.defender),
         "attacker_dice": list(map(int, last.attacker_dice)),
         "defender_dice": list(map(int, last.defender_dice)),
-        "loser": _seat(last.loser),
+        "loser": seat_or_none(last.loser),
     }

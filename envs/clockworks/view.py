@@ -1,6 +1,7 @@
 """A Clockworks position as plain data."""
 
-from ..core import NOBODY, Variant, View
+from ..core import Variant, View
+from ..core.table_talk import seat_or_none
 from .components import COLOR_NAMES, SYMBOLS
 from .rules import chair, is_module
 from .state import NO_CARD, NO_CHARACTER, Clockworks, Round
@@ -27,7 +28,7 @@ def view(s: Clockworks, variant: Variant, seat: int) -> View:
 def _round(played: Round) -> View:
     return {
         "cards": "".join(CARD_SIGNS[card] for card in played.cards),
-        "removed": None if played.removed == NOBODY else int(played.removed),
+        "removed": seat_or_none(played.removed),
         "strike": bool(played.strike),
-        "arrow": None if played.arrow == NOBODY else int(played.arrow),
+        "arrow": seat_or_none(played.arrow),
     }

@@ -28,6 +28,7 @@ from .records import RecordClass, dtype_of
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 VERSIONS_KEPT = 8
+COMPILER_FILES = ("compiler.py", "linking.py")
 
 
 def cache_folder() -> Path:
@@ -37,7 +38,7 @@ def cache_folder() -> Path:
 
 def fingerprint(function: Any) -> str:
     """A digest of `function` and of every function and constant that it can reach."""
-    digest = hashlib.sha256(Path(__file__).with_name("compiler.py").read_bytes())
+    digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in COMPILER_FILES))
     for part in _describe(function, set()):
         digest.update(part.encode())
     return digest.hexdigest()[:20]

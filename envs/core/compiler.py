@@ -10,11 +10,11 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, config, types
 from numba.core.bytecode import FunctionIdentity
-from numba.extending import lower_builtin, overload, register_jitable, type_callable, typeof_impl
+from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 
 from .cache import DriverCache, fingerprint
 from .diagnosis import WatchedCompiler, explained
-from .linking import RuleCompiler
+from .linking import make_callable
 from .records import RecordClass, blank, clear, copy_into, dtype_of, prefetch, set_word
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,7 +25,7 @@ _FLAGS: dict[str, Any] = {
     "boundscheck": True,
     "_nrt": False,
     "no_cfunc_wrapper": True,
-    "pipeline_class": RuleCompiler,
+    "pipeline_class": WatchedCompiler,
 }
 _UNCHECKED: dict[str, Any] = _FLAGS | {"boundscheck": False}
 _SMALL_RULE_BYTES = 360
@@ -43,12 +43,14 @@ def rule(function: F) -> F:
     cast(Any, function).is_rule = True
     # Inlining small rules makes stepping a third faster; inlining all of them doubles the compile time.
     small = len(function.__code__.co_code) <= _SMALL_RULE_BYTES
-    return cast(F, register_jitable(forceinline=small, **_FLAGS)(function))
+    make_callable(function, _FLAGS | {"forceinline": small})
+    return function
 
 
 def inlined(function: F) -> F:
     """A piece of a driver. Like a driver's, its own indexes are not checked."""
-    return cast(F, register_jitable(forceinline=True, **_UNCHECKED)(function))
+    make_callable(function, _UNCHECKED | {"forceinline": True})
+    return function
 
 
 def compile_driver(driver: F, title: str, name: str) -> F:
@@ -57,7 +59,7 @@ def compile_driver(driver: F, title: str, name: str) -> F:
         return driver
     # Numba names machine-code symbols after the function, so each game's drivers need their own names.
     driver.__qualname__ = f"{name}_{fingerprint(driver)}"
-    dispatcher: Any = numba.njit(nogil=True, **_UNCHECKED | {"pipeline_class": WatchedCompiler})(driver)
+    dispatcher: Any = numba.njit(nogil=True, **_UNCHECKED)(driver)
     dispatcher._cache = DriverCache(title, name, driver.__qualname__)
     dispatcher._compile_for_args = explained(title)(dispatcher._compile_for_args)
     return dispatcher

@@ -41,7 +41,7 @@ class Positions:
     def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
         size = whole_number("The number of slots", size, 1, MAX_SLOTS)
         self.variant = variant
-        self.compiled, self.threads = compiled, threads_for(size, threads)
+        self.compiled, self.threads = compiled, threads_for(size, array_dtype(variant.game.state).itemsize, threads)
         self.all = np.arange(size)
         self.states = blanks(variant.game.state, size)
         self.deals = np.zeros(size, np.int64)

@@ -73,3 +73,19 @@ def standard_payoff(s: State, _kit: Any, seat: int) -> float:
     if s.seats == 1:
         return 0.0 if s.truncated else 1.0
     return stake * (s.seats - s.seats_in) / s.seats_in
+
+
+@rule
+def crown(s: State, standings: tuple[Any, ...]) -> None:
+    """End the game. The last seat is put out until those left are level."""
+    while not s.over:
+        last = first = next_in(s, 0)
+        for seat in range(s.seats):
+            if is_in(s, seat) and standings[seat] < standings[last]:
+                last = seat
+            if is_in(s, seat) and standings[seat] > standings[first]:
+                first = seat
+        if first == last:
+            finish(s)
+        else:
+            knock_out(s, last)

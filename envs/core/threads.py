@@ -10,7 +10,7 @@ from typing import Any
 from .errors import whole_number
 
 MAX_THREADS = 256
-SLOTS_WORTH_A_THREAD = 4096
+SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
 LEAST_SLOTS_A_THREAD = 128  # waking a thread takes as long as about this many steps
 
 
@@ -18,10 +18,12 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def threads_for(slots: int, threads: object) -> int:
-    """With None, one for every few thousand slots: fewer step about as fast on one."""
+def threads_for(slots: int, state_bytes: int, threads: object) -> int:
+    """With None, one for every few thousand slots, or fewer of a big game: fewer still step about as fast on one."""
     if threads is None:
-        return max(min(slots // SLOTS_WORTH_A_THREAD, usable_cores()), 1)
+        return max(
+            min(max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD), usable_cores()), 1
+        )
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 

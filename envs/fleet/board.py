@@ -88,15 +88,21 @@ def deploy(b: Battle, kit: Kit, slot: int, near: int) -> None:
 
 
 @rule
+def shake_off(b: Battle, slot: int) -> None:
+    """Whatever is attached to it loses its grip."""
+    for place in range(b.listed):
+        if b.units[listed(b, place)].attached_to == slot:
+            b.units[listed(b, place)].attached_to = NONE
+
+
+@rule
 def take_off(b: Battle, slot: int, status: Status) -> None:
     """It leaves the map, and whatever it was doing there ends. G58: so does an unfinished Sequence."""
     unit = b.units[slot]
     lift(b, slot)
     unit.status, unit.attached_to, b.stale = status, NONE, True
     unit.stage = unit.drift = unit.burning = 0
-    for place in range(b.listed):
-        if b.units[listed(b, place)].attached_to == slot:
-            b.units[listed(b, place)].attached_to = NONE
+    shake_off(b, slot)
 
 
 @rule

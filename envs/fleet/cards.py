@@ -10,7 +10,7 @@ from ..core.components import Entry, Name
 from ..core.records import fields_of
 from ..core.schema import Schema, one_of
 from .dice import DAMAGE_DICE
-from .kit import ARMS, MAX_SPEED, STAGES, TABLE_ROWS, Tags
+from .kit import ARMS, MAX_SPEED, TABLE_ROWS, Tags
 from .vocabulary import Aspect, Damage, Hull, Remleit, Stat
 
 TAG_NAMES = tuple(field.name.replace("_", "-") for field in fields_of(Tags))
@@ -93,7 +93,7 @@ class SequenceEntry(Schema):
 
     @property
     def tables(self) -> tuple[tuple[RowEntry, ...], ...]:
-        return (self.planning, self.permutations, self.perfunction)[:STAGES]
+        return (self.planning, self.permutations, self.perfunction)
 
 
 class RemleitEntry(Schema):

@@ -80,11 +80,17 @@ def average_hit(unit: Unit, weapon: Weapon) -> int:
 
 
 @rule
+def share_of_a_hit(kit: Kit, unit: Unit, prey: Unit, weapon: Weapon) -> float:
+    """Of the prey's Vitae, for an average hit that it feels."""
+    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
+    return min(damage / max(vitae(prey), 1), 1.0)
+
+
+@rule
 def count_luck(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon, harmed: bool) -> None:
     """For the figure `luck`: one attack's result less its chance, times the share of the prize that was at stake."""
     unit, prey = b.units[slot], b.units[target]
-    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
-    stake = card_of(b, kit, target).prize * min(damage / vitae(prey), 1.0)
+    stake = card_of(b, kit, target).prize * share_of_a_hit(kit, unit, prey, weapon)
     luck = stake * (harmed - hit_chance(b, kit, slot, target) * share_felt(kit, prey))
     b.fleets[unit.owner].luck += luck
     b.fleets[prey.owner].luck -= luck

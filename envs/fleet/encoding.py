@@ -244,9 +244,9 @@ def see_surroundings(b: Battle, seat: int, seen: Any) -> None:
     for index in range(piece_count(b)):
         slot = piece_at(b, index)
         row = seen.pieces[row_of(slot, seat, b.seats)]
-        if fielded(b, slot):
+        if index < b.listed and fielded(b, slot):
             join(companies.each[row.foe], b.units[slot].hex, row.reach)
-        if slot >= FIRST_SITE and is_open_objective(b.sites[slot - FIRST_SITE]):
+        if index >= b.listed and is_open_objective(b.sites[slot - FIRST_SITE]):
             join(companies.each[2], b.units[slot].hex, 0)
     for index in range(piece_count(b)):
         slot = piece_at(b, index)

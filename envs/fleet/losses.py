@@ -1,9 +1,10 @@
 """Wounds, and what becomes of a unit that is destroyed, captured or scuttled."""
 
 from ..core import rule
+from ..core.compiler import int64
 from .agenda import note
-from .board import take_off
-from .factions import dracovirum, fjarlaegur, glimmelschlager, gnatus, mems, mercenaries, sein, tractatores
+from .board import shake_off, take_off
+from .factions import dracovirum, fjarlaegur, glimmelschlager, mems, mercenaries, sein, tractatores
 from .kit import DAEDALUST, SHELL, Kit
 from .scoring import earn
 from .state import Battle
@@ -78,10 +79,10 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
     if not fielded(b, slot):
         return
     if slot >= FIRST_SITE:
-        gnatus.shake_off(b, slot)
+        shake_off(b, slot)
         dracovirum.lose_structure(b, kit, slot, side)
         return
-    passenger = b.units[slot].passenger
+    passenger = int64(b.units[slot].passenger)
     credit(b, kit, side, slot)
     earn(b.fleets[side], kit.scenarios[b.scenario].capture_value)
     lose_ship(b, kit, slot, Status.CAPTIVE, side)

@@ -77,7 +77,7 @@ def is_perilous(b: Battle, where: int) -> bool:
 
 @rule
 def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: int) -> int:
-    """The hex most nearly `wanted` away from `anchor` and no farther; of equals, a safe one, then the nearest."""
+    """The hex most nearly `wanted` away from `anchor` and no farther, unless it is in peril; of equals, the nearest."""
     best, least = b.units[slot].hex, FAR
     for index in range(reach.count):
         where = reach.hexes[index]

@@ -1,7 +1,7 @@
 """What a player could work out about an attack before making it."""
 
 from ..core import rule
-from .combat import average_hit, hit_chance, resisted, share_felt
+from .combat import average_hit, hit_chance, share_felt, share_of_a_hit
 from .factions import sein
 from .kit import Kit, Weapon
 from .state import Battle, Unit
@@ -26,6 +26,5 @@ def toughness(kit: Kit, unit: Unit) -> float:
 def blow(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon) -> float:
     """Roughly the share of the target's Vitae that one attack action takes, on average."""
     unit, prey = b.units[slot], b.units[target]
-    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
     hits = weapon.attacks * hit_chance(b, kit, slot, target) * share_felt(kit, prey)
-    return min(hits * min(damage / max(vitae(prey), 1), 1.0), 1.0)
+    return min(hits * share_of_a_hit(kit, unit, prey, weapon), 1.0)

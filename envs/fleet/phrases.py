@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..core import View
+from ..core.table_talk import seat_name, won_by
 from .kit import STAGES
 from .naming import SIDE_LETTERS, label, title
 from .vocabulary import STRANGERS
@@ -47,7 +48,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def player(view: View, side: int) -> str:
-    return "Strangers" if side == STRANGERS else f"player_{side}" + " (you)" * (side == view["seat"])
+    return "Strangers" if side == STRANGERS else seat_name(view, side)
 
 
 def progress(view: View) -> str:
@@ -59,8 +60,7 @@ def headline(view: View) -> str:
     """What is being asked, or how the game ended."""
     question, winners = view["question"], view.get("winners")
     if winners:
-        names = " and ".join(player(view, seat) for seat in winners)
-        return "A draw" if len(winners) == len(view["fleets"]) else f"Won by {names}"
+        return "A draw" if len(winners) == len(view["fleets"]) else won_by(view)
     if question is None:
         return "The battle is over" if view["over"] else "The battle is paused"
     unknown = f"decides: {question['asks'].replace('-', ' ')}" + " ({unit})" * bool(question["unit"])

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..core import State, copy_into, finish, is_in, knock_out, rule
+from ..core import copy_into, knock_out, rule
+from ..core.state import crown
 from .agenda import top
 from .board import take_off
 from .kit import Kit
@@ -54,21 +55,6 @@ def apply(s: Arena, kit: Kit, action: int) -> None:
             s.to_act = top(b).seat
             return
     crown(s, (standing(b.fleets[0]), standing(b.fleets[1]), standing(b.fleets[2]), standing(b.fleets[3])))
-
-
-@rule
-def crown(s: State, standings: tuple[int, ...]) -> None:
-    """End the game: of the seats still in, those with the highest standing win."""
-    while not s.over:
-        lowest, highest = NONE, NONE
-        for seat in range(s.seats):
-            if is_in(s, seat):
-                lowest = seat if lowest == NONE or standings[seat] < standings[lowest] else lowest
-                highest = seat if highest == NONE or standings[seat] > standings[highest] else highest
-        if standings[lowest] == standings[highest]:
-            finish(s)
-        else:
-            knock_out(s, lowest)
 
 
 @rule

@@ -1,6 +1,8 @@
 """A battle. A campaign holds two, because a sidebar is a battle too. What every step reads comes first."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
+
+import numpy as np
 
 from ..core import Byte, Record, State, Stream
 from .actions import MOST_ACTIONS
@@ -24,7 +26,13 @@ class Marker(Record):
     dc: int
 
 
-class Unit(Record):
+class Compact(Record):
+    """Half the size. Large batches wait on memory, and most of what they read is these."""
+
+    scalar_types: ClassVar[dict[type, type]] = Record.scalar_types | {int: np.int32}
+
+
+class Unit(Compact):
     status: int
     card: int
     owner: int
@@ -86,7 +94,7 @@ class Unit(Record):
     attacked_by: Annotated[list[Byte], SLOTS]  # the latest round
 
 
-class Mercenary(Record):
+class Mercenary(Compact):
     card: int
     service: int
     slot: int  # a captive's berth in its own fleet
@@ -136,7 +144,7 @@ class Pool(Record):
     members: Annotated[list[Mercenary], MERCENARIES]
 
 
-class Site(Record):
+class Site(Compact):
     kind: int
     hex: int
     value: int  # the Percentage for completing it

@@ -32,6 +32,7 @@ def join(company: Company, where: int, reach: int) -> None:
 @rule
 def surroundings(company: Company, where: int) -> tuple[int, int]:
     """The hexes to the nearest of them that is elsewhere, and how many of those reach `where`."""
+    # `hexes.distance`, with its divisions done once for each piece instead of for each pair.
     q, r, nearest, reaching = q_of(where), r_of(where), OUT_OF_SIGHT, 0
     for index in range(company.count):
         member = company.members[index]

@@ -5,7 +5,8 @@ A side is a seat's number, or 4 for the strangers. A hex is [q, r]. A piece is n
 
 import numpy as np
 
-from ..core import State, Variant, View, is_in
+from ..core import State, Variant, View
+from ..core.table_talk import winners_of
 from .components import Components
 from .factions import dracovirum, mems, plasmids
 from .hexes import CENTRE, HEXES, distance
@@ -30,8 +31,7 @@ def ending(s: State) -> View:
     """What overrides a battle's view. A forfeit ends the game with a question still on the agenda."""
     if not s.over:
         return {"winners": None}
-    winners = [seat for seat in range(s.seats) if is_in(s, seat)]
-    return {"to_act": None, "over": True, "question": None, "winners": winners}
+    return {"to_act": None, "over": True, "question": None, "winners": winners_of(s)}
 
 
 def battle_view(b: Battle, kit: Kit, components: Components, seat: int) -> View:

@@ -7,10 +7,11 @@ from PIL.Image import Image
 
 from ..core import Variant, View
 from ..core.canvas import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas, width_of
+from ..core.lettering import wrapped
+from ..core.table_talk import seat_name
 from .actions import ACTION_NAMES, ROOM_NAMES, WIELD
 from .card_text import defences_text, face_text, powers_text, title, values_text
-from .lettering import wrapped
-from .text import boards, defences, gear, headline, name, progress, standing, totals
+from .text import boards, defences, gear, headline, progress, standing, totals
 from .wording import ACQUIRING
 
 WIDTH, HEIGHT, MARGIN, GAP = 960, 800, 12, 6
@@ -120,7 +121,7 @@ def _draw_champion(canvas: Canvas, view: View, seat: int, box: Box) -> None:
     champion, acts = view["champions"][seat], seat == view["to_act"]
     canvas.box(*box, CARD if champion["playing"] else PAPER, INK if acts else RULE, 6, 1 + acts)
     _draw_figure(canvas, view, seat, box.x + 15, box.y + 14)
-    canvas.text((box.x + 29, box.y + 14), name(view, seat), 13)
+    canvas.text((box.x + 29, box.y + 14), seat_name(view, seat), 13)
     piles = f"deck {champion['deck_size']}, discards {sum(champion['discards'].values())}"
     canvas.text((box.x + box.width - 7, box.y + 14), piles, 10, FADED, "rm")
     for row, line in enumerate((standing(champion), gear(champion), boards(view, seat))):
@@ -131,7 +132,7 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
     """The cards in play if there are any, and otherwise the viewer's hand. Equal cards share a place."""
     played, index = view["in_play"], variant.components.index
     if view["totals"]:
-        caption = f"In play for {name(view, view['turn_of'])}: {totals(view)}"
+        caption = f"In play for {seat_name(view, view['turn_of'])}: {totals(view)}"
         cards = Counter((card["card"], _note(card, played)) for card in played)
     else:
         caption = "Your hand"

@@ -1,7 +1,8 @@
 """Hit points, victory points, and who has won."""
 
-from ..core import finish, is_in, knock_out, next_in, rule
+from ..core import rule
 from ..core.compiler import int64
+from ..core.state import crown
 from .actions import KINDS
 from .kit import Kit
 from .state import Player, Thunderstone
@@ -40,15 +41,5 @@ def standing(kit: Kit, player: Player) -> tuple[int, int, int]:
 
 @rule
 def end_game(s: Thunderstone, kit: Kit) -> None:
-    """Put out the last seat until those left are level."""
-    while not s.over:
-        last = first = next_in(s, 0)
-        for seat in range(s.seats):
-            if is_in(s, seat) and standing(kit, s.players[seat]) < standing(kit, s.players[last]):
-                last = seat
-            if is_in(s, seat) and standing(kit, s.players[seat]) > standing(kit, s.players[first]):
-                first = seat
-        if first == last:
-            finish(s)
-        else:
-            knock_out(s, last)
+    a, b, c, d = s.players[0], s.players[1], s.players[2], s.players[3]
+    crown(s, (standing(kit, a), standing(kit, b), standing(kit, c), standing(kit, d)))

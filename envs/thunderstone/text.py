@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..core import Variant, View
+from ..core.table_talk import seat_name, won_by
 from .actions import ROOM_NAMES
 from .card_text import amounts, title, values_text
 from .wording import QUESTIONS
@@ -11,18 +12,14 @@ from .wording import QUESTIONS
 DEFENCES = {"health": "Health", "armor": "Armor", "magic_resistance": "Resistance", "damage": "Wounds", "xp": "XP"}
 
 
-def name(view: View, seat: int) -> str:
-    return f"player_{seat}" + " (you)" * (seat == view["seat"])
-
-
 def headline(view: View) -> str:
     if view["truncated"]:
         return "The turns ran out"
     if view["winners"]:
-        return f"Won by {' and '.join(name(view, seat) for seat in view['winners'])}"
+        return won_by(view)
     question = view["question"]
     timing = f" ({title(question['timing'])})" if question["timing"] else ""
-    return f"{name(view, view['to_act'])} {QUESTIONS[question['asks']][0]}{timing}"
+    return f"{seat_name(view, view['to_act'])} {QUESTIONS[question['asks']][0]}{timing}"
 
 
 def progress(view: View, variant: Variant) -> str:
@@ -60,7 +57,7 @@ def text(view: View, variant: Variant) -> str:
     index, lines = variant.components.index, [f"{headline(view)}. {progress(view, variant)}."]
     for seat, champion in enumerate(view["champions"]):
         lines.append(
-            f"{name(view, seat):<15}{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"
+            f"{seat_name(view, seat):<15}{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"
         )
     lines.append("Dungeon:")
     for label, room in zip(ROOM_NAMES, view["rooms"], strict=True):
@@ -76,7 +73,7 @@ def text(view: View, variant: Variant) -> str:
         names = [title(card["card"]) for card in view["in_play"]]
         holders = ("" if card["held_by"] is None else f" on {names[card['held_by']]}" for card in view["in_play"])
         held = map(str.__add__, names, holders)
-        lines += [f"In play for {name(view, view['turn_of'])}: {listed(held)}", f"  {totals(view)}"]
+        lines += [f"In play for {seat_name(view, view['turn_of'])}: {listed(held)}", f"  {totals(view)}"]
     if view["hand"]:
         lines.append(f"Your hand: {listed(map(title, view['hand']))}")
     return "\n".join(line.rstrip("; ") for line in lines)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..core import NOBODY, Variant, View, blank, is_in
+from ..core import Variant, View, blank, is_in
 from ..core.errors import canonical
+from ..core.table_talk import seat_or_none, winners_of
 from .actions import ROOM_NAMES, Act
 from .agenda import top
 from .card_text import face_text, powers_text
@@ -31,13 +32,13 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
     }
     return {
         "seat": seat,
-        "to_act": None if s.to_act == NOBODY else int(s.to_act),
+        "to_act": seat_or_none(s.to_act),
         "turn_of": None if s.over else int(t.seat),
         "place": canonical(Act(t.place).name) if t.place and not s.over else None,
         "question": None if s.over else _question(s, index),
         "keys": int(s.keys),
         "last_round": bool(s.last_round),
-        "winners": [other for other in range(s.seats) if is_in(s, other)] if s.over else None,
+        "winners": winners_of(s),
         "truncated": bool(s.truncated),
         "hand": _listed(player.hand, index),
         "deck": _counted(player.deck, index),

@@ -13,8 +13,8 @@ SEED = 0
 STEPS_A_STRETCH = 8
 
 
-def batch_work(game: Game, slots: int, threads: int | None) -> Work:
-    batch, rng = envs.make_batch(game, slots, seed=SEED, threads=threads), np.random.default_rng(SEED)
+def batch_work(game: Game, slots: int, threads: int | None, **options: Any) -> Work:
+    batch, rng = envs.make_batch(game, slots, seed=SEED, threads=threads, **options), np.random.default_rng(SEED)
     agent: Any = agents.load_agent("random", game)
 
     def work() -> int:

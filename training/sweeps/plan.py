@@ -115,7 +115,7 @@ def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
     except InputError as error:
         raise InputError(f"Sweep {path.name}{f', with {name}' if values else ''}: {error}") from None
     variant = recipe.variant()
-    parcel = Parcel(variant.game, recipe.agent_names)
+    parcel = Parcel(variant.game, recipe.names_to_keep)
     stated = recipe.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)
     options = variant.options.model_dump(mode="json", exclude_defaults=True)
     identity = json.dumps(

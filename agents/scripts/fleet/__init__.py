@@ -34,4 +34,7 @@ ADMIRAL = {
     "savings": 3.73,
 }
 
-AGENTS = {"scripted": lambda _variant: Script(play_admiral, Style, **ADMIRAL), "pretrained": shipped_for_two("fleet")}
+AGENTS = {
+    "scripted": lambda _variant: Script(play_admiral, Style, **ADMIRAL),
+    "pretrained": shipped_for_two("fleet", "fleets"),
+}

@@ -1,20 +1,15 @@
 """The Thunderstone Champions."""
 
-import warnings
 from dataclasses import replace
-from typing import Any
 
 from ....envs.core import Variant
 from ....envs.core.agent import Agent
 from ....envs.thunderstone.actions import CARD_NAMES
 from ....envs.thunderstone.components import LISTED
-from ...architecture import item_positions
-from ...loading import shipped
+from ...loading import shipped_for_two
 from ...script import Script
 from .appraisal import Style
 from .champion import play_champion
-
-LEARNED_SEATS = 2
 
 
 def _by_card(amounts: dict[str, float]) -> list[float]:
@@ -102,16 +97,10 @@ BUILDER = {
 
 def _pretrained(variant: Variant) -> Agent:
     """One network learned the default adventure. The other learned on random setups, and plays all the rest."""
-    is_default = variant.options.adventure == LISTED[0]
-    learned = {"players": LEARNED_SEATS} | ({} if is_default else {"adventure": "random"})
-    as_learned = replace(variant, options=variant.options.model_copy(update=learned))
-    agent: Any = shipped("thunderstone" if is_default else "thunderstone-random")(as_learned)
-    if variant.seats > LEARNED_SEATS:
-        warnings.warn("The agent pretrained learned with players=2, and is weaker with more.", stacklevel=2)
-        # The further seats were always blank, so the weights that read them never learned, and are only noise.
-        further_seats = item_positions(variant.game, "champions")[LEARNED_SEATS:].ravel()
-        agent.network.trunk.layers[0].weight.data[:, further_seats.tolist()] = 0
-    return agent
+    if variant.options.adventure == LISTED[0]:
+        return shipped_for_two("thunderstone", "champions")(variant)
+    as_learned = replace(variant, options=variant.options.model_copy(update={"adventure": "random"}))
+    return shipped_for_two("thunderstone-random", "champions")(as_learned)
 
 
 AGENTS = {

@@ -35,6 +35,8 @@ MOST_HEXES = 30
 
 
 class CampaignOptions(BattleOptions):
+    learned_apart = ("scenario",)
+
     battles: int = Field(default=CHAPTERS, ge=1, le=CHAPTERS)
     scenario: Annotated[str, one_of("scenario", ("story", *SCENARIO_NAMES))] = "story"
 

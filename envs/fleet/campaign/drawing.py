@@ -1,11 +1,10 @@
 """A campaign's view as a picture: the battle in hand, and below it the totals, the last card and the strangers."""
 
-import textwrap
-
 from PIL.Image import Image
 
 from ...core import Variant, View
 from ...core.canvas import BRASS, CARD, FADED, INK, RED, RULE, TEAL, Canvas, shortened, width_of
+from ...core.lettering import wrapped
 from ..drawing import HEIGHT, MAP_TOP, MAP_WIDTH, MARGIN, WIDTH, draw_battle
 from ..drawing_symbols import SIDE_COLOURS, mixed
 from ..naming import SIDE_LETTERS
@@ -14,7 +13,7 @@ from .components import CampaignComponents
 from .drawing_map import LivingChart
 
 BAND, HEADING, PADDING, GAP, LINE = 124, 20, 8, 6, 15
-TOTALS_WIDTH, CARD_WIDTH, CARD_COLUMNS = 340, 294, 48
+TOTALS_WIDTH, CARD_WIDTH, CARD_LINES = 340, 294, 6
 STRANGERS_WIDTH = WIDTH - 2 * (MARGIN + GAP) - TOTALS_WIDTH - CARD_WIDTH
 BAR_X, BAR_WIDTH = 64, 262
 NO_CARD = "A unit that ends a round beside a site marked ? draws an Exploration."
@@ -79,5 +78,7 @@ def _draw_latest_card(canvas: Canvas, view: View, components: CampaignComponents
     drawn = view["campaign"]["latest_card"]
     colour = FADED if not drawn else RED if drawn["outcome"] == "terrible-day" else BRASS
     _draw_frame(canvas, x, CARD_WIDTH, name, colour)
-    _draw_lines(canvas, textwrap.wrap(effects or NO_CARD, CARD_COLUMNS), x, CARD_WIDTH, BODY - LINE)
+    _draw_lines(
+        canvas, list(wrapped(effects or NO_CARD, CARD_WIDTH - 2 * PADDING, 11, CARD_LINES)), x, CARD_WIDTH, BODY - LINE
+    )
     canvas.text((x + PADDING, TOP + HEADING + BODY - 10), phrases.cards_left(view), 10, FADED)

@@ -60,7 +60,7 @@ def total_of(s: Campaign, seat: int) -> int:
 def lead_of(s: Campaign, seat: int) -> int:
     best = 0
     for rival in range(s.seats):
-        best = max(best, total_of(s, rival) if rival != seat else 0)
+        best = max(best, total_of(s, rival) if rival != seat and (is_in(s, rival) or s.over) else 0)
     return total_of(s, seat) - best
 
 

@@ -1,12 +1,12 @@
 """Four battles in a row: branches, thresholds and the end (R35, R41 to R43)."""
 
 from ...core import blank, copy_into, is_in, knock_out, rule
+from ...core.state import crown
 from ..agenda import push
 from ..board import take_off
-from ..rules import crown
 from ..scoring import CAP, score, standing
 from ..setup import draw_faction, lay_out, raise_fleet
-from ..state import Battle
+from ..state import Battle, Fortune
 from ..units import card_of, fielded, is_player
 from ..vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, SLOTS, Status, Verb
 from .decks import push_part
@@ -14,7 +14,7 @@ from .kit import CampaignKit
 from .legacy import carry_fleet, hatch_nurseries, salvage_afterwards
 from .sidebar import open_sidebar
 from .state import Campaign, Legacy, reach
-from .vocabulary import CHAPTERS, MAIN, Branch, Milestone, Step
+from .vocabulary import CHAPTERS, MAIN, SIDEBAR, Branch, Milestone, Step
 
 
 @rule
@@ -42,9 +42,18 @@ def branch_of(s: Campaign, last: Battle, seat: int) -> Branch:
 
 
 @rule
+def set_aside(b: Battle, spare: Battle) -> None:
+    """Copy all of it but its dice. The idle sidebar holds the copy, because one on the stack compiles very slowly."""
+    dice = blank(Fortune)
+    copy_into(dice, spare.fortune)
+    copy_into(spare, b)
+    copy_into(spare.fortune, dice)
+
+
+@rule
 def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
-    b, last, chapter, grim = s.battles[MAIN], blank(Battle), kit.chapters[s.chapter], False
-    copy_into(last, b)
+    b, last, chapter, grim = s.battles[MAIN], s.battles[SIDEBAR], kit.chapters[s.chapter], False
+    set_aside(b, last)
     for seat in range(s.seats):
         grim = grim or last.fleets[seat].story_lost != 0
     number = last.scenario if s.replay else chapter.after_story_loss if grim else chapter.scenario
@@ -62,7 +71,7 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
         if not first and not s.replay:
             legacy.branch = branch_of(s, last, seat)
         legacy.recruit, legacy.terrible_days = NONE, 0
-        fleet.omnium += chapter.terms[legacy.branch].omnium
+        fleet.omnium = last.fleets[seat].omnium if s.replay else fleet.omnium + chapter.terms[legacy.branch].omnium
         fleet.cap += chapter.terms[legacy.branch].cap
     s.scored = s.replay = False
     s.latest.deck = NONE

@@ -98,7 +98,6 @@ def _stranger(s: Campaign, b: Battle, slot: int) -> View:
 
 
 def _latest_card(s: Campaign, components: CampaignComponents) -> View:
-    """It may have been drawn in an earlier battle."""
     drawn, deck = s.latest, Deck(s.latest.deck).label
     card = components.decks[deck][drawn.card]
     return {

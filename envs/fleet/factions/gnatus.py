@@ -2,7 +2,7 @@
 
 from ...core import rule
 from ..agenda import note
-from ..board import apart, is_free, lift, nearest_free, set_down
+from ..board import apart, is_free, lift, nearest_free, set_down, shake_off
 from ..dice import check, dc_against
 from ..hexes import DIRECTIONS, MAX_RADIUS, STEPS, r_of, x_of
 from ..kit import Kit
@@ -85,13 +85,6 @@ def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
         if check(b, kit, slot, Stat.MIG.value, dc_against(b, skein, Stat.MIG.value, BREAK_FREE_DC)):
             b.units[skein].attached_to = NONE
             note(b, Feat.BROKE_FREE)
-
-
-@rule
-def shake_off(b: Battle, slot: int) -> None:
-    for place in range(b.listed):
-        if b.units[listed(b, place)].attached_to == slot:
-            b.units[listed(b, place)].attached_to = NONE
 
 
 @rule

@@ -28,6 +28,8 @@ def may_plan(kit: Kit, unit: Unit, arm: int) -> bool:
 @rule
 def plan(kit: Kit, unit: Unit, arm: int) -> None:
     unit.sequence, unit.stage, unit.rerolled = kit.cards[unit.card].sequences[arm], 1, False
+    for stage in range(STAGES):
+        unit.rolls[stage] = 0
     unit.pips -= kit.sequences[unit.sequence].pips
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from clockwork_rl.envs.core.canvas import PAPER, Canvas
+from clockwork_rl.envs.core.lettering import wrapped
 from clockwork_rl.envs.thunderstone.card_text import title
-from clockwork_rl.envs.thunderstone.lettering import wrapped
 from thunderstone_scenarios import INDEX
 
 WIDTH = 100

@@ -2,7 +2,7 @@
 
 import functools
 
-from ..core.canvas import width_of
+from .canvas import width_of
 
 ELLIPSIS = "..."
 
