@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
+from census import SEED, duel, rate
 
 from clockwork_rl.envs.catalog import find_variant
 from clockwork_rl.envs.core import Variant
@@ -12,11 +13,10 @@ from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.envs.thunderstone.actions import KINDS, Act
 from clockwork_rl.envs.thunderstone.components import LISTED
 from clockwork_rl.envs.thunderstone.vocabulary import Verb
-from clockwork_rl.training.arena import Entrant, Outcomes, play, rounds
+from clockwork_rl.training.arena import Entrant, Outcomes
 from clockwork_rl.training.provenance import hardware
-from clockwork_rl.training.statistics import wilson_interval
 
-GAMES, SEED = 4000, 0
+GAMES = 4000
 ADVENTURES = (*LISTED, "random", "epic")
 AGENTS = ("scripted", "diver", "builder", "random")
 
@@ -31,17 +31,6 @@ class Watched:
         actions, states = ask(self._agent, positions, slots, rng), positions.states
         np.add.at(self.picks, (states["agenda"]["verb"][slots, states["tasks"][slots] - 1], actions), 1)
         return actions
-
-
-def duel(variant: Variant, first: Any, second: Any) -> Outcomes:
-    """Seats rotate."""
-    [batch] = rounds(GAMES, SEED)
-    seating = (np.arange(2) != batch.numbers[:, None] % 2).astype(int)
-    return play(variant, [Entrant("first", first), Entrant("second", second)], seating, batch.deals, batch.rng())
-
-
-def rate(happened: np.ndarray) -> dict[str, Any]:
-    return {"win_rate": float(happened.mean()), "ci95": wilson_interval(int(happened.sum()), len(happened))}
 
 
 def cards_seen(outcomes: Outcomes) -> set[str]:
@@ -63,7 +52,7 @@ def cards_seen(outcomes: Outcomes) -> set[str]:
 def purchases(name: str) -> dict[str, dict[str, float]]:
     variant = find_variant("thunderstone")
     watched, names = Watched(name, variant), variant.game.action_names
-    duel(variant, watched, Entrant.of("scripted", variant).agent)
+    duel(variant, watched, Entrant.of("scripted", variant).agent, GAMES)
     picks = watched.picks / GAMES
     bought = picks[Verb.SHOP] + picks[Verb.BUY]
     bought[KINDS : Act.BUY_RATIONS] = bought[Act.BUY_TREASURE + 1 :] = 0
@@ -78,9 +67,9 @@ def main() -> None:
         variant = find_variant("thunderstone", {"adventure": adventure})
         scripted, diver, builder, chance = (Entrant.of(name, variant).agent for name in AGENTS)
         alike, styles, easy = (
-            duel(variant, scripted, scripted),
-            duel(variant, diver, builder),
-            duel(variant, scripted, chance),
+            duel(variant, scripted, scripted, GAMES),
+            duel(variant, diver, builder, GAMES),
+            duel(variant, scripted, chance, GAMES),
         )
         games, seats = alike.positions, alike.positions.all % 2
         report["adventures"][adventure] = {

@@ -13,9 +13,10 @@ import urllib.request
 from clockwork_rl.training.provenance import hardware
 
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
-COMPILED = ("cabal", "thunderstone")
+COMPILED = ("cabal", "thunderstone", "fleet", "fleet-campaign")
 TABLES = [("cabal", []), ("clockworks", []), ("air-pirates", ["scripted"]), ("air-pirates", ["pretrained"])]
 TABLES += [("clockworks-table", ["pretrained"] * 5), ("thunderstone", ["scripted"]), ("thunderstone", ["pretrained"])]
+TABLES += [("fleet", ["scripted"]), ("fleet-campaign", ["scripted"])]
 MOVES = 100
 LOOPBACK_ONLY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -18,11 +18,14 @@ from clockwork_rl.training.matches.export import write_gif
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
+CARD_LISTS = ("thunderstone", "fleet")
 SCENES = {
     "cabal": (78, 40),
     "air-pirates": (4, 52),
     "clockworks": (3, 3),
     "thunderstone": (3, 151),
+    "fleet": (5, 70),
+    "fleet-campaign": (4, 300),
 }  # a deal, and how many scripted moves into it
 
 
@@ -42,6 +45,10 @@ def observation_table(name: str) -> str:
 
 def with_tables(page: str) -> str:
     return TABLE.sub(lambda match: match[1] + observation_table(match[2]) + match[3], page)
+
+
+def card_list(game: str) -> str:
+    return runpy.run_path(str(DOCS / f"{game}_cards.py"))["page"]()
 
 
 def picture(name: str) -> bytes:
@@ -65,7 +72,8 @@ def animate(path: Path) -> None:
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         write_file(path, with_tables(path.read_text(encoding="utf-8")))
-    write_file(DOCS / "thunderstone-cards.md", runpy.run_path(str(DOCS / "thunderstone_cards.py"))["page"]())
+    for game in CARD_LISTS:
+        write_file(DOCS / f"{game}-cards.md", card_list(game))
     animate(DOCS / "images" / "cabal.gif")
     for game in SCENES:
         write_file(DOCS / "images" / f"{game}.png", picture(game))

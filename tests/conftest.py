@@ -16,7 +16,7 @@ def tiny_run(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Thunderstone takes minutes to compile, so one worker gets all of it."""
+    """The big games take minutes to compile, so one worker gets all of each."""
     for item in items:
-        if "thunderstone" in item.nodeid.lower():
-            item.add_marker(pytest.mark.xdist_group("thunderstone"))
+        if games := [game for game in ("thunderstone", "campaign", "fleet") if game in item.nodeid.lower()]:
+            item.add_marker(pytest.mark.xdist_group(games[0]))

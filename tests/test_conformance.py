@@ -23,6 +23,8 @@ OTHER_OPTIONS = [
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
     ("thunderstone", {"players": 4, "adventure": "epic", "keys": 1, "turns": 3}),
+    ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
+    ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
 ]
 VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + OTHER_OPTIONS
 EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]

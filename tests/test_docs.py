@@ -33,11 +33,9 @@ def test_observation_tables_are_current(page):
     assert runpy.run_path(ROOT / "docs/generate.py")["with_tables"](page.read_text()) == page.read_text()
 
 
-def test_the_thunderstone_card_list_is_current():
-    assert (
-        runpy.run_path(ROOT / "docs/thunderstone_cards.py")["page"]()
-        == (ROOT / "docs/thunderstone-cards.md").read_text()
-    )
+@pytest.mark.parametrize("game", ["thunderstone", "fleet"])
+def test_the_card_list_is_current(game):
+    assert runpy.run_path(ROOT / "docs/generate.py")["card_list"](game) == (ROOT / f"docs/{game}-cards.md").read_text()
 
 
 def test_the_public_surface_is_listed():

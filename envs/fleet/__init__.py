@@ -3,7 +3,21 @@
 from pathlib import Path
 
 from ..core import Game
-from . import actions, components, drawing, encoding, kit, packing, rules, state, text, view, wording
+from . import (
+    actions,
+    components,
+    drawing,
+    encoding,
+    figures,
+    kit,
+    observation,
+    packing,
+    rules,
+    state,
+    text,
+    view,
+    wording,
+)
 
 game = Game(
     name="fleet",
@@ -11,8 +25,8 @@ game = Game(
     summary="Two to four asymmetric fleets fight over objectives on a hex map, with d20 attacks.",
     state=state.Arena,
     actions=actions.Action,
-    observation=encoding.Observation,
-    figures=encoding.Figures,
+    observation=observation.Observation,
+    figures=figures.Figures,
     options=components.ArenaOptions,
     components=components.Components,
     default_components=Path(__file__).with_name("components.toml"),
@@ -23,7 +37,7 @@ game = Game(
     apply=rules.apply,
     forfeit=rules.forfeit,
     observe=encoding.observe,
-    measure=encoding.measure,
+    measure=figures.measure,
     view=view.view,
     text=text.text,
     picture=drawing.picture,

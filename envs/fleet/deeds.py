@@ -6,7 +6,7 @@ from .agenda import allow, allow_number, allow_piece, push_for
 from .board import apart, in_deployment_area
 from .combat import fire
 from .dice import RHEXIS_DICE
-from .factions import dracovirum, glimmelschlager, gnatus, mems, mercenaries, plasmids
+from .factions import dracovirum, funds, glimmelschlager, gnatus, mems, mercenaries, plasmids
 from .kit import ARMS, ASSAULT, DAEDALUST, SUPPORT, Kit
 from .perks import has_perk, leave_with_passenger, raise_shell, spend_perk, waiting_vip
 from .state import Battle, Choices
@@ -132,7 +132,7 @@ def offer_action(b: Battle, kit: Kit, slot: int) -> None:
     allow(b.choices, Act.BREAK_FREE, gnatus.is_gripped(b, slot))
     if card.family == Faction.GLIMMELSCHLAGER:
         offer_hires(b, kit, slot)
-        allow(b.choices, Act.REFILL_FUND, mercenaries.may_refill_fund(b, kit, slot))
+        allow(b.choices, Act.REFILL_FUND, funds.may_refill_fund(b, kit, slot))
 
 
 @rule
@@ -153,7 +153,7 @@ def take_action(b: Battle, kit: Kit, slot: int, action: int, target: int) -> Non
     elif action == Act.MAKE_AMMUNITION:
         mems.make_ammunition(b, kit, slot)
     elif action == Act.REFILL_FUND:
-        mercenaries.refill_fund(b, kit, slot)
+        funds.refill_fund(b, kit, slot)
     elif action != Act.DONE:
         mercenaries.hire(b, kit, slot, ASSAULT + action - Act.HIRE_ASSAULT.value)
 

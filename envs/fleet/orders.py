@@ -4,7 +4,7 @@ from ..core import blank, rule
 from .actions import Act
 from .agenda import allow, allow_piece, push, push_for, top
 from .board import deploy
-from .factions import glimmelschlager, mercenaries, tractatores
+from .factions import glimmelschlager, mercenaries, tractatores, upgrades
 from .kit import Kit
 from .state import Battle, Choices
 from .units import card_of, fielded, needs_repair, reload, repair, rounds_missing
@@ -66,7 +66,7 @@ def offer_order(b: Battle, kit: Kit, slot: int, choices: Choices) -> None:
     if not fleet.acted and not syndicate and card.tags.salvage:
         allow(choices, Act.SALVAGE, richest_wreck(b, unit.hex, kit.house.fleet_salvage_reach) != NONE)
     if syndicate:
-        spare = mercenaries.spare_hands(b, kit, slot)
+        spare = upgrades.spare_hands(b, kit, slot)
         allow(choices, Act.UPGRADE, spare >= 0 and fleet.omnium >= kit.house.upgrade_price)
         allow(choices, Act.UPGRADE_BY_SACRIFICE, spare > 0)
 
@@ -118,7 +118,7 @@ def give_order(b: Battle, kit: Kit, slot: int, action: int) -> None:
     elif action == Act.ESCAPE:
         glimmelschlager.try_escape(b, kit, slot)
     else:
-        mercenaries.begin_upgrade(b, kit, slot, action == Act.UPGRADE_BY_SACRIFICE)
+        upgrades.begin_upgrade(b, kit, slot, action == Act.UPGRADE_BY_SACRIFICE)
 
 
 @rule

@@ -25,6 +25,15 @@ def score(fleet: Fleet) -> int:
 
 
 @rule
+def best_rival_score(b: Battle, seat: int) -> int:
+    best = 0
+    for side in range(SIDES):
+        if side != seat and b.fleets[side].contends:
+            best = max(best, score(b.fleets[side]))
+    return best
+
+
+@rule
 def standing(fleet: Fleet) -> int:
     """G30: the highest wins, and a tie goes to a fleet that kept its Command unit."""
     return -1 if fleet.withdrawn else 2 * score(fleet) + (0 if fleet.story_lost else 1)

@@ -2,7 +2,7 @@
 
 from ..core import Variant, View
 from .components import Components
-from .factions import mems, mercenaries, tractatores
+from .factions import funds, mems, mercenaries, tractatores
 from .hexes import DIRECTION_NAMES
 from .naming import AXIAL_STEPS, hexes_apart, is_marked, label, piece_chosen, piece_in, title
 from .perks import BURN_DICE, RHEXIS_DAMAGE, SHELL_VITAE
@@ -137,7 +137,7 @@ def _own_deed(view: View, components: Components, action: str) -> str | None:
         case ["hire", role]:
             return f"Hire {title(role)} for {name}: {card_named(components, role).price} of its fund of {unit['fund']}"
         case ["refill", "fund"]:
-            wait = counted(mercenaries.REFILL_DELAY, "round")
+            wait = counted(funds.REFILL_DELAY, "round")
             return f"Refill {name}'s fund for {card.fund - unit['fund']} Omnium; it then waits {wait}"
         case ["salvage"]:
             return f"Salvage {salvage_words(view, unit, 1)}"

@@ -4,7 +4,8 @@ from ..core import rule
 from ..core.compiler import int64
 from .agenda import note
 from .board import set_down
-from .factions.mercenaries import bank_salvage, has_salvager
+from .factions.funds import bank_salvage
+from .factions.mercenaries import has_salvager
 from .hexes import HEXES, STEPS, distance
 from .kit import SHELL, Kit
 from .state import Battle

@@ -56,9 +56,8 @@ def boards(view: View, seat: int) -> str:
 def text(view: View, variant: Variant) -> str:
     index, lines = variant.components.index, [f"{headline(view)}. {progress(view, variant)}."]
     for seat, champion in enumerate(view["champions"]):
-        lines.append(
-            f"{seat_name(view, seat):<15}{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"
-        )
+        facts = f"{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"
+        lines.append(f"{seat_name(view, seat):<15}{facts}")
     lines.append("Dungeon:")
     for label, room in zip(ROOM_NAMES, view["rooms"], strict=True):
         monster = room["monster"]

@@ -62,6 +62,10 @@ def start(page, game, players=()):
     page.check(f"input[value={game}]")
     if game == "thunderstone":
         page.fill("[name=keys]", "1")
+    if game.startswith("fleet"):
+        page.fill("[name=rounds]", "3")
+    if game == "fleet-campaign":
+        page.fill("[name=battles]", "2")
     for seat, player in enumerate(players):
         page.select_option(f"#player-{seat}", player)
     photograph(page, "lobby")
@@ -84,6 +88,8 @@ def advised(page):
         ("clockworks-table", 2),
         ("connect-four", 3),
         ("thunderstone", 40),
+        ("fleet", 14),
+        ("fleet-campaign", 30),
     ],
 )
 def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_path):

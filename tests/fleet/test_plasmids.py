@@ -47,3 +47,8 @@ def test_a_nursery_that_survives_gives_two_percent_above_the_cap(survives, perce
     if not survives:
         s.destroy(star, by=1)
     assert s.next_round().percent() == percent
+
+
+def test_a_nursery_that_can_never_be_paid_for_is_given_up():
+    s, builder, star = at_a_star(treasury=250)
+    assert s.do(builder, star, "build").next_round(2).turns(builder) == ["move", "act"]

@@ -20,11 +20,11 @@ def test_every_test_named_exists():
 
 
 def test_every_row_names_a_test_and_at_most_ten_give_a_reason_instead():
-    untested = [row for row in ROWS if "`test_" not in row[3] and row[3] != "CAMPAIGN"]
+    untested = [row for row in ROWS if "`test_" not in row[3]]
     assert [row[0] for row in untested if not re.match(r"No test: \w", row[3])] == []
     assert len(untested) <= 10
 
 
-def test_every_ruling_that_the_arena_s_source_cites_is_in_the_table():
-    cited = set(re.findall(r"\bG\d+\b", source_of("envs/fleet/*.py", "envs/fleet/factions/*.py")))
+def test_every_ruling_that_the_source_cites_is_in_the_table():
+    cited = set(re.findall(r"\bG\d+\b", source_of("envs/fleet/**/*.py")))
     assert cited - set(re.findall(r"\bG\d+\b", PAGE)) == set()

@@ -137,6 +137,8 @@ class Piece:
     def put(self, at):
         board.lift(self.scene.b, self.slot)
         board.set_down(self.scene.b, self.slot, hex_at(*at))
+        if top(self.scene.b).verb == Verb.MOVE and top(self.scene.b).unit == self.slot:
+            board.lift(self.scene.b, self.slot)  # as every unit is while it moves
         return self
 
     def stat(self, name):
@@ -407,7 +409,9 @@ class Scene:
     def _pass(self):
         """Upkeep is paid if it can be."""
         legal = self.legal
-        self._apply(game.action_names.index(next(name for name in ("pay-upkeep", "done", *legal) if name in legal)))
+        self._apply(
+            game.action_names.index(next(name for name in ("pay-upkeep", "done", *sorted(legal)) if name in legal))
+        )
 
     def _apply(self, action):
         if not self.state.over:

@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from ...core import Bounds, Features, is_in, rule
-from .. import encoding
+from .. import observation
 from ..actions import STRANGER_ROW, row_of
 from ..agenda import top
-from ..encoding import MANY, PERCENT, SOME, observe_battle, prospects, subject_of, within
+from ..encoding import observe_battle, subject_of, within
+from ..figures import prospects
 from ..hexes import distance
+from ..observation import MANY, PERCENT, SOME
 from ..scoring import score
 from ..units import fielded, piece_at, piece_count
 from ..vocabulary import BERTHS, FIRST_CAMPAIGN_QUESTION, FIRST_SITE, FIRST_STRANGER, HULLS, MAX_PLAYERS, Verb
@@ -20,7 +22,7 @@ from .vocabulary import CHAPTERS, FIRST_CAMPAIGN_ACT, MAIN, Branch, CampaignAct,
 CAMPAIGN_ACTS = len(CampaignAct)
 
 
-class Piece(encoding.Piece):
+class Piece(observation.Piece):
     conduct: Annotated[list[bool], len(Conduct), "Neutral, raider, roamer, escort, derelict, free or allied"]
     countdown: Annotated[int, SOME, "Rounds until a stranger leaves"]
     goal: Annotated[bool, "Where the subject, an escort, is bound"]
@@ -28,7 +30,7 @@ class Piece(encoding.Piece):
     unexplored: Annotated[bool, "A site that nobody has drawn a card for"]
 
 
-class Observation(encoding.Observation):
+class Observation(observation.Observation):
     pieces: Annotated[list[Piece], STRANGER_ROW + BERTHS]  # pyright: ignore[reportIncompatibleVariableOverride]
     campaign_question: Annotated[list[bool], len(Verb) - FIRST_CAMPAIGN_QUESTION, "Escort, run a stranger, or restart"]
     open_campaign_actions: Annotated[list[bool], CAMPAIGN_ACTS, "Those of the last four actions that are open"]

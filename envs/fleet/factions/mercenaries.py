@@ -1,4 +1,4 @@
-"""The Syndicate's mercenaries: their hosts, the Ragoût Gras, local funds and upgrades."""
+"""The Syndicate's mercenaries: their hosts, what they lend, and the Ragoût Gras."""
 
 from ...core import clear, copy_into, rule
 from ..agenda import note
@@ -8,10 +8,10 @@ from ..scoring import earn
 from ..state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
 from ..units import card_of, fielded, topped_up
 from ..vocabulary import BERTHS, FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status
+from .funds import bank_salvage
 
 DREADNOUGHTS_HOSTED = (0, 1, 3)  # R114, by the host's grade
 ROUNDS_WITH_A_HOST, ROUNDS_WITHOUT = 1, 4  # R117
-REFILL_DELAY = 2  # R118
 SUPPORT_REACH, SUPPORT_PIPS, SUPPORT_VITAE = 3, 2, 25  # R120
 RANSOM_TIMES = 5  # R104
 
@@ -133,37 +133,6 @@ def hire(b: Battle, kit: Kit, slot: int, card: int) -> None:
 
 
 @rule
-def may_refill_fund(b: Battle, kit: Kit, slot: int) -> bool:
-    unit = b.units[slot]
-    return 0 < card_of(b, kit, slot).fund - unit.fund <= b.fleets[unit.owner].omnium
-
-
-@rule
-def refill_fund(b: Battle, kit: Kit, slot: int) -> None:
-    """R118. The delay starts when this round ends."""
-    unit = b.units[slot]
-    b.fleets[unit.owner].omnium -= card_of(b, kit, slot).fund - unit.fund
-    unit.fund, unit.delayed = card_of(b, kit, slot).fund, REFILL_DELAY + 1
-    note(b, Feat.FUND_REFILLED)
-
-
-@rule
-def fill_fund(b: Battle, kit: Kit, slot: int, omnium: int) -> int:
-    """What is left over."""
-    taken = min(omnium, card_of(b, kit, slot).fund - b.units[slot].fund) if slot != NONE and fielded(b, slot) else 0
-    if taken > 0:
-        b.units[slot].fund += taken
-    return omnium - max(taken, 0)
-
-
-@rule
-def bank_salvage(b: Battle, kit: Kit, side: int, finder: int, omnium: int) -> None:
-    """R119: the finder's own fund first, then the Command unit's, then the treasury."""
-    fleet = b.fleets[side]
-    fleet.omnium += fill_fund(b, kit, fleet.command, fill_fund(b, kit, finder, omnium))
-
-
-@rule
 def send(b: Battle, mercenary: Mercenary, slot: int) -> None:
     """R117. With NONE it joins the first unit that has room when it arrives."""
     leave_host(b, mercenary)
@@ -197,40 +166,6 @@ def sell(b: Battle, kit: Kit, side: int, index: int, ransom: bool) -> None:
     b.fleets[side].omnium += RANSOM_TIMES * price if ransom else price * kit.house.wreck_percent // 100
     note(b, Feat.RANSOM if ransom else Feat.CAPTIVE_DESTROYED)
     discharge(b, kit, side, index)
-
-
-@rule
-def is_at_hand(mercenary: Mercenary, slot: int) -> bool:
-    free = mercenary.busy == 0 and mercenary.travel == 0 and mercenary.post == NONE
-    return free and (mercenary.host == slot or mercenary.host == NONE)
-
-
-@rule
-def spare_hands(b: Battle, kit: Kit, slot: int) -> int:
-    """R115: how many more mercenaries are at hand than an upgrade needs; negative if it cannot have one."""
-    unit, hands = b.units[slot], -kit.house.upgrade_mercenaries
-    if not fielded(b, slot) or unit.upgrading > 0 or unit.upgrades >= kit.house.most_upgrades:
-        return NONE
-    for index in range(b.fleets[unit.owner].mercenary_count):
-        hands += is_at_hand(member(b, unit.owner, index), slot)
-    return hands
-
-
-@rule
-def begin_upgrade(b: Battle, kit: Kit, slot: int, sacrifice: bool) -> None:
-    """The earliest to enlist do the work, and the first of them is the sacrifice."""
-    side, needed, victim = b.units[slot].owner, kit.house.upgrade_mercenaries, NONE
-    b.units[slot].upgrading, b.stale = kit.house.upgrade_rounds, True
-    for index in range(b.fleets[side].mercenary_count):
-        if is_at_hand(member(b, side, index), slot):
-            if sacrifice and victim == NONE:
-                victim = index
-            elif needed > 0:
-                member(b, side, index).busy, needed = kit.house.upgrade_rounds, needed - 1
-    if sacrifice:
-        discharge(b, kit, side, victim)
-    else:
-        b.fleets[side].omnium -= kit.house.upgrade_price
 
 
 @rule

@@ -1,0 +1,22 @@
+"""What the scripts that take a game's census share."""
+
+from typing import Any
+
+import numpy as np
+
+from clockwork_rl.envs.core import Variant
+from clockwork_rl.training.arena import Entrant, Outcomes, play, rounds
+from clockwork_rl.training.statistics import wilson_interval
+
+SEED = 0
+
+
+def duel(variant: Variant, first: Any, second: Any, games: int, seed: int = SEED) -> Outcomes:
+    """On evaluation deals. `first` sits in seat 0 of the even games."""
+    [batch] = rounds(games, seed)
+    seating = (np.arange(2) != batch.numbers[:, None] % 2).astype(int)
+    return play(variant, [Entrant("first", first), Entrant("second", second)], seating, batch.deals, batch.rng())
+
+
+def rate(happened: np.ndarray) -> dict[str, Any]:
+    return {"win_rate": float(happened.mean()), "ci95": wilson_interval(int(happened.sum()), len(happened))}
