@@ -31,6 +31,8 @@ class NeuralAgent:
         legal_logits = logits.cpu().masked_fill(torch.as_tensor(masks == 0), -torch.inf)
         return legal_logits.softmax(-1).numpy(), values.cpu().numpy()
 
+    # Under training's bfloat16, each new batch size builds its own kernels, at ten times the cost of using them.
+    @torch.autocast("cpu", enabled=False)
     def _choose(self, observations: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         logits = self.network(self.network.inputs(observations)).logits.cpu().numpy()
         if self.greedy:

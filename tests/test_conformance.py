@@ -47,7 +47,8 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
     names = set(agents.agent_names(game)) - unfit
     guides = names & {"random", "scripted", "pretrained"}
-    for name in names - {"search"} | {f"search:simulations=8,guide={guide}" for guide in guides}:
+    simulations = 2 if game.startswith("fleet") else 8  # its playouts are long
+    for name in names - {"search"} | {f"search:simulations={simulations},guide={guide}" for guide in guides}:
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 

@@ -27,7 +27,7 @@ def test_an_agent_file_plays_as_it_did():
     assert again.results[0].figures == pytest.approx(stored.results[0].figures, abs=0.1)
 
 
-@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks", "thunderstone"])
+@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks", "thunderstone", "fleet", "fleet-campaign"])
 def test_a_components_file_means_what_it_did(game):
     digest = find_variant(game, {"components": STORED / f"{game}.toml"}).components_digest
     assert digest == find_variant(game).components_digest
