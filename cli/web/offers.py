@@ -100,10 +100,11 @@ def _key(path: Path) -> str:
 
 
 def _open_options(game: Game) -> dict[str, dict[str, Any]]:
-    """Numbers, switches and listed choices. Free text might be a path."""
+    """Numbers, switches, and text with listed choices or examples. Other text might be a path."""
     options = {}
     for name, field in game.options.model_fields.items():
-        if (choices := choices_of(field)) or field.annotation in (int, float, bool):
+        choices = choices_of(field) or tuple(field.examples or ())
+        if choices or field.annotation in (int, float, bool, int | None):
             options[name] = {"default": field.default, "choices": choices}
     return options
 

@@ -15,6 +15,7 @@ from .scenarios import MOST_ROUNDS, ScenarioEntry
 from .vocabulary import BERTHS, FACTIONS, MAX_PLAYERS, PARENTS, Faction
 
 FACTION_NAMES = Faction.names()[:FACTIONS]
+FIRST_SEAT_CHOICES = ["random", *(f"{name},random" for name in FACTION_NAMES)]
 SCENARIO_NAMES = ("skirmish", "long-watch", "four-fleets", "custom")
 MOST_COPIES = {"skein": 4, "dreadnought": 2, "colossus": 1}  # R23
 MERCENARY_SLOTS = {"skein": (2, 3), "dreadnought": (4, 7), "colossus": (0, 10)}  # R114
@@ -37,10 +38,10 @@ class BattleOptions(Options):
     """What the Arena and the campaign share."""
 
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
-    factions: Annotated[str, BeforeValidator(_faction_list)] = "random"
-    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] | None = None
+    factions: Annotated[str, BeforeValidator(_faction_list)] = Field(default="random", examples=FIRST_SEAT_CHOICES)
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
     hanakane_percent: int = Field(default=10, ge=1, le=100)
-    sein_cap: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    sein_cap: int | None = Field(default=None, ge=1, le=100_000)
 
     @model_validator(mode="before")
     @classmethod
@@ -58,7 +59,8 @@ class BattleOptions(Options):
     @property
     def faction_names(self) -> list[str]:
         names = self.factions.split(",")
-        return names * self.players if len(names) == 1 else names
+        repeats = len(names) == 1 or names[-1] == "random"
+        return names + names[-1:] * (self.players - len(names)) if repeats else names
 
     @property
     def seats(self) -> int:

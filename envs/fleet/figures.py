@@ -18,12 +18,12 @@ from .vocabulary import (
 
 
 class Figures(Features):
-    percent: Annotated[float, "Its Victory Percentage"]
-    lead: Annotated[float, "That, less the best rival's"]
-    advantage: Annotated[float, "The same, counting wounds and objectives in progress by their share of the prize"]
-    luck: Annotated[float, "What Strike Chance rolls added to that, beyond their average"]
+    percent: Annotated[float, "Victory Percentage"]
+    lead: Annotated[float, "Lead over the best rival"]
+    advantage: Annotated[float, "Lead, with wounds and objectives in progress"]
+    luck: Annotated[float, "Lead that is owed to Strike Chance rolls"]
     kills: Annotated[float, "Ships destroyed, banished or captured"]
-    kept_command: Annotated[float, "1 if it suffered no Story Loss"]
+    kept_command: Annotated[float, "Kept its Command unit"]
     rounds: Annotated[float, "Rounds played"]
 
 

@@ -107,7 +107,7 @@ def _conditions(kit: Kit, unit: Unit) -> dict[str, int]:
         "upkeep": unit.condition,
         "made-ammunition": unit.made_ammunition,
         "misses": unit.misses,
-        "hardened": unit.hardened,
+        "hardened": unit.hardened if kit.cards[unit.card].faction == Faction.SEIN else 0,
         "fury": sein.fury(kit, unit),
         "scars": unit.scars,
         "boon": unit.has_boon,

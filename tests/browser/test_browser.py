@@ -64,6 +64,7 @@ def start(page, game, players=()):
         page.fill("[name=keys]", "1")
     if game.startswith("fleet"):
         page.fill("[name=rounds]", "3")
+        page.select_option("[name=factions]", "mems,random")
     if game == "fleet-campaign":
         page.fill("[name=battles]", "2")
     for seat, player in enumerate(players):

@@ -179,6 +179,11 @@ def test_a_bad_option_is_refused(options, words):
         find_variant("fleet", options)
 
 
+def test_random_as_the_last_faction_fills_the_remaining_seats():
+    options = find_variant("fleet", {"factions": "sein,random", "players": 4}).options
+    assert options.faction_names == ["sein", "random", "random", "random"]
+
+
 def test_factions_may_be_a_list_and_set_the_number_of_players():
     variant = find_variant("fleet", {"factions": ["MEMS", " sein", "random"]})
     assert (variant.seats, variant.options.faction_names) == (3, ["mems", "sein", "random"])

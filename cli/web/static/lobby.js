@@ -17,12 +17,13 @@ function fill(id, fields) {
 }
 
 function optionField([name, { default: value, choices }]) {
-  const kind = typeof value === "boolean" ? { type: "checkbox", checked: value } : { type: "number", step: "any", value };
+  const kind = typeof value === "boolean" ? { type: "checkbox", checked: value } : { type: "number", step: "any", value: value ?? "" };
   return make("label", {}, name, choices.length ? menu(choices, value, { name }) : make("input", { name, ...kind }));
 }
 
 function setting() {
-  const read = (input) => ({ checkbox: input.checked, number: Number(input.value) })[input.type] ?? input.value;
+  const number = (input) => (input.value === "" ? null : Number(input.value));
+  const read = (input) => (input.type === "number" ? number(input) : input.type === "checkbox" ? input.checked : input.value);
   const options = Object.fromEntries([...byId("options").elements].map((input) => [input.name, read(input)]));
   return { game: game.name, options };
 }

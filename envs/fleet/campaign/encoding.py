@@ -45,10 +45,10 @@ class Observation(observation.Observation):
 
 
 class Figures(Features):
-    percent: Annotated[float, "Its Victory Percentage over the campaign"]
-    lead: Annotated[float, "That, less the best rival's"]
-    advantage: Annotated[float, "The same, counting wounds and objectives in progress by their share of the prize"]
-    luck: Annotated[float, "What Strike Chance rolls added to that, beyond their average"]
+    percent: Annotated[float, "Victory Percentage over the campaign"]
+    lead: Annotated[float, "Lead over the best rival"]
+    advantage: Annotated[float, "Lead, with wounds and objectives in progress"]
+    luck: Annotated[float, "Lead that is owed to Strike Chance rolls"]
     story_losses: Annotated[float, "Battles in which it lost its Command unit"]
     battles: Annotated[float, "Battles begun, a restart apart"]
 
