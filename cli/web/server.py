@@ -26,7 +26,7 @@ STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}
 
 class Setting(Schema):
     game: str
-    options: dict[str, bool | int | float | str] = Field(default_factory=dict)
+    options: dict[str, bool | int | float | str | None] = Field(default_factory=dict)
 
 
 class NewTable(Setting):
