@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, cast
@@ -93,7 +94,8 @@ class Start(Schema):
         if path := file_of(stand_in, played) if stand_in else self.file(game):
             facts = read_facts(path)
             played = find_game(facts["game"]) if facts.get("game") in GAMES else played
-            options = json.loads(facts.get("options", "{}"))
+            with suppress(KeyError, TypeError, ValueError):  # loading the file reports its damage
+                options = dict(json.loads(facts["options"]))
         agent = resolve(path or self.agent, played.configure(options))
         if not is_neural(agent):
             raise InputError(f"start.agent: {self.agent} has no weights. Give a run folder or an agent file.")

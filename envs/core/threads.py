@@ -19,11 +19,10 @@ def usable_cores() -> int:
 
 
 def threads_for(slots: int, state_bytes: int, threads: object) -> int:
-    """With None, one for every few thousand slots, or fewer of a big game: fewer still step about as fast on one."""
+    """With None, one for every few thousand slots or dozen MiB of states. Less steps about as fast on one."""
     if threads is None:
-        return max(
-            min(max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD), usable_cores()), 1
-        )
+        worthwhile = max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD, 1)
+        return min(worthwhile, usable_cores())
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 

@@ -27,7 +27,7 @@ class Marker(Record):
 
 
 class Compact(Record):
-    """Half the size. Large batches wait on memory, and most of what they read is these."""
+    """Half the size. These are most of a state, which search copies and checkpoints store."""
 
     scalar_types: ClassVar[dict[type, type]] = Record.scalar_types | {int: np.int32}
 
