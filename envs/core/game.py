@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
@@ -222,6 +222,11 @@ class Variant:
         kit = blanks(self.game.kit, 1)
         self.game.pack(kit[0], self.game.options(), self.components)
         return _digest(kit.tobytes())
+
+
+def action_enum(names: Iterable[str], module: str) -> Any:
+    """The enum `Action` of `module`, for a game with too many actions to write out."""
+    return IntEnum("Action", [name.upper().replace("-", "_") for name in names], module=module, start=0)
 
 
 def plain_words(name: str) -> str:

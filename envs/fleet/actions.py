@@ -1,9 +1,10 @@
 """The actions: fixed ones first, then one for each piece, counted from the seat that chooses."""
 
-from enum import IntEnum, auto
+from enum import auto
 from typing import TYPE_CHECKING
 
 from ..core import rule
+from ..core.game import action_enum
 from .vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, SITES, SLOTS, Numbered
 
 
@@ -75,15 +76,10 @@ ACTIONS = len(ACTION_NAMES)
 MOST_ACTIONS = FIRST_PIECE + SLOTS + 8  # with room for a campaign's
 
 
-def action_enum(names: tuple[str, ...]) -> type[IntEnum]:
-    return IntEnum("Action", [name.upper().replace("-", "_") for name in names], start=0)  # pyright: ignore
-
-
 if TYPE_CHECKING:
     Action = Act
 else:
-    Action = action_enum(ACTION_NAMES)
-    Action.__module__ = __name__
+    Action = action_enum(ACTION_NAMES, __name__)
 
 
 @rule

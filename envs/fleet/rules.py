@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..core import copy_into, knock_out, rule
+from ..core import knock_out, rule
+from ..core.agenda import drop_tasks_of
 from ..core.state import crown
 from .agenda import top
 from .board import take_off
@@ -60,12 +61,8 @@ def apply(s: Arena, kit: Kit, action: int) -> None:
 @rule
 def abandon(b: Battle, seat: int) -> None:
     """A seat's units leave the map, and whatever it was doing or being asked is dropped."""
-    kept = 0
-    for index in range(b.tasks):
-        if b.agenda[index].seat != seat:
-            copy_into(b.agenda[kept], b.agenda[index])
-            kept += 1
-    b.tasks, b.fleets[seat].contends, b.fleets[seat].withdrawn = kept, False, True
+    drop_tasks_of(b, seat)
+    b.fleets[seat].contends, b.fleets[seat].withdrawn = False, True
     for place in range(b.listed):
         unit = b.units[listed(b, place)]
         if unit.owner == seat and (unit.status == Status.FIELDED or unit.status == Status.WAITING):

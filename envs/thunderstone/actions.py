@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from ..core.game import action_enum
+
 LEVELS = 4
 RANKS = 9
 
@@ -93,4 +95,4 @@ ACTIONS = len(ACTION_NAMES)
 if TYPE_CHECKING:
     Action = Act
 else:
-    Action = IntEnum("Action", [name.upper().replace("-", "_") for name in ACTION_NAMES], start=0)
+    Action = action_enum(ACTION_NAMES, __name__)

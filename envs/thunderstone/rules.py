@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..core import blank, clear, copy_into, knock_out, rule
+from ..core.agenda import drop_tasks_of
 from ..core.records import prefetch
 from .actions import ACTIONS, Act
 from .agenda import push, top
@@ -89,11 +90,6 @@ def _size(s: Thunderstone, kit: Kit, task: Task) -> None:
 @rule
 def forfeit(s: Thunderstone, kit: Kit, seat: int) -> None:
     """Its turn ends at once, and its cards stay its own."""
-    kept = 0
-    for index in range(s.tasks):
-        if s.agenda[index].seat != seat:
-            copy_into(s.agenda[kept], s.agenda[index])
-            kept += 1
-    s.tasks = kept
+    drop_tasks_of(s, seat)
     knock_out(s, seat)
     apply(s, kit, NONE)

@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
+from ...core.game import action_enum
 from ..actions import ACTION_NAMES as ARENA_ACTION_NAMES
-from ..actions import action_enum
 from ..vocabulary import BERTHS, Numbered
 
 CHAPTERS = 4
@@ -116,5 +116,4 @@ ACTION_NAMES = (*ARENA_ACTION_NAMES, *STRANGER_NAMES, *(act.name for act in Camp
 if TYPE_CHECKING:
     Action = CampaignAct
 else:
-    Action = action_enum(ACTION_NAMES)
-    Action.__module__ = __name__
+    Action = action_enum(ACTION_NAMES, __name__)

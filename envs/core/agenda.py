@@ -1,0 +1,16 @@
+"""For games that keep what is still to happen as a stack: `agenda`, a list of tasks with a `seat`, and its `tasks`."""
+
+from typing import Any
+
+from .compiler import rule
+from .records import copy_into
+
+
+@rule
+def drop_tasks_of(s: Any, seat: int) -> None:
+    kept = 0
+    for index in range(s.tasks):
+        if s.agenda[index].seat != seat:
+            copy_into(s.agenda[kept], s.agenda[index])
+            kept += 1
+    s.tasks = kept
