@@ -59,6 +59,25 @@ def test_library_checkers_pass_without_a_warning(env_id):
     sb3_check_env(gym.make(env_id))
 
 
+@pytest.mark.parametrize("game", envs.game_names())
+def test_no_move_on_the_board_is_buried_under_another(game):
+    variant, rng = find_variant(game), np.random.default_rng(0)
+    games = Positions(variant, 8)
+    games.start(games.all, games.all)
+    for turn in range(320):
+        if turn % 5 == 0:
+            slot = turn % 8
+            targets = variant.picture(games.view(slot, games.to_act[slot])).info.get("targets", {})
+            boxes = {name: box for name, box in targets.items() if name in games.legal_names(slot)}
+            for name, (x, y, width, height) in boxes.items():
+                assert clicked(boxes, x + width / 2, y + height / 2) == name
+        games.step((games.masks * rng.random(games.masks.shape)).argmax(1), autoreset=True)
+
+
+def clicked(boxes, x, y):
+    return [name for name, (left, top, w, h) in boxes.items() if left <= x <= left + w and top <= y <= top + h][-1]
+
+
 def test_the_checks_catch_an_agent_that_peeks():
     class Peeker:
         def choose(self, positions, slots, rng):

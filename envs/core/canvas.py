@@ -86,7 +86,8 @@ class Canvas:
 
     def image(self) -> Image.Image:
         image = self._image.reduce(_OVERSAMPLING)
-        image.info["targets"] = self._targets
+        # Later targets lie on top, and a large one must not bury a small one.
+        image.info["targets"] = dict(sorted(self._targets.items(), key=lambda target: -target[1][2] * target[1][3]))
         return image
 
     @staticmethod

@@ -41,6 +41,7 @@ class Chart:
         self.offsets = [around((0, 0), 1, corner / 6) for corner in range(6)]
         question = view["question"] or {}
         self.acting, self.other = question.get("unit"), question.get("other")
+        self.pieces = [piece for piece in (*view["sites"], *view["units"]) if piece["hex"]]
 
     def draw(self) -> None:
         view = self.view
@@ -61,11 +62,11 @@ class Chart:
         for marker in view["map"]["markers"]:
             when = f"in {marker['countdown']}" if marker["countdown"] else "now"
             self._badge(self._near(marker["hex"], 0, -0.85), when, SEQUENCE)
-        for piece in (*view["sites"], *view["units"]):
-            if piece["hex"]:  # smaller than a step's target, which may lie under it
-                self._target(piece["action"], piece["hex"], 1.25, 1.2)
+        for piece in self.pieces:
+            self._target(piece["action"], piece["hex"], 1.25, 1.2)
+        self._steps()
 
-    def _near(self, where: Sequence[int], east: float = 0, south: float = 0) -> Point:
+    def _near(self, where: Sequence[float], east: float = 0, south: float = 0) -> Point:
         """A hex's centre, or a point some share of its size from there."""
         x, y = ROOT_3 * (where[0] + where[1] / 2) + east, 1.5 * where[1] + south
         return self.origin[0] + self.size * x, self.origin[1] + self.size * y
@@ -74,7 +75,7 @@ class Chart:
         (x, y), radius = self._near(where), self.size - inset
         return [(x + radius * east, y + radius * south) for east, south in self.offsets]
 
-    def _target(self, action: str, where: Sequence[int], width: float, height: float) -> None:
+    def _target(self, action: str, where: Sequence[float], width: float, height: float) -> None:
         x, y = self._near(where, -width / 2, -height / 2)
         self.canvas.target(action, round(x), round(y), round(width * self.size), round(height * self.size))
 
@@ -105,20 +106,30 @@ class Chart:
                     self.canvas.line(self._corners((q, r))[side : side + 2], mixed(FADED, CARD, 0.75), 1.5)
 
     def _highlights(self) -> None:
-        """The unit in question, the other party, and the hexes that a step or a throw could go to."""
-        asks = self.view["question"] and self.view["question"]["asks"]
+        """The unit in question, and the other party."""
         acting, other = (piece and piece_in(self.view, piece)["hex"] for piece in (self.acting, self.other))
-        start = other if asks == "aim" else acting if asks == "move" and self.view["question"]["moves_left"] else None
-        for direction, (east, south) in zip(DIRECTION_NAMES, AXIAL_STEPS, strict=True):
-            if start and ((where := (start[0] + east, start[1] + south)) in self.hexes or asks == "aim"):
-                self.canvas.disc(self._near(where), 2.5, FADED)
-                self._target(f"step-{direction}", where, ROOT_3, 1.5)
         if acting and other:
             self.canvas.line([self._near(acting), self._near(other)], INK, 1.5)
         for where, fill in ((other, "#ffd0b8"), (acting, HIGHLIGHT)):
             if where:
                 self.canvas.polygon(self._corners(where, 1), fill)
                 outline(self.canvas, self._corners(where, 1), SEQUENCE if is_marked(self.view, where) else INK, 2)
+
+    def _steps(self) -> None:
+        """A dot on each hex that a step or a throw could go to, or on its near edge if a piece is in the way."""
+        asks = self.view["question"] and self.view["question"]["asks"]
+        if asks != "aim" and not (asks == "move" and self.view["question"]["moves_left"]):
+            return
+        q, r = piece_in(self.view, self.other if asks == "aim" else self.acting)["hex"]
+        taken = {tuple(piece["hex"]) for piece in self.pieces}
+        for direction, (east, south) in zip(DIRECTION_NAMES, AXIAL_STEPS, strict=True):
+            where, box = (q + east, r + south), (ROOT_3, 1.5)
+            if where not in self.hexes and asks != "aim":
+                continue
+            if where in taken:
+                where, box = (q + east / 2, r + south / 2), (0.5, 0.5)
+            self.canvas.disc(self._near(where), 3, FADED, CARD, 0.5)
+            self._target(f"step-{direction}", where, *box)
 
     def _badge(self, at: Point, words: str, colour: str, ink: str = CARD, share: float = 1) -> None:
         height = share * max(0.46 * self.size, 14)

@@ -106,7 +106,7 @@ def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_pa
             page.fill("#typed", str(number) if moves % 2 else button.get_attribute("title"))
             page.press("#typed", "Enter")
         else:
-            (on_board if on_board.count() else button).click()
+            (on_board if on_board.count() else button).click(timeout=10_000)
         settle(page)
     expect(page.locator("#status")).to_have_text(re.compile("Won by|Lost by|A draw"))
     expect(page.locator("#error")).to_be_hidden()
