@@ -24,8 +24,8 @@ def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]
     axes |= {f"policy.{last}.{name}": {0: game.action_names} for name in ("weight", "bias")}
     readers = {}
     if trunk.pointer:
-        readers = {"trunk.pointer.entry": labels[trunk.pointer.item_positions]}
-        readers["trunk.pointer.context"] = labels[trunk.pointer.outside_positions]
+        readers = {"trunk.pointer.entry": labels[trunk.pointer.items.first_positions]}
+        readers["trunk.pointer.context"] = labels[trunk.pointer.items.outside_positions]
     elif not trunk.per_item:
         readers = dict.fromkeys(["trunk.layers"] if len(trunk.layers) else ["policy", "value"], labels)
     for reader, names in readers.items():

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from ..envs.core import Game
 from ..envs.core.features import size_of
-from .architecture import ACTIVATIONS, Architecture, PerItem, item_positions, predicted_positions
+from .architecture import ACTIVATIONS, Architecture, PerItem, predicted_positions
+from .item_list import ItemList
 from .pointer import PointerLayers
 
 
@@ -55,18 +56,15 @@ class PerItemLayers(nn.Module):
 
     def __init__(self, game: Game, architecture: Architecture, per_item: PerItem) -> None:
         super().__init__()
-        positions = item_positions(game, per_item.field)
-        self._items, width = positions.shape
-        self._start, self._stop = int(positions.min()), int(positions.max()) + 1
-        outside, choices = size_of(game.observation) - positions.size, predicted_positions(game, architecture).shape[1]
-        self.layers = nn.Sequential(*hidden_layers((width + outside, *per_item.layers), architecture))
+        self._items = items = ItemList(game, per_item.field)
+        outside, choices = len(items.outside_positions), predicted_positions(game, architecture).shape[1]
+        self.layers = nn.Sequential(*hidden_layers((items.width + outside, *per_item.layers), architecture))
         self.predictor = nn.Linear(per_item.layers[-1], choices) if choices else None
-        self.width = (self._items + 1) * (per_item.layers[-1] + choices) + outside
+        self.width = (items.count + 1) * (per_item.layers[-1] + choices) + outside
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
-        outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
-        items = observations[:, self._start : self._stop].unflatten(1, (self._items, -1))
-        readings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items, -1)], 2))
+        items, outside = self._items.split(observations)
+        readings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
         predictions = None
         if self.predictor:
             # Choices go before items, because a softmax over a short last axis is very slow.
@@ -104,7 +102,7 @@ class Trunk(nn.Module):
     def ignore(self, positions: np.ndarray) -> None:
         """Give no weight to these values of the observation, which lie outside any list that is read by item."""
         first: Any = self.pointer.context[0] if self.pointer else self.layers[0]
-        columns = np.searchsorted(self.pointer.outside_positions, positions) if self.pointer else positions
+        columns = np.searchsorted(self.pointer.items.outside_positions, positions) if self.pointer else positions
         first.weight[:, columns.tolist()] = 0
 
     def read(self, inputs: Tensor) -> Reading:

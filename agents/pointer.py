@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from ..envs.core import Game
-from ..envs.core.features import bounds_of, size_of
-from .architecture import Pointer, group_columns, item_positions
+from ..envs.core.features import bounds_of
+from .architecture import Pointer, group_columns
+from .item_list import ItemList
 
 COUNT_SPAN = 4  # what a count at its bound is scaled to; most are far below it, and would be drowned by the flags
 Stack = Callable[[tuple[int, ...]], nn.Sequential]
@@ -19,28 +20,23 @@ class PointerLayers(nn.Module):
 
     def __init__(self, game: Game, pointer: Pointer, stack: Stack) -> None:
         super().__init__()
-        positions = item_positions(game, pointer.field)
-        self._items, item_width = positions.shape
-        self._start, self._stop = int(positions.min()), int(positions.max()) + 1
+        self.items = items = ItemList(game, pointer.field)
         self._groups, self._first_action = group_columns(game, pointer), game.action_names.index(pointer.first_action)
-        self.item_positions = positions[0]
-        self.outside_positions = np.setdiff1d(np.arange(size_of(game.observation)), positions)
         # Scaled by their bounds, which are the same for every item; running statistics would not be.
         spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
         spans = np.where(spans > 1, spans / COUNT_SPAN, spans)
-        self._scales = [torch.from_numpy(1 / spans[part]) for part in (self.item_positions, self.outside_positions)]
+        self._scales = [torch.from_numpy(1 / spans[part]) for part in (items.first_positions, items.outside_positions)]
         first, self.reading = pointer.layers[0], pointer.layers[-1]
-        self.context = stack((len(self.outside_positions), pointer.context))
+        self.context = stack((len(items.outside_positions), pointer.context))
         self.hint = nn.Linear(pointer.context, first, bias=False)
-        self.entry = stack((item_width, first))
+        self.entry = stack((items.width, first))
         self.layers = stack(pointer.layers)
         self.width = len(self._groups) * self.reading + pointer.context
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """What the trunk reads, the items' readings, and the action of each of those."""
         item_scale, outside_scale = (scale.to(observations.device) for scale in self._scales)
-        outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
-        items = observations[:, self._start : self._stop].unflatten(1, (self._items, -1))
+        items, outside = self.items.split(observations)
         members = items[:, :, self._groups]
         # Most lists have room to spare, and an item that is in no group in any row changes nothing.
         used = members.sum(0).sum(1).nonzero().flatten()

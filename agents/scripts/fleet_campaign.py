@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...envs.core import Stream, blank, rule
+from ...envs.core.agenda import top
 from ...envs.fleet.actions import FIRST_PIECE, Act, row_of, slot_in
-from ...envs.fleet.agenda import top
 from ...envs.fleet.campaign import sidebar, strangers
 from ...envs.fleet.campaign.kit import CampaignKit
 from ...envs.fleet.campaign.rules import campaign_deed

@@ -1,9 +1,21 @@
 """For games that keep what is still to happen as a stack: `agenda`, a list of tasks with a `seat`, and its `tasks`."""
 
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from .compiler import rule
 from .records import copy_into
+
+T = TypeVar("T")
+
+
+class HasAgenda(Protocol[T]):
+    agenda: list[T]
+    tasks: int
+
+
+@rule
+def top(s: HasAgenda[T]) -> T:
+    return s.agenda[s.tasks - 1]
 
 
 @rule

@@ -15,7 +15,7 @@ from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 from .cache import DriverCache, fingerprint
 from .diagnosis import WatchedCompiler, explained
 from .linking import make_callable
-from .records import RecordClass, blank, clear, copy_into, dtype_of, prefetch, set_word
+from .records import RecordClass, blank, clear, copy_into, dtype_of, fetch, prefetch, set_word
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -181,4 +181,22 @@ def _lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) 
     for offset in range(0, min(signature.args[0].size, _MOST_PREFETCHED), _CACHE_LINE):
         line = cgutils.pointer_add(builder, arguments[0], offset, cgutils.voidptr_t)
         builder.call(hint, [line, *map(cgutils.int32_t, (0, 3, 1))])  # data, to read, into the nearest cache
+    return context.get_dummy_value()
+
+
+@type_callable(fetch)
+def _type_fetch(_context: Any) -> Any:
+    return lambda record, span: types.none
+
+
+@lower_builtin(fetch, types.Record, types.UniTuple)
+def _lower_fetch(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def touch(offset: Any) -> None:
+        # The optimiser keeps an atomic load, even if nothing uses its value.
+        builder.load_atomic(cgutils.pointer_add(builder, arguments[0], offset, cgutils.voidptr_t), "monotonic", 1)
+
+    first, stop = cgutils.unpack_tuple(builder, arguments[1])
+    with cgutils.for_range_slice(builder, first, stop, stop.type(_CACHE_LINE)) as (offset, _):
+        touch(offset)
+    touch(builder.sub(stop, stop.type(1)))
     return context.get_dummy_value()

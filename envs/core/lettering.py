@@ -1,10 +1,16 @@
-"""Wrapping words by their measured width."""
+"""Setting words: as a title, or wrapped by their measured width."""
 
 import functools
 
 from .canvas import width_of
 
 ELLIPSIS = "..."
+SMALL_WORDS = ("a", "by", "of", "the")
+
+
+def capitalised(name: str) -> str:
+    first, *rest = name.split("-")
+    return " ".join((first.capitalize(), *(word if word in SMALL_WORDS else word.capitalize() for word in rest)))
 
 
 @functools.lru_cache(maxsize=2048)

@@ -104,6 +104,16 @@ def prefetch(record: Any) -> None:
     """In compiled code, start loading `record` into the processor's cache."""
 
 
+def fetch(record: Any, span: tuple[int, int]) -> None:
+    """In compiled code, load a `span_of` `record` into the cache now. A processor drops a long run of prefetches."""
+
+
+def span_of(record: type[Record], first: str, last: str) -> tuple[int, int]:
+    """The bytes that hold the fields from `first` to `last`."""
+    fields = cast(Any, dtype_of(record).fields)
+    return fields[first][1], fields[last][1] + fields[last][0].itemsize
+
+
 def set_word(record: Any, offset: int, value: int) -> None:
     """Write the integer that lies `offset` bytes into `record`."""
     record.setfield(value, np.int64, offset)

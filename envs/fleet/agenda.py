@@ -1,14 +1,10 @@
 """What is still to happen, and the choices now open. The last task on is the next one done."""
 
 from ..core import rule
+from ..core.agenda import top
 from .actions import FIRST_PIECE, Act, row_of
-from .state import Battle, Choices, Task
+from .state import Battle, Choices
 from .vocabulary import NONE, Feat, Verb
-
-
-@rule
-def top(b: Battle) -> Task:
-    return b.agenda[b.tasks - 1]
 
 
 @rule

@@ -117,10 +117,11 @@ class Chart:
 
     def _steps(self) -> None:
         """A dot on each hex that a step or a throw could go to, or on its near edge if a piece is in the way."""
-        asks = self.view["question"] and self.view["question"]["asks"]
-        if asks != "aim" and not (asks == "move" and self.view["question"]["moves_left"]):
+        question = self.view["question"] or {}
+        asks = question.get("asks")
+        if asks != "aim" and not (asks == "move" and question["moves_left"]):
             return
-        q, r = piece_in(self.view, self.other if asks == "aim" else self.acting)["hex"]
+        q, r = piece_in(self.view, question["other" if asks == "aim" else "unit"])["hex"]
         taken = {tuple(piece["hex"]) for piece in self.pieces}
         for direction, (east, south) in zip(DIRECTION_NAMES, AXIAL_STEPS, strict=True):
             where, box = (q + east, r + south), (ROOT_3, 1.5)

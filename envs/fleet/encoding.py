@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 
 from ..core import Record, blank, rule
+from ..core.agenda import top
 from .actions import FIRST_PIECE, SITE_ROW, row_of
-from .agenda import top
 from .board import occupant
 from .combat import hit_chance, resistance
 from .factions import glimmelschlager, mercenaries, tractatores
@@ -15,7 +15,7 @@ from .observation import FleetSeen, Observation, Piece
 from .odds import blow, firepower, toughness
 from .scoring import best_rival_score, can_hold, is_open_objective, score
 from .state import Arena, Battle, Task
-from .surroundings import Company, join, surroundings
+from .surroundings import OUT_OF_SIGHT, Company, Places, join, pin
 from .units import (
     card_of,
     fielded,
@@ -45,6 +45,7 @@ from .vocabulary import (
     Status,
     Verb,
 )
+from .warming import warm_up
 
 
 class Companies(Record):
@@ -140,21 +141,24 @@ def see_pieces(b: Battle, kit: Kit, seat: int, subject: int, moves: int, seen: A
 
 @rule
 def see_surroundings(b: Battle, seat: int, seen: Any) -> None:
-    companies = blank(Companies)
+    places, companies = blank(Places), blank(Companies)
+    for index in range(piece_count(b)):
+        pin(places, index, b.units[piece_at(b, index)].hex)
+    for place in range(b.listed):
+        row = seen.pieces[row_of(listed(b, place), seat, b.seats)]
+        if fielded(b, listed(b, place)):
+            join(companies.each[row.foe], places, place, row.reach)
+    for index in range(b.site_count):
+        if is_open_objective(b.sites[index]):
+            join(companies.each[2], places, b.listed + index, 0)
     for index in range(piece_count(b)):
         slot = piece_at(b, index)
-        row = seen.pieces[row_of(slot, seat, b.seats)]
-        if index < b.listed and fielded(b, slot):
-            join(companies.each[row.foe], b.units[slot].hex, row.reach)
-        if index >= b.listed and is_open_objective(b.sites[slot - FIRST_SITE]):
-            join(companies.each[2], b.units[slot].hex, 0)
-    for index in range(piece_count(b)):
-        slot = piece_at(b, index)
-        row = seen.pieces[row_of(slot, seat, b.seats)]
-        for kind in range(3 if slot >= FIRST_SITE or fielded(b, slot) else 0):
-            row.nearest[kind], reaching = surroundings(companies.each[kind], b.units[slot].hex)
-            if kind < 2:
-                row.covered_by[kind] = min(reaching, 4)
+        if slot >= FIRST_SITE or fielded(b, slot):
+            row = seen.pieces[row_of(slot, seat, b.seats)]
+            for kind in range(3):
+                row.nearest[kind] = OUT_OF_SIGHT - companies.each[kind].closeness[index]
+            for kind in range(2):
+                row.covered_by[kind] = min(companies.each[kind].reaching[index], 4)
 
 
 @rule
@@ -197,6 +201,7 @@ def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
 
 @rule
 def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
+    warm_up(b)
     subject = subject_of(b, seat)
     unit, vantage, moves = b.units[subject], vantage_of(b, subject, seat), 0
     if not b.over:

@@ -35,9 +35,13 @@ def x_of(where: int) -> int:
 
 
 @rule
-def distance(first: int, second: int) -> int:
-    q, r = first % WIDTH - second % WIDTH, first // WIDTH - second // WIDTH
+def length(q: int, r: int) -> int:
     return max(abs(q), abs(r), abs(q + r))
+
+
+@rule
+def distance(first: int, second: int) -> int:
+    return length(first % WIDTH - second % WIDTH, first // WIDTH - second // WIDTH)
 
 
 @rule

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from ..core import View
+from ..core.lettering import capitalised
 from .actions import PIECE_NAMES, row_of, slot_in
-from .hexes import q_of, r_of
+from .hexes import length, q_of, r_of
 from .vocabulary import BERTHS, NONE
 
 SIDE_LETTERS = "ABCDXS"  # the four seats, the strangers, and the sites
 ROW_NAMES = (*PIECE_NAMES, *(f"stranger-{berth}" for berth in range(1, BERTHS + 1)))
 AXIAL_STEPS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))  # in the order of `hexes.DIRECTION_NAMES`
 SPELLINGS = {"mems": "MEMS", "infiniums-horizon": "Infinium's Horizon", "will-o-wisp": "Will-o'-Wisp"}
-SMALL_WORDS = ("a", "of", "the")
 
 Hex = tuple[int, int]
 
@@ -23,10 +23,6 @@ def piece_id(slot: int) -> str:
 
 def optional_id(slot: int) -> str | None:
     return None if slot == NONE else piece_id(slot)
-
-
-def optional_side(side: int) -> int | None:
-    return None if side == NONE else int(side)
 
 
 def action_for(slot: int, seat: int, seats: int) -> str:
@@ -45,8 +41,7 @@ def place_of(where: int) -> list[int]:
 
 
 def hexes_apart(first: Sequence[int], second: Sequence[int]) -> int:
-    q, r = first[0] - second[0], first[1] - second[1]
-    return max(abs(q), abs(r), abs(q + r))
+    return length(first[0] - second[0], first[1] - second[1])
 
 
 def hexagon(radius: int) -> list[Hex]:
@@ -71,8 +66,7 @@ def piece_in(view: View, piece: str) -> View:
 
 
 def title(name: str) -> str:
-    words = (word if place and word in SMALL_WORDS else word.capitalize() for place, word in enumerate(name.split("-")))
-    return SPELLINGS.get(name) or " ".join(words)
+    return SPELLINGS.get(name) or capitalised(name)
 
 
 def label(view: View, piece: str) -> str:

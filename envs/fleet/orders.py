@@ -1,8 +1,9 @@
 """The fleet phase: deployment, the Fleet Action, and the orders that factions add to it."""
 
 from ..core import blank, rule
+from ..core.agenda import top
 from .actions import Act
-from .agenda import allow, allow_piece, push, push_for, top
+from .agenda import allow, allow_piece, push, push_for
 from .board import deploy
 from .factions import glimmelschlager, mercenaries, tractatores, upgrades
 from .kit import Kit

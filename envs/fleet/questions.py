@@ -1,9 +1,10 @@
 """Each question that a player is asked: what it may answer, and what then happens."""
 
 from ..core import clear, rule
+from ..core.agenda import top
 from . import deeds, orders
 from .actions import FIRST_PIECE, Act, slot_in
-from .agenda import allow, allow_number, allow_piece, push_for, top
+from .agenda import allow, allow_number, allow_piece, push_for
 from .board import apart, nearest_free
 from .factions import dracovirum, gnatus, mems, mercenaries, tractatores
 from .hexes import DIRECTIONS, STEPS, distance

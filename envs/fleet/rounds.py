@@ -1,8 +1,9 @@
 """The steps of a round (G2): the fleet phase, all moves, all actions, the timers, and the sites."""
 
 from ..core import rule
+from ..core.agenda import top
 from . import orders
-from .agenda import note, push, push_for, push_step, top
+from .agenda import note, push, push_for, push_step
 from .board import apart, sort_order
 from .combat import burn, inflict, leave_marks, scorch, strike
 from .factions import dracovirum, gnatus, hanakane, mems, mercenaries, plasmids, tractatores

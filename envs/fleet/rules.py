@@ -3,9 +3,8 @@
 from typing import Any
 
 from ..core import knock_out, rule
-from ..core.agenda import drop_tasks_of
+from ..core.agenda import drop_tasks_of, top
 from ..core.state import crown
-from .agenda import top
 from .board import take_off
 from .kit import Kit
 from .questions import answer, offer, only_answer
@@ -16,6 +15,7 @@ from .setup import draw_faction, lay_out, raise_fleet
 from .state import Arena, Battle
 from .units import listed
 from .vocabulary import FIRST_QUESTION, NONE, Status
+from .warming import warm_up
 
 
 @rule
@@ -41,6 +41,7 @@ def legal(s: Arena, _kit: Kit, _seat: int, mask: Any) -> None:
 def apply(s: Arena, kit: Kit, action: int) -> None:
     """With NONE, only work through the agenda."""
     b = s.battle
+    warm_up(b)
     while not b.over:
         if action != NONE:
             answer(b, kit, action)

@@ -2,40 +2,37 @@
 
 from typing import Annotated
 
-from ..core import Record, rule
+from ..core import Byte, Record, rule
+from ..core.compiler import byte
 from .hexes import q_of, r_of
-from .vocabulary import SLOTS
 
 OUT_OF_SIGHT = 15
+LANES = 64  # a byte for each piece, so that the processor compares one piece with all the others at once
 
 
-class Member(Record):
-    q: int
-    r: int
-    reach: int
+class Places(Record):
+    q: Annotated[list[Byte], LANES]
+    r: Annotated[list[Byte], LANES]
 
 
 class Company(Record):
-    """Some of the pieces."""
+    """Some of the pieces, as seen from each of the `Places`. A piece is not near itself."""
 
-    count: int
-    members: Annotated[list[Member], SLOTS]
-
-
-@rule
-def join(company: Company, where: int, reach: int) -> None:
-    member = company.members[company.count]
-    member.q, member.r, member.reach = q_of(where), r_of(where), reach
-    company.count += 1
+    closeness: Annotated[list[Byte], LANES]  # OUT_OF_SIGHT less the hexes to the nearest
+    reaching: Annotated[list[Byte], LANES]
 
 
 @rule
-def surroundings(company: Company, where: int) -> tuple[int, int]:
-    """The hexes to the nearest of them that is elsewhere, and how many of those reach `where`."""
-    # `hexes.distance`, with its divisions done once for each piece instead of for each pair.
-    q, r, nearest, reaching = q_of(where), r_of(where), OUT_OF_SIGHT, 0
-    for index in range(company.count):
-        member = company.members[index]
-        gap = max(abs(member.q - q), abs(member.r - r), abs(member.q - q + member.r - r)) or OUT_OF_SIGHT
-        nearest, reaching = min(nearest, gap), reaching + (gap <= member.reach)
-    return nearest, reaching
+def pin(places: Places, index: int, where: int) -> None:
+    places.q[index], places.r[index] = q_of(where), r_of(where)
+
+
+@rule
+def join(company: Company, places: Places, member: int, reach: int) -> None:
+    q, r, farthest = places.q[member], places.r[member], byte(reach)
+    for index in range(LANES):
+        east, south = byte(places.q[index] - q), byte(places.r[index] - r)
+        gap = max(byte(abs(east)), byte(abs(south)), byte(abs(byte(east + south))))  # `hexes.length`, in bytes
+        gap = gap if gap else byte(OUT_OF_SIGHT)
+        company.closeness[index] = max(company.closeness[index], byte(OUT_OF_SIGHT - gap))
+        company.reaching[index] += gap <= farthest

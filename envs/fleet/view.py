@@ -6,12 +6,12 @@ A side is a seat's number, or 4 for the strangers. A hex is [q, r]. A piece is n
 import numpy as np
 
 from ..core import State, Variant, View
-from ..core.table_talk import winners_of
+from ..core.table_talk import seat_or_none, winners_of
 from .components import Components
 from .factions import dracovirum, mems, plasmids
 from .hexes import CENTRE, HEXES, distance
 from .kit import Kit
-from .naming import action_for, optional_id, optional_side, piece_id, place_of
+from .naming import action_for, optional_id, piece_id, place_of
 from .scoring import score
 from .state import Arena, Battle
 from .view_question import marker_terms, question_view
@@ -100,7 +100,7 @@ def _site(b: Battle, seat: int, index: int) -> View:
         "explored": bool(site.explored),
         "value": int(site.value),
         "progress": [int(rounds) for rounds in site.progress],  # by side
-        "settled_by": optional_side(site.settled_by),
+        "settled_by": seat_or_none(site.settled_by),
         "building": None if site.builder == NONE else building,
     }
 

@@ -3,8 +3,8 @@
 import math
 
 from ..core import View, blank
+from ..core.agenda import top
 from .actions import FIRST_PIECE, Act, slot_in
-from .agenda import top
 from .combat import hit_chance
 from .deeds import offer_on
 from .dice import dc_against

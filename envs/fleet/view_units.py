@@ -1,8 +1,8 @@
 """Units and mercenaries as plain data."""
 
 from ..core import View
+from ..core.agenda import top
 from .actions import Act
-from .agenda import top
 from .cards import UnitEntry
 from .combat import dice_for, resistance, share_felt
 from .components import family_of

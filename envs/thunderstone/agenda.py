@@ -10,11 +10,6 @@ MOST_ABILITIES_A_TURN = 200  # so that cards which set each other off cannot go 
 
 
 @rule
-def top(s: Thunderstone) -> Task:
-    return s.agenda[s.tasks - 1]
-
-
-@rule
 def push_verb(s: Thunderstone, verb: int, amount: int) -> Task:
     task = s.agenda[s.tasks]
     s.tasks += 1

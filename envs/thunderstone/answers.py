@@ -1,8 +1,9 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
 from ..core import clear, rule
+from ..core.agenda import top
 from .actions import JOIN, KEEP, KINDS, MOVE, ROOMS, WIELD, Act
-from .agenda import push, push_steps, push_text, top
+from .agenda import push, push_steps, push_text
 from .dungeon import open_window
 from .heaps import add, take, take_any
 from .kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from ..core.game import plain_words
+from ..core.lettering import capitalised
 from .abilities import ALL, Effect, Need, Power, Tally
 from .components import Defences, Face, RankEntry
 from .packing import is_cost
@@ -89,8 +90,7 @@ NOUNS = {"hero", "item", "spell", "weapon", "wound", "treasure", "cleric", "figh
 
 
 def title(name: str) -> str:
-    words = (word if word in ("the", "of", "by") else word.capitalize() for word in name.split("-"))
-    return SPELLINGS.get(name) or " ".join(words)
+    return SPELLINGS.get(name) or capitalised(name)
 
 
 def _cards(text: str, noun: str = "card") -> str:

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from ..core import Bounds, ByteFeatures, Features, blank, is_in, rule
+from ..core.agenda import top
 from ..core.compiler import int64
 from ..core.records import prefetch
 from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
-from .agenda import top
 from .dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
 from .kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
 from .scoring import score

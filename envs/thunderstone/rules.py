@@ -3,10 +3,10 @@
 from typing import Any
 
 from ..core import blank, clear, copy_into, knock_out, rule
-from ..core.agenda import drop_tasks_of
+from ..core.agenda import drop_tasks_of, top
 from ..core.records import prefetch
 from .actions import ACTIONS, Act
-from .agenda import push, top
+from .agenda import push
 from .answers import answer, use_ability
 from .effects import perform
 from .kit import NONE, Kit

@@ -1,8 +1,9 @@
 """Laying out the Village and the Dungeon, and dealing."""
 
 from ..core import NOBODY, below, blank, clear, rule
+from ..core.agenda import top
 from .actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, ROOMS
-from .agenda import push, top
+from .agenda import push
 from .dungeon import depth_of
 from .heaps import add, take_any
 from .kit import CLASSES, DEPTHS, GIANT_RAT, GROUP_SIZE, GROUPS, KEY, MARKET, MONSTERS, NONE, RATIONS, Kit, Setup

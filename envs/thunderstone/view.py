@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..core import Variant, View, blank, is_in
+from ..core.agenda import top
 from ..core.errors import canonical
 from ..core.table_talk import seat_or_none, winners_of
 from .actions import ROOM_NAMES, Act
-from .agenda import top
 from .card_text import face_text, powers_text
 from .components import Index
 from .dungeon import light_in_hand, shown_monster, size_up

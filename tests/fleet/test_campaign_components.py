@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from clockwork_rl.envs.core import InputError
+from clockwork_rl.envs.core.agenda import top
 from clockwork_rl.envs.core.files import read_toml
 from clockwork_rl.envs.core.positions import Positions
-from clockwork_rl.envs.fleet.agenda import top
 from clockwork_rl.envs.fleet.campaign import game
 from clockwork_rl.envs.fleet.campaign.components import MOST, MOST_HEXES
 from clockwork_rl.envs.fleet.campaign.vocabulary import Conduct, Do

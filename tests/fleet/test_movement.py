@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from clockwork_rl.envs.fleet.agenda import top
+from clockwork_rl.envs.core.agenda import top
 from clockwork_rl.envs.fleet.hexes import CENTRE, quadrant
 from clockwork_rl.envs.fleet.vocabulary import Terrain
 from fleet_scenarios import Scene, duel, gun

@@ -6,11 +6,11 @@ from unittest import mock
 import numpy as np
 
 from clockwork_rl.envs.core import clear
+from clockwork_rl.envs.core.agenda import top
 from clockwork_rl.envs.core.drivers import stream_seeder
 from clockwork_rl.envs.core.records import blanks
 from clockwork_rl.envs.fleet import packing as battle_packing
 from clockwork_rl.envs.fleet import questions, setup
-from clockwork_rl.envs.fleet.agenda import top
 from clockwork_rl.envs.fleet.campaign import game, packing, rules
 from clockwork_rl.envs.fleet.campaign.components import CardEntry
 from clockwork_rl.envs.fleet.campaign.decks import push_part

@@ -8,12 +8,13 @@ import numpy as np
 
 from clockwork_rl.envs.catalog import find_variant
 from clockwork_rl.envs.core import blank, clear, roll
+from clockwork_rl.envs.core.agenda import top
 from clockwork_rl.envs.core.drivers import stream_seeder
 from clockwork_rl.envs.core.positions import Positions
 from clockwork_rl.envs.core.records import blanks
 from clockwork_rl.envs.fleet import board, game, packing, rules, setup
 from clockwork_rl.envs.fleet.actions import FLEET_NAMES
-from clockwork_rl.envs.fleet.agenda import push, top
+from clockwork_rl.envs.fleet.agenda import push
 from clockwork_rl.envs.fleet.cards import UnitEntry
 from clockwork_rl.envs.fleet.components import family_of
 from clockwork_rl.envs.fleet.hexes import distance, hex_at, q_of, r_of

@@ -3,14 +3,15 @@
 from typing import Any
 
 from ....envs.core import Stream, blank, rule
+from ....envs.core.agenda import top
 from ....envs.fleet.actions import FIRST_PIECE, Act, slot_in
-from ....envs.fleet.agenda import top
 from ....envs.fleet.factions import tractatores
 from ....envs.fleet.kit import STAGES, Kit
 from ....envs.fleet.odds import blow
 from ....envs.fleet.state import Arena, Battle, Marker, Task
 from ....envs.fleet.units import card_of, main_weapon, vitae
 from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Verb
+from ....envs.fleet.warming import warm_up
 from . import gunnery, helm, staff
 from .appraisal import Pick, Style, consider, health, rounds_left
 
@@ -57,6 +58,7 @@ def choose_simply(b: Battle, kit: Kit, task: Task) -> Act:
 @rule
 def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) -> int:
     """`pick` may hold a campaign's own action, which then has to be beaten."""
+    warm_up(b)
     task = top(b)
     verb, slot = task.verb, task.unit
     if verb == Verb.MOVE or verb == Verb.CLOSE_IN:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ....envs.core import Stream, blank, rule
+from ....envs.core.agenda import top
 from ....envs.thunderstone.actions import ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
-from ....envs.thunderstone.agenda import top
 from ....envs.thunderstone.kit import NONE, RATIONS, Kit, Step
 from ....envs.thunderstone.questions import action_for, is_target, ready_ability
 from ....envs.thunderstone.reading import nth_source, source_count

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from ...core import Bounds, Features, is_in, rule
+from ...core.agenda import top
 from .. import observation
 from ..actions import STRANGER_ROW, row_of
-from ..agenda import top
 from ..encoding import observe_battle, subject_of, within
 from ..figures import prospects
 from ..hexes import distance

@@ -3,9 +3,10 @@
 from typing import Any
 
 from ...core import clear, knock_out, rule
+from ...core.agenda import top
 from .. import questions
 from ..actions import Act
-from ..agenda import allow, allow_number, allow_piece, top
+from ..agenda import allow, allow_number, allow_piece
 from ..board import apart
 from ..deeds import is_declared
 from ..refit import refit
@@ -14,6 +15,7 @@ from ..rules import abandon, copy_choices
 from ..state import Battle
 from ..units import fielded, piece_at, piece_count
 from ..vocabulary import FIRST_CAMPAIGN_QUESTION, FIRST_QUESTION, FIRST_STRANGER, NONE, STRANGERS, Verb
+from ..warming import warm_up
 from . import sidebar, story, strangers
 from .interlude import take_part
 from .kit import CampaignKit
@@ -107,6 +109,7 @@ def take_step(s: Campaign, b: Battle, kit: CampaignKit) -> None:
 @rule
 def apply(s: Campaign, kit: CampaignKit, action: int) -> None:
     """With NONE, only work through the agenda."""
+    warm_up(s.battles[s.depth])
     while not s.over:
         b = s.battles[s.depth]
         if action != NONE:

@@ -4,7 +4,7 @@ In a sidebar the ids are the sidebar's own. Only those under "sidebar" name piec
 """
 
 from ...core import Variant, View, is_in
-from ..agenda import top
+from ...core.agenda import top
 from ..combat import hit_chance
 from ..hexes import QUADRANT_NAMES
 from ..naming import piece_id, place_of
