@@ -1,10 +1,10 @@
 """The start and end of a turn, and the last round."""
 
 from ..core import NOBODY, clear, is_in, next_in, rule, truncate
-from .actions import Act
+from .actions import ROOMS, Act
 from .agenda import push
 from .heaps import add
-from .kit import DEPTHS, GUARDIAN, KEY, Kit
+from .kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from .scoring import end_game, hit_points
 from .state import WILDERNESS, Thunderstone
 from .tally import clear_table, lay_all
@@ -46,6 +46,18 @@ def reveal(s: Thunderstone, kit: Kit) -> None:
 
 
 @rule
+def _is_cleared(s: Thunderstone) -> bool:
+    """Only a kill finds a Key, so a Dungeon without Monsters could never give up the rest."""
+    for room in range(WILDERNESS + 1, ROOMS):
+        if s.lairs[room].monster != NONE and s.lairs[room].monster != KEY:
+            return False
+    monsters = 0
+    for deck in range(DEPTHS):
+        monsters += s.monsters[deck].count - s.monsters[deck].of[KEY]
+    return monsters == 0
+
+
+@rule
 def end_turn(s: Thunderstone, kit: Kit) -> None:
     t, player = s.table, s.players[s.table.seat]
     if t.revealed:
@@ -57,7 +69,7 @@ def end_turn(s: Thunderstone, kit: Kit) -> None:
     player.turns, player.had_last_turn = player.turns + 1, s.last_round
     clear_table(t, t.seat)
     push(s, Verb.NEXT_TURN, 1).seat = NOBODY
-    if s.keys >= kit.keys_needed and not s.last_round:
+    if (s.keys >= kit.keys_needed or _is_cleared(s)) and not s.last_round:
         s.last_round, s.lairs[WILDERNESS].monster = True, GUARDIAN
         for later in range(s.seats, 0, -1):
             seat = (t.seat + later) % s.seats

@@ -2,6 +2,8 @@
 
 import pytest
 
+from clockwork_rl.envs.thunderstone.actions import ROOMS
+from clockwork_rl.envs.thunderstone.kit import NONE
 from thunderstone_scenarios import COMPONENTS, DUMMY, Scene, face
 
 GUARDIAN = COMPONENTS.guardian.name
@@ -47,6 +49,16 @@ def test_one_key_is_kept_a_turn_and_the_others_go_back_to_their_decks():
 def test_the_last_key_brings_out_the_guardian(found, needed, over):
     scene = hunt(found, keys=needed).fight().shows(last_round=over)
     assert scene.monster("wilderness")["name"] == (GUARDIAN if over else "giant-rat")
+
+
+@pytest.mark.parametrize(
+    ("face_down", "last_deck", "over"), [("key", "", True), (DUMMY, "key", False), ("key", DUMMY, False)]
+)
+def test_a_dungeon_without_monsters_brings_out_the_guardian(face_down, last_deck, over):
+    scene = Scene(options={"keys": 6}).monster_decks("", "", last_deck)
+    for room in range(1, ROOMS):
+        scene.state.lairs[room].monster = NONE
+    scene.lair("3b", face_down, face_down=True).idle().shows(last_round=over)
 
 
 def test_the_guardian_waits_for_the_end_of_the_turn():
