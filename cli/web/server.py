@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ...envs.core import InputError
 from ...envs.core.schema import Schema
@@ -24,7 +24,11 @@ ADDRESS = "127.0.0.1"
 STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}
 
 
-class Setting(Schema):
+class Body(Schema):
+    model_config = ConfigDict(defer_build=False)  # built late, it warns of the alias that FastAPI gives it
+
+
+class Setting(Body):
     game: str
     options: dict[str, bool | int | float | str | None] = Field(default_factory=dict)
 
@@ -34,12 +38,12 @@ class NewTable(Setting):
     adviser: str | None = None
 
 
-class Replay(Schema):
+class Replay(Body):
     record: str
     adviser: str | None = None
 
 
-class Move(Schema):
+class Move(Body):
     action: str
     at: int  # the moves made before it
 

@@ -39,6 +39,12 @@ def play_out(client, table):
         state = client.post(f"{table}/moves", json={"action": action, "at": at}).json()
 
 
+@pytest.mark.parametrize("route", ["seats", "tables", "replays", "tables/none/moves"])
+def test_a_first_request_prints_no_warning(route, recwarn):
+    assert serving().post(f"/api/{route}", json={}).status_code == 400
+    assert not recwarn.list
+
+
 def test_the_board_is_the_rgb_array_and_the_finished_game_is_a_record(tmp_path):
     client = serving()
     table = begin(client, "cabal", [None], options={"hours": 5})
