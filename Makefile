@@ -22,7 +22,7 @@ test-outside: $(INSTALLED)
 # Whole games in headless Chromium. SCREENSHOTS=DIR keeps pictures of them.
 test-browser: $(INSTALLED) chromium
 	$(BIN)/pip install --quiet --constraint constraints.txt playwright
-	$(BIN)/pytest tests/browser $(ARGS)
+	$(BIN)/pytest tests/cli/browser $(ARGS)
 
 # Debian's, unless one is installed already.
 chromium:
@@ -32,7 +32,7 @@ chromium:
 test-ray: $(INSTALLED)
 	command -v ip || { $(SUDO) apt-get update -q && $(SUDO) apt-get install -qy --no-install-recommends iproute2; }
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[rllib]'
-	unshare -rn sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/cluster $(ARGS)
+	unshare -rn sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/training/cluster $(ARGS)
 
 # Runs everything in configs/results/manifest.toml again, which takes hours. ARGS picks a part, as in ARGS=cabal/.
 results: $(INSTALLED)

@@ -4,13 +4,26 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..envs.catalog import find_game, find_variant
+from ..envs import find_game, find_variant
 from ..envs.core import Game
-from ..envs.core.agent import Agent
-from ..envs.core.files import user_path
-from .agent_file import ComponentsWarning
-from .loading import built_in_agents, resolve
-from .scripts.clockworks.walkthrough import Solution, solve_clockworks
+from ..envs.core.runtime import Agent
+from ..envs.support import user_path
+from .agent_file import BEST_AGENT, ComponentsWarning, neural_agent, read_agent, read_facts, weights_of, write_agent
+from .architecture import Architecture, predicted_positions
+from .function import FunctionAgent
+from .loading import (
+    built_in_agents,
+    built_in_name,
+    default_opponent,
+    file_of,
+    game_played_by,
+    label_of,
+    resolve,
+    search_settings,
+)
+from .opponents import make_env, resolve_opponents
+from .scripted.clockworks.walkthrough import Solution, solve_clockworks
+from .tensor_file import Arrays, read_tensors, within, write_tensors
 
 __all__ = ["Agent", "ComponentsWarning", "Solution", "agent_names", "load_agent", "save_agent", "solve_clockworks"]
 
@@ -27,7 +40,7 @@ def load_agent(agent: Any, game: str | Game, **options: Any) -> Agent:
 
 def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **options: Any) -> Path:
     """Write a MaskablePPO `model` that learned `game` with `options` as an agent file."""
-    from .export import export_model
+    from .neural.sb3 import export_model
 
     export_model(model, user_path(path), find_variant(game, options))
     return user_path(path)

@@ -13,7 +13,7 @@ from .architecture import Architecture
 from .tensor_file import Arrays, read_tensors, write_tensors
 
 if TYPE_CHECKING:
-    from .neural import NeuralAgent
+    from .neural.agent import NeuralAgent
 
 KIND = "agent file"
 FORMAT_VERSION = 1
@@ -59,16 +59,9 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
 
 
 def neural_agent(variant: Variant, architecture: Architecture, weights: Arrays) -> "NeuralAgent":
-    import torch
+    from .neural import Network, NeuralAgent
 
-    from .network import Network
-    from .neural import NeuralAgent
-
-    # The meta device allocates nothing for a file's claims, and leaves torch's generator alone.
-    with torch.device("meta"):
-        network = Network.build(variant.game, architecture)
-    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
-    return NeuralAgent(network.eval(), greedy=variant.seats == 1)
+    return NeuralAgent(Network.from_weights(variant.game, architecture, weights), greedy=variant.seats == 1)
 
 
 def _check_options(path: Path, learned: Mapping[str, Any], variant: Variant) -> None:

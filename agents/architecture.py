@@ -5,11 +5,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from ..envs.core import Game, InputError
-from ..envs.core.errors import canonical, choose_name, unknown
-from ..envs.core.features import features_of
-from ..envs.core.records import RecordClass, fields_of
-from ..envs.core.schema import Schema, key_name, one_of
+from ..envs.core import Game, InputError, RecordClass, features_of, fields_of
+from ..envs.support import Schema, canonical, choose_name, key_name, one_of, unknown
 
 ACTIVATIONS = {
     "relu": "ReLU",

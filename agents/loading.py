@@ -12,15 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..envs.core import Game, InputError, Variant
-from ..envs.core.agent import Agent, RandomAgent, is_agent
-from ..envs.core.errors import canonical, unknown
-from ..envs.core.features import features_of
-from ..envs.core.files import user_path
-from ..envs.core.user_code import blamed_on, is_reference, load_reference
+from ..envs.core import Game, InputError, Variant, features_of
+from ..envs.core.runtime import Agent, RandomAgent, is_agent
+from ..envs.support import blamed_on, canonical, is_reference, load_reference, unknown, user_path
 from .agent_file import BEST_AGENT, read_agent, read_facts
 from .function import FunctionAgent
 from .planner import Planner
+from .scripted.script import Script
 from .search import Search, SearchSettings
 from .search.guides import guide_from
 
@@ -30,13 +28,13 @@ Factory = Callable[[Variant], Agent]
 
 
 def _scripts(game: Game) -> dict[str, Any]:
-    module = f"{__package__}.scripts.{game.name.replace('-', '_')}"
+    module = f"{__package__}.scripted.{game.name.replace('-', '_')}"
     return vars(importlib.import_module(module)) if importlib.util.find_spec(module) else {}
 
 
 @functools.cache
 def built_in_agents(game: Game) -> dict[str, Factory]:
-    """`random`, `search`, and whatever `scripts/<game>.py` lists."""
+    """`random`, `search`, and whatever `scripted/<game>.py` lists."""
     return {"random": lambda _variant: RandomAgent(), "search": _search, **_scripts(game).get("AGENTS", {})}
 
 
@@ -116,12 +114,19 @@ def resolve(agent: Any, variant: Variant) -> Agent:
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent, repr(agent))
     if name := built_in_name(agent, variant.game):
-        return built_in_agents(variant.game)[name](variant)
+        return _built_in(name, variant)
     if settings := search_settings(agent):
         return _search(variant, settings)
     if path := file_of(agent, variant.game):
         return read_agent(path, variant)
     return _from_object(load_reference(str(agent)), str(agent))
+
+
+def _built_in(name: str, variant: Variant) -> Agent:
+    agent = built_in_agents(variant.game)[name](variant)
+    if isinstance(agent, Script):
+        agent.built_in = name, variant
+    return agent
 
 
 def label_of(agent: Any) -> str:

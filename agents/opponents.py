@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from ..envs.adapters.common import METADATA
-from ..envs.adapters.single import GameEnv
-from ..envs.adapters.vector import GameVectorEnv
-from ..envs.catalog import find_variant
+from ..envs import find_variant
+from ..envs.adapters import METADATA, GameEnv, GameVectorEnv
 from ..envs.core import Game, Variant
-from ..envs.core.agent import Agent
+from ..envs.core.runtime import Agent
 from .loading import default_opponent, resolve
 
 ADAPTER_ARGUMENTS = ("num_envs", "autoreset_mode", "seat", "strict", "threads", "render_mode")

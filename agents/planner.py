@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from ..envs.core.position import Position, action_number
-from ..envs.core.positions import Positions
+from ..envs.core.runtime import Position, StateBatch, action_number
+from ..envs.support import Picklable
 
 
-class Planner:
+class Planner(Picklable):
     """Asks `plan(position, rng)`. The position is already redrawn, so it holds nothing that its seat cannot know."""
 
     def __init__(self, planner: Any) -> None:
         self._planner = planner
 
-    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        guesses = positions.copy(slots)
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        guesses = batch.copy(slots)
         guesses.redraw(guesses.all, guesses.to_act.copy(), rng)
         actions = [self._planner.plan(Position(guesses, slot), rng) for slot in range(len(slots))]
         return np.array([action_number(action) for action in actions], np.int64)

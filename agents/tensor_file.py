@@ -10,7 +10,7 @@ import safetensors
 import safetensors.numpy
 
 from ..envs.core import InputError
-from ..envs.core.files import check_file, write_file
+from ..envs.support import check_file, write_file
 
 Arrays = dict[str, np.ndarray]
 

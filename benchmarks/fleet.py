@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from census import SEED, duel, rate
 
-from clockwork_rl.envs.catalog import find_game, find_variant
+from clockwork_rl.envs import find_game, find_variant
 from clockwork_rl.envs.core import Variant
 from clockwork_rl.envs.fleet.campaign.vocabulary import Milestone
-from clockwork_rl.envs.fleet.components import FACTION_NAMES, SCENARIO_NAMES
+from clockwork_rl.envs.fleet.components.schema import FACTION_NAMES, SCENARIO_NAMES
 from clockwork_rl.envs.fleet.vocabulary import Feat
-from clockwork_rl.training.arena import Entrant, Outcomes
-from clockwork_rl.training.provenance import hardware
+from clockwork_rl.training.evaluation.arena import Entrant, Outcomes
+from clockwork_rl.training.reports.provenance import hardware
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.timing import rates
 
@@ -30,18 +30,18 @@ def duels(variant: Variant, first: str, second: str, games: int) -> list[Outcome
 
 
 def first_agent_wins(outcomes: Outcomes) -> np.ndarray:
-    return outcomes.wins[outcomes.positions.all, outcomes.positions.all % 2]
+    return outcomes.wins[outcomes.batch.all, outcomes.batch.all % 2]
 
 
 def pairings(parts: list[Outcomes]) -> dict[str, Any]:
     """Each game counts once for each of its fleets. A fleet's overall rate leaves out its games against itself."""
-    factions = np.concatenate([part.positions.states["battle"]["fleets"]["faction"][:, :2] for part in parts])
+    factions = np.concatenate([part.batch.states["battle"]["fleets"]["faction"][:, :2] for part in parts])
     wins, rivals = np.concatenate([part.wins for part in parts]), factions[:, ::-1]
     numbers = range(len(FACTION_NAMES))
     return {
         "first_seat": rate(wins[:, 0]),
         "draws": rate(~wins.any(axis=1)),
-        "rounds": float(np.mean([part.positions.states["battle"]["rounds"].mean() for part in parts])),
+        "rounds": float(np.mean([part.batch.states["battle"]["rounds"].mean() for part in parts])),
         "overall": {FACTION_NAMES[own]: rate(wins[(factions == own) & (rivals != own)]) for own in numbers},
         "matrix": [[wins[(factions == own) & (rivals == other)].mean() for other in numbers] for own in numbers],
     }
@@ -52,7 +52,7 @@ def arena() -> dict[str, Any]:
     for name in SCENARIO_NAMES[:-1]:
         variant = find_variant("fleet", {"scenario": name})
         parts = duels(variant, "scripted", "scripted", GAMES.get(name, GAMES["other scenarios"]))
-        feats = sum(part.positions.states["battle"]["feats"].sum(axis=0) for part in parts)
+        feats = sum(part.batch.states["battle"]["feats"].sum(axis=0) for part in parts)
         scenarios[name] = pairings(parts) | {"mechanisms": dict(zip(Feat.names(), feats.tolist(), strict=True))}
         [easy] = duels(variant, "scripted", "random", GAMES["against random"])
         scenarios[name]["against_random"] = rate(first_agent_wins(easy))
@@ -61,10 +61,8 @@ def arena() -> dict[str, Any]:
 
 def by_faction() -> dict[str, Any]:
     parts = duels(find_variant("fleet"), "pretrained", "scripted", GAMES["other scenarios"])
-    slots = parts[0].positions.all
-    factions = np.concatenate(
-        [part.positions.states["battle"]["fleets"]["faction"][slots, slots % 2] for part in parts]
-    )
+    slots = parts[0].batch.all
+    factions = np.concatenate([part.batch.states["battle"]["fleets"]["faction"][slots, slots % 2] for part in parts])
     wins = np.concatenate(list(map(first_agent_wins, parts)))
     return {"factions": {name: rate(wins[factions == number]) for number, name in enumerate(FACTION_NAMES)}}
 
@@ -72,7 +70,7 @@ def by_faction() -> dict[str, Any]:
 def campaign() -> dict[str, Any]:
     variant, games = find_variant("fleet-campaign"), GAMES["campaigns"]
     [chance], [scripted] = (duels(variant, name, name, games) for name in ("random", "scripted"))
-    states, cards = scripted.positions.states, {}
+    states, cards = scripted.batch.states, {}
     for number, (deck, entries) in enumerate(variant.components.decks.items()):
         drawn, terrible = (
             states["piles"][field][:, number].sum(axis=0).tolist() for field in ("drawn", "drawn_terrible")
@@ -82,7 +80,7 @@ def campaign() -> dict[str, Any]:
             for index, entry in enumerate(entries)
         }
     return {
-        "random_ended": int((chance.positions.over & ~chance.forfeited.any(axis=1)).sum()),
+        "random_ended": int((chance.batch.over & ~chance.forfeited.any(axis=1)).sum()),
         "all_four_battles": rate(states["chapter"] == 3),
         "against_random": rate(first_agent_wins(duels(variant, "scripted", "random", games)[0])),
         "cards": cards,

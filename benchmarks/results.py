@@ -16,8 +16,8 @@ from typing import Any
 import jinja2
 
 from clockwork_rl import training
-from clockwork_rl.envs.core.files import write_file
-from clockwork_rl.training.wording import percent, percent_range
+from clockwork_rl.envs.support import write_file
+from clockwork_rl.training.reports.wording import percent, percent_range
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGES, WORK = ROOT / "results", ROOT / "benchmarks/pages", Path("runs/results")

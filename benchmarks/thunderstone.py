@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from census import SEED, duel, rate
 
-from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import Variant
-from clockwork_rl.envs.core.agent import ask
-from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.thunderstone.actions import KINDS, Act
-from clockwork_rl.envs.thunderstone.components import LISTED
+from clockwork_rl.envs.thunderstone.components.schema import LISTED
 from clockwork_rl.envs.thunderstone.vocabulary import Verb
-from clockwork_rl.training.arena import Entrant, Outcomes
-from clockwork_rl.training.provenance import hardware
+from clockwork_rl.training.evaluation.arena import Entrant, Outcomes
+from clockwork_rl.training.reports.provenance import hardware
 
 GAMES = 4000
 ADVENTURES = (*LISTED, "random", "epic")
@@ -27,18 +26,18 @@ class Watched:
     def __init__(self, name: str, variant: Variant) -> None:
         self._agent, self.picks = Entrant.of(name, variant).agent, np.zeros((len(Verb), len(variant.game.actions)))
 
-    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        actions, states = ask(self._agent, positions, slots, rng), positions.states
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        actions, states = ask(self._agent, batch, slots, rng), batch.states
         np.add.at(self.picks, (states["agenda"]["verb"][slots, states["tasks"][slots] - 1], actions), 1)
         return actions
 
 
 def cards_seen(outcomes: Outcomes) -> set[str]:
     """Those that were owned or destroyed at the end, the Monsters killed, and the boards used."""
-    states, index = outcomes.positions.states, outcomes.positions.variant.components.index
+    states, index = outcomes.batch.states, outcomes.batch.variant.components.index
     players = states["players"][:, :2]
     gained = players["owned"]["of"].any(axis=(0, 1))
-    if outcomes.positions.variant.options.adventure != "epic":  # where a card can be destroyed unsold
+    if outcomes.batch.variant.options.adventure != "epic":  # where a card can be destroyed unsold
         gained |= states["destroyed"]["of"].any(axis=0)
     monsters = [*np.flatnonzero(states["slain"]["of"].any(axis=0)), *[1] * bool(players["guardian_xp"].any())]
     quests = np.unique(players["quest"][players["quest_revealed"] != 0])
@@ -71,7 +70,7 @@ def main() -> None:
             duel(variant, diver, builder, GAMES),
             duel(variant, scripted, chance, GAMES),
         )
-        games, seats = alike.positions, alike.positions.all % 2
+        games, seats = alike.batch, alike.batch.all % 2
         report["adventures"][adventure] = {
             "first_seat": rate(alike.wins[:, 0]),
             "ended": rate(~alike.truncated),

@@ -10,7 +10,20 @@ from typing import Any
 
 import typer
 
-from . import bench, evaluate, exploit, games, personalities, play, replay, serve, solve, sweep, tournament, train
+from .commands import (
+    bench,
+    evaluate,
+    exploit,
+    games,
+    personalities,
+    play,
+    replay,
+    serve,
+    solve,
+    sweep,
+    tournament,
+    train,
+)
 from .terminal import tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
@@ -38,7 +51,7 @@ def _without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def guarded(**arguments: Any) -> None:
         from ..envs.core import InputError
-        from ..envs.core.user_code import came_from_loaded_file, describe_error
+        from ..envs.support import came_from_loaded_file, describe_error
 
         try:
             command(**arguments)

@@ -54,7 +54,7 @@ def assignments(pairs: list[str] | None) -> dict[str, Any]:
 
 def game_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
     """Checked here, so that `-o seed=1` is an unknown option rather than a second seed."""
-    from ..envs.catalog import find_variant
+    from ..envs import find_variant
 
     options = assignments(pairs)
     find_variant(game, options)

@@ -23,7 +23,7 @@ def print_position(text: str) -> None:
 
 
 def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
-    from ..training.wording import forfeit_notice
+    from ..training.reports import forfeit_notice
 
     if forfeits:
         tell(f"Warning: {forfeit_notice(agent, forfeits, error)}")

@@ -4,13 +4,13 @@ import runpy
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from clockwork_rl.envs.catalog import find_variant
-from clockwork_rl.envs.fleet.campaign.card_text import card_text, effects_text
-from clockwork_rl.envs.fleet.campaign.components import CampaignComponents, TermsEntry
-from clockwork_rl.envs.fleet.cards import SequenceEntry, UnitEntry, WeaponEntry
-from clockwork_rl.envs.fleet.naming import title
-from clockwork_rl.envs.fleet.phrases import counted
-from clockwork_rl.envs.fleet.scenarios import ScenarioEntry, SiteEntry
+from clockwork_rl.envs import find_variant
+from clockwork_rl.envs.fleet.campaign.components.schema import CampaignComponents, TermsEntry
+from clockwork_rl.envs.fleet.campaign.display.card_text import card_text, effects_text
+from clockwork_rl.envs.fleet.components.cards import SequenceEntry, UnitEntry, WeaponEntry
+from clockwork_rl.envs.fleet.components.scenarios import ScenarioEntry, SiteEntry
+from clockwork_rl.envs.fleet.display.naming import title
+from clockwork_rl.envs.fleet.display.phrases import counted
 from clockwork_rl.envs.fleet.vocabulary import Stat
 
 table = runpy.run_path(str(Path(__file__).with_name("thunderstone_cards.py")))["table"]

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from clockwork_rl import agents, training
-from clockwork_rl.envs.catalog import find_game, find_variant
-from clockwork_rl.envs.core.agent import ask
-from clockwork_rl.envs.core.features import features_of, scalar_of, size_of
-from clockwork_rl.envs.core.files import write_file
-from clockwork_rl.envs.core.positions import Positions
-from clockwork_rl.training.matches.export import write_gif
+from clockwork_rl.envs import find_game, find_variant
+from clockwork_rl.envs.core import features_of, scalar_of, size_of
+from clockwork_rl.envs.core.runtime import StateBatch, ask
+from clockwork_rl.envs.support import write_file
+from clockwork_rl.training.records.export import write_gif
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
@@ -53,7 +52,7 @@ def card_list(game: str) -> str:
 
 def picture(name: str) -> bytes:
     deal, moves = SCENES[name]
-    games, rng = Positions(find_variant(name), 1), np.random.default_rng(0)
+    games, rng = StateBatch(find_variant(name), 1), np.random.default_rng(0)
     games.start(games.all, np.array([deal]))
     for _ in range(moves):
         games.move(games.all, ask(agents.load_agent("scripted", name), games, games.all, rng))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from clockwork_rl.envs.catalog import find_variant
-from clockwork_rl.envs.thunderstone.card_text import (
+from clockwork_rl.envs import find_variant
+from clockwork_rl.envs.thunderstone.display.card_text import (
     defences_text,
     face_text,
     power_text,

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from .catalog import GAMES, find_variant, register, register_built_in
+from . import stored
+from .catalog import GAMES, check_findable, describe, find_game, find_variant, register, register_built_in
 from .core import Game, InputError
-from .core.batch import Batch
-from .core.position import Position
-from .core.positions import IllegalActionError
+from .core.runtime import Batch, IllegalActionError, Position
+from .support import unpickle
 
 __all__ = ["Batch", "IllegalActionError", "InputError", "Position", "game_names", "make_batch", "register"]
 

@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import gymnasium
 import pettingzoo
 
-from .core import Game, InputError, Variant
-from .core.errors import choose_name
-from .core.game import load_game
-from .core.user_code import is_reference
+from .core import Game, InputError, Variant, load_game
+from .support import choose_name, is_reference
 
 
 class Listing(NamedTuple):

@@ -15,28 +15,22 @@ import numpy as np
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, render_test, seed_test
 
-from .adapters import common
-from .adapters.aec import GameAECEnv
-from .adapters.parallel import GameParallelEnv
-from .adapters.single import GameEnv
+from . import adapters
+from .adapters import GameAECEnv, GameEnv, GameParallelEnv
 from .catalog import find_variant
-from .core import Game, Stream
-from .core.agent import Agent, RandomAgent, ask
-from .core.batch import Batch
-from .core.deals import following_deals, new_deals
-from .core.positions import Positions
-from .core.records import offsets_of
+from .core import Game, Stream, offsets_of
+from .core.runtime import Agent, Batch, RandomAgent, StateBatch, ask, following_deals, new_deals
 
 MAX_MOVES = 100_000
 
 
-def _dealt(game: str | Game, options: dict[str, Any], size: int, compiled: bool = True) -> Positions:
-    games = Positions(find_variant(game, options), size, compiled)
+def _dealt(game: str | Game, options: dict[str, Any], size: int, compiled: bool = True) -> StateBatch:
+    games = StateBatch(find_variant(game, options), size, compiled)
     games.start(games.all, new_deals(np.random.default_rng(0), size))
     return games
 
 
-def _play(games: Positions, agent: Agent | None = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _play(games: StateBatch, agent: Agent | None = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Before each move, the unfinished slots and the actions about to be taken there."""
     rng = np.random.default_rng(1)
     for _ in range(MAX_MOVES):
@@ -54,19 +48,19 @@ def _one_seat(game: str | Game, options: dict[str, Any], **arguments: Any) -> Ga
     return GameEnv(game, opponents=opponents, **arguments, **options)
 
 
-def _assert_same(first: Positions, second: Positions, what: str) -> None:
+def _assert_same(first: StateBatch, second: StateBatch, what: str) -> None:
     for name in ("masks", "to_act", "flags", "payoffs", "playing", "states"):
         assert np.array_equal(getattr(first, name), getattr(second, name)), f"{what}: their {name} differ."
     assert np.array_equal(first.observe(first.all), second.observe(second.all)), f"{what}: observations differ."
 
 
-def _streams(games: Positions) -> np.ndarray:
+def _streams(games: StateBatch) -> np.ndarray:
     return games.snapshot()["states"][:, np.array(offsets_of(Stream, games.variant.game.state), int) // 8]
 
 
 def check_gymnasium(game: str | Game, **options: Any) -> None:
     """Gymnasium's own checker passes in every render mode."""
-    for mode in common.RENDER_MODES:
+    for mode in adapters.RENDER_MODES:
         check_env(_one_seat(game, options, render_mode=mode))
 
 
@@ -83,7 +77,7 @@ def check_pettingzoo(game: str | Game, **options: Any) -> None:
 def check_random_play(game: str | Game, **options: Any) -> None:
     """Games end, always offer a move, keep observations in their space, and pay zero-sum."""
     games = _dealt(game, options, 256)
-    space, seats = common.observation_space(games.variant.game), games.variant.seats
+    space, seats = adapters.observation_space(games.variant.game), games.variant.seats
 
     def check_observations() -> None:
         for seat in range(seats):
@@ -127,7 +121,7 @@ def check_slots(game: str | Game, **options: Any) -> None:
     """A slot plays as it would alone, and no two slots or neighbouring deals share a stream."""
     many = _dealt(game, options, 64)
     last = many.all[-1:]
-    alone = Positions(many.variant, 1)
+    alone = StateBatch(many.variant, 1)
     alone.start(alone.all, many.deals[last])
     for live, actions in _play(many):
         _assert_same(many.copy(last), alone, "Batched and single")

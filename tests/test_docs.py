@@ -6,7 +6,7 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import core
-from clockwork_rl.training.recipe import Recipe
+from clockwork_rl.training.runs.recipe import Recipe
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/**/*.md"))]

@@ -7,20 +7,46 @@ from helpers import python
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["envs", "agents", "training", "cli"]
+BELOW = {
+    "support": (),
+    "core": ("support",),
+    "render": ("support", "core"),
+    "adapters": ("support", "core", "render", "catalog"),
+}
+TRAINING = ["reports", "cluster", "records", "evaluation", "play", "ppo", "runs", "sweeps", "speed", "studies"]
+GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 
 
 def imports_of(path):
-    """Each import as a tuple of names; ours count from the checkout's root."""
+    """Each import as the parts of its module's name, and the name taken from it. Ours count from the checkout."""
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
-            yield from ((*base, *(node.module or "").split("."), alias.name) for alias in node.names)
+            yield from ((*base, *filter(None, (node.module or "").split(".")), alias.name) for alias in node.names)
 
 
-def modules(folder):
-    return [(path, tuple(filter(None, name))) for path in (ROOT / folder).rglob("*.py") for name in imports_of(path)]
+def imports_in(folder):
+    return [(path.relative_to(ROOT), name) for path in (ROOT / folder).rglob("*.py") for name in imports_of(path)]
+
+
+def packages_in(folder):
+    return sorted(path.parent.name for path in (ROOT / folder).glob("*/__init__.py"))
+
+
+def layer_of(parts):
+    """A top-level folder; but within envs, each folder is a layer of its own."""
+    return parts[:2] if parts[0] == "envs" else parts[:1]
+
+
+def module_file(name):
+    """The file that an import reaches into, or None if it takes a name from a package."""
+    files = (ROOT.joinpath(*name[:length]).with_suffix(".py") for length in range(1, len(name) + 1))
+    exported = ROOT.joinpath(*name[:-1], "__init__.py")
+    if exported.exists() and any(other[-1] == name[-1] for other in imports_of(exported)):
+        return None
+    return next((path for path in files if path.exists()), None)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -28,13 +54,34 @@ def test_imports_point_one_way(layer):
     banned = {*LAYERS[LAYERS.index(layer) + 1 :], "clockwork_rl"}
     if layer == "envs":
         banned |= {"torch", "stable_baselines3", "sb3_contrib"}
-    assert [(path, name) for path, name in modules(layer) if name[0] in banned] == []
+    assert [(path, name) for path, name in imports_in(layer) if name[0] in banned] == []
 
 
-@pytest.mark.parametrize("folder", sorted(path.parent.name for path in ROOT.glob("envs/*/__init__.py")))
-def test_games_and_adapters_depend_only_on_the_core(folder):
-    allowed = {folder, "core", *(["catalog"] if folder == "adapters" else [])}
-    assert {name[1] for _, name in modules(f"envs/{folder}") if name[0] == "envs"} <= allowed
+@pytest.mark.parametrize("folder", packages_in("envs"))
+def test_imports_point_one_way_within_envs(folder):
+    allowed = {folder, *BELOW.get(folder, ("support", "core", "render"))}
+    assert {name[1] for _, name in imports_in(f"envs/{folder}") if name[0] == "envs"} <= allowed
+
+
+@pytest.mark.parametrize("folder", packages_in("training"))
+def test_imports_point_one_way_within_training(folder):
+    allowed = TRAINING[: TRAINING.index(folder) + 1]
+    assert {name[1] for _, name in imports_in(f"training/{folder}") if name[0] == "training"} <= set(allowed)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_another_through_its_packages(layer):
+    def serves(path, name):
+        """A game's own scripted agents and studies are written against that game's modules."""
+        return path.parts[1] in ("scripted", "studies") and bool(GAMES & set(name))
+
+    reaching_in = [
+        f"{path}: {'.'.join(name)}"
+        for path, name in imports_in(layer)
+        if name[0] in LAYERS and layer_of(name) != layer_of(path.parts) and not serves(path, name)
+        if (file := module_file(name)) and not (layer == "envs" and file.parent.name == "envs")
+    ]
+    assert reaching_in == []
 
 
 def test_importing_the_package_loads_no_torch_and_compiles_nothing(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from clockwork_rl import training
-from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs import find_variant
 from clockwork_rl.training.sweeps.plan import plan_jobs
 
 STORED = Path(__file__).with_name("stored") / "format-1"

@@ -2,23 +2,23 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..agents.opponents import resolve_opponents
-from ..envs.catalog import find_variant
+from ..agents import resolve_opponents
+from ..envs import find_variant
 from ..envs.core import Game
-from ..envs.core.one_seat import OneSeat
-from .evaluation import Evaluation, evaluate
-from .exploitation import exploit
-from .matches import GameRecord, read_record, record_arrays
-from .personalities import PersonalityReport, benchmark_personalities
-from .run_folder import Run
-from .scores import Result
+from ..envs.core.runtime import SingleAgentBatch
+from .evaluation.evaluator import Evaluation, evaluate
+from .evaluation.scores import Result
+from .evaluation.tournaments import Tournament, tournament
+from .records import GameRecord, read_record, record_arrays
+from .runs.best_response import exploit
+from .runs.folder import Run
+from .runs.trainer import Progress, train
 from .speed import bench
+from .studies.personalities import PersonalityReport, benchmark_personalities
 from .sweeps import Sweep, sweep
-from .tournaments import Tournament, tournament
-from .trainer import Progress, train
 
 if TYPE_CHECKING:
-    from .vec_env import GameVecEnv
+    from .ppo.vec_env import GameVecEnv
 
 __all__ = [
     "Evaluation",
@@ -55,11 +55,13 @@ def make_vec_env(
     **options: Any,
 ) -> "GameVecEnv":
     """`n_envs` games as one Stable-Baselines3 VecEnv, with the masks that MaskablePPO looks for."""
-    from .vec_env import GameVecEnv
+    from .ppo.vec_env import GameVecEnv
 
     variant = find_variant(game, options)
-    table = OneSeat(variant, n_envs, resolve_opponents(opponents, variant), seat, strict, threads=threads)
-    env = GameVecEnv(table, render_mode=render_mode)
+    agent_batch = SingleAgentBatch(
+        variant, n_envs, resolve_opponents(opponents, variant), seat, strict, threads=threads
+    )
+    env = GameVecEnv(agent_batch, render_mode=render_mode)
     if seed is not None:
         env.seed(seed)
     return env

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from ...envs.core import InputError, Stream, below, rule
-from ...envs.core.agent import Agent, RandomAgent, is_neural
-from ...envs.core.deals import following_deals
-from ...envs.core.positions import Positions
-from ..script import Script
+from ...envs.core.runtime import Agent, RandomAgent, StateBatch, following_deals, is_neural
+from ...envs.support import Picklable
+from ..scripted.script import Script
 
 if TYPE_CHECKING:
-    from ..neural import NeuralAgent
+    from ..neural.agent import NeuralAgent
 
 SCRIPT_SHARE = 0.9  # of the prior, for the action that a script picks
 
@@ -19,7 +18,7 @@ SCRIPT_SHARE = 0.9  # of the prior, for the action that a script picks
 class Leaves(NamedTuple):
     """Slots of `worlds` to judge. Those that share a redraw share a seed, so that chance treats them alike."""
 
-    worlds: Positions
+    worlds: StateBatch
     slots: np.ndarray
     searchers: np.ndarray
     seeds: np.ndarray
@@ -31,7 +30,7 @@ class Guide(Protocol):
     trust: float  # the total payoff that one unit of log-prior is worth at the root
     samples: bool  # whether it mixes its moves on purpose
 
-    def priors(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
+    def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
 
     def payoffs(self, leaves: Leaves) -> np.ndarray:
         """An estimate for each leaf and seat. It may play on in `worlds`."""
@@ -39,11 +38,11 @@ class Guide(Protocol):
 
 
 @rule
-def play_at_random(_s: Any, _kit: Any, _style: Any, mask: Any, whim: Stream) -> int:
+def play_at_random(_s: Any, _kit: Any, _style: Any, mask: Any, agent_rng: Stream) -> int:
     choices = 0
     for action in range(len(mask)):
         choices += mask[action]
-    to_skip = below(whim, choices)
+    to_skip = below(agent_rng, choices)
     for action in range(len(mask)):
         to_skip -= mask[action]
         if to_skip < 0:
@@ -55,14 +54,14 @@ def _uniform(masks: np.ndarray) -> np.ndarray:
     return masks / masks.sum(axis=1, keepdims=True)
 
 
-class RandomGuide:
+class RandomGuide(Picklable):
     """No advice: every action is as likely, and leaves are played out at random."""
 
     exploration, inertia, trust, samples = 3.0, 1.0, 1e-6, True
     _script = Script(play_at_random)
 
-    def priors(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return _uniform(positions.masks[slots])
+    def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return _uniform(batch.masks[slots])
 
     def payoffs(self, leaves: Leaves) -> np.ndarray:
         self._script.play_out(leaves.worlds, leaves.slots, leaves.seeds)
@@ -77,13 +76,13 @@ class ScriptGuide(RandomGuide):
     def __init__(self, script: Script) -> None:
         self._script = script
 
-    def priors(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        priors = (1 - SCRIPT_SHARE) * _uniform(positions.masks[slots])
-        priors[np.arange(len(slots)), self._script.choose(positions, slots, rng)] += SCRIPT_SHARE
+    def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        priors = (1 - SCRIPT_SHARE) * _uniform(batch.masks[slots])
+        priors[np.arange(len(slots)), self._script.choose(batch, slots, rng)] += SCRIPT_SHARE
         return priors
 
 
-class NetworkGuide:
+class NetworkGuide(Picklable):
     """The policy plays every seat until the searcher has made `depth` more decisions; then its value judges."""
 
     exploration, inertia, trust = 1.0, 4.0, 0.5
@@ -91,20 +90,20 @@ class NetworkGuide:
     def __init__(self, agent: "NeuralAgent", depth: int) -> None:
         self._agent, self._depth, self.samples = agent, depth, not agent.greedy
 
-    def priors(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self._agent.judge(positions.observe(slots), positions.masks[slots])[0]
+    def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return self._agent.judge(batch.observe(slots), batch.masks[slots])[0]
 
     def payoffs(self, leaves: Leaves) -> np.ndarray:
         worlds, slots, searchers, seeds = leaves
         to_come, decisions = np.zeros(len(slots)), np.zeros(len(slots), np.int64)
-        rows, whims = np.arange(len(slots)), seeds
+        rows, agent_seeds = np.arange(len(slots)), seeds
         while (rows := rows[worlds.playing[slots[rows], searchers[rows]]]).size:
             masks = worlds.masks[slots[rows]]
             actions, open_ = masks.argmax(axis=1), masks.sum(axis=1) > 1
-            asked, whims = rows[open_], following_deals(whims)
+            asked, agent_seeds = rows[open_], following_deals(agent_seeds)
             if asked.size:
                 probabilities, to_come[asked] = self._agent.judge(worlds.observe(slots[asked]), masks[open_])
-                actions[open_] = self._pick(probabilities, whims[asked])
+                actions[open_] = self._pick(probabilities, agent_seeds[asked])
                 decisions[asked] += worlds.to_act[slots[asked]] == searchers[asked]
             going = decisions[rows] <= self._depth
             rows = rows[going]
@@ -115,11 +114,11 @@ class NetworkGuide:
         shares = np.where(np.arange(seats) == searchers[:, None], 1, -1 / max(seats - 1, 1))
         return worlds.payoffs[slots] + to_come[:, None] * shares
 
-    def _pick(self, probabilities: np.ndarray, whims: np.ndarray) -> np.ndarray:
+    def _pick(self, probabilities: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:
         if not self.samples:
             return probabilities.argmax(axis=1)
         so_far = probabilities.cumsum(axis=1)
-        return (so_far > (whims % 2**20 / 2**20)[:, None] * so_far[:, -1:]).argmax(axis=1)
+        return (so_far > (agent_seeds % 2**20 / 2**20)[:, None] * so_far[:, -1:]).argmax(axis=1)
 
 
 def guide_from(agent: Agent, name: str, depth: int) -> Guide:

@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from ...envs.core.positions import Positions
-from ...envs.core.schema import Schema
+from ...envs.core.runtime import StateBatch
+from ...envs.support import Picklable, Schema
 from .guides import Guide, Leaves
 from .tree import NO_NODE, Tree
 
@@ -27,20 +27,20 @@ class SearchSettings(Schema):
         return f"search:simulations={self.simulations},depth={self.depth},guide="
 
 
-class Search:
+class Search(Picklable):
     def __init__(self, guide: Guide, simulations: int) -> None:
         self._guide, self._simulations = guide, simulations
 
-    def choose(self, positions: Positions, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        masks = positions.masks[slots]
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        masks = batch.masks[slots]
         actions, open_choices = masks.argmax(axis=1), np.flatnonzero(masks.sum(axis=1) > 1)
         at_once = np.clip(EDGES_AT_ONCE // (self._simulations * masks.shape[1]), 1, ROOTS_AT_ONCE)
         for first in range(0, len(open_choices), at_once):
             rows = open_choices[first : first + at_once]
-            actions[rows] = self._race(positions.copy(slots[rows]), rng)
+            actions[rows] = self._race(batch.copy(slots[rows]), rng)
         return actions
 
-    def _race(self, roots: Positions, rng: np.random.Generator) -> np.ndarray:
+    def _race(self, roots: StateBatch, rng: np.random.Generator) -> np.ndarray:
         """Sequential halving. A score is the guide's head start plus the sum of that action's payoffs."""
         guide, budget = self._guide, self._simulations
         head_start = np.log(guide.priors(roots, roots.all, rng).clip(LEAST_PRIOR))
@@ -62,7 +62,7 @@ class Search:
             spent += runners * racing
 
     def _simulate(
-        self, tree: Tree, roots: Positions, rows: np.ndarray, actions: np.ndarray, rng: np.random.Generator
+        self, tree: Tree, roots: StateBatch, rows: np.ndarray, actions: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
         """What each of `actions` pays its seat on one new redraw of its root."""
         seeds, searchers = rng.integers(2**61, size=len(roots))[rows], roots.to_act[rows]

@@ -6,13 +6,23 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...envs.core import Game, Record, Stream, below, blank, clear, copy_into, rule
-from ...envs.core.compiler import compile_driver, inlined, int64, uint64
-from ...envs.core.drivers import stream_seeder
-from ...envs.core.luck import scramble
-from ...envs.core.positions import Positions
-from ...envs.core.records import array_dtype, blanks, dtype_of
-from ...envs.core.state import MAX_SEATS
+from ...envs.core import (
+    MAX_SEATS,
+    Game,
+    Record,
+    Stream,
+    array_dtype,
+    below,
+    blank,
+    blanks,
+    clear,
+    copy_into,
+    dtype_of,
+    rule,
+    scramble,
+)
+from ...envs.core.jit import compile_driver, inlined, int64, uint64
+from ...envs.core.runtime import StateBatch, stream_seeder
 
 MAX_DEPTH = 48
 NO_NODE = -1
@@ -44,7 +54,7 @@ class Histories(Record):
 class Tree:
     """The trees of several roots, in one hash table. Each simulation adds at most one node."""
 
-    def __init__(self, roots: Positions, simulations: int, width: int, exploration: float, inertia: float) -> None:
+    def __init__(self, roots: StateBatch, simulations: int, width: int, exploration: float, inertia: float) -> None:
         """`simulations` counts all that will be run, and `width` the most at once."""
         game = roots.variant.game
         self._roots, self._temper, self._used = roots, (exploration, inertia), 0
@@ -55,7 +65,7 @@ class Tree:
         self._walks = blanks(Walk, width)
         self._words = np.zeros(dtype_of(game.observation).itemsize // 8 + 1, np.int64)
         self._seen = np.frombuffer(self._words, array_dtype(game.observation), 1)
-        self.worlds = Positions(roots.variant, width)
+        self.worlds = StateBatch(roots.variant, width)
 
     def descend(self, roots: np.ndarray, actions: np.ndarray, seeds: np.ndarray) -> np.ndarray:
         """Redraw each of `roots` into a slot of `worlds`, play its action, and go on to a leaf.
@@ -93,13 +103,13 @@ def place_of(table: Any, keys: Any, key: int) -> int:
 
 
 @inlined
-def select(edges: Any, mask: Any, exploration: float, inertia: float, whim: Stream) -> int:
+def select(edges: Any, mask: Any, exploration: float, inertia: float, agent_rng: Stream) -> int:
     """PUCT. Each action starts with `inertia` imagined visits at the node's mean payoff."""
     visits = total = 0.0
     for action in range(len(mask)):
         visits, total = visits + edges[action].visits, total + edges[action].total
     mean, reach = total / max(visits, 1.0), exploration * (visits + 1) ** 0.5
-    choice, best, offset = 0, -np.inf, below(whim, len(mask))  # the offset breaks ties
+    choice, best, offset = 0, -np.inf, below(agent_rng, len(mask))  # the offset breaks ties
     for step in range(len(mask)):
         action = (offset + step) % len(mask)
         if mask[action]:
@@ -118,7 +128,7 @@ def _drivers(game: Game) -> tuple[Callable[..., None], Callable[..., None]]:
         table: Any, keys: Any, edges: Any, exploration: float, inertia: float, seen: Any, words: Any, walks: Any,
         origins: Any, worlds: Any, kits: Any, masks: Any, roots: Any, actions: Any, seeds: Any, nodes: Any, slots: Any,
     ) -> None:  # fmt: skip
-        histories, whim, first_new = blank(Histories), blank(Stream), nodes[0]
+        histories, agent_rng, first_new = blank(Histories), blank(Stream), nodes[0]
         for slot in slots:
             s, mask, walk, action, spare = worlds[slot], masks[slot], walks[slot], actions[slot], nodes[slot]
             copy_into(s, origins[roots[slot]])
@@ -126,7 +136,7 @@ def _drivers(game: Game) -> tuple[Callable[..., None], Callable[..., None]]:
             redraw(s, kits[0], s.to_act)
             for seat in range(s.seats):
                 histories.of[seat] = mix(roots[slot], seat)
-            walk.length, nodes[slot], whim.counter = 0, NO_NODE, seeds[slot]
+            walk.length, nodes[slot], agent_rng.counter = 0, NO_NODE, seeds[slot]
             while True:
                 histories.of[s.to_act] = mix(histories.of[s.to_act], action)
                 apply(s, kits[0], action)
@@ -151,7 +161,7 @@ def _drivers(game: Game) -> tuple[Callable[..., None], Callable[..., None]]:
                     table[place], keys[spare], nodes[slot] = spare, key, spare
                 if table[place] >= first_new or walk.length == MAX_DEPTH or not choices:
                     break
-                action = select(edges[table[place]], mask, exploration, inertia, whim)
+                action = select(edges[table[place]], mask, exploration, inertia, agent_rng)
                 choice = walk.choices[walk.length]
                 choice.node, choice.action, choice.seat = table[place], action, s.to_act
                 histories.of[s.to_act], walk.length = key, walk.length + 1

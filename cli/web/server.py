@@ -11,14 +11,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import ConfigDict, Field
 
-from ...envs.core import InputError
-from ...envs.core.schema import Schema
-from ...envs.core.state import MAX_SEATS
-from ...training.machine import torch_threads
+from ...envs.core import MAX_SEATS, InputError
+from ...envs.support import Schema
+from ...training.runs import torch_threads
+from .catalog import Offers
 from .guard import guard, refusal
-from .hall import Hall, Missing
-from .offers import Offers
-from .table import Forbidden, Stale
+from .session import Forbidden, Stale
+from .store import Hall, Missing
 
 ADDRESS = "127.0.0.1"
 STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core import Game, Variant, View
-from ..core.errors import unknown
-from ..core.features import bounds_of, scalar_of
+from ..core import Game, Variant, View, bounds_of, scalar_of
+from ..render import picture_of
+from ..support import unknown
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
@@ -30,5 +30,5 @@ def check_render_mode(mode: str | None) -> str | None:
 def render(variant: Variant, view: View, mode: str) -> Any:
     """`human` prints the text, so that every mode works without a screen."""
     if mode == "rgb_array":
-        return np.array(variant.picture(view))
+        return np.array(picture_of(variant, view))
     return variant.text(view) if mode == "ansi" else print(variant.text(view))

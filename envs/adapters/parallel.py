@@ -7,15 +7,13 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
 from ..core import Game, InputError
-from ..core.agent import Agent
-from ..core.position import action_number
-from ..core.positions import Positions
-from .table import Observation, Table
+from ..core.runtime import Agent, StateBatch, action_number
+from .pettingzoo_base import Observation, PettingZooBase
 
 Infos = dict[str, dict[str, Any]]
 
 
-class GameParallelEnv(Table, ParallelEnv[str, Observation, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
+class GameParallelEnv(PettingZooBase, ParallelEnv[str, Observation, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
     def __init__(self, game: str | Game, **arguments: Any) -> None:
         super().__init__(game, **arguments)
         if not self.variant.game.simultaneous:
@@ -35,35 +33,35 @@ class GameParallelEnv(Table, ParallelEnv[str, Observation, Any]):  # pyright: ig
             raise ResetNeeded("No game is in progress. Call reset() first.")
         if missing := [agent for agent in self.agents if agent not in actions]:
             raise InputError(f"Every agent still in needs an action. Missing: {', '.join(missing)}.")
-        game = self._game
+        batch = self._batch
         # All are checked before any is played, so that an error leaves the round untouched.
         checked = {
-            agent: self._with_move(agent).check_actions(game.all, [action_number(actions[agent])], self._strict)
+            agent: self._with_move(agent).check_actions(batch.all, [action_number(actions[agent])], self._strict)
             for agent in self.agents
         }
-        paid, infos = game.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}
-        while checked and not game.over[0]:
-            mover = self.possible_agents[game.to_act[0]]
-            game.move(game.all, checked.pop(mover))
-            infos[mover]["illegal_action"] = bool(game.illegal[0])
+        paid, infos = batch.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}
+        while checked and not batch.over[0]:
+            mover = self.possible_agents[batch.to_act[0]]
+            batch.move(batch.all, checked.pop(mover))
+            infos[mover]["illegal_action"] = bool(batch.illegal[0])
         observations, outcome = self._observations(), self._outcome(paid)
-        self.agents = [agent for agent in self.agents if game.playing[0, self._seat(agent)]]
+        self.agents = [agent for agent in self.agents if batch.playing[0, self._seat(agent)]]
         self._show()
         return observations, *outcome, infos
 
     def ask(self, agent: Agent, player: str, rng: np.random.Generator | None = None) -> int:
         """The action that `agent` would take as `player`."""
-        if not (game := self._with_move(player)).masks.any():
+        if not (batch := self._with_move(player)).masks.any():
             raise InputError(f"{player} is out, and has no move.")
-        return self._ask(agent, game, rng)
+        return self._ask(agent, batch, rng)
 
     def _observations(self) -> dict[str, Observation]:
         return {agent: self._observation(agent, self._with_move(agent).masks[0]) for agent in self.agents}
 
-    def _with_move(self, agent: str) -> Positions:
+    def _with_move(self, agent: str) -> StateBatch:
         """A copy of the game in which `agent` is the first to be asked. Its mask is empty if `agent` is out."""
-        game, seat = self._game.copy(self._game.all), self._seat(agent)
-        game.states["to_act"] = seat
-        game.states["over"] |= not game.playing[0, seat]
-        game.refresh(game.all)
-        return game
+        batch, seat = self._batch.copy(self._batch.all), self._seat(agent)
+        batch.states["to_act"] = seat
+        batch.states["over"] |= not batch.playing[0, seat]
+        batch.refresh(batch.all)
+        return batch

@@ -1,7 +1,7 @@
 """One seat of many games as a native Gymnasium vector environment."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -10,18 +10,16 @@ from gymnasium.vector.utils import batch_space
 
 from ..catalog import find_variant
 from ..core import Game, InputError, View
-from ..core.agent import Agent
-from ..core.deals import check_seed, new_deals
-from ..core.errors import canonical, unknown, whole_number
-from ..core.one_seat import OneSeat
-from ..core.position import Position
-from ..core.positions import Step
+from ..core.runtime import Agent, Position, SingleAgentBatch, Step, check_seed, new_deals
+from ..support import Picklable, canonical, unknown, whole_number
 from . import common
 
 Infos = dict[str, Any]
 
 
-class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
+class GameVectorEnv(Picklable, VectorEnv[np.ndarray, Any, np.ndarray]):
+    renamed_attributes: ClassVar = {"_table": "_agent_batch"}
+
     def __init__(
         self,
         game: str | Game,
@@ -36,8 +34,8 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         **options: Any,
     ) -> None:
         self.variant = variant = find_variant(game, options)
-        self._table = OneSeat(variant, num_envs, opponents, seat, strict, threads=threads)
-        self._all = self._table.positions.all
+        self._agent_batch = SingleAgentBatch(variant, num_envs, opponents, seat, strict, threads=threads)
+        self._all = self._agent_batch.batch.all
         self._dealt = False
         self.num_envs = len(self._all)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
@@ -60,34 +58,34 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
             deals = new_deals(self.np_random, self.num_envs)
         else:
             deals = self._deals_from(list(seed))
-        self._table.seed(self.np_random)
-        self._table.start(slots, deals[slots], options)
+        self._agent_batch.seed(self.np_random)
+        self._agent_batch.start(slots, deals[slots], options)
         self._dealt = True
-        return self._table.observe(self._all), self._infos(np.zeros(self.num_envs, np.bool_))
+        return self._agent_batch.observe(self._all), self._infos(np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Infos]:
-        table = self._table
-        waiting = np.flatnonzero(table.done)
+        agent_batch = self._agent_batch
+        waiting = np.flatnonzero(agent_batch.done)
         if not self._dealt or (waiting.size and self.autoreset_mode is AutoresetMode.DISABLED):
             raise ResetNeeded("Some slots have no game in progress. Call reset() first.")
-        step = self._step_around(waiting, actions) if waiting.size else table.step(self._all, actions)
+        step = self._step_around(waiting, actions) if waiting.size else agent_batch.step(self._all, actions)
         endings = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and table.done.any():
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and agent_batch.done.any():
             endings = self._replace_finished(step)
         infos = self._infos(step.illegal_action) | endings
-        return table.observe(self._all), step.rewards, step.terminated, step.truncated, infos
+        return agent_batch.observe(self._all), step.rewards, step.terminated, step.truncated, infos
 
     def action_masks(self) -> np.ndarray:
-        return self._table.masks()
+        return self._agent_batch.masks()
 
     def view(self, slot: int) -> View:
-        return self.position(slot).view(self._table.seats[int(slot)])
+        return self.position(slot).view(self._agent_batch.seats[int(slot)])
 
     def position(self, slot: int) -> Position:
         """A copy of one slot's game, with every seat in the caller's hands."""
         if not self._dealt:
             raise ResetNeeded("There is no game yet. Call reset() first.")
-        return Position(self._table.positions, whole_number("The slot", slot, 0, self.num_envs - 1))
+        return Position(self._agent_batch.batch, whole_number("The slot", slot, 0, self.num_envs - 1))
 
     def render(self) -> tuple[Any, ...] | None:
         mode = self.render_mode
@@ -100,28 +98,28 @@ class GameVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         actions = np.asarray(actions)
         if actions.shape != self._all.shape:
             raise InputError(f"Expected {self.num_envs} actions, not an array of shape {actions.shape}.")
-        live = np.flatnonzero(~self._table.done)
-        played = self._table.step(live, actions[live])
-        self._table.restart(waiting)
+        live = np.flatnonzero(~self._agent_batch.done)
+        played = self._agent_batch.step(live, actions[live])
+        self._agent_batch.restart(waiting)
         step = Step(*(np.zeros(self.num_envs, column.dtype) for column in played))
         for whole, column in zip(step, played, strict=True):
             whole[live] = column
         return step
 
     def _replace_finished(self, step: Step) -> Infos:
-        ended = self._table.done.copy()
+        ended = self._agent_batch.done.copy()
         finished = np.flatnonzero(ended)
         final_observations = np.full(self.num_envs, None, object)
-        final_observations[finished] = np.fromiter(self._table.observe(finished), object, len(finished))
+        final_observations[finished] = np.fromiter(self._agent_batch.observe(finished), object, len(finished))
         final_info = {
-            "action_mask": np.zeros_like(self._table.positions.masks),
+            "action_mask": np.zeros_like(self._agent_batch.batch.masks),
             "illegal_action": step.illegal_action.copy(),
         }
-        self._table.restart(finished)
+        self._agent_batch.restart(finished)
         return _marked({"final_obs": final_observations, "final_info": _marked(final_info, ended)}, ended)
 
     def _infos(self, illegal_action: np.ndarray) -> Infos:
-        infos = {"action_mask": self._table.masks(), "illegal_action": illegal_action}
+        infos = {"action_mask": self._agent_batch.masks(), "illegal_action": illegal_action}
         return _marked(infos, np.ones(self.num_envs, np.bool_))
 
     def _slots_to_reset(self, reset_mask: Any) -> np.ndarray:

@@ -6,10 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ..core import InputError, Options
-from ..core.components import ComponentsFile, Entry, check_distinct
-from ..core.errors import canonical
-from ..core.schema import one_of
+from ..core import ComponentsFile, Entry, InputError, Options, check_distinct
+from ..support import canonical, one_of
 from .state import D6, DICE, MAX_PLAYERS, MAX_STOCK, SECTIONS, Action, Color, Kit, Resource
 
 COLOR_NAMES = [color.name.lower() for color in Color]

@@ -3,8 +3,7 @@
 from PIL.Image import Image
 
 from ..core import Variant, View
-from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point
-from ..core.table_talk import seat_name
+from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, seat_name
 from .components import SECTION_NAMES
 from .state import MAX_STOCK, SECTIONS
 from .text import battle_dice, headline, last_skirmish, role

@@ -22,7 +22,7 @@ from .state import (
     Phase,
     Resource,
     Ship,
-)  # fmt: skip
+)
 
 LOWEST_LEAD, LEADS = -3, 15
 LEAD_UNIT = 16

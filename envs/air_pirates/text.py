@@ -1,7 +1,7 @@
 """An Air Pirates view as text."""
 
 from ..core import Variant, View
-from ..core.table_talk import seat_name
+from ..render import seat_name
 from .state import DICE, THROWS
 
 PROMPTS = {

@@ -1,7 +1,7 @@
 """An Air Pirates position as plain data."""
 
 from ..core import Variant, View, is_in
-from ..core.table_talk import seat_or_none
+from ..render import seat_or_none
 from .battle import is_fighting
 from .components import COLOR_NAMES, SECTION_NAMES
 from .rules import is_building

@@ -4,10 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..core import InputError, Options
-from ..core.components import ComponentsFile, Entry, Name, check_distinct
-from ..core.errors import canonical
-from ..core.schema import Schema, one_of
+from ..core import ComponentsFile, Entry, InputError, Name, Options, check_distinct
+from ..support import Schema, canonical, one_of
 from . import state
 from .state import D12, MAX_HOURS, NOTHING, PARTS, Action, Icon, Kit, Place, Prize, Skill
 

@@ -6,7 +6,7 @@ from collections import Counter
 from PIL.Image import Image
 
 from ..core import Variant, View
-from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, RED, RULE, TEAL, Canvas, Point, around
+from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, RED, RULE, TEAL, Canvas, Point, around
 from .components import COMPASS, PLACE_NAMES
 from .state import HALL, PARTS
 from .text import extent, headline

@@ -23,7 +23,7 @@ from .state import (
     Phase,
     Prize,
     Tracks,
-)  # fmt: skip
+)
 from .tracks import add_up_missing_parts, knowledge_due, parts_found
 
 HOURS_UNIT = 60

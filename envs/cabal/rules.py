@@ -23,7 +23,7 @@ from .state import (
     Place,
     Prize,
     Skill,
-)  # fmt: skip
+)
 from .tracks import can_afford, change, parts_found, pay
 
 TURN_HOURS = 1

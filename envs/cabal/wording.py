@@ -1,8 +1,7 @@
 """What each of Cabal's actions would do, in words."""
 
-from ..core import Variant, View
-from ..core.game import plain_words
-from ..core.schema import Schema
+from ..core import Variant, View, plain_words
+from ..support import Schema
 from .city import EASTWARD, NORTHWARD
 from .components import PLACE_NAMES, PRIZE_NAMES, SELLERS, EventCard, Price
 from .state import D12, HALL, Action

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core import InputError
-from ..core.errors import choose_name, whole_number
+from ..support import choose_name, whole_number
 from .components import COLOR_NAMES, SEAT_NAMES, SYMBOLS, check_characters
 from .rules import is_module
 from .serial import seat_characters

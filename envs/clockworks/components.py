@@ -5,10 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..core import InputError, Options
-from ..core.components import ComponentsFile, Entry, check_distinct
-from ..core.errors import canonical
-from ..core.schema import one_of
+from ..core import ComponentsFile, Entry, InputError, Options, check_distinct
+from ..support import canonical, one_of
 from .state import MAX_STRIKES, NO_CHARACTER, PERSONALITIES, SEATS, Color, Kit, Personality
 
 SYMBOLS = string.digits + string.ascii_uppercase

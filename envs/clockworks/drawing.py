@@ -3,7 +3,7 @@
 from PIL.Image import Image
 
 from ..core import Variant, View
-from ..core.canvas import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, around
+from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, around
 from .state import SEATS
 from .text import describe_character, headline, outcome, seat_name
 from .wording import power

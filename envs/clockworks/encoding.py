@@ -17,7 +17,7 @@ from .state import (
     SEATS,
     Clockworks,
     Kit,
-)  # fmt: skip
+)
 
 
 class Past(Features):

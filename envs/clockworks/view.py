@@ -1,7 +1,7 @@
 """A Clockworks position as plain data."""
 
 from ..core import Variant, View
-from ..core.table_talk import seat_or_none
+from ..render import seat_or_none
 from .components import COLOR_NAMES, SYMBOLS
 from .rules import chair, is_module
 from .state import NO_CARD, NO_CHARACTER, Clockworks, Round

@@ -1,12 +1,29 @@
 """The shared rules core. These names are what a game is written with."""
 
-from .compiler import byte, rule
-from .errors import InputError
-from .features import SIGNED, Bounds, ByteFeatures, Features
-from .game import Game, Options, Variant, View
-from .luck import Stream, below, chance, draw, put, roll, shuffle
-from .records import Byte, Record, blank, clear, copy_into
-from .state import NOBODY, State, finish, is_in, knock_out, next_in, truncate
+from ..support import InputError
+from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
+from .components import ComponentsFile, Entry, Name, check_distinct, format_version
+from .features import SIGNED, Bounds, ByteFeatures, Features, bounds_of, features_of, scalar_of, size_of
+from .game import Game, Options, Variant, View, action_enum, load_game, plain_words
+from .jit.compiler import byte, rule
+from .records import (
+    Byte,
+    Record,
+    RecordClass,
+    array_dtype,
+    blank,
+    blanks,
+    clear,
+    copy_into,
+    dtype_of,
+    fetch,
+    fields_of,
+    offsets_of,
+    prefetch,
+    span_of,
+)
+from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle
+from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, next_in, truncate
 
 __all__ = [
     "NOBODY",

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
-from .errors import InputError, canonical
-from .schema import Schema, one_of
+from ..support import InputError, Schema, canonical, one_of
 
 
 def format_version(newest: int) -> AfterValidator:

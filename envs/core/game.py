@@ -12,14 +12,22 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from .compiler import rule
-from .errors import InputError, canonical, unknown, whole_number
+from ..support import (
+    InputError,
+    Schema,
+    absolute_reference,
+    canonical,
+    key_name,
+    load_reference,
+    read_toml,
+    unknown,
+    user_path,
+    whole_number,
+)
 from .features import Features, features_of
-from .files import read_toml, user_path
+from .jit.compiler import rule
 from .records import Record, blanks, dtype_of
-from .schema import Schema, key_name
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
-from .user_code import absolute_reference, load_reference
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -109,10 +117,6 @@ class Game:
         for name in RULES:
             rule(getattr(self, name))
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        """Another process finds a user's game by loading its file."""
-        return (load_game, (self.reference,)) if self.reference else super().__reduce_ex__(protocol)
-
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
 
@@ -185,7 +189,10 @@ class Variant:
     game: Game
     options: Any
     components: Any
-    kits: np.ndarray  # of length 1: a stored `kits[0]` would come loose from its array in a deep copy
+    kits: np.ndarray  # of length 1, as the drivers take it
+
+    def __deepcopy__(self, _memo: object) -> "Variant":
+        return self
 
     @property
     def seats(self) -> int:
@@ -199,11 +206,6 @@ class Variant:
         if self.game.text:
             return self.game.text(view, self)
         return "\n".join(f"{key}: {json.dumps(value)}" for key, value in view.items())
-
-    def picture(self, view: View) -> "Image":
-        from .canvas import typed
-
-        return self.game.picture(view, self) if self.game.picture else typed(self.text(view))
 
     def describe(self, view: View, action: str) -> str:
         return self.game.describe(view, self, action) if self.game.describe else plain_words(action)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from .compiler import rule
+from .jit.compiler import rule
 from .records import Record
 
 MAX_SEATS = 8

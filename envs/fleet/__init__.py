@@ -3,21 +3,13 @@
 from pathlib import Path
 
 from ..core import Game
-from . import (
-    actions,
-    components,
-    drawing,
-    encoding,
-    figures,
-    kit,
-    observation,
-    packing,
-    rules,
-    state,
-    text,
-    view,
-    wording,
-)
+from . import actions, state
+from .components import kit, packing, schema
+from .display import text, wording
+from .display.drawing import battle as drawing
+from .display.view import battle as view
+from .encoding import encoder, figures, observation
+from .rules import arena
 
 game = Game(
     name="fleet",
@@ -27,16 +19,16 @@ game = Game(
     actions=actions.Action,
     observation=observation.Observation,
     figures=figures.Figures,
-    options=components.ArenaOptions,
-    components=components.Components,
+    options=schema.ArenaOptions,
+    components=schema.Components,
     default_components=Path(__file__).with_name("components.toml"),
     kit=kit.Kit,
     pack=packing.pack,
-    setup=rules.setup,
-    legal=rules.legal,
-    apply=rules.apply,
-    forfeit=rules.forfeit,
-    observe=encoding.observe,
+    setup=arena.setup,
+    legal=arena.legal,
+    apply=arena.apply,
+    forfeit=arena.forfeit,
+    observe=encoder.observe,
     measure=figures.measure,
     view=view.view,
     text=text.text,

@@ -3,8 +3,7 @@
 from enum import auto
 from typing import TYPE_CHECKING
 
-from ..core import rule
-from ..core.game import action_enum
+from ..core import action_enum, rule
 from .vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, SITES, SLOTS, Numbered
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..core import Byte, Record, State, Stream
 from .actions import MOST_ACTIONS
+from .components.kit import ARMS, STAGES
 from .hexes import HEXES
-from .kit import ARMS, STAGES
 from .vocabulary import MAX_PLAYERS, SIDES, SITES, SLOTS, STATS, Feat
 
 MAX_TASKS, MERCENARIES = 40, 24

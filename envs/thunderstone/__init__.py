@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from ..core import Game
-from . import actions, components, drawing, encoding, hidden, kit, packing, rules, setup, state, text, view, wording
+from . import actions, encoding, state
+from .components import kit, packing, schema
+from .display import drawing, text, view, wording
+from .rules import flow, hidden, setup
 
 game = Game(
     name="thunderstone",
@@ -13,15 +16,15 @@ game = Game(
     actions=actions.Action,
     observation=encoding.Observation,
     figures=encoding.Figures,
-    options=components.ThunderstoneOptions,
-    components=components.Components,
+    options=schema.ThunderstoneOptions,
+    components=schema.Components,
     default_components=Path(__file__).with_name("components.toml"),
     kit=kit.Kit,
     pack=packing.pack,
     setup=setup.setup,
-    legal=rules.legal,
-    apply=rules.apply,
-    forfeit=rules.forfeit,
+    legal=flow.legal,
+    apply=flow.apply,
+    forfeit=flow.forfeit,
     redraw=hidden.redraw,
     observe=encoding.observe,
     measure=encoding.measure,

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from ..core.game import action_enum
+from ..core import action_enum
 
 LEVELS = 4
 RANKS = 9

@@ -2,16 +2,14 @@
 
 from typing import Annotated
 
-from ..core import Bounds, ByteFeatures, Features, blank, is_in, rule
-from ..core.agenda import top
-from ..core.compiler import int64
-from ..core.records import prefetch
+from ..core import Bounds, ByteFeatures, Features, blank, is_in, prefetch, rule, top
+from ..core.jit import int64
 from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
-from .dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
-from .kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
-from .scoring import score
+from .components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
+from .rules.dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
+from .rules.scoring import score
+from .rules.tally import is_loose, preview
 from .state import WILDERNESS, Sums, Table, Thunderstone
-from .tally import is_loose, preview
 from .vocabulary import ALERTS, FIRST_QUESTION, QUESTIONS, Tag, Timing, Verb
 
 COUNT, GAP = Bounds(0, 127), Bounds(-127, 127)

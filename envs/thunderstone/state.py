@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ..core import Byte, Record, State, Stream
 from .actions import ACTIONS, QUESTS, RANKS, ROOMS
-from .kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
+from .components.kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
 from .vocabulary import PLAYER_VALUES
 
 TABLE = 32  # the most cards that come into play in one turn

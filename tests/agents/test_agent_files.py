@@ -9,8 +9,8 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents.loading import WEIGHTS
-from clockwork_rl.agents.sampling import sample
-from clockwork_rl.envs.catalog import find_game
+from clockwork_rl.agents.neural.sampling import sample
+from clockwork_rl.envs import find_game
 from helpers import refusal
 
 

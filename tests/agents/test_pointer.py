@@ -6,10 +6,10 @@ import torch
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents.architecture import Architecture, item_positions
-from clockwork_rl.agents.carry_over import carry_over
-from clockwork_rl.agents.network import Network
-from clockwork_rl.envs.catalog import find_game
-from clockwork_rl.envs.core.features import bounds_of, features_of, size_of
+from clockwork_rl.agents.neural.network import Network
+from clockwork_rl.agents.neural.warm_start import warm_start
+from clockwork_rl.envs import find_game
+from clockwork_rl.envs.core import bounds_of, features_of, size_of
 from helpers import TINY, TINY_FLAGS, refusal
 
 ARENA, CAMPAIGN = find_game("fleet"), find_game("fleet-campaign")
@@ -55,7 +55,7 @@ def test_a_judgement_does_not_depend_on_the_rest_of_the_batch():
 @torch.no_grad()
 def test_the_arena_s_weights_judge_the_same_fields_of_a_campaign_alike():
     old, new, seen = network(ARENA), network(CAMPAIGN, seed=1), observations(4, 12)
-    carry_over(old, ARENA, new, CAMPAIGN)
+    warm_start(old, ARENA, new, CAMPAIGN)
     wider = torch.zeros(4, size_of(CAMPAIGN.observation))
     for name, feature in features_of(CAMPAIGN.observation).items():
         known = features_of(ARENA.observation).get(name)
@@ -71,7 +71,7 @@ def test_the_arena_s_weights_judge_the_same_fields_of_a_campaign_alike():
 @pytest.mark.parametrize("settings", [{"shared": [128, 64]}, {"shared": [128]}])
 def test_other_layers_are_refused(settings):
     with pytest.raises(envs.InputError, match="has other layers"):
-        carry_over(network(ARENA), ARENA, network(CAMPAIGN, **settings), CAMPAIGN)
+        warm_start(network(ARENA), ARENA, network(CAMPAIGN, **settings), CAMPAIGN)
 
 
 def test_a_run_starts_from_another_s_weights(tiny_run, tmp_path):

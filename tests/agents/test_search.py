@@ -5,7 +5,7 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import testing
-from clockwork_rl.envs.core.agent import ask
+from clockwork_rl.envs.core.runtime import ask
 from helpers import CONNECT_FOUR, KUHN_POKER, refusal
 
 
@@ -51,7 +51,7 @@ def test_the_budget_is_spent_and_never_passed(monkeypatch):
     agent, counts = agents.load_agent("search:simulations=100", CONNECT_FOUR), []
     judge = agent._guide.payoffs
     monkeypatch.setattr(agent._guide, "payoffs", lambda leaves: counts.append(len(leaves.slots)) or judge(leaves))
-    game = envs.make_batch(CONNECT_FOUR, 1).position(0)._game
+    game = envs.make_batch(CONNECT_FOUR, 1).position(0)._batch
     ask(agent, game, game.all, np.random.default_rng(0))
     assert (sorted(set(counts)), 98 < sum(counts) <= 100) == ([2, 4, 7], True)
 

@@ -14,7 +14,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_checker import check_env
 
 from clockwork_rl import agents, envs, training
-from clockwork_rl.envs.core.user_code import load_reference
+from clockwork_rl.envs.support import load_reference
 from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, python, refusal
 
 SOURCE = (ROOT / "examples/kuhn_poker.py").read_text()

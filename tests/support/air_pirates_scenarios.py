@@ -4,11 +4,10 @@ import itertools
 
 import numpy as np
 
+from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.air_pirates import battle
-from clockwork_rl.envs.catalog import find_variant
 from clockwork_rl.envs.core import roll
-from clockwork_rl.envs.core.deals import new_deals
-from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 
 PLAYERS = [2, 3, 4]
 COLORS = ["red", "green", "blue", "black"]
@@ -45,26 +44,26 @@ def rerolled(action):
 
 
 def deal(size, players=2, seed=0, compiled=True, **options):
-    positions = Positions(find_variant("air-pirates", {"players": players, **options}), size, compiled=compiled)
-    positions.start(positions.all, new_deals(np.random.default_rng(seed), size))
-    return positions
+    batch = StateBatch(find_variant("air-pirates", {"players": players, **options}), size, compiled=compiled)
+    batch.start(batch.all, new_deals(np.random.default_rng(seed), size))
+    return batch
 
 
-def play_all(positions, *names):
+def play_all(batch, *names):
     """Play the same legal actions in every game."""
     for name in names:
-        actions = np.full(len(positions), positions.variant.game.action_names.index(name))
-        positions.move(positions.all, positions.check_actions(positions.all, actions, strict=True))
-    return positions
+        actions = np.full(len(batch), batch.variant.game.action_names.index(name))
+        batch.move(batch.all, batch.check_actions(batch.all, actions, strict=True))
+    return batch
 
 
-def play_at_random(positions, rng):
+def play_at_random(batch, rng):
     """One uniformly chosen legal action in every unfinished game."""
-    positions.move(positions.all, (rng.random(positions.masks.shape) * positions.masks).argmax(axis=1))
+    batch.move(batch.all, (rng.random(batch.masks.shape) * batch.masks).argmax(axis=1))
 
 
-def views(positions, seat=0):
-    return [positions.view(slot, seat) for slot in positions.all]
+def views(batch, seat=0):
+    return [batch.view(slot, seat) for slot in batch.all]
 
 
 def load(stream, sides, *faces):
@@ -80,18 +79,18 @@ class Scene:
     """One game, at seat 0's first throw. Views are seat 0's unless a seat is named."""
 
     def __init__(self, players=2, seed=0, **options):
-        self.positions = deal(1, players, seed, compiled=False, **options)
-        self.state, self.seats = self.positions.states[0], range(players)
+        self.batch = deal(1, players, seed, compiled=False, **options)
+        self.state, self.seats = self.batch.states[0], range(players)
 
     def __getitem__(self, key):
         return self.view()[key]
 
     def view(self, seat=0):
-        return self.positions.view(0, seat)
+        return self.batch.view(0, seat)
 
     def knowledge(self, seat):
         """Everything that `seat` is shown."""
-        observation = self.positions.observe(self.positions.all, np.array([seat]))[0]
+        observation = self.batch.observe(self.batch.all, np.array([seat]))[0]
         return self.view(seat), observation.tolist(), self.legal if self["to_act"] == seat else []
 
     def sections(self, seat=0):
@@ -99,7 +98,7 @@ class Scene:
 
     @property
     def legal(self):
-        return self.positions.legal_names(0)
+        return self.batch.legal_names(0)
 
     @property
     def ratings(self):
@@ -107,11 +106,11 @@ class Scene:
 
     @property
     def payoffs(self):
-        return self.positions.payoffs[0].tolist()
+        return self.batch.payoffs[0].tolist()
 
     @property
     def playing(self):
-        return np.flatnonzero(self.positions.playing[0]).tolist()
+        return np.flatnonzero(self.batch.playing[0]).tolist()
 
     def shows(self, seat=0, /, **expected):
         """Assert these entries of the view."""
@@ -121,11 +120,11 @@ class Scene:
         return self
 
     def play(self, *names):
-        play_all(self.positions, *names)
+        play_all(self.batch, *names)
         return self
 
     def forfeit(self):
-        self.positions.forfeit(self.positions.all)
+        self.batch.forfeit(self.batch.all)
         return self
 
     def idle(self, throws):
@@ -175,5 +174,5 @@ class Scene:
         return self.face_off(*dice).play("pass", "pass")
 
     def _refresh(self):
-        self.positions.refresh(self.positions.all)
+        self.batch.refresh(self.batch.all)
         return self

@@ -4,13 +4,11 @@ import itertools
 
 import numpy as np
 
+from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.cabal import city
 from clockwork_rl.envs.cabal.state import Place, Prize
-from clockwork_rl.envs.catalog import find_variant
-from clockwork_rl.envs.core import roll
-from clockwork_rl.envs.core.deals import new_deals
-from clockwork_rl.envs.core.features import features_of
-from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs.core import features_of, roll
+from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 
 MOVES = ["north", "east", "south", "west"]
 
@@ -21,25 +19,25 @@ PLAIN_NESW, PLAIN_NS, PLAIN_EW = 18, 19, 20
 
 
 def deal(size, seed=0, compiled=True, **options):
-    positions = Positions(find_variant("cabal", options), size, compiled=compiled)
-    positions.start(positions.all, new_deals(np.random.default_rng(seed), size))
-    return positions
+    batch = StateBatch(find_variant("cabal", options), size, compiled=compiled)
+    batch.start(batch.all, new_deals(np.random.default_rng(seed), size))
+    return batch
 
 
-def play_all(positions, name, slots=None):
+def play_all(batch, name, slots=None):
     """Play the same legal action in `slots`, by default all of them."""
-    slots = positions.all if slots is None else slots
-    actions = np.full(len(slots), positions.variant.game.action_names.index(name))
-    positions.move(slots, positions.check_actions(slots, actions, strict=True))
+    slots = batch.all if slots is None else slots
+    actions = np.full(len(slots), batch.variant.game.action_names.index(name))
+    batch.move(slots, batch.check_actions(slots, actions, strict=True))
 
 
-def play_at_random(positions, rng):
+def play_at_random(batch, rng):
     """One uniformly chosen legal action in every unfinished game."""
-    positions.move(positions.all, (rng.random(positions.masks.shape) * positions.masks).argmax(axis=1))
+    batch.move(batch.all, (rng.random(batch.masks.shape) * batch.masks).argmax(axis=1))
 
 
-def views(positions):
-    return [positions.view(slot, 0) for slot in positions.all]
+def views(batch):
+    return [batch.view(slot, 0) for slot in batch.all]
 
 
 def location_number(variant, name):
@@ -56,8 +54,8 @@ class Scene:
     """One game, by default at the Hall on the first turn with 6 strength and 6 knowledge."""
 
     def __init__(self, options=None, seed=0, set_up=True, **tracks):
-        self.positions = deal(1, seed, compiled=False, **(options or {}))
-        self.state, self.kit = self.positions.states[0], self.positions.variant.kit
+        self.batch = deal(1, seed, compiled=False, **(options or {}))
+        self.state, self.kit = self.batch.states[0], self.batch.variant.kit
         if set_up:
             self.play("roll-to-strength").set(**{"strength": 6, "knowledge": 6} | tracks)
 
@@ -66,11 +64,11 @@ class Scene:
 
     @property
     def view(self):
-        return self.positions.view(0, 0)
+        return self.batch.view(0, 0)
 
     @property
     def legal(self):
-        return self.positions.legal_names(0)
+        return self.batch.legal_names(0)
 
     @property
     def sewers(self):
@@ -84,7 +82,7 @@ class Scene:
 
     @property
     def payoff(self):
-        return self.positions.payoffs[0, 0]
+        return self.batch.payoffs[0, 0]
 
     def shows(self, **expected):
         """Assert these entries of the view."""
@@ -93,12 +91,12 @@ class Scene:
         assert shown == expected, f"The view shows {shown}, not {expected}."
 
     def observed(self, name):
-        feature = features_of(self.positions.variant.game.observation)[name]
-        return self.positions.observe(self.positions.all)[0][feature.positions].tolist()
+        feature = features_of(self.batch.variant.game.observation)[name]
+        return self.batch.observe(self.batch.all)[0][feature.positions].tolist()
 
     def play(self, *names):
         for name in names:
-            play_all(self.positions, name)
+            play_all(self.batch, name)
         return self
 
     def set(self, owns=(), **tracks):
@@ -122,7 +120,7 @@ class Scene:
         return self._stack(self.state.sectors, sectors)
 
     def location_deck(self, *names):
-        cards = [location_number(self.positions.variant, name) for name in names]
+        cards = [location_number(self.batch.variant, name) for name in names]
         return self._stack(self.state.locations, cards)
 
     def meet(self, name):
@@ -146,5 +144,5 @@ class Scene:
         return self._refresh()
 
     def _refresh(self):
-        self.positions.refresh(self.positions.all)
+        self.batch.refresh(self.batch.all)
         return self

@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from clockwork_rl.agents.loading import resolve
-from clockwork_rl.envs.catalog import find_variant
-from clockwork_rl.envs.core.deals import new_deals
-from clockwork_rl.envs.core.positions import Positions
+from clockwork_rl.envs import find_variant
+from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 
 SIGNS = "01S"
 SYMBOLS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -31,7 +30,7 @@ CHARACTERS = sorted("".join(PERSONALITIES.values()))
 
 
 def module_games():
-    path = Path(__file__).parents[1] / "clockworks/module-games.jsonl"
+    path = Path(__file__).parents[1] / "envs/clockworks/module-games.jsonl"
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
@@ -41,40 +40,40 @@ def deal_of(game):
 
 
 def deal(game, size, seed=0, compiled=True, fixed=None, **options):
-    positions = Positions(find_variant(game, options), size, compiled=compiled)
-    positions.start(positions.all, new_deals(np.random.default_rng(seed), size), fixed)
-    return positions
+    batch = StateBatch(find_variant(game, options), size, compiled=compiled)
+    batch.start(batch.all, new_deals(np.random.default_rng(seed), size), fixed)
+    return batch
 
 
-def play_all(positions, sign):
-    positions.move(positions.all, np.full(len(positions), SIGNS.index(sign)))
+def play_all(batch, sign):
+    batch.move(batch.all, np.full(len(batch), SIGNS.index(sign)))
 
 
-def play_out(positions, agent):
+def play_out(batch, agent):
     """Let the built-in `agent` finish every game."""
-    agent, rng = resolve(agent, positions.variant), np.random.default_rng(0)
-    while (live := np.flatnonzero(~positions.over)).size:
-        positions.move(live, agent.choose(positions, live, rng))
-    return positions
+    agent, rng = resolve(agent, batch.variant), np.random.default_rng(0)
+    while (live := np.flatnonzero(~batch.over)).size:
+        batch.move(live, agent.choose(batch, live, rng))
+    return batch
 
 
 class Scene:
     """One game in plain Python. Unless told otherwise, the seats have `COLORS` in order."""
 
     def __init__(self, game, options=None, **fixed):
-        self.positions = deal(game, 1, compiled=False, fixed={"colors": COLORS} | fixed, **(options or {}))
-        self.state = self.positions.states[0]
+        self.batch = deal(game, 1, compiled=False, fixed={"colors": COLORS} | fixed, **(options or {}))
+        self.state = self.batch.states[0]
 
     def __getitem__(self, key):
         return self.view[key]
 
     @property
     def view(self):
-        return self.positions.view(0, 0)
+        return self.batch.view(0, 0)
 
     @property
     def payoffs(self):
-        return self.positions.payoffs[0].tolist()
+        return self.batch.payoffs[0].tolist()
 
     def shows(self, **expected):
         """Assert these entries of the view."""
@@ -84,11 +83,11 @@ class Scene:
     def play(self, cards):
         """Your cards in the module; at the table, a card for each seat in turn."""
         for sign in cards.replace(".", "").replace(" ", ""):
-            play_all(self.positions, sign)
+            play_all(self.batch, sign)
         return self
 
     def forfeit(self):
-        self.positions.forfeit(self.positions.all)
+        self.batch.forfeit(self.batch.all)
         return self
 
 
@@ -105,7 +104,7 @@ def table(arrow, removed=(), spent=(), characters=None, **options):
     for seat in spent:
         state.board.specials[seat] = False
     state.to_act = min(set(range(6)) - set(removed))
-    scene.positions.refresh(scene.positions.all)
+    scene.batch.refresh(scene.batch.all)
     return scene
 
 
@@ -113,10 +112,10 @@ def cards_by_arrow(seating, seat=2, removed=(), spent=False):
     """What the character at `seat` plays with the arrow on each seat. In `seating`, `-` has no character."""
     characters = [None if who == "-" else who for who in seating]
     scene = table(seat, removed, [seat] * spent, characters)
-    positions, cards = scene.positions, ""
-    agent = resolve(f"character:{seating[seat]}", positions.variant)
+    batch, cards = scene.batch, ""
+    agent = resolve(f"character:{seating[seat]}", batch.variant)
     for arrow in range(6):
         scene.state.board.arrow, scene.state.to_act = arrow, seat
-        positions.refresh(positions.all)
-        cards += "." if arrow in removed else SIGNS[agent.choose(positions, positions.all, np.random.default_rng(0))[0]]
+        batch.refresh(batch.all)
+        cards += "." if arrow in removed else SIGNS[agent.choose(batch, batch.all, np.random.default_rng(0))[0]]
     return cards

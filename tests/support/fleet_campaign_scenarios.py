@@ -5,21 +5,21 @@ from unittest import mock
 
 import numpy as np
 
-from clockwork_rl.envs.core import clear
-from clockwork_rl.envs.core.agenda import top
-from clockwork_rl.envs.core.drivers import stream_seeder
-from clockwork_rl.envs.core.records import blanks
-from clockwork_rl.envs.fleet import packing as battle_packing
-from clockwork_rl.envs.fleet import questions, setup
-from clockwork_rl.envs.fleet.campaign import game, packing, rules
-from clockwork_rl.envs.fleet.campaign.components import CardEntry
-from clockwork_rl.envs.fleet.campaign.decks import push_part
-from clockwork_rl.envs.fleet.campaign.kit import DECK_SIZE
+from clockwork_rl.envs.core import blanks, clear, top
+from clockwork_rl.envs.core.runtime import stream_seeder
+from clockwork_rl.envs.fleet.campaign import game
+from clockwork_rl.envs.fleet.campaign.components import packing
+from clockwork_rl.envs.fleet.campaign.components.kit import DECK_SIZE
+from clockwork_rl.envs.fleet.campaign.components.schema import CardEntry
+from clockwork_rl.envs.fleet.campaign.rules import flow
+from clockwork_rl.envs.fleet.campaign.rules.decks import push_part
 from clockwork_rl.envs.fleet.campaign.vocabulary import MAIN, SIDEBAR, Branch, Conduct, Deck, Milestone, Step
-from clockwork_rl.envs.fleet.components import family_of
+from clockwork_rl.envs.fleet.components import packing as battle_packing
+from clockwork_rl.envs.fleet.components.kit import STANDARD_CARDS
+from clockwork_rl.envs.fleet.components.scenarios import ScenarioEntry
+from clockwork_rl.envs.fleet.components.schema import family_of
 from clockwork_rl.envs.fleet.hexes import hex_at
-from clockwork_rl.envs.fleet.kit import STANDARD_CARDS
-from clockwork_rl.envs.fleet.scenarios import ScenarioEntry
+from clockwork_rl.envs.fleet.rules import layout, questions
 from clockwork_rl.envs.fleet.vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, Faction, Status, Terrain
 from fleet_scenarios import HOMES, HOUSE, Piece, Scene, _only_answer, gun
 
@@ -68,7 +68,7 @@ def _empty_campaign(seats):
     kit.sidebar, state.seats, state.seats_in = BRIDGE, seats, seats
     state.runner = state.drawer = seats - 1
     stream_seeder(game)(state, 0)
-    setup.lay_out(state.battles[MAIN], kit.battle, PLAIN, seats)
+    layout.lay_out(state.battles[MAIN], kit.battle, PLAIN, seats)
     return kits, states
 
 
@@ -253,7 +253,7 @@ class Story(Scene):
     def forfeit(self):
         """The seat to act."""
         with mock.patch.object(questions, "only_answer", _only_answer):
-            rules.forfeit(self.state, self.campaign, self.state.to_act)
+            flow.forfeit(self.state, self.campaign, self.state.to_act)
         return self
 
     def _pass(self):
@@ -263,6 +263,6 @@ class Story(Scene):
 
     def _apply(self, action):
         with mock.patch.object(questions, "only_answer", _only_answer):
-            rules.apply(self.state, self.campaign, action)
+            flow.apply(self.state, self.campaign, action)
         assert self.state.over or top(self.b).seat == self.state.to_act
         return self

@@ -6,21 +6,21 @@ from unittest import mock
 
 import numpy as np
 
-from clockwork_rl.envs.catalog import find_variant
-from clockwork_rl.envs.core import blank, clear, roll
-from clockwork_rl.envs.core.agenda import top
-from clockwork_rl.envs.core.drivers import stream_seeder
-from clockwork_rl.envs.core.positions import Positions
-from clockwork_rl.envs.core.records import blanks
-from clockwork_rl.envs.fleet import board, game, packing, rules, setup
+from clockwork_rl.envs import find_variant
+from clockwork_rl.envs.core import blank, blanks, clear, roll, top
+from clockwork_rl.envs.core.runtime import StateBatch, stream_seeder
+from clockwork_rl.envs.fleet import game
 from clockwork_rl.envs.fleet.actions import FLEET_NAMES
-from clockwork_rl.envs.fleet.agenda import push
-from clockwork_rl.envs.fleet.cards import UnitEntry
-from clockwork_rl.envs.fleet.components import family_of
+from clockwork_rl.envs.fleet.components import packing
+from clockwork_rl.envs.fleet.components.cards import UnitEntry
+from clockwork_rl.envs.fleet.components.kit import ARMS, STANDARD_CARDS, SitePlan
+from clockwork_rl.envs.fleet.components.schema import family_of
 from clockwork_rl.envs.fleet.hexes import distance, hex_at, q_of, r_of
-from clockwork_rl.envs.fleet.kit import ARMS, STANDARD_CARDS, SitePlan
-from clockwork_rl.envs.fleet.questions import only_answer
-from clockwork_rl.envs.fleet.scoring import score
+from clockwork_rl.envs.fleet.rules import arena as rules
+from clockwork_rl.envs.fleet.rules import board, layout
+from clockwork_rl.envs.fleet.rules.agenda import push
+from clockwork_rl.envs.fleet.rules.questions import only_answer
+from clockwork_rl.envs.fleet.rules.scoring import score
 from clockwork_rl.envs.fleet.vocabulary import (
     BERTHS,
     FIRST_SITE,
@@ -70,9 +70,9 @@ def default_file():
 def deal(components=None, number=1, **options):
     """A real game, as dealt."""
     variant = game.with_components(options, components) if components else variant_of(**options)
-    positions = Positions(variant, 1, compiled=False)
-    positions.start(positions.all, np.array([number]))
-    return positions
+    batch = StateBatch(variant, 1, compiled=False)
+    batch.start(batch.all, np.array([number]))
+    return batch
 
 
 def gun(damage=100, **fields):
@@ -108,7 +108,7 @@ def _empty_map(seats):
         setattr(kit.house, field, value)
     state.seats = state.seats_in = seats
     stream_seeder(game)(state, 0)
-    setup.lay_out(state.battle, kit, 0, seats)
+    layout.lay_out(state.battle, kit, 0, seats)
     return kits, states
 
 
@@ -220,7 +220,7 @@ class Scene:
         plan = blank(SitePlan)
         plan.kind, plan.hex, plan.extent, plan.value = Landmark.number(kind), hex_at(*at), 1, value
         plan.aspect, plan.suitable = Aspect.number(aspect), suitable
-        setup.add_site(self.b, plan)
+        layout.add_site(self.b, plan)
         return Piece(self, FIRST_SITE + int(self.b.site_count) - 1)
 
     def dice(self, side, stream, *rolls, sides=20):

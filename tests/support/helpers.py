@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from clockwork_rl.cli.app import app
@@ -23,6 +24,12 @@ CONNECT_FOUR, KUHN_POKER = (f"{ROOT}/examples/{name}.py:game" for name in ("conn
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
+
+
+def big_game_marks(name):
+    """The mark for a test of the game that `name` holds, if that game takes minutes to compile."""
+    games = [game for game in ("fleet-campaign", "fleet", "thunderstone") if game in name.lower()]
+    return [pytest.mark.big_game(game) for game in games[:1]]
 
 
 def clockwork(*arguments, typed=None):

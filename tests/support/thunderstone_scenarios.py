@@ -7,13 +7,12 @@ from collections import Counter
 
 import numpy as np
 
-from clockwork_rl.envs.catalog import find_variant
+from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import clear, roll
-from clockwork_rl.envs.core.deals import new_deals
-from clockwork_rl.envs.core.positions import Positions
-from clockwork_rl.envs.thunderstone import heaps
+from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 from clockwork_rl.envs.thunderstone.actions import GUILD_NAMES, QUEST_NAMES, ROOM_NAMES
-from clockwork_rl.envs.thunderstone.kit import KEY
+from clockwork_rl.envs.thunderstone.components.kit import KEY
+from clockwork_rl.envs.thunderstone.rules import piles as heaps
 from clockwork_rl.envs.thunderstone.vocabulary import Tag, Verb
 
 GEAR = ["rations", "lanterns", "potions"]
@@ -55,15 +54,15 @@ class Game:
 
     def __init__(self, seed=0, **options):
         variant = variant_of(**options)
-        self.positions = Positions(dataclasses.replace(variant, kits=variant.kits.copy()), 1, compiled=False)
-        self.positions.start(self.positions.all, new_deals(np.random.default_rng(seed), 1))
-        self.state, self.kit = self.positions.states[0], self.positions.variant.kit
+        self.batch = StateBatch(dataclasses.replace(variant, kits=variant.kits.copy()), 1, compiled=False)
+        self.batch.start(self.batch.all, new_deals(np.random.default_rng(seed), 1))
+        self.state, self.kit = self.batch.states[0], self.batch.variant.kit
 
     def __getitem__(self, key):
         return self.view()[key]
 
     def view(self, seat=0):
-        return self.positions.view(0, seat)
+        return self.batch.view(0, seat)
 
     def champion(self, seat=0):
         """With the Gear beside the other entries."""
@@ -85,7 +84,7 @@ class Game:
 
     @property
     def legal(self):
-        return set(self.positions.legal_names(0))
+        return set(self.batch.legal_names(0))
 
     @property
     def asks(self):
@@ -97,7 +96,7 @@ class Game:
 
     @property
     def payoffs(self):
-        return self.positions.payoffs[0].tolist()
+        return self.batch.payoffs[0].tolist()
 
     def shows(self, **expected):
         return self._check(self.view(), expected)
@@ -115,7 +114,7 @@ class Game:
 
     def play(self, *names):
         for name in names:
-            self.positions.move_one(self.positions.variant.game.action_names.index(name), strict=True)
+            self.batch.move_one(self.batch.variant.game.action_names.index(name), strict=True)
         return self
 
     def wield(self, card, hero=None):
@@ -140,7 +139,7 @@ class Game:
         return self
 
     def forfeit(self):
-        self.positions.forfeit(self.positions.all)
+        self.batch.forfeit(self.batch.all)
         return self
 
 
@@ -154,7 +153,7 @@ class Scene(Game):
             self.kit.rooms[room].light = (room - 1) // 2
             self.lair(name, DUMMY)
         self.monster_decks(*[f"{DUMMY}*5"] * 3).next_treasures("gilded-compass*5")
-        for seat in range(1, self.positions.variant.seats):
+        for seat in range(1, self.batch.variant.seats):
             self.give(seat, hand="adventurer*6", deck="adventurer*18")
         self.give(0, **{"hand": hand, "deck": "adventurer*18"} | champion)
 
@@ -242,5 +241,5 @@ class Scene(Game):
         return self
 
     def _refresh(self):
-        self.positions.refresh(self.positions.all)
+        self.batch.refresh(self.batch.all)
         return self

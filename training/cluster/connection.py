@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import InputError
-from .parcel import digest_of
+from .bundle import digest_of
 
 RETRIES = 3  # after a lost worker; a task that raises is not run again
 LOOPBACK = "127.0.0.1"

@@ -6,10 +6,10 @@ from typing import Any
 from sb3_contrib import MaskablePPO
 
 from ...envs.core import Game
-from ..learner import Learner
-from ..machine import fit_to_machine, torch_threads
-from ..ppo import stock_arguments
-from ..recipe import Order, Recipe
+from ..ppo.algorithm import stock_arguments
+from ..runs.learner import Learner
+from ..runs.machine import fit_to_machine, torch_threads
+from ..runs.recipe import Order, Recipe
 from .timing import Work, rates
 
 SECONDS = 3

@@ -9,7 +9,7 @@ import numpy as np
 import pettingzoo
 
 from ...envs.core import InputError
-from ...envs.core.agent import RandomAgent
+from ...envs.core.runtime import RandomAgent
 from .stepping import SEED, STEPS_A_STRETCH, aec_work
 from .timing import Work
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ...agents.opponents import make_env
-from ...envs.adapters.aec import GameAECEnv
-from ...envs.catalog import find_game
+from ...agents import make_env
+from ...envs import find_game
+from ...envs.adapters import GameAECEnv
 from ...envs.core import Game
-from ...envs.core.threads import usable_cores
-from ..provenance import hardware, versions
+from ...envs.core.runtime import usable_cores
+from ..reports.provenance import hardware, versions
 from . import peers as others
 from .stepping import SEED, aec_work, batch_work, gymnasium_work
 from .timing import Work, rates

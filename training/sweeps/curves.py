@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..statistics import Interval, interquartile_mean
+from ..evaluation.statistics import Interval, interquartile_mean
 from .plan import Job
 
 MOST_POINTS = 50

@@ -10,16 +10,13 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from ...envs.core import InputError
-from ...envs.core.components import format_version
-from ...envs.core.deals import MAX_SEED
-from ...envs.core.files import read_toml, user_path
-from ...envs.core.schema import Schema, key_name
-from ...envs.core.user_code import absolute_reference, is_reference
-from ..cluster.parcel import Parcel, digest_of
-from ..machine import settle_precision
-from ..recipe import Order, Recipe
-from ..run_folder import Run
+from ...envs.core import InputError, format_version
+from ...envs.core.runtime import MAX_SEED
+from ...envs.support import Schema, absolute_reference, is_reference, key_name, read_toml, user_path
+from ..cluster.bundle import FileBundle, digest_of
+from ..runs.folder import Run
+from ..runs.machine import settle_precision
+from ..runs.recipe import Order, Recipe
 
 MAX_JOBS = 10_000
 MAX_SETTINGS = 256
@@ -65,7 +62,7 @@ class Setting(NamedTuple):
     name: str
     values: dict[str, Any]
     recipe: Recipe
-    parcel: Parcel
+    parcel: FileBundle
     digest: str  # of all that its results depend on, but for the seed
 
 
@@ -115,7 +112,7 @@ def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
     except InputError as error:
         raise InputError(f"Sweep {path.name}{f', with {name}' if values else ''}: {error}") from None
     variant = recipe.variant()
-    parcel = Parcel(variant.game, recipe.names_to_keep)
+    parcel = FileBundle(variant.game, recipe.names_to_keep)
     stated = recipe.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)
     options = variant.options.model_dump(mode="json", exclude_defaults=True)
     identity = json.dumps(

@@ -7,12 +7,12 @@ from collections.abc import Generator, Sequence
 from pathlib import Path
 
 from ...envs.core import InputError
-from ...envs.core.files import write_file
+from ...envs.support import write_file
+from ..cluster.bundle import FileBundle
 from ..cluster.connection import Cluster, TaskFailed
-from ..cluster.parcel import Parcel
-from ..recipe import Order
-from ..run_folder import Run
-from ..trainer import carry_out
+from ..runs.folder import Run
+from ..runs.recipe import Order
+from ..runs.trainer import carry_out
 from .plan import Job
 
 MOST_IN_FLIGHT = 256
@@ -43,7 +43,7 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
         cluster.cancel(waiting)
 
 
-def _train(files: Files, parcel: Parcel) -> Files:
+def _train(files: Files, parcel: FileBundle) -> Files:
     with tempfile.TemporaryDirectory() as scratch, parcel.unpacked() as (game, stand_ins):
         _write(run := Run(Path(scratch)), files)
         carry_out(Order("", run.recipe_file, {"game": game}, stand_ins), run.folder, resume=True, on_progress=None)

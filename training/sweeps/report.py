@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from ...envs.core.files import write_file
-from ..pages import write_page
-from ..plots import new_plot, png, shortened
-from ..tables import write_json, write_records
+from ...envs.support import write_file
+from ..reports.files import write_json, write_records
+from ..reports.pages import write_page
+from ..reports.plots import new_plot, png, shortened
 from . import tables
 from .curves import Point, curve_points
 from .plan import Job

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..run_folder import Run
-from ..statistics import Interval, interquartile_mean, probability_of_beating
+from ..evaluation.statistics import Interval, interquartile_mean, probability_of_beating
+from ..runs.folder import Run
 from .plan import Job
 
 FORMAT_VERSION = 1

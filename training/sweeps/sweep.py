@@ -6,13 +6,12 @@ from os import PathLike
 from pathlib import Path
 
 from ...envs.core import InputError
-from ...envs.core.errors import whole_number
-from ...envs.core.files import read_json, user_path
-from ...envs.core.threads import usable_cores
+from ...envs.core.runtime import usable_cores
+from ...envs.support import read_json, user_path, whole_number
 from ..cluster.connection import connect
-from ..run_folder import RUNS, claim, is_empty, locked
-from ..run_record import begin, store_recipe
-from ..tables import write_json
+from ..reports.files import write_json
+from ..runs.folder import RUNS, claim, is_empty, locked
+from ..runs.stored import begin, store_recipe
 from .local import run_locally
 from .plan import Job, plan_jobs
 from .remote import run_remotely

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..pages import Table
-from ..wording import percent
+from ..reports.pages import Table
+from ..reports.wording import percent
 from .summary import Sweep
 
 FEW_SEEDS = 5

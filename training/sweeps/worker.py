@@ -6,9 +6,9 @@ import threading
 from pathlib import Path
 
 from ...envs.core import InputError
-from ...envs.core.user_code import describe_error
-from ..run_folder import Run
-from ..trainer import train
+from ...envs.support import describe_error
+from ..runs.folder import Run
+from ..runs.trainer import train
 
 FAILED = 3  # any other status but 0 means that the process was lost
 

@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from ...core import Game
-from . import components, drawing, encoding, kit, packing, rules, state, text, view, vocabulary, wording
+from . import encoding, state, vocabulary
+from .components import kit, packing, schema
+from .display import drawing, text, view, wording
+from .rules import flow
 
 game = Game(
     name="fleet-campaign",
@@ -13,15 +16,15 @@ game = Game(
     actions=vocabulary.Action,
     observation=encoding.Observation,
     figures=encoding.Figures,
-    options=components.CampaignOptions,
-    components=components.CampaignComponents,
+    options=schema.CampaignOptions,
+    components=schema.CampaignComponents,
     default_components=Path(__file__).with_name("components.toml"),
     kit=kit.CampaignKit,
     pack=packing.pack,
-    setup=rules.setup,
-    legal=rules.legal,
-    apply=rules.apply,
-    forfeit=rules.forfeit,
+    setup=flow.setup,
+    legal=flow.legal,
+    apply=flow.apply,
+    forfeit=flow.forfeit,
     observe=encoding.observe,
     measure=encoding.measure,
     view=view.view,

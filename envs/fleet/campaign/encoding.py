@@ -2,21 +2,20 @@
 
 from typing import Annotated
 
-from ...core import Bounds, Features, is_in, rule
-from ...core.agenda import top
-from .. import observation
+from ...core import Bounds, Features, is_in, rule, top
 from ..actions import STRANGER_ROW, row_of
-from ..encoding import observe_battle, subject_of, within
-from ..figures import prospects
+from ..encoding import observation
+from ..encoding.encoder import observe_battle, subject_of, within
+from ..encoding.figures import prospects
+from ..encoding.observation import MANY, PERCENT, SOME
 from ..hexes import distance
-from ..observation import MANY, PERCENT, SOME
-from ..scoring import score
-from ..units import fielded, piece_at, piece_count
+from ..rules.scoring import score
+from ..rules.units import fielded, piece_at, piece_count
 from ..vocabulary import BERTHS, FIRST_CAMPAIGN_QUESTION, FIRST_SITE, FIRST_STRANGER, HULLS, MAX_PLAYERS, Verb
-from .kit import CampaignKit
-from .sidebar import can_board, is_boardable
+from .components.kit import CampaignKit
+from .rules.sidebar import can_board, is_boardable
+from .rules.strangers import is_derelict, stranger
 from .state import Campaign
-from .strangers import is_derelict, stranger
 from .vocabulary import CHAPTERS, FIRST_CAMPAIGN_ACT, MAIN, Branch, CampaignAct, Conduct
 
 CAMPAIGN_ACTS = len(CampaignAct)

@@ -5,7 +5,7 @@ from typing import Annotated
 from ...core import Record, State, Stream, rule
 from ..state import Battle
 from ..vocabulary import BERTHS, HULLS, MAX_PLAYERS, SLOTS
-from .kit import DECK_SIZE
+from .components.kit import DECK_SIZE
 from .vocabulary import Deck, Milestone
 
 

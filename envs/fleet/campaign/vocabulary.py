@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
-from ...core.game import action_enum
+from ...core import action_enum
 from ..actions import ACTION_NAMES as ARENA_ACTION_NAMES
 from ..vocabulary import BERTHS, Numbered
 

@@ -1,0 +1,31 @@
+"""The agents of the Clockworks module game."""
+
+from ....envs.core import InputError, Variant
+from ....envs.core.runtime import Agent
+from ...loading import shipped
+from ..script import Script
+from .detective import Method, deduce
+from .lookahead import Caution, look_ahead
+from .solver import play_perfectly
+
+
+def scripted(_variant: Variant) -> Agent:
+    return Script(look_ahead, Caution, special_price=0.15, repeats=0.65, persists=0.8)
+
+
+def _solver(variant: Variant) -> Agent:
+    if not variant.options.reveal:
+        raise InputError("The solver needs the serial, which reveal=false hides. Use the detective.")
+    return Script(play_perfectly)
+
+
+def _pretrained(variant: Variant) -> Agent:
+    return shipped("clockworks" if variant.options.reveal else "clockworks-hidden")(variant)
+
+
+AGENTS = {
+    "scripted": scripted,
+    "solver": _solver,
+    "detective": lambda _variant: Script(deduce, Method, serials=500, special_price=0.09),
+    "pretrained": _pretrained,
+}

@@ -1,0 +1,88 @@
+"""Scripted agents: one compiled rule that picks an action."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import Game, Record, Stream, Variant, blank, blanks
+from ...envs.core.jit import compile_driver
+from ...envs.core.runtime import StateBatch
+from ...envs.support import pickled_as
+
+Policy = Callable[[Any, Any, Any, Any, Stream], int]
+Writer = Callable[[Policy, Game], Callable[..., None]]
+
+
+class NoStyle(Record):
+    unused: int
+
+
+class Script:
+    """Plays `policy(s, kit, style, mask, agent_rng)` for the seat to act.
+
+    The policy sees the whole state, and must read only what that seat may know; `envs.testing.check_agent`
+    holds it to that. `style` is a record of its settings, and `agent_rng` a stream for its own random choices.
+    """
+
+    built_in: tuple[str, Variant] | None = None  # the name and variant that it was loaded by
+
+    def __init__(self, policy: Policy, style: type[Record] = NoStyle, **settings: Any) -> None:
+        self._policy = policy
+        self._styles = blanks(style, 1)
+        for name, value in settings.items():
+            self._styles[name] = value
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return pickled_as("script", *self.built_in) if self.built_in else super().__reduce_ex__(protocol)
+
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return self._run(_write_choose, batch, slots, new_agent_seeds(rng, len(slots)))
+
+    def play_out(self, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> None:
+        """Play every seat of `slots` to the end. `agent_seeds` seed each game's random choices."""
+        self._run(_write_play_out, batch, slots, agent_seeds)
+        batch.refresh(slots)
+
+    def _run(self, write: Writer, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:
+        actions = np.empty(len(slots), np.int64)
+        driver = _driver(write, self._policy, batch.variant.game, batch.compiled)
+        whole = (batch.states, batch.variant.kits, self._styles, batch.masks)
+        batch.run(driver, whole, slots, agent_seeds, actions)
+        return actions
+
+
+def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
+    return rng.integers(2**63, size=count, dtype=np.int64)
+
+
+@functools.cache
+def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
+    loop = write(policy, game)
+    return compile_driver(loop, game.title, f"{game.name}.{policy.__name__}.{loop.__name__}") if compiled else loop
+
+
+def _write_choose(policy: Policy, _game: Game) -> Callable[..., None]:
+    def choose(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, agent_seeds: Any, actions: Any) -> None:
+        agent_rng = blank(Stream)
+        for index, slot in enumerate(slots):
+            agent_rng.counter = agent_seeds[index]
+            actions[index] = policy(states[slot], kits[0], styles[0], masks[slot], agent_rng)
+
+    return choose
+
+
+def _write_play_out(policy: Policy, game: Game) -> Callable[..., None]:
+    legal, apply = game.legal, game.apply
+
+    def play_out(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, agent_seeds: Any, _actions: Any) -> None:
+        agent_rng = blank(Stream)
+        for index, slot in enumerate(slots):
+            s, mask, agent_rng.counter = states[slot], masks[slot], agent_seeds[index]
+            while not s.over:
+                mask[:] = 0
+                legal(s, kits[0], s.to_act, mask)
+                apply(s, kits[0], policy(s, kits[0], styles[0], mask, agent_rng))
+
+    return play_out

@@ -1,0 +1,140 @@
+"""What a card is worth to a scripted Champion, in VP."""
+
+from typing import Annotated
+
+from ....envs.core import Record, rule
+from ....envs.thunderstone.actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, RANKS
+from ....envs.thunderstone.components.kit import CLASSES, NONE, Kit
+from ....envs.thunderstone.rules.village import STACKS, level_price, on_sale
+from ....envs.thunderstone.state import Thunderstone
+from ....envs.thunderstone.vocabulary import Tag, Verb
+
+MOST_SKILL = 12
+
+
+class Style(Record):
+    """The first seven are what a card adds over a whole game, for each point of that kind."""
+
+    attack: float
+    light: float
+    gold: float
+    skill: float
+    card_drawn: float
+    xp_a_use: float
+    thunderstone: float
+    dilution: float  # what any card costs, by making the others come up less often
+    arming: float  # how fast Weapons lose worth as they outnumber the Heroes who can carry them
+    last_share: float  # of a card's use that is left for the Guardian
+    wound: float
+    gear: float
+    treasure: float
+    kill: float  # beyond its XP, since the rival then cannot have it
+    haste: float  # for a kill, for each point of lead: it brings the end nearer
+    village_early: float  # for any Village turn, at the start and at the end
+    village_late: float
+    gold_spent: float  # in an ability, for what it would have bought
+    hope: float  # Attack expected from each card still to be drawn
+    caution: float  # Attack expected to be lost to a Before Battle ability
+    loyalty: float  # for each level of the Hero that it builds its deck around; it builds Legendaries too
+    favour: Annotated[list[float], KINDS]  # what the sums above miss in each card
+    ranks: Annotated[list[float], RANKS]  # beyond their VP
+    guilds: Annotated[list[float], GUILDS]
+
+
+class Outlook(Record):
+    future: float  # the share of the game to come
+    favourite: int  # that Hero's level 1
+    weapons: int
+    carriers: Annotated[list[int], MOST_SKILL + 1]  # Heroes owned with at least this Skill
+
+
+@rule
+def take_stock(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook) -> None:
+    player = s.players[s.to_act]
+    by_keys = max(1 - s.keys / kit.keys_needed, 0.0)
+    to_come = (by_keys + max(1 - (s.slain.count + player.turns / 2) / (6.5 * kit.keys_needed), 0.0)) / 2
+    outlook.future = 0.0 if s.last_round else style.last_share + (1 - style.last_share) * to_come
+    agent_rng = s.to_act  # anything that it knows, that varies between games and not within one
+    for quest in range(QUESTS):
+        agent_rng += quest * player.dealt_quests[quest]
+    outlook.favourite = s.heroes[agent_rng % CLASSES]
+    for kind in range(KINDS):
+        card, copies = kit.cards[kind], player.owned.of[kind]
+        if copies and card.is_wielded and not card.tags & Tag.STARTER.value:
+            outlook.weapons += copies
+        for skill in range(
+            min(card.values[Verb.SKILL] + 1, MOST_SKILL + 1) if copies and card.tags & Tag.HERO.value else 0
+        ):
+            outlook.carriers[skill] += copies
+
+
+@rule
+def verb_worth(style: Style, verb: int) -> float:
+    if verb <= Verb.MAGIC or verb == Verb.BOOST_ATTACK:
+        return style.attack
+    if verb <= Verb.SKILL or verb == Verb.BOOST_SKILL:
+        return style.gold if verb == Verb.GOLD else style.light if verb == Verb.LIGHT else style.skill
+    if verb == Verb.DRAW or verb == Verb.HP or verb == Verb.BORROW or verb == Verb.RECOVER:
+        return style.card_drawn
+    if verb == Verb.HEAL or verb == Verb.WARD or verb == Verb.IMMUNITY:
+        return style.wound * style.xp_a_use * (2 if verb == Verb.IMMUNITY else 1)
+    if verb == Verb.XP or verb == Verb.GAIN or verb == Verb.LEVEL_FREE or verb == Verb.TRADE:
+        return style.xp_a_use
+    return style.gear * style.xp_a_use if Verb.RATIONS <= verb <= Verb.POTION else 0.0
+
+
+@rule
+def usefulness(kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+    """Over a whole game, less its dilution."""
+    card, use = kit.cards[kind], 0.0
+    for verb in (Verb.PHYSICAL.value, Verb.MAGIC.value, Verb.LIGHT.value, Verb.SKILL.value):
+        use += verb_worth(style, verb) * card.values[verb]
+    for number in range(card.text.first, card.text.first + card.text.count):
+        ability = kit.abilities[number]
+        for index in range(ability.first_step, ability.first_step + ability.steps):
+            step = kit.steps[index]
+            amount = 1 if step.verb == Verb.TRADE else min(step.amount, 3)
+            use += (
+                verb_worth(style, step.verb)
+                * amount
+                * (0.5 if ability.conditions else 1.0)
+                * (1.4 if step.per.count else 1.0)
+            )
+    if card.is_wielded:
+        needed = max(min(card.values[Verb.SKILL_NEEDED], MOST_SKILL), 0)
+        carriers = outlook.carriers[needed] + 0.3 * outlook.carriers[max(needed - 2, 0)]
+        use *= carriers / (carriers + style.arming * (1 + outlook.weapons))
+    use += style.thunderstone if card.tags & Tag.THUNDERSTONE.value and kit.prestige else 0.0
+    use += style.favour[kind] + (style.loyalty * card.level if 0 <= kind - outlook.favourite < LEVELS else 0.0)
+    return use + style.gold * card.values[Verb.GOLD] * outlook.future - style.dilution
+
+
+@rule
+def worth(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+    return kit.ranks[s.players[s.to_act].rank].card_vp[kind] + outlook.future * usefulness(kit, style, outlook, kind)
+
+
+@rule
+def best_buy(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, gold: int) -> float:
+    best = 0.0
+    for stack in range(STACKS):
+        kind = on_sale(s, kit, stack)
+        if kind != NONE and kit.cards[kind].cost <= gold:
+            best = max(best, worth(s, kit, style, outlook, kind))
+    return best
+
+
+@rule
+def rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+    """What levelling a Hero adds, before its price."""
+    best = 0.0
+    for stack in range(CLASSES if kind < FIRST_HERO else 1):
+        risen = s.heroes[stack] if kind < FIRST_HERO else min(kind + 1, KINDS - 1)
+        if s.supply.of[risen] > 0 and kit.cards[risen].level == kit.cards[kind].level + 1:
+            best = max(best, worth(s, kit, style, outlook, risen) - worth(s, kit, style, outlook, kind))
+    return best
+
+
+@rule
+def paid_rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+    return rise(s, kit, style, outlook, kind) - level_price(kit, kind)

@@ -1,0 +1,200 @@
+"""The scripted Champion: it puts a price in VP on every legal answer, and gives the dearest."""
+
+from typing import Any
+
+from ....envs.core import Stream, blank, rule, top
+from ....envs.thunderstone.actions import ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
+from ....envs.thunderstone.components.kit import NONE, RATIONS, Kit, Step
+from ....envs.thunderstone.rules.conditions import nth_source, source_count
+from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability
+from ....envs.thunderstone.rules.tally import gold, preview
+from ....envs.thunderstone.rules.village import level_price
+from ....envs.thunderstone.state import QUEST, WILDERNESS, Table, Thunderstone
+from ....envs.thunderstone.vocabulary import Tag, Timing, Verb
+from .appraisal import Outlook, Style, best_buy, paid_rise, rise, take_stock, usefulness, worth
+from .delving import Handover, Target, arm, delve, expected_from_abilities, next_handover, pick_target, prospect
+
+NEVER = -999.0
+
+
+@rule
+def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng: Stream) -> int:
+    outlook, verb = blank(Outlook), top(s).verb
+    take_stock(s, kit, style, outlook)
+    if verb == Verb.PREPARE:
+        return _choose_place(s, kit, style, outlook, mask)
+    choice, best = NONE, 0.0 if verb == Verb.EXPLORE else 2 * NEVER
+    for action in range(ACTIONS):
+        if mask[action]:
+            merit = 0.0 if action == Act.DONE else _merit(s, kit, style, outlook, action)
+            if merit > best:
+                choice, best = action, merit
+    return delve(s, kit, style, outlook, mask) if choice == NONE else choice
+
+
+@rule
+def _choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: Any) -> int:
+    t, target, player = blank(Table), blank(Target), s.players[s.to_act]
+    preview(s, kit, t, s.to_act)
+    purse, first, second, second_price, first_price, has_lantern = gold(t), 0.0, 0.0, 0, 0, False
+    for index in range(t.count):
+        kind = t.cards[index].kind
+        has_lantern = has_lantern or kit.cards[kind].text.timings & Timing.AFTER_VILLAGE.value != 0
+        if t.cards[index].tags & Tag.HERO.value and level_price(kit, kind) <= player.xp:
+            gain = paid_rise(s, kit, style, outlook, kind)
+            if gain > first:
+                first, second, first_price, second_price = gain, first, level_price(kit, kind), first_price
+            elif gain > second:
+                second, second_price = gain, level_price(kit, kind)
+    arm(s, kit, t)
+    hoped = expected_from_abilities(s, kit, t, style)
+    pick_target(s, kit, t, style, outlook, hoped, target)
+    wilderness, heal = prospect(s, kit, t, style, outlook, WILDERNESS, hoped), 0.0 if s.last_round else style.wound
+    shopping = best_buy(s, kit, style, outlook, purse + player.gear[RATIONS])
+    usual = (
+        shopping
+        + heal * min(player.wounds, 1)
+        + style.village_late
+        + (style.village_early - style.village_late) * outlook.future
+    )
+    raid = max(wilderness, 0.0) * 0.7 * has_lantern
+    with_treasure = best_buy(s, kit, style, outlook, purse - kit.treasure_price) + style.treasure - shopping
+    place, best = Act.DUNGEON.value, target.worth
+    for other, merit in (
+        (Act.GUARDIAN.value, wilderness + 0.01),
+        (Act.BAZAAR.value, usual + raid + first + 0.2),
+        (Act.GUILDS_QUARTER.value, usual + raid + first + second * (first_price + second_price <= player.xp)),
+        (Act.SHOP.value, usual + raid + first + with_treasure if purse >= kit.treasure_price else NEVER),
+        (Act.TEMPLE.value, usual + heal * (player.wounds > 1) + 0.3 * outlook.future),
+        (Act.MARKETPLACE.value, usual + raid + first + 0.3 * (shopping < 2)),
+    ):
+        if mask[other] and merit > best:
+            place, best = other, merit
+    return place
+
+
+@rule
+def _use_now(s: Thunderstone, kit: Kit, kind: int) -> float:
+    """What a card would be missed for in the rest of this turn."""
+    t, values = s.table, kit.cards[kind].values
+    if t.place > Act.GUARDIAN and not t.raiding:
+        return 1.0 * values[Verb.GOLD]
+    if t.fought:
+        return 0.0
+    return (
+        values[Verb.PHYSICAL]
+        + values[Verb.MAGIC]
+        + 0.5 * values[Verb.LIGHT] * (not t.moving)
+        + 0.1 * values[Verb.SKILL]
+    )
+
+
+@rule
+def _pick_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, verb: int, kind: int) -> float:
+    if verb == Verb.DESTROY or verb == Verb.DISCARD_LEFT or verb == Verb.DISCARD_RIGHT or verb == Verb.MAKE_ROOM:
+        return -worth(s, kit, style, outlook, kind)
+    if verb == Verb.DISCARD or verb == Verb.SHUFFLE_IN or verb == Verb.STRIP:
+        return -0.05 - 0.6 * _use_now(s, kit, kind)
+    if verb == Verb.TOP_DECK or verb == Verb.TEMPLE or verb == Verb.TOP_DECK_GAINED:
+        missed = 0.0 if verb == Verb.TOP_DECK_GAINED else _use_now(s, kit, kind)
+        return 0.2 * usefulness(kit, style, outlook, kind) - missed
+    if verb == Verb.LAST_DISCARD:
+        values, starter = kit.cards[kind].values, kit.cards[kind].tags & Tag.STARTER.value
+        return -0.1 * usefulness(kit, style, outlook, kind) - (
+            0 if starter else values[Verb.PHYSICAL] + values[Verb.MAGIC]
+        )
+    if verb == Verb.LEVEL:
+        return paid_rise(s, kit, style, outlook, kind)
+    if verb == Verb.LEVEL_FREE:
+        return rise(s, kit, style, outlook, kind)
+    if verb == Verb.BORROW or verb == Verb.RECOVER:
+        return 0.1 + _use_now(s, kit, kind)
+    if verb == Verb.BOOST_SKILL or verb == Verb.BOOST_ATTACK or verb == Verb.HAND_TO:
+        return _hero_merit(s, kit, verb, kind)
+    return 2 * style.wound if verb == Verb.HEAL else worth(s, kit, style, outlook, kind)
+
+
+@rule
+def _hero_merit(s: Thunderstone, kit: Kit, verb: int, kind: int) -> float:
+    handover = blank(Handover)
+    planned = next_handover(s, kit, s.table, 1, handover) and s.table.cards[handover.hero].kind == kind
+    return 1.0 + 10 * planned + 0.1 * kit.cards[kind].values[Verb.SKILL] * (verb != Verb.HAND_TO)
+
+
+@rule
+def _step_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, step: Step, source: int) -> float:
+    verb, best = step.verb, NEVER
+    if verb == Verb.PAY or verb == Verb.GOLD:
+        return -style.gold_spent * step.amount * (verb == Verb.PAY) * outlook.future - 0.01
+    if Verb.RATIONS <= verb <= Verb.POTION:
+        return style.gear * step.amount
+    if verb == Verb.GAIN and step.cards.kind != NONE:
+        return worth(s, kit, style, outlook, step.cards.kind) * (s.supply.of[step.cards.kind] > 0)
+    if Verb.DISCARD <= verb <= Verb.SHUFFLE_IN or verb == Verb.LEVEL or verb == Verb.LEVEL_FREE:
+        for index in range(s.table.count):
+            if is_target(s, kit, verb, step, source, index):
+                best = max(best, _pick_merit(s, kit, style, outlook, verb, s.table.cards[index].kind))
+        return 0.0 if best == NEVER else best
+    return style.treasure if verb == Verb.TREASURE or verb == Verb.TRADE else 0.7 * min(step.amount, 3)
+
+
+@rule
+def _ability_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
+    t, timing = s.table, top(s).amount if top(s).verb == Verb.ABILITIES else Timing.DUNGEON.value
+    for number in range(source_count(s, t)):
+        source = nth_source(t, number)
+        ability = ready_ability(s, kit, source, timing) if action_for(s, source) == action else NONE
+        if ability != NONE:
+            merit, first = (
+                1.0 * kit.quests[s.players[t.seat].quest].vp if source == QUEST else 0.0,
+                kit.abilities[ability].first_step,
+            )
+            for index in range(first, first + kit.abilities[ability].steps):
+                merit += _step_merit(s, kit, style, outlook, kit.steps[index], source)
+            return -1.0 if kit.abilities[ability].automation else merit  # it is used at the end anyway, on more cards
+    return NEVER
+
+
+@rule
+def _training_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, ranks: int) -> float:
+    player = s.players[s.to_act]
+    now, then = kit.ranks[player.rank], kit.ranks[player.rank + ranks]
+    merit = 1.0 * then.vp - now.vp
+    for kind in range(KINDS):
+        merit += 1.0 * (then.card_vp[kind] - now.card_vp[kind]) * player.owned.of[kind]
+    for rank in range(player.rank, player.rank + ranks):
+        merit += style.ranks[rank] * outlook.future - kit.ranks[rank + 1].price
+    return merit
+
+
+@rule
+def _merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
+    t, verb, player = s.table, top(s).verb, s.players[s.to_act]
+    uses = action < KINDS or USE_RANK <= action < Act.DONE or action >= Act.USE_QUEST
+    if uses and (verb == Verb.ABILITIES or verb == Verb.EXPLORE):
+        return _ability_merit(s, kit, style, outlook, action)
+    if action < KINDS:
+        return _pick_merit(s, kit, style, outlook, verb, action)
+    if KEEP <= action < JOIN:
+        goal = kit.abilities[kit.quests[action - KEEP].goal.first]
+        return kit.quests[action - KEEP].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
+    if JOIN <= action < MOVE:
+        return style.guilds[action - JOIN]
+    if action == Act.TRAIN_1 or action == Act.TRAIN_2:
+        return _training_merit(s, kit, style, outlook, action - Act.TRAIN_1 + 1)
+    if action == Act.RATIONS_FOR_GOLD and verb != Verb.ABILITIES and not t.bought:
+        now, later = (
+            best_buy(s, kit, style, outlook, gold(t)),
+            best_buy(s, kit, style, outlook, gold(t) + player.gear[RATIONS]),
+        )
+        return 99.0 if later - now > style.gear else NEVER
+    if action == Act.HEAL or action == Act.DRINK_POTION:
+        idle = action == Act.DRINK_POTION and player.wounds < 2
+        return -1.0 if s.last_round or idle else style.wound
+    if Act.BUY_RATIONS <= action <= Act.BUY_TREASURE:
+        return (
+            99.0
+            if action == Act.BUY_TREASURE
+            else 0.01 * (1 + (action - Act.BUY_RATIONS) * (action != Act.BUY_POTION or player.wounds > 0))
+        )
+    return NEVER if WIELD <= action < USE_RANK or verb == Verb.EXPLORE or action == Act.RATIONS_FOR_GOLD else 0.5

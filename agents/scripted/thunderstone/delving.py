@@ -1,0 +1,175 @@
+"""A scripted Champion in the Dungeon: who wields what, and which Monster to go for."""
+
+from ....envs.core import Record, blank, copy_into, is_in, rule
+from ....envs.thunderstone.actions import MOVE, ROOMS, WIELD, Act
+from ....envs.thunderstone.components.kit import GUARDIAN, LANTERNS, MONSTERS, NONE, RATION_SKILL, RATIONS, Kit
+from ....envs.thunderstone.rules.conditions import holds
+from ....envs.thunderstone.rules.dungeon import attack_on, depth_of, light_in_hand, light_to_reach, size_up, wounds_from
+from ....envs.thunderstone.rules.piles import add
+from ....envs.thunderstone.rules.scoring import score
+from ....envs.thunderstone.rules.tally import has_free_hand, is_loose, raise_value, skill_needed, tally
+from ....envs.thunderstone.state import MONSTER, WILDERNESS, Heap, Sums, Table, Thunderstone
+from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb
+from .appraisal import Outlook, Style, rise
+
+UNREACHABLE = -99.0
+
+
+class Handover(Record):
+    card: int  # NONE for Iron Rations
+    hero: int
+
+
+@rule
+def next_handover(s: Thunderstone, kit: Kit, t: Table, rations: int, handover: Handover) -> bool:
+    """The strongest Weapon that can be carried, or else the boost that brings it within reach."""
+    boost, boosts, best = NONE, 0, -99.0
+    for index in range(t.count):
+        if is_loose(kit, t, index) and not kit.cards[t.cards[index].kind].is_wielded:
+            boost, boosts = index, boosts + t.cards[index].spare_skill
+    for item in range(t.count):
+        card = t.cards[item]
+        if not is_loose(kit, t, item) or not kit.cards[card.kind].is_wielded:
+            continue
+        attack = card.values[Verb.PHYSICAL] + card.values[Verb.MAGIC]
+        for hero in range(t.count):
+            if has_free_hand(kit, t, item, hero):
+                short = skill_needed(s, kit, t, item, hero) - t.cards[hero].spare_skill
+                merit = attack - 0.05 * abs(short) - (0.3 if short > 0 else 0.0)
+                if short <= boosts + (RATION_SKILL * min(rations, 1) if attack > 1 else 0) and merit > best:
+                    best, handover.hero, handover.card = merit, hero, item if short <= 0 else boost
+    return best > -99.0
+
+
+@rule
+def arm(s: Thunderstone, kit: Kit, t: Table) -> None:
+    """On a scratch table."""
+    handover, rations = blank(Handover), s.players[t.seat].gear[RATIONS]
+    while next_handover(s, kit, t, rations, handover):
+        if handover.card == NONE:
+            rations -= 1
+            raise_value(t.cards[handover.hero].bonus, Verb.SKILL.value, RATION_SKILL)
+        else:
+            t.cards[handover.card].holder = handover.hero
+        tally(s, kit, t)
+
+
+@rule
+def expected_from_abilities(s: Thunderstone, kit: Kit, t: Table, style: Style) -> float:
+    """The Attack that unused Dungeon abilities should add."""
+    attack = 0.0
+    for source in range(t.count):
+        text = kit.cards[t.cards[source].kind].text
+        for number in range(text.first, text.first + text.count if text.timings & Timing.DUNGEON.value else 0):
+            ability = kit.abilities[number]
+            if ability.timings & Timing.DUNGEON.value and holds(s, kit, t, ability, source, t.cards[source].holder):
+                for index in range(ability.first_step, ability.first_step + ability.steps):
+                    verb, amount = kit.steps[index].verb, kit.steps[index].amount
+                    attack += amount * (verb <= Verb.MAGIC or verb == Verb.BOOST_ATTACK)
+                    attack += amount * style.hope * (verb == Verb.DRAW or verb == Verb.BORROW or verb == Verb.RECOVER)
+    return attack
+
+
+@rule
+def _fight(
+    s: Thunderstone, kit: Kit, t: Table, style: Style, monster: int, foe: Sums, room_xp: float, hoped: float
+) -> float:
+    card, player = kit.monsters[monster], s.players[t.seat]
+    attack, spread, prize = (
+        attack_on(t, foe) + hoped,
+        1.0 + 1.5 * hoped + 5.0 * min(card.dice, 1) + 2.0 * (card.dice > 1),
+        room_xp,
+    )
+    for number in range(card.text.first, card.text.first + card.text.count):
+        ability = kit.abilities[number]
+        if ability.steps and holds(s, kit, t, ability, MONSTER, NONE):
+            verb = kit.steps[ability.first_step].verb
+            if ability.timings & Timing.BEFORE.value and verb == Verb.DISCARD and t.totals[Verb.DELAY] == 0:
+                attack, spread = attack - style.caution, spread + style.caution
+            if ability.timings & Timing.REWARD.value:
+                prize += style.treasure if verb == Verb.TREASURE else style.gear
+    chance = min(max(0.5 + (attack + 0.5 - foe.values[Verb.HEALTH] - 3.5 * card.dice) / spread, 0.0), 1.0)
+    prize += card.xp + (attack / 2 if monster == GUARDIAN else 0.0)
+    wounds = min(wounds_from(t, foe), kit.most_wounds - player.wounds)
+    return chance * prize - (0.0 if s.last_round else style.wound * wounds)
+
+
+@rule
+def _bonus_for(s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, room: int) -> float:
+    if room == WILDERNESS:
+        for index in range(0 if s.last_round else t.count):
+            if t.cards[index].present and t.cards[index].tags & Tag.LEVEL_0.value:
+                return rise(s, kit, style, outlook, t.cards[index].kind)
+        return 0.0
+    best = -999
+    for seat in range(s.seats):
+        if seat != t.seat and is_in(s, seat):
+            best = max(best, score(kit, s.players[seat]))
+    lead = min(max(score(kit, s.players[t.seat]) - best, -10), 10)
+    return kit.rooms[room].xp + (0.0 if s.last_round else max(style.kill + style.haste * lead, -1.0))
+
+
+@rule
+def prospect(s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, room: int, hoped: float) -> float:
+    """What a battle in `room` is worth. A face-down Monster is any of its deck's, itself included."""
+    lair, foe, bonus = s.lairs[room], blank(Sums), _bonus_for(s, kit, t, style, outlook, room)
+    size_up(s, kit, t, room, foe)
+    if not lair.face_down:
+        return _fight(s, kit, t, style, lair.monster, foe, bonus, hoped) if lair.monster != NONE else 0.0
+    deck, guess, total, cards = blank(Heap), blank(Sums), 0.0, 0
+    copy_into(deck, s.monsters[lair.deck])
+    for other in range(ROOMS):
+        if s.lairs[other].face_down and s.lairs[other].deck == lair.deck:
+            add(deck, s.lairs[other].monster, 1)
+    for monster in range(MONSTERS):
+        if deck.of[monster] > 0:
+            for verb in range(VALUES):
+                guess.values[verb] = foe.values[verb] + kit.monsters[monster].values[verb]
+            total += deck.of[monster] * _fight(s, kit, t, style, monster, guess, bonus, hoped)
+            cards += deck.of[monster]
+    return total / max(cards, 1)
+
+
+class Target(Record):
+    room: int
+    worth: float
+    lanterns: int
+
+
+@rule
+def pick_target(
+    s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, hoped: float, target: Target
+) -> None:
+    player = s.players[t.seat]
+    target.room, target.worth = player.room, UNREACHABLE
+    for room in range(1 if t.raiding else ROOMS):
+        lanterns = max(light_to_reach(kit, player.room, room) - light_in_hand(t), 0)
+        if not t.visited[room] and lanterns <= (0 if t.moving else player.gear[LANTERNS]):
+            value = prospect(s, kit, t, style, outlook, room, hoped) - style.gear * lanterns
+            value += 0.1 * depth_of(room) + 0.01 * (room == player.room)
+            if value > target.worth:
+                target.room, target.worth, target.lanterns = room, value, lanterns
+
+
+@rule
+def _steps_between(room: int, other: int) -> int:
+    across = room != WILDERNESS and other != WILDERNESS and room % 2 != other % 2
+    return abs(depth_of(room) - depth_of(other)) + across
+
+
+@rule
+def delve(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: list[bool]) -> int:
+    """Once the abilities are used: arm, then head for the best Monster in reach."""
+    t, handover, target = s.table, blank(Handover), blank(Target)
+    if not t.moving and next_handover(s, kit, t, s.players[t.seat].gear[RATIONS], handover):
+        return Act.RATIONS_FOR_SKILL.value if handover.card == NONE else WIELD + t.cards[handover.card].kind
+    pick_target(s, kit, t, style, outlook, 0.0, target)
+    if target.lanterns > 0:
+        return Act.SPEND_LANTERN_TOKEN.value
+    here, action, least = s.players[t.seat].room, Act.FIGHT.value, 9999
+    for room in range(ROOMS):
+        if mask[MOVE + room] and _steps_between(room, target.room) < _steps_between(here, target.room):
+            light = kit.rooms[room].light + light_to_reach(kit, room, target.room)
+            if light < least:
+                action, least = MOVE + room, light
+    return action

@@ -1,4 +1,0 @@
-"""Each game's own scripted agents. A module here exports AGENTS: factories by name.
-
-OPPONENT names the usual opponent, where that is not `scripted`.
-"""

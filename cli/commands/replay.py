@@ -1,0 +1,57 @@
+"""`clockwork replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..arguments import value_of
+from ..terminal import print_position, printable
+
+if TYPE_CHECKING:
+    from ...training import GameRecord
+
+
+def replay(
+    records: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records, or folders of them.")],
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one record as an animation.")] = None,
+    arrays: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every move as NumPy arrays (.npz).")
+    ] = None,
+    seat: Annotated[str | None, typer.Option(metavar="N", help="Whose view. [default: the record's]")] = None,
+    game: Annotated[str | None, typer.Option(metavar="file.py:name", help="For records of your own game.")] = None,
+) -> None:
+    """Check game records by playing them again, and show them."""
+    from ... import training
+    from ...envs.support import InputError, user_path, whole_number
+    from ...training.records import export, record
+
+    files = record.record_files(records)
+    if gif and len(files) > 1:
+        raise InputError(f"A GIF shows one record, not {len(files)}.")
+    if arrays and (gif or seat is not None):
+        raise InputError("--arrays holds every seat's moves, and goes with neither --seat nor --gif.")
+    if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
+        raise InputError("That would overwrite a record. Name another file.")
+    if arrays:
+        export.write_arrays(user_path(arrays), made := training.record_arrays(files, game))
+        print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
+    for file in [] if arrays else files:
+        played = training.read_record(file, game)
+        viewer = played.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(played.agents) - 1)
+        if gif:
+            export.write_gif(user_path(gif), played, viewer)
+            print(f"Wrote {gif}")
+        else:
+            _print_game(played, viewer)
+
+
+def _print_game(record: "GameRecord", seat: int) -> None:
+    from ...training.records import narrate, result_in_words
+
+    match = record.match
+    for number, game in enumerate(match.history()):
+        ended = number == len(match.actions)
+        if ended or game.to_act[0] == seat:
+            print_position(match.variant.text(game.view(0, seat)))
+        print(printable(result_in_words(match) if ended else f"{number + 1}. {narrate(match, game, number, None)}"))

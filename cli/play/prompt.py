@@ -1,0 +1,89 @@
+"""The conversation of `clockwork play`."""
+
+import itertools
+from contextlib import suppress
+from pathlib import Path
+
+from ...envs.support import InputError, canonical, unknown, user_path
+from ...training.evaluation import Entrant
+from ...training.play import PlaySession
+from ...training.records import GameRecord, legal_moves, narrate, result_in_words
+from ..terminal import print_position, printable, warn_of_forfeits
+
+HELP = "Type a move's number or name, or: hint, save [FILE], quit."
+COMMANDS = ("hint", "save", "quit", "help")
+
+
+class Quit(Exception):
+    pass
+
+
+class Prompt:
+    def __init__(self, sitting: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
+        self._sitting, self._match, self._seat, self._adviser = sitting, sitting.match, seat, adviser
+        self._file = file and user_path(file)  # the one that this game may overwrite
+
+    def run(self) -> None:
+        match = self._match
+        print(f"{match.variant.game.title}. {HELP}")
+        with suppress(Quit, EOFError):
+            while True:
+                self._let_agents_play()
+                print_position(match.variant.text(match.batch.view(0, self._seat)))
+                if match.over:
+                    break
+                match.play(match.variant.game.action_names.index(self._ask(legal_moves(match.variant, match.batch))))
+            print(printable(result_in_words(match)))
+            for entrant in self._sitting.entrants.values():
+                warn_of_forfeits(entrant.label, int(bool(entrant.first_error)), entrant.first_error)
+            print("Type save [FILE] to keep its record, or press Enter to leave.")
+            self._ask({})
+
+    def _let_agents_play(self) -> None:
+        told = len(self._match.actions)
+        self._sitting.advance()
+        for number, game in enumerate(self._match.history()):
+            if told <= number < len(self._match.actions):
+                print(printable(narrate(self._match, game, number, self._seat)))
+
+    def _ask(self, moves: dict[str, str]) -> str:
+        for number, (name, words) in enumerate(moves.items(), 1):
+            print(printable(f"{number:>3}. {words}  [{name}]"))
+        while True:
+            try:
+                if move := self._obey(input("> ").strip(), moves):
+                    return move
+            except (InputError, UnicodeError) as slip:
+                print(printable(str(slip)))
+            except OSError as error:
+                print(printable(f"Cannot write {error.filename}: {error.strerror}. Try another place."))
+
+    def _obey(self, line: str, moves: dict[str, str]) -> str | None:
+        """The move that `line` names, or None once its command is done."""
+        numbered = {str(number): name for number, name in enumerate(moves, 1)}
+        spelled, (command, _, rest) = "-".join(canonical(line).split()), line.partition(" ")
+        if spelled in moves or spelled in numbered:
+            return numbered.get(spelled, spelled)
+        if spelled in ("quit", "q", "exit") or not (line or moves):
+            raise Quit
+        if spelled == "hint" and moves:
+            name = self._sitting.hint(self._adviser)
+            print(printable(f"{self._adviser.label} suggests {list(moves).index(name) + 1}: {moves[name]}"))
+        elif command.lower() == "save":
+            self._save(rest.strip().strip("'\""))
+        elif spelled in ("", "help", "?"):
+            print(HELP)
+        elif spelled.isdecimal() and moves:
+            raise InputError(f"Type a number from 1 to {len(moves)}.")
+        else:
+            raise unknown("move", line[:40], [*moves, *COMMANDS])
+        return None
+
+    def _save(self, name: str) -> None:
+        spare = (Path(f"{self._match.variant.game.name}-{number}.json") for number in itertools.count(1))
+        path = user_path(name) if name else self._file or next(path for path in spare if not path.exists())
+        if "\0" in name or (path.exists() and path != self._file):
+            raise InputError(f"{path} exists already, or is no file name. Give another.")
+        GameRecord(self._match, self._seat).save(path)
+        self._file = path
+        print(printable(f"Saved {path}"))

@@ -1,0 +1,97 @@
+"""The two kinds of agent, and the one place where either is asked for its moves."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from ...support import InputError, Picklable
+from ..jit.compiler import compile_driver
+from .drivers import FORFEIT
+from .state_batch import StateBatch
+
+
+@runtime_checkable
+class ArrayAgent(Protocol):
+    """Picks an action for each row of observations and masks."""
+
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> Any: ...
+
+
+@runtime_checkable
+class PositionAgent(Protocol):
+    """Reads positions directly, and is trusted to use only what the seat to act may know."""
+
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
+
+
+Agent = ArrayAgent | PositionAgent
+
+
+class RandomAgent(Picklable):
+    """Picks uniformly among the legal actions."""
+
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        masks = np.ascontiguousarray(masks, np.int8)
+        actions = np.empty(masks.shape[:-1], np.int64)
+        _picker()(masks.reshape(-1, masks.shape[-1]), rng.random(actions.size), actions.reshape(-1))
+        return actions[()]
+
+    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return self.act(slots, batch.masks[slots], rng)
+
+
+@functools.cache
+def _picker() -> Callable[..., None]:
+    def pick(masks: Any, uniform: Any, actions: Any) -> None:
+        # Counting has no branch for the processor to mispredict.
+        for row in range(len(masks)):
+            legal = so_far = action = 0
+            for index in range(masks.shape[1]):
+                legal += masks[row, index]
+            wanted = int(uniform[row] * legal)
+            for index in range(masks.shape[1]):
+                so_far += masks[row, index]
+                action += so_far <= wanted
+            actions[row] = action if legal else 0
+
+    return compile_driver(pick, "", "random")
+
+
+def is_agent(candidate: object) -> bool:
+    return callable(getattr(candidate, "act", None)) or _reads_positions(candidate)
+
+
+def is_neural(agent: object) -> bool:
+    """Whether it is one of our networks. Asking by class would import torch."""
+    return hasattr(agent, "network") and hasattr(agent, "judge")
+
+
+def _reads_positions(agent: object) -> bool:
+    # A user's agent may well have a `choose` of its own, so `act` wins. The random agent is spared observing.
+    return type(agent) is RandomAgent or (not hasattr(agent, "act") and callable(getattr(agent, "choose", None)))
+
+
+def seat_agent(agent: Any, batch: StateBatch, taken: np.ndarray, slots: np.ndarray | None = None) -> None:
+    """Let an agent with a public identity announce it at the seats `taken[slot, seat]` of new games."""
+    if _reads_positions(agent) and hasattr(agent, "sit"):
+        rows, seats = np.nonzero(taken)
+        agent.sit(batch, rows if slots is None else slots[rows], seats)
+
+
+def ask(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The agent's actions, ready for `StateBatch.move`: one that does not exist becomes a forfeit."""
+    if _reads_positions(agent):
+        actions = np.asarray(agent.choose(batch, slots, rng))
+    else:
+        observations = batch.observe(slots)
+        actions = np.asarray(agent.act(observations, batch.masks[slots], rng))
+    if actions.shape != slots.shape or actions.dtype.kind not in "iu":
+        raise InputError(
+            f"An agent must return one integer action for each of its {len(slots)} observation(s), "
+            f"not {actions.dtype} values of shape {actions.shape}."
+        )
+    actions = actions.astype(np.int64)
+    actions[(actions < 0) | (actions >= batch.masks.shape[1])] = FORFEIT
+    return actions

@@ -1,0 +1,189 @@
+"""The loops that run a game's rules over many slots. Only these are compiled as entry points.
+
+Each takes the arrays of the whole batch first, then `slots`, then arrays with a row for each of `slots`.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..game import Game
+from ..jit.compiler import compile_driver, inlined, rule
+from ..records import clear, offsets_of, prefetch, set_word
+from ..rng import Stream, stream_start
+from ..state import NOBODY, is_in
+from .deals import following_deals
+
+FORFEIT = -1  # in place of an action
+
+# Columns of a batch's `flags`.
+OVER, TRUNCATED, ILLEGAL = range(3)
+
+
+class Drivers(NamedTuple):
+    start: Callable[..., None]
+    refresh: Callable[..., None]
+    move: Callable[..., None]
+    step: Callable[..., None]
+    observe: Callable[..., None]
+    measure: Callable[..., None]
+    redraw: Callable[..., None]
+
+
+class Repeated:
+    """A driver that is always given the same arrays. Once it proves busy, Numba is spared checking their types."""
+
+    BUSY = 256  # calls; finding the machine code costs about as much as that many checks
+
+    def __init__(self, driver: Any, *arguments: Any) -> None:
+        self._driver, self._arguments, self._calls = driver, arguments, 0
+
+    def call(self) -> None:
+        driver, arguments = self._driver, self._arguments
+        driver(*arguments)
+        self._calls += 1
+        if self._calls == self.BUSY and hasattr(driver, "overloads"):
+            compiled = driver.compile(tuple(map(driver.typeof_pyval, arguments)))
+            vars(self)["call"] = functools.partial(compiled, *arguments)
+
+
+@functools.cache
+def drivers_for(game: Game, compiled: bool) -> Drivers:
+    drivers = _write_drivers(game)
+    if not compiled:
+        return drivers
+    return Drivers(
+        *(compile_driver(loop, game.title, f"{game.name}.{name}") for name, loop in drivers._asdict().items())
+    )
+
+
+@functools.cache
+def stream_seeder(game: Game) -> Callable[[Any, int], None]:
+    """The rule `(s, seed)` that replaces all the luck in a state."""
+    offsets = np.array(offsets_of(Stream, game.state), np.int64)
+
+    @rule
+    def seed_streams(s: Any, seed: int) -> None:
+        for index in range(len(offsets)):
+            set_word(s, offsets[index], stream_start(seed, index))
+
+    return seed_streams
+
+
+@inlined
+def look_ahead(states: Any, slots: Any, index: int) -> None:
+    """Rules jump about in a state, so in a large batch they would otherwise wait on memory at each jump."""
+    if index + 1 < len(slots):
+        prefetch(states[slots[index + 1]])
+
+
+def _write_drivers(game: Game) -> Drivers:
+    setup, legal, apply, forfeit, payoff = game.setup, game.legal, game.apply, game.forfeit, game.payoff
+    observe_seat, measure_seat, redraw_unknown = game.observe, game.measure, game.redraw
+    seed_streams, action_count = stream_seeder(game), len(game.actions)
+
+    @inlined
+    def publish(s: Any, kit: Any, slot: int, masks: Any, to_act: Any, flags: Any) -> None:
+        mask = masks[slot]
+        for action in range(action_count):
+            mask[action] = 0
+        if not s.over:
+            if not 0 <= s.to_act < s.seats:
+                raise AssertionError("to_act must be a seat until the game is over")
+            legal(s, kit, s.to_act, mask)
+        to_act[slot] = NOBODY if s.over else s.to_act
+        flags[slot, OVER] = s.over
+        flags[slot, TRUNCATED] = s.truncated
+
+    @inlined
+    def deal(s: Any, kit: Any, number: int, payoffs: Any, playing: Any) -> None:
+        clear(s)
+        s.seats = s.seats_in = len(payoffs)
+        seed_streams(s, number)
+        setup(s, kit)
+        for seat in range(len(payoffs)):
+            payoffs[seat], playing[seat] = 0.0, True
+
+    @inlined
+    def pay(s: Any, kit: Any, payoffs: Any, playing: Any) -> None:
+        for seat in range(len(payoffs)):
+            payoffs[seat], playing[seat] = payoff(s, kit, seat), is_in(s, seat) and not s.over
+
+    @inlined
+    def play(s: Any, kit: Any, action: int, mask: Any, payoffs: Any, playing: Any) -> bool:
+        """Whether the move was a forfeit."""
+        if s.over:
+            return False
+        illegal = action == FORFEIT or not mask[action]
+        if illegal:
+            if not mask.any():
+                raise AssertionError("legal must mark an action until the game is over")
+            forfeit(s, kit, s.to_act)
+        else:
+            apply(s, kit, action)
+        pay(s, kit, payoffs, playing)
+        return illegal
+
+    def start(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any, slots: Any
+    ) -> None:
+        for slot in slots:
+            deal(states[slot], kits[0], deals[slot], payoffs[slot], playing[slot])
+            publish(states[slot], kits[0], slot, masks, to_act, flags)
+            flags[slot, ILLEGAL] = False
+
+    def refresh(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, slots: Any
+    ) -> None:
+        for slot in slots:
+            pay(states[slot], kits[0], payoffs[slot], playing[slot])
+            publish(states[slot], kits[0], slot, masks, to_act, flags)
+
+    def move(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any,
+        slots: Any, actions: Any,
+    ) -> None:  # fmt: skip
+        for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
+            s = states[slot]
+            flags[slot, ILLEGAL] = play(s, kits[0], actions[index], masks[slot], payoffs[slot], playing[slot])
+            publish(s, kits[0], slot, masks, to_act, flags)
+
+    def step(
+        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
+        autoreset: bool, slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
+    ) -> None:  # fmt: skip
+        """`move`, its report and the next deal, all while the state is in the processor's cache."""
+        for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
+            s, totals = states[slot], payoffs[slot]
+            for seat in range(len(totals)):
+                rewards[index, seat] = totals[seat]
+            illegal[index] = play(s, kits[0], actions[index], masks[slot], totals, playing[slot])
+            for seat in range(len(totals)):
+                rewards[index, seat] = totals[seat] - rewards[index, seat]
+            terminated[index], truncated[index] = s.over != s.truncated, s.truncated
+            if autoreset and s.over:
+                deals[slot] = following_deals(deals[slot])
+                deal(s, kits[0], deals[slot], totals, playing[slot])
+            publish(s, kits[0], slot, masks, to_act, flags)
+
+    def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
+        for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
+            clear(observations[index])
+            observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
+
+    def measure(states: Any, kits: Any, slots: Any, seats: Any, figures: Any) -> None:
+        for index, slot in enumerate(slots):
+            clear(figures[index])
+            measure_seat(states[slot], kits[0], max(seats[index], 0), figures[index])
+
+    def redraw(states: Any, kits: Any, slots: Any, seats: Any, seeds: Any) -> None:
+        for index, slot in enumerate(slots):
+            seed_streams(states[slot], seeds[index])
+            redraw_unknown(states[slot], kits[0], seats[index])
+
+    return Drivers(start, refresh, move, step, observe, measure, redraw)

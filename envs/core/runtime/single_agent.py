@@ -1,0 +1,129 @@
+"""Games seen from one seat, with agents playing the others. A solo game is the case with no others."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...support import InputError, Picklable, whole_number
+from ..game import Variant
+from .agent import Agent, ask, is_agent, seat_agent
+from .deals import following_deals
+from .state_batch import StateBatch, Step
+
+OURS = -1  # in `seating`, the caller's seat
+FORCED = -2
+MAX_DEALS_WITHOUT_A_MOVE = 100
+
+
+class SingleAgentBatch(Picklable):
+    """A step runs from one of the caller's decisions to the next, and sums the rewards in between.
+
+    `opponents` is one agent for every other seat, or one for each, clockwise from the caller.
+    With `skip_forced`, nobody is asked when there is only one legal action.
+    """
+
+    renamed_attributes: ClassVar = {"positions": "batch"}
+
+    def __init__(
+        self,
+        variant: Variant,
+        size: int,
+        opponents: Agent | Sequence[Agent] = (),
+        seat: int | None = None,
+        strict: bool = False,
+        skip_forced: bool = False,
+        threads: int | None = 1,
+    ) -> None:
+        self.batch = StateBatch(variant, size, threads=threads)
+        self.variant = variant
+        self.opponents = self._check_opponents(opponents)
+        self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, variant.seats - 1)
+        self.strict, self.skip_forced = strict, skip_forced
+        self.rng = np.random.default_rng()
+        self.seats = np.zeros(len(self.batch), np.int64)
+        self.seating = np.full((len(self.batch), variant.seats), OURS)  # indexes into `opponents`
+        self.done = np.ones(len(self.batch), np.bool_)
+
+    def _check_opponents(self, opponents: Any) -> list[Agent]:
+        others = self.variant.seats - 1
+        agents = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+        if others == 0 and agents:
+            raise InputError(f"{self.variant.game.name} is a solo game: it takes no opponents.")
+        if others and len(agents) not in (1, others):
+            raise InputError(f"Give one opponent for all other seats or {others}, not {len(agents)}.")
+        for agent in agents:
+            if not is_agent(agent):
+                raise InputError(f"{agent!r} is not an agent: it needs act(observations, masks, rng).")
+        return agents
+
+    def seed(self, rng: np.random.Generator) -> None:
+        """Give seats and opponents a generator of their own, drawn from `rng`."""
+        self.rng = np.random.default_rng(rng.integers(2**63))
+
+    def start(self, slots: np.ndarray, deals: np.ndarray, options: Mapping[str, Any] | None = None) -> None:
+        """Deal new games and play them up to the caller's first decision."""
+        for _ in range(MAX_DEALS_WITHOUT_A_MOVE):
+            self.batch.start(slots, deals, options)
+            self.done[slots] = False
+            if self.variant.seats == 1 and not self.skip_forced:
+                return
+            self._take_seats(slots)
+            self._let_others_play(slots)
+            slots = slots[~self.batch.playing[slots, self.seats[slots]]]
+            if not slots.size:
+                return
+            deals = following_deals(self.batch.deals[slots])
+        raise InputError("These games keep ending before this seat has a move. Check the opponents.")
+
+    def restart(self, slots: np.ndarray) -> None:
+        self.start(slots, following_deals(self.batch.deals[slots]))
+
+    def choose_opponents(self, slots: np.ndarray) -> np.ndarray:
+        """An index into `opponents` for each seat of `slots`. The caller's own is ignored."""
+        clockwise = (np.arange(self.variant.seats) - self.seats[slots, None]) % self.variant.seats
+        return (clockwise - 1) % max(len(self.opponents), 1)
+
+    def _take_seats(self, slots: np.ndarray) -> None:
+        drawn = self.rng.integers(self.variant.seats, size=len(slots))
+        self.seats[slots] = drawn if self.fixed_seat is None else self.fixed_seat
+        self.seating[slots] = self.choose_opponents(slots)
+        self.seating[slots, self.seats[slots]] = OURS
+        seating = self.seating[slots]
+        for index in np.unique(seating[seating != OURS]):
+            seat_agent(self.opponents[index], self.batch, seating == index, slots)
+
+    def step(self, slots: np.ndarray, actions: Any) -> Step:
+        batch, seats = self.batch, self.seats[slots]
+        actions = batch.check_actions(slots, actions, self.strict)
+        paid = batch.payoffs[slots, seats]
+        batch.move(slots, actions)
+        illegal = batch.illegal[slots]
+        if self.variant.seats > 1 or self.skip_forced:
+            self._let_others_play(slots)
+        self.done[slots] = done = ~batch.playing[slots, seats]
+        truncated = batch.truncated[slots]
+        return Step(batch.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
+
+    def observe(self, slots: np.ndarray) -> np.ndarray:
+        return self.batch.observe(slots, self.seats[slots])
+
+    def masks(self) -> np.ndarray:
+        """A new array; all zero where the caller's game is done."""
+        masks = self.batch.masks.copy()
+        masks[self.done] = 0
+        return masks
+
+    def _let_others_play(self, slots: np.ndarray) -> None:
+        batch = self.batch
+        while (slots := slots[batch.playing[slots, self.seats[slots]]]).size:
+            movers = self.seating[slots, batch.to_act[slots]]
+            if self.skip_forced:
+                movers[batch.masks[slots].sum(axis=1) == 1] = FORCED
+            slots, movers = slots[movers != OURS], movers[movers != OURS]
+            for mover in np.unique(movers):
+                theirs = slots[movers == mover]
+                if mover == FORCED:
+                    batch.move(theirs, batch.masks[theirs].argmax(axis=1))
+                else:
+                    batch.move(theirs, ask(self.opponents[mover], batch, theirs, self.rng))

@@ -1,0 +1,229 @@
+"""Many positions of one game in one array. Every environment, arena and trainer plays through this."""
+
+import json
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, NoReturn, Self
+
+import numpy as np
+
+from ...support import InputError, Picklable, RuleFault, whole_number
+from ..features import Features, scalar_of, size_of
+from ..game import Variant, View
+from ..records import array_dtype, blanks
+from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, Drivers, Repeated, drivers_for
+from .threads import spread, threads_for
+
+MAX_SLOTS = 2**18
+FAULTS = (IndexError, ArithmeticError, AssertionError)
+BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
+
+
+class IllegalActionError(InputError):
+    """An action that the rules do not allow now, given with `strict=True`."""
+
+
+class Step(NamedTuple):
+    """What one step did in each slot."""
+
+    rewards: np.ndarray
+    terminated: np.ndarray
+    truncated: np.ndarray
+    illegal_action: np.ndarray
+
+
+class StateBatch(Picklable):
+    """`slots` arguments are int64 arrays of slot numbers; results follow their order."""
+
+    ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
+    threads = 1  # for pickles that name none
+
+    def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
+        size = whole_number("The number of slots", size, 1, MAX_SLOTS)
+        self.variant = variant
+        self.compiled, self.threads = compiled, threads_for(size, array_dtype(variant.game.state).itemsize, threads)
+        self.all = np.arange(size)
+        self.states = blanks(variant.game.state, size)
+        self.deals = np.zeros(size, np.int64)
+        self.masks = np.zeros((size, len(variant.game.actions)), np.int8)
+        self.to_act = np.zeros(size, np.int64)
+        self.flags = np.zeros((size, 3), np.bool_)
+        self.payoffs = np.zeros((size, variant.seats))  # each seat's total so far
+        self.playing = np.zeros((size, variant.seats), np.bool_)
+        self._bind()
+
+    def _bind(self) -> None:
+        """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
+        game = self.variant.game
+        self._drivers: Drivers = drivers_for(game, self.compiled)
+        self._arrays = (self.states, self.variant.kits, self.masks, self.to_act, self.flags, self.payoffs, self.playing)
+        self._number, self._seen = np.zeros(1, np.int64), blanks(game.observation, 1)
+        self._seen_flat = self._seen.view(scalar_of(game.observation))
+        self._move_one = Repeated(self._drivers.move, *self._arrays, self.all, self._number)
+        self._observe_one = Repeated(self._drivers.observe, *self._arrays[:2], self.all, self._number, self._seen)
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.states = self.states.view(array_dtype(self.variant.game.state)).reshape(-1)
+        self._bind()
+
+    @property
+    def over(self) -> np.ndarray:
+        return self.flags[:, OVER]
+
+    @property
+    def truncated(self) -> np.ndarray:
+        return self.flags[:, TRUNCATED]
+
+    @property
+    def illegal(self) -> np.ndarray:
+        """Whether each slot's last move was a forfeit."""
+        return self.flags[:, ILLEGAL]
+
+    @property
+    def places(self) -> np.ndarray:
+        """Each seat's finishing place; 1 for those still in."""
+        return np.maximum(self.states["lost_in_place"][:, : self.variant.seats], 1)
+
+    def start(self, slots: np.ndarray, deals: np.ndarray, options: Mapping[str, Any] | None = None) -> None:
+        """Deal new games. `options` fixes parts of the deal, in games that offer that."""
+        if options:
+            # Tried on a spare state first, so that bad options cost no game in progress.
+            spare = StateBatch(self.variant, 1, self.compiled)
+            spare.start(spare.all, spare.deals)
+            self.variant.game.arrange(spare.states[0], self.variant.kit, options)
+        self.deals[slots] = deals
+        self.run(self._drivers.start, (*self._arrays, self.deals), slots)
+        if options:
+            for slot in slots:
+                self.variant.game.arrange(self.states[slot], self.variant.kit, options)
+            self.refresh(slots)
+
+    def refresh(self, slots: np.ndarray) -> None:
+        """Bring masks, turns and payoffs up to date after states were edited directly."""
+        self.run(self._drivers.refresh, self._arrays, slots)
+
+    def check_actions(self, slots: np.ndarray, actions: Any, strict: bool = False) -> np.ndarray:
+        """Users' `actions` as an array that `move` may be given. A finished game's action is ignored."""
+        given = np.asarray(actions)
+        if given.shape != slots.shape or given.dtype.kind not in "iu":
+            raise InputError(
+                f"Expected {len(slots)} integer action(s), not {given.dtype} values of shape {given.shape}."
+            )
+        count = self.masks.shape[1]
+        if len(given) and given.astype(np.uint64).max() >= count:  # a negative one wraps to a huge one
+            given = np.where(self.over[slots], 0, given)
+            if (wrong := given[(given < 0) | (given >= count)]).size:
+                raise InputError(f"Action {wrong[0]} is out of range: actions run from 0 to {count - 1}.")
+        if strict and (refused := (self.masks[slots, given] == 0) & ~self.over[slots]).any():
+            slot, action = slots[refused][0], given[refused][0]
+            where = f" in slot {slot}" if len(self) > 1 else ""
+            raise IllegalActionError(
+                f"{self.variant.game.action_names[action]!r} is not legal{where}. "
+                f"Legal actions: {', '.join(self.legal_names(slot))}."
+            )
+        return np.ascontiguousarray(given, np.int64)
+
+    def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
+        """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
+        self.run(self._drivers.move, self._arrays, slots, actions)
+
+    def move_one(self, action: int, strict: bool) -> None:
+        """Check and apply an action in a batch of one."""
+        if not 0 <= action < self.masks.shape[1] or (strict and not self.masks[0, action]):
+            action = self.check_actions(self.all, [action], strict)[0]
+        self._number[0] = action
+        self._repeat(self._move_one)
+
+    def step(self, actions: np.ndarray, autoreset: bool) -> Step:
+        """`move` in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
+        count = len(self.all)
+        step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
+        self.run(self._drivers.step, (*self._arrays, self.deals, autoreset), self.all, actions, *step)
+        return step
+
+    def forfeit(self, slots: np.ndarray) -> None:
+        self.move(slots, np.full(len(slots), FORFEIT))
+
+    def observe(self, slots: np.ndarray, seats: np.ndarray | None = None) -> np.ndarray:
+        """A new array of observations, by default those of the seats to act."""
+        if seats is None:
+            seats = self.to_act if slots is self.all else self.to_act[slots]
+        return self._write(self._drivers.observe, self.variant.game.observation, slots, seats)
+
+    def observe_one(self, seat: int) -> np.ndarray:
+        """A new observation, in a batch of one."""
+        self._number[0] = seat
+        self._repeat(self._observe_one)
+        return self._seen_flat.copy()
+
+    def measure(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
+        """The game's own figures for `seats`, a row for each slot."""
+        return self._write(self._drivers.measure, self.variant.game.figures, slots, seats)
+
+    def redraw(self, slots: np.ndarray, seats: np.ndarray, rng: np.random.Generator) -> None:
+        """Replace all that `seats` cannot know, future luck included, with a fitting random guess."""
+        seeds = rng.integers(2**63, size=len(slots), dtype=np.int64)
+        self.run(self._drivers.redraw, self._arrays[:2], slots, seats, seeds)
+        self.refresh(slots)
+
+    def view(self, slot: int, seat: int) -> View:
+        view = self.variant.game.view(self.states[slot], self.variant, int(seat))
+        if getattr(self.variant.game.view, "__module__", "").startswith(BUILT_IN_MODULES):
+            return view
+        # A field of the state is a NumPy value, which is easily left in a user's view.
+        return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
+
+    def arrangement(self, slot: int) -> dict[str, Any]:
+        """The options for `start` that would repeat what agents announced as they sat down."""
+        describe = self.variant.game.arrangement
+        return describe(self.states[slot]) if describe else {}
+
+    def legal_names(self, slot: int) -> list[str]:
+        names = self.variant.game.action_names
+        return [names[action] for action in np.flatnonzero(self.masks[slot])]
+
+    def copy(self, slots: np.ndarray) -> Self:
+        """Independent copies of `slots`, numbered from 0."""
+        twin = object.__new__(type(self))
+        arrays = {name: array[slots] for name, array in self.snapshot().items()}
+        twin.__setstate__(self.__getstate__() | arrays | {"all": np.arange(len(slots))})
+        return twin
+
+    def snapshot(self) -> dict[str, np.ndarray]:
+        """The live arrays, with states as plain integers: writing to them restores the positions."""
+        words = self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
+        return {name: words if name == "states" else getattr(self, name) for name in self.ARRAYS}
+
+    def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
+        """Call a driver, on several threads if there are slots enough."""
+        try:
+            return driver(*whole, *rows) if self.threads == 1 else spread(driver, self.threads, whole, rows)
+        except FAULTS as error:
+            self._blame_a_rule(error)
+
+    def _repeat(self, repeated: Repeated) -> None:
+        try:
+            repeated.call()
+        except FAULTS as error:
+            self._blame_a_rule(error)
+
+    def _blame_a_rule(self, error: Exception) -> NoReturn:
+        if not self.compiled:
+            raise error
+        raise RuleFault(
+            f"A rule of {self.variant.game.title} raised {type(error).__name__}: {error}. "
+            "Compiled code keeps no line numbers; run again with NUMBA_DISABLE_JIT=1 to see the line."
+        ) from error
+
+    def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
+        rows = np.empty((len(slots), size_of(record)), scalar_of(record))
+        if rows.size:
+            self.run(driver, self._arrays[:2], slots, seats, np.frombuffer(rows, array_dtype(record)))
+        return rows

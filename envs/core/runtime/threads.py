@@ -1,0 +1,49 @@
+"""Sharing a driver's slots among threads. Slots are independent, so the thread count changes no result."""
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
+from typing import Any
+
+from ...support import whole_number
+
+MAX_THREADS = 256
+SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
+LEAST_SLOTS_A_THREAD = 128  # waking a thread takes as long as about this many steps
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threads_for(slots: int, state_bytes: int, threads: object) -> int:
+    """With None, one for every few thousand slots or dozen MiB of states. Less steps about as fast on one."""
+    if threads is None:
+        worthwhile = max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD, 1)
+        return min(worthwhile, usable_cores())
+    return whole_number("threads", threads, 1, MAX_THREADS)
+
+
+@functools.cache
+def _helpers(_process: int) -> ThreadPoolExecutor:
+    """One pool for each process, because threads do not survive a fork."""
+    return ThreadPoolExecutor(MAX_THREADS - 1, "clockwork")
+
+
+def spread(driver: Callable[..., None], threads: int, whole: Sequence[Any], rows: Sequence[Any]) -> None:
+    """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
+    count = len(rows[0])
+    parts = min(threads, count // LEAST_SLOTS_A_THREAD)
+    if parts <= 1:
+        return driver(*whole, *rows)
+    edges = (count * part // parts for part in range(parts + 1))
+    ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
+    running = [_helpers(os.getpid()).submit(driver, *whole, *stretch) for stretch in theirs]
+    try:
+        driver(*whole, *ours)
+    finally:
+        wait(running)
+    for job in running:
+        job.result()

@@ -1,0 +1,1 @@
+"""The campaign's readable view, and the text and pictures made from it."""

@@ -1,0 +1,118 @@
+"""The state of a campaign in short phrases, for both text and pictures."""
+
+from ....core import View
+from ...display import phrases
+from ...display.naming import SIDE_LETTERS, label, piece_in, title
+from ...display.phrases import counted, player
+from ..components.schema import CampaignComponents
+from .card_text import outcome_text, risk_text
+
+PROMPTS = {
+    "escort": "may escort {unit}",
+    "run-stranger": "picks the target of {unit}",
+    "restart": "may restart the battle: every fleet is short of {threshold}%",
+}
+STAKES = {"ship": "wreck it", "station": "capture it", "landing": "take it", "trial": "keep it"}
+
+
+def chapter(view: View) -> str:
+    campaign = view["campaign"]
+    return f"Battle {campaign['chapter']} of {campaign['chapters']}: {title(campaign['name'])}"
+
+
+def headline(view: View) -> str:
+    question, campaign = view["question"], view["campaign"]
+    if view["over"]:
+        short = campaign["scored"] and all(legacy["total"] < campaign["threshold"] for legacy in campaign["seats"])
+        ending = f"Every fleet is short of {campaign['threshold']}%" if short else "The campaign is over"
+        return f"{ending}. {phrases.headline(view)}"
+    if question["asks"] not in PROMPTS:
+        return phrases.headline(view)
+    unit = question["unit"] and label(view, question["unit"])
+    prompt = PROMPTS[question["asks"]].format(unit=unit, threshold=campaign["threshold"])
+    return f"{player(view, question['seat'])} {prompt}"
+
+
+def legacy_notes(view: View, legacy: View) -> str:
+    if not legacy["playing"] and not view["over"]:
+        return "out"
+    notes = [f"{legacy['branch']} branch"] * (legacy["branch"] != "opening")
+    if losses := legacy["story_losses"]:
+        notes.append(f"{losses} Story Loss" + "es" * (losses > 1))
+    if young := sum(legacy["reinforcements"].values()):
+        notes.append(counted(young, "reinforcement"))
+    if legacy["recruit"]:
+        notes.append(f"{title(legacy['recruit'])} joins")
+    return ", ".join(notes)
+
+
+def latest_card(view: View, components: CampaignComponents) -> tuple[str, str]:
+    """Which card it was, and what it did."""
+    campaign = view["campaign"]
+    if not (drawn := campaign["latest_card"]):
+        return "No card drawn yet", ""
+    card = next(card for card in components.decks[drawn["deck"]] if card.name == drawn["name"])
+    now = campaign["sidebar"]["main_round"] if campaign["sidebar"] else view["round"]
+    when = f"round {drawn['round']}" if drawn["round"] <= now else "an earlier battle"
+    name = f"{title(drawn['deck']).removesuffix('s')}: {title(card.name)} ({SIDE_LETTERS[drawn['seat']]}, {when})"
+    return name, outcome_text(card, components, drawn["outcome"])
+
+
+def cards_left(view: View) -> str:
+    left = view["campaign"]["cards_left"].items()
+    return "Left: " + ", ".join(counted(count, title(deck).removesuffix("s")) for deck, count in left)
+
+
+def stranger_in(view: View, piece: str) -> View | None:
+    return next((stranger for stranger in view["campaign"]["strangers"] if stranger["id"] == piece), None)
+
+
+def destination(stranger: View) -> str:
+    return stranger["goal"]["site"] or "{},{}".format(*stranger["goal"]["hex"])
+
+
+def payment(stranger: View) -> str:
+    return "{omnium} Omnium and {percent}%".format(**stranger["payment"])
+
+
+def _conduct(view: View, stranger: View) -> str:
+    conduct, owner = stranger["conduct"], SIDE_LETTERS[piece_in(view, stranger["id"])["owner"]]
+    if price := stranger["reactivation"]:
+        return f"derelict, {price['omnium']} Omnium to reactivate{risk_text(price['risk_percent'])}"
+    if conduct == "allied":
+        return f"allied to {owner}"
+    rounds = counted(stranger["countdown"]["rounds"], "round")
+    stay = f"{rounds} left" if stranger["countdown"]["running"] else f"to stay {rounds}"
+    if conduct == "roamer":
+        return f"hostile, roams the {stranger['quadrant']}, {stay}"
+    if conduct == "escort":
+        escort = "unescorted" if owner == "X" else f"escorted by {owner}"
+        return f"{escort}, bound for {destination(stranger)}, {stay}" + f", pays {payment(stranger)}" * (owner != "X")
+    return f"{'neutral' if conduct == 'neutral' else 'hostile'}, bound for {destination(stranger)}, {stay}"
+
+
+def strangers(view: View) -> list[str]:
+    """Those that are alike share a line."""
+    alike: dict[str, list[str]] = {}
+    for stranger in view["campaign"]["strangers"]:
+        words = f"{title(piece_in(view, stranger['id'])['card'])}: {_conduct(view, stranger)}"
+        alike.setdefault(words, []).append(stranger["id"])
+    return [f"{' '.join(ids)} {words}" for words, ids in alike.items()]
+
+
+def sidebar(view: View) -> list[str]:
+    """Who boards what, what is at stake, and where the main battle stands."""
+    fight = view["campaign"]["sidebar"]
+    unit, target = (piece and f"{piece['id']} {title(piece['name'])}" for piece in (fight["unit"], fight["target"]))
+    ours, theirs = (
+        f"{SIDE_LETTERS[party['side']]} {party['percentage']}%" for party in (fight["attacker"], fight["defender"])
+    )
+    deed = f"{unit} {'lands on' if fight['kind'] == 'landing' else 'boards'}" if unit else "The trial of"
+    scores = ", ".join(
+        f"{SIDE_LETTERS[seat]} {legacy['this_battle']}%" for seat, legacy in enumerate(view["campaign"]["seats"])
+    )
+    return [
+        f"{deed} {target}",
+        f"{ours} against {theirs}. {SIDE_LETTERS[fight['attacker']['side']]} must end ahead to {STAKES[fight['kind']]}",
+        f"Main battle: {title(fight['main_scenario'])}, round {fight['main_round']}, {scores}",
+    ]

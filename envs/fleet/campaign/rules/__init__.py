@@ -1,0 +1,5 @@
+"""The campaign's rules."""
+
+from ....support import moved_names
+
+__getattr__ = moved_names(__name__)

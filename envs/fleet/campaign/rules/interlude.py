@@ -1,0 +1,112 @@
+"""What happens between two rounds of a campaign's battle."""
+
+from ....core import is_in, next_in, rule
+from ...rules.board import apart, commission
+from ...rules.combat import inflict
+from ...rules.dice import check
+from ...rules.scoring import is_present
+from ...rules.units import card_of, fielded, is_foe, listed
+from ...state import Battle, Task
+from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, Damage, Landmark, Stat, Status, Terrain
+from ..components.kit import CampaignKit
+from ..state import Campaign, reach
+from ..vocabulary import Deck, Milestone, Step
+from . import strangers
+from .decks import draw_card, push_part, take_effect
+
+ROUNDS_AN_EVENT = 3  # R45
+FLARE_REACH = 2
+
+
+@rule
+def reinforce(s: Campaign, b: Battle, kit: CampaignKit, seat: int) -> None:
+    """R133, G74: a Nursery's young take the place of lost ships, so the deployment limits hold."""
+    spare = s.legacies[seat].reinforcements
+    for slot in range(seat * BERTHS, (seat + 1) * BERTHS):
+        unit, card = b.units[slot], card_of(b, kit.battle, slot)
+        lost = unit.status == Status.WRECKED or unit.status == Status.LOST
+        if lost and spare[card.hull] > 0 and card.faction == b.fleets[seat].faction and not card.tags.maven:
+            spare[card.hull] -= 1
+            commission(b, kit.battle, slot, unit.card, seat)
+            s.has_boarded[slot] = False
+            reach(s, Milestone.NURSERY_REINFORCEMENT, 1)
+
+
+@rule
+def begin_interlude(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """Hazards, strangers' countdowns, exploration, Terrible Days, and then an Event if one is due."""
+    if b.rounds % ROUNDS_AN_EVENT == 0:
+        s.drawer = next_in(s, s.drawer)
+        push_part(b, Step.DRAW, s.drawer, NONE, Deck.EVENTS.value)
+    for seat in range(s.seats - 1, -1, -1):
+        if not is_in(s, seat):
+            continue
+        legacy = s.legacies[seat]
+        if b.fleets[seat].stranded and is_present(b, seat):
+            push_part(
+                b,
+                Step.DRAW_TERRIBLE,
+                seat,
+                NONE,
+                Deck.EVENTS.value if legacy.terrible_days % 2 else Deck.ENCOUNTERS.value,
+            )
+            legacy.terrible_days += 1
+        reinforce(s, b, kit, seat)
+    for step in (Step.EXPLORE, Step.STRANGERS, Step.HAZARDS):
+        push_part(b, step, NONE, 0, 0)
+
+
+@rule
+def is_exposed(b: Battle, slot: int, flare: bool) -> bool:
+    exposed = not flare and b.terrain[b.units[slot].hex] == Terrain.HAZARD
+    for index in range(b.site_count if flare else 0):
+        exposed = exposed or (
+            b.sites[index].kind == Landmark.STAR and apart(b, slot, FIRST_SITE + index) <= FLARE_REACH
+        )
+    return exposed
+
+
+@rule
+def weather(b: Battle, kit: CampaignKit, flare: bool, first: int, damage: int) -> None:
+    """Harm the next unit that is on a hazard, or near a flaring star. R3: a YAR save avoids it."""
+    for place in range(first, b.listed):
+        slot = listed(b, place)
+        if is_foe(b, kit.battle, NONE, slot) and is_exposed(b, slot, flare):
+            push_part(b, Step.FLARE if flare else Step.HAZARDS, NONE, place + 1, damage)
+            if not check(b, kit.battle, slot, Stat.YAR.value, kit.hazard_dc):
+                inflict(b, kit.battle, NONE, slot, damage if flare else kit.hazard_damage, Damage.UNIVERSAL, 0)
+            return
+
+
+@rule
+def explore(b: Battle) -> None:
+    """G12: the first unit in turn order beside an unexplored Rhexis, foundry or body draws for it."""
+    for index in range(b.site_count):
+        site = b.sites[index]
+        marked = site.kind == Landmark.RHEXIS or site.kind == Landmark.FOUNDRY or site.kind == Landmark.BODY
+        for place in range(b.listed if marked and not site.explored else 0):
+            slot = listed(b, place)
+            if slot < FIRST_STRANGER and fielded(b, slot) and apart(b, slot, FIRST_SITE + index) == 1:
+                site.explored = True
+                push_part(b, Step.EXPLORE, NONE, 0, 0)
+                push_part(b, Step.DRAW, b.units[slot].owner, slot, Deck.EXPLORATIONS.value)
+                return
+
+
+@rule
+def take_part(s: Campaign, b: Battle, kit: CampaignKit, task: Task) -> None:
+    """`task` is off the agenda, and the next push overwrites it."""
+    step, seat, slot, amount = task.target, task.seat, task.unit, task.amount
+    if step == NONE:
+        begin_interlude(s, b, kit)
+    elif step == Step.HAZARDS or step == Step.FLARE:
+        weather(b, kit, step == Step.FLARE, slot, amount)
+    elif step == Step.STRANGERS:
+        for berth in range(FIRST_STRANGER, FIRST_SITE):
+            strangers.tend(s, b, berth)
+    elif step == Step.EXPLORE:
+        explore(b)
+    elif step == Step.EFFECT:
+        take_effect(s, b, kit, seat, slot, amount)
+    else:
+        draw_card(s, b, kit, amount, seat, slot, step == Step.DRAW_TERRIBLE)

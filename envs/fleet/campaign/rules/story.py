@@ -1,0 +1,161 @@
+"""Four battles in a row: branches, thresholds and the end (R35, R41 to R43)."""
+
+from ....core import blank, copy_into, crown, is_in, knock_out, rule
+from ...rules.agenda import push
+from ...rules.board import take_off
+from ...rules.layout import draw_faction, lay_out, raise_fleet
+from ...rules.scoring import CAP, score, standing
+from ...rules.units import card_of, fielded, is_player
+from ...state import Battle, Fortune
+from ...vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, SLOTS, Status, Verb
+from ..components.kit import CampaignKit
+from ..state import Campaign, Legacy, reach
+from ..vocabulary import CHAPTERS, MAIN, SIDEBAR, Branch, Milestone, Step
+from .decks import push_part
+from .legacy import carry_fleet, hatch_nurseries, salvage_afterwards
+from .sidebar import open_sidebar
+
+
+@rule
+def overall(legacy: Legacy) -> int:
+    """The highest total wins, and a tie goes to the fewest Story Losses."""
+    return 2 * CHAPTERS * legacy.total - legacy.story_losses
+
+
+@rule
+def end_campaign(s: Campaign) -> None:
+    crown(s, (overall(s.legacies[0]), overall(s.legacies[1]), overall(s.legacies[2]), overall(s.legacies[3])))
+
+
+@rule
+def branch_of(s: Campaign, last: Battle, seat: int) -> Branch:
+    """R35, or else the last battle's result. R43: for the fourth, the totals decide."""
+    fleet, ahead, final = last.fleets[seat], True, s.chapter == CHAPTERS - 1
+    for rival in range(s.seats):
+        if is_in(s, rival) and final:
+            ahead = ahead and s.legacies[seat].total >= s.legacies[rival].total
+        elif is_in(s, rival):
+            ahead = ahead and standing(fleet) >= standing(last.fleets[rival])
+    won = ahead if final else not fleet.story_lost and (ahead or fleet.slew_command != 0)
+    return Branch.VICTORY if won else Branch.DEFEAT
+
+
+@rule
+def set_aside(b: Battle, spare: Battle) -> None:
+    """Copy all of it but its dice. The idle sidebar holds the copy, because one on the stack compiles very slowly."""
+    dice = blank(Fortune)
+    copy_into(dice, spare.fortune)
+    copy_into(spare, b)
+    copy_into(spare.fortune, dice)
+
+
+@rule
+def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
+    b, last, chapter, grim = s.battles[MAIN], s.battles[SIDEBAR], kit.chapters[s.chapter], False
+    set_aside(b, last)
+    for seat in range(s.seats):
+        grim = grim or last.fleets[seat].story_lost != 0
+    number = last.scenario if s.replay else chapter.after_story_loss if grim else chapter.scenario
+    reach(s, Milestone.STORY_LOSS_MAP, int(number != chapter.scenario))
+    lay_out(b, kit.battle, number, s.seats)
+    for slot in range(SLOTS):
+        s.has_boarded[slot] = False
+    for seat in range(s.seats):
+        legacy, fleet = s.legacies[seat], b.fleets[seat]
+        if not is_in(s, seat):
+            continue
+        raise_fleet(b, kit.battle, seat, draw_faction(b, kit.battle, seat) if first else last.fleets[seat].faction)
+        if not first:
+            carry_fleet(s, last, b, kit.battle, seat)
+        if not first and not s.replay:
+            legacy.branch = branch_of(s, last, seat)
+        legacy.recruit, legacy.terrible_days = NONE, 0
+        fleet.omnium = last.fleets[seat].omnium if s.replay else fleet.omnium + chapter.terms[legacy.branch].omnium
+        fleet.cap += chapter.terms[legacy.branch].cap
+    s.scored = s.replay = False
+    s.latest.deck = NONE
+
+
+@rule
+def record_battle(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    s.scored = True
+    salvage_afterwards(s, b, kit.battle)
+    hatch_nurseries(s, b)
+    for seat in range(s.seats):
+        legacy = s.legacies[seat]
+        legacy.latest = score(b.fleets[seat])
+        legacy.total += legacy.latest
+        legacy.story_losses += b.fleets[seat].story_lost != 0
+
+
+@rule
+def try_a_vip(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
+    """R41: whether a VIP that joined during the battle now gets its own scenario."""
+    for slot in range(FIRST_STRANGER, FIRST_SITE):
+        side = b.units[slot].owner
+        allied = fielded(b, slot) and is_player(side) and not b.fleets[side].withdrawn
+        if allied and card_of(b, kit.battle, slot).tags.vip:
+            take_off(b, slot, Status.RETREATED)
+            open_sidebar(s, kit, side, NONE, slot)
+            return True
+    return False
+
+
+@rule
+def farthest_behind(s: Campaign) -> int:
+    last = NONE
+    for seat in range(s.seats):
+        if is_in(s, seat) and (last == NONE or s.legacies[seat].total < s.legacies[last].total):
+            last = seat
+    return last
+
+
+@rule
+def offer_restart(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """R42: every fleet has missed. Once a campaign, the one farthest behind may have the battle fought again."""
+    last = farthest_behind(s)
+    reachable = s.legacies[last].total - s.legacies[last].latest + CAP >= kit.chapters[s.chapter].threshold
+    b.over = False
+    push_part(b, Step.GAME_OVER, NONE, NONE, 0)
+    if reachable and not s.restarted:
+        push(b, Verb.RESTART, last, NONE, NONE, 0)
+
+
+@rule
+def restart(s: Campaign, b: Battle) -> None:
+    """The battle's Percentage is struck out. Its losses and gains stand."""
+    s.restarted = s.replay = b.over = True
+    for seat in range(s.seats):
+        s.legacies[seat].total -= s.legacies[seat].latest
+    reach(s, Milestone.RESTARTED, 1)
+
+
+@rule
+def passes_check(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
+    """R42: whether the campaign goes on. A fleet that misses the threshold while another makes it is out."""
+    threshold, passed = kit.chapters[s.chapter].threshold, 0
+    for seat in range(s.seats):
+        passed += is_in(s, seat) and s.legacies[seat].total >= threshold
+    reach(s, Milestone.THRESHOLD_MISSED, s.seats_in - passed)
+    if passed == 0:
+        offer_restart(s, b, kit)
+        return False
+    while s.seats_in > passed:
+        knock_out(s, farthest_behind(s))
+    if s.chapter + 1 == kit.chapter_count:
+        end_campaign(s)
+    return not s.over
+
+
+@rule
+def turn_the_page(s: Campaign, kit: CampaignKit) -> None:
+    """The next thing to happen while no main battle is being fought."""
+    b = s.battles[MAIN]
+    first = b.seats == 0
+    if not first and not s.replay:
+        if not s.scored:
+            record_battle(s, b, kit)
+        if try_a_vip(s, b, kit) or not passes_check(s, b, kit):
+            return
+        s.chapter += 1
+    open_chapter(s, kit, first)

@@ -1,0 +1,189 @@
+"""Units that no player brought: neutral, hostile and escort fleets, and derelicts (R48 to R55)."""
+
+from ....core import below, blank, is_in, next_in, rule
+from ...components.kit import Kit
+from ...hexes import CENTRE, HEXES, QUADRANT_NAMES, distance, quadrant
+from ...rules.agenda import allow_piece, push
+from ...rules.board import FAR, apart, commission, deploy, lift, take_off
+from ...rules.combat import fire
+from ...rules.movement import Reach, arrive, best_hex, survey
+from ...rules.scoring import earn
+from ...rules.units import card_of, fielded, is_foe, is_player, is_ready, listed, make_whole
+from ...rules.wrecks import leave_wreck
+from ...state import Battle
+from ...vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, STRANGERS, Status, Verb
+from ..components.kit import Effect
+from ..state import Campaign, Stranger, reach
+from ..vocabulary import MAIN, Conduct, Milestone
+from .terrain import random_hex
+
+QUADRANTS = len(QUADRANT_NAMES)
+PREY = 100  # R36: a stranded fleet's units count as this much nearer
+WAKINGS = (Conduct.NEUTRAL.value, Conduct.ALLIED.value, Conduct.ROAMER.value)  # G37
+WOKEN_ROUNDS = 4
+
+
+@rule
+def stranger(s: Campaign, slot: int) -> Stranger:
+    return s.strangers[slot - FIRST_STRANGER]
+
+
+@rule
+def is_derelict(s: Campaign, b: Battle, slot: int) -> bool:
+    is_wreck = FIRST_STRANGER <= slot < FIRST_SITE and b.units[slot].status == Status.WRECKED
+    return is_wreck and s.depth == MAIN and stranger(s, slot).conduct == Conduct.DERELICT
+
+
+@rule
+def free_berth(s: Campaign, b: Battle) -> int:
+    for slot in range(FIRST_STRANGER, FIRST_SITE):
+        if not fielded(b, slot) and not is_derelict(s, b, slot):
+            return slot
+    return NONE
+
+
+@rule
+def goal_of(b: Battle, effect: Effect, start: int) -> int:
+    """The farthest site of the kind that the card names. R48: otherwise the far side of the map."""
+    goal, farthest = 2 * CENTRE - start, 0
+    for index in range(b.site_count):
+        site = b.sites[index]
+        if site.kind == effect.goal and distance(site.hex, start) > farthest:
+            goal, farthest = site.hex, distance(site.hex, start)
+    return goal
+
+
+@rule
+def spawn(s: Campaign, b: Battle, kit: Kit, effect: Effect, seat: int) -> None:
+    """As many as there are berths and hexes for."""
+    within = below(s.happenings, QUADRANTS) if effect.quadrant == NONE else effect.quadrant
+    for _ in range(effect.amount):
+        slot, start = free_berth(s, b), random_hex(s, b, within, effect.conduct != Conduct.DERELICT)
+        if slot == NONE or start == NONE:
+            return
+        commission(b, kit, slot, effect.card, STRANGERS)
+        deploy(b, kit, slot, start)
+        it = stranger(s, slot)
+        it.conduct, it.goal, it.quadrant, it.countdown = (
+            effect.conduct,
+            goal_of(b, effect, start),
+            within,
+            effect.rounds,
+        )
+        it.omnium, it.percent, it.risk = effect.omnium, effect.percent, effect.risk
+        it.counting = effect.conduct != Conduct.RAIDER and effect.conduct != Conduct.DERELICT
+        if effect.conduct == Conduct.DERELICT:
+            take_off(b, slot, Status.WRECKED)
+            leave_wreck(b, kit, slot, NONE)
+        elif effect.conduct == Conduct.ESCORT:
+            for later in range(s.seats - 1, -1, -1):
+                if is_in(s, (seat + later) % s.seats):
+                    push(b, Verb.ESCORT, (seat + later) % s.seats, slot, NONE, 0)
+
+
+@rule
+def nearness(s: Campaign, b: Battle, kit: Kit, slot: int, other: int) -> int:
+    """The lower, the sooner a hostile unit attacks it. FAR if it never does."""
+    conduct, unit = stranger(s, slot).conduct if s.depth == MAIN else Conduct.RAIDER.value, b.units[other]
+    if not is_foe(b, kit, STRANGERS, other) or conduct == Conduct.NEUTRAL or conduct == Conduct.ESCORT:
+        return FAR
+    if conduct == Conduct.ROAMER and quadrant(unit.hex) != stranger(s, slot).quadrant:
+        return FAR
+    return apart(b, slot, other) - (PREY if b.fleets[unit.owner].stranded else 0)
+
+
+@rule
+def nearest_prey(s: Campaign, b: Battle, kit: Kit, slot: int, within: int) -> int:
+    best, least = NONE, FAR
+    for place in range(b.listed):
+        other = listed(b, place)
+        if fielded(b, other) and apart(b, slot, other) <= within and nearness(s, b, kit, slot, other) < least:
+            best, least = other, nearness(s, b, kit, slot, other)
+    return best
+
+
+@rule
+def range_of(b: Battle, kit: Kit, slot: int) -> int:
+    """A stranger uses only its first weapon."""
+    return kit.weapons[b.units[slot].weapons[0]].reach if is_ready(kit, b.units[slot], 0) else 0
+
+
+@rule
+def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
+    """G36: a route or a quadrant binds it. In a sidebar the guards go for the nearest boarder."""
+    it, way = stranger(s, slot), blank(Reach)
+    roams = s.depth == MAIN and it.conduct == Conduct.ROAMER
+    goal, wanted = it.goal, 0
+    prey = nearest_prey(s, b, kit, slot, FAR) if roams or s.depth != MAIN else NONE
+    if prey != NONE:
+        goal, wanted = b.units[prey].hex, max(range_of(b, kit, slot), 1)
+    elif roams:
+        goal = max(random_hex(s, b, it.quadrant, False), 0)
+    for where in range(HEXES if roams else 0):
+        way.seen[where] = quadrant(where) != it.quadrant
+    lift(b, slot)
+    survey(b, slot, card_of(b, kit, slot).speed, way)
+    b.units[slot].hex = best_hex(b, kit, slot, way, goal, wanted)
+    arrive(b, kit, slot)
+
+
+@rule
+def offer_prey(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
+    """R49: the player who runs it picks among the nearest."""
+    within = range_of(b, kit, slot)
+    nearest = nearest_prey(s, b, kit, slot, within)
+    for place in range(b.listed if nearest != NONE else 0):
+        other = listed(b, place)
+        in_range = fielded(b, other) and apart(b, slot, other) <= within
+        if in_range and nearness(s, b, kit, slot, other) == nearness(s, b, kit, slot, nearest):
+            allow_piece(b, other)
+
+
+@rule
+def act(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
+    if nearest_prey(s, b, kit, slot, range_of(b, kit, slot)) != NONE:
+        s.runner = next_in(s, s.runner)
+        push(b, Verb.RUN_STRANGER, s.runner, slot, NONE, 0)
+
+
+@rule
+def attack(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    b.attack.rhexis_die, b.attack.extra_die, b.attack.critical = 0, False, False
+    fire(b, kit, slot, target, 0)
+
+
+@rule
+def tend(s: Campaign, b: Battle, slot: int) -> None:
+    """Between rounds: arrivals, payments and countdowns."""
+    unit, it = b.units[slot], stranger(s, slot)
+    if not fielded(b, slot) or it.conduct == Conduct.ALLIED:
+        return
+    arrived = it.conduct != Conduct.ROAMER and distance(unit.hex, it.goal) <= 1
+    if arrived and it.conduct == Conduct.ESCORT and is_player(unit.owner):
+        b.fleets[unit.owner].omnium += it.omnium
+        earn(b.fleets[unit.owner], it.percent)
+        reach(s, Milestone.ESCORT_PAID, 1)
+    it.countdown -= it.counting != 0
+    it.counting = it.counting != 0 or arrived
+    if it.countdown <= 0 or (arrived and it.conduct != Conduct.RAIDER):
+        take_off(b, slot, Status.RETREATED)
+
+
+@rule
+def may_reactivate(s: Campaign, b: Battle, slot: int, target: int) -> bool:
+    return is_derelict(s, b, target) and b.fleets[b.units[slot].owner].omnium >= stranger(s, target).omnium
+
+
+@rule
+def reactivate(s: Campaign, b: Battle, kit: Kit, side: int, slot: int) -> None:
+    """R54."""
+    unit, it = b.units[slot], stranger(s, slot)
+    b.fleets[side].omnium -= it.omnium
+    if below(s.happenings, 100) < it.risk:
+        return
+    it.conduct = WAKINGS[below(s.happenings, len(WAKINGS))] if card_of(b, kit, slot).tags.vip else Conduct.ALLIED.value
+    it.quadrant, it.countdown, it.counting = quadrant(unit.hex), WOKEN_ROUNDS, True
+    unit.owner, b.wreck_of[unit.hex] = side if it.conduct == Conduct.ALLIED else STRANGERS, NONE
+    make_whole(kit, unit)
+    deploy(b, kit, slot, unit.hex)
+    reach(s, Milestone.DERELICT_REACTIVATED, 1)

@@ -1,0 +1,94 @@
+"""A battle's view as text: a map, and a table for each fleet."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from ...core import Variant, View
+from ..vocabulary import STRANGERS
+from . import phrases
+from .naming import SIDE_LETTERS, Hex, hexes_of, is_marked, piece_in, title
+
+COLUMNS, CELL = 100, 4
+KEY = "[ ] to act   S site   # wreck   ~ hazard   * Sequence   + home"
+
+
+def text(view: View, _variant: Variant) -> str:
+    return battle_text(view)
+
+
+def battle_text(view: View, captions: Sequence[str] = (), headline: str | None = None) -> str:
+    """`captions` go above the map. `headline` replaces the line that says what is asked."""
+    lines = [phrases.progress(view), *captions, "", *_map(view), KEY, "", *_features(view)]
+    for side in phrases.sides_shown(view):
+        lines += ["", *_fleet(view, side)]
+    lines += ["", headline or phrases.headline(view)]
+    if view["question"] and view["question"]["unit"]:
+        lines += _card(piece_in(view, view["question"]["unit"]))
+    return "\n".join(part for line in lines for part in _folded(line))
+
+
+def _folded(line: str) -> list[str]:
+    return [line.rstrip()] if len(line) <= COLUMNS else textwrap.wrap(line, COLUMNS, subsequent_indent=" " * 6)
+
+
+def _cells(view: View) -> dict[Hex, str]:
+    """What is written later covers what lies under it."""
+    chart, acting = view["map"], view["question"] and view["question"]["unit"]
+    cells = {where: "**" if is_marked(view, where) else "." for where in hexes_of(view)}
+    homes = [fleet["home"] for fleet in view["fleets"] if fleet["contends"]]
+    cells |= {(q, r): "+" for q, r in homes if cells.get((q, r)) == "."}
+    cells |= {(q, r): "~*" if is_marked(view, (q, r)) else "~~" for q, r in chart["hazards"]}
+    cells |= {tuple(wreck["hex"]): "##" for wreck in chart["wrecks"]}
+    pieces = [*view["sites"], *(unit for unit in view["units"] if unit["status"] == "fielded")]
+    cells |= {tuple(piece["hex"]): piece["id"] + "*" * is_marked(view, piece["hex"]) for piece in pieces}
+    return cells | {tuple(piece["hex"]): f"[{acting}]" for piece in pieces if piece["id"] == acting}
+
+
+def _map(view: View) -> list[str]:
+    cells, rows = _cells(view), {}
+    west = min(2 * q + r for q, r in cells)
+    for q, r in sorted(cells):
+        cell = cells[q, r] if len(cells[q, r]) == CELL else f" {cells[q, r]}"
+        rows[r] = rows.get(r, "").ljust((2 * q + r - west) * CELL // 2) + cell
+    return [f"{r:>2}  {rows.get(r, '')}" for r in range(min(rows), max(rows) + 1)]
+
+
+def _place(where: Sequence[int] | None) -> str:
+    return "" if where is None else f"{where[0]},{where[1]}"
+
+
+def _features(view: View) -> Iterator[str]:
+    for site in view["sites"]:
+        notes = ", ".join(phrases.site_notes(view, site))
+        yield f"  {site['id']} {site['action']:<15}{title(site['kind']):<19}{_place(site['hex']):<6}{notes}"
+    if wrecks := view["map"]["wrecks"]:
+        yield "  Wrecks and their salvage: " + " ".join(
+            f"{_place(wreck['hex'])}:{wreck['salvage']}" for wreck in wrecks
+        )
+    for marker in view["map"]["markers"]:
+        area = f"within {marker['area']} of {_place(marker['hex'])}"
+        yield f"  {marker['caster']}'s {title(marker['sequence'])} strikes {area} {phrases.fuse(marker)}"
+
+
+def _fleet(view: View, side: int) -> Iterator[str]:
+    heading, fleet = f"{SIDE_LETTERS[side]} {phrases.fleet_name(view, side)}", None
+    if side != STRANGERS:
+        fleet = view["fleets"][side]
+        heading += ", ".join([": {percentage}%, {omnium} Omnium".format(**fleet), *phrases.fleet_notes(fleet)])
+    yield heading
+    for unit in view["units"]:
+        if unit["owner"] == side:
+            vitae, turn = f"{unit['vitae']}/{unit['full_vitae']}", f"turn {unit['turn']}"
+            standing = f"{_place(unit['hex']):<6}{vitae:>9} {turn:<8}" if unit["status"] == "fielded" else ""
+            notes = ", ".join(phrases.unit_notes(view, unit))
+            yield f"  {unit['id']} {unit['action']:<15}{title(unit['card']):<18} {standing}{notes}"
+    if fleet and fleet["mercenaries"]:
+        yield f"  Mercenaries: {phrases.mercenaries(fleet['mercenaries'])}"
+
+
+def _card(unit: View) -> Iterator[str]:
+    stats = " ".join(f"{name.upper()} {value}" for name, value in unit["stats"].items())
+    yield "  {shields} Shields, {armor} Armor, {hp} HP; ".format(**unit) + stats
+    yield from (f"  {phrases.weapon_line(weapon)}" for weapon in unit["weapons"])
+    if unit["perks"]:
+        yield f"  Perks: {', '.join(map(title, unit['perks']))}"

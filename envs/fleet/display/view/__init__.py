@@ -1,0 +1,1 @@
+"""A Fleet battle as JSON-ready data, from one seat."""

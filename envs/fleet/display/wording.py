@@ -1,0 +1,183 @@
+"""What each action would do, in words."""
+
+from ...core import Variant, View
+from ..components.schema import Components
+from ..hexes import DIRECTION_NAMES
+from ..rules.factions import funds, mems, mercenaries, tractatores
+from ..rules.perks import BURN_DICE, RHEXIS_DAMAGE, SHELL_VITAE
+from .naming import AXIAL_STEPS, hexes_apart, is_marked, label, piece_chosen, piece_in, title
+from .phrases import counted, fuse, harm, mercenary_in_question
+from .unit_wording import act_on, card_named, deed_words, order_for, order_words, salvage_words
+
+FIXED = {
+    "impenetrable-shell": f"Impenetrable Shell: +{SHELL_VITAE} HP, and +{SHELL_VITAE} Armor this round",
+    "infiniums-horizon": "Infinium's Horizon: one more damage die for each attack",
+    "sight-beyond": "Sight Beyond: a sure critical, for double damage",
+    "by-appointment": "By Appointment: bring in a VIP next round",
+    "deploy-all": "Deploy every waiting unit",
+    "muster": "Reassign the captives",
+}
+# With the ids of the unit in question and the other party.
+TEMPLATES = {
+    "retreat": "Retreat {unit} from the battle",
+    "scuttle": "Scuttle {unit}, leaving no captive and no salvage",
+    "vip-beside": "Place {other} beside {unit}",
+    "vip-aboard": "Put {other} aboard {unit}",
+}
+PASSES = {
+    "deploy": "Hold the rest back",
+    "hire": "Hire no more for {unit}",
+    "appoint": "Bring in no VIP",
+    "orders": "Give no more orders",
+    "move": "Stop {unit} here",
+    "act": "Do nothing more with {unit}",
+    "scuttle": "Let {unit} be captured",
+    "mark": "Abandon the Sequence",
+}
+
+
+def describe(view: View, variant: Variant, action: str) -> str:
+    return describe_in_battle(view, variant.components, action)
+
+
+def describe_in_battle(view: View, components: Components, action: str) -> str:
+    """`view` may be any seat's. An action or a question that is not the Arena's gets plain words."""
+    question = view["question"]
+    asks = question["asks"]
+    if piece := piece_chosen(view, action):
+        return _piece(view, components, piece)
+    if action in FIXED:
+        return FIXED[action]
+    if action in TEMPLATES:
+        return TEMPLATES[action].format(**question)
+    if action.startswith("interposing-rhexis"):
+        die = action.rpartition("-")[2]
+        return f"Interposing Rhexis: no DR, +{RHEXIS_DAMAGE} damage, then {BURN_DICE}{die} a round for 1{die} rounds"
+    if asks == "deed":
+        return deed_words(view, components, question["other"], action)
+    if asks == "order":
+        return order_words(view, components, question["unit"], action)
+    if asks == "assign":
+        return _assignment(view, components, action)
+    if action == "done" and asks in PASSES:
+        return PASSES[asks].format(**question)
+    words = _choice(view, action) or (question["unit"] and _own_deed(view, components, action))
+    return words or action.replace("-", " ").capitalize()
+
+
+def _piece(view: View, components: Components, piece: str) -> str:
+    question, name, target = view["question"], label(view, piece), piece_in(view, piece)
+    match question["asks"]:
+        case "move":
+            near, wreck = question["approach"][piece], "the wreck of " * (target.get("status") == "wrecked")
+            return f"Move {question['unit']} {'next to' if near == 1 else f'to within {near} of'} {wreck}{name}"
+        case "close-in":
+            return f"Move {question['unit']} next to {name}"
+        case "act":
+            return act_on(view, components, piece)
+        case "orders":
+            return order_for(view, components, piece)
+        case "aim":
+            return f"Throw {question['other']} toward {name}"
+        case "deploy":
+            return f"Deploy {name}"
+        case "appoint":
+            fits = "maven" in piece_in(view, question["other"])["tags"] and "maven" not in target["tags"]
+            return f"Bring {label(view, question['other'])} {'aboard or ' * fits}beside {name}"
+        case "mark":
+            marker = question["marker"]
+            area = f"all within {marker['area']}" if marker["area"] else "that hex"
+            return f"Set {title(marker['sequence'])} on {name}: it strikes {area} {fuse(marker)}"
+        case "assign":
+            mercenary = title(mercenary_in_question(view)["card"])
+            if "kind" in target or "structure" in target["tags"]:
+                scenario = next(entry for entry in components.maps if entry.name == view["scenario"])
+                return f"Post {mercenary} at {name} for the rest of the battle, gaining {scenario.station_value // 2}%"
+            return f"Shuttle {mercenary} to {name}" if view["phase"] == "fleet" else f"Put {mercenary} aboard {name}"
+    return f"Choose {name}"
+
+
+def _choice(view: View, action: str) -> str | None:
+    """The answers to upkeep, interrupts and rerolls."""
+    question = view["question"]
+    match question["asks"], action:
+        case "upkeep", _:
+            upkeep = view["fleets"][view["to_act"]]["upkeep"]
+            missed = f"Miss upkeep: {-upkeep['unpaid'] - 1} to every stat"
+            withdraws = upkeep["unpaid"] + 1 == mems.WITHDRAW_AFTER
+            return f"Pay {upkeep['due']} upkeep" if action != "done" else missed + ", and withdraw" * withdraws
+        case "defend" | "shrug", "done":
+            return f"Accept {harm(view)} against {question['unit']}"
+        case "defend" | "shrug", _:
+            return f"{title(action)}: cancel {harm(view)}"
+        case "reroll", _:
+            rolls = piece_in(view, question["unit"])["sequence"]["rolls"]
+            verb = "Keep" if action == "done" else "Reroll"
+            return f"{verb} the {rolls[-1]} on the d{tractatores.STAGE_DICE[len(rolls) - 1]}"
+    return None
+
+
+def _own_deed(view: View, components: Components, action: str) -> str | None:
+    """What the unit in question does without naming a piece."""
+    unit = piece_in(view, view["question"]["unit"])
+    name, card, fleet = unit["id"], card_named(components, unit["card"]), view["fleets"][view["to_act"]]
+    match action.split("-", 1):
+        case ["step", direction]:
+            return _step(view, unit, direction)
+        case ["close", "in"]:
+            foes = _foes(view, unit)
+            foe = label(view, foes[0]["id"]) if len(foes) == 1 else "an enemy of its choice"
+            return f"Have {name} close in, next to {foe}"
+        case ["withdraw"]:
+            nearest = min(_foes(view, unit), key=lambda foe: (hexes_apart(foe["hex"], unit["hex"]), foe["turn"]))
+            return f"Move {name} away from {label(view, nearest['id'])}"
+        case ["plan", number]:
+            plan = card.sequences[int(number) - 1]
+            return f"Begin {title(plan.name)} for {counted(plan.pips, 'Pip')}: {plan.damage}, area {plan.area}"
+        case ["hire", role]:
+            return f"Hire {title(role)} for {name}: {card_named(components, role).price} of its fund of {unit['fund']}"
+        case ["refill", "fund"]:
+            wait = counted(funds.REFILL_DELAY, "round")
+            return f"Refill {name}'s fund for {card.fund - unit['fund']} Omnium; it then waits {wait}"
+        case ["salvage"]:
+            return f"Salvage {salvage_words(view, unit, 1)}"
+        case ["make", "ammunition"] if "made-ammunition" in unit["conditions"] and not fleet["stranded"]:
+            return f"Make ammunition for allies within {mems.SUPPLY_REACH} of {name}"
+        case ["make", "ammunition"]:
+            return f"Make ammunition for {name}, in place of its {'move' if view['phase'] == 'movement' else 'action'}"
+        case ["let", "go"] if unit["attached_to"]:
+            return f"Have {name} let go of {label(view, unit['attached_to'])}"
+        case ["let", "go"]:
+            return f"Stop {name} drifting"
+        case ["break", "free"]:
+            skeins = [other["id"] for other in view["units"] if other["attached_to"] == name]
+            return f"Try to break {name} free of {' and '.join(skeins)}, with a MIG check" + " each" * (len(skeins) > 1)
+    return None
+
+
+def _foes(view: View, unit: View) -> list[View]:
+    fielded = (other for other in view["units"] if other["status"] == "fielded")
+    return [other for other in fielded if other["owner"] != unit["owner"] and "untouchable" not in other["tags"]]
+
+
+def _step(view: View, unit: View, direction: str) -> str:
+    question = view["question"]
+    if question["asks"] == "aim":
+        return f"Throw {question['other']} {direction}"
+    east, south = AXIAL_STEPS[DIRECTION_NAMES.index(direction)]
+    where = [unit["hex"][0] + east, unit["hex"][1] + south]
+    peril = " into a hazard" if where in view["map"]["hazards"] else " into a Sequence" * is_marked(view, where)
+    left = f" ({question['moves_left'] - 1} left)" if question["moves_left"] else ""
+    return f"Step {unit['id']} {direction}{peril}{left}"
+
+
+def _assignment(view: View, components: Components, action: str) -> str:
+    mercenary = mercenary_in_question(view)
+    name, price = title(mercenary["card"]), card_named(components, mercenary["card"]).price
+    return {
+        "done": f"Leave {name} " + (f"with {mercenary['host']}" if mercenary["host"] else "in the Ragout Gras"),
+        "to-ragout-gras": f"Send {name} to the Ragout Gras",
+        "call-up": f"Call up {name}, to join the first unit with room in {mercenaries.ROUNDS_WITHOUT} rounds",
+        "ransom": f"Ransom {name}, gaining {mercenaries.RANSOM_TIMES * price} Omnium",
+        "destroy-captive": f"Destroy {name}, gaining {price * components.rules.wreck_percent // 100} Omnium",
+    }[action]

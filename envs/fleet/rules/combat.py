@@ -1,0 +1,189 @@
+"""Attacks: Strike Chance, damage and resistance."""
+
+from ...core import clear, roll, rule
+from ..components.kit import ASSAULT, SUPPORT, Kit, Weapon
+from ..state import BORROWED, Battle, Unit
+from ..vocabulary import NONE, Damage, Faction, Feat, Stat, Verb
+from .agenda import note, push_for
+from .dice import check, luck_of, roll_dice, roll_many
+from .factions import glimmelschlager, gnatus, hanakane, sein, tractatores
+from .perks import BURN_DICE, RHEXIS_DAMAGE, invite_defence, push_harm
+from .units import card_of, fielded, vitae
+
+DAMAGE_A_DR = 5  # R29
+ALL_DR = 1000
+
+
+@rule
+def strike_margin(b: Battle, kit: Kit, slot: int, target: int) -> int:
+    """G4: an attack hits if the d20 plus this is at least 0."""
+    unit, prey = b.units[slot], b.units[target]
+    margin = unit.stats[Stat.PER] - 10 - prey.stats[Stat.YAR] + unit.misses
+    margin += glimmelschlager.opportunity_bonus(kit.cards[unit.card], kit.cards[prey.card])
+    margin += sein.GRUDGE_STRIKE * int(unit.grudges[prey.owner])
+    margin += kit.house.vip_strike if unit.passenger != NONE else 0
+    return margin + (gnatus.ATTACHED_STRIKE if unit.attached_to == target else 0)
+
+
+@rule
+def resistance(kit: Kit, unit: Unit, kind: int) -> int:
+    """Its DR. R84: a Sequence replaces it."""
+    card = kit.cards[unit.card]
+    if unit.stage > 0:
+        return tractatores.SEQUENCE_DR[card.hull]
+    return card.resistance[kind] + (unit.hardened if card.faction == Faction.SEIN else 0)
+
+
+@rule
+def resisted(kit: Kit, unit: Unit, damage: int, kind: int, piercing: int) -> int:
+    """R28, R29, R85."""
+    damage = max(damage - DAMAGE_A_DR * max(resistance(kit, unit, kind) - piercing, 0), 0)
+    return damage // 2 if kit.cards[unit.card].family == Faction.TRACTATORES else damage
+
+
+@rule
+def soak(b: Battle, kit: Kit, target: int, damage: int, times: int, kind: int, piercing: int) -> int:
+    """What one hit does, in G22's order."""
+    damage = resisted(kit, b.units[target], times * (damage - b.units[target].condition), kind, piercing)
+    return 0 if damage == 0 or hanakane.phases_out(b, kit, target) else damage
+
+
+@rule
+def inflict(b: Battle, kit: Kit, source: int, target: int, damage: int, kind: Damage, piercing: int) -> None:
+    """Damage that needs no Strike Chance."""
+    damage = soak(b, kit, target, damage, 1, kind.value, piercing)
+    if damage > 0:
+        push_harm(b, Verb.WOUND, source, target, damage)
+
+
+@rule
+def dice_for(unit: Unit, weapon: Weapon) -> int:
+    """R7: half the dice without the stat that it needs. R78: one more for each scar."""
+    mastered = unit.stats[weapon.needed_stat] >= weapon.needed_value
+    return (weapon.dice.count if mastered else weapon.dice.count // 2) + unit.scars
+
+
+@rule
+def hit_chance(b: Battle, kit: Kit, slot: int, target: int) -> float:
+    return min(max(21 + strike_margin(b, kit, slot, target), 1), 19) / 20
+
+
+@rule
+def share_felt(kit: Kit, unit: Unit) -> float:
+    """The share of hits that affect it."""
+    return kit.hanakane_percent / 100 if kit.cards[unit.card].faction == Faction.HANAKANE else 1.0
+
+
+@rule
+def average_hit(unit: Unit, weapon: Weapon) -> int:
+    return dice_for(unit, weapon) * (weapon.dice.sides + 1) // 2 + weapon.dice.bonus + unit.damage_bonus
+
+
+@rule
+def share_of_a_hit(kit: Kit, unit: Unit, prey: Unit, weapon: Weapon) -> float:
+    """Of the prey's Vitae, for an average hit that it feels."""
+    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
+    return min(damage / max(vitae(prey), 1), 1.0)
+
+
+@rule
+def count_luck(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon, harmed: bool) -> None:
+    """For the figure `luck`: one attack's result less its chance, times the share of the prize that was at stake."""
+    unit, prey = b.units[slot], b.units[target]
+    stake = card_of(b, kit, target).prize * share_of_a_hit(kit, unit, prey, weapon)
+    luck = stake * (harmed - hit_chance(b, kit, slot, target) * share_felt(kit, prey))
+    b.fleets[unit.owner].luck += luck
+    b.fleets[prey.owner].luck -= luck
+
+
+@rule
+def fire(b: Battle, kit: Kit, slot: int, target: int, arm: int) -> None:
+    """The costs are paid whatever the target does about it."""
+    unit = b.units[slot]
+    weapon, b.attack.weapon = kit.weapons[unit.weapons[arm]], unit.weapons[arm]
+    unit.cooldowns[arm] = weapon.cooldown + 1
+    if arm != BORROWED:
+        unit.pips -= weapon.pips
+        unit.ammunition[arm] -= weapon.ammunition > 0
+    b.feats[Feat.SOCHAIR] += weapon.sochair != 0
+    b.feats[Feat.OPPORTUNITY_STRIKE] += (
+        glimmelschlager.opportunity_bonus(kit.cards[unit.card], card_of(b, kit, target)) > 0
+    )
+    push_for(b, Verb.STRIKE, slot, target, 0)
+    invite_defence(b, slot, target)
+
+
+@rule
+def force_of(b: Battle, kit: Kit, slot: int, margin: int, sure: bool) -> int:
+    """G5: 0 for a miss, 1 for a hit, 2 for a critical."""
+    d20 = roll(luck_of(b, kit, slot).strikes, 20)
+    return 2 if sure or d20 == 20 else int(d20 > 1 and d20 + margin >= 0)
+
+
+@rule
+def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    """The weapon's attacks, and then one for each Assault and Support mercenary aboard (R120)."""
+    if not fielded(b, slot) or not fielded(b, target):
+        return
+    unit, attack, luck = b.units[slot], b.attack, luck_of(b, kit, slot)
+    margin, fury, attacks = (
+        strike_margin(b, kit, slot, target),
+        sein.fury(kit, unit),
+        kit.weapons[attack.weapon].attacks,
+    )
+    grip = gnatus.ATTACHED_PIERCING if unit.attached_to == target else 0
+    total = misses = 0
+    for number in range(attacks + int(unit.assault) + int(unit.support)):
+        own, helper = number < attacks, ASSAULT if number < attacks + unit.assault else SUPPORT
+        weapon = kit.weapons[attack.weapon if own else kit.cards[helper].weapons[0]]
+        force = force_of(b, kit, slot, margin, own and attack.critical != 0)
+        damage = 0
+        if force > 0:
+            damage = roll_many(luck.damage, dice_for(unit, weapon) + int(own and attack.extra_die), weapon.dice.sides)
+            damage += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
+            damage = soak(b, kit, target, damage, force, weapon.kind, ALL_DR if own and attack.rhexis_die else grip)
+            b.feats[Feat.SEIN_FURY] += fury > 0
+            fury = 0
+        total, misses = total + damage, misses + (own and force == 0)
+        if own and not attack.critical:
+            count_luck(b, kit, slot, target, weapon, damage > 0)
+    if attack.rhexis_die and misses < attacks:
+        total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, grip)
+    hanakane.chain_forms(b, kit, slot, misses)
+    sein.harden(b, kit, target, slot)
+    if misses == attacks:
+        clear(attack)  # only the weapon's own hits burn or jam
+    if total > 0:
+        push_harm(b, Verb.HIT if misses < attacks else Verb.WOUND, slot, target, total)
+
+
+@rule
+def leave_marks(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    """What a hit does beside its damage: R14's burning, R122's jamming."""
+    prey = b.units[target]
+    if b.attack.rhexis_die:
+        prey.burn_die, prey.burned_by = b.attack.rhexis_die, slot
+        prey.burning = roll(luck_of(b, kit, slot).damage, prey.burn_die)
+    if kit.weapons[b.attack.weapon].jams and card_of(b, kit, target).tags.narghile:
+        prey.jammed, b.stale = kit.house.jam_rounds + 1, True
+        note(b, Feat.NARGHILE_JAMMED)
+
+
+@rule
+def burn(b: Battle, kit: Kit, slot: int) -> None:
+    unit = b.units[slot]
+    unit.burning -= 1
+    damage = roll_many(luck_of(b, kit, slot).tables, BURN_DICE, unit.burn_die)
+    inflict(b, kit, unit.burned_by, slot, damage, Damage.VENAM, 0)
+
+
+@rule
+def scorch(b: Battle, kit: Kit, caster: int, target: int) -> None:
+    """R3, R83: a Sequence goes off on friend or foe. A saving throw halves it."""
+    marker = b.units[caster].marker
+    sequence = kit.sequences[marker.sequence]
+    damage = max(roll_dice(luck_of(b, kit, caster).damage, sequence.dice) + marker.damage, 0)
+    saved = check(b, kit, target, sequence.save, marker.dc)
+    inflict(b, kit, caster, target, damage // 2 if saved else damage, Damage.REDACTED, 0)
+    if b.units[caster].owner != b.units[target].owner:
+        sein.harden(b, kit, target, caster)

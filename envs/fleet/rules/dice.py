@@ -1,0 +1,44 @@
+"""Rolls and checks."""
+
+from ...core import Stream, roll, rule
+from ..components.kit import Dice, Kit
+from ..state import Battle, Luck
+from ..vocabulary import STRANGERS, Stat
+from .units import card_of, stat_bonus
+
+DAMAGE_DICE = (3, 4, 6, 7, 8, 10, 12, 13)  # R5
+RHEXIS_DICE = (3, 7, 13)
+
+
+@rule
+def roll_many(stream: Stream, count: int, sides: int) -> int:
+    total = 0
+    for _ in range(count):
+        total += roll(stream, sides)
+    return total
+
+
+@rule
+def roll_dice(stream: Stream, dice: Dice) -> int:
+    return roll_many(stream, dice.count, dice.sides) + dice.bonus
+
+
+@rule
+def luck_of(b: Battle, kit: Kit, slot: int) -> Luck:
+    """R22: a Permanent Structure's dice are not its owner's."""
+    return b.fortune.sides[STRANGERS if card_of(b, kit, slot).tags.structure else b.units[slot].owner]
+
+
+@rule
+def check(b: Battle, kit: Kit, slot: int, stat: int, dc: int) -> bool:
+    """R2, with R22's roller, the DC as R64 and R66 shift it, and R78's scars."""
+    unit = b.units[slot]
+    luck = b.fortune.sides[STRANGERS] if card_of(b, kit, slot).tags.autonomous else luck_of(b, kit, slot)
+    scars = unit.scars if stat == Stat.ANT else 0
+    return roll(luck.checks, 20) + unit.stats[stat] + scars >= dc - unit.condition
+
+
+@rule
+def dc_against(b: Battle, slot: int, stat: int, dc: int) -> int:
+    """G16: the DC that others face against this unit."""
+    return dc + stat_bonus(b.units[slot].stats[stat]) + b.units[slot].condition

@@ -1,0 +1,90 @@
+"""The Dracovirum Empyr: Research Stations, which any fleet may build, and the search for the Apudrimus."""
+
+from ....core import rule
+from ...components.kit import STATION, Kit
+from ...state import Battle
+from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, Faction, Feat, Hull, Landmark, Status
+from ..agenda import note
+from ..board import apart, commission, take_off
+from ..scoring import earn
+from ..units import card_of, fielded, is_able
+
+STATION_PRICE, STATION_ROUNDS = 1000, 2  # R57
+
+
+@rule
+def station_value(b: Battle, kit: Kit, side: int) -> int:
+    """R58."""
+    value = kit.scenarios[b.scenario].station_value
+    return 2 * value if b.fleets[side].family == Faction.DRACOVIRUM else value
+
+
+@rule
+def may_build_station(b: Battle, kit: Kit, slot: int, place: int) -> bool:
+    site = b.sites[place - FIRST_SITE]
+    vacant = site.kind == Landmark.RHEXIS and site.builder == NONE and not fielded(b, place)
+    rich = b.fleets[b.units[slot].owner].omnium >= STATION_PRICE
+    return vacant and rich and card_of(b, kit, slot).hull != Hull.SKEIN and slot < FIRST_STRANGER
+
+
+@rule
+def begin_station(b: Battle, slot: int, place: int) -> None:
+    b.fleets[b.units[slot].owner].omnium -= STATION_PRICE
+    b.sites[place - FIRST_SITE].builder, b.sites[place - FIRST_SITE].work = slot, 0
+
+
+@rule
+def erect(b: Battle, kit: Kit, place: int, card: int) -> None:
+    site = b.sites[place - FIRST_SITE]
+    commission(b, kit, place, card, b.units[site.builder].owner)
+    b.units[place].status, site.builder, site.work = Status.FIELDED, NONE, 0
+
+
+@rule
+def work_on_station(b: Battle, kit: Kit, place: int) -> None:
+    site = b.sites[place - FIRST_SITE]
+    site.work += 1
+    if site.work == STATION_ROUNDS:
+        erect(b, kit, place, STATION)
+        earn(b.fleets[b.units[place].owner], station_value(b, kit, b.units[place].owner))
+        note(b, Feat.STATION_BUILT)
+
+
+@rule
+def lose_structure(b: Battle, kit: Kit, place: int, taker: int) -> None:
+    """It is destroyed or, with a `taker`, changes hands."""
+    unit = b.units[place]
+    if unit.card == STATION:
+        earn(b.fleets[unit.owner], -station_value(b, kit, unit.owner))
+        note(b, Feat.STATION_LOST)
+    if taker == NONE:
+        take_off(b, place, Status.ABSENT)
+    else:
+        unit.owner, b.stale = taker, True
+        earn(b.fleets[taker], station_value(b, kit, taker))
+
+
+@rule
+def clue_that_calls(b: Battle, kit: Kit, slot: int) -> int:
+    """R60: the unclaimed clue to which this is its fleet's nearest unit, or NONE."""
+    side = b.units[slot].owner
+    if card_of(b, kit, slot).family != Faction.DRACOVIRUM:
+        return NONE
+    for place in range(FIRST_SITE, FIRST_SITE + b.site_count):
+        site, nearest = b.sites[place - FIRST_SITE], slot
+        if site.kind == Landmark.CLUE and site.settled_by == NONE:
+            for other in range(side * BERTHS, (side + 1) * BERTHS):
+                if is_able(b.units[other]) and (apart(b, other, place), other) < (apart(b, nearest, place), nearest):
+                    nearest = other
+            if nearest == slot:
+                return place
+    return NONE
+
+
+@rule
+def claim_clue(b: Battle, kit: Kit, slot: int, place: int) -> None:
+    site = b.sites[place - FIRST_SITE]
+    if site.kind == Landmark.CLUE and site.settled_by == NONE and card_of(b, kit, slot).family == Faction.DRACOVIRUM:
+        site.settled_by = b.units[slot].owner
+        earn(b.fleets[site.settled_by], site.value)
+        note(b, Feat.CLUE_CLAIMED)

@@ -1,0 +1,148 @@
+"""The Glimmelschlager Syndicate: Targets of Opportunity, capture, and a captive's escape."""
+
+from ....core import below, roll, rule
+from ...components.kit import STATION, Card, Kit
+from ...state import MERCENARIES, Battle, Unit
+from ...vocabulary import BERTHS, FIRST_STRANGER, NONE, Faction, Feat, Service, Stat, Status, Verb
+from ..agenda import note, push, push_for
+from ..board import apart, deploy, nearest_free
+from ..dice import check, dc_against
+from ..perks import push_harm
+from ..units import card_of, fielded, full_vitae, vitae
+from ..wrecks import complete_cycle, leave_wreck
+from .mems import has_daedalust
+from .mercenaries import discharge, enlist, member
+
+OPPORTUNITY, AMBUSH, EASY_CAPTURE = 2, 5, 5  # R91, R92
+LAST_DEPLOYMENT = 6  # R93
+NARGHILE_REACH = 10  # R98
+CAPTURE_DC, ESCAPE_DC = 22, 20  # R100, R124
+CONTESTED_STATS = (Stat.MIG.value, Stat.INT.value, Stat.SYS.value)
+BOUNTY = (100, 500, 1000)  # R103, by hull
+ROUNDS_BEFORE_ESCAPE, ESCAPE_PRICE = 5, 50  # R123
+
+
+@rule
+def is_opportunity(card: Card) -> bool:
+    return card.tags.cargo != 0 or card.tags.science != 0 or card.tags.salvage != 0
+
+
+@rule
+def opportunity_bonus(attacker: Card, target: Card) -> int:
+    if attacker.family != Faction.GLIMMELSCHLAGER or not is_opportunity(target):
+        return 0
+    return AMBUSH if attacker.tags.ambush else OPPORTUNITY
+
+
+@rule
+def has_narghile(b: Battle, kit: Kit, side: int, target: int) -> bool:
+    """R98, R122. With NONE for a target, distance does not count."""
+    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+        tags = card_of(b, kit, slot).tags
+        intact = fielded(b, slot) and tags.narghile and b.units[slot].jammed == 0
+        if intact and (target == NONE or not tags.command or apart(b, slot, target) <= NARGHILE_REACH):
+            return True
+    return False
+
+
+@rule
+def is_weakened(kit: Kit, unit: Unit) -> bool:
+    """R97."""
+    return 2 * vitae(unit) <= full_vitae(kit, unit)
+
+
+@rule
+def can_capture_now(b: Battle, kit: Kit, slot: int) -> bool:
+    """R99. The pool must have room for a unit and its passenger."""
+    unit = b.units[slot]
+    ready = card_of(b, kit, slot).tags.capture != 0 and unit.capture_cooldown == 0 and unit.capture_charges > 0
+    return ready and slot < FIRST_STRANGER and b.fleets[unit.owner].mercenary_count + 2 <= MERCENARIES
+
+
+@rule
+def may_capture(b: Battle, kit: Kit, slot: int, target: int) -> bool:
+    """For an adjacent foe."""
+    side, prey = b.units[slot].owner, b.units[target]
+    if not can_capture_now(b, kit, slot) or (card_of(b, kit, target).tags.structure and prey.card != STATION):
+        return False
+    return is_weakened(kit, prey) and prey.capture_tried[side] != b.rounds and has_narghile(b, kit, side, target)
+
+
+@rule
+def capture_dc(b: Battle, kit: Kit, target: int, stat: int) -> int:
+    return dc_against(b, target, stat, CAPTURE_DC) - (EASY_CAPTURE if is_opportunity(card_of(b, kit, target)) else 0)
+
+
+@rule
+def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    """R100, R101."""
+    unit, passed = b.units[slot], 0
+    unit.capture_cooldown, unit.capture_charges = kit.house.capture_cooldown + 1, unit.capture_charges - 1
+    b.units[target].capture_tried[unit.owner] = b.rounds
+    for stat in CONTESTED_STATS:
+        passed += check(b, kit, slot, stat, capture_dc(b, kit, target, stat))
+    if passed == len(CONTESTED_STATS):
+        push_harm(b, Verb.SEIZE, slot, target, 0)
+        if has_daedalust(kit, b.units[target].card):
+            push_for(b, Verb.SCUTTLE, target, slot, 0)
+
+
+@rule
+def conscript(b: Battle, kit: Kit, side: int, slot: int) -> None:
+    """R102, R103, for a unit that has left the map."""
+    unit, card, fleet = b.units[slot], card_of(b, kit, slot), b.fleets[side]
+    mercenary = enlist(b, side, unit.card, Service.CAPTIVE)
+    mercenary.hp, mercenary.armor, mercenary.shields = unit.hp, unit.armor + unit.bulwark, unit.shields
+    unit.status, unit.captor = Status.LOST, side
+    if slot < FIRST_STRANGER:
+        unit.status, mercenary.slot = Status.CAPTIVE, slot
+    fleet.omnium += BOUNTY[card.hull]
+    fleet.raided[unit.owner] = fleet.raided[unit.owner] or slot == b.fleets[unit.owner].command
+    fleet.maven_taken[unit.owner] = fleet.maven_taken[unit.owner] or card.tags.maven
+    complete_cycle(b, side, unit.owner)
+    push(b, Verb.ASSIGN, side, NONE, NONE, fleet.mercenary_count - 1)
+    note(b, Feat.CAPTURE)
+
+
+@rule
+def index_of_captive(b: Battle, slot: int) -> int:
+    side = b.units[slot].captor
+    for index in range(b.fleets[side].mercenary_count):
+        if member(b, side, index).slot == slot:
+            return index
+    return NONE
+
+
+@rule
+def may_escape(b: Battle, kit: Kit, slot: int) -> bool:
+    """R123."""
+    unit, card = b.units[slot], card_of(b, kit, slot)
+    if unit.status != Status.CAPTIVE or card.family != Faction.DRACOVIRUM or not card.tags.engineer:
+        return False
+    captive = member(b, unit.captor, index_of_captive(b, slot))
+    helped = not card.tags.maven
+    for ally in range(unit.owner * BERTHS, (unit.owner + 1) * BERTHS):
+        if captive.host != NONE and fielded(b, ally) and card_of(b, kit, ally).tags.boarder:
+            helped = helped or (fielded(b, captive.host) and apart(b, ally, captive.host) == 1)
+    return helped and captive.held > ROUNDS_BEFORE_ESCAPE and b.fleets[unit.owner].omnium >= ESCAPE_PRICE
+
+
+@rule
+def try_escape(b: Battle, kit: Kit, slot: int) -> None:
+    """R124, R125. One that never had a host comes out of the Ragoût Gras, at its captor's home."""
+    unit, card, index = b.units[slot], card_of(b, kit, slot), index_of_captive(b, slot)
+    host, luck = member(b, unit.captor, index).last_host, b.fortune.sides[unit.owner].checks
+    near = b.units[host].hex if host != NONE and fielded(b, host) else b.fleets[unit.captor].home
+    b.fleets[unit.owner].omnium -= ESCAPE_PRICE
+    discharge(b, kit, unit.captor, index)
+    note(b, Feat.ESCAPE_TRIED)
+    free = below(luck, 2) == 0
+    for stat in CONTESTED_STATS:
+        free = roll(luck, 20) + card.stats[stat] >= ESCAPE_DC and free
+    if free:
+        unit.hp, unit.armor, unit.shields = max(card.hp // 3, 1), card.armor // 3, card.shields // 3
+        deploy(b, kit, slot, near)
+        note(b, Feat.ESCAPED)
+    elif nearest_free(b, near) != NONE:
+        unit.status, unit.hex = Status.WRECKED, nearest_free(b, near)
+        leave_wreck(b, kit, slot, NONE)

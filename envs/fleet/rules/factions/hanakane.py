@@ -1,0 +1,44 @@
+"""The Hanakane Murasaki: most hits pass through them, and stars feed their Shields."""
+
+from ....core import below, rule
+from ...components.kit import Kit
+from ...state import Battle
+from ...vocabulary import FIRST_SITE, Faction, Feat, Landmark
+from ..agenda import note
+from ..board import apart
+from ..units import card_of, topped_up
+
+STAR_REACH, MOST_SHIELDS = 2, 6  # G50, R74
+
+
+@rule
+def phases_out(b: Battle, kit: Kit, slot: int) -> bool:
+    """R73."""
+    if card_of(b, kit, slot).faction != Faction.HANAKANE:
+        return False
+    unharmed = below(b.fortune.sides[b.units[slot].owner].tables, 100) >= kit.hanakane_percent
+    b.feats[Feat.HIT_PHASED] += unharmed
+    return unharmed
+
+
+@rule
+def recharge(b: Battle, kit: Kit, slot: int) -> None:
+    unit, card = b.units[slot], card_of(b, kit, slot)
+    for index in range(b.site_count):
+        site = b.sites[index]
+        if (
+            site.kind == Landmark.STAR
+            and site.aspect == card.aspect
+            and apart(b, slot, FIRST_SITE + index) <= STAR_REACH
+        ):
+            unit.shields = topped_up(unit.shields, card.shields, MOST_SHIELDS * card.shields)
+            note(b, Feat.STAR_RECHARGE)
+            return
+
+
+@rule
+def chain_forms(b: Battle, kit: Kit, slot: int, misses: int) -> None:
+    """R75: an attack uses up the last one's misses, and leaves its own for the next."""
+    if card_of(b, kit, slot).faction == Faction.HANAKANE:
+        b.feats[Feat.FORM_CHAIN] += b.units[slot].misses > 0
+        b.units[slot].misses = misses

@@ -1,0 +1,120 @@
+"""The MEMS Collective: upkeep, ammunition, ejected Daedalusts and their shells."""
+
+from ....core import rule
+from ...components.kit import DAEDALUST, SHELL, Card, Kit
+from ...state import Battle, Fleet
+from ...vocabulary import BERTHS, FIRST_SITE, NONE, Faction, Feat, Landmark, Status
+from ..agenda import note
+from ..board import apart, deploy, take_off
+from ..scoring import holder
+from ..units import card_of, fielded, make_whole, reload
+
+SHUT_DOWN_AFTER = (10, 12, 14)  # R65, by hull
+WITHDRAW_AFTER = 14
+BONUS_AFTER = (5, 7, 10)  # R66, by hull
+SUPPLY_REACH = 4  # R67
+ROUNDS_TO_FLEE = ROUNDS_TO_BUILD = 6  # R70
+
+
+@rule
+def upkeep(b: Battle, kit: Kit, side: int) -> int:
+    """R63."""
+    cost = 0
+    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+        if fielded(b, slot):
+            cost += card_of(b, kit, slot).deployment_cost
+    return 2 * cost
+
+
+@rule
+def pay_upkeep(b: Battle, kit: Kit, side: int) -> None:
+    fleet = b.fleets[side]
+    fleet.omnium -= upkeep(b, kit, side)
+    fleet.paid, fleet.unpaid, b.stale = fleet.paid + 1, 0, True
+    note(b, Feat.UPKEEP_PAID)
+    if fleet.paid in BONUS_AFTER:
+        note(b, Feat.UPKEEP_BONUS)
+
+
+@rule
+def miss_upkeep(b: Battle, side: int) -> None:
+    fleet = b.fleets[side]
+    fleet.paid, fleet.unpaid, b.stale = 0, fleet.unpaid + 1, True
+    note(b, Feat.UPKEEP_MISSED)
+    if fleet.unpaid in SHUT_DOWN_AFTER:
+        note(b, Feat.SHUT_DOWN)
+    if fleet.unpaid == WITHDRAW_AFTER:
+        note(b, Feat.WITHDRAWAL)
+        fleet.withdrawn = True
+        for slot in range(side * BERTHS, (side + 1) * BERTHS):
+            if fielded(b, slot):
+                take_off(b, slot, Status.RETREATED)
+
+
+@rule
+def condition(fleet: Fleet, card: Card) -> int:
+    """R64, R66: what is added to its stats, its damage and the DCs it imposes, and taken off what it suffers."""
+    return 1 if fleet.paid >= BONUS_AFTER[card.hull] else -fleet.unpaid
+
+
+@rule
+def is_shut_down(fleet: Fleet, card: Card) -> bool:
+    return fleet.unpaid >= SHUT_DOWN_AFTER[card.hull]
+
+
+@rule
+def make_ammunition(b: Battle, kit: Kit, slot: int) -> None:
+    """R67: the second phase given up in a round supplies its allies, unless they are stranded (R36)."""
+    unit = b.units[slot]
+    shares = unit.made_ammunition and not b.fleets[unit.owner].stranded
+    note(b, Feat.AMMUNITION_SHARED if shares else Feat.AMMUNITION_MADE)
+    for ally in range(unit.owner * BERTHS, (unit.owner + 1) * BERTHS):
+        if fielded(b, ally) and (ally == slot or (shares and apart(b, slot, ally) <= SUPPLY_REACH)):
+            reload(kit, b.units[ally])
+    unit.made_ammunition = True
+
+
+@rule
+def has_daedalust(kit: Kit, card: int) -> bool:
+    return kit.cards[card].family == Faction.MEMS and not kit.cards[card].tags.maven
+
+
+@rule
+def eject(b: Battle, kit: Kit, slot: int) -> None:
+    """R69: the Daedalust takes over the berth of its MEMS, and its Maven bails out too."""
+    unit = b.units[slot]
+    wreck, maven = unit.hex, unit.passenger
+    unit.card, unit.timer, unit.passenger = DAEDALUST, ROUNDS_TO_FLEE + 1, NONE  # this round's end does not count
+    make_whole(kit, unit)
+    deploy(b, kit, slot, wreck)
+    if maven != NONE:
+        deploy(b, kit, maven, wreck)
+    note(b, Feat.DAEDALUST_EJECTED)
+
+
+@rule
+def is_at_foundry(b: Battle, kit: Kit, slot: int) -> bool:
+    """A foundry that only an enemy's fighting units stand at is not held."""
+    for index in range(b.site_count):
+        if b.sites[index].kind == Landmark.FOUNDRY and apart(b, slot, FIRST_SITE + index) <= 1:
+            side = holder(b, kit, b.sites[index])
+            return side == NONE or side == b.units[slot].owner
+    return False
+
+
+@rule
+def tend_daedalust(b: Battle, kit: Kit, slot: int) -> None:
+    """R70 to R72, at the end of a round."""
+    unit, safe = b.units[slot], is_at_foundry(b, kit, slot)
+    if safe and not unit.at_foundry:
+        unit.at_foundry, unit.timer = True, ROUNDS_TO_BUILD
+        return
+    unit.timer -= 1
+    if safe and unit.timer == 0:
+        own_hp, unit.card, b.stale = unit.hp, SHELL, True
+        make_whole(kit, unit)
+        unit.hp = own_hp
+        note(b, Feat.SHELL_BUILT)
+    elif not safe and (unit.at_foundry or unit.timer == 0):
+        take_off(b, slot, Status.DEAD)
+        note(b, Feat.DAEDALUST_KILLED)

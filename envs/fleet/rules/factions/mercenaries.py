@@ -1,0 +1,261 @@
+"""The Syndicate's mercenaries: their hosts, what they lend, and the Ragoût Gras."""
+
+from ....core import clear, copy_into, rule
+from ...components.kit import ARMS, ASSAULT, BOARDER, SUPPORT, Card, Kit
+from ...state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
+from ...vocabulary import BERTHS, FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status
+from ..agenda import note
+from ..board import apart
+from ..scoring import earn
+from ..units import card_of, fielded, topped_up
+from .funds import bank_salvage
+
+DREADNOUGHTS_HOSTED = (0, 1, 3)  # R114, by the host's grade
+ROUNDS_WITH_A_HOST, ROUNDS_WITHOUT = 1, 4  # R117
+SUPPORT_REACH, SUPPORT_PIPS, SUPPORT_VITAE = 3, 2, 25  # R120
+RANSOM_TIMES = 5  # R104
+
+
+@rule
+def member(b: Battle, side: int, index: int) -> Mercenary:
+    return b.pools[side].members[index]
+
+
+@rule
+def grade(card: Card) -> int:
+    """G26: a Command unit counts as a Colossus."""
+    return Hull.COLOSSUS.value if card.tags.command else card.hull
+
+
+@rule
+def share_of(mercenary: Mercenary, amount: int) -> int:
+    """R110: a third. The three facsimiles of a unit split that between them."""
+    if mercenary.service == Service.HIRED:
+        return 0
+    return amount // 3 if mercenary.service == Service.CAPTIVE else amount // 9
+
+
+@rule
+def is_aboard(mercenary: Mercenary) -> bool:
+    return mercenary.host != NONE and mercenary.travel == 0
+
+
+@rule
+def enlist(b: Battle, side: int, card: int, service: Service) -> Mercenary:
+    """Into the Ragoût Gras, which must have room."""
+    mercenary = member(b, side, b.fleets[side].mercenary_count)
+    b.fleets[side].mercenary_count += 1
+    clear(mercenary)
+    mercenary.card, mercenary.service = card, service
+    mercenary.slot = mercenary.host = mercenary.last_host = mercenary.post = NONE
+    return mercenary
+
+
+@rule
+def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
+    host = b.units[slot]
+    mercenary.host, mercenary.last_host, mercenary.travel, b.stale = slot, slot, 0, True
+    host.hp += share_of(mercenary, mercenary.hp)
+    host.armor += share_of(mercenary, mercenary.armor)
+    host.shields += share_of(mercenary, mercenary.shields)
+    b.feats[Feat.MERCENARY_HOSTED] += mercenary.service != Service.HIRED
+
+
+@rule
+def leave_host(b: Battle, mercenary: Mercenary) -> None:
+    if is_aboard(mercenary):
+        host = b.units[mercenary.host]
+        host.hp = max(host.hp - share_of(mercenary, mercenary.hp), min(host.hp, 1))
+        host.armor = max(host.armor - share_of(mercenary, mercenary.armor), 0)
+        host.shields = max(host.shields - share_of(mercenary, mercenary.shields), 0)
+    mercenary.host, mercenary.travel, b.stale = NONE, 0, True
+
+
+@rule
+def discharge(b: Battle, kit: Kit, side: int, index: int) -> None:
+    """The last of the pool takes its index."""
+    mercenary = member(b, side, index)
+    leave_host(b, mercenary)
+    if mercenary.slot != NONE:
+        unique = kit.cards[mercenary.card].family == Faction.MEMS
+        b.units[mercenary.slot].status = Status.DEAD if unique else Status.LOST
+    b.fleets[side].mercenary_count -= 1
+    copy_into(mercenary, member(b, side, b.fleets[side].mercenary_count))
+
+
+@rule
+def lose_host(b: Battle, kit: Kit, slot: int) -> None:
+    """G66: those aboard go down with it. Those on their way turn back."""
+    side = b.units[slot].owner
+    for index in range(b.fleets[side].mercenary_count - 1, -1, -1):
+        mercenary = member(b, side, index)
+        if mercenary.host == slot and mercenary.travel == 0:
+            discharge(b, kit, side, index)
+        elif mercenary.host == slot:
+            mercenary.host, mercenary.travel = NONE, 0
+
+
+@rule
+def has_room(b: Battle, kit: Kit, slot: int, card: int) -> bool:
+    """R114, and R120's half for generics."""
+    side, host, wanted = b.units[slot].owner, card_of(b, kit, slot), grade(kit.cards[card])
+    if not fielded(b, slot) or host.mercenary_slots == 0:
+        return False
+    generic, taken, alike = ASSAULT <= card <= SUPPORT, 0, 0
+    for index in range(b.fleets[side].mercenary_count):
+        other = member(b, side, index)
+        if other.host == slot:
+            taken += 1
+            alike += other.service == Service.HIRED if generic else grade(kit.cards[other.card]) == wanted
+    if generic:
+        most = host.mercenary_slots // 2
+    elif wanted == Hull.SKEIN:
+        most = host.mercenary_slots
+    elif grade(host) == Hull.SKEIN:
+        most = int(b.units[slot].passenger != NONE)
+    else:
+        most = DREADNOUGHTS_HOSTED[grade(host)] if wanted == Hull.DREADNOUGHT else int(grade(host) == Hull.COLOSSUS)
+    return taken < host.mercenary_slots and alike < most
+
+
+@rule
+def may_hire(b: Battle, kit: Kit, slot: int, card: int) -> bool:
+    unit = b.units[slot]
+    affordable = unit.fund >= kit.cards[card].price and b.fleets[unit.owner].mercenary_count < MERCENARIES
+    return affordable and has_room(b, kit, slot, card)
+
+
+@rule
+def hire(b: Battle, kit: Kit, slot: int, card: int) -> None:
+    b.units[slot].fund -= kit.cards[card].price
+    board_host(b, enlist(b, b.units[slot].owner, card, Service.HIRED), slot)
+    note(b, Feat.GENERIC_HIRED)
+
+
+@rule
+def send(b: Battle, mercenary: Mercenary, slot: int) -> None:
+    """R117. With NONE it joins the first unit that has room when it arrives."""
+    leave_host(b, mercenary)
+    mercenary.host, mercenary.travel = slot, ROUNDS_WITHOUT if slot == NONE else ROUNDS_WITH_A_HOST
+    note(b, Feat.RAGOUT_TRANSFER)
+
+
+@rule
+def may_post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, index: int) -> bool:
+    """R105: one of a fleet's scientists to a site."""
+    if mercenary.service != Service.CAPTIVE or not kit.cards[mercenary.card].tags.science:
+        return False
+    for other in range(b.fleets[side].mercenary_count):
+        if member(b, side, other).post == FIRST_SITE + index:
+            return False
+    return b.sites[index].kind == Landmark.RHEXIS or b.sites[index].kind == Landmark.FOUNDRY
+
+
+@rule
+def post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, place: int) -> None:
+    leave_host(b, mercenary)
+    mercenary.post = place
+    earn(b.fleets[side], kit.scenarios[b.scenario].station_value // 2)
+    note(b, Feat.SCIENTIST_POSTED)
+
+
+@rule
+def sell(b: Battle, kit: Kit, side: int, index: int, ransom: bool) -> None:
+    """R104, or R108's destruction for plain salvage."""
+    price = kit.cards[member(b, side, index).card].price
+    b.fleets[side].omnium += RANSOM_TIMES * price if ransom else price * kit.house.wreck_percent // 100
+    note(b, Feat.RANSOM if ransom else Feat.CAPTIVE_DESTROYED)
+    discharge(b, kit, side, index)
+
+
+@rule
+def is_working(b: Battle, side: int, mercenary: Mercenary) -> bool:
+    """R115, R116, R122."""
+    on_the_map = is_aboard(mercenary) and fielded(b, mercenary.host)
+    return on_the_map and mercenary.busy == 0 and b.fleets[side].narghile_works != 0
+
+
+@rule
+def has_salvager(b: Battle, kit: Kit, side: int) -> bool:
+    """R106."""
+    for index in range(b.fleets[side].mercenary_count):
+        if is_working(b, side, member(b, side, index)) and kit.cards[member(b, side, index).card].tags.salvage:
+            return True
+    return False
+
+
+@rule
+def lend_weapon(kit: Kit, card: Card, host: Unit) -> None:
+    """R110: the host carries the strongest that its mercenaries may lend."""
+    for arm in range(ARMS):
+        if card.weapons[arm] != NONE:
+            weapon, held = kit.weapons[card.weapons[arm]], kit.weapons[max(host.weapons[BORROWED], 0)]
+            better = host.weapons[BORROWED] == NONE or weapon.average * weapon.attacks > held.average * held.attacks
+            if better and not weapon.sochair and not weapon.special:
+                host.weapons[BORROWED] = card.weapons[arm]
+
+
+@rule
+def lend(b: Battle, kit: Kit, side: int) -> None:
+    """Add what the mercenaries give to hosts that have just been worked out without them."""
+    for index in range(b.fleets[side].mercenary_count):
+        mercenary = member(b, side, index)
+        host, card = b.units[max(mercenary.host, 0)], kit.cards[mercenary.card]
+        if is_aboard(mercenary):
+            host.hosting += 1
+            host.lent_vitae += share_of(mercenary, mercenary.hp + mercenary.armor + mercenary.shields)
+        if is_working(b, side, mercenary) and mercenary.service == Service.HIRED:
+            host.assault += mercenary.card == ASSAULT
+            host.boarders += mercenary.card == BOARDER
+            host.support += mercenary.card == SUPPORT
+        elif is_working(b, side, mercenary):
+            for stat in range(STATS):
+                host.stats[stat] += share_of(mercenary, card.stats[stat])
+            lend_weapon(kit, card, host)
+
+
+@rule
+def give_support(b: Battle, kit: Kit, slot: int) -> None:
+    """R120: Shields or Armor for the ally that lacks most; if none lacks any, Pips."""
+    side, neediest, most = b.units[slot].owner, slot, 0
+    for ally in range(side * BERTHS, (side + 1) * BERTHS):
+        unit, card = b.units[ally], card_of(b, kit, ally)
+        lack = max(card.shields - unit.shields, 0) + max(card.armor - unit.armor, 0)
+        need = 100 * lack + card.pips - unit.pips
+        if fielded(b, ally) and apart(b, slot, ally) <= SUPPORT_REACH and need > most:
+            neediest, most = ally, need
+    unit, card = b.units[neediest], card_of(b, kit, neediest)
+    if unit.shields < card.shields:
+        unit.shields = topped_up(unit.shields, SUPPORT_VITAE, card.shields)
+    elif unit.armor < card.armor:
+        unit.armor = topped_up(unit.armor, SUPPORT_VITAE, card.armor)
+    else:
+        unit.pips = topped_up(unit.pips, SUPPORT_PIPS, card.pips)
+
+
+@rule
+def arrive(b: Battle, kit: Kit, side: int, mercenary: Mercenary) -> None:
+    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+        if mercenary.host == slot or (mercenary.host == NONE and has_room(b, kit, slot, mercenary.card)):
+            board_host(b, mercenary, slot)
+            return
+
+
+@rule
+def tend_pool(b: Battle, kit: Kit, side: int) -> None:
+    """At the end of a round."""
+    for index in range(b.fleets[side].mercenary_count):
+        mercenary = member(b, side, index)
+        working = is_working(b, side, mercenary)
+        if working and mercenary.card == SUPPORT:
+            give_support(b, kit, mercenary.host)
+        if working and kit.cards[mercenary.card].tags.salvage:
+            finder = NONE if grade(card_of(b, kit, mercenary.host)) == Hull.SKEIN else mercenary.host
+            bank_salvage(b, kit, side, finder, kit.house.salvager_income)
+            note(b, Feat.SALVAGER_INCOME)
+        if mercenary.post != NONE:
+            b.fleets[side].omnium += kit.house.station_income // 2
+        if mercenary.travel == 1:
+            arrive(b, kit, side, mercenary)
+        mercenary.held += 1
+        mercenary.travel, mercenary.busy = max(mercenary.travel - 1, 0), max(mercenary.busy - 1, 0)

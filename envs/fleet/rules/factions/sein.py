@@ -1,0 +1,51 @@
+"""The Osakami Sein: whatever does not destroy them makes them stronger."""
+
+from ....core import rule
+from ...components.kit import Kit
+from ...state import Battle, Unit
+from ...vocabulary import SIDES, Faction, Feat
+from ..agenda import note
+from ..units import card_of
+
+FURY_STEP, FURY_GAIN = 10, 20  # R77
+SCAR_DAMAGE = 1000  # R78
+GRUDGE_DR, GRUDGE_STRIKE = 20, 5  # R79
+
+
+@rule
+def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
+    """R76, R79."""
+    unit = b.units[slot]
+    if card_of(b, kit, slot).faction != Faction.SEIN or unit.attacked_by[attacker] == b.rounds:
+        return
+    unit.attacked_by[attacker] = b.rounds
+    unit.hardened += 1
+    unit.hardened_by[b.units[attacker].owner] += 1
+    note(b, Feat.SEIN_HARDENED)
+    if unit.hardened % GRUDGE_DR == 0:
+        worst = 0
+        for side in range(SIDES):
+            if unit.hardened_by[side] > unit.hardened_by[worst]:
+                worst = side
+        unit.grudges[worst] += 1
+        note(b, Feat.GRUDGE)
+
+
+@rule
+def suffer(b: Battle, kit: Kit, slot: int, damage: int) -> None:
+    """R78, for a unit that has lived through `damage`."""
+    unit = b.units[slot]
+    if card_of(b, kit, slot).faction == Faction.SEIN:
+        scars = (unit.suffered + damage) // SCAR_DAMAGE - unit.suffered // SCAR_DAMAGE
+        unit.suffered += damage
+        unit.scars += scars
+        b.feats[Feat.SCAR] += scars
+
+
+@rule
+def fury(kit: Kit, unit: Unit) -> int:
+    """R77: added once to each attack action."""
+    if kit.cards[unit.card].faction != Faction.SEIN:
+        return 0
+    bonus = unit.suffered // FURY_STEP * FURY_GAIN
+    return min(bonus, kit.sein_cap) if kit.sein_cap else bonus

@@ -1,0 +1,74 @@
+"""What a stat of 20 allows once a battle (R12 to R19)."""
+
+from ...core import rule
+from ..components.kit import Kit
+from ..state import Battle
+from ..vocabulary import BERTHS, NONE, Stat, Status, Verb
+from .agenda import push, push_for
+from .board import deploy, take_off
+from .units import fielded, is_player
+
+PERK_STAT = 20
+SHELL_VITAE = 500  # R12
+RHEXIS_DAMAGE, BURN_DICE = 50, 5  # R14
+APPOINTMENT_REACH = 2  # R17
+
+
+@rule
+def has_perk(b: Battle, slot: int, stat: Stat) -> bool:
+    return b.units[slot].perks[stat] != 0
+
+
+@rule
+def spend_perk(b: Battle, slot: int, stat: Stat) -> None:
+    b.units[slot].perks_spent[stat], b.units[slot].perks[stat] = True, False
+
+
+@rule
+def raise_shell(b: Battle, slot: int) -> None:
+    spend_perk(b, slot, Stat.ANT)
+    b.units[slot].bulwark += SHELL_VITAE
+    b.units[slot].hp += SHELL_VITAE
+
+
+@rule
+def invite_defence(b: Battle, attacker: int, target: int) -> None:
+    """Before the dice: the target may raise its shell, or dodge and so cancel the task below."""
+    if is_player(b.units[target].owner) and (has_perk(b, target, Stat.ANT) or has_perk(b, target, Stat.YAR)):
+        push_for(b, Verb.DEFEND, target, attacker, 0)
+
+
+@rule
+def push_harm(b: Battle, verb: Verb, source: int, target: int, amount: int) -> None:
+    """R19: once the harm is known, the target may cancel it."""
+    push(b, verb, NONE if source == NONE else b.units[source].owner, source, target, amount)
+    if is_player(b.units[target].owner) and has_perk(b, target, Stat.VET):
+        push_for(b, Verb.SHRUG, target, source, amount)
+
+
+@rule
+def waiting_vip(b: Battle, side: int) -> int:
+    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+        if b.units[slot].status == Status.RESERVED:
+            return slot
+    return NONE
+
+
+@rule
+def lodge_vip(b: Battle, kit: Kit, ally: int, aboard: bool) -> None:
+    """R17."""
+    host = b.units[ally]
+    vip = waiting_vip(b, host.owner)
+    if not aboard:
+        deploy(b, kit, vip, host.hex)
+        return
+    if host.passenger != NONE:
+        b.units[host.passenger].status = Status.RESERVED
+    host.passenger, b.units[vip].status = vip, Status.ABOARD
+
+
+@rule
+def leave_with_passenger(b: Battle, slot: int, status: Status) -> None:
+    if fielded(b, slot) and b.units[slot].passenger != NONE:
+        b.units[b.units[slot].passenger].status = status
+    take_off(b, slot, status)

@@ -1,0 +1,42 @@
+"""Each unit's stats, perks and weapons as they stand now."""
+
+from ...core import rule
+from ..components.kit import ARMS, DAEDALUST, SHELL, Kit
+from ..state import BORROWED, Battle, Unit
+from ..vocabulary import NONE, STATS, Faction, Stat, Status
+from .factions import fjarlaegur, glimmelschlager, mems, mercenaries
+from .perks import PERK_STAT
+from .units import listed
+
+
+@rule
+def commands(unit: Unit) -> bool:
+    """G32: only while it is in action, or still to be deployed."""
+    in_action = unit.status == Status.FIELDED or unit.status == Status.WAITING
+    return in_action and unit.card != DAEDALUST and unit.card != SHELL
+
+
+@rule
+def refit(b: Battle, kit: Kit) -> None:
+    b.stale = False
+    for place in range(b.listed):
+        unit = b.units[listed(b, place)]
+        card, fleet = kit.cards[unit.card], b.fleets[unit.owner]
+        unit.condition, unit.shut_down = mems.condition(fleet, card), mems.is_shut_down(fleet, card)
+        unit.damage_bonus = (
+            unit.condition + fjarlaegur.damage_boon(kit, unit) + unit.upgrades * kit.house.upgrade_damage
+        )
+        for stat in range(STATS):
+            unit.stats[stat] = max(card.stats[stat] + unit.condition + fjarlaegur.stat_boon(kit, unit, stat), 0)
+            # G64: before any borrowed points. G19: the rulebook gives SYS's perk no effect.
+            unit.perks[stat] = unit.stats[stat] >= PERK_STAT and not unit.perks_spent[stat] and stat != Stat.SYS
+        for arm in range(ARMS):
+            unit.weapons[arm] = card.weapons[arm]
+        unit.weapons[BORROWED], unit.lent_vitae = NONE, 0
+        unit.assault = unit.boarders = unit.support = unit.hosting = 0
+    for side in range(b.seats):
+        fleet = b.fleets[side]
+        fleet.stranded = fleet.command != NONE and not commands(b.units[fleet.command])
+        if fleet.family == Faction.GLIMMELSCHLAGER:
+            fleet.narghile_works = glimmelschlager.has_narghile(b, kit, side, NONE)
+            mercenaries.lend(b, kit, side)

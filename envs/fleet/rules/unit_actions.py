@@ -1,0 +1,222 @@
+"""A unit's action. It names a piece and then what to do to it, or does something that needs no piece."""
+
+from ...core import blank, clear, rule
+from ..actions import Act
+from ..components.kit import ARMS, ASSAULT, DAEDALUST, SUPPORT, Kit
+from ..state import Battle, Choices
+from ..vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, Damage, Faction, Feat, Stat, Status, Verb
+from .agenda import allow, allow_number, allow_piece, push_for
+from .board import apart, in_deployment_area
+from .combat import fire
+from .dice import RHEXIS_DICE
+from .factions import dracovirum, funds, glimmelschlager, gnatus, mems, mercenaries, plasmids
+from .perks import has_perk, leave_with_passenger, raise_shell, spend_perk, waiting_vip
+from .units import (
+    card_of,
+    fielded,
+    is_foe,
+    is_on_the_map,
+    is_ready,
+    listed,
+    needs_repair,
+    piece_at,
+    piece_count,
+    repair,
+    rounds_missing,
+)
+from .wrecks import has_wreck_beside, raise_wreck, restoration_price, richest_wreck, salvage
+
+REPAIR_REACH = 2
+
+
+@rule
+def may_repair(b: Battle, kit: Kit, slot: int, target: int) -> bool:
+    """R32. R36: a stranded unit repairs only itself, but may raise its Command unit's wreck (G32)."""
+    unit, other = b.units[slot], b.units[target]
+    fleet = b.fleets[unit.owner]
+    if not card_of(b, kit, slot).tags.repair or other.owner != unit.owner or unit.pips < kit.house.repair_pips:
+        return False
+    if apart(b, slot, target) > REPAIR_REACH:
+        return False
+    if other.status == Status.WRECKED:
+        return (target == fleet.command or not fleet.stranded) and fleet.omnium >= restoration_price(b, kit, target)
+    return (target == slot or not fleet.stranded) and fielded(b, target) and needs_repair(kit, other)
+
+
+@rule
+def offer_on(b: Battle, kit: Kit, slot: int, target: int, choices: Choices) -> None:
+    """All that the unit could do to one piece."""
+    unit, gap = b.units[slot], apart(b, slot, target)
+    if is_foe(b, kit, unit.owner, target):
+        for arm in range(ARMS + 1):
+            if is_ready(kit, unit, arm) and gap <= kit.weapons[unit.weapons[arm]].reach:
+                allow_number(choices, Act.FIRE_1.value + arm)
+        if gap == 1:
+            allow(choices, Act.CAPTURE, glimmelschlager.may_capture(b, kit, slot, target))
+            allow(choices, Act.ATTACH, gnatus.is_loose_skein(b, kit, slot))
+    elif gap <= REPAIR_REACH:
+        allow(choices, Act.REPAIR, may_repair(b, kit, slot, target))
+        if gap == 1 and target >= FIRST_SITE:
+            may_build = dracovirum.may_build_station(b, kit, slot, target)
+            allow(choices, Act.BUILD, may_build or plasmids.may_build_nursery(b, kit, slot, target))
+            allow(choices, Act.ASSIST, plasmids.may_assist(b, kit, slot, target))
+        elif gap == 1 and fielded(b, target) and card_of(b, kit, slot).throw > 0:
+            allow(choices, Act.THROW, gnatus.is_loose_skein(b, kit, target))
+
+
+@rule
+def may_make_ammunition(b: Battle, kit: Kit, slot: int) -> bool:
+    unit = b.units[slot]
+    if not mems.has_daedalust(kit, unit.card):
+        return False
+    shares = (unit.made_ammunition or b.phase == Verb.MOVEMENT) and not b.fleets[unit.owner].stranded
+    for place in range(b.listed):
+        ally = listed(b, place)
+        supplied = b.units[ally].owner == unit.owner and apart(b, slot, ally) <= mems.SUPPLY_REACH
+        useful = ally == slot or shares
+        if fielded(b, ally) and supplied and useful and rounds_missing(kit, b.units[ally]) > 0:
+            return True
+    return False
+
+
+@rule
+def offer_at_any_time(b: Battle, kit: Kit, slot: int) -> None:
+    """What a unit may do as its move begins, or with its action."""
+    side = b.units[slot].owner
+    allow(b.choices, Act.IMPENETRABLE_SHELL, has_perk(b, slot, Stat.ANT))
+    allow(b.choices, Act.MAKE_AMMUNITION, may_make_ammunition(b, kit, slot))
+    allow(b.choices, Act.LET_GO, b.units[slot].drift > 0 or b.units[slot].attached_to != NONE)
+    if has_perk(b, slot, Stat.REP) and not b.fleets[side].appointment:
+        allow(b.choices, Act.BY_APPOINTMENT, waiting_vip(b, side) != NONE)
+
+
+@rule
+def use_freely(b: Battle, slot: int, action: int) -> bool:
+    """Whether `action` was one that costs the unit neither its move nor its action."""
+    unit = b.units[slot]
+    if action == Act.IMPENETRABLE_SHELL:
+        raise_shell(b, slot)
+    elif action == Act.BY_APPOINTMENT:
+        spend_perk(b, slot, Stat.REP)
+        b.fleets[unit.owner].appointment = True
+    elif action == Act.LET_GO:
+        unit.drift, unit.attached_to = 0, NONE
+    else:
+        return False
+    return True
+
+
+@rule
+def offer_hires(b: Battle, kit: Kit, slot: int) -> None:
+    for card in range(ASSAULT, SUPPORT + 1):
+        if mercenaries.may_hire(b, kit, slot, card):
+            allow_number(b.choices, Act.HIRE_ASSAULT.value + card - ASSAULT)
+
+
+@rule
+def offer_action(b: Battle, kit: Kit, slot: int) -> None:
+    card, deeds = card_of(b, kit, slot), blank(Choices)
+    for place in range(piece_count(b)):
+        target = piece_at(b, place)
+        deeds.last = NONE
+        if is_on_the_map(b, target):
+            offer_on(b, kit, slot, target, deeds)
+        if deeds.last != NONE:
+            allow_piece(b, target)
+    allow(b.choices, Act.DONE, True)
+    if slot >= FIRST_STRANGER:
+        return
+    offer_at_any_time(b, kit, slot)
+    allow(b.choices, Act.RETREAT, b.fleets[b.units[slot].owner].command != NONE and in_deployment_area(b, slot))
+    allow(b.choices, Act.SALVAGE, card.tags.salvage != 0 and has_wreck_beside(b, b.units[slot].hex))
+    allow(b.choices, Act.BREAK_FREE, gnatus.is_gripped(b, slot))
+    if card.family == Faction.GLIMMELSCHLAGER:
+        offer_hires(b, kit, slot)
+        allow(b.choices, Act.REFILL_FUND, funds.may_refill_fund(b, kit, slot))
+
+
+@rule
+def take_action(b: Battle, kit: Kit, slot: int, action: int, target: int) -> None:
+    if use_freely(b, slot, action):
+        return
+    b.tasks -= 1
+    if target != NONE:
+        clear(b.attack)
+        push_for(b, Verb.DEED, slot, target, 0)
+    elif action == Act.RETREAT:
+        b.feats[Feat.DAEDALUST_RETREATED] += b.units[slot].card == DAEDALUST
+        leave_with_passenger(b, slot, Status.RETREATED)
+    elif action == Act.SALVAGE:
+        salvage(b, kit, slot, richest_wreck(b, b.units[slot].hex, 1))
+    elif action == Act.BREAK_FREE:
+        gnatus.try_to_break_free(b, kit, slot)
+    elif action == Act.MAKE_AMMUNITION:
+        mems.make_ammunition(b, kit, slot)
+    elif action == Act.REFILL_FUND:
+        funds.refill_fund(b, kit, slot)
+    elif action != Act.DONE:
+        mercenaries.hire(b, kit, slot, ASSAULT + action - Act.HIRE_ASSAULT.value)
+
+
+@rule
+def is_declared(b: Battle) -> bool:
+    """Whether a perk has been spent on the attack in hand, which must then be made."""
+    return b.attack.rhexis_die > 0 or b.attack.extra_die != 0 or b.attack.critical != 0
+
+
+@rule
+def offer_deed(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    """R14 to R16 are declared here, before the weapon is named."""
+    deeds, armed, via = blank(Choices), False, False
+    offer_on(b, kit, slot, target, deeds if is_declared(b) else b.choices)
+    for arm in range(ARMS + 1):
+        if deeds.legal[Act.FIRE_1.value + arm] or b.choices.legal[Act.FIRE_1.value + arm]:
+            is_via = kit.weapons[b.units[slot].weapons[arm]].kind == Damage.VIA
+            armed, via = True, via or is_via
+            if is_via or b.attack.rhexis_die == 0:
+                allow_number(b.choices, Act.FIRE_1.value + arm)
+    allow(b.choices, Act.INFINIUMS_HORIZON, armed and has_perk(b, slot, Stat.MIG))
+    allow(b.choices, Act.SIGHT_BEYOND, armed and has_perk(b, slot, Stat.PER))
+    if via and has_perk(b, slot, Stat.INT):
+        for die in range(len(RHEXIS_DICE)):
+            allow_number(b.choices, Act.INTERPOSING_RHEXIS_D3.value + die)
+
+
+@rule
+def declare(b: Battle, slot: int, action: int) -> None:
+    if action == Act.INFINIUMS_HORIZON:
+        b.attack.extra_die, stat = True, Stat.MIG
+    elif action == Act.SIGHT_BEYOND:
+        b.attack.critical, stat = True, Stat.PER
+    else:
+        b.attack.rhexis_die, stat = RHEXIS_DICE[action - Act.INTERPOSING_RHEXIS_D3.value], Stat.INT
+    spend_perk(b, slot, stat)
+
+
+@rule
+def do_deed(b: Battle, kit: Kit, slot: int, target: int, action: int) -> None:
+    if Act.INTERPOSING_RHEXIS_D3 <= action <= Act.SIGHT_BEYOND:
+        declare(b, slot, action)
+        return
+    b.tasks -= 1
+    if Act.FIRE_1 <= action <= Act.FIRE_BORROWED:
+        fire(b, kit, slot, target, action - Act.FIRE_1.value)
+    elif action == Act.CAPTURE:
+        glimmelschlager.try_capture(b, kit, slot, target)
+    elif action == Act.ATTACH:
+        gnatus.try_attach(b, kit, slot, target)
+    elif action == Act.THROW:
+        push_for(b, Verb.AIM, slot, target, 0)
+    elif action == Act.ASSIST:
+        b.sites[target - FIRST_SITE].assisted = True
+    elif action == Act.BUILD and b.sites[target - FIRST_SITE].suitable:
+        b.sites[target - FIRST_SITE].builder = slot
+    elif action == Act.BUILD:
+        dracovirum.begin_station(b, slot, target)
+    elif action == Act.REPAIR:
+        b.units[slot].pips -= kit.house.repair_pips
+        if fielded(b, target):
+            repair(kit, b.units[target])
+        else:
+            b.fleets[b.units[slot].owner].omnium -= restoration_price(b, kit, target)
+            raise_wreck(b, kit, target)

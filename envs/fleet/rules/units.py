@@ -1,0 +1,156 @@
+"""What can be read off a unit, and its Vitae."""
+
+from ...core import rule
+from ...core.jit import int64
+from ..components.kit import ARMS, Card, Kit
+from ..state import BORROWED, Battle, Unit
+from ..vocabulary import FIRST_SITE, NONE, STRANGERS, Status
+
+
+@rule
+def listed(b: Battle, place: int) -> int:
+    """The slot at a place in the turn order."""
+    return int64(b.order[place])
+
+
+@rule
+def card_of(b: Battle, kit: Kit, slot: int) -> Card:
+    return kit.cards[b.units[slot].card]
+
+
+@rule
+def fielded(b: Battle, slot: int) -> bool:
+    return b.units[slot].status == Status.FIELDED
+
+
+@rule
+def is_on_the_map(b: Battle, slot: int) -> bool:
+    """A site, a unit or a wreck that could be restored: a piece that an action may name."""
+    return slot >= FIRST_SITE or fielded(b, slot) or b.units[slot].status == Status.WRECKED
+
+
+@rule
+def piece_count(b: Battle) -> int:
+    return b.listed + b.site_count
+
+
+@rule
+def piece_at(b: Battle, index: int) -> int:
+    """The slots in turn order, and then the sites."""
+    return listed(b, index) if index < b.listed else FIRST_SITE + index - b.listed
+
+
+@rule
+def is_able(unit: Unit) -> bool:
+    """Whether it takes its turns."""
+    return unit.status == Status.FIELDED and not unit.shut_down and unit.delayed == 0
+
+
+@rule
+def is_foe(b: Battle, kit: Kit, side: int, slot: int) -> bool:
+    """Whether `side` may harm it. R61: one unit goes with impunity."""
+    return fielded(b, slot) and b.units[slot].owner != side and not card_of(b, kit, slot).tags.untouchable
+
+
+@rule
+def is_player(side: int) -> bool:
+    return 0 <= side < STRANGERS
+
+
+@rule
+def vitae(unit: Unit) -> int:
+    return unit.hp + unit.armor + unit.shields + unit.bulwark
+
+
+@rule
+def full_vitae(kit: Kit, unit: Unit) -> int:
+    card = kit.cards[unit.card]
+    return card.hp + card.armor + card.shields + unit.lent_vitae
+
+
+@rule
+def stat_bonus(value: int) -> int:
+    """R9, R10."""
+    return value - 10 + max(value - 20, 0) // 5
+
+
+@rule
+def speed_of(b: Battle, kit: Kit, slot: int) -> int:
+    """R36: halved without a Command unit."""
+    speed = card_of(b, kit, slot).speed
+    return speed // 2 if b.fleets[b.units[slot].owner].stranded else speed
+
+
+@rule
+def is_ready(kit: Kit, unit: Unit, arm: int) -> bool:
+    """R26. R112: a borrowed weapon needs no ammunition or Pips."""
+    if unit.weapons[arm] == NONE or unit.cooldowns[arm] > 0:
+        return False
+    weapon = kit.weapons[unit.weapons[arm]]
+    return arm == BORROWED or (unit.pips >= weapon.pips and (weapon.ammunition == 0 or unit.ammunition[arm] > 0))
+
+
+@rule
+def main_weapon(kit: Kit, unit: Unit) -> int:
+    """The strongest weapon that is ready, or NONE."""
+    best, most = NONE, 0
+    for arm in range(ARMS + 1):
+        if is_ready(kit, unit, arm):
+            weapon = kit.weapons[unit.weapons[arm]]
+            if weapon.average * weapon.attacks > most:
+                best, most = unit.weapons[arm], weapon.average * weapon.attacks
+    return best
+
+
+@rule
+def rounds_missing(kit: Kit, unit: Unit) -> int:
+    """The ammunition that a Reload would bring."""
+    card = kit.cards[unit.card]
+    missing = kit.house.capture_charges - unit.capture_charges if card.tags.capture else 0
+    for arm in range(ARMS):
+        if card.weapons[arm] != NONE:
+            missing += kit.weapons[card.weapons[arm]].ammunition - int(unit.ammunition[arm])
+    return missing
+
+
+@rule
+def reload(kit: Kit, unit: Unit) -> None:
+    unit.capture_charges = kit.house.capture_charges
+    for arm in range(ARMS):
+        weapon = kit.cards[unit.card].weapons[arm]
+        unit.ammunition[arm] = 0 if weapon == NONE else kit.weapons[weapon].ammunition
+
+
+@rule
+def make_whole(kit: Kit, unit: Unit) -> None:
+    card = kit.cards[unit.card]
+    unit.hp, unit.armor, unit.shields, unit.pips = card.hp, card.armor, card.shields, card.pips
+    unit.bulwark = unit.burning = unit.misses = 0
+    reload(kit, unit)
+
+
+@rule
+def needs_repair(kit: Kit, unit: Unit) -> bool:
+    return unit.hp < kit.cards[unit.card].hp or unit.armor < kit.cards[unit.card].armor
+
+
+@rule
+def topped_up(now: int, gain: int, most: int) -> int:
+    """What is already above `most` stays there."""
+    return max(now, min(now + gain, most))
+
+
+@rule
+def repair(kit: Kit, unit: Unit) -> None:
+    card, percent = kit.cards[unit.card], kit.house.repair_percent
+    unit.hp = topped_up(unit.hp, card.hp * percent // 100, card.hp)
+    unit.armor = topped_up(unit.armor, card.armor * percent // 100, card.armor)
+
+
+@rule
+def absorb(unit: Unit, damage: int) -> None:
+    """G6: Shields, then Armor, then HP."""
+    unit.shields, damage = max(unit.shields - damage, 0), max(damage - unit.shields, 0)
+    unit.bulwark, damage = max(unit.bulwark - damage, 0), max(damage - unit.bulwark, 0)
+    unit.armor, damage = max(unit.armor - damage, 0), max(damage - unit.armor, 0)
+    unit.hp = max(unit.hp - damage, 0)

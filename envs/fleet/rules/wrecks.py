@@ -1,0 +1,83 @@
+"""Wrecks: leaving, salvaging and restoring them (R30 to R33)."""
+
+from ...core import rule
+from ...core.jit import int64
+from ..components.kit import SHELL, Kit
+from ..hexes import HEXES, STEPS, distance
+from ..state import Battle
+from ..vocabulary import NONE, Faction, Feat, Status
+from .agenda import note
+from .board import set_down
+from .factions.funds import bank_salvage
+from .factions.mercenaries import has_salvager
+from .units import card_of
+
+VIP_TIMES, SHELL_TIMES = 4, 3  # R55, R72
+RAIDER_PERCENT, SALVAGER_PERCENT = 50, 20  # R107, R106
+CYCLE_PERCENT = 2  # R96
+
+
+@rule
+def leave_wreck(b: Battle, kit: Kit, slot: int, wrecker: int) -> None:
+    """G39: the wreck's own multiplier comes first."""
+    where, card = b.units[slot].hex, card_of(b, kit, slot)
+    times = SHELL_TIMES if b.units[slot].card == SHELL else VIP_TIMES if card.tags.vip else 1
+    b.wreck_of[where], b.wrecker[where] = slot, wrecker
+    b.salvage[where] = times * (card.price * kit.house.wreck_percent // 100)
+
+
+@rule
+def has_wreck_beside(b: Battle, where: int) -> bool:
+    found = False
+    for step in STEPS:
+        found = found or b.wreck_of[where + step] != NONE
+    return found
+
+
+@rule
+def richest_wreck(b: Battle, near: int, reach: int) -> int:
+    best, most = NONE, -1
+    for where in range(HEXES):
+        if b.wreck_of[where] != NONE and distance(where, near) <= reach and b.salvage[where] > most:
+            best, most = where, b.salvage[where]
+    return best
+
+
+@rule
+def complete_cycle(b: Battle, side: int, victim: int) -> None:
+    """R96."""
+    fleet = b.fleets[side]
+    if fleet.raided[victim] and fleet.maven_taken[victim] and not fleet.cycle_done:
+        fleet.cycle_done = True
+        fleet.extra += CYCLE_PERCENT
+        note(b, Feat.RAID_CYCLE)
+
+
+@rule
+def salvage(b: Battle, kit: Kit, slot: int, where: int) -> None:
+    side, wrecked, percent = b.units[slot].owner, int64(b.wreck_of[where]), 100
+    victim = b.units[wrecked]
+    if b.fleets[side].family == Faction.GLIMMELSCHLAGER:
+        percent += SALVAGER_PERCENT if has_salvager(b, kit, side) else 0
+        percent += RAIDER_PERCENT if b.wrecker[where] == side else 0
+        if b.wrecker[where] == side and wrecked == b.fleets[victim.owner].command:
+            b.fleets[side].raided[victim.owner] = True
+            complete_cycle(b, side, victim.owner)
+    bank_salvage(b, kit, side, slot, b.salvage[where] * percent // 100)
+    b.wreck_of[where] = NONE
+    if victim.status == Status.WRECKED and victim.hex == where:
+        victim.status = Status.LOST
+
+
+@rule
+def restoration_price(b: Battle, kit: Kit, slot: int) -> int:
+    return card_of(b, kit, slot).price * kit.house.wreck_percent // 100
+
+
+@rule
+def raise_wreck(b: Battle, kit: Kit, slot: int) -> None:
+    """R32: back in service, with half its HP and nothing over it."""
+    unit = b.units[slot]
+    unit.status, unit.hp, b.stale = Status.FIELDED, (card_of(b, kit, slot).hp + 1) // 2, True
+    b.wreck_of[unit.hex] = NONE
+    set_down(b, slot, unit.hex)

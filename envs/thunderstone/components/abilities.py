@@ -1,0 +1,121 @@
+"""An ability as a components file writes it: when, on what conditions, and which effects."""
+
+import functools
+import operator
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from ...core import InputError, Name
+from ...support import Schema, canonical, choose_name, one_of
+from ..vocabulary import CARD_VERBS, OPTIONAL, VALUES, Count, Tag, Timing, Verb
+from .kit import CONDITIONS
+
+MOST_EFFECTS = 8
+ALL = 99  # as an amount
+
+
+def by_name(members: Iterable[IntEnum]) -> dict[str, int]:
+    return {canonical(member.name): member.value for member in members}
+
+
+TAGS, TIMINGS, VERBS = by_name(Tag), by_name(Timing), by_name(CARD_VERBS)
+COUNTS = by_name(count for count in Count if count)
+PRINTED_TAGS = {name: bit for name, bit in TAGS.items() if bit < Tag.WIELDED}
+TRAITS = Timing.ALWAYS | Timing.AURA
+
+
+def bits(words: str, kind: str, known: dict[str, int]) -> int:
+    return functools.reduce(operator.or_, (known[choose_name(kind, word, known)] for word in words.split()), 0)
+
+
+def _words(kind: str, known: dict[str, int]) -> AfterValidator:
+    return AfterValidator(lambda text: " ".join(choose_name(kind, word, known) for word in text.split()))
+
+
+def read_filter(text: str) -> tuple[int, int, int]:
+    """`rogue wizard | cleric -starter`: both of the first two, or a Cleric; and either way no Starter."""
+    sides = [side.split() for side in text.split("|")]
+    if len(sides) > 2 or (len(sides) == 2 and not all(any(word[0] != "-" for word in side) for side in sides)):
+        raise InputError("A filter is keywords, with at most one | between two sets of them.")
+    wanted = [bits(" ".join(word for word in side if word[0] != "-"), "keyword", TAGS) for side in sides]
+    without = bits(" ".join(word[1:] or word for side in sides for word in side if word[0] == "-"), "keyword", TAGS)
+    return wanted[0], sum(wanted[1:]), without
+
+
+def _check_filter(text: str) -> str:
+    read_filter(text)
+    return " ".join(canonical(text).replace("|", " | ").split())
+
+
+Keywords = Annotated[str, _words("keyword", PRINTED_TAGS)]
+CardFilter = Annotated[str, Field(max_length=200), AfterValidator(_check_filter)]
+
+
+class Tally(Schema):
+    count: Annotated[str, one_of("count", COUNTS)] = "cards"
+    of: CardFilter = ""
+
+    @model_validator(mode="after")
+    def _pairs_have_two_sides(self) -> Self:
+        if self.count == "pair" and "|" not in self.of:
+            raise InputError('A pair is of two kinds, as in of = "fighter | rogue".')
+        return self
+
+
+class Need(Tally):
+    at_least: int | None = Field(default=None, ge=0, le=ALL)  # 1, unless `below` is given
+    below: int | None = Field(default=None, ge=1, le=ALL)
+
+    @property
+    def least(self) -> int:
+        return int(self.below is None) if self.at_least is None else self.at_least
+
+
+class Effect(Schema):
+    do: Annotated[str, one_of("effect", VERBS)]
+    amount: int = Field(default=1, ge=-30, le=ALL)
+    cards: CardFilter = ""
+    card: Name | None = None
+    per: Tally | None = None
+    limit: Tally | None = None
+    optional: bool = False
+
+    @property
+    def verb(self) -> Verb:
+        return Verb(VERBS[self.do])
+
+    @model_validator(mode="after")
+    def _suits_its_verb(self) -> Self:
+        if self.amount < 0 and self.verb > Verb.XP:
+            raise InputError(f"The amount of {self.do} cannot be negative.")
+        if self.optional and self.verb < Verb.DISCARD:
+            raise InputError(f"{self.do} picks nothing, so it cannot be optional.")
+        if (self.per or self.limit) and self.verb in (Verb.BOOST_SKILL, Verb.BOOST_ATTACK, Verb.TRADE, Verb.PAY):
+            raise InputError(f"The amount of {self.do} is fixed. Leave out per and limit.")
+        return self
+
+
+class Power(Schema):
+    when: Annotated[str, _words("timing", TIMINGS)]
+    needs: Annotated[tuple[Need, ...], Field(max_length=CONDITIONS)] = ()
+    effects: Annotated[tuple[Effect, ...], Field(max_length=MOST_EFFECTS)] = ()
+    one_copy: bool = False
+
+    @property
+    def timings(self) -> int:
+        return bits(self.when, "timing", TIMINGS)
+
+    @model_validator(mode="after")
+    def _suits_its_timing(self) -> Self:
+        kinds = [bool(self.timings & group) for group in (OPTIONAL, TRAITS, ~OPTIONAL & ~TRAITS)]
+        if sum(kinds) != 1:
+            raise InputError("when: give timings of one kind: chosen by the player, traits, or compulsory.")
+        for effect in self.effects:
+            if kinds[1] and effect.verb >= VALUES and (effect.verb != Verb.KEYWORDS or self.timings & Timing.AURA):
+                raise InputError(f"effects: a trait only changes values, so it cannot {effect.do}.")
+            if effect.verb == Verb.KEYWORDS and not kinds[1]:
+                raise InputError('effects: keywords are gained only with when = "always".')
+        return self

@@ -1,0 +1,172 @@
+"""From the components file to the kit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...core import InputError, blank
+from ..actions import FIRST_HERO, LEVELS
+from ..rules.conditions import fits
+from ..vocabulary import OPTIONAL, VALUES, Tag, Verb
+from .abilities import COUNTS, PRINTED_TAGS, Effect, Power, Tally, bits, read_filter
+from .kit import (
+    MAX_ABILITIES,
+    MAX_STEPS,
+    NONE,
+    RATION_BOOST,
+    RATION_SKILL,
+    Automation,
+    Filter,
+    Kit,
+    Measure,
+    Setup,
+    Text,
+)
+from .schema import LISTED, Components, Defences, Face, Index, ThunderstoneOptions
+
+NO_BOUND = 10**6
+
+
+def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None:
+    index, rules = components.index, components.rules
+    texts = Texts(kit, index)
+    kit.turns, kit.keys_needed, kit.prestige = options.turns, options.keys, options.prestige
+    kit.gear_prices, kit.treasure_price = [rules.rations, rules.lantern, rules.potion], rules.treasure
+    kit.most_wounds, kit.wounds_a_card = rules.most_wounds, rules.wounds_a_card
+    kit.setup = Setup.LISTED if options.adventure in LISTED else Setup[options.adventure.upper()]
+    for adventure in components.adventures:
+        if adventure.name == options.adventure:
+            kit.heroes = [index.heroes[name] for name in adventure.heroes]
+            kit.market = [index.kinds[name] for name in adventure.market]
+            kit.groups = [[group.name for group in components.groups].index(name) for name in adventure.groups]
+    for kind in sorted(index.faces):
+        _pack_card(kit, texts, index, kind)
+    _pack_dungeon(kit, texts, components)
+    for number, quest in sorted(index.quests.items()):
+        kit.has_quest[number], kit.quests[number].vp = options.side_quests, quest.vp
+        kit.goal_timings |= quest.goal.timings
+        texts.pack(kit.quests[number].goal, [quest.goal], is_goal=True)
+        texts.pack(kit.quests[number].powers, quest.powers)
+    for number, guild in sorted(index.guilds.items()):
+        kit.has_guild[number] = options.guilds
+        texts.pack(kit.guilds[number], guild.abilities)
+    _pack_ranks(kit, texts, index, components)
+
+
+def _pack_card(kit: Kit, texts: "Texts", index: Index, kind: int) -> None:
+    card, face = kit.cards[kind], index.faces[kind]
+    card.level = (kind - FIRST_HERO) % LEVELS + 1 if kind >= FIRST_HERO else 0
+    card.tags = bits(index.keywords[kind], "keyword", PRINTED_TAGS)
+    card.tags |= Tag.THUNDERSTONE * ("thunderstone" in index.names[kind]) | Tag.VETERAN * (card.level >= 2)
+    is_hero = bool(card.tags & Tag.HERO)
+    card.tags |= Tag.LEVEL_0 * (is_hero and card.level == 0)
+    card.cost, card.copies, card.weapon_limit = NONE if face.cost is None else face.cost, face.copies, face.weapon_limit
+    card.starter_copies, card.is_cache = getattr(face, "starts_with", 0), getattr(face, "one_use", False)
+    card.is_wielded = not is_hero and (face.skill_needed is not None or bool(card.tags & Tag.WEAPON))
+    card.is_boost = not is_hero and face.skill > 0
+    _pack_values(card.values, face, Verb.PHYSICAL, Verb.SKILL_NEEDED)
+    texts.pack(card.text, face.abilities)
+
+
+def _pack_values(values: Any, entry: Face | Defences, first: Verb, last: Verb) -> None:
+    for verb in range(first, last + 1):
+        values[verb] = getattr(entry, Verb(verb).name.lower()) or 0
+
+
+def _pack_dungeon(kit: Kit, texts: "Texts", components: Components) -> None:
+    homes = [(NONE, 0, components.rat.keywords), (NONE, 4, components.guardian.keywords)]
+    for number, group in enumerate(components.groups):
+        kit.group_levels[number] = group.level
+        homes += [(number, group.level, group.keywords)] * len(group.monsters)
+    for monster in kit.monsters:
+        monster.group = NONE
+    for monster, entry, (group, level, keywords) in zip(kit.monsters, components.monsters, homes, strict=False):
+        monster.group, monster.level, monster.tags = group, level, bits(keywords, "keyword", PRINTED_TAGS)
+        monster.copies, monster.xp = getattr(entry, "copies", 0), entry.xp
+        rolls = (effect for power in entry.abilities if power.when == "battle" for effect in power.effects)
+        monster.dice = sum(effect.amount for effect in rolls if effect.verb == Verb.ROLL_HEALTH)
+        _pack_values(monster.values, entry, Verb.HEALTH, Verb.DAMAGE)
+        texts.pack(monster.text, entry.abilities)
+    for room, entry in zip(kit.rooms[1:], components.rooms, strict=True):
+        room.light, room.xp, room.face_down = entry.light, entry.xp, entry.face_down
+        _pack_values(room.values, entry, Verb.HEALTH, Verb.DAMAGE)
+        texts.pack(room.text, entry.abilities)
+
+
+def _pack_ranks(kit: Kit, texts: "Texts", index: Index, components: Components) -> None:
+    """A Rank's VP replace those of the Ranks below."""
+    for kind, face in index.faces.items():
+        kit.ranks[0].card_vp[kind] = face.vp
+    flat = each = 0
+    for number, entry in enumerate(components.ranks, 1):
+        rank = kit.ranks[number]
+        flat, each = (entry.vp, entry.vp_per_rank) if entry.vp or entry.vp_per_rank else (flat, each)
+        rank.price, rank.vp, rank.card_vp = entry.price, flat + each * number, kit.ranks[number - 1].card_vp
+        texts.pack(rank.text, entry.abilities)
+        texts.pack_filter(chosen := blank(Filter), entry.cards)
+        for kind in index.faces if entry.card_vp is not None else ():
+            if fits(chosen, kind, kit.cards[kind].tags):
+                rank.card_vp[kind] = entry.card_vp or 0
+
+
+class Texts:
+    """Fills the kit's tables of abilities and steps."""
+
+    def __init__(self, kit: Kit, index: Index) -> None:
+        self._kit, self._index, self._abilities, self._steps = kit, index, 0, RATION_BOOST + 1
+        for step in kit.steps[: self._steps]:
+            self.pack_filter(step.cards, "")
+        kit.steps[RATION_BOOST].amount = RATION_SKILL
+
+    def pack(self, text: Text, powers: Sequence[Power], is_goal: bool = False) -> None:
+        text.first, text.count = self._abilities, len(powers)
+        self._abilities += len(powers)
+        if self._abilities > MAX_ABILITIES or self._steps + sum(len(power.effects) for power in powers) > MAX_STEPS:
+            raise InputError(f"The cards have more than {MAX_ABILITIES} abilities or {MAX_STEPS} effects in all.")
+        for ability, power in zip(self._kit.abilities[text.first :], powers, strict=False):
+            text.timings |= power.timings
+            ability.timings, ability.one_copy = power.timings, power.one_copy
+            ability.automation = Automation.NEVER if is_goal else automation_of(power)
+            ability.first_step, ability.steps, ability.conditions = self._steps, len(power.effects), len(power.needs)
+            for condition, need in zip(ability.needs, power.needs, strict=False):
+                self._pack_measure(condition.measure, need)
+                condition.at_least, condition.below = need.least, need.below or NO_BOUND
+            self._pack_steps(power, is_goal)
+
+    def _pack_steps(self, power: Power, is_goal: bool) -> None:
+        gains = [effect for effect in power.effects if not is_cost(power, effect)]
+        for effect in power.effects:
+            step = self._kit.steps[self._steps]
+            self._steps += 1
+            step.verb, step.amount, step.optional = effect.verb, effect.amount, effect.optional
+            step.is_cost = is_cost(power, effect)
+            alone = [one for one in gains if one.verb != Verb.TOP_DECK_GAINED] == [effect]
+            step.is_needed = alone and effect.verb != Verb.TRADE and not is_goal
+            self.pack_filter(step.cards, effect.cards, effect.card)
+            self._pack_measure(step.per, effect.per)
+            self._pack_measure(step.limit, effect.limit)
+
+    def _pack_measure(self, measure: Measure, tally: Tally | None) -> None:
+        if tally:
+            measure.count = COUNTS[tally.count]
+            self.pack_filter(measure.of, tally.of)
+
+    def pack_filter(self, packed: Filter, text: str, card: str | None = None) -> None:
+        packed.first, packed.second, packed.without = read_filter(text)
+        packed.kind = self._index.kinds[card] if card else NONE
+
+
+def is_cost(power: Power, effect: Effect) -> bool:
+    """In an ability that a player chooses to use, whatever is given up must be given up in full."""
+    gives_up = Verb.DISCARD <= effect.verb <= Verb.SHUFFLE_IN and not (effect.optional or effect.per or effect.limit)
+    spends = effect.verb == Verb.PAY or (Verb.RATIONS <= effect.verb <= Verb.XP and effect.amount < 0)
+    return bool(power.timings & OPTIONAL) and (gives_up or spends)
+
+
+def automation_of(power: Power) -> Automation:
+    """Only plain gains of values, Gear and XP have no downside."""
+    gains = all(
+        effect.amount > 0 and (effect.verb <= Verb.LUCK or VALUES <= effect.verb <= Verb.XP) for effect in power.effects
+    )
+    if not gains or not power.effects:
+        return Automation.NEVER
+    return Automation.AT_THE_END if any(effect.per or effect.limit for effect in power.effects) else Automation.AT_ONCE

@@ -1,0 +1,1 @@
+"""Thunderstone's readable view, and the text and pictures made from it."""

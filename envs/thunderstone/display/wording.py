@@ -1,0 +1,105 @@
+"""The questions, and what each action would do, in words."""
+
+from ...core import Variant, View
+from ..actions import ACTION_NAMES, ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
+from .card_text import face_text, power_text, powers_text, rank_text, title, values_text
+
+# A card put back at the Temple is secret too, which `describe` sees to.
+OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not KEEP <= action < JOIN)
+NUMBERS = {name.lower().replace("_", "-"): number for number, name in enumerate(ACTION_NAMES)}
+
+# For each question: the prompt, and what picking a card means.
+QUESTIONS = {
+    "discard": ("discards", "Discard {}"),
+    "destroy": ("destroys a card", "Destroy {}"),
+    "discard-left": ("discards to the left", "Pass {} left"),
+    "discard-right": ("discards to the right", "Pass {} right"),
+    "top-deck": ("puts a card on the deck", "Put {} on the deck"),
+    "shuffle-in": ("shuffles a card into the deck", "Shuffle in {}"),
+    "boost-skill": ("gives Skill to a Hero", "Give the Skill to {}"),
+    "boost-attack": ("gives Attack to a Hero", "Give the Attack to {}"),
+    "heal": ("heals", "Destroy {}"),
+    "level": ("may level a Hero", "Level {}"),
+    "level-free": ("levels a Hero for free", "Level {}"),
+    "buy": ("buys", "Buy {}"),
+    "trade": ("gains a card in trade", "Gain {}"),
+    "gain": ("gains a card", "Gain {}"),
+    "borrow": ("borrows a destroyed card", "Borrow {}"),
+    "recover": ("draws from the discards", "Draw {}"),
+    "top-deck-gained": ("may put the new card on the deck", "Put {} on the deck"),
+    "keep-quest": ("keeps a Side Quest", ""),
+    "join-guild": ("joins a Guild", ""),
+    "prepare": ("chooses the Village or the Dungeon", ""),
+    "temple": ("puts cards back at the Temple", "Put {} on the deck"),
+    "make-room": ("clears a Marketplace slot", "Destroy {}"),
+    "restock": ("turns up a Marketplace card", ""),
+    "abilities": ("may use abilities", "Use {}"),
+    "shop": ("may buy", "Buy {}"),
+    "promote": ("picks the new Hero", "Become {}"),
+    "explore": ("arms, moves or fights", "Use {}"),
+    "hand-to": ("hands it to a Hero", "Hand it to {}"),
+    "strip": ("must strip a Hero", "Strip {}"),
+    "order": ("orders the Monster's and the room's effects", ""),
+    "pick-treasure": ("picks a Treasure", "Take {}"),
+    "train": ("may train as a Savant", ""),
+    "last-discard": ("discards for the last round", "Discard {}"),
+}
+ACQUIRING = ("buy", "shop", "trade", "gain", "promote", "pick-treasure", "borrow")
+FIXED = {
+    Act.DONE: "Done",
+    Act.DUNGEON: "Go to the Dungeon",
+    Act.GUARDIAN: "Go to the Wilderness, to face the Guardian",
+    Act.TEMPLE: "Temple: put cards back, heal 2, no levelling",
+    Act.BAZAAR: "Bazaar: may also buy Gear",
+    Act.SHOP: "Shop of Arcane Wonders: may also buy a Treasure",
+    Act.GUILDS_QUARTER: "Guilds' Quarter: may level two Heroes",
+    Act.MARKETPLACE: "Marketplace: turn up a card first",
+    Act.RATIONS_FOR_GOLD: "Spend Iron Rations for 1 gold",
+    Act.RATIONS_FOR_SKILL: "Spend Iron Rations for 2 Skill",
+    Act.SPEND_LANTERN_TOKEN: "Spend a Lantern token for 1 Light",
+    Act.HEAL: "Heal a Wound",
+    Act.USE_MONSTER: "Take the Monster's Spoils",
+}
+
+
+def describe(view: View, variant: Variant, action: str) -> str:
+    number, index, components = NUMBERS[action], variant.components.index, variant.components
+    mover, asks = view["champions"][view["to_act"]], view["question"]["asks"]
+    if number < KINDS:
+        return _card_pick(view, variant, number)
+    if number < KEEP:
+        return f"Hand out {title(index.names[number - WIELD])}"
+    if number < JOIN:
+        quest = index.quests[number - KEEP]
+        return f"{title(quest.name)}, {quest.vp} VP. {power_text(quest.goal)} {powers_text(quest.powers)}".strip()
+    if number < MOVE:
+        return f"{title(index.guilds[number - JOIN].name)}. {powers_text(index.guilds[number - JOIN].abilities)}"
+    if number < USE_RANK:
+        room = view["rooms"][number - MOVE]
+        return f"Move to {title(room['name'])} ({room['light']} Light): {_occupant(room)}"
+    if number < Act.DONE:
+        return f"Rank {number - USE_RANK + 1}. {rank_text(components.ranks[number - USE_RANK])}"
+    if number == Act.FIGHT:
+        return f"Fight {_occupant(view['rooms'][NUMBERS['move-to-' + mover['room']] - MOVE])}"
+    if number in (Act.TRAIN_1, Act.TRAIN_2):
+        reached = mover["rank"] + 1 + number - Act.TRAIN_1
+        return f"Train to Rank {reached} for {sum(rank.price for rank in components.ranks[mover['rank'] : reached])} XP"
+    if Act.BUY_RATIONS <= number <= Act.BUY_TREASURE:
+        return f"{title(action)} for {getattr(components.rules, action.split('-')[1])} gold"
+    return "Buy nothing more" if number == Act.DONE and asks == "shop" else FIXED.get(Act(number)) or title(action)
+
+
+def _card_pick(view: View, variant: Variant, kind: int) -> str:
+    index, asks, ours = variant.components.index, view["question"]["asks"], view["seat"] == view["to_act"]
+    face, words = index.faces[kind], QUESTIONS[asks][1]
+    if asks == "temple" and not ours:
+        return words.format("a card")
+    words = words.format(title(index.names[kind])) + f" for {face.cost} gold" * (asks in ("buy", "shop"))
+    detail = values_text(face) if asks in ACQUIRING else face_text(face) if asks in ("abilities", "explore") else ""
+    return f"{words} ({detail.rstrip('.')})" if detail and ours else words
+
+
+def _occupant(room: View) -> str:
+    if room["monster"]:
+        return f"{title(room['monster']['name'])}, {room['monster']['health']} Health"
+    return "a face-down Monster" if room["face_down"] else "nothing"

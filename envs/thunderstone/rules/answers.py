@@ -1,0 +1,230 @@
+"""What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
+
+from ...core import clear, rule, top
+from ..actions import JOIN, KEEP, KINDS, MOVE, ROOMS, WIELD, Act
+from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
+from ..state import FIRST_RANK, QUEST, TABLE, Task, Thunderstone
+from ..vocabulary import Timing, Verb
+from .agenda import push, push_steps, push_text
+from .conditions import nth_source, source_count, text_of
+from .dungeon import open_window
+from .piles import add, take, take_any
+from .questions import action_for, is_target, is_too_heavy, ready_ability
+from .tally import can_hold, is_loose, lay, raise_value
+from .turns import prepare
+from .village import MARKET_TYPES, TYPED_SLOTS, buy, gain_from_supply, level_up, rise_to, turn_up
+from .zones import bring_into_play, destroy, gain, leave_play, put_on_deck
+
+
+@rule
+def answer(s: Thunderstone, kit: Kit, action: int) -> None:
+    """A question stays on the agenda until its amount is used up, so that whatever it sets off happens first."""
+    task = top(s)
+    verb = task.verb
+    if action == Act.DONE:
+        if verb == Verb.ABILITIES:
+            s.tasks -= 1
+            _use_leftovers(s, kit, task.amount)
+        else:
+            task.amount = 0
+    elif Act.RATIONS_FOR_GOLD <= action <= Act.DRINK_POTION:
+        _spend_gear(s, action)
+    elif verb == Verb.ABILITIES or verb == Verb.EXPLORE:
+        _take_initiative(s, kit, task, action)
+    elif verb == Verb.SHOP:
+        _shop(s, kit, action)
+    elif verb == Verb.ORDER:
+        s.tasks -= 1
+        open_window(s, kit, task.amount, action == Act.ROOM_FIRST)
+    else:
+        task.amount, task.done = task.amount - 1, min(task.done + 1, TABLE)
+        if verb <= Verb.LEVEL_FREE:
+            _pick_in_play(s, kit, task, action)
+        elif verb < Verb.KEEP_QUEST:
+            _pick_from_pile(s, kit, verb, action)
+        else:
+            _answer_the_rest(s, kit, task, action)
+
+
+@rule
+def _spend_gear(s: Thunderstone, action: int) -> None:
+    t, gear = s.table, s.players[s.table.seat].gear
+    if action == Act.DRINK_POTION:
+        gear[POTIONS], t.fresh_potion = gear[POTIONS] - 1, False
+        push(s, Verb.HEAL, 1)
+    elif action == Act.SPEND_LANTERN_TOKEN:
+        gear[LANTERNS] -= 1
+        raise_value(t.extra, Verb.LIGHT.value, 1)
+    else:
+        gear[RATIONS] -= 1
+        if action == Act.RATIONS_FOR_GOLD:
+            raise_value(t.extra, Verb.GOLD.value, 1)
+        else:
+            push(s, Verb.BOOST_SKILL, 1).step = RATION_BOOST
+
+
+@rule
+def use_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> None:
+    t, ability = s.table, ready_ability(s, kit, source, timing)
+    bit = 1 << ability - text_of(s, kit, t, source).first
+    t.used[source], t.chosen = t.used[source] | bit, NONE
+    for other in range(t.count if source < TABLE and kit.abilities[ability].one_copy else 0):
+        if t.cards[other].kind == t.cards[source].kind:
+            t.used[other] |= bit
+    if source == QUEST and not s.players[t.seat].quest_revealed:
+        s.players[t.seat].quest_revealed, t.used[source] = True, 0
+    push_steps(s, kit, ability, source)
+
+
+@rule
+def _use_leftovers(s: Thunderstone, kit: Kit, timing: int) -> None:
+    for number in range(source_count(s, s.table)):
+        source = nth_source(s.table, number)
+        ability = ready_ability(s, kit, source, timing)
+        if ability != NONE and kit.abilities[ability].automation == Automation.AT_THE_END:
+            use_ability(s, kit, source, timing)
+
+
+@rule
+def _take_initiative(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
+    t, timing = s.table, task.amount if task.verb == Verb.ABILITIES else Timing.DUNGEON.value
+    if action == Act.FIGHT or MOVE <= action < MOVE + ROOMS:
+        if action == Act.FIGHT:
+            task.verb = Verb.BATTLE.value
+        else:
+            push(s, Verb.GO, action - MOVE)
+        if not t.moving:
+            _use_leftovers(s, kit, timing)
+        return
+    for number in range(source_count(s, t)):
+        source = nth_source(t, number)
+        if WIELD <= action < KEEP:
+            if source < TABLE and t.cards[source].kind == action - WIELD and is_loose(kit, t, source):
+                push(s, Verb.HAND_TO, 1).source = source
+                return
+        elif action_for(s, source) == action and ready_ability(s, kit, source, timing) != NONE:
+            use_ability(s, kit, source, timing)
+            return
+
+
+@rule
+def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
+    t = s.table
+    if action < KINDS:
+        t.bought = True
+        buy(s, kit, action)
+    elif action == Act.BUY_TREASURE:
+        t.bought_extra, t.spent = True, t.spent + kit.treasure_price
+        push(s, Verb.TREASURE, 1)
+    else:
+        gear = action - Act.BUY_RATIONS
+        t.bought_extra, t.fresh_potion, t.spent = True, gear == POTIONS, t.spent + kit.gear_prices[gear]
+        s.players[t.seat].gear[gear] += 1
+
+
+@rule
+def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
+    t, verb, step = s.table, task.verb, kit.steps[task.step]
+    if action == Act.HEAL:
+        s.players[t.seat].wounds -= 1
+        return
+    # A boost goes to the copy with most Skill to spare. A loss falls on the copy that is doing least.
+    boosts, best = verb == Verb.BOOST_SKILL or verb == Verb.BOOST_ATTACK, -(2**30)
+    chosen = NONE
+    for index in range(t.count):
+        card = t.cards[index]
+        if card.kind == action and is_target(s, kit, verb, step, task.source, index):
+            idle = 4 * (card.holder == NONE and card.weapons == 0) + 2 * (card.borrowed != 0) + (t.used[index] != 0)
+            merit = card.spare_skill if boosts else 100 * idle - card.spare_skill
+            if merit > best:
+                chosen, best = index, merit
+    t.chosen = chosen
+    if boosts:
+        raise_value(
+            t.cards[chosen].bonus, Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value, step.amount
+        )
+    elif verb >= Verb.LEVEL:
+        level_up(s, kit, chosen, verb == Verb.LEVEL_FREE)
+    else:
+        leave_play(s, kit, chosen, Verb.DESTROY.value if verb == Verb.HEAL else verb)
+
+
+@rule
+def _pick_from_pile(s: Thunderstone, kit: Kit, verb: int, kind: int) -> None:
+    player = s.players[s.table.seat]
+    if verb == Verb.BUY:
+        buy(s, kit, kind)
+    elif verb == Verb.TRADE or verb == Verb.GAIN:
+        gain_from_supply(s, kit, kind)
+    elif verb == Verb.BORROW:
+        take(s.destroyed, kind)
+        s.table.cards[lay(kit, s.table, kind)].borrowed = True
+    else:
+        take(player.discards, kind)
+        if verb == Verb.RECOVER:
+            bring_into_play(s, kit, kind)
+        else:
+            put_on_deck(player, kind, False)
+
+
+@rule
+def _answer_the_rest(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
+    t, player, verb = s.table, s.players[task.seat], task.verb
+    if verb == Verb.KEEP_QUEST:
+        player.quest = action - KEEP
+    elif verb == Verb.JOIN_GUILD:
+        player.guild = action - JOIN
+    elif verb == Verb.PREPARE:
+        prepare(s, action)
+    elif verb == Verb.TEMPLE:
+        take(player.hand, action)
+        put_on_deck(player, action, True)
+        clear(player.known)
+        task.optional = True  # after the first
+    elif verb == Verb.LAST_DISCARD:
+        take(player.hand, action)
+        add(player.discards, action, 1)
+        add(player.known, action, -1 if player.known.of[action] > 0 else 0)
+    elif verb == Verb.MAKE_ROOM:
+        s.market[TYPED_SLOTS + (s.market[TYPED_SLOTS] != action)] = NONE
+        take(s.supply, action)
+        destroy(s, kit, action)
+    elif verb == Verb.RESTOCK:
+        slot = TYPED_SLOTS + (s.market[TYPED_SLOTS] != NONE)
+        s.market[slot] = turn_up(s, kit, MARKET_TYPES[action - Act.RESTOCK_ITEM])
+    elif verb == Verb.PROMOTE:
+        rise_to(s, kit, action)
+    elif verb == Verb.PICK_TREASURE:
+        take(t.treasures, action)
+        while t.treasures.count > 0:
+            destroy(s, kit, take_any(t.treasures, s.guesses))
+        gain(s, kit, action)
+    elif verb == Verb.TRAIN:
+        _train(s, kit, action - Act.TRAIN_1 + 1)
+    else:
+        _change_hands(s, kit, task, action)
+
+
+@rule
+def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
+    player = s.players[s.table.seat]
+    for rank in range(player.rank + ranks, player.rank, -1):
+        player.xp -= kit.ranks[rank].price
+        push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
+    player.rank += ranks
+
+
+@rule
+def _change_hands(s: Thunderstone, kit: Kit, task: Task, kind: int) -> None:
+    """A Weapon goes to the copy of a Hero that can just hold it, and a boost to the one with most Skill to spare."""
+    t, best = s.table, NONE
+    for index in range(t.count):
+        card = t.cards[index]
+        if card.kind == kind and task.verb == Verb.STRIP and is_too_heavy(s, kit, index):
+            card.holder, card.stripped = NONE, True
+            return
+        if card.kind == kind and task.verb == Verb.HAND_TO and can_hold(s, kit, t, task.source, index):
+            sign = 1 if kit.cards[t.cards[task.source].kind].is_wielded else -1
+            if best == NONE or sign * card.spare_skill < sign * t.cards[best].spare_skill:
+                best = index
+    t.cards[task.source].holder = best

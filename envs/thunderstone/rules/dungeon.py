@@ -1,0 +1,271 @@
+"""The map, and battles."""
+
+from ...core import blank, roll, rule
+from ..actions import RANKS, ROOMS
+from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
+from ..state import MONSTER, ROOM, WILDERNESS, Sums, Table, Thunderstone
+from ..vocabulary import VALUES, Tag, Timing, Verb
+from .agenda import push, push_optional, push_steps, push_text
+from .conditions import amount_of, fits, holds, nth_source, source_count, text_of
+from .piles import add, take_any
+from .tally import add_traits, raise_value
+
+D6 = 6
+
+
+@rule
+def depth_of(room: int) -> int:
+    return (room + 1) // 2
+
+
+@rule
+def adjoins(room: int, other: int) -> bool:
+    """Two columns under the Wilderness, joined at every depth."""
+    apart = abs(depth_of(room) - depth_of(other))
+    if room == WILDERNESS or other == WILDERNESS:
+        return apart == 1
+    return room != other and apart == (1 if room % 2 == other % 2 else 0)
+
+
+@rule
+def light_to_reach(kit: Kit, start: int, goal: int) -> int:
+    """The least Light for any way that never turns back."""
+    here, across = 0, 0 if start == WILDERNESS else kit.rooms[_beside(start)].light
+    side, depth = 1 if start == WILDERNESS else 2 - start % 2, depth_of(start)
+    while depth != depth_of(goal):
+        depth += 1 if depth < depth_of(goal) else -1
+        if depth == 0:
+            return min(here, across) + kit.rooms[WILDERNESS].light
+        ours, theirs = kit.rooms[2 * depth - 2 + side].light, kit.rooms[2 * depth + 1 - side].light
+        here, across = min(here + ours, across + theirs + ours), min(across + theirs, here + ours + theirs)
+    return here if goal == WILDERNESS or goal % 2 == side % 2 else across
+
+
+@rule
+def _beside(room: int) -> int:
+    return room + 1 if room % 2 else room - 1
+
+
+@rule
+def shown_monster(s: Thunderstone, room: int) -> int:
+    return NONE if s.lairs[room].face_down else s.lairs[room].monster
+
+
+@rule
+def light_in_hand(t: Table) -> int:
+    """Light is totalled once, before the first move."""
+    return t.light_left if t.moving else t.totals[Verb.LIGHT]
+
+
+@rule
+def go(s: Thunderstone, kit: Kit, goal: int) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    leaving = Timing.LEAVE.value | (Timing.THROUGH.value if t.moving else 0)
+    t.light_left = light_in_hand(t) - kit.rooms[goal].light
+    t.moving = t.visited[player.room] = True
+    for room, timings in ((goal, Timing.ENTER.value), (player.room, leaving)):
+        if shown_monster(s, room) != NONE:
+            push_text(s, kit, kit.monsters[s.lairs[room].monster].text, timings, MONSTER)
+        push_text(s, kit, kit.rooms[room].text, timings, ROOM)
+    player.room = goal
+
+
+@rule
+def has_aura(s: Thunderstone, kit: Kit) -> bool:
+    for room in range(ROOMS):
+        if _gives_aura(s, kit, room):
+            return True
+    return False
+
+
+@rule
+def _gives_aura(s: Thunderstone, kit: Kit, room: int) -> bool:
+    monster = shown_monster(s, room)
+    return monster != NONE and kit.monsters[monster].text.timings & Timing.AURA.value != 0
+
+
+@rule
+def size_up(s: Thunderstone, kit: Kit, t: Table, room: int, foe: Sums) -> None:
+    """The values of the Monster in `room` against the cards on `t`. Of one face down, only the room's part."""
+    size_up_among(s, kit, t, room, has_aura(s, kit), foe)
+
+
+@rule
+def size_up_among(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, foe: Sums) -> None:
+    """For sizing up every room, with `has_aura` asked only once."""
+    monster = shown_monster(s, room)
+    values, boosts = foe.values, kit.rooms[room].values
+    printed = kit.monsters[monster].values if monster != NONE else kit.rooms[WILDERNESS].values
+    for verb in range(Verb.HEALTH.value, VALUES):
+        values[verb] = boosts[verb] + printed[verb]
+    if monster == NONE:
+        return
+    for text in (kit.monsters[monster].text, kit.rooms[room].text):
+        if text.timings & Timing.ALWAYS.value:
+            add_traits(s, kit, t, text, MONSTER, NONE, foe.values)
+    for other in range(ROOMS if auras else 0):
+        if other != room and _gives_aura(s, kit, other):
+            _add_aura(s, kit, t, s.lairs[other].monster, kit.monsters[monster].tags, foe)
+    if t.foe != NONE and t.battle_room == room:
+        for verb in range(Verb.HEALTH.value, VALUES):
+            foe.values[verb] += t.extra[verb]
+
+
+@rule
+def _add_aura(s: Thunderstone, kit: Kit, t: Table, giver: int, tags: int, foe: Sums) -> None:
+    text = kit.monsters[giver].text
+    for number in range(text.first, text.first + text.count):
+        ability = kit.abilities[number]
+        if ability.timings & Timing.AURA.value and holds(s, kit, t, ability, MONSTER, NONE):
+            for index in range(ability.first_step, ability.first_step + ability.steps):
+                step = kit.steps[index]
+                if fits(step.cards, NONE, tags):
+                    raise_value(foe.values, step.verb, amount_of(s, kit, t, step, MONSTER, NONE))
+
+
+@rule
+def attack_on(t: Table, foe: Sums) -> int:
+    physical, magic = t.totals[Verb.PHYSICAL], t.totals[Verb.MAGIC]
+    if foe.values[Verb.STARTER_PROOF] > 0:
+        physical, magic = physical - t.starter_physical, magic - t.starter_magic
+    armor, resistance = max(foe.values[Verb.ARMOR], 0), max(foe.values[Verb.MAGIC_RESISTANCE], 0)
+    return max(physical - armor, 0) + max(magic - resistance, 0)
+
+
+@rule
+def wounds_from(t: Table, foe: Sums) -> int:
+    return 0 if t.totals[Verb.IMMUNITY] > 0 else max(foe.values[Verb.DAMAGE] - t.totals[Verb.WARD], 0)
+
+
+@rule
+def begin_battle(s: Thunderstone, kit: Kit) -> None:
+    t, room = s.table, s.players[s.table.seat].room
+    lair = s.lairs[room]
+    if lair.face_down and lair.monster == KEY:
+        t.keys_aside[lair.deck] += 1
+        lair.monster = _draw_monster(s, room, False)
+    lair.face_down = False
+    t.foe, t.battle_room, t.delayed = lair.monster, room, t.totals[Verb.DELAY] > 0
+    if t.foe != NONE:
+        push(s, Verb.JUDGE, 1)
+        push(s, Verb.ORDER, Timing.BEFORE.value)
+        push_text(s, kit, kit.monsters[t.foe].text, Timing.BATTLE.value, MONSTER)
+
+
+@rule
+def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
+    t = s.table
+    t.roll = 0
+    for _ in range(dice):
+        t.roll += roll(s.players[t.seat].dice, D6)
+    raise_value(t.extra, verb, t.roll)
+    if verb == Verb.HEALTH and t.foe != NONE:
+        # Which results apply is settled now, because one of them may roll again.
+        text = kit.monsters[t.foe].text
+        for number in range(text.first + text.count - 1, text.first - 1, -1):
+            if kit.abilities[number].timings & Timing.ON_ROLL.value and holds(
+                s, kit, t, kit.abilities[number], MONSTER, NONE
+            ):
+                push_steps(s, kit, number, MONSTER)
+
+
+@rule
+def monster_timings(t: Table, window: int) -> int:
+    """A delayed Before Battle ability happens After Battle instead, and so at most once."""
+    if not t.delayed:
+        return window
+    return 0 if window == Timing.BEFORE else Timing.BEFORE.value | Timing.AFTER.value
+
+
+@rule
+def strikes(s: Thunderstone, kit: Kit, source: int, timings: int) -> bool:
+    text = text_of(s, kit, s.table, source)
+    for number in range(text.first, text.first + text.count if text.timings & timings else 0):
+        if kit.abilities[number].timings & timings and holds(s, kit, s.table, kit.abilities[number], source, NONE):
+            return True
+    return False
+
+
+@rule
+def open_window(s: Thunderstone, kit: Kit, window: int, room_first: bool) -> None:
+    """The player's own abilities resolve first, then the Monster's and the room's in the order chosen."""
+    t = s.table
+    for source in (MONSTER, ROOM) if room_first else (ROOM, MONSTER):
+        timings = monster_timings(t, window) if source == MONSTER else window
+        push_text(s, kit, text_of(s, kit, t, source), timings, source)
+    for number in range(source_count(s, t) - 1, -1, -1):
+        source = nth_source(t, number)
+        if source != MONSTER and source != ROOM:
+            push_text(s, kit, text_of(s, kit, t, source), window, source)
+
+
+@rule
+def judge(s: Thunderstone, kit: Kit) -> None:
+    """Win or lose, the Wounds and After Battle abilities follow."""
+    t, foe = s.table, blank(Sums)
+    size_up(s, kit, t, t.battle_room, foe)
+    attack, t.fought = attack_on(t, foe), True
+    if attack >= foe.values[Verb.HEALTH]:
+        for index in range(t.count):
+            if t.cards[index].present and t.cards[index].tags & Tag.THUNDERSTONE.value and kit.prestige:
+                t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - s.players[t.seat].rank)
+        half = (attack + 1) // 2 if t.foe == GUARDIAN else 0
+        s.players[t.seat].guardian_xp += half
+        push(s, Verb.REWARD, kit.monsters[t.foe].xp + kit.rooms[t.battle_room].xp + half)
+    push(s, Verb.ORDER, Timing.AFTER.value)
+    push(s, Verb.WOUND, wounds_from(t, foe))
+
+
+@rule
+def reward(s: Thunderstone, kit: Kit, xp: int) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    player.xp += xp
+    push_optional(s, Verb.ABILITIES, Timing.SPOILS.value)
+    push_optional(s, Verb.TRAIN, 1)
+    push_text(s, kit, kit.rooms[t.battle_room].text, Timing.REWARD.value, ROOM)
+    push_text(s, kit, kit.monsters[t.foe].text, Timing.REWARD.value, MONSTER)
+    if t.battle_room != WILDERNESS:
+        player.kills += 1
+        add(s.slain, t.foe, 1)
+        _refill(s, kit, t.battle_room)
+
+
+@rule
+def _refill(s: Thunderstone, kit: Kit, room: int) -> None:
+    lair = s.lairs[room]
+    lair.from_setup, lair.deck = False, _next_deck(s, room)
+    lair.face_down = kit.rooms[room].face_down and lair.deck != NONE
+    if lair.face_down:
+        lair.monster = take_any(s.monsters[lair.deck], s.monster_luck[lair.deck])
+    else:
+        lair.monster = _draw_monster(s, room, True)
+
+
+@rule
+def _next_deck(s: Thunderstone, room: int) -> int:
+    """The room's own, or the next deeper one with cards, or else the deepest with any."""
+    found = NONE
+    for deck in range(DEPTHS):
+        if s.monsters[deck].count > 0:
+            found = deck
+            if deck + 1 >= depth_of(room):
+                break
+    return found
+
+
+@rule
+def _draw_monster(s: Thunderstone, room: int, may_keep_key: bool) -> int:
+    """Draw past any Keys. One a turn can be kept; the rest go back when the turn ends."""
+    t = s.table
+    while _next_deck(s, room) != NONE:
+        deck = _next_deck(s, room)
+        card = take_any(s.monsters[deck], s.monster_luck[deck])
+        if card != KEY:
+            return card
+        if may_keep_key and not t.found_key:
+            t.found_key = True
+            s.keys += 1
+            s.players[t.seat].keys += 1
+        else:
+            t.keys_aside[deck] += 1
+    return NONE

@@ -1,0 +1,111 @@
+"""The steps that need no choice."""
+
+from ...core import below, rule
+from ..components.kit import GEAR, Kit
+from ..state import MONSTER, TABLE, WILDERNESS, Task, Thunderstone
+from ..vocabulary import VALUES, Timing, Verb
+from .agenda import push, push_steps
+from .conditions import holder_of, holds
+from .dungeon import begin_battle, depth_of, go, judge, reward, roll_for
+from .piles import add, take_any
+from .setup import deal_hands
+from .tally import raise_value
+from .turns import end_turn, next_turn, reveal
+from .village import can_raid
+from .zones import draw_into_play, gain, mill, trigger
+
+
+@rule
+def perform(s: Thunderstone, kit: Kit, task: Task) -> None:
+    """`task` is a copy, already off the agenda."""
+    verb, amount, source = task.verb, task.amount, task.source
+    if verb < Verb.ABILITY:
+        _perform_effect(s, kit, task)
+    elif verb == Verb.ABILITY:
+        still_there = source >= TABLE or s.table.cards[source].present
+        if still_there and holds(s, kit, s.table, kit.abilities[amount], source, holder_of(s.table, source)):
+            push_steps(s, kit, amount, source)
+    elif verb == Verb.DEAL:
+        deal_hands(s)
+    elif verb == Verb.REVEAL:
+        reveal(s, kit)
+    elif verb == Verb.GO:
+        go(s, kit, amount)
+    elif verb == Verb.BATTLE:
+        begin_battle(s, kit)
+    elif verb == Verb.JUDGE:
+        judge(s, kit)
+    elif verb == Verb.REWARD:
+        reward(s, kit, amount)
+    elif verb == Verb.END_TURN:
+        end_turn(s, kit)
+    else:
+        next_turn(s, kit)
+
+
+@rule
+def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
+    t, player, verb, amount = s.table, s.players[s.table.seat], task.verb, task.amount
+    if verb < VALUES:
+        # A card's own gain lasts only while it stays in play.
+        on_card = task.source < TABLE and verb < Verb.HEALTH
+        raise_value(t.cards[task.source].bonus if on_card else t.extra, verb, amount)
+    elif verb <= Verb.POTION:
+        player.gear[verb - Verb.RATIONS] = max(player.gear[verb - Verb.RATIONS] + amount, 0)
+    elif verb == Verb.XP:
+        player.xp = max(player.xp + amount, 0)
+    elif verb == Verb.PAY:
+        t.spent += amount
+    elif verb == Verb.DRAW:
+        draw_into_play(s, kit, amount)
+    elif verb == Verb.MILL:
+        mill(s, kit, amount, kit.steps[task.step].cards)
+    elif verb == Verb.WOUND:
+        _wound(s, kit, 0 if task.source == MONSTER and t.totals[Verb.IMMUNITY] > 0 else amount)
+    elif verb == Verb.LOSE_GEAR:
+        _lose_gear(s, amount)
+    elif verb == Verb.TREASURE:
+        _find_treasure(s, kit, amount)
+    elif verb == Verb.ROLL_HEALTH or verb == Verb.ROLL_ARMOR:
+        roll_for(s, kit, Verb.HEALTH.value + verb - Verb.ROLL_HEALTH, amount)
+    elif verb == Verb.RAID and can_raid(t):
+        t.raiding = True
+        push(s, Verb.EXPLORE, 1)
+    elif verb == Verb.RETREAT and amount < depth_of(player.room):
+        player.room = WILDERNESS if amount <= 0 else 2 * amount - player.room % 2
+
+
+@rule
+def _wound(s: Thunderstone, kit: Kit, wounds: int) -> None:
+    player = s.players[s.table.seat]
+    taken = min(wounds, kit.most_wounds - player.wounds)
+    if taken > 0:
+        player.wounds += taken
+        s.table.wounds_taken += taken
+        trigger(s, kit, Timing.ON_WOUND)
+
+
+@rule
+def _lose_gear(s: Thunderstone, tokens: int) -> None:
+    """At random."""
+    player = s.players[s.table.seat]
+    for _ in range(min(tokens, player.gear[0] + player.gear[1] + player.gear[2])):
+        token = below(player.dice, player.gear[0] + player.gear[1] + player.gear[2])
+        for gear in range(GEAR):
+            token -= player.gear[gear]
+            if token < 0:
+                player.gear[gear] -= 1
+                break
+
+
+@rule
+def _find_treasure(s: Thunderstone, kit: Kit, cards: int) -> None:
+    if cards <= 0 or s.treasures.count == 0:
+        return
+    push(s, Verb.TREASURE, cards - 1)
+    if s.table.totals[Verb.LUCK] > 0:
+        for _ in range(min(2, s.treasures.count)):
+            add(s.table.treasures, take_any(s.treasures, s.treasure_luck), 1)
+        push(s, Verb.PICK_TREASURE, 1)
+    else:
+        gain(s, kit, take_any(s.treasures, s.treasure_luck))

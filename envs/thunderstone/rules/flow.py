@@ -1,0 +1,93 @@
+"""The course of a game: work through the agenda until a player has a choice to make."""
+
+from typing import Any
+
+from ...core import blank, clear, copy_into, drop_tasks_of, knock_out, prefetch, rule, top
+from ..actions import ACTIONS, Act
+from ..components.kit import NONE, Kit
+from ..state import Choices, Task, Thunderstone
+from ..vocabulary import FIRST_QUESTION, Timing, Verb
+from .agenda import push
+from .answers import answer, use_ability
+from .conditions import amount_of, holder_of
+from .effects import perform
+from .questions import offer
+from .tally import tally
+
+
+@rule
+def legal(s: Thunderstone, kit: Kit, _seat: int, mask: Any) -> None:
+    choices = blank(Choices)
+    offer(s, kit, top(s), choices)
+    choices.legal[Act.DONE] = top(s).optional
+    assert len(mask) == ACTIONS  # one bounds check in place of one an action
+    for action in range(ACTIONS):
+        mask[action] = choices.legal[action]
+
+
+@rule
+def apply(s: Thunderstone, kit: Kit, action: int) -> None:
+    """With NONE, only work through the agenda."""
+    prefetch(top(s))
+    prefetch(s.players[s.table.seat])
+    choices, finished, changed = blank(Choices), blank(Task), True
+    while not s.over:
+        if action != NONE:
+            answer(s, kit, action)
+            action, changed = NONE, True
+        if changed and s.table.revealed:
+            _take_stock(s, kit)
+        task, changed = top(s), False
+        if task.unsized:
+            _size(s, kit, task)
+        if task.verb < FIRST_QUESTION:
+            copy_into(finished, task)
+            s.tasks -= 1
+            perform(s, kit, finished)
+            changed = True
+            continue
+        clear(choices)
+        if task.amount > 0:
+            offer(s, kit, task, choices)
+        if choices.count == 0 and not _guards_a_secret(s, kit, task):
+            s.table.previous = task.done
+            s.tasks -= 1
+        elif choices.automatic != NONE:
+            use_ability(s, kit, choices.automatic, task.amount if task.verb == Verb.ABILITIES else Timing.DUNGEON.value)
+        elif choices.count == 1 and not task.optional and s.table.revealed:  # a secret choice is always asked
+            action = choices.last
+        else:
+            s.to_act = task.seat
+            return
+
+
+@rule
+def _guards_a_secret(s: Thunderstone, kit: Kit, task: Task) -> bool:
+    """Asking only when a Side Quest can be claimed would tell the others that it can."""
+    if task.verb != Verb.ABILITIES or s.players[task.seat].quest == NONE or s.players[task.seat].quest_revealed:
+        return False
+    return kit.goal_timings & task.amount != 0
+
+
+@rule
+def _take_stock(s: Thunderstone, kit: Kit) -> None:
+    tally(s, kit, s.table)
+    if s.table.overloaded and (top(s).verb != Verb.STRIP or top(s).amount == 0):
+        s.tasks -= top(s).verb == Verb.STRIP
+        push(s, Verb.STRIP, 1)
+
+
+@rule
+def _size(s: Thunderstone, kit: Kit, task: Task) -> None:
+    """A boost's amount is its size, and a trade's the extra cost. Each picks one card."""
+    once = task.verb == Verb.BOOST_SKILL or task.verb == Verb.BOOST_ATTACK or task.verb == Verb.TRADE
+    amount = amount_of(s, kit, s.table, kit.steps[task.step], task.source, holder_of(s.table, task.source))
+    task.amount, task.unsized = 1 if once else amount, False
+
+
+@rule
+def forfeit(s: Thunderstone, kit: Kit, seat: int) -> None:
+    """Its turn ends at once, and its cards stay its own."""
+    drop_tasks_of(s, seat)
+    knock_out(s, seat)
+    apply(s, kit, NONE)

@@ -1,0 +1,305 @@
+"""The legal answers to each question."""
+
+from ...core import blank, rule
+from ..actions import FIRST_HERO, GUILDS, JOIN, KEEP, KINDS, MOVE, QUESTS, ROOMS, USE_RANK, WIELD, Act
+from ..components.kit import (
+    ANY_CARD,
+    CLASSES,
+    GEAR,
+    LANTERNS,
+    MARKET,
+    NONE,
+    POTIONS,
+    RATIONS,
+    Automation,
+    Kit,
+    Setup,
+    Step,
+)
+from ..state import FIRST_RANK, MONSTER, QUEST, ROOM, TABLE, Choices, Heap, Task, Thunderstone
+from ..vocabulary import FIRST_QUESTION, Tag, Timing, Verb
+from .conditions import board_text, fits, holder_of, holds, matches, nth_source, source_count, text_of
+from .dungeon import adjoins, light_in_hand, monster_timings, strikes
+from .tally import can_hold, gold, has_room, is_loose
+from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, on_sale
+
+
+@rule
+def allow(choices: Choices, action: int) -> None:
+    choices.count += 1 - choices.legal[action]
+    choices.legal[action], choices.last = True, action
+
+
+@rule
+def allow_if(choices: Choices, action: Act, legal: bool) -> None:
+    if legal:
+        allow(choices, action.value)
+
+
+@rule
+def offer(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
+    """Every answer but `done`, which an optional question has as well."""
+    verb = task.verb
+    choices.automatic = NONE
+    if verb < Verb.KEEP_QUEST:
+        _offer_targets(s, kit, verb, kit.steps[task.step], task.source, choices)
+    elif verb == Verb.ABILITIES:
+        _offer_abilities(s, kit, task.amount, choices)
+    elif verb == Verb.EXPLORE:
+        _offer_exploring(s, kit, choices)
+    elif verb == Verb.SHOP:
+        _offer_shopping(s, kit, choices)
+    elif verb <= Verb.RESTOCK or verb == Verb.LAST_DISCARD:
+        _offer_before_reveal(s, kit, task, choices)
+    else:
+        _offer_the_rest(s, kit, task, choices)
+
+
+@rule
+def is_target(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int, index: int) -> bool:
+    """Whether the card at `index` in play answers a question that picks one."""
+    t = s.table
+    if not matches(t, index, step.cards, source, holder_of(t, source)):
+        return False
+    if verb == Verb.LEVEL or verb == Verb.LEVEL_FREE:
+        return can_level(s, kit, index, verb == Verb.LEVEL_FREE)
+    if verb == Verb.HEAL:
+        return t.cards[index].tags & Tag.WOUND.value != 0
+    return verb < Verb.BOOST_SKILL or t.cards[index].tags & Tag.HERO.value != 0
+
+
+@rule
+def _offer_targets(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int, choices: Choices) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    if verb <= Verb.LEVEL_FREE:
+        for index in range(t.count):
+            if is_target(s, kit, verb, step, source, index):
+                allow(choices, t.cards[index].kind)
+        allow_if(choices, Act.HEAL, verb == Verb.HEAL and player.wounds > 0)
+    elif verb == Verb.BUY:
+        _offer_stacks(s, kit, step, gold(t), player.gear[RATIONS], choices)
+    elif verb == Verb.TRADE:
+        worth = max(kit.cards[t.cards[t.chosen].kind].cost, 0) if t.chosen != NONE else 0
+        _offer_stacks(s, kit, step, worth + step.amount, 0, choices)
+    elif verb == Verb.TOP_DECK_GAINED:
+        if t.previous > 0 and t.gained != NONE and player.discards.of[t.gained] > 0:
+            allow(choices, t.gained)
+    elif verb == Verb.GAIN and source == MONSTER and t.totals[Verb.IMMUNITY] > 0 and _gives_wound_cards(kit, step):
+        return
+    elif verb == Verb.GAIN or has_room(t):
+        heap = s.supply if verb == Verb.GAIN else s.destroyed if verb == Verb.BORROW else player.discards
+        _offer_heap(kit, heap, step, choices)
+
+
+@rule
+def _gives_wound_cards(kit: Kit, step: Step) -> bool:
+    tags = step.cards.first if step.cards.kind == NONE else kit.cards[step.cards.kind].tags
+    return tags & Tag.WOUND.value != 0
+
+
+@rule
+def _offer_heap(kit: Kit, heap: Heap, step: Step, choices: Choices) -> None:
+    for kind in range(KINDS):
+        if heap.of[kind] > 0 and fits(step.cards, kind, kit.cards[kind].tags):
+            allow(choices, kind)
+
+
+@rule
+def _offer_price(choices: Choices, action: int, price: int, purse: int, rations: int) -> None:
+    if price <= purse:
+        allow(choices, action)
+    elif price <= purse + rations:
+        allow(choices, Act.RATIONS_FOR_GOLD.value)
+
+
+@rule
+def _offer_stacks(s: Thunderstone, kit: Kit, step: Step, purse: int, rations: int, choices: Choices) -> None:
+    for stack in range(STACKS):
+        kind = on_sale(s, kit, stack)
+        if kind != NONE and fits(step.cards, kind, kit.cards[kind].tags):
+            _offer_price(choices, kind, kit.cards[kind].cost, purse, rations)
+
+
+@rule
+def _offer_shopping(s: Thunderstone, kit: Kit, choices: Choices) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    purse, rations = t.totals[Verb.GOLD] - t.spent, player.gear[RATIONS]
+    if not t.bought:
+        _offer_stacks(s, kit, kit.steps[ANY_CARD], purse, rations, choices)
+    for gear in range(GEAR if t.place == Act.BAZAAR and not t.bought_extra else 0):
+        _offer_price(choices, Act.BUY_RATIONS.value + gear, kit.gear_prices[gear], purse, rations)
+    if t.place == Act.SHOP and not t.bought_extra and s.treasures.count > 0:
+        _offer_price(choices, Act.BUY_TREASURE.value, kit.treasure_price, purse, rations)
+    allow_if(choices, Act.DRINK_POTION, t.fresh_potion != 0 and _can_heal(s))
+
+
+@rule
+def _can_heal(s: Thunderstone) -> bool:
+    t = s.table
+    for index in range(t.count):
+        if t.cards[index].present and t.cards[index].tags & Tag.WOUND.value:
+            return True
+    return s.players[t.seat].wounds > 0
+
+
+@rule
+def _is_possible(s: Thunderstone, kit: Kit, step: Step, source: int) -> bool:
+    """A cost must be paid in full. Any other step need only have something to act on."""
+    t, player, verb = s.table, s.players[s.table.seat], step.verb
+    if verb == Verb.PAY:
+        return gold(t) >= step.amount
+    if Verb.RATIONS <= verb <= Verb.XP:
+        return (player.xp if verb == Verb.XP else player.gear[verb - Verb.RATIONS]) + step.amount >= 0
+    if verb == Verb.RAID:
+        return can_raid(t)
+    if verb < FIRST_QUESTION:
+        return True
+    if step.is_cost:
+        found = 0
+        for index in range(t.count):
+            found += matches(t, index, step.cards, source, holder_of(t, source))
+        return found >= step.amount
+    targets = blank(Choices)
+    _offer_targets(s, kit, verb, step, source, targets)
+    return targets.count > 0
+
+
+@rule
+def ready_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> int:
+    """The first of `source`'s abilities that can be used now, or NONE."""
+    t = s.table
+    text = text_of(s, kit, t, source)
+    for offset in range(text.count if text.timings & timing else 0):
+        ability = kit.abilities[text.first + offset]
+        ready = ability.timings & timing != 0 and not t.used[source] >> offset & 1
+        ready = ready and holds(s, kit, t, ability, source, holder_of(t, source))
+        for index in range(ability.first_step, ability.first_step + ability.steps):
+            if ready and (kit.steps[index].is_cost or kit.steps[index].is_needed):
+                ready = _is_possible(s, kit, kit.steps[index], source)
+        if ready:
+            return text.first + offset
+    return NONE
+
+
+@rule
+def action_for(s: Thunderstone, source: int) -> int:
+    if source < TABLE:
+        return s.table.cards[source].kind
+    return Act.USE_QUEST.value + source - QUEST if source < FIRST_RANK else USE_RANK + source - FIRST_RANK
+
+
+@rule
+def _offer_abilities(s: Thunderstone, kit: Kit, timing: int, choices: Choices) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    for number in range(source_count(s, t)):
+        source = nth_source(t, number)
+        text = kit.cards[t.cards[source].kind].text if source < TABLE else board_text(s, kit, t, source)
+        if not text.timings & timing:
+            continue
+        ability = ready_ability(s, kit, source, timing)
+        if ability != NONE:
+            allow(choices, action_for(s, source))
+            if kit.abilities[ability].automation == Automation.AT_ONCE:
+                choices.automatic = source
+    if timing == Timing.VILLAGE or timing == Timing.DUNGEON:
+        allow_if(choices, Act.DRINK_POTION, player.gear[POTIONS] > 0 and _can_heal(s))
+    if timing == Timing.VILLAGE and player.gear[RATIONS] > 0:
+        allow_if(choices, Act.RATIONS_FOR_GOLD, _lacks_gold(s, kit))
+
+
+@rule
+def _lacks_gold(s: Thunderstone, kit: Kit) -> bool:
+    """Whether Iron Rations could make up the price of an unused Village ability."""
+    t = s.table
+    for number in range(source_count(s, t)):
+        source = nth_source(t, number)
+        text = text_of(s, kit, t, source)
+        for offset in range(text.count if text.timings & Timing.VILLAGE.value and not t.used[source] else 0):
+            step = kit.steps[kit.abilities[text.first + offset].first_step]
+            if step.verb == Verb.PAY and 0 < step.amount - gold(t) <= s.players[t.seat].gear[RATIONS]:
+                return True
+    return False
+
+
+@rule
+def _offer_exploring(s: Thunderstone, kit: Kit, choices: Choices) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    if not t.moving:
+        _offer_abilities(s, kit, Timing.DUNGEON.value, choices)
+        _offer_wielding(s, kit, choices)
+        allow_if(choices, Act.SPEND_LANTERN_TOKEN, player.gear[LANTERNS] > 0 and not t.raiding)
+    for room in range(0 if t.raiding else ROOMS):
+        if adjoins(player.room, room) and not t.visited[room] and kit.rooms[room].light <= max(light_in_hand(t), 0):
+            allow(choices, MOVE + room)
+    allow(choices, Act.FIGHT.value)
+
+
+@rule
+def _offer_wielding(s: Thunderstone, kit: Kit, choices: Choices) -> None:
+    t, has_hero, has_weapon = s.table, False, False
+    for item in range(t.count):
+        card = t.cards[item]
+        has_hero = has_hero or (card.present != 0 and card.tags & Tag.HERO.value != 0)
+        has_weapon = has_weapon or (is_loose(kit, t, item) and kit.cards[card.kind].is_wielded != 0)
+    if not has_hero or not has_weapon:  # Skill is good for nothing else
+        return
+    allow_if(choices, Act.RATIONS_FOR_SKILL, s.players[t.seat].gear[RATIONS] > 0)
+    for item in range(t.count):
+        for hero in range(t.count if is_loose(kit, t, item) and not choices.legal[WIELD + t.cards[item].kind] else 0):
+            if can_hold(s, kit, t, item, hero):
+                allow(choices, WIELD + t.cards[item].kind)
+                break
+
+
+@rule
+def _offer_before_reveal(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
+    verb, player = task.verb, s.players[task.seat]
+    if verb == Verb.PREPARE:
+        for place in range(Act.DUNGEON.value, Act.MARKETPLACE.value + 1):
+            if (place != Act.GUARDIAN or s.last_round) and (place != Act.MARKETPLACE or kit.setup == Setup.EPIC):
+                allow(choices, place)
+    elif verb == Verb.TEMPLE or verb == Verb.LAST_DISCARD:
+        _offer_heap(kit, player.hand, kit.steps[ANY_CARD], choices)
+    elif verb == Verb.MAKE_ROOM:
+        for slot in range(TYPED_SLOTS, MARKET):
+            allow(choices, s.market[slot])
+    elif verb == Verb.RESTOCK:
+        for kind in range(FIRST_HERO):
+            for deck in range(len(MARKET_TYPES) if s.undealt.of[kind] else 0):
+                if kit.cards[kind].tags & MARKET_TYPES[deck]:
+                    allow(choices, Act.RESTOCK_ITEM.value + deck)
+    else:
+        for number in range(QUESTS if verb == Verb.KEEP_QUEST else GUILDS):
+            if player.dealt_quests[number] if verb == Verb.KEEP_QUEST else kit.has_guild[number]:
+                allow(choices, (KEEP if verb == Verb.KEEP_QUEST else JOIN) + number)
+
+
+@rule
+def is_too_heavy(s: Thunderstone, kit: Kit, index: int) -> bool:
+    card = s.table.cards[index]
+    return card.holder != NONE and kit.cards[card.kind].is_wielded != 0 and s.table.cards[card.holder].spare_skill < 0
+
+
+@rule
+def _offer_the_rest(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
+    t, player, verb = s.table, s.players[task.seat], task.verb
+    if verb == Verb.HAND_TO or verb == Verb.STRIP:
+        for index in range(t.count):
+            if is_too_heavy(s, kit, index) if verb == Verb.STRIP else can_hold(s, kit, t, task.source, index):
+                allow(choices, t.cards[index].kind)
+    elif verb == Verb.PROMOTE:
+        for stack in range(CLASSES):
+            if s.supply.of[s.heroes[stack]] > 0:
+                allow(choices, s.heroes[stack])
+    elif verb == Verb.ORDER:
+        allow(choices, Act.MONSTER_FIRST.value)
+        both = strikes(s, kit, ROOM, task.amount) and strikes(s, kit, MONSTER, monster_timings(t, task.amount))
+        allow_if(choices, Act.ROOM_FIRST, both)
+    elif verb == Verb.PICK_TREASURE:
+        _offer_heap(kit, t.treasures, kit.steps[ANY_CARD], choices)
+    else:
+        price = 0
+        for ranks in range(1, t.ranks_earned + 1):
+            price += kit.ranks[player.rank + ranks].price
+            if price <= player.xp:
+                allow(choices, Act.TRAIN_1.value + ranks - 1)

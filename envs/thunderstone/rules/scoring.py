@@ -1,0 +1,44 @@
+"""Hit points, victory points, and who has won."""
+
+from ...core import crown, rule
+from ...core.jit import int64
+from ..actions import KINDS
+from ..components.kit import Kit
+from ..state import Player, Thunderstone
+from ..vocabulary import Tag
+
+FULL_HP = 6
+LARGEST_HAND = 12
+
+
+@rule
+def hit_points(kit: Kit, player: Player, extra: int) -> int:
+    return max(min(FULL_HP - player.wounds // kit.wounds_a_card + extra, LARGEST_HAND), 0)
+
+
+@rule
+def score(kit: Kit, player: Player) -> int:
+    rank = kit.ranks[player.rank]
+    total = player.xp + rank.vp + (kit.quests[player.quest].vp if player.quest_revealed else 0)
+    worths, owned = rank.card_vp, player.owned.of
+    for kind in range(KINDS):
+        total += int64(worths[kind]) * int64(owned[kind])
+    return total
+
+
+@rule
+def standing(kit: Kit, player: Player) -> tuple[int, int, int]:
+    """Ties go to the most Wounds, and then to the most Treasures and Legendaries."""
+    wounds, prizes = player.wounds, 0
+    for kind in range(KINDS):
+        if kit.cards[kind].tags & Tag.WOUND.value:
+            wounds += player.owned.of[kind]
+        if kit.cards[kind].tags & (Tag.TREASURE.value | Tag.LEGENDARY.value):
+            prizes += int64(player.owned.of[kind])
+    return score(kit, player), wounds, prizes
+
+
+@rule
+def end_game(s: Thunderstone, kit: Kit) -> None:
+    a, b, c, d = s.players[0], s.players[1], s.players[2], s.players[3]
+    crown(s, (standing(kit, a), standing(kit, b), standing(kit, c), standing(kit, d)))

@@ -1,0 +1,142 @@
+"""Laying out the Village and the Dungeon, and dealing."""
+
+from ...core import NOBODY, below, blank, clear, rule, top
+from ..actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, ROOMS
+from ..components.kit import (
+    CLASSES,
+    DEPTHS,
+    GIANT_RAT,
+    GROUP_SIZE,
+    GROUPS,
+    KEY,
+    MARKET,
+    MONSTERS,
+    NONE,
+    RATIONS,
+    Kit,
+    Setup,
+)
+from ..state import WILDERNESS, Heap, Thunderstone
+from ..vocabulary import Tag, Verb
+from .agenda import push
+from .dungeon import depth_of
+from .piles import add, take_any
+from .scoring import FULL_HP
+from .turns import begin_turn
+from .village import MARKET_TYPES, TYPED_SLOTS, turn_up
+from .zones import draw_to_hand
+
+CLASS_TAGS = (Tag.CLERIC.value, Tag.FIGHTER.value, Tag.ROGUE.value, Tag.WIZARD.value)
+NOT_FOR_SALE = Tag.STARTER | Tag.WOUND | Tag.TREASURE | Tag.LEGENDARY
+QUESTS_DEALT = 3
+
+
+@rule
+def setup(s: Thunderstone, kit: Kit) -> None:
+    _stock_heroes(s, kit)
+    _stock_market(s, kit)
+    _fill_dungeon(s, kit)
+    for seat in range(s.seats):
+        player = s.players[seat]
+        player.guild, player.quest, player.gear[RATIONS] = NONE, NONE, seat
+        for kind in range(FIRST_HERO):
+            add(player.deck, kind, kit.cards[kind].starter_copies)
+            add(player.owned, kind, kit.cards[kind].starter_copies)
+    begin_turn(s, 0)
+    _offer_boards(s, kit)
+    s.to_act = top(s).seat
+
+
+@rule
+def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
+    for slot in range(CLASSES):
+        fitting = blank(Heap)
+        for kind in range(FIRST_HERO, KINDS, LEVELS):
+            if kit.cards[kind].tags & CLASS_TAGS[slot] and s.supply.of[kind] == 0:
+                add(fitting, kind, 1)
+        s.heroes[slot] = kit.heroes[slot] if kit.setup == Setup.LISTED else take_any(fitting, s.setup_luck)
+        for kind in range(s.heroes[slot], s.heroes[slot] + LEVELS):
+            add(s.supply, kind, kit.cards[kind].copies)
+
+
+@rule
+def _stock_market(s: Thunderstone, kit: Kit) -> None:
+    for kind in range(FIRST_HERO):
+        card = kit.cards[kind]
+        if card.tags & NOT_FOR_SALE:
+            add(s.treasures if card.tags & Tag.TREASURE.value else s.supply, kind, card.copies)
+        elif card.copies > 0 and kit.setup != Setup.LISTED:
+            add(s.undealt, kind, 1)
+    left_out = below(s.setup_luck, len(MARKET_TYPES))  # the other two types get a third stack
+    for slot in range(MARKET):
+        if kit.setup == Setup.LISTED:
+            s.market[slot] = kit.market[slot]
+        elif slot < TYPED_SLOTS or kit.setup == Setup.RANDOM:
+            kinds = slot // 2 if slot < TYPED_SLOTS else (left_out + slot - TYPED_SLOTS + 1) % len(MARKET_TYPES)
+            s.market[slot] = turn_up(s, kit, MARKET_TYPES[kinds])
+        else:
+            s.market[slot] = NONE
+        if kit.setup != Setup.EPIC:
+            add(s.supply, s.market[slot], kit.cards[s.market[slot]].copies - s.supply.of[s.market[slot]])
+    if kit.setup == Setup.RANDOM:
+        clear(s.undealt)
+
+
+@rule
+def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
+    for deck in range(DEPTHS):
+        if kit.setup == Setup.EPIC:
+            _mix_monsters(s, kit, deck)
+            continue
+        groups = blank(Heap)
+        for group in range(GROUPS):
+            add(groups, group, 1 if kit.group_levels[group] == deck + 1 else 0)
+        group = kit.groups[deck] if kit.setup == Setup.LISTED else take_any(groups, s.setup_luck)
+        for monster in range(MONSTERS):
+            if kit.monsters[monster].group == group:
+                add(s.monsters[deck], monster, kit.monsters[monster].copies)
+    s.lairs[WILDERNESS].monster = GIANT_RAT
+    for room in range(1, ROOMS):
+        lair, deck = s.lairs[room], depth_of(room) - 1
+        lair.monster = take_any(s.monsters[deck], s.monster_luck[deck])
+        lair.deck, lair.face_down, lair.from_setup = deck, kit.rooms[room].face_down, True
+    for deck in range(DEPTHS):
+        add(s.monsters[deck], KEY, deck + 1)
+
+
+@rule
+def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
+    """Epic mode: ten different titles. Where a level has fewer, each comes round again."""
+    titles = blank(Heap)
+    for _ in range(GROUP_SIZE):
+        for monster in range(MONSTERS if titles.count == 0 else 0):
+            if kit.monsters[monster].level == deck + 1 and kit.monsters[monster].group != NONE:
+                add(titles, monster, 1)
+        add(s.monsters[deck], take_any(titles, s.setup_luck), 1)
+
+
+@rule
+def _offer_boards(s: Thunderstone, kit: Kit) -> None:
+    """Each seat keeps a Side Quest, then each joins a Guild, and only then are hands drawn."""
+    quests, guilds = blank(Heap), 0
+    for quest in range(QUESTS):
+        add(quests, quest, 1 if kit.has_quest[quest] else 0)
+    for guild in range(GUILDS):
+        guilds += kit.has_guild[guild]
+    each = min(QUESTS_DEALT, quests.count // s.seats)
+    if guilds == 0 and each == 0:
+        deal_hands(s)
+    else:
+        push(s, Verb.DEAL, 1).seat = NOBODY
+    for seat in range(s.seats - 1 if guilds else -1, -1, -1):
+        push(s, Verb.JOIN_GUILD, 1).seat = seat
+    for seat in range(s.seats - 1 if each else -1, -1, -1):
+        push(s, Verb.KEEP_QUEST, 1).seat = seat
+        for _ in range(each):
+            s.players[seat].dealt_quests[take_any(quests, s.setup_luck)] = True
+
+
+@rule
+def deal_hands(s: Thunderstone) -> None:
+    for seat in range(s.seats):
+        draw_to_hand(s, s.players[seat], FULL_HP)

@@ -1,0 +1,171 @@
+"""Adding up the cards in play, with their traits, and who can wield what."""
+
+from typing import Any
+
+from ...core import blank, byte, clear, rule
+from ..components.kit import NONE, Kit, Text
+from ..state import MONSTER, ROOM, TABLE, Heap, Sums, Table, Thunderstone
+from ..vocabulary import PLAYER_VALUES, Tag, Timing, Verb
+from .conditions import amount_of, board_text, holds, is_active, nth_source, source_count
+
+LARGEST_VALUE = 60  # twice this fits a Byte
+
+
+@rule
+def raise_value(values: Any, verb: int, amount: int) -> None:
+    values[verb] = max(min(amount + values[verb], LARGEST_VALUE), -LARGEST_VALUE)
+
+
+@rule
+def clear_table(t: Table, seat: int) -> None:
+    clear(t)
+    _claim(t, seat)
+
+
+@rule
+def _claim(t: Table, seat: int) -> None:
+    t.seat, t.foe, t.chosen, t.gained = seat, NONE, NONE, NONE
+
+
+@rule
+def lay(kit: Kit, t: Table, kind: int) -> int:
+    """Returns its place. The table must have room."""
+    card = t.cards[t.count]
+    card.kind, card.tags, card.holder, card.present = kind, kit.cards[kind].tags, NONE, True
+    t.count += 1
+    return t.count - 1
+
+
+@rule
+def lay_all(kit: Kit, t: Table, heap: Heap) -> None:
+    kind, end = 0, t.count + heap.count
+    while t.count < end:
+        for _ in range(heap.of[kind]):
+            lay(kit, t, kind)
+        kind += 1
+
+
+@rule
+def preview(s: Thunderstone, kit: Kit, t: Table, seat: int) -> None:
+    """Make `t`, which must be blank, the table that `seat`'s hand would give."""
+    _claim(t, seat)
+    lay_all(kit, t, s.players[seat].kept)
+    lay_all(kit, t, s.players[seat].hand)
+    tally(s, kit, t)
+
+
+@rule
+def add_traits(s: Thunderstone, kit: Kit, t: Table, text: Text, source: int, holder: int, values: Any) -> int:
+    """Returns the keywords that they grant."""
+    keywords = 0
+    for number in range(text.first, text.first + text.count):
+        ability = kit.abilities[number]
+        if ability.timings & Timing.ALWAYS.value and holds(s, kit, t, ability, source, holder):
+            for index in range(ability.first_step, ability.first_step + ability.steps):
+                step = kit.steps[index]
+                if step.verb == Verb.KEYWORDS:
+                    keywords |= step.cards.first
+                else:
+                    raise_value(values, step.verb, amount_of(s, kit, t, step, source, holder))
+    return keywords
+
+
+@rule
+def tally(s: Thunderstone, kit: Kit, t: Table) -> None:
+    """Bring every card's tags and values, and the totals, up to date."""
+    for index in range(t.count):
+        t.cards[index].tags = kit.cards[t.cards[index].kind].tags
+        t.cards[index].weapons = 0
+    for index in range(t.count):
+        card = t.cards[index]
+        if card.holder != NONE and kit.cards[card.kind].is_wielded:
+            card.tags |= Tag.WIELDED.value
+            if card.tags & Tag.WEAPON.value:
+                t.cards[card.holder].tags |= Tag.ARMED.value
+                t.cards[card.holder].weapons += 1
+    # Heroes go first, because the keywords that they gain can matter to what they hold.
+    for heroes in (Tag.HERO.value, 0):
+        for index in range(t.count):
+            if t.cards[index].tags & Tag.HERO.value == heroes:
+                _value_card(s, kit, t, index)
+    _add_up(s, kit, t)
+
+
+@rule
+def _value_card(s: Thunderstone, kit: Kit, t: Table, index: int) -> None:
+    card = t.cards[index]
+    printed = kit.cards[card.kind]
+    for verb in range(PLAYER_VALUES):
+        card.values[verb] = byte(printed.values[verb] + card.bonus[verb])
+    if printed.text.timings & Timing.ALWAYS.value and is_active(kit, t, index):
+        card.tags |= add_traits(s, kit, t, printed.text, index, card.holder, card.values)
+    card.spare_skill = card.values[Verb.SKILL]
+    if card.holder != NONE:
+        t.cards[card.holder].spare_skill += card.values[Verb.SKILL] - max(card.values[Verb.SKILL_NEEDED], 0)
+
+
+@rule
+def _add_up(s: Thunderstone, kit: Kit, t: Table) -> None:
+    boards = blank(Sums)
+    for number in range(t.count, source_count(s, t)):
+        source = nth_source(t, number)
+        if MONSTER <= source <= ROOM:
+            continue
+        text = board_text(s, kit, t, source)
+        if text.timings & Timing.ALWAYS.value:
+            add_traits(s, kit, t, text, source, NONE, boards.values)
+    for verb in range(PLAYER_VALUES):
+        t.totals[verb] = t.extra[verb] + boards.values[verb]
+    t.starter_physical, t.starter_magic, t.overloaded = 0, 0, False
+    for index in range(t.count):
+        card = t.cards[index]
+        if is_active(kit, t, index):
+            for verb in range(PLAYER_VALUES):
+                t.totals[verb] += card.values[verb]
+            if card.tags & Tag.STARTER.value:
+                t.starter_physical += card.values[Verb.PHYSICAL]
+                t.starter_magic += card.values[Verb.MAGIC]
+            if card.spare_skill < 0:
+                t.overloaded = True
+        elif card.present:
+            t.totals[Verb.GOLD] += card.values[Verb.GOLD]
+
+
+@rule
+def gold(t: Table) -> int:
+    return max(t.totals[Verb.GOLD] - t.spent, 0)
+
+
+@rule
+def has_room(t: Table) -> bool:
+    return t.count < TABLE
+
+
+@rule
+def is_loose(kit: Kit, t: Table, index: int) -> bool:
+    """A Weapon, an Item that needs Skill, or a Skill boost, which no Hero has yet."""
+    card = t.cards[index]
+    handed = kit.cards[card.kind].is_wielded or kit.cards[card.kind].is_boost
+    return handed != 0 and card.present != 0 and card.holder == NONE and not card.stripped
+
+
+@rule
+def skill_needed(s: Thunderstone, kit: Kit, t: Table, item: int, hero: int) -> int:
+    printed, traits = kit.cards[t.cards[item].kind], blank(Sums)
+    if printed.text.timings & Timing.ALWAYS.value:
+        add_traits(s, kit, t, printed.text, item, hero, traits.values)
+    return max(printed.values[Verb.SKILL_NEEDED] + traits.values[Verb.SKILL_NEEDED], 0)
+
+
+@rule
+def has_free_hand(kit: Kit, t: Table, item: int, hero: int) -> bool:
+    card = t.cards[hero]
+    if not card.present or not card.tags & Tag.HERO.value:
+        return False
+    limit = kit.cards[card.kind].weapon_limit
+    return limit == 0 or card.weapons < limit or not t.cards[item].tags & Tag.WEAPON.value
+
+
+@rule
+def can_hold(s: Thunderstone, kit: Kit, t: Table, item: int, hero: int) -> bool:
+    return has_free_hand(kit, t, item, hero) and skill_needed(s, kit, t, item, hero) <= t.cards[hero].spare_skill

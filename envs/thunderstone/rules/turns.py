@@ -1,0 +1,89 @@
+"""The start and end of a turn, and the last round."""
+
+from ...core import NOBODY, clear, is_in, next_in, rule, truncate
+from ..actions import ROOMS, Act
+from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
+from ..state import WILDERNESS, Thunderstone
+from ..vocabulary import Verb
+from .agenda import push
+from .piles import add
+from .scoring import end_game, hit_points
+from .tally import clear_table, lay_all
+from .village import visit
+from .zones import draw_to_hand, put_away
+
+LAST_DRAW, LAST_DISCARDS = 6, 4
+
+
+@rule
+def begin_turn(s: Thunderstone, seat: int) -> None:
+    clear_table(s.table, seat)
+    push(s, Verb.END_TURN, 1).seat = NOBODY  # nobody's, so that it outlasts a forfeit
+    push(s, Verb.PREPARE, 1)
+
+
+@rule
+def prepare(s: Thunderstone, place: int) -> None:
+    s.table.place = place
+    if place == Act.GUARDIAN:
+        s.players[s.table.seat].room = WILDERNESS
+    if place <= Act.GUARDIAN:
+        push(s, Verb.EXPLORE, 1)
+        push(s, Verb.REVEAL, 1)
+    else:
+        visit(s, place)
+
+
+@rule
+def reveal(s: Thunderstone, kit: Kit) -> None:
+    player = s.players[s.table.seat]
+    lay_all(kit, s.table, player.kept)
+    lay_all(kit, s.table, player.hand)
+    clear(player.kept)
+    clear(player.hand)
+    clear(player.known)
+    s.table.revealed = True
+
+
+@rule
+def _is_cleared(s: Thunderstone) -> bool:
+    """Only a kill finds a Key, so a Dungeon without Monsters could never give up the rest."""
+    for room in range(WILDERNESS + 1, ROOMS):
+        if s.lairs[room].monster != NONE and s.lairs[room].monster != KEY:
+            return False
+    monsters = 0
+    for deck in range(DEPTHS):
+        monsters += s.monsters[deck].count - s.monsters[deck].of[KEY]
+    return monsters == 0
+
+
+@rule
+def end_turn(s: Thunderstone, kit: Kit) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    if t.revealed:
+        hand_size = hit_points(kit, player, t.totals[Verb.HP])
+        put_away(s)
+        draw_to_hand(s, player, hand_size)
+    for deck in range(DEPTHS):
+        add(s.monsters[deck], KEY, t.keys_aside[deck])
+    player.turns, player.had_last_turn = player.turns + 1, s.last_round
+    clear_table(t, t.seat)
+    push(s, Verb.NEXT_TURN, 1).seat = NOBODY
+    if (s.keys >= kit.keys_needed or _is_cleared(s)) and not s.last_round:
+        s.last_round, s.lairs[WILDERNESS].monster = True, GUARDIAN
+        for later in range(s.seats, 0, -1):
+            seat = (t.seat + later) % s.seats
+            if is_in(s, seat):
+                draw_to_hand(s, s.players[seat], LAST_DRAW)
+                push(s, Verb.LAST_DISCARD, LAST_DISCARDS).seat = seat
+
+
+@rule
+def next_turn(s: Thunderstone, kit: Kit) -> None:
+    seat = next_in(s, s.table.seat)
+    if s.players[seat].had_last_turn:
+        end_game(s, kit)
+    elif s.players[seat].turns >= kit.turns and not s.last_round:
+        truncate(s)
+    else:
+        begin_turn(s, seat)

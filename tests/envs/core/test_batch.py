@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import toy_game
+from clockwork_rl import envs
+from clockwork_rl.envs.adapters.single import GameEnv
+from clockwork_rl.envs.core.runtime import RandomAgent
+from toy_game import Bid
+
+
+def test_autoreset_replaces_a_finished_game_within_its_last_step():
+    batch = envs.make_batch("cabal", 4, seed=0, hours=1)
+    batch.step(batch.action_masks().argmax(axis=1))
+    step = batch.step(batch.action_masks().argmax(axis=1))
+    assert step.terminated.all()
+    assert step.rewards.tolist() == [[-1.0]] * 4
+    assert batch.view(0)["phase"] == "setup"
+
+
+def test_without_autoreset_a_finished_game_waits_and_pays_once():
+    batch = envs.make_batch("cabal", 1, seed=0, autoreset=False)
+    assert batch.step([0]).rewards.item() == -1
+    assert batch.step([99]).rewards.item() == 0
+    assert batch.to_act.tolist() == [-1]
+
+
+@pytest.mark.parametrize("actions", [[23, 21], [-1, 21], [2**40, 21], [21.0, 21.0], [21], [[21, 21]], ["a", "b"], None])
+def test_actions_that_do_not_exist_are_refused_and_change_nothing(actions):
+    batch = envs.make_batch("cabal", 2, seed=0)
+    with pytest.raises(envs.InputError):
+        batch.step(actions)
+    assert [batch.view(slot)["phase"] for slot in range(2)] == ["setup", "setup"]
+
+
+@pytest.mark.parametrize("slots", [0, -1, 10**12, 1.5, True, "many"])
+def test_the_number_of_slots_has_limits(slots):
+    with pytest.raises(envs.InputError, match="from 1 to 262,144"):
+        envs.make_batch("cabal", slots)
+
+
+def test_a_forfeit_costs_that_seat_its_stake_at_once_and_the_rest_play_on():
+    batch = envs.make_batch(toy_game.game, 1, players=3)
+    step = batch.step([Bid.NEVER])
+    assert (step.rewards.tolist(), step.illegal_action.item(), step.terminated.item()) == ([[-0.5, 0, 0]], True, False)
+    assert batch.to_act.tolist() == [1]
+    assert batch.step([Bid.NEVER]).rewards.tolist() == [[0, -0.5, 1]]
+
+
+def test_a_truncated_game_is_shared_by_the_seats_still_in():
+    batch, seen = envs.make_batch(toy_game.game, 500, seed=0, players=3, autoreset=False), set()
+    returns = np.zeros((500, 3))
+    while (batch.to_act >= 0).any():
+        returns += (step := batch.step(np.zeros(500, int))).rewards
+    seen = {(bool(cut), *sorted(row)) for cut, row in zip(step.truncated, returns.tolist(), strict=True)}
+    assert seen == {(False, -0.5, -0.5, 1.0), (True, -0.5, 0.25, 0.25), (True, 0.0, 0.0, 0.0)}
+
+
+def test_one_seat_is_paid_for_what_happens_on_the_moves_of_others():
+    class Quitter:
+        def act(self, observations, masks, rng):
+            return np.full(len(masks), Bid.NEVER)
+
+    env = GameEnv(toy_game.game, opponents=Quitter(), seat=0)
+    env.reset(seed=0)
+    assert env.step(Bid.LOW)[1:4] == (1.0, True, False)
+
+
+def test_opponents_must_be_agents_and_fill_the_table():
+    with pytest.raises(envs.InputError, match="not an agent"):
+        GameEnv(toy_game.game, opponents=object())
+    with pytest.raises(envs.InputError, match="or 3, not 2"):
+        GameEnv(toy_game.game, opponents=[RandomAgent()] * 2, players=4)

@@ -1,0 +1,117 @@
+"""The same checks for every registered game."""
+
+import os
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from stable_baselines3.common.env_checker import check_env as sb3_check_env
+
+import toy_game
+from clockwork_rl import agents, envs
+from clockwork_rl.envs import GAMES, find_variant, testing
+from clockwork_rl.envs.adapters.common import render
+from clockwork_rl.envs.core.runtime import StateBatch, ask
+from clockwork_rl.envs.render import picture_of
+from helpers import CONNECT_FOUR, KUHN_POKER, SHORT
+
+OTHER_OPTIONS = [
+    ("cabal", {"hours": 90}),
+    ("air-pirates", {"players": 3}),
+    ("air-pirates", {"players": 4}),
+    ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
+    ("thunderstone", {"players": 4, "adventure": "epic", "keys": 1, "turns": 3}),
+    ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
+    ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
+]
+VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + OTHER_OPTIONS
+EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]
+GOLDEN = Path(__file__).parents[1] / "golden"
+
+
+def label(value):
+    return "-".join(f"{key}-{option}" for key, option in value.items()).lower() if isinstance(value, dict) else None
+
+
+@pytest.mark.parametrize("check", testing.CHECKS)
+@pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES, (toy_game.game, {"players": 4})], ids=label)
+def test_game(game, options, check):
+    check(game, **options)
+
+
+@pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES], ids=label)
+@pytest.mark.filterwarnings("ignore:The agent .* learned with")
+def test_built_in_agents_use_only_what_their_seat_knows(game, options):
+    unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
+    names = set(agents.agent_names(game)) - unfit
+    guides = names & {"random", "scripted", "pretrained"}
+    simulations = 2 if game.startswith("fleet") else 8  # its playouts are long
+    for name in names - {"search"} | {f"search:simulations={simulations},guide={guide}" for guide in guides}:
+        testing.check_agent(agents.load_agent(name, game, **options), game, **options)
+
+
+@pytest.mark.parametrize("env_id", [listing.gymnasium_id for listing in GAMES.values()])
+@pytest.mark.filterwarnings("error")
+def test_library_checkers_pass_without_a_warning(env_id):
+    gym.utils.env_checker.check_env(gym.make(env_id).unwrapped)
+    sb3_check_env(gym.make(env_id))
+
+
+@pytest.mark.parametrize("game", envs.game_names())
+def test_no_move_on_the_board_is_buried_under_another(game):
+    variant, rng = find_variant(game), np.random.default_rng(0)
+    games = StateBatch(variant, 8)
+    games.start(games.all, games.all)
+    for turn in range(320):
+        if turn % 5 == 0:
+            slot = turn % 8
+            targets = picture_of(variant, games.view(slot, games.to_act[slot])).info.get("targets", {})
+            boxes = {name: box for name, box in targets.items() if name in games.legal_names(slot)}
+            for name, (x, y, width, height) in boxes.items():
+                assert clicked(boxes, x + width / 2, y + height / 2) == name
+        games.step((games.masks * rng.random(games.masks.shape)).argmax(1), autoreset=True)
+
+
+def clicked(boxes, x, y):
+    return [name for name, (left, top, w, h) in boxes.items() if left <= x <= left + w and top <= y <= top + h][-1]
+
+
+def test_the_checks_catch_an_agent_that_peeks():
+    class Peeker:
+        def choose(self, batch, slots, rng):
+            return batch.states["players"]["bid"][slots, 0]
+
+    with pytest.raises(AssertionError, match="cannot know"):
+        testing.check_agent(Peeker(), toy_game.game)
+
+
+@pytest.mark.parametrize("agent", ["random", "scripted"])
+@pytest.mark.parametrize("game", envs.game_names())
+def test_golden_playthrough(game, agent):
+    """Replays recorded actions, so it pins the rules and the encoding but not the agents.
+
+    Set WRITE_GOLDEN=1 to record a file that does not exist yet.
+    """
+    path = GOLDEN / f"{game}-{agent}.txt"
+    recording = not path.exists() and os.environ.get("WRITE_GOLDEN")
+    recorded = iter(
+        [] if recording else [line.split()[2] for line in path.read_text().splitlines() if "| " in line[:2]]
+    )
+    variant, rng = find_variant(game), np.random.default_rng(0)
+    games = StateBatch(variant, 1)
+    games.start(games.all, np.array([2026]))
+    lines = [f"{game}, deal 2026, encoding {variant.game.encoding}"]
+    while not games.over[0]:
+        names, seat = variant.game.action_names, games.to_act[0]
+        name = names[ask(agents.load_agent(agent, game), games, games.all, rng)[0]] if recording else next(recorded)
+        observation = games.observe(games.all)[0].astype(float)
+        checksum = observation @ np.sqrt(np.arange(1, len(observation) + 1))
+        lines.append(f"| {seat}: {name} (of {' '.join(games.legal_names(0))}; observed {checksum:.3f})")
+        games.move(games.all, np.array([names.index(name)]))
+    view = games.view(0, 0)
+    lines += [f"payoffs {games.payoffs[0].round(3).tolist()}", *(f"{key}: {value}" for key, value in view.items())]
+    if recording:
+        path.write_text("\n".join(lines) + "\n")
+    assert lines == path.read_text().splitlines()
+    assert render(variant, view, "rgb_array").std() > 10

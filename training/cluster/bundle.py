@@ -1,0 +1,68 @@
+"""The files that a game and its agents need, to be sent to a machine that does not have them."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from ...agents import file_of, search_settings
+from ...envs.core import Game
+from ...envs.core.jit import cache_folder
+from ...envs.support import is_reference, source_files, write_file
+
+
+class FileBundle:
+    """A Python file travels with the modules beside it that it imported as it loaded."""
+
+    def __init__(self, game: Game, agents: Iterable[str | PathLike[str]]) -> None:
+        self._files: dict[str, bytes] = {}
+        self._names = {str(agent): self._pack(str(agent), game) for agent in agents}
+        self._game = self._pack(game.reference, game) if game.reference else (game.name, None)
+
+    def _pack(self, name: str, game: Game) -> tuple[str, str | None]:
+        """What `name` becomes: text, and a path within the parcel to follow it."""
+        if settings := search_settings(name):
+            text, path = self._pack(settings.guide, game)
+            return settings.before_guide + text, path
+        if is_reference(name):
+            folder, sources = source_files(name)
+            files = {source.relative_to(folder).as_posix(): source.read_bytes() for source in sources}
+            return "", f"{self._add(files)}/{sources[0].name}:{name.rpartition(':')[2]}"
+        if path := file_of(name, game):
+            return "", f"{self._add({'agent.safetensors': path.read_bytes()})}/agent.safetensors"
+        return name, None
+
+    def _add(self, files: dict[str, bytes]) -> str:
+        folder = digest_of(part for name in sorted(files) for part in (name.encode(), files[name]))
+        self._files |= {f"{folder}/{name}": content for name, content in files.items()}
+        return folder
+
+    @property
+    def digest(self) -> str:
+        return digest_of(name.encode() for name in sorted(self._files))
+
+    @contextmanager
+    def unpacked(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """The game, and a stand-in for each agent's name."""
+        with tempfile.TemporaryDirectory() as scratch:
+            # Compiled code is cached by its file's path, so a lasting place spares each job from compiling.
+            try:
+                root = self._write(cache_folder() / "parcels")
+            except OSError:
+                root = self._write(Path(scratch))
+
+            def placed(text: str, path: str | None) -> str:
+                return text if path is None else f"{text}{root / path}"
+
+            yield placed(*self._game), {name: placed(*packed) for name, packed in self._names.items()}
+
+    def _write(self, root: Path) -> Path:
+        for name, content in self._files.items():
+            write_file(root / name, content)
+        return root
+
+
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]

@@ -1,0 +1,170 @@
+"""Playing given deals to the end between given agents."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...agents import FunctionAgent, built_in_name, label_of, resolve
+from ...envs.core import InputError, Variant
+from ...envs.core.runtime import FORFEIT, Agent, Purpose, StateBatch, ask, new_deals, seat_agent
+from ...envs.support import RuleFault, describe_error, whole_number
+
+MAX_GAMES = 10**9
+MAX_AGENTS = 256
+GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
+
+
+@dataclass
+class Entrant:
+    """An agent that forfeits a game, rather than ending the contest, when it raises."""
+
+    label: str
+    agent: Agent
+    built_in: str | None = None  # its name, if it is one of ours
+    first_error: str | None = None
+    forfeits: int = 0
+
+    @classmethod
+    def of(cls, agent: Any, variant: Variant) -> "Entrant":
+        return cls(label_of(agent), resolve(agent, variant), built_in_name(agent, variant.game))
+
+    @property
+    def policy(self) -> str | None:
+        """How a neural agent picks from its policy."""
+        return {True: "greedy", False: "sampled"}.get(getattr(self.agent, "greedy", None))  # pyright: ignore
+
+    def decide(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        if len(slots) == 1 or not isinstance(self.agent, FunctionAgent):
+            try:
+                return ask(self.agent, batch, slots, rng)
+            except RuleFault:
+                raise
+            except (Exception, SystemExit) as error:
+                if len(slots) == 1:
+                    self.first_error = self.first_error or describe_error(error)
+                    return np.array([FORFEIT])
+        # One game at a time, so that only the games it cannot answer are lost.
+        return np.concatenate([self.decide(batch, slot, rng) for slot in slots[:, None]])
+
+
+def enter(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
+    """One agent or a list as entrants. A repeated name is numbered: `random`, `random #2`."""
+    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
+    if not least <= len(agents) <= most:
+        raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
+    entrants: list[Entrant] = []
+    for agent in agents:
+        entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
+        numbered = (f"{entrant.label} #{number}" for number in itertools.count(2))
+        entrant.label = next(label for label in itertools.chain([entrant.label], numbered) if label not in taken)
+        entrants.append(entrant)
+    return entrants
+
+
+def sole_wins(returns: np.ndarray) -> np.ndarray:
+    """For each game and seat, whether that seat alone came out ahead."""
+    ahead = returns > 0
+    return ahead & (ahead.sum(axis=1, keepdims=True) == 1)
+
+
+def results_of(returns: np.ndarray) -> np.ndarray:
+    return np.select([sole_wins(returns), returns < 0], ["win", "loss"], "draw")
+
+
+class Outcomes(NamedTuple):
+    """A row for each game and, up to `forfeited`, a column for each seat."""
+
+    returns: np.ndarray
+    places: np.ndarray
+    forfeited: np.ndarray
+    truncated: np.ndarray
+    batch: StateBatch
+    moves: list[tuple[np.ndarray, np.ndarray]]  # slots and their actions, in order; empty unless asked for
+
+    @property
+    def wins(self) -> np.ndarray:
+        return sole_wins(self.returns)
+
+    @property
+    def deal_names(self) -> np.ndarray:
+        """The deals as text, since spreadsheets round 19-digit numbers."""
+        return np.char.mod("x%016x", self.batch.deals)
+
+    @property
+    def losses(self) -> np.ndarray:
+        return self.returns < 0
+
+    def results(self, seats: np.ndarray) -> np.ndarray:
+        return results_of(self.returns)[self.batch.all, seats]
+
+    def actions(self) -> list[np.ndarray]:
+        """Each game's, in order."""
+        slots, actions = map(np.concatenate, zip(*self.moves, strict=True))
+        ends = np.bincount(slots, minlength=len(self.batch)).cumsum()
+        return np.split(actions[np.argsort(slots, kind="stable")], ends[:-1])
+
+
+class Round(NamedTuple):
+    """A share of a contest's games, small enough to play at once."""
+
+    numbers: np.ndarray  # of the games, counted from 0 over the whole contest
+    deals: np.ndarray
+    seed: int
+
+    def rng(self) -> np.random.Generator:
+        """A new generator for the agents, unrelated to the deals."""
+        return np.random.default_rng([self.seed, int(self.numbers[0]), len(Purpose)])
+
+
+class Lineup(NamedTuple):
+    """Games ready to be played, here or elsewhere. A row for each."""
+
+    seating: np.ndarray
+    deals: np.ndarray
+    deal_numbers: np.ndarray
+    rng: np.random.Generator
+
+
+def check_games(games: object) -> int:
+    return whole_number("The number of games", games, 1, MAX_GAMES)
+
+
+def rounds(
+    games: int, seed: int, purpose: Purpose = Purpose.EVALUATION, series: int = 0, at_once: int = GAMES_AT_ONCE
+) -> Iterator[Round]:
+    """A seed's deals, in an order that does not depend on `games`."""
+    rng = np.random.default_rng([seed, int(purpose), series])
+    for first in range(0, games, at_once):
+        numbers = np.arange(first, min(first + at_once, games))
+        yield Round(numbers, new_deals(rng, len(numbers), purpose), seed)
+
+
+def play(
+    variant: Variant,
+    entrants: Sequence[Entrant],
+    seating: np.ndarray,
+    deals: np.ndarray,
+    rng: np.random.Generator,
+    keep_moves: bool = False,
+) -> Outcomes:
+    """`seating[game, seat]` indexes `entrants`."""
+    games = StateBatch(variant, len(deals))
+    games.start(games.all, deals)
+    for index in np.unique(seating).tolist():
+        seat_agent(entrants[index].agent, games, seating == index)
+    forfeited = np.zeros(seating.shape, np.bool_)
+    live, moves = games.all, []
+    while (live := live[~games.over[live]]).size:
+        seats = games.to_act[live]
+        movers = seating[live, seats]
+        for mover in np.flatnonzero(np.bincount(movers)).tolist():
+            slots = live[movers == mover]
+            games.move(slots, actions := entrants[mover].decide(games, slots, rng))
+            if keep_moves:
+                moves.append((slots, np.where(games.illegal[slots], FORFEIT, actions)))
+            entrants[mover].forfeits += int(games.illegal[slots].sum())
+        forfeited[live, seats] |= games.illegal[live]
+    return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games, moves)

@@ -1,0 +1,126 @@
+"""Running a tournament."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from ....envs import find_variant
+from ....envs.core import Game, InputError
+from ....envs.core.runtime import check_seed
+from ....envs.support import user_path
+from ...cluster.connection import connect
+from ...reports.files import csv_rows
+from ..arena import Lineup, Outcomes, Round, check_games, enter, play, rounds
+from ..recorder import Recorder
+from ..scores import Score
+from .ledger import Ledger
+from .remote import play_remotely
+from .schedule import Schedule
+from .standings import Tournament, conclude
+
+MAX_ENTRANTS = 64
+GAMES_AT_ONCE = 16_384  # changing it changes the choices that a seed gives a random agent
+
+
+def tournament(
+    game: str | Game,
+    agents: Sequence[Any],
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    out: str | PathLike[str] | None = None,
+    record: str | PathLike[str] | None = None,
+    only_losses: bool = False,
+    ray: str | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+    **options: Any,
+) -> Tournament:
+    """Each table of `agents` plays `games` games, all on the same deals. `out` gets JSON, CSV and a report."""
+    variant = find_variant(game, options)
+    if variant.seats == 1:
+        raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
+    games, seed = check_games(games), check_seed(seed)
+    entrants = enter(agents, variant, least=2, most=MAX_ENTRANTS)
+    folder = None if out is None else user_path(out)
+    recorder = Recorder.of(record, variant, only_losses)
+    scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
+    ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
+    lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
+    with ExitStack() as stack:
+        if ray is None:
+            keep = bool(recorder)
+            played = ((one, play(variant, entrants, one.seating, one.deals, one.rng, keep)) for one in lineups)
+        else:
+            played = play_remotely(
+                stack.enter_context(connect(ray)), variant, agents, entrants, lineups, bool(recorder)
+            )
+        write_rows = stack.enter_context(csv_rows(folder and folder / "games.csv", _columns(variant.seats)))
+        for done in _count(played, labels, scores, ledger, recorder, folder and write_rows):
+            if on_progress:
+                on_progress(done, games * schedule.tables)
+    result = conclude(variant, scores, ledger, games, seed)
+    if folder:
+        from .report import write_report
+
+        write_report(folder, result, variant.game)
+    return result
+
+
+def _lineups(schedule: Schedule, seats: int, games: int, seed: int) -> Iterator[Lineup]:
+    for batch in rounds(math.ceil(games / seats), seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * seats), 1)):
+        rng = batch.rng()
+        seating, deal_indexes = _lay_out(schedule, batch, games, rng)
+        yield Lineup(seating, batch.deals[deal_indexes], batch.numbers[deal_indexes], rng)
+
+
+def _count(
+    played: Iterable[tuple[Lineup, Outcomes]],
+    labels: list[str],
+    scores: Sequence[Score],
+    ledger: Ledger,
+    recorder: Recorder | None,
+    write_rows: Callable[[Any], None] | None,
+) -> Iterator[int]:
+    """Yields the number of games done, after each lineup."""
+    done = 0
+    for lineup, outcomes in played:
+        ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
+        for index, score in enumerate(scores):
+            slots, seats = np.nonzero(lineup.seating == index)
+            score.add(outcomes, slots.copy(), seats.copy())
+        if recorder:
+            recorder.add(outcomes, labels, lineup.seating, done + outcomes.batch.all)
+        if write_rows:
+            write_rows(_rows(outcomes, np.array(labels, object)[lineup.seating], done))
+        done += len(lineup.seating)
+        yield done
+
+
+def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A row of seats for each game, and which of the batch's deals it plays. The last deal may be cut short."""
+    seating = schedule.seating(len(batch.deals), rng)
+    deal, rotation = np.indices(seating.shape[:3])[0], np.arange(seating.shape[1])[:, None]
+    wanted = batch.numbers[deal] * seating.shape[1] + rotation < games
+    return seating[wanted], deal[wanted]
+
+
+def _columns(seats: int) -> list[str]:
+    by_seat = [f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(seats)]
+    return ["game", "deal", "truncated", *by_seat]
+
+
+def _rows(outcomes: Outcomes, labels: np.ndarray, first_game: int) -> zip:
+    columns = [
+        first_game + np.arange(len(labels)),
+        outcomes.deal_names,
+        outcomes.truncated.astype(int),
+        *labels.T,
+        *outcomes.returns.T,
+        *outcomes.places.T,
+        *outcomes.forfeited.astype(int).T,
+    ]
+    return zip(*(column.tolist() for column in columns), strict=True)

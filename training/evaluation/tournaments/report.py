@@ -1,0 +1,48 @@
+"""A tournament's files: JSON, CSV, and one HTML page that needs nothing else."""
+
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+
+from ....envs.core import Game
+from ....envs.render import BLUE
+from ...reports.files import write_json, write_records
+from ...reports.pages import write_page
+from ...reports.plots import heat_map, interval_plot, png, shortened
+from . import summary
+from .standings import Tournament
+
+LONGEST_PLOT_LABEL = 28
+METHOD = (
+    "Every table played the same deals, with seats rotated. Wins are sole wins. Ratings are a Bradley-Terry fit to who "
+    "outlasted whom, on the Elo scale with a mean of 1500. Intervals come from a bootstrap over whole deals. "
+    "Played on {hardware}."
+)
+
+
+def write_report(folder: Path, tournament: Tournament, game: Game) -> None:
+    write_json(folder / "tournament.json", tournament.to_dict())
+    standings = [dataclasses.asdict(standing) for standing in tournament.ranking]
+    for row in standings:
+        del row["difference"], row["return_ci95"]
+        row |= row.pop("figures")
+    write_records(folder / "standings.csv", standings)
+    write_records(folder / "pairings.csv", [dataclasses.asdict(pairing) for pairing in tournament.pairings])
+    write_page(
+        folder / "report.html", f"{game.title} tournament", summary.headline(tournament, game),
+        summary.findings(tournament), summary.tables(tournament, game), _plots(tournament),
+        METHOD.format(hardware=tournament.hardware),
+    )  # fmt: skip
+
+
+def _plots(tournament: Tournament) -> dict[str, bytes]:
+    """By the title of the table that each goes with."""
+    ranking, scores = tournament.ranking, tournament.scores()
+    names = [f"{rank}. {shortened(standing.agent, LONGEST_PLOT_LABEL)}" for rank, standing in enumerate(ranking, 1)]
+    rows = [(name, standing.rating, standing.rating_ci95, BLUE) for name, standing in zip(names, ranking, strict=True)]
+    notes = np.where(np.isnan(scores), "", np.char.mod("%.0f", 100 * scores))
+    return {
+        "Standings": png(interval_plot("Ratings, with 95% intervals", rows)[0]),
+        "Pairings": png(heat_map("Row against column, in percent", names, np.nan_to_num(scores - 0.5), notes)[0]),
+    }

@@ -1,0 +1,72 @@
+"""A match with agents at its seats, and perhaps a person at one."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from ...agents import built_in_agents
+from ...envs.core import Game, InputError, Variant
+from ...envs.core.runtime import FORFEIT, StateBatch, ask, new_deals, seat_agent
+from ...envs.support import blamed_on
+from ..evaluation.arena import Entrant
+from ..records.match import Match
+
+PERSON = "you"
+
+
+class PlaySession:
+    """`players` go by seat, with None for the person. With no players at all, nobody moves."""
+
+    def __init__(self, match: Match, players: Sequence[Entrant | None], rng: np.random.Generator) -> None:
+        self.match, self._rng = match, rng
+        self.entrants = {seat: entrant for seat, entrant in enumerate(players) if entrant}
+        self._hint_rng = rng.spawn(1)[0]  # asking for a hint must not change what the agents do
+
+    @classmethod
+    def begin(cls, variant: Variant, players: Sequence[Entrant | None], rng: np.random.Generator) -> Self:
+        game = StateBatch(variant, 1)
+        game.start(game.all, new_deals(rng, 1))
+        for seat, entrant in enumerate(players):
+            seat_agent(entrant and entrant.agent, game, np.arange(variant.seats)[None] == seat)
+        return cls(Match(variant, int(game.deals[0]), names_of(players), game.arrangement(0)), players, rng)
+
+    @property
+    def agent_to_act(self) -> bool:
+        return self.match.to_act in self.entrants
+
+    def advance(self, seconds: float = math.inf) -> None:
+        """Let the agents play until it is the person's move, the game ends, or the time is up."""
+        deadline, game = time.monotonic() + seconds, self.match.batch
+        while self.agent_to_act:
+            self.match.play(int(self.entrants[self.match.to_act].decide(game, game.all, self._rng)[0]))
+            if time.monotonic() >= deadline:
+                return
+
+    def hint(self, adviser: Entrant) -> str:
+        """The adviser's move on a redraw, so that no hint can depend on a secret."""
+        guess = self.match.batch.copy(self.match.batch.all)
+        guess.redraw(guess.all, guess.to_act.copy(), self._hint_rng)
+        with blamed_on(adviser.label):
+            action = ask(adviser.agent, guess, guess.all, self._hint_rng)[0]
+        if action == FORFEIT or not guess.masks[0, action]:
+            raise InputError(f"{adviser.label} names no legal move here.")
+        return self.match.variant.game.action_names[action]
+
+
+def names_of(players: Sequence[Entrant | None]) -> list[str]:
+    return [entrant.label if entrant else PERSON for entrant in players]
+
+
+def default_adviser(game: Game) -> str:
+    return next(name for name in ("pretrained", "scripted", "search") if name in built_in_agents(game))
+
+
+def seat_players(opponents: Sequence[Any], seat: int, seats: int) -> list[Any]:
+    """The person, as None, at `seat`; then one opponent for all other seats, or one for each, clockwise."""
+    if len(opponents) not in ((1, seats - 1) if seats > 1 else (0,)):
+        solo = "This is a solo game: there is nobody to play against."
+        raise InputError(solo if seats == 1 else f"Give one opponent or {seats - 1}, not {len(opponents)}.")
+    return [None if at == seat else opponents[((at - seat) % seats - 1) % len(opponents)] for at in range(seats)]

@@ -1,0 +1,1 @@
+"""PPO with action masks. Its modules import torch, so this package exports nothing."""

@@ -1,0 +1,97 @@
+"""The learner's opponents: fixed agents, its latest self and its past selves."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...agents import Arrays, neural_agent, weights_of, within
+from ...agents.neural import Network, NeuralAgent
+from ...envs.core.runtime import OURS, Agent, RandomAgent, SingleAgentBatch
+from ...envs.support import blamed_on
+from ..runs.recipe import Recipe
+
+MEMORY = 0.97  # what is left of a result's weight after one update
+LEAST_PRIORITY = 0.01  # so that a beaten opponent is still met now and then
+UPDATES_BETWEEN_DRAWS = 8
+
+
+class League(SingleAgentBatch):
+    """`opponents` holds the fixed agents, then the latest self, then each past self as it is added.
+
+    Each game draws the learner's seat, and each other seat's member. Members that the learner does badly against
+    are drawn more often. Only a few past selves are on call at a time, so that each is asked in large batches.
+    """
+
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent]) -> None:
+        variant = recipe.variant()
+        super().__init__(variant, recipe.ppo.slots, RandomAgent(), skip_forced=recipe.ppo.skip_forced)
+        self._recipe, self._settings = recipe, recipe.league
+        self._latest = len(self._settings.opponents)
+        # The first games are dealt before the learner exists; until then it is as good as random.
+        self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
+        size = self._latest + 1 + self._settings.past_selves
+        self.games, self.points = np.zeros(size), np.zeros(size)  # the learner's, against each member
+        self.on_call = np.arange(size) < self._latest
+
+    def join(self, network: Network) -> None:
+        self._network = network
+        self.opponents[self._latest] = NeuralAgent(network, greedy=False)
+
+    def priorities(self) -> np.ndarray:
+        """The square of the share of meetings that the learner loses."""
+        return np.maximum((1 - (self.points + 0.5) / (self.games + 1)) ** 2, LEAST_PRIORITY)
+
+    def shares(self) -> np.ndarray:
+        """Each member's chance of filling a seat."""
+        weights = self.priorities() * self.on_call
+        latest = self._settings.latest_share if weights.any() else 1.0
+        shares = (1 - latest) * weights / (weights.sum() or 1)
+        shares[self._latest] = latest
+        return shares
+
+    def choose_opponents(self, slots: np.ndarray) -> np.ndarray:
+        return self.rng.choice(len(self.games), (len(slots), self.variant.seats), p=self.shares())
+
+    def restart(self, slots: np.ndarray) -> None:
+        """Score the finished games first: a point for each member that the learner outlasted, half for a tie."""
+        places, members = self.batch.places[slots], self.seating[slots]
+        ours = places[np.arange(len(slots)), self.seats[slots], None]
+        others = members != OURS
+        self.games += np.bincount(members[others], minlength=len(self.games))
+        self.points += np.bincount(members[others], (1 + np.sign(places - ours))[others] / 2, len(self.games))
+        super().restart(slots)
+
+    def _let_others_play(self, slots: np.ndarray) -> None:
+        with blamed_on("An opponent"):
+            super()._let_others_play(slots)
+
+    def after_update(self, updates_done: int) -> None:
+        # A past self that is not on call keeps its record, which is the best guess there is.
+        self.games[self.on_call] *= MEMORY
+        self.points[self.on_call] *= MEMORY
+        first = self._latest + 1
+        due = updates_done * (self._settings.past_selves + 1) // self._recipe.updates
+        if len(self.opponents) - first < min(due, self._settings.past_selves):
+            self._add_past_self(weights_of(self._network))
+        if updates_done % UPDATES_BETWEEN_DRAWS == 0 and (past := np.arange(first, len(self.opponents))).size:
+            odds, count = self.priorities()[past], min(self._settings.on_call, len(past))
+            self.on_call[past] = False
+            self.on_call[self.rng.choice(past, count, replace=False, p=odds / odds.sum())] = True
+
+    def _add_past_self(self, weights: Arrays) -> None:
+        agent = neural_agent(self.variant, self._recipe.network, weights)
+        agent.network.to(self._recipe.device)
+        self.opponents.append(agent)
+
+    def snapshot(self) -> Arrays:
+        arrays = {"games": self.games, "points": self.points, "on_call": self.on_call}
+        for index, agent in enumerate(self.opponents[self._latest + 1 :]):
+            assert isinstance(agent, NeuralAgent)
+            arrays |= {f"past{index}/{name}": array for name, array in weights_of(agent.network).items()}
+        return arrays
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.games[:], self.points[:], self.on_call[:] = arrays["games"], arrays["points"], arrays["on_call"]
+        for index in range(self._settings.past_selves):
+            if weights := within(arrays, f"past{index}"):
+                self._add_past_self(weights)

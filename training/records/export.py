@@ -1,0 +1,99 @@
+"""Records as arrays, and as animations."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ...envs import find_game
+from ...envs.core import Game, InputError, scalar_of, size_of
+from ...envs.render import INK, Canvas, picture_of
+from ...envs.support import replacing
+from .narration import narrate, result_in_words
+from .record import GameRecord, record_files, replay
+
+MAX_FRAMES = 1000
+CAPTION_HEIGHT = 36
+FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
+
+Source = str | os.PathLike[str] | GameRecord
+
+
+def record_arrays(records: Source | Iterable[Source], game: str | Game | None = None) -> dict[str, np.ndarray]:
+    """A row for each move of `records`, which are files, folders or records of one game."""
+    sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
+    parts, names = [], set()
+    for episode, record in enumerate(_each(sources, [] if game is None else [find_game(game)])):
+        names.add(record.game)
+        if len(names) > 1:
+            raise InputError(f"These records are of different games: {' and '.join(sorted(names))}.")
+        parts.append(_arrays(record, episode))
+    if not parts:
+        raise InputError("Give at least one record.")
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _each(sources: Iterable[Source], games: list[Game]) -> Iterator[GameRecord]:
+    for source in sources:
+        yield from [source] if isinstance(source, GameRecord) else (replay(p, games) for p in record_files([source]))
+
+
+def _arrays(record: GameRecord, episode: int) -> dict[str, np.ndarray]:
+    match, rules = record.match, record.match.variant.game
+    moves, end = len(match.actions), match.batch
+    observations = np.empty((moves, size_of(rules.observation)), scalar_of(rules.observation))
+    masks, seats, paid = np.empty((moves, len(rules.actions)), np.int8), np.empty(moves, np.int64), np.empty(moves)
+    for move, game in zip(range(moves), match.history(), strict=False):
+        seats[move] = seat = game.to_act[0]
+        observations[move], masks[move], paid[move] = game.observe_one(seat), game.masks[0], game.payoffs[0, seat]
+    rewards, terminated, truncated = np.zeros(moves, np.float32), np.zeros(moves, bool), np.zeros(moves, bool)
+    for seat in np.unique(seats):
+        own = np.flatnonzero(seats == seat)
+        rewards[own] = np.diff([*paid[own], end.payoffs[0, seat]])
+        truncated[own[-1]] = end.playing[0, seat] or (end.truncated[0] and end.places[0, seat] == 1)
+        terminated[own[-1]] = not truncated[own[-1]]
+    return {
+        "observations": observations,
+        "masks": masks,
+        "actions": np.array(match.actions, np.int64),
+        "rewards": rewards,
+        "terminated": terminated,
+        "truncated": truncated,
+        "seats": seats,
+        "episodes": np.full(moves, episode),
+    }
+
+
+def write_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
+    with replacing(path) as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def write_gif(path: Path, record: GameRecord, seat: int) -> None:
+    """Each frame is what `seat` saw, over the move that came next."""
+    match = record.match
+    if len(match.actions) >= MAX_FRAMES:
+        raise InputError(f"A GIF holds at most {MAX_FRAMES:,} frames. Watch this record with clockwork serve.")
+    frames = []
+    for number, game in enumerate(match.history()):
+        ended = number == len(match.actions)
+        caption = result_in_words(match) if ended else f"{number + 1}. {narrate(match, game, number, seat)}"
+        frames.append(_captioned(picture_of(match.variant, game.view(0, seat)), caption))
+    # One palette for all frames lets each store only what changed.
+    sample = Image.fromarray(np.concatenate([np.array(frame)[:, : frames[0].width] for frame in frames[::-8][:12]]))
+    palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
+    with replacing(path) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _captioned(board: Image.Image, caption: str) -> Image.Image:
+    canvas = Canvas(board.width, CAPTION_HEIGHT)
+    canvas.text((20, CAPTION_HEIGHT / 2 - 4), " ".join(caption.split()), 16, INK)
+    frame = Image.new("RGB", (board.width, board.height + CAPTION_HEIGHT))
+    frame.paste(board)
+    frame.paste(canvas.image(), (0, board.height))
+    return frame

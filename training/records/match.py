@@ -1,0 +1,48 @@
+"""One game and its moves so far."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import InputError, Variant
+from ...envs.core.runtime import FORFEIT, StateBatch
+
+MAX_MOVES = 20_000
+
+
+class Match:
+    """`names` are the players', by seat, and are only ever text. `arrangement` holds reset options."""
+
+    def __init__(self, variant: Variant, deal: int, names: Sequence[str], arrangement: Mapping[str, Any]) -> None:
+        self.variant, self.deal, self.names, self.arrangement = variant, deal, list(names), dict(arrangement)
+        self.actions: list[int] = []
+        self.batch = self._dealt()
+
+    def _dealt(self) -> StateBatch:
+        batch = StateBatch(self.variant, 1)
+        batch.start(batch.all, np.array([self.deal]), self.arrangement)
+        return batch
+
+    @property
+    def over(self) -> bool:
+        return bool(self.batch.over[0])
+
+    @property
+    def to_act(self) -> int:
+        return int(self.batch.to_act[0])
+
+    def play(self, action: int) -> None:
+        """An illegal action is kept as the forfeit that it is."""
+        if len(self.actions) == MAX_MOVES:
+            raise InputError(f"A game is limited to {MAX_MOVES:,} moves here.")
+        self.batch.move(self.batch.all, np.array([action]))
+        self.actions.append(FORFEIT if self.batch.illegal[0] else action)
+
+    def history(self) -> Iterator[StateBatch]:
+        """The game before each move, and as it stands now. It is one object, played on between yields."""
+        batch = self._dealt()
+        for action in np.array(self.actions, np.int64)[:, None]:
+            yield batch
+            batch.move(batch.all, action)
+        yield batch

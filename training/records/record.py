@@ -1,0 +1,214 @@
+"""Game records: a deal and the names of the moves, from which the whole game can be played again."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import ConfigDict, Field
+
+from ...envs import GAMES, find_game
+from ...envs.core import MAX_SEATS, Game, InputError, Variant, format_version
+from ...envs.core.runtime import FORFEIT, MAX_SEED, Position
+from ...envs.support import Schema, read_json, user_path, write_file
+from .match import MAX_MOVES, Match
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2 << 20
+MAX_NAME = 300
+CHECK_DIGITS = 4
+
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+
+
+class RecordedComponents(Schema):
+    digest: Name
+    values: dict[str, Any] | None = None  # None for the game's defaults
+
+
+class Ending(Schema):
+    payoffs: Annotated[list[float], Field(max_length=MAX_SEATS)]
+    truncated: bool
+
+
+class RecordFile(Schema):
+    model_config = Schema.model_config | ConfigDict(strict=True)
+
+    format: Annotated[int, format_version(FORMAT_VERSION)]
+    game: Name
+    version: int
+    options: dict[str, Any]
+    components: RecordedComponents
+    seed: int = Field(ge=0, le=MAX_SEED)
+    arrangement: dict[str, Any] = Field(default_factory=dict)
+    agents: Annotated[list[Name], Field(max_length=MAX_SEATS)]
+    seat: int = Field(default=0, ge=0)  # whose view is shown at first
+    actions: Annotated[list[Name | None], Field(max_length=MAX_MOVES)]  # None is a forfeit
+    checks: str | None = None
+    result: Ending | None  # None while the game goes on
+
+
+class GameRecord:
+    """A record that has been checked by playing it again."""
+
+    def __init__(self, match: Match, seat: int = 0) -> None:
+        self.match, self.seat = match, seat
+
+    @property
+    def game(self) -> str:
+        return self.match.variant.game.name
+
+    @property
+    def agents(self) -> list[str]:
+        return list(self.match.names)
+
+    @property
+    def actions(self) -> list[str | None]:
+        return _named(self.match.variant, self.match.actions)
+
+    @property
+    def payoffs(self) -> list[float] | None:
+        """None if the game was saved before its end."""
+        return self.match.batch.payoffs[0].tolist() if self.match.over else None
+
+    def positions(self) -> Iterator[Position]:
+        """Before each move, and after the last."""
+        return map(Position, self.match.history())
+
+    def text(self) -> str:
+        match = self.match
+        ending = Ending(payoffs=self.payoffs, truncated=bool(match.batch.truncated[0])) if self.payoffs else None
+        writer = RecordWriter(match.variant)
+        return writer.text(match.deal, match.arrangement, match.names, self.seat, match.actions, ending)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(user_path(path), self.text())
+
+    @classmethod
+    def replayed(cls, file: RecordFile, game: Game) -> Self:
+        variant = _variant_of(file, game)
+        if len(file.agents) != variant.seats or file.seat >= variant.seats:
+            raise InputError(f"Its agents and seat must fit a game of {variant.seats} seat(s).")
+        if file.arrangement.keys() - Match(variant, file.seed, [], {}).batch.arrangement(0).keys():
+            raise InputError(f"Its arrangement has keys that {game.name} does not take.")
+        match = Match(variant, file.seed, file.agents, file.arrangement)
+        checks = _checks(variant, file.components.digest, file.seed, file.arrangement, file.actions)
+        for number, (name, check) in enumerate(zip(file.actions, checks, strict=True)):
+            match.play(_action_at(match, name))
+            if file.checks is not None and file.checks[number * CHECK_DIGITS :][:CHECK_DIGITS] != check:
+                raise InputError(f"Move {number + 1}, {name!r}, is not the one recorded for this deal.")
+        record = cls(match, file.seat)
+        _check_ending(file, record)
+        return record
+
+
+class RecordWriter:
+    """Works out what all the records of one variant share, once."""
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant, game = variant, variant.game
+        self._head = {
+            "format": FORMAT_VERSION,
+            "game": game.name,
+            "version": game.version,
+            "options": variant.options.model_dump(mode="json"),
+            "components": {"digest": variant.components_digest, "values": variant.component_values},
+        }
+
+    def text(
+        self, deal: int, arrangement: dict[str, Any], agents: Sequence[str], seat: int, actions: Iterable[int],
+        ending: Ending | None,
+    ) -> str:  # fmt: skip
+        names = _named(self._variant, actions)
+        if len(names) > MAX_MOVES:
+            raise InputError(f"A record holds at most {MAX_MOVES:,} moves, and this game has {len(names):,}.")
+        fields = self._head | {
+            "seed": deal,
+            "arrangement": arrangement,
+            "agents": [name[:MAX_NAME].encode(errors="replace").decode() for name in agents],
+            "seat": seat,
+            "actions": names,
+            "checks": "".join(_checks(self._variant, self._head["components"]["digest"], deal, arrangement, names)),
+            "result": ending and ending.model_dump(),
+        }
+        return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items()) + "\n}\n"
+
+
+def read_record(path: str | os.PathLike[str], game: str | Game | None = None) -> GameRecord:
+    """A record names its game but never a file, so a record of your own game needs `game`."""
+    return replay(user_path(path), [] if game is None else [find_game(game)])
+
+
+def parse_record(path: Path) -> RecordFile:
+    data = read_json(path, "record", MAX_BYTES)
+    if isinstance(version := data.get("format"), int) and version > FORMAT_VERSION:
+        raise InputError(f"Record {path}: This release reads format {FORMAT_VERSION}, not {version}. Upgrade.")
+    return RecordFile.parse(data, f"Record {path}")
+
+
+def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
+    file = parse_record(path)
+    try:
+        game = next((game for game in own_games if game.name == file.game), None)
+        if game is None and file.game not in GAMES:
+            raise InputError(
+                f"Its game, {file.game!r}, is not built in. Give it as file.py:name; to replay, with --game."
+            )
+        return GameRecord.replayed(file, game or find_game(file.game))
+    except InputError as error:
+        raise InputError(f"Record {path}: {error}") from None
+
+
+def record_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """A folder stands for its JSON files, less the results that `--out` writes."""
+    files = []
+    for path in map(user_path, paths):
+        inside = [file for file in sorted(path.glob("*.json")) if file.stem not in ("evaluation", "tournament")]
+        if os.path.isdir(path) and not inside:  # noqa: PTH112 (Path.is_dir raises on overlong names)
+            raise InputError(f"The folder {path} holds no records.")
+        files += inside or [path]
+    return files
+
+
+def _named(variant: Variant, actions: Iterable[int]) -> list[str | None]:
+    names = variant.game.action_names
+    return [None if action == FORFEIT else names[action] for action in actions]
+
+
+def _checks(variant: Variant, components: str, deal: int, arrangement: Any, names: Iterable[Any]) -> Iterator[str]:
+    """A running checksum, which finds the first edited move even if that move is legal. It is no signature."""
+    options = variant.options.model_dump(mode="json", exclude_defaults=True)
+    total = zlib.crc32(json.dumps([variant.game.name, options, components, deal, arrangement], sort_keys=True).encode())
+    for name in names:
+        total = zlib.crc32(f"{name};".encode(), total)
+        yield f"{total:08x}"[-CHECK_DIGITS:]
+
+
+def _variant_of(file: RecordFile, game: Game) -> Variant:
+    if file.version != game.version:
+        raise InputError(f"It was played under version {file.version} of {game.name}, not {game.version}.")
+    variant = game.with_components(file.options, file.components.values)
+    if variant.components_digest != file.components.digest:
+        raise InputError("Its components are not those that it was played with.")
+    return variant
+
+
+def _action_at(match: Match, name: str | None) -> int:
+    number, legal = len(match.actions) + 1, match.batch.legal_names(0)
+    if match.over:
+        raise InputError(f"Move {number}, {name!r}, comes after the end of the game.")
+    if name is not None and name not in legal:
+        raise InputError(f"Move {number}, {name!r}, is not legal there. Legal: {', '.join(legal)}.")
+    return FORFEIT if name is None else match.variant.game.action_names.index(name)
+
+
+def _check_ending(file: RecordFile, record: GameRecord) -> None:
+    moves, truncated = len(file.actions), bool(record.match.batch.truncated[0])
+    if (file.result and not record.payoffs) or len(file.checks or "") > moves * CHECK_DIGITS:
+        raise InputError(f"Move {moves + 1} is missing.")
+    if (file.result and (file.result.payoffs, file.result.truncated)) != (
+        record.payoffs and (record.payoffs, truncated)
+    ):
+        raise InputError(f"Its result is not what its {moves} moves lead to, which is {record.payoffs}.")

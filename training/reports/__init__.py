@@ -1,0 +1,3 @@
+"""Writing results as JSON, CSV, plots and pages. `plots` imports Matplotlib, so it is not exported here."""
+
+from .wording import forfeit_notice, percent, percent_range

@@ -1,0 +1,51 @@
+"""Writing CSV and JSON results."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...envs.support import replacing, write_file
+
+RowWriter = Callable[[Iterable[Sequence[Any]]], None]
+
+
+def _inert(cell: Any) -> Any:
+    """Spreadsheets run text that starts like a formula; an apostrophe keeps it text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ")[:1] in tuple("=+-@\t\r\n") else cell
+
+
+@contextmanager
+def csv_rows(path: Path | None, header: Sequence[str]) -> Iterator[RowWriter]:
+    """Rows stream to a file that appears once all are written. With no `path` they are never read."""
+    if path is None:
+        yield lambda _rows: None
+        return
+    with replacing(path, "w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, header))
+        yield lambda rows: writer.writerows(map(_inert, row) for row in rows)
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    with csv_rows(path, header) as write:
+        write(rows)
+
+
+def write_records(path: Path, records: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) -> None:
+    """`keys` of each record, by default all. An interval becomes two columns, `KEY_low` and `KEY_high`."""
+    keys = keys or list(records[0])
+    intervals = {key for key in keys if "ci95" in key or any(isinstance(one[key], list | tuple) for one in records)}
+    header = [name for key in keys for name in ([f"{key}_low", f"{key}_high"] if key in intervals else [key])]
+
+    def cells(record: Mapping[str, Any]) -> Iterator[Any]:
+        for key in keys:
+            yield from record[key] or (None, None) if key in intervals else [record[key]]
+
+    write_csv(path, header, (list(cells(record)) for record in records))
+
+
+def write_json(path: Path, data: Any) -> None:
+    write_file(path, json.dumps(data, indent=2, allow_nan=False) + "\n")

@@ -1,0 +1,29 @@
+"""A report as one HTML page that needs nothing else."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...envs.support import write_file
+
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def write_page(
+    path: Path, title: str, headline: str, findings: Sequence[str], tables: Sequence[Table], plots: Mapping[str, bytes],
+    method: str,
+) -> None:  # fmt: skip
+    """`plots` are PNGs, by the title of the table that each goes with."""
+    import jinja2
+
+    template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    images = {name: base64.b64encode(image).decode() for name, image in plots.items()}
+    page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+        title=title, headline=headline, findings=findings, tables=tables, plots=images, method=method
+    )
+    write_file(path, page.encode(errors="replace"))

@@ -1,0 +1,58 @@
+"""The look that all plots share."""
+
+import io
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+
+def new_plot(title: str, width: float = 8, height: float = 4.5) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height), dpi=110, layout="constrained")
+    axes = figure.subplots()
+    axes.set_title(title, loc="left", parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    return figure, axes
+
+
+def png(figure: Figure) -> bytes:
+    content = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script is whole in the tables
+        figure.savefig(content, format="png", metadata={"Software": None})
+    return content.getvalue()
+
+
+def shortened(label: str, longest: int) -> str:
+    """Keeps the end, where paths differ."""
+    return label if len(label) <= longest else f"...{label[3 - longest :]}"
+
+
+def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], str]]) -> tuple[Figure, Axes]:
+    """A dot and a whisker for each row of label, value, interval and colour, from the top down."""
+    figure, axes = new_plot(title, height=1.2 + 0.25 * len(rows))
+    for height, (_, value, interval, colour) in enumerate(rows):
+        axes.plot(interval, [height, height], "|-", color=colour)
+        axes.plot(value, height, "o", color=colour, markersize=4)
+    axes.set_yticks(range(len(rows)), [row[0] for row in rows], parse_math=False)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.grid(alpha=0.2)
+    return figure, axes
+
+
+def heat_map(title: str, names: Sequence[str], values: np.ndarray, notes: np.ndarray) -> tuple[Figure, Axes]:
+    """A square table: blue above 0 and red below, with `notes` written in the cells."""
+    figure, axes = new_plot(
+        title, height=min(2.5 + 0.4 * len(names), 12), width=min(max(8, 2.5 + 0.45 * len(names)), 14)
+    )
+    reach = np.abs(values).max() or 1
+    axes.imshow(values, cmap="RdBu", vmin=-1.6 * reach, vmax=1.6 * reach, aspect="auto")
+    for (row, column), note in np.ndenumerate(notes):
+        axes.text(column, row, note, ha="center", va="center", fontsize=8)
+    axes.set_xticks(range(len(names)), names, rotation=40, ha="right", parse_math=False)
+    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.spines[:].set_visible(False)
+    return figure, axes

@@ -1,0 +1,181 @@
+"""A run folder: its files, and claiming one."""
+
+import hashlib
+import itertools
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from ...agents import BEST_AGENT
+from ...envs.core import InputError
+from ...envs.support import PARTIAL_SUFFIX, read_json
+from ..evaluation.evaluator import RUN_FACTS, Evaluation
+
+RUNS = Path("runs")
+LOCK = ".lock"
+
+
+@dataclass(frozen=True)
+class Run:
+    """The files of one training run."""
+
+    folder: Path
+
+    @property
+    def recipe_file(self) -> Path:
+        return self.folder / "recipe.toml"
+
+    @property
+    def facts_file(self) -> Path:
+        """Written first: it is what makes a folder a run."""
+        return self.folder / RUN_FACTS
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / "checkpoint.safetensors"
+
+    @property
+    def best(self) -> Path:
+        return self.folder / BEST_AGENT
+
+    @property
+    def last(self) -> Path:
+        return self.folder / "last.safetensors"
+
+    @property
+    def metrics(self) -> Path:
+        return self.folder / "metrics.csv"
+
+    @property
+    def tensorboard(self) -> Path:
+        return self.folder / "tensorboard"
+
+    @property
+    def learning_curve(self) -> Path:
+        return self.folder / "learning-curve.png"
+
+    @property
+    def evaluation_file(self) -> Path:
+        return self.folder / "evaluation.json"
+
+    def copy_of(self, agent: str) -> Path:
+        """Where the run keeps the agent file that its recipe calls `agent`."""
+        return self.folder / "agents" / f"{hashlib.sha256(agent.encode()).hexdigest()[:12]}.safetensors"
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The final evaluation: the best agent, then the last."""
+        try:
+            return Evaluation.from_dict(json.loads(self.evaluation_file.read_text(encoding="utf-8")))
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(f"{self.folder} has no readable evaluation. Finish it with --resume.") from None
+
+    @property
+    def has_curve(self) -> bool:
+        return self.learning_curve.is_file() and not self.learning_curve.is_symlink()
+
+    def summary(self) -> dict[str, Any]:
+        """JSON-ready, with None for whatever an unfinished or damaged run lacks."""
+        facts, result = {}, None
+        with suppress(InputError, IndexError):
+            facts = read_json(self.facts_file, "run record")
+            evaluation = self.evaluation
+            best = evaluation.results[0]
+            result = {
+                "win_rate": best.win_rate,
+                "ci95": best.ci95,
+                "games": evaluation.games,
+                "against": evaluation.against,
+            }
+        return {key: facts.get(key) for key in ("game", "seed", "steps")} | {
+            "result": result,
+            "has_curve": self.has_curve,
+        }
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+
+def find_runs(folder: Path, depth: int = 4) -> Iterator[Run]:
+    """The runs at most `depth` folders down. Links are not followed."""
+    with suppress(OSError):
+        if Run(folder).facts_file.is_file():
+            yield Run(folder)
+        elif depth:
+            for inner in sorted(path for path in folder.iterdir() if path.is_dir() and not path.is_symlink()):
+                yield from find_runs(inner, depth - 1)
+
+
+def new_default_folder(name: str) -> Path:
+    """The first of runs/NAME-1, runs/NAME-2, ... above all that exist; created, so that no one else takes it."""
+    for number in itertools.count(_last_number(name) + 1):
+        try:
+            (folder := RUNS / f"{name}-{number}").mkdir(parents=True)
+        except FileExistsError:
+            if RUNS.is_dir():
+                continue
+            break
+        return folder
+    raise InputError(f"{RUNS} is a file. Choose a folder with --out.")
+
+
+def latest_default_folder(name: str) -> Path:
+    if not (number := _last_number(name)):
+        raise InputError(f"There is no {name} run in {RUNS}/ to resume. Name its folder with --out.")
+    return RUNS / f"{name}-{number}"
+
+
+def _last_number(name: str) -> int:
+    endings = (path.name.removeprefix(f"{name}-") for path in RUNS.glob("*") if path.name.startswith(f"{name}-"))
+    return max((int(ending) for ending in endings if ending.isdecimal()), default=0)
+
+
+@contextmanager
+def claim(folder: Path, resume: bool) -> Iterator[Run]:
+    """Sole use of `folder`, for a run."""
+    run = Run(folder)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Choose a folder for --out.")
+    if resume and not folder.exists():
+        raise InputError(f"There is no run to resume in {folder}. Check --out, or leave out --resume.")
+    if not (folder / LOCK).exists():
+        _check_contents(run, resume)  # before adding even the lock to a folder that is not ours
+    with locked(folder):
+        _check_contents(run, resume)
+        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        yield run
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock however the process ends."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"Another process is training in {folder}. Wait for it, or choose another --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_empty(folder: Path) -> bool:
+    return all(path.name == LOCK or path.suffix == PARTIAL_SUFFIX for path in folder.glob("*"))
+
+
+def _check_contents(run: Run, resume: bool) -> None:
+    if run.facts_file.exists() and not resume:
+        raise InputError(f"{run.folder} already holds a run. Add --resume, or choose another --out.")
+    if not run.facts_file.exists() and not is_empty(run.folder):
+        raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")

@@ -1,0 +1,76 @@
+"""A run's measurements, one row an update, and their CSV and TensorBoard forms."""
+
+import io
+import math
+import time
+
+import numpy as np
+
+from ...envs.support import write_file
+from ..reports.files import write_csv
+from .folder import Run
+
+COLUMNS = (
+    "steps", "seconds", "games", "training_win_rate", "selection_win_rate",
+    "learning_rate", "policy_loss", "value_loss", "entropy", "approx_kl",
+)  # fmt: skip
+
+
+class Metrics:
+    """NaN marks a value that was not measured at that update."""
+
+    def __init__(self, by_result: bool = True) -> None:
+        """A game that pays by more than its result is judged by its mean return, and has a column for that."""
+        self.criterion = "selection_win_rate" if by_result else "selection_return"
+        self.columns = COLUMNS if by_result else (*COLUMNS, self.criterion)
+        self.rows: list[dict[str, float]] = []
+
+    def add(self, **values: float) -> None:
+        self.rows.append({name: values.get(name, math.nan) for name in self.columns})
+
+    def column(self, name: str) -> np.ndarray:
+        return np.array([row[name] for row in self.rows])
+
+    def recent_win_rate(self, games: int = 2000) -> float | None:
+        played = won = 0.0
+        for row in reversed(self.rows):
+            if row["games"]:
+                played, won = played + row["games"], won + row["games"] * row["training_win_rate"]
+            if played >= games:
+                break
+        return won / played if played else None
+
+    def snapshot(self) -> dict[str, np.ndarray]:
+        return {name: self.column(name) for name in self.columns}
+
+    def restore(self, columns: dict[str, np.ndarray]) -> None:
+        for values in zip(*(column.tolist() for column in columns.values()), strict=True):
+            self.add(**dict(zip(columns, values, strict=True)))
+
+    def write(self, run: Run, first_new_row: int) -> None:
+        write_csv(run.metrics, self.columns, ([_cell(value) for value in row.values()] for row in self.rows))
+        # A whole file for each checkpoint: TensorBoard sees it live, and a resumed run repeats no step.
+        name = f"events.out.tfevents.{first_new_row:010d}"
+        write_file(run.tensorboard / name, _events(self.rows[first_new_row:]))
+
+
+def _cell(value: float) -> float | None:
+    if math.isnan(value):
+        return None
+    return int(value) if value == int(value) else float(f"{value:.6g}")
+
+
+def _events(rows: list[dict[str, float]]) -> bytes:
+    from tensorboard.compat.proto.event_pb2 import Event  # pyright: ignore[reportAttributeAccessIssue]
+    from tensorboard.compat.proto.summary_pb2 import Summary  # pyright: ignore[reportAttributeAccessIssue]
+    from tensorboard.summary.writer.record_writer import RecordWriter
+
+    content = io.BytesIO()
+    writer = RecordWriter(content)
+    writer.write(Event(wall_time=time.time(), file_version="brain.Event:2").SerializeToString())
+    for row in rows:
+        measured = {name: value for name, value in row.items() if name != "steps" and not math.isnan(value)}
+        summary = Summary(value=[{"tag": name, "simple_value": value} for name, value in measured.items()])
+        wall_time = time.time() - (rows[-1]["seconds"] - row["seconds"])
+        writer.write(Event(wall_time=wall_time, step=int(row["steps"]), summary=summary).SerializeToString())
+    return content.getvalue()

@@ -1,0 +1,91 @@
+"""What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ...agents import file_of, resolve, search_settings
+from ...envs import find_game
+from ...envs.core import InputError
+from ...envs.core.runtime import Agent
+from ...envs.support import read_json, read_toml, user_path, write_file
+from ..reports.files import write_json
+from ..reports.provenance import hardware, versions
+from .folder import Run
+from .recipe import Order, Recipe, check_game, load_recipe
+
+FORMAT_VERSION = 1
+COMPONENTS = "components.toml"
+
+
+def begin(run: Run, recipe: Recipe) -> None:
+    """Agent files are copied, so that one that is replaced or still training stays as it was for this run."""
+    store_facts(run, recipe)
+    for name in recipe.names_to_keep:
+        if path := file_of(_guide_or_self(name), recipe.variant().game):
+            write_file(run.copy_of(name), path.read_bytes())
+    store_recipe(run, recipe)
+
+
+def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
+    copies = {name: run.copy_of(name) for name in recipe.agent_names}
+    found = {
+        name: _with_file(name, copy) if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()
+    }
+    return {name: resolve(agent, recipe.variant()) for name, agent in found.items()}
+
+
+def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str | Path | None:
+    name = recipe.start.agent if recipe.start else ""
+    return run.copy_of(name) if run.copy_of(name).exists() else stand_ins.get(name)
+
+
+def _guide_or_self(name: str) -> str:
+    return settings.guide if (settings := search_settings(name)) else name
+
+
+def _with_file(name: str, copy: Path) -> str | Path:
+    return f"{settings.before_guide}{copy}" if (settings := search_settings(name)) else copy
+
+
+def store_recipe(run: Run, recipe: Recipe) -> None:
+    """Write every setting out, with a copy of the user's components."""
+    data = recipe.model_dump(mode="json", exclude_none=True)
+    data["options"] = recipe.variant().options.model_dump(mode="json", exclude_none=True)
+    if components := recipe.options.get("components"):
+        write_file(run.folder / COMPONENTS, user_path(components).read_bytes())
+        data["options"]["components"] = COMPONENTS
+    write_file(run.recipe_file, tomli_w.dumps(data))
+
+
+def stored_recipe(run: Run, order: Order) -> Recipe:
+    """The recipe that `run` began with. Overrides may repeat it but not change it, bar threads and device."""
+    began = read_json(run.facts_file, "run record").get("game")
+    game = check_game(order.game or load_recipe(run.recipe_file).game)
+    if find_game(game).name != began:
+        raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
+    stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
+    wanted = load_recipe(run.recipe_file, order.overrides | {"game": game})
+    for key in Recipe.model_fields.keys() - {"threads", "device", "precision", "options"}:
+        if getattr(wanted, key) != getattr(stored, key):
+            raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")
+    if (
+        wanted.precision not in ("auto", stored.precision)
+        or wanted.variant().kits.tobytes() != stored.variant().kits.tobytes()
+    ):
+        raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
+    if read_toml(run.recipe_file, "recipe").get("game") != game:
+        store_recipe(run, stored)
+    return stored.model_copy(update={"threads": wanted.threads, "device": wanted.device})
+
+
+def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
+    facts = {
+        "game": find_game(recipe.game).name,
+        "seed": recipe.seed,
+        "threads": recipe.threads,
+        "hardware": hardware(),
+    }
+    write_json(run.facts_file, {"format": FORMAT_VERSION, **facts, "versions": versions(), **outcome})

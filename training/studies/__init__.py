@@ -1,0 +1,1 @@
+"""Studies that serve one game."""
