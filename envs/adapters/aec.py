@@ -27,7 +27,7 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Observation, Any]):  # pyright: ign
         if self.terminations[mover] or self.truncations[mover]:
             return self._was_dead_step(action)
         paid, standing = batch.payoffs.tolist(), batch.playing.tobytes()
-        batch.move_one(action_number(action), self._strict)
+        batch.single.move(action_number(action), self._strict)
         self.infos[mover] = {"illegal_action": batch.flags.item(0, ILLEGAL)}
         self._cumulative_rewards[mover] = 0.0
         if (seat := batch.to_act.item()) != NOBODY:

@@ -7,7 +7,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
 from ..core import Game, InputError
-from ..core.runtime import Agent, StateBatch, action_number
+from ..core.runtime import Agent, StateBatch, action_number, check_actions
 from .pettingzoo_base import Observation, PettingZooBase
 
 Infos = dict[str, dict[str, Any]]
@@ -36,7 +36,7 @@ class GameParallelEnv(PettingZooBase, ParallelEnv[str, Observation, Any]):  # py
         batch = self._batch
         # All are checked before any is played, so that an error leaves the round untouched.
         checked = {
-            agent: self._with_move(agent).check_actions(batch.all, [action_number(actions[agent])], self._strict)
+            agent: check_actions(self._with_move(agent), batch.all, [action_number(actions[agent])], self._strict)
             for agent in self.agents
         }
         paid, infos = batch.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}

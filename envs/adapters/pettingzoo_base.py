@@ -87,7 +87,7 @@ class PettingZooBase(Picklable):
             self.render()
 
     def _observation(self, agent: str, mask: np.ndarray) -> Observation:
-        return {"observation": self._batch.observe_one(self._seat(agent)), "action_mask": mask}
+        return {"observation": self._batch.single.observe(self._seat(agent)), "action_mask": mask}
 
     def _outcome(self, paid: list[float]) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
         """Rewards since `paid`, terminations and truncations, for the agents still listed."""

@@ -83,4 +83,4 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks(), "illegal_action": illegal_action}
-        return self._agent_batch.batch.observe_one(self._agent_batch.seats[0]), info
+        return self._agent_batch.batch.single.observe(self._agent_batch.seats[0]), info

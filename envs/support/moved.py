@@ -37,7 +37,7 @@ MOVED_MODULES = {
     "envs.core.luck": "envs.core.rng",
     "envs.core.one_seat": "envs.core.runtime.single_agent",
     "envs.core.position": "envs.core.runtime.position",
-    "envs.core.positions": "envs.core.runtime.state_batch",
+    "envs.core.positions": "envs.core.runtime",
     "envs.core.schema": "envs.support.schema",
     "envs.fleet.campaign.components": "envs.fleet.campaign.components.schema",
     "envs.fleet.campaign.drawing": "envs.fleet.campaign.display.drawing",

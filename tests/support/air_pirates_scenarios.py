@@ -53,7 +53,7 @@ def play_all(batch, *names):
     """Play the same legal actions in every game."""
     for name in names:
         actions = np.full(len(batch), batch.variant.game.action_names.index(name))
-        batch.move(batch.all, batch.check_actions(batch.all, actions, strict=True))
+        batch.move(batch.all, check_actions(batch, batch.all, actions, strict=True))
     return batch
 
 

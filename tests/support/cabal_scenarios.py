@@ -28,7 +28,7 @@ def play_all(batch, name, slots=None):
     """Play the same legal action in `slots`, by default all of them."""
     slots = batch.all if slots is None else slots
     actions = np.full(len(slots), batch.variant.game.action_names.index(name))
-    batch.move(slots, batch.check_actions(slots, actions, strict=True))
+    batch.move(slots, check_actions(batch, slots, actions, strict=True))
 
 
 def play_at_random(batch, rng):

@@ -114,7 +114,7 @@ class Game:
 
     def play(self, *names):
         for name in names:
-            self.batch.move_one(self.batch.variant.game.action_names.index(name), strict=True)
+            self.batch.single.move(self.batch.variant.game.action_names.index(name), strict=True)
         return self
 
     def wield(self, card, hero=None):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...agents import FunctionAgent, built_in_name, label_of, resolve
 from ...envs.core import InputError, Variant
-from ...envs.core.runtime import FORFEIT, Agent, Purpose, StateBatch, ask, new_deals, seat_agent
+from ...envs.core.runtime import FORFEIT, Agent, Purpose, StateBatch, ask, ask_movers, new_deals, seat_agent
 from ...envs.support import RuleFault, describe_error, whole_number
 
 MAX_GAMES = 10**9
@@ -151,20 +151,21 @@ def play(
     keep_moves: bool = False,
 ) -> Outcomes:
     """`seating[game, seat]` indexes `entrants`."""
-    games = StateBatch(variant, len(deals))
-    games.start(games.all, deals)
+    batch = StateBatch(variant, len(deals))
+    batch.start(batch.all, deals)
     for index in np.unique(seating).tolist():
-        seat_agent(entrants[index].agent, games, seating == index)
-    forfeited = np.zeros(seating.shape, np.bool_)
-    live, moves = games.all, []
-    while (live := live[~games.over[live]]).size:
-        seats = games.to_act[live]
-        movers = seating[live, seats]
-        for mover in np.flatnonzero(np.bincount(movers)).tolist():
-            slots = live[movers == mover]
-            games.move(slots, actions := entrants[mover].decide(games, slots, rng))
-            if keep_moves:
-                moves.append((slots, np.where(games.illegal[slots], FORFEIT, actions)))
-            entrants[mover].forfeits += int(games.illegal[slots].sum())
-        forfeited[live, seats] |= games.illegal[live]
-    return Outcomes(games.payoffs, games.places, forfeited, games.truncated, games, moves)
+        seat_agent(entrants[index].agent, batch, seating == index)
+
+    def decide(mover: int, slots: np.ndarray) -> np.ndarray:
+        return entrants[mover].decide(batch, slots, rng)
+
+    forfeited, moves = np.zeros(seating.shape, np.bool_), []
+    for mover, slots, actions in ask_movers(batch, batch.all, seating, decide):
+        seats = batch.to_act[slots]
+        batch.move(slots, actions)
+        illegal = batch.illegal[slots]
+        if keep_moves:
+            moves.append((slots, np.where(illegal, FORFEIT, actions)))
+        entrants[mover].forfeits += int(illegal.sum())
+        forfeited[slots[illegal], seats[illegal]] = True
+    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, moves)

@@ -15,7 +15,7 @@ class Opinion(NamedTuple):
 def opinions(match: Match, seat: int, agent: Any) -> dict[int, Opinion]:
     """By the number of moves made before. They come from that seat's observations alone, and skip forced moves."""
     decisions = [
-        (number, game.observe_one(seat), game.masks[0].copy(), game.payoffs[0, seat])
+        (number, game.single.observe(seat), game.masks[0].copy(), game.payoffs[0, seat])
         for number, game in enumerate(match.history())
         if game.to_act[0] == seat and game.masks[0].sum() > 1
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...agents import built_in_agents
 from ...envs.core import Game, InputError, Variant
-from ...envs.core.runtime import FORFEIT, StateBatch, ask, new_deals, seat_agent
+from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, new_deals, seat_agent
 from ...envs.support import blamed_on
 from ..evaluation.arena import Entrant
 from ..records.match import Match
@@ -39,9 +39,14 @@ class PlaySession:
 
     def advance(self, seconds: float = math.inf) -> None:
         """Let the agents play until it is the person's move, the game ends, or the time is up."""
-        deadline, game = time.monotonic() + seconds, self.match.batch
-        while self.agent_to_act:
-            self.match.play(int(self.entrants[self.match.to_act].decide(game, game.all, self._rng)[0]))
+        deadline, batch = time.monotonic() + seconds, self.match.batch
+        seating = np.array([[seat if seat in self.entrants else CALLER for seat in range(batch.variant.seats)]])
+
+        def decide(seat: int, slots: np.ndarray) -> np.ndarray:
+            return self.entrants[seat].decide(batch, slots, self._rng)
+
+        for _, _, actions in ask_movers(batch, batch.all, seating, decide):
+            self.match.play(int(actions[0]))
             if time.monotonic() >= deadline:
                 return
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...agents import Arrays, neural_agent, weights_of, within
 from ...agents.neural import Network, NeuralAgent
-from ...envs.core.runtime import OURS, Agent, RandomAgent, SingleAgentBatch
+from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
 from ...envs.support import blamed_on
 from ..runs.recipe import Recipe
 
@@ -56,7 +56,7 @@ class League(SingleAgentBatch):
         """Score the finished games first: a point for each member that the learner outlasted, half for a tie."""
         places, members = self.batch.places[slots], self.seating[slots]
         ours = places[np.arange(len(slots)), self.seats[slots], None]
-        others = members != OURS
+        others = members != CALLER
         self.games += np.bincount(members[others], minlength=len(self.games))
         self.points += np.bincount(members[others], (1 + np.sign(places - ours))[others] / 2, len(self.games))
         super().restart(slots)

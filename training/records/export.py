@@ -47,7 +47,7 @@ def _arrays(record: GameRecord, episode: int) -> dict[str, np.ndarray]:
     masks, seats, paid = np.empty((moves, len(rules.actions)), np.int8), np.empty(moves, np.int64), np.empty(moves)
     for move, game in zip(range(moves), match.history(), strict=False):
         seats[move] = seat = game.to_act[0]
-        observations[move], masks[move], paid[move] = game.observe_one(seat), game.masks[0], game.payoffs[0, seat]
+        observations[move], masks[move], paid[move] = game.single.observe(seat), game.masks[0], game.payoffs[0, seat]
     rewards, terminated, truncated = np.zeros(moves, np.float32), np.zeros(moves, bool), np.zeros(moves, bool)
     for seat in np.unique(seats):
         own = np.flatnonzero(seats == seat)

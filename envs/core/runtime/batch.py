@@ -6,6 +6,7 @@ import numpy as np
 
 from ...support import Picklable, whole_number
 from ..game import Variant, View
+from .actions import check_actions
 from .deals import check_seed, new_deals
 from .position import Position
 from .state_batch import StateBatch, Step
@@ -60,4 +61,4 @@ class Batch(Picklable):
     def step(self, actions: Any) -> Step:
         """The rewards have a column for each seat."""
         batch = self._batch
-        return batch.step(batch.check_actions(batch.all, actions, self._strict), self._autoreset)
+        return batch.step(check_actions(batch, batch.all, actions, self._strict), self._autoreset)

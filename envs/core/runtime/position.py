@@ -1,21 +1,14 @@
 """One position, to look ahead from: copy it, redraw what a seat cannot know, list its actions, apply one."""
 
-import operator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from ...support import InputError, Picklable, choose_name, whole_number
 from ..game import View
+from .actions import action_number
 from .deals import check_seed
 from .state_batch import StateBatch
-
-
-def action_number(action: Any) -> int:
-    try:
-        return operator.index(action)
-    except TypeError:
-        raise InputError(f"An action is one integer, an index into action_names, not {action!r}.") from None
 
 
 class Position(Picklable):
@@ -62,10 +55,10 @@ class Position(Picklable):
             raise InputError("The game is over, so no action is legal.")
         if isinstance(action, str):
             action = self.action_names.index(choose_name("action", action, self.action_names))
-        self._batch.move_one(action_number(action), strict=True)
+        self._batch.single.move(action_number(action), strict=True)
 
     def observe(self, seat: int | None = None) -> np.ndarray:
-        return self._batch.observe_one(self._seat(seat))
+        return self._batch.single.observe(self._seat(seat))
 
     def view(self, seat: int | None = None) -> View:
         return self._batch.view(0, self._seat(seat))

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...support import InputError, Picklable, whole_number
 from ..game import Variant
+from .actions import check_actions
 from .agent import Agent, ask, is_agent, seat_agent
 from .deals import following_deals
 from .state_batch import StateBatch, Step
+from .turns import CALLER, ask_movers
 
-OURS = -1  # in `seating`, the caller's seat
-FORCED = -2
 MAX_DEALS_WITHOUT_A_MOVE = 100
 
 
@@ -42,7 +42,7 @@ class SingleAgentBatch(Picklable):
         self.strict, self.skip_forced = strict, skip_forced
         self.rng = np.random.default_rng()
         self.seats = np.zeros(len(self.batch), np.int64)
-        self.seating = np.full((len(self.batch), variant.seats), OURS)  # indexes into `opponents`
+        self.seating = np.full((len(self.batch), variant.seats), CALLER)  # indexes into `opponents`
         self.done = np.ones(len(self.batch), np.bool_)
 
     def _check_opponents(self, opponents: Any) -> list[Agent]:
@@ -88,14 +88,14 @@ class SingleAgentBatch(Picklable):
         drawn = self.rng.integers(self.variant.seats, size=len(slots))
         self.seats[slots] = drawn if self.fixed_seat is None else self.fixed_seat
         self.seating[slots] = self.choose_opponents(slots)
-        self.seating[slots, self.seats[slots]] = OURS
+        self.seating[slots, self.seats[slots]] = CALLER
         seating = self.seating[slots]
-        for index in np.unique(seating[seating != OURS]):
+        for index in np.unique(seating[seating != CALLER]):
             seat_agent(self.opponents[index], self.batch, seating == index, slots)
 
     def step(self, slots: np.ndarray, actions: Any) -> Step:
         batch, seats = self.batch, self.seats[slots]
-        actions = batch.check_actions(slots, actions, self.strict)
+        actions = check_actions(batch, slots, actions, self.strict)
         paid = batch.payoffs[slots, seats]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
@@ -115,15 +115,8 @@ class SingleAgentBatch(Picklable):
         return masks
 
     def _let_others_play(self, slots: np.ndarray) -> None:
-        batch = self.batch
-        while (slots := slots[batch.playing[slots, self.seats[slots]]]).size:
-            movers = self.seating[slots, batch.to_act[slots]]
-            if self.skip_forced:
-                movers[batch.masks[slots].sum(axis=1) == 1] = FORCED
-            slots, movers = slots[movers != OURS], movers[movers != OURS]
-            for mover in np.unique(movers):
-                theirs = slots[movers == mover]
-                if mover == FORCED:
-                    batch.move(theirs, batch.masks[theirs].argmax(axis=1))
-                else:
-                    batch.move(theirs, ask(self.opponents[mover], batch, theirs, self.rng))
+        for _, theirs, actions in ask_movers(self.batch, slots, self.seating, self._ask, self.seats, self.skip_forced):
+            self.batch.move(theirs, actions)
+
+    def _ask(self, opponent: int, slots: np.ndarray) -> np.ndarray:
+        return ask(self.opponents[opponent], self.batch, slots, self.rng)

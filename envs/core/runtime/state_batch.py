@@ -1,30 +1,28 @@
-"""Many positions of one game in one array. Every environment, arena and trainer plays through this."""
+"""Many states of one game in one array. Every environment, arena and trainer plays through this."""
 
+import functools
 import json
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...support import InputError, Picklable, RuleFault, whole_number
+from ...support import Picklable, whole_number
 from ..features import Features, scalar_of, size_of
 from ..game import Variant, View
 from ..records import array_dtype, blanks
-from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, Drivers, Repeated, drivers_for
+from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, drivers_for
+from .faults import FAULTS, blame_a_rule
+from .single_game import SingleGame
 from .threads import spread, threads_for
 
 MAX_SLOTS = 2**18
-FAULTS = (IndexError, ArithmeticError, AssertionError)
 BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
 
 
-class IllegalActionError(InputError):
-    """An action that the rules do not allow now, given with `strict=True`."""
-
-
 class Step(NamedTuple):
-    """What one step did in each slot."""
+    """What one step did, with a row for each slot. `illegal_action` marks the moves that forfeited."""
 
     rewards: np.ndarray
     terminated: np.ndarray
@@ -33,7 +31,10 @@ class Step(NamedTuple):
 
 
 class StateBatch(Picklable):
-    """`slots` arguments are int64 arrays of slot numbers; results follow their order."""
+    """`size` slots, each holding one game. `slots` arguments are int64 arrays, and results follow their order.
+
+    With `compiled=False` the rules run as plain Python, for scenario tests and the debugger.
+    """
 
     ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
     threads = 1  # for pickles that name none
@@ -54,19 +55,19 @@ class StateBatch(Picklable):
 
     def _bind(self) -> None:
         """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
-        game = self.variant.game
-        self._drivers: Drivers = drivers_for(game, self.compiled)
+        self._drivers = drivers_for(self.variant.game, self.compiled)
         self._arrays = (self.states, self.variant.kits, self.masks, self.to_act, self.flags, self.payoffs, self.playing)
-        self._number, self._seen = np.zeros(1, np.int64), blanks(game.observation, 1)
-        self._seen_flat = self._seen.view(scalar_of(game.observation))
-        self._move_one = Repeated(self._drivers.move, *self._arrays, self.all, self._number)
-        self._observe_one = Repeated(self._drivers.observe, *self._arrays[:2], self.all, self._number, self._seen)
+
+    @functools.cached_property
+    def single(self) -> SingleGame:
+        """The quick way to move and observe, in a batch of one."""
+        return SingleGame(self, self._drivers, self._arrays)
 
     def __len__(self) -> int:
         return len(self.all)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {name: getattr(self, name) for name in ("variant", "compiled", "threads", "all", *self.ARRAYS)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -109,46 +110,19 @@ class StateBatch(Picklable):
         """Bring masks, turns and payoffs up to date after states were edited directly."""
         self.run(self._drivers.refresh, self._arrays, slots)
 
-    def check_actions(self, slots: np.ndarray, actions: Any, strict: bool = False) -> np.ndarray:
-        """Users' `actions` as an array that `move` may be given. A finished game's action is ignored."""
-        given = np.asarray(actions)
-        if given.shape != slots.shape or given.dtype.kind not in "iu":
-            raise InputError(
-                f"Expected {len(slots)} integer action(s), not {given.dtype} values of shape {given.shape}."
-            )
-        count = self.masks.shape[1]
-        if len(given) and given.astype(np.uint64).max() >= count:  # a negative one wraps to a huge one
-            given = np.where(self.over[slots], 0, given)
-            if (wrong := given[(given < 0) | (given >= count)]).size:
-                raise InputError(f"Action {wrong[0]} is out of range: actions run from 0 to {count - 1}.")
-        if strict and (refused := (self.masks[slots, given] == 0) & ~self.over[slots]).any():
-            slot, action = slots[refused][0], given[refused][0]
-            where = f" in slot {slot}" if len(self) > 1 else ""
-            raise IllegalActionError(
-                f"{self.variant.game.action_names[action]!r} is not legal{where}. "
-                f"Legal actions: {', '.join(self.legal_names(slot))}."
-            )
-        return np.ascontiguousarray(given, np.int64)
-
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
         self.run(self._drivers.move, self._arrays, slots, actions)
 
-    def move_one(self, action: int, strict: bool) -> None:
-        """Check and apply an action in a batch of one."""
-        if not 0 <= action < self.masks.shape[1] or (strict and not self.masks[0, action]):
-            action = self.check_actions(self.all, [action], strict)[0]
-        self._number[0] = action
-        self._repeat(self._move_one)
-
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
-        """`move` in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
+        """Apply a checked action in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
         count = len(self.all)
         step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
         self.run(self._drivers.step, (*self._arrays, self.deals, autoreset), self.all, actions, *step)
         return step
 
     def forfeit(self, slots: np.ndarray) -> None:
+        """Put the seat to act out of each game."""
         self.move(slots, np.full(len(slots), FORFEIT))
 
     def observe(self, slots: np.ndarray, seats: np.ndarray | None = None) -> np.ndarray:
@@ -156,12 +130,6 @@ class StateBatch(Picklable):
         if seats is None:
             seats = self.to_act if slots is self.all else self.to_act[slots]
         return self._write(self._drivers.observe, self.variant.game.observation, slots, seats)
-
-    def observe_one(self, seat: int) -> np.ndarray:
-        """A new observation, in a batch of one."""
-        self._number[0] = seat
-        self._repeat(self._observe_one)
-        return self._seen_flat.copy()
 
     def measure(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
         """The game's own figures for `seats`, a row for each slot."""
@@ -181,7 +149,7 @@ class StateBatch(Picklable):
         return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
 
     def arrangement(self, slot: int) -> dict[str, Any]:
-        """The options for `start` that would repeat what agents announced as they sat down."""
+        """Return the options for `start` that repeat what agents announced in `seat_agent`."""
         describe = self.variant.game.arrangement
         return describe(self.states[slot]) if describe else {}
 
@@ -197,7 +165,7 @@ class StateBatch(Picklable):
         return twin
 
     def snapshot(self) -> dict[str, np.ndarray]:
-        """The live arrays, with states as plain integers: writing to them restores the positions."""
+        """The live arrays, with states as plain integers: writing to them restores the games."""
         words = self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
         return {name: words if name == "states" else getattr(self, name) for name in self.ARRAYS}
 
@@ -206,21 +174,7 @@ class StateBatch(Picklable):
         try:
             return driver(*whole, *rows) if self.threads == 1 else spread(driver, self.threads, whole, rows)
         except FAULTS as error:
-            self._blame_a_rule(error)
-
-    def _repeat(self, repeated: Repeated) -> None:
-        try:
-            repeated.call()
-        except FAULTS as error:
-            self._blame_a_rule(error)
-
-    def _blame_a_rule(self, error: Exception) -> NoReturn:
-        if not self.compiled:
-            raise error
-        raise RuleFault(
-            f"A rule of {self.variant.game.title} raised {type(error).__name__}: {error}. "
-            "Compiled code keeps no line numbers; run again with NUMBA_DISABLE_JIT=1 to see the line."
-        ) from error
+            blame_a_rule(self.variant.game, self.compiled, error)
 
     def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
         rows = np.empty((len(slots), size_of(record)), scalar_of(record))

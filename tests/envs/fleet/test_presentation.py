@@ -42,7 +42,7 @@ def deployed(factions):
     table = started({"factions": factions})
     while table.states[0].battle.phase != Verb.MOVEMENT:
         legal = table.legal_names(0)
-        table.move_one(game.action_names.index("deploy-all" if "deploy-all" in legal else "done"), strict=True)
+        table.single.move(game.action_names.index("deploy-all" if "deploy-all" in legal else "done"), strict=True)
     return table, table.states[0].battle, table.variant.kit
 
 
@@ -92,7 +92,9 @@ def test_random_games_can_be_followed(options):
             steps = {name for name in legal if name.startswith("step-")}
             assert pieces | steps <= set(pictures[-1].info["targets"]) <= set(game.action_names)
         kinds |= {(asks, name) for name in legal}
-        table.move_one(game.action_names.index(rng.choice([name for name in legal if name != "retreat"])), strict=True)
+        table.single.move(
+            game.action_names.index(rng.choice([name for name in legal if name != "retreat"])), strict=True
+        )
     view = table.view(0, 0)
     assert view["winners"]
     assert view["question"] is view["to_act"] is None

@@ -128,5 +128,5 @@ def test_a_seat_that_forfeits_leaves_the_map_and_the_others_play_on():
 def test_the_arena_is_one_battle():
     game, rng = deal(factions="mems,gnatus", rounds=1), np.random.default_rng(0)
     while not game.over[0]:
-        game.move_one(rng.choice(np.flatnonzero(game.masks[0])), strict=True)
+        game.single.move(rng.choice(np.flatnonzero(game.masks[0])), strict=True)
     assert (game.states[0].battle.rounds, game.truncated[0], game.payoffs.sum()) == (1, False, 0)

@@ -20,7 +20,7 @@ from clockwork_rl.envs.render import picture_of
 
 
 def play(table, action):
-    table.move_one(game.action_names.index(action), strict=True)
+    table.single.move(game.action_names.index(action), strict=True)
 
 
 @functools.cache

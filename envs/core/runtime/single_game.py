@@ -1,0 +1,45 @@
+"""Moving and observing in a batch of one, where making arrays for each call would cost more than the rules do."""
+
+import weakref
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..features import scalar_of
+from ..records import blanks
+from .actions import check_actions
+from .drivers import Drivers, Repeated
+from .faults import FAULTS, blame_a_rule
+
+if TYPE_CHECKING:
+    from .state_batch import StateBatch
+
+
+class SingleGame:
+    """Calls the batch's own drivers, always with the same arrays."""
+
+    def __init__(self, batch: "StateBatch", drivers: Drivers, arrays: tuple[np.ndarray, ...]) -> None:
+        self._batch: Any = weakref.proxy(batch)  # with no cycle, a search's many copies are freed at once
+        self._mask, game = batch.masks[0], batch.variant.game
+        self._action_or_seat, observation = np.zeros(1, np.int64), blanks(game.observation, 1)
+        self._observation = observation.view(scalar_of(game.observation))
+        self._move = Repeated(drivers.move, *arrays, batch.all, self._action_or_seat)
+        self._observe = Repeated(drivers.observe, *arrays[:2], batch.all, self._action_or_seat, observation)
+
+    def move(self, action: int, strict: bool) -> None:
+        """Check and apply an action."""
+        if not 0 <= action < len(self._mask) or (strict and not self._mask[action]):
+            action = check_actions(self._batch, self._batch.all, [action], strict)[0]
+        self._call(self._move, action)
+
+    def observe(self, seat: int) -> np.ndarray:
+        """Return a new array with what `seat` observes."""
+        self._call(self._observe, seat)
+        return self._observation.copy()
+
+    def _call(self, driver: Repeated, action_or_seat: int) -> None:
+        self._action_or_seat[0] = action_or_seat
+        try:
+            driver.call()
+        except FAULTS as error:
+            blame_a_rule(self._batch.variant.game, self._batch.compiled, error)
