@@ -7,7 +7,7 @@ import numpy as np
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.air_pirates import battle
 from clockwork_rl.envs.core import roll
-from clockwork_rl.envs.core.runtime import StateBatch, new_deals
+from clockwork_rl.envs.core.runtime import StateBatch, check_actions, new_deals
 
 PLAYERS = [2, 3, 4]
 COLORS = ["red", "green", "blue", "black"]

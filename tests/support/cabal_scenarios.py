@@ -8,7 +8,7 @@ from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.cabal import city
 from clockwork_rl.envs.cabal.state import Place, Prize
 from clockwork_rl.envs.core import features_of, roll
-from clockwork_rl.envs.core.runtime import StateBatch, new_deals
+from clockwork_rl.envs.core.runtime import StateBatch, check_actions, new_deals
 
 MOVES = ["north", "east", "south", "west"]
 
