@@ -2,12 +2,12 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..envs import find_game, find_variant
 from ..envs.core import Game
 from ..envs.core.runtime import Agent
-from ..envs.support import user_path
+from ..envs.support import lazy_names, user_path
 from .agent_file import BEST_AGENT, ComponentsWarning, neural_agent, read_agent, read_facts, weights_of, write_agent
 from .architecture import Architecture, predicted_positions
 from .function import FunctionAgent
@@ -22,8 +22,12 @@ from .loading import (
     search_settings,
 )
 from .opponents import make_env, resolve_opponents
-from .scripted.clockworks.walkthrough import Solution, solve_clockworks
 from .tensor_file import Arrays, read_tensors, within, write_tensors
+
+if TYPE_CHECKING:
+    from .scripted.clockworks.walkthrough import Solution, solve_clockworks
+else:
+    __getattr__, __dir__ = lazy_names(__name__, ".scripted.clockworks.walkthrough", "Solution", "solve_clockworks")
 
 __all__ = ["Agent", "ComponentsWarning", "Solution", "agent_names", "load_agent", "save_agent", "solve_clockworks"]
 

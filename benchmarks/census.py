@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clockwork_rl.envs.core import Variant
-from clockwork_rl.training.evaluation.arena import Entrant, Outcomes, play, rounds
+from clockwork_rl.training.evaluation.arena import Entrant, Outcomes, deal_chunks, play
 from clockwork_rl.training.evaluation.statistics import wilson_interval
 
 SEED = 0
@@ -13,9 +13,9 @@ SEED = 0
 
 def duel(variant: Variant, first: Any, second: Any, games: int, seed: int = SEED) -> Outcomes:
     """On evaluation deals. `first` sits in seat 0 of the even games."""
-    [batch] = rounds(games, seed)
-    seating = (np.arange(2) != batch.numbers[:, None] % 2).astype(int)
-    return play(variant, [Entrant("first", first), Entrant("second", second)], seating, batch.deals, batch.rng())
+    [chunk] = deal_chunks(games, seed)
+    seating = (np.arange(2) != chunk.numbers[:, None] % 2).astype(int)
+    return play(variant, [Entrant("first", first), Entrant("second", second)], seating, chunk.deals, chunk.rng())
 
 
 def rate(happened: np.ndarray) -> dict[str, Any]:

@@ -31,13 +31,17 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and 
 
 
 def value_of(text: str) -> Any:
-    """A TOML value such as `1e6`, `true` or `[64, 64]`; anything else is text."""
+    """Read a TOML value such as `1e6`, `true` or `[64, 64]`; anything else is text."""
     if text.strip().isdecimal() and len(text) < 100:
         return int(text)  # TOML refuses leading zeros
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         return text.strip()
+
+
+def optional_value(text: str | None) -> Any:
+    return None if text is None else value_of(text)
 
 
 def assignments(pairs: list[str] | None) -> dict[str, Any]:
@@ -53,7 +57,7 @@ def assignments(pairs: list[str] | None) -> dict[str, Any]:
 
 
 def game_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
-    """Checked here, so that `-o seed=1` is an unknown option rather than a second seed."""
+    """Read the `-o` pairs, and check them here so that `-o seed=1` is an unknown option, not a second seed."""
     from ..envs import find_variant
 
     options = assignments(pairs)

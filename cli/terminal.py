@@ -4,7 +4,10 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..training.reports import Summary
 
 WIDTH_WHEN_PIPED = 200
 
@@ -14,7 +17,7 @@ def tell(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """One line with no control characters, which in a stranger's record could steer the terminal."""
+    """Escape control characters, which in a stranger's record could steer the terminal."""
     return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
@@ -31,6 +34,14 @@ def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
 
 def print_json(data: Any) -> None:
     print(json.dumps(data, indent=2))
+
+
+def print_summary(summary: "Summary") -> None:
+    print(summary.headline)
+    for table in summary.tables:
+        print_table(table.header, table.rows, table.text_columns)
+    if summary.findings:
+        print("", *summary.findings, sep="\n")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:

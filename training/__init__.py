@@ -6,6 +6,7 @@ from ..agents import resolve_opponents
 from ..envs import find_variant
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
+from ..envs.support import lazy_names
 from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
 from .evaluation.tournaments import Tournament, tournament
@@ -14,11 +15,13 @@ from .runs.best_response import exploit
 from .runs.folder import Run
 from .runs.trainer import Progress, train
 from .speed import bench
-from .studies.personalities import PersonalityReport, benchmark_personalities
 from .sweeps import Sweep, sweep
 
 if TYPE_CHECKING:
     from .ppo.vec_env import GameVecEnv
+    from .studies import PersonalityReport, benchmark_personalities
+else:
+    __getattr__, __dir__ = lazy_names(__name__, ".studies", "PersonalityReport", "benchmark_personalities")
 
 __all__ = [
     "Evaluation",

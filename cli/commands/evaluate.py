@@ -17,10 +17,10 @@ from ..arguments import (
     game_options,
     value_of,
 )
-from ..terminal import print_json, print_table, progress_bar, warn_of_forfeits
+from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 if TYPE_CHECKING:
-    from ...training import Evaluation, Result
+    from ...training import Evaluation
 
 
 def evaluate(
@@ -61,56 +61,13 @@ def evaluate(
 
 
 def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None:
+    from ...envs import find_game
+    from ...training.evaluation import summarise_evaluation
+
     for result in evaluation.results:
         warn_of_forfeits(result.agent, result.forfeits, result.error)
     warn_of_forfeits(str(evaluation.against), evaluation.against_forfeits, evaluation.against_error)
     if as_json:
         print_json(evaluation.to_dict())
     else:
-        _print_tables(evaluation, game)
-
-
-def _print_tables(evaluation: "Evaluation", game_name: str) -> None:
-    from ...envs import find_game
-    from ...envs.core import features_of
-    from ...training.evaluation import agent_label
-    from ...training.reports import percent, percent_range
-
-    game, results = find_game(game_name), [*evaluation.results, *evaluation.baselines]
-    baseline = next(result.agent for result in results if result.difference is None)
-    against = f" against {evaluation.against}," if evaluation.against else ""
-    print(f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}")
-    print_table(
-        ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"],
-        [
-            [
-                agent_label(result),
-                percent(result.win_rate),
-                percent_range(result.ci95),
-                _gap(result),
-                f"{result.forfeits:,}",
-            ]
-            for result in results
-        ],
-    )
-    if not game.pays_by_result:
-        print_table(["Agent", "Mean return", "95% interval"], map(_return_row, results))
-    if figures := features_of(game.figures):
-        print_table(
-            ["Mean per game", *(result.agent for result in results)],
-            [
-                [figure.meaning or name, *(f"{result.figures[name]:.3f}" for result in results)]
-                for name, figure in figures.items()
-            ],
-        )
-
-
-def _return_row(result: "Result") -> list[str]:
-    return [result.agent, f"{result.mean_return:+.4f}", " to ".join(f"{end:+.4f}" for end in result.return_ci95 or ())]
-
-
-def _gap(result: "Result") -> str:
-    from ...training.reports import percent_range
-
-    gap = result.difference
-    return "" if gap is None else f"{100 * gap.mean:+.1f} ({percent_range(gap.ci95)})"
+        print_summary(summarise_evaluation(evaluation, find_game(game)))

@@ -1,14 +1,11 @@
 """`clockwork play`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..arguments import GameName, GameOptions, game_options, value_of
-
-if TYPE_CHECKING:
-    from ...training import GameRecord
+from ..arguments import GameName, GameOptions, game_options, optional_value
 
 
 def play(
@@ -23,39 +20,15 @@ def play(
     options: GameOptions = None,
 ) -> None:
     """Play a game in the terminal."""
-    import numpy as np
-
-    from ... import training
-    from ...agents import default_opponent
-    from ...envs import find_game, find_variant
-    from ...envs.core.runtime import check_seed
-    from ...envs.support import InputError, whole_number
+    from ...envs import InputError, find_game, find_variant
+    from ...training import read_record
     from ...training.evaluation import Entrant
-    from ...training.play import PlaySession, default_adviser, names_of, seat_players
+    from ...training.play import default_adviser, seat_person
     from ..play.prompt import Prompt
 
-    saved = resume and training.read_record(resume, game)
+    saved = resume and read_record(resume, game)
     if saved and (options or saved.game != find_game(game).name):
         raise InputError(f"{resume} is a game of {saved.game}, and keeps its own options.")
     variant = saved.match.variant if saved else find_variant(game, game_options(game, options))
-    rng = np.random.default_rng(None if seed is None else check_seed(value_of(seed)))
-    ours = saved.seat if saved else int(rng.integers(variant.seats))
-    ours = ours if seat is None else whole_number("The seat", value_of(seat), 0, variant.seats - 1)
-    opponents = against or (_recorded(saved, ours) if saved else [default_opponent(variant.game)] * (variant.seats > 1))
-    players = seat_players([Entrant.of(name, variant) for name in opponents], ours, variant.seats)
-    helper = Entrant.of(adviser or default_adviser(variant.game), variant)
-    sitting = PlaySession(saved.match, players, rng) if saved else PlaySession.begin(variant, players, rng)
-    sitting.match.names = names_of(players)
-    Prompt(sitting, ours, helper, resume).run()
-
-
-def _recorded(record: "GameRecord", ours: int) -> list[str]:
-    """A record's names are only text, so none but a built-in one is loaded."""
-    from ...agents import built_in_name
-    from ...envs.core import InputError
-
-    names = record.agents[ours + 1 :] + record.agents[:ours]
-    for name in names:
-        if not built_in_name(name, record.match.variant.game):
-            raise InputError(f"The record's player {name!r} is not built in. Say who plays on with --against.")
-    return names
+    session, person = seat_person(variant, against or [], optional_value(seat), optional_value(seed), saved)
+    Prompt(session, person, Entrant.of(adviser or default_adviser(variant.game), variant), resume).run()

@@ -24,9 +24,9 @@ def replay(
     """Check game records by playing them again, and show them."""
     from ... import training
     from ...envs.support import InputError, user_path, whole_number
-    from ...training.records import export, record
+    from ...training.records import record_files, write_arrays, write_gif
 
-    files = record.record_files(records)
+    files = record_files(records)
     if gif and len(files) > 1:
         raise InputError(f"A GIF shows one record, not {len(files)}.")
     if arrays and (gif or seat is not None):
@@ -34,24 +34,23 @@ def replay(
     if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
-        export.write_arrays(user_path(arrays), made := training.record_arrays(files, game))
+        write_arrays(user_path(arrays), made := training.record_arrays(files, game))
         print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
     for file in [] if arrays else files:
-        played = training.read_record(file, game)
-        viewer = played.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(played.agents) - 1)
+        record = training.read_record(file, game)
+        viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
         if gif:
-            export.write_gif(user_path(gif), played, viewer)
+            write_gif(user_path(gif), record, viewer)
             print(f"Wrote {gif}")
         else:
-            _print_game(played, viewer)
+            _print_game(record, viewer)
 
 
 def _print_game(record: "GameRecord", seat: int) -> None:
-    from ...training.records import narrate, result_in_words
+    from ...training.records import numbered_caption
 
     match = record.match
-    for number, game in enumerate(match.history()):
-        ended = number == len(match.actions)
-        if ended or game.to_act[0] == seat:
-            print_position(match.variant.text(game.view(0, seat)))
-        print(printable(result_in_words(match) if ended else f"{number + 1}. {narrate(match, game, number, None)}"))
+    for number, batch in enumerate(match.history()):
+        if number == len(match.actions) or batch.to_act[0] == seat:
+            print_position(match.variant.text(batch.view(0, seat)))
+        print(printable(numbered_caption(match, batch, number, None)))

@@ -31,9 +31,9 @@ def serve(
 
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
         raise InputError("serve needs FastAPI and uvicorn. In the checkout, install the extra: pip install '.[web]'.")
-    from ..web.catalog import Offers
+    from ..web.catalog import Catalog
     from ..web.server import run
 
     number = whole_number("The port", value_of(port), 0, 65_535)
-    offers = Offers(games or [], agents or [], records or [], runs, components)
-    run(offers, number, None if seed is None else check_seed(value_of(seed)))
+    catalog = Catalog(games or [], agents or [], records or [], runs, components)
+    run(catalog, number, None if seed is None else check_seed(value_of(seed)))

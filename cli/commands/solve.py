@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..arguments import AsJson
-from ..terminal import print_json, print_table
+from ..terminal import print_json, print_summary
 
 
 def solve(
@@ -17,27 +17,9 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find the cards that beat a Clockworks module without a strike."""
-    from ...agents import solve_clockworks
-    from ...envs.clockworks.components import SEAT_NAMES
-    from ...envs.clockworks.text import describe_character, outcome
-    from ...envs.support import choose_name
+    from ...training.studies import solve_game, summarise_solution
 
-    choose_name("game to solve", game, ["clockworks"])
-    solution = solve_clockworks(serial, colors, arrow, ruleset)
+    solution = solve_game(game, serial, colors, arrow, ruleset)
     if as_json:
         return print_json(solution.to_dict())
-    view, variant = solution.view, solution.variant
-    print(f"Serial {view['serial']}, {variant.options.ruleset} rules")
-    seats = [
-        [name, view["colors"][seat], ", ".join(describe_character(view, variant, seat))]
-        for seat, name in enumerate(SEAT_NAMES)
-    ]
-    print_table(["Seat", "Colour", "Personality"], seats, text_columns=3)
-    if not solution.winnable:
-        return print("\nThere is no win without a strike. Check the serial, the colours and the arrow.")
-    rounds = [
-        [str(number), *played["cards"], outcome(view, variant, played)]
-        for number, played in enumerate(view["rounds"], 1)
-    ]
-    print_table(["Round", *SEAT_NAMES, "Result"], rounds, text_columns=8)
-    print(f"\nPlay: {', '.join(solution.cards)}")
+    print_summary(summarise_solution(solution))

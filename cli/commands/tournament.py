@@ -14,7 +14,7 @@ from ..arguments import (
     game_options,
     value_of,
 )
-from ..terminal import print_json, print_table, progress_bar, warn_of_forfeits
+from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 
 def tournament(
@@ -32,7 +32,7 @@ def tournament(
     """Play agents against each other, N games at each table, and rate them."""
     from ... import training
     from ...envs import find_game
-    from ...training.evaluation.tournaments import summary
+    from ...training.evaluation import summarise_tournament
 
     with progress_bar("Playing") as show:
         result = training.tournament(
@@ -43,9 +43,6 @@ def tournament(
         for standing in result.results:
             warn_of_forfeits(standing.agent, standing.forfeits, standing.error)
         return print_json(result.to_dict())
-    print(summary.headline(result, find_game(game)))
-    for table in summary.tables(result, find_game(game)):
-        print_table(table.header, table.rows)
-    print("", *summary.findings(result), sep="\n")
+    print_summary(summarise_tournament(result, find_game(game)))
     if out:
         print(f"The report is {out / 'report.html'}")

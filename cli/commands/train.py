@@ -38,7 +38,9 @@ def train(
     """Train a PPO agent, and print its win rate beside the baselines'."""
     from ... import training
 
-    run = watch(recipe, training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume)
+    run = train_with_progress(
+        recipe, training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume
+    )
     print_run(run, as_json)
 
 
@@ -55,7 +57,7 @@ def print_run(run: "Run", as_json: bool) -> None:
         print(f"\nThe agent and its learning curve are in {run.folder}")
 
 
-def watch(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
+def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
     """Call `trainer` under a progress bar. If it is stopped, say how to go on."""
     folders: list[Path] = []
     try:

@@ -1,4 +1,4 @@
-"""The conversation of `clockwork play`."""
+"""The prompt loop of `clockwork play`."""
 
 import itertools
 from contextlib import suppress
@@ -19,8 +19,8 @@ class Quit(Exception):
 
 
 class Prompt:
-    def __init__(self, sitting: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
-        self._sitting, self._match, self._seat, self._adviser = sitting, sitting.match, seat, adviser
+    def __init__(self, session: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
+        self._session, self._match, self._seat, self._adviser = session, session.match, seat, adviser
         self._file = file and user_path(file)  # the one that this game may overwrite
 
     def run(self) -> None:
@@ -34,32 +34,32 @@ class Prompt:
                     break
                 match.play(match.variant.game.action_names.index(self._ask(legal_moves(match.variant, match.batch))))
             print(printable(result_in_words(match)))
-            for entrant in self._sitting.entrants.values():
+            for entrant in self._session.entrants.values():
                 warn_of_forfeits(entrant.label, int(bool(entrant.first_error)), entrant.first_error)
             print("Type save [FILE] to keep its record, or press Enter to leave.")
             self._ask({})
 
     def _let_agents_play(self) -> None:
-        told = len(self._match.actions)
-        self._sitting.advance()
-        for number, game in enumerate(self._match.history()):
-            if told <= number < len(self._match.actions):
-                print(printable(narrate(self._match, game, number, self._seat)))
+        already_shown = len(self._match.actions)
+        self._session.advance()
+        for number, batch in enumerate(self._match.history()):
+            if already_shown <= number < len(self._match.actions):
+                print(printable(narrate(self._match, batch, number, self._seat)))
 
     def _ask(self, moves: dict[str, str]) -> str:
         for number, (name, words) in enumerate(moves.items(), 1):
             print(printable(f"{number:>3}. {words}  [{name}]"))
         while True:
             try:
-                if move := self._obey(input("> ").strip(), moves):
+                if move := self._handle_line(input("> ").strip(), moves):
                     return move
-            except (InputError, UnicodeError) as slip:
-                print(printable(str(slip)))
+            except (InputError, UnicodeError) as error:
+                print(printable(str(error)))
             except OSError as error:
                 print(printable(f"Cannot write {error.filename}: {error.strerror}. Try another place."))
 
-    def _obey(self, line: str, moves: dict[str, str]) -> str | None:
-        """The move that `line` names, or None once its command is done."""
+    def _handle_line(self, line: str, moves: dict[str, str]) -> str | None:
+        """Return the move that `line` names, or run its command and return None."""
         numbered = {str(number): name for number, name in enumerate(moves, 1)}
         spelled, (command, _, rest) = "-".join(canonical(line).split()), line.partition(" ")
         if spelled in moves or spelled in numbered:
@@ -67,7 +67,7 @@ class Prompt:
         if spelled in ("quit", "q", "exit") or not (line or moves):
             raise Quit
         if spelled == "hint" and moves:
-            name = self._sitting.hint(self._adviser)
+            name = self._session.hint(self._adviser)
             print(printable(f"{self._adviser.label} suggests {list(moves).index(name) + 1}: {moves[name]}"))
         elif command.lower() == "save":
             self._save(rest.strip().strip("'\""))

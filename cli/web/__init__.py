@@ -1,1 +1,1 @@
-"""The browser table. Nothing here or in static/ knows any one game."""
+"""Playing in the browser. Nothing here or in static/ knows any one game."""

@@ -14,10 +14,10 @@ from pydantic import ConfigDict, Field
 from ...envs.core import MAX_SEATS, InputError
 from ...envs.support import Schema
 from ...training.runs import torch_threads
-from .catalog import Offers
-from .guard import guard, refusal
+from .catalog import Catalog
+from .guard import error_response, guard
 from .session import Forbidden, Stale
-from .store import Hall, Missing
+from .store import Missing, SessionStore
 
 ADDRESS = "127.0.0.1"
 STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}
@@ -27,12 +27,12 @@ class Body(Schema):
     model_config = ConfigDict(defer_build=False)  # built late, it warns of the alias that FastAPI gives it
 
 
-class Setting(Body):
+class GameChoice(Body):
     game: str
     options: dict[str, bool | int | float | str | None] = Field(default_factory=dict)
 
 
-class NewTable(Setting):
+class NewGame(GameChoice):
     players: Annotated[list[str | None], Field(max_length=MAX_SEATS)]
     adviser: str | None = None
 
@@ -56,102 +56,102 @@ class PlainJSON(Response):
         return json.dumps(content).encode()
 
 
-def make_app(offers: Offers, seed: int | None = None) -> FastAPI:
+def make_app(catalog: Catalog, seed: int | None = None) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN.
-    app, hall = FastAPI(openapi_url=None, default_response_class=PlainJSON), Hall(offers, seed)
+    app, sessions = FastAPI(openapi_url=None, default_response_class=PlainJSON), SessionStore(catalog, seed)
     app.middleware("http")(guard)
 
     @app.exception_handler(InputError)
     def refuse(_request: Request, error: InputError) -> Response:
-        return refusal(STATUSES.get(type(error), 400), str(error))
+        return error_response(STATUSES.get(type(error), 400), str(error))
 
     @app.exception_handler(RequestValidationError)
     def refuse_shape(_request: Request, error: RequestValidationError) -> Response:
         problem = error.errors()[0]
-        return refusal(400, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}")
+        return error_response(400, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}")
 
-    _add_lobby(app, offers, hall)
-    _add_tables(app, hall)
+    _add_lobby_routes(app, catalog, sessions)
+    _add_game_routes(app, sessions)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 
 
-def _add_lobby(app: FastAPI, offers: Offers, hall: Hall) -> None:
+def _add_lobby_routes(app: FastAPI, catalog: Catalog, sessions: SessionStore) -> None:
     @app.get("/api/offers")
     def offered() -> Any:
-        return {"games": list(map(offers.listing, offers.games.values())), "records": offers.records}
+        return {"games": catalog.games.listings(), "records": catalog.records.listings}
 
     @app.post("/api/seats")
-    def seats(setting: Setting) -> Any:
-        return {"seats": offers.variant(setting.game, setting.options).seats}
+    def seats(body: GameChoice) -> Any:
+        return {"seats": catalog.games.variant(body.game, body.options).seats}
 
     @app.post("/api/tables")
-    def begin(wish: NewTable) -> Any:
-        return {"id": hall.begin(offers.variant(wish.game, wish.options), wish.players, wish.adviser)}
+    def begin(body: NewGame) -> Any:
+        return {"id": sessions.begin(catalog.games.variant(body.game, body.options), body.players, body.adviser)}
 
     @app.post("/api/replays")
-    def replay(wish: Replay) -> Any:
-        return {"id": hall.replay(wish.record, wish.adviser)}
+    def replay(body: Replay) -> Any:
+        return {"id": sessions.replay(body.record, body.adviser)}
 
     @app.get("/api/runs")
     def runs() -> Any:
-        return [{"id": key, "name": name, **run.summary()} for key, (name, run) in offers.runs().items()]
+        return catalog.runs.listings()
 
     @app.get("/api/runs/{key}/curve.png")
     def curve(key: str) -> Response:
-        _, run = offers.runs().get(key, ("", None))
+        run = catalog.runs.find(key)
         if not run or not run.has_curve:
             raise Missing("There is no such learning curve.")
         return Response(run.learning_curve.read_bytes(), media_type="image/png")
 
 
-def _add_tables(app: FastAPI, hall: Hall) -> None:
+def _add_game_routes(app: FastAPI, sessions: SessionStore) -> None:
     @app.get("/api/tables/{key}")
     def state(key: str, seat: int | None = None) -> Response:
-        with hall.table(key) as table:
-            return PlainJSON(table.state(seat))
+        with sessions.use(key) as session:
+            return PlainJSON(session.state(seat))
 
     @app.post("/api/tables/{key}/moves")
-    def move(key: str, wish: Move) -> Response:
-        with hall.table(key) as table:
-            table.move(wish.action, wish.at)
-            return PlainJSON(table.state())
+    def move(key: str, body: Move) -> Response:
+        with sessions.use(key) as session:
+            session.move(body.action, body.at)
+            return PlainJSON(session.state())
 
     @app.post("/api/tables/{key}/advance")
     def advance(key: str, seat: int | None = None) -> Response:
-        with hall.table(key) as table:
-            table.advance()
-            return PlainJSON(table.state(seat))
+        with sessions.use(key) as session:
+            session.advance()
+            return PlainJSON(session.state(seat))
 
     @app.post("/api/tables/{key}/hint")
     def hint(key: str) -> Any:
-        with hall.table(key) as table:
-            return table.hint()
+        with sessions.use(key) as session:
+            return session.hint()
 
     @app.get("/api/tables/{key}/frames/{number}")
     def frame(key: str, number: int, seat: int | None = None) -> Response:
-        with hall.table(key) as table:
-            return PlainJSON(table.frame(number, seat))
+        with sessions.use(key) as session:
+            return PlainJSON(session.frame(number, seat))
 
     @app.get("/api/tables/{key}/boards/{number}")
     def board(key: str, number: int, seat: int | None = None) -> Response:
-        with hall.table(key) as table:
-            picture, targets = table.board(number, seat)
+        with sessions.use(key) as session:
+            picture, targets = session.board(number, seat)
         return Response(picture, media_type="image/png", headers={"X-Targets": json.dumps(targets)})
 
     @app.get("/api/tables/{key}/record")
     def record(key: str) -> Response:
-        with hall.table(key) as table:
-            return Response(table.record(), media_type="application/json")
+        with sessions.use(key) as session:
+            return Response(session.record(), media_type="application/json")
 
 
-def run(offers: Offers, port: int, seed: int | None) -> None:
+def run(catalog: Catalog, port: int, seed: int | None) -> None:
     try:
         listener = socket.create_server((ADDRESS, port))
     except OSError as error:
         raise InputError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
     with listener, torch_threads(1):
-        server = uvicorn.Server(uvicorn.Config(make_app(offers, seed), log_level="warning", proxy_headers=False))
+        server = uvicorn.Server(uvicorn.Config(make_app(catalog, seed), log_level="warning", proxy_headers=False))
         print(f"The table is at http://{ADDRESS}:{listener.getsockname()[1]}/ until you press Ctrl-C.", flush=True)
         server.run([listener])

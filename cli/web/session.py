@@ -1,4 +1,4 @@
-"""One game at the browser table, and what its viewer may be sent."""
+"""One game in the browser, and what its viewer may be sent."""
 
 import io
 import itertools
@@ -10,31 +10,31 @@ from ...envs.core.runtime import StateBatch, is_neural
 from ...envs.render import picture_of
 from ...envs.support import choose_name, whole_number
 from ...training.evaluation import Entrant
-from ...training.play import PlaySession, opinions
+from ...training.play import PlaySession, analyse_decisions
 from ...training.records import GameRecord, legal_moves, narrate, result_in_words
 
 THINKING_SECONDS = 0.05  # slower agents go on at the page's next request
 
 
 class Forbidden(InputError):
-    """It would show the person what their seat cannot know."""
+    """The request would show the person what their seat cannot know."""
 
 
 class Stale(InputError):
-    """The game has moved on."""
+    """The request was made for an earlier position."""
 
 
-class Table:
-    """With a `person`, everything is from that seat's view. Without, any seat's may be asked for."""
+class BrowserSession:
+    """If a `person` holds a seat, only that seat's view is given out. Otherwise any may be, by default `focus`."""
 
-    def __init__(self, sitting: PlaySession, adviser: Entrant, person: int | None, focus: int = 0) -> None:
+    def __init__(self, play: PlaySession, adviser: Entrant, person: int | None, focus: int = 0) -> None:
         self.lock = threading.Lock()
-        self._sitting, self._match, self._adviser, self._person = sitting, sitting.match, adviser, person
+        self._play, self._match, self._adviser, self._person = play, play.match, adviser, person
         self._focus = focus if person is None else person
         self._log: list[str] = []
 
     def advance(self) -> None:
-        self._sitting.advance(THINKING_SECONDS)
+        self._play.advance(THINKING_SECONDS)
 
     def move(self, action: str, at: int) -> None:
         match = self._match
@@ -47,7 +47,7 @@ class Table:
     def hint(self) -> dict[str, str]:
         if self._match.to_act != self._person:
             raise Stale("It is not your move.")
-        return {"agent": self._adviser.label, "action": self._sitting.hint(self._adviser)}
+        return {"agent": self._adviser.label, "action": self._play.hint(self._adviser)}
 
     def record(self) -> str:
         if self._person is not None and not self._match.over:
@@ -56,45 +56,45 @@ class Table:
 
     def state(self, seat: int | None = None) -> dict[str, Any]:
         match, seat = self._match, self._seat(seat)
-        for number, game in zip(range(len(match.actions)), match.history(), strict=False):
+        for number, batch in zip(range(len(match.actions)), match.history(), strict=False):
             if number == len(self._log):
-                self._log.append(narrate(match, game, number, self._person))
-        entrant = self._sitting.entrants.get(seat, self._adviser)
-        judge = next((one for one in (entrant, self._adviser) if is_neural(one.agent)), None)
-        judged = opinions(match, seat, judge.agent) if judge else {}
+                self._log.append(narrate(match, batch, number, self._person))
+        entrant = self._play.entrants.get(seat, self._adviser)
+        analyst = next((one for one in (entrant, self._adviser) if is_neural(one.agent)), None)
+        analyses = analyse_decisions(match, seat, analyst.agent) if analyst else {}
         return {
             "title": match.variant.game.title,
             "players": match.names,
             "person": self._person,
             "seat": seat,
             "log": self._log,
-            "waiting": self._sitting.agent_to_act,
-            "live": bool(self._sitting.entrants),
+            "waiting": self._play.agent_to_act,
+            "live": bool(self._play.entrants),
             "over": match.over,
             "result": result_in_words(match) if match.over else None,
-            "errors": [f"{one.label} raised an error" for one in self._sitting.entrants.values() if one.first_error],
-            "judge": judge and judge.label,
-            "opinions": {number: opinion._asdict() for number, opinion in judged.items()},
+            "errors": [f"{one.label} raised an error" for one in self._play.entrants.values() if one.first_error],
+            "judge": analyst and analyst.label,
+            "opinions": {number: analysis._asdict() for number, analysis in analyses.items()},
         }
 
     def frame(self, number: int, seat: int | None) -> dict[str, Any]:
-        """The position after `number` moves."""
-        game, seat, variant = self._after(number), self._seat(seat), self._match.variant
-        ours, view = game.to_act[0] == seat, game.view(0, seat)
+        """Describe the position after `number` moves."""
+        batch, seat, variant = self._after(number), self._seat(seat), self._match.variant
+        ours, view = batch.to_act[0] == seat, batch.view(0, seat)
         played = self._match.actions[number : number + 1] if ours else []
         return {
             "view": view,
             "text": variant.text(view),
-            "moves": list(legal_moves(variant, game).items()) if ours else [],
+            "moves": list(legal_moves(variant, batch).items()) if ours else [],
             "played": next((variant.game.action_names[action] for action in played if action >= 0), None),
         }
 
     def board(self, number: int, seat: int | None) -> tuple[bytes, dict[str, Any]]:
-        """A PNG, and the places in it that stand for moves."""
-        game, seat, content = self._after(number), self._seat(seat), io.BytesIO()
-        picture = picture_of(self._match.variant, game.view(0, seat))
+        """Return a PNG of the position, and the box in it that can be clicked for each legal move."""
+        batch, seat, content = self._after(number), self._seat(seat), io.BytesIO()
+        picture = picture_of(self._match.variant, batch.view(0, seat))
         picture.save(content, "PNG", compress_level=1)
-        legal = game.legal_names(0) if game.to_act[0] == seat else []
+        legal = batch.legal_names(0) if batch.to_act[0] == seat else []
         return content.getvalue(), {name: box for name, box in picture.info.get("targets", {}).items() if name in legal}
 
     def _after(self, number: int) -> StateBatch:

@@ -1,4 +1,4 @@
-"""The open tables."""
+"""The server's open games, by key."""
 
 import secrets
 import threading
@@ -10,56 +10,59 @@ import numpy as np
 from ...envs.core import InputError, Variant
 from ...training.evaluation import Entrant
 from ...training.play import PlaySession, default_adviser
-from .catalog import Offers
-from .session import Table
+from .catalog import Catalog
+from .session import BrowserSession
 
-MAX_TABLES = 64
+MAX_SESSIONS = 64
 
 
 class Missing(InputError):
-    pass
+    """The request names something that the server does not have."""
 
 
-class Hall:
-    def __init__(self, offers: Offers, seed: int | None) -> None:
-        self._offers, self._rng = offers, np.random.default_rng(seed)
-        self._tables: dict[str, Table] = {}  # the longest idle first
+class SessionStore:
+    def __init__(self, catalog: Catalog, seed: int | None) -> None:
+        self._catalog, self._rng = catalog, np.random.default_rng(seed)
+        self._sessions: dict[str, BrowserSession] = {}  # the longest idle first
         self._lock = threading.Lock()
 
     def begin(self, variant: Variant, players: Sequence[str | None], adviser: str | None) -> str:
-        """None among `players` is the person."""
+        """Start a game, and return its key. None among `players` is the person."""
         if len(players) != variant.seats or players.count(None) > 1:
             raise InputError(f"Give {variant.seats} player(s), with yourself at one seat at most.")
-        entrants = [None if name is None else self._offers.entrant(name, variant) for name in players]
+        entrants = [None if name is None else self._catalog.games.entrant(name, variant) for name in players]
         _warm_up(variant, [entrant for entrant in entrants if entrant])
-        sitting = PlaySession.begin(variant, entrants, self._new_rng())
-        return self._open(sitting, adviser, players.index(None) if None in players else None)
+        play = PlaySession.begin(variant, entrants, self._new_rng())
+        return self._open(play, adviser, players.index(None) if None in players else None)
 
     def replay(self, key: str, adviser: str | None) -> str:
-        record = self._offers.record(key)
+        record = self._catalog.records.open(key)
         return self._open(PlaySession(record.match, [], self._new_rng()), adviser, None, record.seat)
 
     @contextmanager
-    def table(self, key: str) -> Iterator[Table]:
+    def use(self, key: str) -> Iterator[BrowserSession]:
+        """Lock a session for one request, and mark it as the most recently used."""
         with self._lock:
-            if key not in self._tables:
-                raise Missing(f"This table is closed. The server keeps the {MAX_TABLES} last used, until it stops.")
-            table = self._tables[key] = self._tables.pop(key)
-        with table.lock:
-            yield table
+            if key not in self._sessions:
+                raise Missing(f"This table is closed. The server keeps the {MAX_SESSIONS} last used, until it stops.")
+            session = self._sessions[key] = self._sessions.pop(key)
+        with session.lock:
+            yield session
 
     def _new_rng(self) -> np.random.Generator:
         with self._lock:
             return self._rng.spawn(1)[0]
 
-    def _open(self, sitting: PlaySession, adviser: str | None, person: int | None, focus: int = 0) -> str:
-        variant, key = sitting.match.variant, secrets.token_urlsafe(12)
-        table = Table(sitting, self._offers.entrant(adviser or default_adviser(variant.game), variant), person, focus)
-        table.advance()
+    def _open(self, play: PlaySession, adviser: str | None, person: int | None, focus: int = 0) -> str:
+        variant, key = play.match.variant, secrets.token_urlsafe(12)
+        session = BrowserSession(
+            play, self._catalog.games.entrant(adviser or default_adviser(variant.game), variant), person, focus
+        )
+        session.advance()
         with self._lock:
-            self._tables[key] = table
-            if len(self._tables) > MAX_TABLES:
-                del self._tables[next(iter(self._tables))]
+            self._sessions[key] = session
+            if len(self._sessions) > MAX_SESSIONS:
+                del self._sessions[next(iter(self._sessions))]
         return key
 
 

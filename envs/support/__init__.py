@@ -2,6 +2,7 @@
 
 from .errors import InputError, RuleFault, canonical, choose_name, unknown, whole_number
 from .files import PARTIAL_SUFFIX, check_file, read_json, read_toml, replacing, user_path, write_file
+from .lazy import lazy_names
 from .moved import moved_names
 from .pickles import Picklable, pickled_as, unpickle
 from .schema import Schema, choices_of, key_name, one_of, with_plain_keys

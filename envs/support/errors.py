@@ -6,7 +6,18 @@ from numbers import Integral
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message names the cause and the fix."""
+    """A name, option, number or file that you gave cannot be used. The message names the cause and the fix.
+
+    It is a `ValueError`. The `clockwork` command prints its message, and exits with status 2.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> try:
+        ...     envs.make_batch("cabl", 8)
+        ... except envs.InputError as error:
+        ...     print(error)
+        Unknown game 'cabl'. Did you mean 'cabal'?
+    """
 
 
 class RuleFault(InputError):
@@ -14,12 +25,12 @@ class RuleFault(InputError):
 
 
 def canonical(name: str) -> str:
-    """The spelling that names are matched in: `Air_Pirates` is `air-pirates`."""
+    """Return the spelling that names are matched in: `Air_Pirates` is `air-pirates`."""
     return name.strip().lower().replace("_", "-")
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
-    """An error that suggests the nearest known name, or lists them all."""
+    """Return an error that suggests the nearest known name, or lists them all."""
     choices = list(known)
     # A dotted key also answers to its last part, so `gamma` finds `ppo.gamma`.
     spellings = {canonical(part): choice for choice in reversed(choices) for part in (choice.split(".")[-1], choice)}
@@ -32,7 +43,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 
 def choose_name(kind: str, name: object, known: Iterable[str]) -> str:
-    """The known name that `name` spells."""
+    """Return the known name that `name` matches in `canonical` spelling, or raise InputError."""
     choices = list(known)
     for choice in choices:
         if canonical(choice) == canonical(str(name)):
@@ -41,7 +52,7 @@ def choose_name(kind: str, name: object, known: Iterable[str]) -> str:
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
-    """`value` as an int, if it is a whole number from `low` to `high`."""
+    """Return `value` as an int if it is a whole number from `low` to `high`, or raise InputError."""
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or not low <= int(value) <= high:  # pyright: ignore[reportArgumentType]
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")

@@ -23,7 +23,7 @@ def is_reference(text: str) -> bool:
 
 
 def absolute_reference(text: str, folder: Path = Path()) -> str:
-    """`text`, whose file is relative to `folder`, in a form that means the same from anywhere."""
+    """Make the file in `file.py:name` absolute, starting from `folder`. Other text is returned as it is."""
     match = _REFERENCE.fullmatch(text)
     return f"{(folder / user_path(match[1])).resolve()}:{match[2] or ''}" if match else text
 
@@ -39,14 +39,14 @@ def load_reference(text: str) -> object:
 
 
 def source_files(reference: str) -> tuple[Path, list[Path]]:
-    """The folder of `file.py:name`, and in it that file followed by the modules that it may need."""
+    """Return the folder of `file.py:name`, and a list of that file and the modules beside it that it imported."""
     load_reference(reference)
     path = Path(absolute_reference(reference).rpartition(":")[0])
     return path.parent, [path, *_loaded[str(path)]]
 
 
 def is_users_file(path: str) -> bool:
-    """Neither ours nor a library's. Whatever was loaded as `file.py:name` counts, wherever it lies."""
+    """Whether `path` was loaded as `file.py:name`, or else belongs to neither this package nor a library."""
     ours = (f"{Path(__file__).parents[2] / folder}{os.sep}" for folder in ("envs", "agents", "training", "cli"))
     return path in _loaded or not path.startswith((*ours, sys.prefix, sys.base_prefix, "<"))
 
@@ -56,7 +56,7 @@ def came_from_loaded_file(error: BaseException) -> bool:
 
 
 def describe_error(error: BaseException) -> str:
-    """One line for an exception from a user's code, with the deepest line of theirs."""
+    """Describe an exception in one line, with the innermost place in the user's own code that it passed through."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{where}"

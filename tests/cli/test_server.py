@@ -8,8 +8,8 @@ from fastapi.testclient import TestClient
 from PIL import Image
 
 from clockwork_rl import training
-from clockwork_rl.cli.web import store as hall
-from clockwork_rl.cli.web.catalog import Offers
+from clockwork_rl.cli.web import store
+from clockwork_rl.cli.web.catalog import Catalog
 from clockwork_rl.cli.web.server import make_app
 from clockwork_rl.envs.render import picture_of
 from helpers import KUHN_POKER, ROOT, refusal
@@ -18,7 +18,7 @@ HOME = "http://127.0.0.1:8000"
 
 
 def serving(games=(), agents=(), records=(), runs=None):
-    return TestClient(make_app(Offers(games, agents, records, runs, None), seed=1), HOME)
+    return TestClient(make_app(Catalog(games, agents, records, runs, None), seed=1), HOME)
 
 
 def begin(client, game, players, **more):
@@ -86,7 +86,7 @@ def test_a_wrong_or_repeated_move_changes_nothing():
 
 
 @pytest.mark.parametrize(
-    "wish",
+    "body",
     [
         {"game": KUHN_POKER, "players": [None, "random"]},
         {"game": "cabal", "players": [str(ROOT / "agents/weights/cabal.safetensors")]},
@@ -101,8 +101,8 @@ def test_a_wrong_or_repeated_move_changes_nothing():
         [],
     ],
 )
-def test_a_request_names_only_what_was_offered(wish):
-    reply = serving().post("/api/tables", content=json.dumps(wish), headers={"Content-Type": "application/json"})
+def test_a_request_names_only_what_was_offered(body):
+    reply = serving().post("/api/tables", content=json.dumps(body), headers={"Content-Type": "application/json"})
     assert (reply.status_code, list(reply.json())) == (400, ["error"])
 
 
@@ -126,7 +126,7 @@ def test_the_guard(how, status):
 
 
 def test_the_longest_idle_table_is_closed_at_the_limit(monkeypatch):
-    monkeypatch.setattr(hall, "MAX_TABLES", 2)
+    monkeypatch.setattr(store, "MAX_SESSIONS", 2)
     client = serving()
     first, second = (begin(client, "cabal", [None]) for _ in range(2))
     client.get(first)
@@ -140,8 +140,8 @@ def test_a_user_s_game_and_its_records(tmp_path):
     client = serving([KUHN_POKER], records=[tmp_path])
     assert list(play_out(client, begin(client, "kuhn-poker", [None, "search"])))
     good, damaged = client.get("/api/offers").json()["records"]
-    wishes = (good["id"], damaged["id"], str(tmp_path / good["file"]))
-    replies = [client.post("/api/replays", json={"record": key}) for key in wishes]
+    keys = (good["id"], damaged["id"], str(tmp_path / good["file"]))
+    replies = [client.post("/api/replays", json={"record": key}) for key in keys]
     assert [reply.status_code for reply in replies] == [200, 400, 400]
     assert len(client.get(f"/api/tables/{replies[0].json()['id']}?seat=1").json()["log"]) == good["moves"]
 

@@ -19,7 +19,7 @@ GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a rand
 
 @dataclass
 class Entrant:
-    """An agent that forfeits a game, rather than ending the contest, when it raises."""
+    """An agent under a label. If it raises, it forfeits that game and the other games go on."""
 
     label: str
     agent: Agent
@@ -33,7 +33,7 @@ class Entrant:
 
     @property
     def policy(self) -> str | None:
-        """How a neural agent picks from its policy."""
+        """`greedy` or `sampled` for a neural agent, and None for any other."""
         return {True: "greedy", False: "sampled"}.get(getattr(self.agent, "greedy", None))  # pyright: ignore
 
     def decide(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -50,8 +50,8 @@ class Entrant:
         return np.concatenate([self.decide(batch, slot, rng) for slot in slots[:, None]])
 
 
-def enter(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
-    """One agent or a list as entrants. A repeated name is numbered: `random`, `random #2`."""
+def make_entrants(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
+    """Load one agent or a list of them. A repeated name is numbered: `random`, `random #2`."""
     agents = list(agents) if isinstance(agents, list | tuple) else [agents]
     if not least <= len(agents) <= most:
         raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
@@ -75,7 +75,7 @@ def results_of(returns: np.ndarray) -> np.ndarray:
 
 
 class Outcomes(NamedTuple):
-    """A row for each game and, up to `forfeited`, a column for each seat."""
+    """Finished games, one row each. `returns`, `places` and `forfeited` have a column for each seat."""
 
     returns: np.ndarray
     places: np.ndarray
@@ -101,26 +101,26 @@ class Outcomes(NamedTuple):
         return results_of(self.returns)[self.batch.all, seats]
 
     def actions(self) -> list[np.ndarray]:
-        """Each game's, in order."""
+        """Return each game's actions, in the order played."""
         slots, actions = map(np.concatenate, zip(*self.moves, strict=True))
         ends = np.bincount(slots, minlength=len(self.batch)).cumsum()
         return np.split(actions[np.argsort(slots, kind="stable")], ends[:-1])
 
 
-class Round(NamedTuple):
-    """A share of a contest's games, small enough to play at once."""
+class DealChunk(NamedTuple):
+    """Consecutive games of an evaluation or tournament, few enough to play as one batch."""
 
-    numbers: np.ndarray  # of the games, counted from 0 over the whole contest
+    numbers: np.ndarray  # of the games, counted from 0 over all chunks
     deals: np.ndarray
     seed: int
 
     def rng(self) -> np.random.Generator:
-        """A new generator for the agents, unrelated to the deals."""
+        """Return a new generator for the agents' choices, independent of the deals."""
         return np.random.default_rng([self.seed, int(self.numbers[0]), len(Purpose)])
 
 
 class Lineup(NamedTuple):
-    """Games ready to be played, here or elsewhere. A row for each."""
+    """The seating and deal of each game of a batch, ready to be played here or on a cluster."""
 
     seating: np.ndarray
     deals: np.ndarray
@@ -132,14 +132,14 @@ def check_games(games: object) -> int:
     return whole_number("The number of games", games, 1, MAX_GAMES)
 
 
-def rounds(
+def deal_chunks(
     games: int, seed: int, purpose: Purpose = Purpose.EVALUATION, series: int = 0, at_once: int = GAMES_AT_ONCE
-) -> Iterator[Round]:
-    """A seed's deals, in an order that does not depend on `games`."""
+) -> Iterator[DealChunk]:
+    """Yield the first `games` deals of `seed`, `at_once` at a time. Asking for more games only adds deals."""
     rng = np.random.default_rng([seed, int(purpose), series])
     for first in range(0, games, at_once):
         numbers = np.arange(first, min(first + at_once, games))
-        yield Round(numbers, new_deals(rng, len(numbers), purpose), seed)
+        yield DealChunk(numbers, new_deals(rng, len(numbers), purpose), seed)
 
 
 def play(
@@ -150,7 +150,7 @@ def play(
     rng: np.random.Generator,
     keep_moves: bool = False,
 ) -> Outcomes:
-    """`seating[game, seat]` indexes `entrants`."""
+    """Play each deal to its end, with `entrants[seating[slot, seat]]` at each seat."""
     batch = StateBatch(variant, len(deals))
     batch.start(batch.all, deals)
     for index in np.unique(seating).tolist():

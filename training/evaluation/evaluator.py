@@ -15,7 +15,7 @@ from ...envs.core.runtime import Purpose, check_seed
 from ...envs.support import user_path
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.provenance import hardware
-from .arena import Entrant, Outcomes, Round, check_games, enter, play, rounds
+from .arena import DealChunk, Entrant, Outcomes, check_games, deal_chunks, make_entrants, play
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
@@ -27,23 +27,47 @@ BASELINES = ("random", "scripted")
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` found: a `Result` for each agent, all on the same deals.
+
+    Attributes:
+        game: The game's name.
+        options: Its options, with the defaults filled in.
+        components: A digest of the components that it was played with.
+        seed: The seed of the deals.
+        games: The games that each agent played.
+        hardware: The processor and system that they were played on.
+        against: The agent in every other seat, or None in a solo game.
+        against_error: The first exception that `against` raised, as text.
+        results: One for each agent given, in that order.
+        baselines: Those of `random` and `scripted`, unless they were among the agents given.
+        against_forfeits: The games that `against` forfeited, against the baselines too.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> evaluation = training.evaluate("cabal", "scripted", games=20)
+        >>> [result.agent for result in evaluation.results + evaluation.baselines]
+        ['scripted', 'random']
+    """
+
     game: str
     options: dict[str, Any]
-    components: str  # a digest
+    components: str
     seed: int
     games: int
     hardware: str
-    against: str | None  # the agent in every other seat
-    against_error: str | None  # the first exception that it raised
-    results: list[Result]  # one for each agent given, in that order
-    baselines: list[Result]  # those of `random` and `scripted` that were not among them
-    against_forfeits: int = 0  # over all the games, the baselines' too
+    against: str | None
+    against_error: str | None
+    results: list[Result]
+    baselines: list[Result]
+    against_forfeits: int = 0
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the object that `--json` prints and evaluation.json holds."""
         return {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Evaluation":
+        """Rebuild an evaluation from what `to_dict` returned."""
         fields = {key: value for key, value in data.items() if key != "format"}
         for key in ("results", "baselines"):
             fields[key] = [Result.from_dict(result) for result in data[key]]
@@ -64,12 +88,43 @@ def evaluate(
     on_progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Evaluation:
-    """Evaluate one agent or a list. `out` gets evaluation.json and games.csv, and `record` a record of each game."""
+    """Play agents and the built-in baselines on the same deals, and compare their win rates.
+
+    In a multi-player game the agent's seat moves on by one each game. An agent that raises or picks an illegal
+    action forfeits that game, and the evaluation goes on.
+
+    Args:
+        game: A built-in name, `file.py:name` or a `Game`.
+        agents: One agent or a list. Each is anything that `load_agent` takes.
+        against: The agent in every other seat. By default, the game's usual opponent.
+        baseline: The agent that differences are measured from. By default, the better of `random` and `scripted`.
+        games: The games that each agent plays.
+        seed: Fixes the deals, and the agents' random choices.
+        out: A folder for evaluation.json and games.csv.
+        record: A folder for a record of each game that `agents` play.
+        only_losses: Record only the games that they lose.
+        on_progress: Called now and then with the games done and their total.
+        **options: The game's options, such as `players=3`.
+
+    Returns:
+        An `Evaluation`, whose `results` have win rates and paired differences with 95% intervals.
+
+    Raises:
+        InputError: A game, agent, option or number cannot be used, or `out` is a run or sweep folder.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> [result] = training.evaluate("cabal", "scripted", games=100, hours=50).results
+        >>> result.wins + result.draws + result.losses
+        100
+        >>> result.ci95[0] < result.win_rate < result.ci95[1]
+        True
+    """
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
-    entrants, opponent = enter(agents, variant, least=1), enter_opponent(against, variant)
+    entrants, opponent = make_entrants(agents, variant, least=1), enter_opponent(against, variant)
     if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
-        entrants += enter(baseline, variant, least=1, most=1)
+        entrants += make_entrants(baseline, variant, least=1, most=1)
     folder = None if out is None else user_path(out)
     if folder and (folder / RUN_FACTS).exists():
         raise InputError(f"{folder} is a training run, which has an evaluation of its own. Choose another --out.")
@@ -106,23 +161,26 @@ def compare(
     recorder: Recorder | None = None,
     baseline: str | None = None,
 ) -> Evaluation:
-    """Differences are from the entrant labelled `baseline`, or else from the better built-in baseline."""
+    """Play the entrants and the built-in baselines on the same deals.
+
+    Differences are from the entrant labelled `baseline`, or else from the better built-in baseline.
+    """
     names = baseline_names(variant)
     entered = {entrant.built_in for entrant in entrants}
     everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
     scores = [Score(entrant, variant) for entrant in everyone]
     won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
-    for batch in rounds(games, seed):
+    for chunk in deal_chunks(games, seed):
         wins = []
         for index, score in enumerate(scores):
-            outcomes, seats = _play_round(variant, score, opponent, batch, recorder if index < len(entrants) else None)
+            outcomes, seats = _play_chunk(variant, score, opponent, chunk, recorder if index < len(entrants) else None)
             wins.append(outcomes.wins[outcomes.batch.all, seats])
             if write_rows and index < len(entrants):
-                write_rows(game_rows(score.entrant.label, outcomes, batch.numbers, seats))
+                write_rows(game_rows(score.entrant.label, outcomes, chunk.numbers, seats))
         won = np.array(wins, np.int64)
         won_only += won @ (1 - won.T)
         if on_progress:
-            on_progress(int(batch.numbers[-1]) + 1, games)
+            on_progress(int(chunk.numbers[-1]) + 1, games)
 
     baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
     labels = [entrant.label for entrant in everyone]
@@ -149,21 +207,21 @@ def compare(
 
 
 def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> Result:
-    """The result on deals kept for choosing between agents. It flatters the one chosen: do not publish it."""
+    """Score an agent on the deals kept for model selection. The best such score is biased upwards: do not report it."""
     score = Score(entrant, variant)
-    for batch in rounds(games, seed, Purpose.SELECTION):
-        _play_round(variant, score, opponent, batch)
+    for chunk in deal_chunks(games, seed, Purpose.SELECTION):
+        _play_chunk(variant, score, opponent, chunk)
     return score.result()
 
 
-def _play_round(
-    variant: Variant, score: Score, opponent: Entrant | None, batch: Round, recorder: Recorder | None = None
+def _play_chunk(
+    variant: Variant, score: Score, opponent: Entrant | None, chunk: DealChunk, recorder: Recorder | None = None
 ) -> tuple[Outcomes, np.ndarray]:
-    seats = batch.numbers % variant.seats
+    seats = chunk.numbers % variant.seats
     seating = (np.arange(variant.seats) != seats[:, None]).astype(np.int64)
     players = [score.entrant, *filter(None, [opponent])]
-    outcomes = play(variant, players, seating, batch.deals, batch.rng(), keep_moves=bool(recorder))
+    outcomes = play(variant, players, seating, chunk.deals, chunk.rng(), keep_moves=bool(recorder))
     if recorder:
-        recorder.add(outcomes, [player.label for player in players], seating, batch.numbers)
+        recorder.add(outcomes, [player.label for player in players], seating, chunk.numbers)
     score.add(outcomes, outcomes.batch.all, seats)
     return outcomes, seats

@@ -1,4 +1,4 @@
-"""Saving the records of a contest's games."""
+"""Saving the records of an evaluation's or a tournament's games."""
 
 import hashlib
 import os
@@ -25,15 +25,18 @@ class Recorder:
         return None if folder is None else cls(folder, variant, only_losses)
 
     def add(self, outcomes: Outcomes, labels: Sequence[str], seating: np.ndarray, numbers: np.ndarray) -> None:
-        """Each game is seen from the earliest of `labels` at its table. Only the very first one's losses count."""
+        """Save each game, viewed from the seat of its player that comes first in `labels`.
+
+        With `only_losses`, save just the games that `labels[0]` lost.
+        """
         seats, losses = seating.argmin(axis=1), outcomes.losses & (seating == 0)
         seats = np.where(losses.any(axis=1), losses.argmax(axis=1), seats)
-        games, actions, results = outcomes.batch, outcomes.actions(), outcomes.results(seats)
+        batch, actions, results = outcomes.batch, outcomes.actions(), outcomes.results(seats)
         for slot in np.flatnonzero(losses.any(axis=1) | (not self._only_losses)).tolist():
             names, seat = [labels[int(index)] for index in seating[slot]], int(seats[slot])
-            ending = Ending(payoffs=games.payoffs[slot].tolist(), truncated=bool(games.truncated[slot]))
+            ending = Ending(payoffs=batch.payoffs[slot].tolist(), truncated=bool(batch.truncated[slot]))
             text = self._writer.text(
-                int(games.deals[slot]), games.arrangement(slot), names, seat, actions[slot], ending
+                int(batch.deals[slot]), batch.arrangement(slot), names, seat, actions[slot], ending
             )
             # With the digest in the name, no other game's record is ever replaced.
             who = re.sub(r"[^a-z0-9]+", "-", names[seat].lower())[-40:].strip("-") or "agent"

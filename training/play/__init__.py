@@ -1,4 +1,5 @@
 """One game with people at some of its seats."""
 
-from .analysis import opinions
-from .session import PlaySession, default_adviser, names_of, seat_players
+from .analysis import analyse_decisions
+from .seating import default_adviser, seat_person
+from .session import PlaySession

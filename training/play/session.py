@@ -3,12 +3,11 @@
 import math
 import time
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from ...agents import built_in_agents
-from ...envs.core import Game, InputError, Variant
+from ...envs.core import InputError, Variant
 from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, new_deals, seat_agent
 from ...envs.support import blamed_on
 from ..evaluation.arena import Entrant
@@ -18,7 +17,7 @@ PERSON = "you"
 
 
 class PlaySession:
-    """`players` go by seat, with None for the person. With no players at all, nobody moves."""
+    """A match and its agents. `players` has one for each seat, with None for the person; for a replay it is empty."""
 
     def __init__(self, match: Match, players: Sequence[Entrant | None], rng: np.random.Generator) -> None:
         self.match, self._rng = match, rng
@@ -27,11 +26,12 @@ class PlaySession:
 
     @classmethod
     def begin(cls, variant: Variant, players: Sequence[Entrant | None], rng: np.random.Generator) -> Self:
-        game = StateBatch(variant, 1)
-        game.start(game.all, new_deals(rng, 1))
+        """Deal a new game, and seat `players` at it."""
+        batch = StateBatch(variant, 1)
+        batch.start(batch.all, new_deals(rng, 1))
         for seat, entrant in enumerate(players):
-            seat_agent(entrant and entrant.agent, game, np.arange(variant.seats)[None] == seat)
-        return cls(Match(variant, int(game.deals[0]), names_of(players), game.arrangement(0)), players, rng)
+            seat_agent(entrant and entrant.agent, batch, np.arange(variant.seats)[None] == seat)
+        return cls(Match(variant, int(batch.deals[0]), names_of(players), batch.arrangement(0)), players, rng)
 
     @property
     def agent_to_act(self) -> bool:
@@ -51,7 +51,7 @@ class PlaySession:
                 return
 
     def hint(self, adviser: Entrant) -> str:
-        """The adviser's move on a redraw, so that no hint can depend on a secret."""
+        """Return the adviser's move. It is asked on a redraw of the hidden state, so no hint can depend on a secret."""
         guess = self.match.batch.copy(self.match.batch.all)
         guess.redraw(guess.all, guess.to_act.copy(), self._hint_rng)
         with blamed_on(adviser.label):
@@ -63,15 +63,3 @@ class PlaySession:
 
 def names_of(players: Sequence[Entrant | None]) -> list[str]:
     return [entrant.label if entrant else PERSON for entrant in players]
-
-
-def default_adviser(game: Game) -> str:
-    return next(name for name in ("pretrained", "scripted", "search") if name in built_in_agents(game))
-
-
-def seat_players(opponents: Sequence[Any], seat: int, seats: int) -> list[Any]:
-    """The person, as None, at `seat`; then one opponent for all other seats, or one for each, clockwise."""
-    if len(opponents) not in ((1, seats - 1) if seats > 1 else (0,)):
-        solo = "This is a solo game: there is nobody to play against."
-        raise InputError(solo if seats == 1 else f"Give one opponent or {seats - 1}, not {len(opponents)}.")
-    return [None if at == seat else opponents[((at - seat) % seats - 1) % len(opponents)] for at in range(seats)]

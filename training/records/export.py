@@ -11,7 +11,7 @@ from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
 from ...envs.render import INK, Canvas, picture_of
 from ...envs.support import replacing
-from .narration import narrate, result_in_words
+from .narration import numbered_caption
 from .record import GameRecord, record_files, replay
 
 MAX_FRAMES = 1000
@@ -22,10 +22,31 @@ Source = str | os.PathLike[str] | GameRecord
 
 
 def record_arrays(records: Source | Iterable[Source], game: str | Game | None = None) -> dict[str, np.ndarray]:
-    """A row for each move of `records`, which are files, folders or records of one game."""
+    """Turn game records into NumPy arrays, for imitation or offline learning.
+
+    Args:
+        records: A record file, a folder of them or a `GameRecord`, or several of these. All are of one game.
+        game: `file.py:name` or a `Game`, for records of your own game.
+
+    Returns:
+        Arrays with a row for each move of every seat, in order: `observations`, `masks`, `actions` (-1 for a
+        forfeit), `rewards` (up to the mover's next decision), `terminated`, `truncated`, `seats` and `episodes`.
+
+    Raises:
+        InputError: There are no records, they are of different games, or `read_record` refuses one.
+
+    Example:
+        >>> import tempfile
+        >>> from clockwork_rl import training
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = training.evaluate("cabal", "scripted", games=3, record=folder)
+        ...     arrays = training.record_arrays(folder)
+        >>> int(arrays["terminated"].sum()), arrays["masks"].shape[1]
+        (3, 23)
+    """
     sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
     parts, names = [], set()
-    for episode, record in enumerate(_each(sources, [] if game is None else [find_game(game)])):
+    for episode, record in enumerate(_load_all(sources, [] if game is None else [find_game(game)])):
         names.add(record.game)
         if len(names) > 1:
             raise InputError(f"These records are of different games: {' and '.join(sorted(names))}.")
@@ -35,19 +56,19 @@ def record_arrays(records: Source | Iterable[Source], game: str | Game | None = 
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _each(sources: Iterable[Source], games: list[Game]) -> Iterator[GameRecord]:
+def _load_all(sources: Iterable[Source], games: list[Game]) -> Iterator[GameRecord]:
     for source in sources:
         yield from [source] if isinstance(source, GameRecord) else (replay(p, games) for p in record_files([source]))
 
 
 def _arrays(record: GameRecord, episode: int) -> dict[str, np.ndarray]:
-    match, rules = record.match, record.match.variant.game
+    match, game = record.match, record.match.variant.game
     moves, end = len(match.actions), match.batch
-    observations = np.empty((moves, size_of(rules.observation)), scalar_of(rules.observation))
-    masks, seats, paid = np.empty((moves, len(rules.actions)), np.int8), np.empty(moves, np.int64), np.empty(moves)
-    for move, game in zip(range(moves), match.history(), strict=False):
-        seats[move] = seat = game.to_act[0]
-        observations[move], masks[move], paid[move] = game.single.observe(seat), game.masks[0], game.payoffs[0, seat]
+    observations = np.empty((moves, size_of(game.observation)), scalar_of(game.observation))
+    masks, seats, paid = np.empty((moves, len(game.actions)), np.int8), np.empty(moves, np.int64), np.empty(moves)
+    for move, batch in zip(range(moves), match.history(), strict=False):
+        seats[move] = seat = batch.to_act[0]
+        observations[move], masks[move], paid[move] = batch.single.observe(seat), batch.masks[0], batch.payoffs[0, seat]
     rewards, terminated, truncated = np.zeros(moves, np.float32), np.zeros(moves, bool), np.zeros(moves, bool)
     for seat in np.unique(seats):
         own = np.flatnonzero(seats == seat)
@@ -72,15 +93,14 @@ def write_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
 
 
 def write_gif(path: Path, record: GameRecord, seat: int) -> None:
-    """Each frame is what `seat` saw, over the move that came next."""
+    """Write a frame for each position as `seat` saw it, captioned with the move that came next."""
     match = record.match
     if len(match.actions) >= MAX_FRAMES:
         raise InputError(f"A GIF holds at most {MAX_FRAMES:,} frames. Watch this record with clockwork serve.")
     frames = []
-    for number, game in enumerate(match.history()):
-        ended = number == len(match.actions)
-        caption = result_in_words(match) if ended else f"{number + 1}. {narrate(match, game, number, seat)}"
-        frames.append(_captioned(picture_of(match.variant, game.view(0, seat)), caption))
+    for number, batch in enumerate(match.history()):
+        caption = numbered_caption(match, batch, number, seat)
+        frames.append(_captioned(picture_of(match.variant, batch.view(0, seat)), caption))
     # One palette for all frames lets each store only what changed.
     sample = Image.fromarray(np.concatenate([np.array(frame)[:, : frames[0].width] for frame in frames[::-8][:12]]))
     palette = sample.quantize(128, Image.Quantize.FASTOCTREE)

@@ -12,7 +12,10 @@ MAX_MOVES = 20_000
 
 
 class Match:
-    """`names` are the players', by seat, and are only ever text. `arrangement` holds reset options."""
+    """One deal and the actions played on it.
+
+    `names` label the seats, and are never loaded as agents. `arrangement` holds the options given to reset.
+    """
 
     def __init__(self, variant: Variant, deal: int, names: Sequence[str], arrangement: Mapping[str, Any]) -> None:
         self.variant, self.deal, self.names, self.arrangement = variant, deal, list(names), dict(arrangement)
@@ -33,14 +36,14 @@ class Match:
         return int(self.batch.to_act[0])
 
     def play(self, action: int) -> None:
-        """An illegal action is kept as the forfeit that it is."""
+        """Play `action`. An illegal one forfeits, and is stored as FORFEIT."""
         if len(self.actions) == MAX_MOVES:
             raise InputError(f"A game is limited to {MAX_MOVES:,} moves here.")
         self.batch.move(self.batch.all, np.array([action]))
         self.actions.append(FORFEIT if self.batch.illegal[0] else action)
 
     def history(self) -> Iterator[StateBatch]:
-        """The game before each move, and as it stands now. It is one object, played on between yields."""
+        """Yield the position before each move, then the current one. The same batch is yielded each time, moved on."""
         batch = self._dealt()
         for action in np.array(self.actions, np.int64)[:, None]:
             yield batch

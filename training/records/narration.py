@@ -9,22 +9,29 @@ def player(match: Match, seat: int) -> str:
     return match.names[seat] if match.variant.seats == 1 else f"player_{seat} ({match.names[seat]})"
 
 
-def legal_moves(variant: Variant, game: StateBatch) -> dict[str, str]:
-    """Each legal action's name, and what it would do."""
-    view = game.view(0, max(game.to_act[0], 0))
-    return {name: variant.describe(view, name) for name in game.legal_names(0)}
+def legal_moves(variant: Variant, batch: StateBatch) -> dict[str, str]:
+    """Map each legal action's name to a description of what it would do."""
+    view = batch.view(0, max(batch.to_act[0], 0))
+    return {name: variant.describe(view, name) for name in batch.legal_names(0)}
 
 
-def narrate(match: Match, game: StateBatch, number: int, viewer: int | None) -> str:
-    """Move `number`, which was made in `game`, as `viewer` learned of it. None sees every move."""
-    variant, seat, action = match.variant, int(game.to_act[0]), match.actions[number]
+def narrate(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:
+    """Describe move `number`, made in the position `batch`, as the seat `viewer` saw it. None sees secret moves too."""
+    variant, seat, action = match.variant, int(batch.to_act[0]), match.actions[number]
     if action == FORFEIT:
         words = "Forfeits"
     elif viewer in (seat, None) or variant.game.is_open(action):
-        words = variant.describe(game.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
+        words = variant.describe(batch.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
     else:
         words = "Chooses in secret"
     return f"{player(match, seat)}: {words}"
+
+
+def numbered_caption(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:
+    """Narrate move `number` with its number in front, or give the result if the match has no such move."""
+    if number == len(match.actions):
+        return result_in_words(match)
+    return f"{number + 1}. {narrate(match, batch, number, viewer)}"
 
 
 def result_in_words(match: Match) -> str:

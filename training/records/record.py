@@ -51,43 +51,59 @@ class RecordFile(Schema):
 
 
 class GameRecord:
-    """A record that has been checked by playing it again."""
+    """One game's deal and moves, checked by playing them again. `read_record` returns it.
+
+    Attributes:
+        seat: The seat whose view is shown by default: the evaluated agent's, or the person's.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> record = training.read_record("cabal-1.json")  # doctest: +SKIP
+        >>> for position, action in zip(record.positions(), record.actions):  # doctest: +SKIP
+        ...     print(position.to_act, action)
+    """
 
     def __init__(self, match: Match, seat: int = 0) -> None:
         self.match, self.seat = match, seat
 
     @property
     def game(self) -> str:
+        """The game's name."""
         return self.match.variant.game.name
 
     @property
     def agents(self) -> list[str]:
+        """The players' names, by seat."""
         return list(self.match.names)
 
     @property
     def actions(self) -> list[str | None]:
+        """The name of every seat's moves, in order. None is a forfeit."""
         return _named(self.match.variant, self.match.actions)
 
     @property
     def payoffs(self) -> list[float] | None:
-        """None if the game was saved before its end."""
+        """Each seat's payoff, or None if the game was saved before its end."""
         return self.match.batch.payoffs[0].tolist() if self.match.over else None
 
     def positions(self) -> Iterator[Position]:
-        """Before each move, and after the last."""
+        """Yield the `Position` before each move, and the one after the last."""
         return map(Position, self.match.history())
 
     def text(self) -> str:
+        """Return the JSON that `save` writes."""
         match = self.match
         ending = Ending(payoffs=self.payoffs, truncated=bool(match.batch.truncated[0])) if self.payoffs else None
         writer = RecordWriter(match.variant)
         return writer.text(match.deal, match.arrangement, match.names, self.seat, match.actions, ending)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the record to `path`, replacing any file there."""
         write_file(user_path(path), self.text())
 
     @classmethod
     def replayed(cls, file: RecordFile, game: Game) -> Self:
+        """Play a parsed file's moves, and raise InputError at the first that does not fit."""
         variant = _variant_of(file, game)
         if len(file.agents) != variant.seats or file.seat >= variant.seats:
             raise InputError(f"Its agents and seat must fit a game of {variant.seats} seat(s).")
@@ -105,7 +121,7 @@ class GameRecord:
 
 
 class RecordWriter:
-    """Works out what all the records of one variant share, once."""
+    """Formats the records of one variant, computing their common fields only once."""
 
     def __init__(self, variant: Variant) -> None:
         self._variant, game = variant, variant.game
@@ -137,7 +153,28 @@ class RecordWriter:
 
 
 def read_record(path: str | os.PathLike[str], game: str | Game | None = None) -> GameRecord:
-    """A record names its game but never a file, so a record of your own game needs `game`."""
+    """Read a game record, and check it by playing it again.
+
+    Args:
+        path: A file from `evaluate` or `tournament` with `record=`, from `clockwork play`, or from the browser.
+        game: `file.py:name` or a `Game`. A record never loads code, so one of your own game needs this.
+
+    Returns:
+        The `GameRecord`.
+
+    Raises:
+        InputError: The file is missing or damaged, a move is illegal or fails its checksum, or the moves lead to
+            another result than the one recorded.
+
+    Example:
+        >>> import pathlib, tempfile
+        >>> from clockwork_rl import training
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = training.evaluate("cabal", "scripted", games=1, record=folder)
+        ...     record = training.read_record(next(pathlib.Path(folder).glob("*.json")))
+        >>> record.game, record.agents
+        ('cabal', ['scripted'])
+    """
     return replay(user_path(path), [] if game is None else [find_game(game)])
 
 
@@ -162,7 +199,7 @@ def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
 
 
 def record_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """A folder stands for its JSON files, less the results that `--out` writes."""
+    """List the record files. A folder means all its JSON files, except the results that `--out` writes."""
     files = []
     for path in map(user_path, paths):
         inside = [file for file in sorted(path.glob("*.json")) if file.stem not in ("evaluation", "tournament")]

@@ -12,21 +12,21 @@ from ...envs.support import replacing, write_file
 RowWriter = Callable[[Iterable[Sequence[Any]]], None]
 
 
-def _inert(cell: Any) -> Any:
+def _escape_formula(cell: Any) -> Any:
     """Spreadsheets run text that starts like a formula; an apostrophe keeps it text."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ")[:1] in tuple("=+-@\t\r\n") else cell
 
 
 @contextmanager
 def csv_rows(path: Path | None, header: Sequence[str]) -> Iterator[RowWriter]:
-    """Rows stream to a file that appears once all are written. With no `path` they are never read."""
+    """Yield a function that appends rows. The file appears once all are written; with no `path`, they are ignored."""
     if path is None:
         yield lambda _rows: None
         return
     with replacing(path, "w", newline="", encoding="utf-8", errors="backslashreplace") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_inert, header))
-        yield lambda rows: writer.writerows(map(_inert, row) for row in rows)
+        writer.writerow(map(_escape_formula, header))
+        yield lambda rows: writer.writerows(map(_escape_formula, row) for row in rows)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -35,7 +35,10 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
 
 
 def write_records(path: Path, records: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) -> None:
-    """`keys` of each record, by default all. An interval becomes two columns, `KEY_low` and `KEY_high`."""
+    """Write a CSV row for each record, with its `keys` (default: all).
+
+    An interval becomes two columns, `KEY_low` and `KEY_high`.
+    """
     keys = keys or list(records[0])
     intervals = {key for key in keys if "ci95" in key or any(isinstance(one[key], list | tuple) for one in records)}
     header = [name for key in keys for name in ([f"{key}_low", f"{key}_high"] if key in intervals else [key])]

@@ -1,24 +1,18 @@
-"""A report as one HTML page that needs nothing else."""
+"""A report as one self-contained HTML page."""
 
 import base64
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ...envs.support import write_file
-
-
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
+from .summary import Table
 
 
 def write_page(
     path: Path, title: str, headline: str, findings: Sequence[str], tables: Sequence[Table], plots: Mapping[str, bytes],
     method: str,
 ) -> None:  # fmt: skip
-    """`plots` are PNGs, by the title of the table that each goes with."""
+    """Write the page. `plots` holds PNGs, keyed by the title of the table that each is shown above."""
     import jinja2
 
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")

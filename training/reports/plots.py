@@ -27,12 +27,12 @@ def png(figure: Figure) -> bytes:
 
 
 def shortened(label: str, longest: int) -> str:
-    """Keeps the end, where paths differ."""
+    """Cut a long label from the front, since paths differ at the end."""
     return label if len(label) <= longest else f"...{label[3 - longest :]}"
 
 
 def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], str]]) -> tuple[Figure, Axes]:
-    """A dot and a whisker for each row of label, value, interval and colour, from the top down."""
+    """Plot a dot and a whisker for each row of label, value, interval and colour, from the top down."""
     figure, axes = new_plot(title, height=1.2 + 0.25 * len(rows))
     for height, (_, value, interval, colour) in enumerate(rows):
         axes.plot(interval, [height, height], "|-", color=colour)
@@ -44,7 +44,7 @@ def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], 
 
 
 def heat_map(title: str, names: Sequence[str], values: np.ndarray, notes: np.ndarray) -> tuple[Figure, Axes]:
-    """A square table: blue above 0 and red below, with `notes` written in the cells."""
+    """Plot a square matrix: blue above 0 and red below, with `notes` written in the cells."""
     figure, axes = new_plot(
         title, height=min(2.5 + 0.4 * len(names), 12), width=min(max(8, 2.5 + 0.45 * len(names)), 14)
     )

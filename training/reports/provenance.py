@@ -1,4 +1,4 @@
-"""What a figure was measured with."""
+"""The hardware and package versions that results are reported with."""
 
 import os
 import platform

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def _points(share: float) -> str:
-    """One decimal, or more where that would round a few games away to 0 or 100."""
+    """Format as percentage points with one decimal, or more where that would round a few games away to 0 or 100."""
     for decimals in range(1, 8):
         if share in (0, 1) or round(100 * share, decimals) not in (0, 100):
             return f"{100 * share:.{decimals}f}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..reports.pages import Table
+from ..reports.summary import Table
 from ..reports.wording import percent
 from .summary import Sweep
 

@@ -11,8 +11,8 @@ function shape(tag, attributes, text = "") {
 
 const signed = (value, digits) => `${value > 0 ? "+" : ""}${value.toFixed(digits)}`;
 
-export function drawCurve(svg, opinions, moves, shown) {
-  const points = Object.entries(opinions).map(([number, { outcome }]) => [Number(number), outcome]);
+export function drawCurve(svg, analyses, moves, shown) {
+  const points = Object.entries(analyses).map(([number, { outcome }]) => [Number(number), outcome]);
   const reach = Math.max(1, ...points.map(([, outcome]) => Math.round(Math.abs(outcome))));
   const x = (number) => LEFT + ((RIGHT - LEFT) * number) / Math.max(moves, 1);
   const y = (outcome) => MIDDLE - (HEIGHT * Math.max(-1.15, Math.min(1.15, outcome / reach)));

@@ -10,9 +10,9 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import find_variant
-from clockwork_rl.training.evaluation.arena import Entrant, play, rounds
+from clockwork_rl.training.evaluation.arena import Entrant, deal_chunks, play
 from clockwork_rl.training.evaluation.statistics import holm, two_rates_p_value
-from clockwork_rl.training.studies.personalities.census import take_census
+from clockwork_rl.training.studies.personalities.tallies import play_and_tally
 from clockworks_scenarios import CHARACTERS, COLORS, PERSONALITIES, SYMBOLS
 from helpers import clockwork, refusal
 
@@ -106,10 +106,10 @@ def test_files_are_written_and_names_stay_text(tmp_path):
 @pytest.mark.parametrize("name", ["character:Q", "character:R", "seer"])
 def test_the_one_call_fast_path_equals_ordinary_arena_play(name):
     variant = find_variant("clockworks-table")
-    entrant, [batch] = Entrant.of(name, variant), rounds(300, 5, series=2)
-    seats = batch.numbers % 6
+    entrant, [chunk] = Entrant.of(name, variant), deal_chunks(300, 5, series=2)
+    seats = chunk.numbers % 6
     seating = (np.arange(6) != seats[:, None]).astype(np.int64)
-    outcomes = play(variant, [entrant, Entrant.of("characters", variant)], seating, batch.deals, batch.rng())
+    outcomes = play(variant, [entrant, Entrant.of("characters", variant)], seating, chunk.deals, chunk.rng())
     by_color, with_character = np.zeros((6, 4)), np.zeros((36, 4))
     for slot, seat in enumerate(seats):
         view, place = outcomes.batch.view(slot, seat), outcomes.places[slot, seat]
@@ -117,9 +117,9 @@ def test_the_one_call_fast_path_equals_ordinary_arena_play(name):
         by_color[COLORS.index(view["colors"][seat])] += tally
         for who in {who for other, who in enumerate(view["characters"]) if other != seat}:
             with_character[SYMBOLS.index(who)] += tally
-    census = take_census(variant, entrant, 300, 5, 2)
-    assert census.by_color.tolist() == by_color.tolist()
-    assert census.with_character.tolist() == with_character.tolist()
+    tallies = play_and_tally(variant, entrant, 300, 5, 2)
+    assert tallies.by_color.tolist() == by_color.tolist()
+    assert tallies.with_character.tolist() == with_character.tolist()
 
 
 @pytest.mark.parametrize(

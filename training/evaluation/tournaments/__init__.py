@@ -2,5 +2,6 @@
 
 from .contest import tournament
 from .standings import Tournament
+from .summary import summarise_tournament
 
 __all__ = ["Tournament", "tournament"]

@@ -14,7 +14,7 @@ from ....envs.core.runtime import check_seed
 from ....envs.support import user_path
 from ...cluster.connection import connect
 from ...reports.files import csv_rows
-from ..arena import Lineup, Outcomes, Round, check_games, enter, play, rounds
+from ..arena import DealChunk, Lineup, Outcomes, check_games, deal_chunks, make_entrants, play
 from ..recorder import Recorder
 from ..scores import Score
 from .ledger import Ledger
@@ -39,12 +39,40 @@ def tournament(
     on_progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Tournament:
-    """Each table of `agents` plays `games` games, all on the same deals. `out` gets JSON, CSV and a report."""
+    """Play agents against each other on the same deals, with seats rotated, and rate them.
+
+    Every choice of players is a table; a field too large for that is split at random for each deal. An agent that
+    raises or picks an illegal action forfeits that game, and the tournament goes on.
+
+    Args:
+        game: A built-in name, `file.py:name` or a `Game`, for two or more players.
+        agents: From 2 to 64 agents. Each is anything that `load_agent` takes.
+        games: The games played at each table.
+        seed: Fixes the deals, the agents' random choices and the bootstrap.
+        out: A folder for tournament.json, the CSV files and report.html.
+        record: A folder for a record of each game.
+        only_losses: Record only the games that the first agent loses.
+        ray: Play on the Ray cluster at `HOST:PORT`, `auto` or `local`.
+        on_progress: Called now and then with the games done and their total.
+        **options: The game's options, such as `players=3`.
+
+    Returns:
+        A `Tournament`, with Bradley-Terry ratings, win rates and pairwise scores, and their 95% intervals.
+
+    Raises:
+        InputError: A game, agent, option or number cannot be used, or `out` is a run or sweep folder.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> result = training.tournament("air-pirates", ["random", "scripted"], games=50)
+        >>> [standing.agent for standing in result.ranking]
+        ['scripted', 'random']
+    """
     variant = find_variant(game, options)
     if variant.seats == 1:
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
     games, seed = check_games(games), check_seed(seed)
-    entrants = enter(agents, variant, least=2, most=MAX_ENTRANTS)
+    entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
     folder = None if out is None else user_path(out)
     recorder = Recorder.of(record, variant, only_losses)
     scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
@@ -71,10 +99,12 @@ def tournament(
 
 
 def _lineups(schedule: Schedule, seats: int, games: int, seed: int) -> Iterator[Lineup]:
-    for batch in rounds(math.ceil(games / seats), seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * seats), 1)):
-        rng = batch.rng()
-        seating, deal_indexes = _lay_out(schedule, batch, games, rng)
-        yield Lineup(seating, batch.deals[deal_indexes], batch.numbers[deal_indexes], rng)
+    for chunk in deal_chunks(
+        math.ceil(games / seats), seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * seats), 1)
+    ):
+        rng = chunk.rng()
+        seating, deal_indexes = _seat_chunk(schedule, chunk, games, rng)
+        yield Lineup(seating, chunk.deals[deal_indexes], chunk.numbers[deal_indexes], rng)
 
 
 def _count(
@@ -85,7 +115,7 @@ def _count(
     recorder: Recorder | None,
     write_rows: Callable[[Any], None] | None,
 ) -> Iterator[int]:
-    """Yields the number of games done, after each lineup."""
+    """Add each lineup's outcomes to the scores, records and rows, and yield the number of games done so far."""
     done = 0
     for lineup, outcomes in played:
         ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
@@ -100,11 +130,13 @@ def _count(
         yield done
 
 
-def _lay_out(schedule: Schedule, batch: Round, games: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """A row of seats for each game, and which of the batch's deals it plays. The last deal may be cut short."""
-    seating = schedule.seating(len(batch.deals), rng)
+def _seat_chunk(
+    schedule: Schedule, chunk: DealChunk, games: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each game's seating, and the index of its deal in `chunk`. The last deal may get fewer rotations."""
+    seating = schedule.seating(len(chunk.deals), rng)
     deal, rotation = np.indices(seating.shape[:3])[0], np.arange(seating.shape[1])[:, None]
-    wanted = batch.numbers[deal] * seating.shape[1] + rotation < games
+    wanted = chunk.numbers[deal] * seating.shape[1] + rotation < games
     return seating[wanted], deal[wanted]
 
 

@@ -11,7 +11,7 @@ REPLICATES = 1000
 
 
 class Ledger:
-    """Games on one deal are alike, so they stay in one block. Its size does not grow with the games."""
+    """Wins and pairwise results in at most BLOCKS blocks. Games on one deal are correlated, so they share a block."""
 
     def __init__(self, agents: int, seats: int, deals: int) -> None:
         self.blocks = min(deals, BLOCKS)
@@ -31,6 +31,6 @@ class Ledger:
             np.add.at(self.ahead, (block, seating[:, seat], seating[:, other]), points * rivals)
 
     def resampling(self, rng: np.random.Generator) -> np.ndarray:
-        """How often each block counts: in the first row once, and in the others as the bootstrap drew it."""
+        """Return each block's weight: all ones in the first row, and one bootstrap resample in each other row."""
         drawn = rng.multinomial(self.blocks, np.full(self.blocks, 1 / self.blocks), REPLICATES)
         return np.vstack([np.ones(self.blocks), drawn])

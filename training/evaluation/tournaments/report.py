@@ -1,4 +1,4 @@
-"""A tournament's files: JSON, CSV, and one HTML page that needs nothing else."""
+"""A tournament's files: JSON, CSV, and one self-contained HTML page."""
 
 import dataclasses
 from pathlib import Path
@@ -10,8 +10,8 @@ from ....envs.render import BLUE
 from ...reports.files import write_json, write_records
 from ...reports.pages import write_page
 from ...reports.plots import heat_map, interval_plot, png, shortened
-from . import summary
 from .standings import Tournament
+from .summary import summarise_tournament
 
 LONGEST_PLOT_LABEL = 28
 METHOD = (
@@ -29,15 +29,13 @@ def write_report(folder: Path, tournament: Tournament, game: Game) -> None:
         row |= row.pop("figures")
     write_records(folder / "standings.csv", standings)
     write_records(folder / "pairings.csv", [dataclasses.asdict(pairing) for pairing in tournament.pairings])
-    write_page(
-        folder / "report.html", f"{game.title} tournament", summary.headline(tournament, game),
-        summary.findings(tournament), summary.tables(tournament, game), _plots(tournament),
-        METHOD.format(hardware=tournament.hardware),
-    )  # fmt: skip
+    headline, tables, findings = summarise_tournament(tournament, game)
+    title, method = f"{game.title} tournament", METHOD.format(hardware=tournament.hardware)
+    write_page(folder / "report.html", title, headline, findings, tables, _plots(tournament), method)
 
 
 def _plots(tournament: Tournament) -> dict[str, bytes]:
-    """By the title of the table that each goes with."""
+    """Return PNGs, keyed by the title of the table that each goes with."""
     ranking, scores = tournament.ranking, tournament.scores()
     names = [f"{rank}. {shortened(standing.agent, LONGEST_PLOT_LABEL)}" for rank, standing in enumerate(ranking, 1)]
     rows = [(name, standing.rating, standing.rating_ci95, BLUE) for name, standing in zip(names, ranking, strict=True)]

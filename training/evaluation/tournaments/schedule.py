@@ -26,7 +26,7 @@ class Schedule:
         self.tables = math.ceil(agents / seats) if self._listed is None else len(self._listed)
 
     def seating(self, deals: int, rng: np.random.Generator) -> np.ndarray:
-        """Agents' numbers, shaped (deals, rotations, tables, seats)."""
+        """Return the index of the agent at each seat, shaped (deals, rotations, tables, seats)."""
         if self._listed is None:
             order = rng.permuted(np.tile(np.arange(self._agents), (deals, 1)), axis=1)
             tables = order[:, np.arange(self.tables * self._seats) % self._agents].reshape(deals, self.tables, -1)

@@ -3,22 +3,25 @@
 import math
 
 from ....envs.core import Game, features_of
-from ...reports.pages import Table
-from ...reports.wording import forfeit_notice, percent, percent_range
+from ...reports import Summary, Table, forfeit_notice, percent, percent_range
 from ..scores import agent_label
 from .standings import Tournament
 
 MAX_CYCLES_SHOWN = 10
 
 
-def headline(tournament: Tournament, game: Game) -> str:
+def summarise_tournament(tournament: Tournament, game: Game) -> Summary:
+    return Summary(_headline(tournament, game), _tables(tournament, game), _findings(tournament))
+
+
+def _headline(tournament: Tournament, game: Game) -> str:
     return (
         f"{game.title}, {len(tournament.seats)} players: {tournament.total_games:,} games, "
         f"{tournament.games:,} at each table, seed {tournament.seed}"
     )
 
 
-def tables(tournament: Tournament, game: Game) -> list[Table]:
+def _tables(tournament: Tournament, game: Game) -> list[Table]:
     ranking = tournament.ranking
     names = [f"{rank}. {standing.agent}" for rank, standing in enumerate(ranking, 1)]
     numbers = [f"{rank}." for rank in range(1, len(ranking) + 1)]
@@ -50,7 +53,7 @@ def tables(tournament: Tournament, game: Game) -> list[Table]:
     ]
 
 
-def findings(tournament: Tournament) -> list[str]:
+def _findings(tournament: Tournament) -> list[str]:
     lines = [f"Cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in tournament.cycles[:MAX_CYCLES_SHOWN]]
     if len(tournament.cycles) > MAX_CYCLES_SHOWN:
         lines.append(f"The JSON lists all {len(tournament.cycles)} cycles.")

@@ -1,5 +1,5 @@
 """The benchmark of the Clockworks personalities."""
 
-from .benchmark import PersonalityReport, benchmark_personalities
-
-__all__ = ["PersonalityReport", "benchmark_personalities"]
+from .benchmark import BENCHMARK_GAME, benchmark_personalities
+from .report import PersonalityReport
+from .summary import summarise_personalities

@@ -10,7 +10,7 @@ from ....envs.render import BLUE, BRASS, FADED, GREEN
 from ....envs.support import write_file
 from ...reports.files import write_json, write_records
 from ...reports.plots import heat_map, interval_plot, png
-from .benchmark import PersonalityReport, Row
+from .report import PersonalityReport, Row
 
 TABLES = ("characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company")
 

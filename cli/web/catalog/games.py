@@ -1,0 +1,80 @@
+"""The games, options and agents on offer."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ....agents import built_in_agents, default_opponent, game_played_by, resolve
+from ....envs import GAMES, find_game
+from ....envs.core import Game, InputError, Variant
+from ....envs.support import choices_of, unknown
+from ....training.evaluation import Entrant
+from ....training.play import default_adviser
+
+
+class GameCatalog:
+    def __init__(self, games: Sequence[str], agents: Sequence[str], components: Path | None) -> None:
+        self.by_name = {game.name: game for game in map(find_game, games or GAMES)}
+        if components and len(games) != 1:
+            raise InputError("--components needs exactly one GAME.")
+        self._fixed = {"components": components} if components else {}
+        for game in self.by_name.values():
+            game.configure(self._fixed)
+        self._agents = {agent: self._games_of(agent) for agent in agents}
+
+    def _games_of(self, agent: str) -> list[str]:
+        """An agent file says which game it plays. Any other agent is offered wherever it loads."""
+        fitting, refusals = [], []
+        for game in self.by_name.values():
+            try:
+                played = game_played_by(agent, game)
+                if played is None:
+                    resolve(agent, game.configure(self._fixed))
+                if played in (None, game.name):
+                    fitting.append(game.name)
+            except InputError as error:
+                refusals.append(error)
+        if not fitting:
+            raise refusals[0] if refusals else InputError(f"{agent} plays none of: {', '.join(self.by_name)}.")
+        return fitting
+
+    def _agent_names(self, game: Game) -> list[str]:
+        offered = [agent for agent, games in self._agents.items() if game.name in games]
+        return list(dict.fromkeys([*offered, *built_in_agents(game)]))
+
+    def listings(self) -> list[dict[str, Any]]:
+        return list(map(self._listing, self.by_name.values()))
+
+    def _listing(self, game: Game) -> dict[str, Any]:
+        return {
+            "name": game.name,
+            "title": game.title,
+            "summary": game.summary,
+            "options": _settable_options(game),
+            "agents": self._agent_names(game),
+            "opponent": default_opponent(game),
+            "adviser": default_adviser(game),
+        }
+
+    def variant(self, name: str, options: Mapping[str, Any]) -> Variant:
+        if name not in self.by_name:
+            raise unknown("game", name, self.by_name)
+        allowed = _settable_options(self.by_name[name])
+        for key in options.keys() - allowed.keys():
+            raise unknown("option", key, allowed)
+        return self.by_name[name].configure({**options, **self._fixed})
+
+    def entrant(self, name: str, variant: Variant) -> Entrant:
+        if name not in self._agent_names(variant.game):
+            raise unknown("agent", name, self._agent_names(variant.game))
+        return Entrant.of(name, variant)
+
+
+def _settable_options(game: Game) -> dict[str, dict[str, Any]]:
+    """Return the options that a request may set: numbers, switches and listed choices. Free text might be a path."""
+    options = {}
+    for name, field in game.options.model_fields.items():
+        choices = choices_of(field) or tuple(field.examples or ())
+        if choices or field.annotation in (int, float, bool, int | None):
+            options[name] = {"default": field.default, "choices": choices}
+    return options

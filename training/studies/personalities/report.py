@@ -1,0 +1,60 @@
+"""What the personality benchmark found."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+FORMAT_VERSION = 1
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class PersonalityReport:
+    """What `benchmark_personalities` found, as tables. Each table is a list of dicts.
+
+    Standings have `games`, `wins`, `win_rate`, `ci95`, `mean_place` and `place_ci95`, best win rate first. Tests have
+    `p_value`, `p_holm` (after Holm's correction) and `real` (whether that is under 0.05).
+
+    Attributes:
+        game: The game's name.
+        options: Its options, with the defaults filled in.
+        seed: The seed of the deals.
+        games: The games that each character and further agent played.
+        hardware: The processor and system that they were played on.
+        characters: Standings by `character`, with its `personality` and `temper`.
+        agents: Standings of the further agents, with their `forfeits` and first `error`.
+        personalities: Standings by `personality`, pooled over its characters.
+        tempers: Standings by `temper`, likewise.
+        colors: Standings by `color`, likewise.
+        comparisons: A test for each pair of one `kind`: `better`, `worse` and the `difference` in win rate.
+        company: A test for each `personality` at a table `with` another: the `lift` in its win rate.
+        character_company: The same by `character`.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> report = training.benchmark_personalities(games=12)
+        >>> sorted(row["temper"] for row in report.tempers)
+        ['active', 'passive']
+    """
+
+    game: str
+    options: dict[str, Any]
+    seed: int
+    games: int
+    hardware: str
+    characters: list[Row]
+    agents: list[Row]
+    personalities: list[Row]
+    tempers: list[Row]
+    colors: list[Row]
+    comparisons: list[Row]
+    company: list[Row]
+    character_company: list[Row]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the object that `--json` prints and personalities.json holds."""
+        return {
+            "format": FORMAT_VERSION,
+            **{field.name: getattr(self, field.name) for field in dataclasses.fields(self)},
+        }
