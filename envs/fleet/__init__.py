@@ -1,4 +1,4 @@
-"""Fleet: a d20 wargame on hexes. This is the Arena; `campaign` builds on it."""
+"""Fleet: a d20 wargame on hexes. This is the Arena, a single battle; `campaign` builds on it."""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ from ..core import Game
 from . import actions, state
 from .components import kit, packing, schema
 from .display import text, wording
-from .display.drawing import battle as drawing
-from .display.view import battle as view
+from .display.drawing.battle import picture
+from .display.view.battle import view
 from .encoding import encoder, figures, observation
 from .rules import arena
 
@@ -30,8 +30,8 @@ game = Game(
     forfeit=arena.forfeit,
     observe=encoder.observe,
     measure=figures.measure,
-    view=view.view,
+    view=view,
     text=text.text,
-    picture=drawing.picture,
+    picture=picture,
     describe=wording.describe,
 )

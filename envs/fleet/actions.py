@@ -4,7 +4,7 @@ from enum import auto
 from typing import TYPE_CHECKING
 
 from ..core import action_enum, rule
-from .vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, SITES, SLOTS, Numbered
+from .vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, SITES, Numbered, is_fleet_slot, is_site
 
 
 class Act(Numbered):
@@ -69,10 +69,11 @@ PIECE_NAMES = (
     *(f"{fleet}-{berth}" for fleet in FLEET_NAMES for berth in range(1, BERTHS + 1)),
     *(f"site-{number}" for number in range(1, SITES + 1)),
 )
+# A row is a piece's place among the actions and in the observation. The strangers' rows come last, so that a game
+# without strangers can leave them out.
+STRANGER_NAMES = tuple(f"stranger-{berth}" for berth in range(1, BERTHS + 1))
 FIRST_PIECE, SITE_ROW, STRANGER_ROW = len(Act), FIRST_STRANGER, len(PIECE_NAMES)
 ACTION_NAMES = (*Act.names(), *PIECE_NAMES)
-ACTIONS = len(ACTION_NAMES)
-MOST_ACTIONS = FIRST_PIECE + SLOTS + 8  # with room for a campaign's
 
 
 if TYPE_CHECKING:
@@ -82,15 +83,38 @@ else:
 
 
 @rule
+def is_step(action: int) -> bool:
+    return Act.STEP_EAST <= action <= Act.STEP_NORTH_EAST
+
+
+@rule
+def direction_of(step: int) -> int:
+    """Return the index into `hexes.STEPS` of a step action."""
+    return step - Act.STEP_EAST.value
+
+
+@rule
+def is_shot(action: int) -> bool:
+    return action == Act.FIRE_1 or action == Act.FIRE_2 or action == Act.FIRE_BORROWED
+
+
+@rule
+def is_attack_perk(action: int) -> bool:
+    """Whether it is one of the perks that are declared before firing (R14 to R16)."""
+    return Act.INTERPOSING_RHEXIS_D3 <= action <= Act.SIGHT_BEYOND
+
+
+@rule
 def row_of(slot: int, seat: int, seats: int) -> int:
-    """Where `seat` finds a slot among its actions and in its observation."""
-    if slot < FIRST_STRANGER:
+    """Return the row at which `seat` finds a slot among its actions and in its observation."""
+    if is_fleet_slot(slot):
         return (slot - seat * BERTHS) % (seats * BERTHS)
-    return slot - FIRST_SITE + SITE_ROW if slot >= FIRST_SITE else slot - FIRST_STRANGER + STRANGER_ROW
+    return slot - FIRST_SITE + SITE_ROW if is_site(slot) else slot - FIRST_STRANGER + STRANGER_ROW
 
 
 @rule
 def slot_in(row: int, seat: int, seats: int) -> int:
+    """Return the slot that `seat` finds at a row: the inverse of `row_of`."""
     if row < SITE_ROW:
         return (row + seat * BERTHS) % (seats * BERTHS)
     return row - SITE_ROW + FIRST_SITE if row < STRANGER_ROW else row - STRANGER_ROW + FIRST_STRANGER

@@ -30,7 +30,7 @@ def r_of(where: int) -> int:
 
 @rule
 def x_of(where: int) -> int:
-    """Half-hexes east of the centre."""
+    """Return how many half-hexes it lies east of the centre."""
     return 2 * q_of(where) + r_of(where)
 
 
@@ -46,7 +46,7 @@ def distance(first: int, second: int) -> int:
 
 @rule
 def quadrant(where: int) -> int:
-    """R25. A hex on a dividing line goes to the quadrant clockwise of it."""
+    """Return the hex's index into QUADRANT_NAMES (R25). One on a dividing line goes to the quadrant clockwise of it."""
     x, y = x_of(where), r_of(where)
     if x >= 0 and y < 0:
         return 0

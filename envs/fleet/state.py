@@ -1,12 +1,16 @@
-"""A battle. A campaign holds two, because a sidebar is a battle too. What every step reads comes first."""
+"""The state of a battle. The fields that every step reads come first, so that they share cache lines.
+
+Stored games hold this layout and these field names. That is why a few fields are here that only an extension
+(see `extension`) reads or writes.
+"""
 
 from typing import Annotated, ClassVar
 
 import numpy as np
 
 from ..core import Byte, Record, State, Stream
-from .actions import MOST_ACTIONS
 from .components.kit import ARMS, STAGES
+from .extension import FIRST_EXTRA_ACTION, MOST_EXTRA_ACTIONS
 from .hexes import HEXES
 from .vocabulary import MAX_PLAYERS, SIDES, SITES, SLOTS, STATS, Feat
 
@@ -15,7 +19,7 @@ BORROWED = ARMS  # the weapon that a mercenary lends
 
 
 class Marker(Record):
-    """A Sequence that is set. It lies with its caster, who cannot set another before it goes off."""
+    """A Sequence that has been set. It is stored with its caster, who cannot set another before it goes off."""
 
     live: bool
     hex: int
@@ -27,7 +31,7 @@ class Marker(Record):
 
 
 class Compact(Record):
-    """Half the size. These are most of a state, which search copies and checkpoints store."""
+    """A record of 32-bit integers, which keeps small the states that search copies and checkpoints store."""
 
     scalar_types: ClassVar[dict[type, type]] = Record.scalar_types | {int: np.int32}
 
@@ -45,13 +49,13 @@ class Unit(Compact):
     timer: int  # rounds until a banished unit may return, or a Daedalust's time is up or its shell is done
     stage: int  # of its Sequence; 0 outside one
     attached_to: int
-    suffered: int
+    suffered: int  # a Sein unit's damage taken so far
     cooldowns: Annotated[list[Byte], ARMS + 1]
     ammunition: Annotated[list[Byte], ARMS + 1]
     delayed: Byte
     jammed: Byte
 
-    # Worked out by `refit`.
+    # Derived from the other fields by `update_stats`.
     perks: Annotated[list[bool], STATS]
     shut_down: bool
     assault: Byte
@@ -59,7 +63,7 @@ class Unit(Compact):
     support: Byte
     hosting: Byte
     weapons: Annotated[list[int], ARMS + 1]
-    condition: int  # R64 and R66
+    condition: int  # the upkeep bonus or penalty (R64, R66)
     damage_bonus: int
     lent_vitae: int
     stats: Annotated[list[int], STATS]
@@ -71,7 +75,7 @@ class Unit(Compact):
     capture_charges: int
     drift: int
     upgrades: int
-    grudges: Annotated[list[Byte], SIDES]  # R79, against each side
+    grudges: Annotated[list[Byte], SIDES]  # Strike Chance bonuses against each side (R79)
     capture_tried: Annotated[list[Byte], SIDES]  # the latest round
     perks_spent: Annotated[list[bool], STATS]
     has_boon: bool
@@ -107,7 +111,7 @@ class Mercenary(Compact):
     hp: int
     armor: int
     shields: int
-    copied: bool  # R121
+    copied: bool  # its facsimiles have been made (R121)
 
 
 class Fleet(Record):
@@ -120,9 +124,9 @@ class Fleet(Record):
     unpaid: int
     command: int
     contends: bool  # it fights for the result
-    stranded: bool  # R36
-    story_lost: bool
-    slew_command: bool
+    stranded: bool  # its Command unit is out of action (R36)
+    story_lost: bool  # it has lost its Command unit at some time (R35)
+    slew_command: bool  # it has destroyed or captured another's
     withdrawn: bool
     acted: bool  # this round's Fleet Action
     mustered: bool
@@ -131,8 +135,8 @@ class Fleet(Record):
     cap: int
     home: int
     kills: int
-    luck: float
-    raided: Annotated[list[bool], SIDES]  # R96, by victim
+    luck: float  # for the figure of that name
+    raided: Annotated[list[bool], SIDES]  # by victim: it has taken or salvaged that Command unit (R96)
     maven_taken: Annotated[list[bool], SIDES]
     cycle_done: bool
     mercenary_count: int
@@ -154,8 +158,8 @@ class Site(Compact):
     progress: Annotated[list[Byte], SIDES]
     suitable: bool
     assisted: bool
-    made: bool
-    explored: bool
+    made: bool  # an extension added it during the battle
+    explored: bool  # set only by an extension
     extent: int
     aspect: int
 
@@ -169,13 +173,15 @@ class Task(Record):
 
 
 class Choices(Record):
+    """The legal answers to a question: how many, the one allowed last, and the mask."""
+
     count: int
     last: int
-    legal: Annotated[list[bool], MOST_ACTIONS]
+    legal: Annotated[list[bool], FIRST_EXTRA_ACTION + MOST_EXTRA_ACTIONS]
 
 
 class Attack(Record):
-    """The attack in hand, and the perks declared for it."""
+    """The attack in progress, and the perks declared for it."""
 
     weapon: int
     rhexis_die: int
@@ -184,6 +190,8 @@ class Attack(Record):
 
 
 class Luck(Record):
+    """One side's random streams, one for each purpose."""
+
     initiative: Stream
     strikes: Stream
     damage: Stream
@@ -198,7 +206,7 @@ class Fortune(Record):
 
 class Battle(Record):
     over: bool
-    stale: bool  # something that `refit` works out has changed
+    stale: bool  # the derived stats are out of date
     seats: int
     scenario: int
     rounds: int  # begun so far
@@ -206,7 +214,7 @@ class Battle(Record):
     phase: int  # FLEET_PHASE, MOVEMENT, ACTIONS or TIMERS
     turn: int  # a place in `order`
     tasks: int
-    listed: int
+    listed: int  # the length of `order`
     site_count: int
     order: Annotated[list[Byte], SLOTS]  # every slot in use, in turn order
     choices: Choices
@@ -219,7 +227,7 @@ class Battle(Record):
     terrain: Annotated[list[Byte], HEXES]
     occupant: Annotated[list[Byte], HEXES]  # a slot, or NONE; a unit is off it while it moves
     wreck_of: Annotated[list[Byte], HEXES]
-    marked: Annotated[list[Byte], HEXES]
+    marked: Annotated[list[Byte], HEXES]  # how many Sequences' markers cover it
     units: Annotated[list[Unit], SLOTS]
     wrecker: Annotated[list[Byte], HEXES]
     salvage: Annotated[list[int], HEXES]

@@ -2,15 +2,42 @@
 
 from enum import IntEnum, auto
 
+from ..core import rule
+
 NONE = -1
 
 MAX_PLAYERS = 4
-STRANGERS = MAX_PLAYERS  # the side of every unit that no player owns
+STRANGERS = MAX_PLAYERS  # the side of the units that no player owns; it also rolls for structures (R22)
 SIDES = MAX_PLAYERS + 1
-BERTHS = 8  # each side's slots; one more run of them holds what is built at the sites
+
+# A slot is an index into a battle's `units`. Each side has BERTHS slots, and then each site has one for its structure.
+BERTHS = 8
 SITES = 8
 FIRST_STRANGER, FIRST_SITE = STRANGERS * BERTHS, SIDES * BERTHS
 SLOTS = FIRST_SITE + SITES
+
+
+@rule
+def berths_of(side: int) -> range:
+    """Return the side's slots."""
+    return range(side * BERTHS, (side + 1) * BERTHS)
+
+
+@rule
+def is_fleet_slot(slot: int) -> bool:
+    """Whether it is one of a player's own berths."""
+    return slot < FIRST_STRANGER
+
+
+@rule
+def is_stranger_slot(slot: int) -> bool:
+    """Whether it is one of the strangers' berths. The unit keeps it even if a player comes to own the unit."""
+    return FIRST_STRANGER <= slot < FIRST_SITE
+
+
+@rule
+def is_site(slot: int) -> bool:
+    return slot >= FIRST_SITE
 
 
 class Numbered(IntEnum):
@@ -93,7 +120,7 @@ class Status(Numbered):
     CAPTIVE = auto()
     RETREATED = auto()
     LOST = auto()
-    DEAD = auto()  # for good: a campaign does not replace it
+    DEAD = auto()  # lost, and never to be rebuilt (R71)
 
 
 class Terrain(Numbered):
@@ -103,6 +130,8 @@ class Terrain(Numbered):
 
 
 class Landmark(Numbered):
+    """The kinds of site."""
+
     OBJECTIVE = auto()
     RHEXIS = auto()
     STAR = auto()
@@ -112,11 +141,15 @@ class Landmark(Numbered):
 
 
 class Aspect(Numbered):
+    """The kinds of star (R74)."""
+
     PULSAR = auto()
     GIANT = auto()
 
 
 class Remleit(Numbered):
+    """The personal goal of a Fjarlaegur unit (R62)."""
+
     NOTHING = auto()
     DESTROY_A_UNIT = auto()
     REACH_A_RHEXIS = auto()
@@ -132,60 +165,84 @@ class Service(Numbered):
 
 
 class Verb(Numbered):
-    """What a task on the agenda is: a step that the rules take or, from UPKEEP on, a question."""
+    """What a task on the agenda is: a step that the rules take, or a question to a player.
 
+    Stored states hold these numbers, and views hold the questions' names, so neither may change.
+    """
+
+    # Steps
     BEGIN_ROUND = auto()
     FLEET_PHASE = auto()
-    MUSTER = auto()
-    SORT = auto()
+    MUSTER = auto()  # go through a fleet's mercenaries, asking ASSIGN of each
+    SORT = auto()  # the turn order
     MOVEMENT = auto()
-    ARRIVE = auto()
+    ARRIVE = auto()  # a unit ends its move
     ACTIONS = auto()
-    STRIKE = auto()
-    HIT = auto()
-    WOUND = auto()
-    SEIZE = auto()
-    LATCH = auto()
-    PERMUTE = auto()
+    STRIKE = auto()  # roll an attack
+    HIT = auto()  # a weapon's side effects, and then WOUND
+    WOUND = auto()  # take damage off a unit's Vitae
+    SEIZE = auto()  # a capture succeeds
+    LATCH = auto()  # a Skein attaches
+    PERMUTE = auto()  # a Sequence goes to its next stage
     TIMERS = auto()
-    BLAST = auto()
+    BLAST = auto()  # a Sequence goes off, and SCORCH follows for each unit under it
     SCORCH = auto()
-    SETTLE = auto()
+    SETTLE = auto()  # income, building work and objectives
     END_ROUND = auto()
-    # Only a campaign takes these three.
+    # Hooks: steps that are left to an extension (see `extension`)
     INTERLUDE = auto()
     STRANGER_MOVES = auto()
     STRANGER_ACTS = auto()
 
+    # Questions, as listed in docs/fleet.md
     UPKEEP = auto()
     DEPLOY = auto()
     HIRE = auto()
     APPOINT = auto()
     LODGE = auto()
-    ORDERS = auto()
-    ORDER = auto()
+    ORDERS = auto()  # which unit gets an order?
+    ORDER = auto()  # which order?
     ASSIGN = auto()
     MOVE = auto()
     CLOSE_IN = auto()
-    ACT = auto()
-    DEED = auto()
+    ACT = auto()  # which piece does the unit act on?
+    DEED = auto()  # which unit action does it take on that piece?
     AIM = auto()
     DEFEND = auto()
     SHRUG = auto()
     SCUTTLE = auto()
     REROLL = auto()
     MARK = auto()
-    # Only a campaign asks these three.
-    ESCORT = auto()
-    RUN_STRANGER = auto()
-    RESTART = auto()
 
 
-FIRST_QUESTION, FIRST_CAMPAIGN_QUESTION = Verb.UPKEEP.value, Verb.ESCORT.value
+FIRST_QUESTION = Verb.UPKEEP.value
+QUESTIONS = len(Verb) - FIRST_QUESTION
+
+
+@rule
+def is_question(verb: int) -> bool:
+    return verb >= FIRST_QUESTION
+
+
+@rule
+def is_move_question(verb: int) -> bool:
+    return verb == Verb.MOVE or verb == Verb.CLOSE_IN
+
+
+@rule
+def is_interrupt(verb: int) -> bool:
+    """Whether it asks a unit's owner to react to the harm that is next on the agenda."""
+    return verb == Verb.DEFEND or verb == Verb.SHRUG or verb == Verb.SCUTTLE
+
+
+@rule
+def is_unit_phase(verb: int) -> bool:
+    """Whether it is a phase that goes through the units in turn order."""
+    return verb == Verb.MOVEMENT or verb == Verb.ACTIONS or verb == Verb.TIMERS
 
 
 class Feat(Numbered):
-    """The factions' mechanisms. Each is counted, for results/."""
+    """The factions' mechanisms. A battle counts how often each occurs, for the census in results/."""
 
     STATION_BUILT = auto()
     STATION_LOST = auto()

@@ -12,8 +12,17 @@ from clockwork_rl.envs.fleet.campaign.components import packing
 from clockwork_rl.envs.fleet.campaign.components.kit import DECK_SIZE
 from clockwork_rl.envs.fleet.campaign.components.schema import CardEntry
 from clockwork_rl.envs.fleet.campaign.rules import flow
-from clockwork_rl.envs.fleet.campaign.rules.decks import push_part
-from clockwork_rl.envs.fleet.campaign.vocabulary import MAIN, SIDEBAR, Branch, Conduct, Deck, Milestone, Step
+from clockwork_rl.envs.fleet.campaign.rules.decks import push_interlude_step
+from clockwork_rl.envs.fleet.campaign.vocabulary import (
+    MAIN,
+    SIDEBAR,
+    VERB_NAMES,
+    Branch,
+    Conduct,
+    Deck,
+    Milestone,
+    Step,
+)
 from clockwork_rl.envs.fleet.components import packing as battle_packing
 from clockwork_rl.envs.fleet.components.kit import STANDARD_CARDS
 from clockwork_rl.envs.fleet.components.scenarios import ScenarioEntry
@@ -78,6 +87,8 @@ class Story(Scene):
     Each unit joins its faction's roster, so the later battles raise the same fleets.
     """
 
+    verb_names = VERB_NAMES
+
     def __init__(self, *factions, treasury=0):
         self.factions = [*factions, *("dracovirum", "fjarlaegur")[len(factions) :]]
         kits, states = _empty_campaign(len(self.factions))
@@ -123,7 +134,7 @@ class Story(Scene):
         pile = self.refresh().state.piles[Deck.ENCOUNTERS]
         self._pack_deck_card(self.campaign.decks[Deck.ENCOUNTERS].cards[-1], card(*effects, **fields), brings)
         pile.cards[0], pile.count = DECK_SIZE - 1, 1
-        push_part(self.main, Step.DRAW, seat, NONE, Deck.ENCOUNTERS.value)
+        push_interlude_step(self.main, Step.DRAW, seat, NONE, Deck.ENCOUNTERS.value)
         return self._apply(NONE)
 
     def stranger(self, conduct, at, bound_for=None, seat=0, unit=None, **spawn):

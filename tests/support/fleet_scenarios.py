@@ -16,8 +16,7 @@ from clockwork_rl.envs.fleet.components.cards import UnitEntry
 from clockwork_rl.envs.fleet.components.kit import ARMS, STANDARD_CARDS, SitePlan
 from clockwork_rl.envs.fleet.components.schema import family_of
 from clockwork_rl.envs.fleet.hexes import distance, hex_at, q_of, r_of
-from clockwork_rl.envs.fleet.rules import arena as rules
-from clockwork_rl.envs.fleet.rules import board, layout
+from clockwork_rl.envs.fleet.rules import arena, board, layout
 from clockwork_rl.envs.fleet.rules.agenda import push
 from clockwork_rl.envs.fleet.rules.questions import only_answer
 from clockwork_rl.envs.fleet.rules.scoring import score
@@ -180,6 +179,8 @@ class Scene:
     Units take their turns in the order in which they are added, and those Command units last.
     """
 
+    verb_names = Verb.names()
+
     def __init__(self, *factions, treasury=0, rounds=60, **terms):
         self.factions = [*factions, "dracovirum", "dracovirum"][: max(len(factions), 2)]
         kits, states = _empty_map(len(self.factions))
@@ -262,7 +263,7 @@ class Scene:
     @property
     def asks(self):
         """The question, and the seat that must answer it."""
-        return Verb(top(self.b).verb).label, self.state.to_act
+        return self.verb_names[top(self.b).verb], self.state.to_act
 
     @property
     def round(self):
@@ -303,7 +304,7 @@ class Scene:
     def offers(self, piece):
         return self.name(piece) in self.legal
 
-    def deeds(self, unit, target):
+    def unit_actions(self, unit, target):
         """What the unit could do to a piece with its next action."""
         return self.acting(unit)._after_naming(target)
 
@@ -336,7 +337,7 @@ class Scene:
 
     def until(self, asks, unit=None, seat=None):
         """Pass until this question comes, which may be at once. It must come by the end of the next round."""
-        verb, last = Verb.number(asks), self.refresh().round + 1
+        verb, last = self.verb_names.index(asks), self.refresh().round + 1
         while True:
             task = top(self.b)
             assert not self.state.over, f"The battle ended before {asks} was asked."
@@ -416,8 +417,8 @@ class Scene:
 
     def _apply(self, action):
         if not self.state.over:
-            with mock.patch.object(rules, "only_answer", _only_answer):
-                rules.apply(self.state, self.kit, action)
+            with mock.patch.object(arena, "only_answer", _only_answer):
+                arena.apply(self.state, self.kit, action)
         return self
 
 

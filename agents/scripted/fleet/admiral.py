@@ -7,10 +7,10 @@ from ....envs.fleet.actions import FIRST_PIECE, Act, slot_in
 from ....envs.fleet.components.kit import STAGES, Kit
 from ....envs.fleet.encoding.odds import blow
 from ....envs.fleet.rules.factions import tractatores
-from ....envs.fleet.rules.prefetch import warm_up
+from ....envs.fleet.rules.prefetch import prefetch_battle
 from ....envs.fleet.rules.units import card_of, main_weapon, vitae
 from ....envs.fleet.state import Arena, Battle, Marker, Task
-from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Verb
+from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Verb, is_move_question
 from . import gunnery, helm, staff
 from .appraisal import Pick, Style, consider, health, rounds_left
 
@@ -36,7 +36,7 @@ def choose_defence(b: Battle, kit: Kit, slot: int, attacker: int) -> Act:
 
 @rule
 def choose_simply(b: Battle, kit: Kit, task: Task) -> Act:
-    """The questions that need no weighing. An answer that is not open means `done`."""
+    """Answer a question that needs no weighing. The caller replaces an illegal answer with `done`."""
     verb, unit = task.verb, b.units[task.unit]
     if verb == Verb.DEFEND:
         return choose_defence(b, kit, task.unit, task.target)
@@ -56,16 +56,16 @@ def choose_simply(b: Battle, kit: Kit, task: Task) -> Act:
 
 @rule
 def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) -> int:
-    """`pick` may hold a campaign's own action, which then has to be beaten."""
-    warm_up(b)
+    """Return the answer to the open question. `pick` may already hold an extension's action, for others to beat."""
+    prefetch_battle(b)
     task = top(b)
     verb, slot = task.verb, task.unit
-    if verb == Verb.MOVE or verb == Verb.CLOSE_IN:
+    if is_move_question(verb):
         helm.choose_move(b, kit, style, task, errand, pick)
     elif verb == Verb.ACT:
         gunnery.choose_action(b, kit, style, slot, pick)
     elif verb == Verb.DEED:
-        gunnery.choose_deed(b, kit, style, slot, task.target, pick)
+        gunnery.choose_unit_action(b, kit, style, slot, task.target, pick)
     elif verb == Verb.AIM:
         gunnery.choose_heading(b, kit, task.target, pick)
     elif verb == Verb.MARK:
@@ -79,8 +79,9 @@ def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) 
         staff.choose_assignment(b, kit, style, task.seat, task.amount, pick)
     elif verb == Verb.APPOINT:
         for berth in range(BERTHS):
-            ally = b.units[task.seat * BERTHS + berth]
-            consider(pick, FIRST_PIECE + berth, b.choices.legal[FIRST_PIECE + berth] * (1.0 + (ally.passenger == NONE)))
+            if b.choices.legal[FIRST_PIECE + berth]:
+                has_room = b.units[task.seat * BERTHS + berth].passenger == NONE
+                consider(pick, FIRST_PIECE + berth, 2.0 if has_room else 1.0)
     else:
         pick.action = choose_simply(b, kit, task)
     if b.choices.legal[pick.action]:

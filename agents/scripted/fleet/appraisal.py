@@ -11,6 +11,8 @@ from ....envs.fleet.vocabulary import NONE, Faction
 
 
 class Style(Record):
+    """The admiral's tuned weights."""
+
     guns: float  # a unit's worth for each 100 damage that it deals
     leader: float  # and for being the Command unit
     finish: float  # how much more a blow that is likely to destroy counts
@@ -63,13 +65,14 @@ def health(b: Battle, kit: Kit, slot: int) -> float:
 
 @rule
 def worth(b: Battle, kit: Kit, style: Style, slot: int) -> float:
-    """Of having it on the map. Its guns matter less as the battle runs out."""
+    """Return the value of having the unit on the map. Its guns matter less as the battle runs out."""
     unit, card = b.units[slot], card_of(b, kit, slot)
     weapon, time = main_weapon(kit, unit), min(rounds_left(b) + 1, 4) / 4
     guns = min(firepower(kit, unit, kit.weapons[weapon]), 600) / 100 if weapon != NONE else 0.0
     guns += 1.0 if unit.stage > 0 else 0.0
     leader = style.leader if slot == b.fleets[unit.owner].command and card.prize > 0 else 0.0
-    return card.prize + card.loot / 500 + 2.0 * card.tags.structure + time * (style.guns * guns + leader)
+    structure = 2.0 if card.tags.structure else 0.0
+    return card.prize + card.loot / 500 + structure + time * (style.guns * guns + leader)
 
 
 @rule
@@ -81,7 +84,7 @@ def attack_value(b: Battle, kit: Kit, style: Style, slot: int, target: int, weap
 
 @rule
 def share_taken(b: Battle, kit: Kit, target: int, damage: int) -> float:
-    """Of a target's Vitae, by one blast."""
+    """Return the share of the target's Vitae that one blast takes."""
     unit = b.units[target]
     felt = damage // 2 if card_of(b, kit, target).family == Faction.TRACTATORES else damage
     return min(felt / max(vitae(unit), 1), 1.0) * share_felt(kit, unit)
@@ -89,7 +92,7 @@ def share_taken(b: Battle, kit: Kit, target: int, damage: int) -> float:
 
 @rule
 def spare_omnium(b: Battle, kit: Kit, side: int) -> int:
-    """What is left after the upkeep to come, or a return from banishment."""
+    """Return the Omnium left after setting aside the upkeep to come, or the fee to recall a banished unit."""
     fleet = b.fleets[side]
     if fleet.family == Faction.MEMS:
         shortfall = max(mems.upkeep(b, kit, side) - kit.scenarios[b.scenario].income, 0)

@@ -13,7 +13,7 @@ from ....envs.fleet.rules.movement import FLIGHT, Reach, best_hex, distance_want
 from ....envs.fleet.rules.scoring import can_hold, is_open_objective
 from ....envs.fleet.rules.units import card_of, is_foe, is_ready, listed, main_weapon, rounds_missing, speed_of
 from ....envs.fleet.state import Battle, Task
-from ....envs.fleet.vocabulary import FIRST_SITE, NONE, SIDES, SITES, SLOTS, Landmark, Remleit, Verb
+from ....envs.fleet.vocabulary import FIRST_SITE, NONE, SIDES, SITES, SLOTS, Landmark, Remleit, Verb, is_site
 from .appraisal import Pick, Style, attack_value, consider, rounds_left, worth
 from .gunnery import blast_value, building_value, capture_value
 
@@ -32,13 +32,15 @@ class Lures(Record):
 
 
 class Errand(Record):
-    """One more piece that it is worth standing beside, for a reason that only a campaign has."""
+    """One more piece that it is worth standing beside, for a reason that an extension supplies."""
 
     piece: int
     value: float
 
 
 class Chart(Record):
+    """All that makes a hex good or bad for the unit that is moving."""
+
     targets: Lures
     threats: Lures
     sites: Annotated[list[Lure], SITES]
@@ -82,7 +84,8 @@ def objective_value(b: Battle, kit: Kit, style: Style, slot: int, index: int) ->
         return 0.0
     needed, theirs, allies = kit.scenarios[b.scenario].rounds_to_hold, 0, False
     for rival in range(SIDES):
-        theirs = max(theirs, int(site.progress[rival]) if rival != side else 0)
+        if rival != side:
+            theirs = max(theirs, int(site.progress[rival]))
     for step in STEPS:
         guard = occupant(b, site.hex + step)
         allies = allies or (can_hold(b, kit, guard) and b.units[guard].owner == side)
@@ -117,6 +120,7 @@ def chart_site(b: Battle, kit: Kit, style: Style, slot: int, index: int, lure: L
 
 @rule
 def draw_of(lure: Lure, where: int, moves: int, from_afar: float) -> float:
+    """Return a lure's value at a hex: all of it within reach, and beyond that a share that falls with distance."""
     gap = distance(where, lure.hex) - lure.reach
     return lure.value if gap <= 0 else lure.value * from_afar / (1 + gap / (moves + 1))
 
@@ -124,8 +128,9 @@ def draw_of(lure: Lure, where: int, moves: int, from_afar: float) -> float:
 @rule
 def hex_value(b: Battle, style: Style, chart: Chart, where: int, attacking: bool) -> float:
     attack = site = danger = 0.0
-    for index in range(chart.targets.count if attacking else 0):
-        attack = max(attack, draw_of(chart.targets.each[index], where, chart.moves, style.pursuit))
+    if attacking:
+        for index in range(chart.targets.count):
+            attack = max(attack, draw_of(chart.targets.each[index], where, chart.moves, style.pursuit))
     for index in range(b.site_count):
         site = max(site, draw_of(chart.sites[index], where, chart.moves, style.pull))
     for index in range(chart.threats.count):
@@ -137,7 +142,9 @@ def hex_value(b: Battle, style: Style, chart: Chart, where: int, attacking: bool
 def sequence_value(b: Battle, kit: Kit, style: Style, slot: int, arm: int) -> float:
     card, best = card_of(b, kit, slot), 0.0
     sequence = kit.sequences[card.sequences[arm]]
-    for place in range(b.listed if rounds_left(b) >= 2 + sequence.countdown else 0):
+    if rounds_left(b) < 2 + sequence.countdown:
+        return 0.0
+    for place in range(b.listed):
         foe = listed(b, place)
         if is_foe(b, kit, b.units[slot].owner, foe) and apart(b, slot, foe) <= tractatores.SEQUENCE_REACH[card.hull]:
             best = max(best, blast_value(b, kit, style, b.units[slot].owner, foe, sequence.area, sequence))
@@ -146,13 +153,14 @@ def sequence_value(b: Battle, kit: Kit, style: Style, slot: int, arm: int) -> fl
 
 @rule
 def should_run_home(b: Battle, slot: int, moves: int) -> bool:
-    """A Daedalust that cannot reach a foundry in time, or would not finish its shell."""
-    unit = b.units[slot]
-    hopeful = unit.at_foundry != 0
-    for index in range(b.site_count if rounds_left(b) > mems.ROUNDS_TO_BUILD + 1 else 0):
-        near = apart(b, slot, FIRST_SITE + index) <= 2 * max(moves, 3)
-        hopeful = hopeful or (b.sites[index].kind == Landmark.FOUNDRY and near)
-    return unit.card == DAEDALUST and not hopeful
+    """Whether it is a Daedalust that cannot reach a foundry in time, or would not finish its shell."""
+    if b.units[slot].card != DAEDALUST or b.units[slot].at_foundry:
+        return False
+    if rounds_left(b) > mems.ROUNDS_TO_BUILD + 1:
+        for index in range(b.site_count):
+            if b.sites[index].kind == Landmark.FOUNDRY and apart(b, slot, FIRST_SITE + index) <= 2 * max(moves, 3):
+                return False
+    return True
 
 
 @rule
@@ -186,16 +194,17 @@ def choose_move(b: Battle, kit: Kit, style: Style, task: Task, errand: Errand, p
     grappler = card_of(b, kit, slot).tags.capture != 0 or gnatus.is_loose_skein(b, kit, slot)
     for row in range(SLOTS):
         piece = slot_in(row, unit.owner, b.seats)
-        of_interest = piece >= FIRST_SITE or piece == sought or is_foe(b, kit, unit.owner, piece)
+        of_interest = is_site(piece) or piece == sought or is_foe(b, kit, unit.owner, piece)
         if not legal[FIRST_PIECE + row] or not of_interest:
             continue
         wanted = 1 if verb == Verb.CLOSE_IN else distance_wanted(b, kit, slot, piece)
-        for closing in range(2 if wanted > 1 and (grappler or piece in (foe, sought)) else 1):
-            where = best_hex(b, kit, slot, reach, b.units[piece].hex, 1 if closing else wanted)
-            action = Act.CLOSE_IN.value if closing else FIRST_PIECE + row_of(piece, unit.owner, b.seats)
-            consider(
-                pick, action, hex_value(b, style, chart, where, True) - 1e-4 * apart(b, slot, piece) - 5e-3 * closing
-            )
+        tie_break = 1e-4 * apart(b, slot, piece)
+        where = best_hex(b, kit, slot, reach, b.units[piece].hex, wanted)
+        action = FIRST_PIECE + row_of(piece, unit.owner, b.seats)
+        consider(pick, action, hex_value(b, style, chart, where, True) - tie_break)
+        if wanted > 1 and (grappler or piece in (foe, sought)):
+            where = best_hex(b, kit, slot, reach, b.units[piece].hex, 1)
+            consider(pick, Act.CLOSE_IN.value, hex_value(b, style, chart, where, True) - tie_break - 5e-3)
     if legal[Act.WITHDRAW]:
         where = best_hex(b, kit, slot, reach, b.units[foe].hex, FLIGHT)
         consider(pick, Act.WITHDRAW.value, hex_value(b, style, chart, where, True) - 5e-3)

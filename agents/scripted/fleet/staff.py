@@ -9,7 +9,7 @@ from ....envs.fleet.rules.movement import nearest_foe
 from ....envs.fleet.rules.orders import may_be_mustered, offer_order
 from ....envs.fleet.rules.units import rounds_missing
 from ....envs.fleet.state import Battle, Choices, Mercenary
-from ....envs.fleet.vocabulary import BERTHS, FIRST_SITE, NONE, SLOTS, Faction, Service
+from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Faction, Service, berths_of, is_site
 from .appraisal import Pick, Style, consider, health, rounds_left, spare_omnium, worth
 
 FAILING = 0.3  # the health at which a host's mercenaries are taken off
@@ -28,7 +28,8 @@ def order_value(b: Battle, kit: Kit, style: Style, slot: int, order: int) -> flo
     if order == Act.UPGRADE or order == Act.UPGRADE_BY_SACRIFICE:
         foe, rich = nearest_foe(b, kit, slot), b.fleets[unit.owner].omnium >= 1000 * style.savings
         quiet = rounds_left(b) > 6 and (foe == NONE or apart(b, slot, foe) > 5)
-        return 0.1 * (quiet and (rich if order == Act.UPGRADE else not rich and rounds_left(b) > 12))
+        worthwhile = rich if order == Act.UPGRADE else not rich and rounds_left(b) > 12
+        return 0.1 if quiet and worthwhile else 0.0
     if order == Act.RECALL:
         return 1.0 + kit.cards[unit.card].prize if rounds_left(b) > 0 else 0.0
     return 0.15 if order == Act.SALVAGE else 1.0
@@ -56,10 +57,12 @@ def choose_orders(b: Battle, kit: Kit, style: Style, side: int, pick: Pick) -> N
             offer_order(b, kit, side * BERTHS + berth, orders)
             weigh_orders(b, kit, style, side * BERTHS + berth, orders, best)
             consider(pick, FIRST_PIECE + berth, best.value)
-    for index in range(b.fleets[side].mercenary_count if b.choices.legal[Act.MUSTER] else 0):
+    if not b.choices.legal[Act.MUSTER]:
+        return
+    for index in range(b.fleets[side].mercenary_count):
         mercenary = mercenaries.member(b, side, index)
         movable = mercenary.service == Service.CAPTIVE or mercenary.host != NONE
-        for slot in range(side * BERTHS, (side + 1) * BERTHS if not movable else 0):
+        for slot in berths_of(side):
             movable = movable or (health(b, kit, slot) > FAILING and mercenaries.has_room(b, kit, slot, mercenary.card))
         if movable and may_be_mustered(b, side, index) and is_misplaced(b, kit, mercenary):
             consider(pick, Act.MUSTER.value, 10.0)
@@ -73,7 +76,7 @@ def choose_assignment(b: Battle, kit: Kit, style: Style, side: int, index: int, 
     for row in range(SLOTS):
         if legal[FIRST_PIECE + row]:
             piece = slot_in(row, side, b.seats)
-            value = 50.0 if piece >= FIRST_SITE else worth(b, kit, style, piece) * (health(b, kit, piece) - FAILING)
+            value = 50.0 if is_site(piece) else worth(b, kit, style, piece) * (health(b, kit, piece) - FAILING)
             consider(pick, FIRST_PIECE + row, value)
     for action, value in ((Act.RANSOM, 40.0), (Act.TO_RAGOUT_GRAS, 1e-3), (Act.DESTROY_CAPTIVE, 1e-4)):
         if legal[action]:
@@ -82,7 +85,7 @@ def choose_assignment(b: Battle, kit: Kit, style: Style, side: int, index: int, 
 
 @rule
 def should_wait(b: Battle, kit: Kit, side: int) -> bool:
-    """With no income, MEMS upkeep runs dry while the Syndicate stays away, and no objective falls that soon."""
+    """Whether to hold the Syndicate back: without income a MEMS rival runs out of upkeep, and no objective is near."""
     scenario, hungry = kit.scenarios[b.scenario], False
     for rival in range(b.seats):
         hungry = hungry or (rival != side and b.fleets[rival].family == Faction.MEMS)

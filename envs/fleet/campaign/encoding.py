@@ -8,15 +8,16 @@ from ..encoding import observation
 from ..encoding.encoder import observe_battle, subject_of, within
 from ..encoding.figures import prospects
 from ..encoding.observation import MANY, PERCENT, SOME
+from ..extension import FIRST_EXTRA_ACTION, FIRST_EXTRA_QUESTION, is_extra_question
 from ..hexes import distance
 from ..rules.scoring import score
 from ..rules.units import fielded, piece_at, piece_count
-from ..vocabulary import BERTHS, FIRST_CAMPAIGN_QUESTION, FIRST_SITE, FIRST_STRANGER, HULLS, MAX_PLAYERS, Verb
+from ..vocabulary import BERTHS, FIRST_SITE, HULLS, MAX_PLAYERS, is_site, is_stranger_slot
 from .components.kit import CampaignKit
 from .rules.sidebar import can_board, is_boardable
 from .rules.strangers import is_derelict, stranger
 from .state import Campaign
-from .vocabulary import CHAPTERS, FIRST_CAMPAIGN_ACT, MAIN, Branch, CampaignAct, Conduct
+from .vocabulary import CHAPTERS, MAIN, Branch, CampaignAct, CampaignVerb, Conduct
 
 CAMPAIGN_ACTS = len(CampaignAct)
 
@@ -31,7 +32,7 @@ class Piece(observation.Piece):
 
 class Observation(observation.Observation):
     pieces: Annotated[list[Piece], STRANGER_ROW + BERTHS]  # pyright: ignore[reportIncompatibleVariableOverride]
-    campaign_question: Annotated[list[bool], len(Verb) - FIRST_CAMPAIGN_QUESTION, "Escort, run a stranger, or restart"]
+    campaign_question: Annotated[list[bool], len(CampaignVerb), "Escort, run a stranger, or restart"]
     open_campaign_actions: Annotated[list[bool], CAMPAIGN_ACTS, "Those of the last four actions that are open"]
     chapter: Annotated[list[bool], CHAPTERS, "Which of the four battles this is"]
     in_sidebar: Annotated[bool, "The pieces are those of a sidebar"]
@@ -54,6 +55,7 @@ class Figures(Features):
 
 @rule
 def total_of(s: Campaign, seat: int) -> int:
+    """Return the seat's Percentage over the campaign, counting the battle in progress."""
     return s.legacies[seat].total + (0 if s.scored else score(s.battles[MAIN].fleets[seat]))
 
 
@@ -61,7 +63,8 @@ def total_of(s: Campaign, seat: int) -> int:
 def lead_of(s: Campaign, seat: int) -> int:
     best = 0
     for rival in range(s.seats):
-        best = max(best, total_of(s, rival) if rival != seat and (is_in(s, rival) or s.over) else 0)
+        if rival != seat and (is_in(s, rival) or s.over):
+            best = max(best, total_of(s, rival))
     return total_of(s, seat) - best
 
 
@@ -73,11 +76,11 @@ def see_living_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) 
         slot = piece_at(b, place)
         row = seen.pieces[row_of(slot, seat, s.seats)]
         row.boardable = boards and is_boardable(b, kit.battle, b.units[subject].owner, slot)
-        if slot >= FIRST_SITE:
+        if is_site(slot):
             row.unexplored = not b.sites[slot - FIRST_SITE].explored
-            if FIRST_STRANGER <= subject < FIRST_SITE and stranger(s, subject).conduct == Conduct.ESCORT:
+            if is_stranger_slot(subject) and stranger(s, subject).conduct == Conduct.ESCORT:
                 row.goal = distance(stranger(s, subject).goal, b.units[slot].hex) == 0
-        elif slot >= FIRST_STRANGER and (fielded(b, slot) or is_derelict(s, b, slot)):
+        elif is_stranger_slot(slot) and (fielded(b, slot) or is_derelict(s, b, slot)):
             row.conduct[stranger(s, slot).conduct], row.countdown = True, within(stranger(s, slot).countdown, 0, 10)
 
 
@@ -87,10 +90,11 @@ def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None
     observe_battle(b, kit.battle, seat, seen)
     if s.depth == MAIN:
         see_living_map(s, kit, seat, seen)
-    if not b.over and top(b).verb >= FIRST_CAMPAIGN_QUESTION:
-        seen.campaign_question[top(b).verb - FIRST_CAMPAIGN_QUESTION] = True
-    for act in range(0 if b.over else CAMPAIGN_ACTS):
-        seen.open_campaign_actions[act] = b.choices.legal[FIRST_CAMPAIGN_ACT + act]
+    if not b.over:
+        if is_extra_question(top(b).verb):
+            seen.campaign_question[top(b).verb - FIRST_EXTRA_QUESTION] = True
+        for act in range(CAMPAIGN_ACTS):
+            seen.open_campaign_actions[act] = b.choices.legal[FIRST_EXTRA_ACTION + act]
     for offset in range(s.seats):
         seen.totals[offset] = min(total_of(s, (seat + offset) % s.seats), 100)
     for hull in range(HULLS):
@@ -103,6 +107,7 @@ def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None
 
 @rule
 def outlook(s: Campaign, kit: CampaignKit, seat: int) -> float:
+    """Return the seat's total, with its `prospects` in the battle in progress."""
     return s.legacies[seat].total + (0.0 if s.scored else prospects(s.battles[MAIN], kit.battle, seat))
 
 

@@ -23,6 +23,8 @@ class Stranger(Record):
 
 
 class Legacy(Record):
+    """What one seat carries from battle to battle."""
+
     total: int  # the Percentage from battles that are over
     latest: int
     story_losses: int
@@ -41,6 +43,8 @@ class DrawPile(Record):
 
 
 class Boarding(Record):
+    """Who is fighting the sidebar, and over what."""
+
     attacker: int  # a side
     defender: int
     unit: int  # a slot of the main battle; NONE in a VIP's trial
@@ -48,6 +52,8 @@ class Boarding(Record):
 
 
 class Drawn(Record):
+    """The card that was drawn last."""
+
     deck: int
     card: int
     seat: int
@@ -59,10 +65,10 @@ class Campaign(State):
     depth: int  # MAIN or SIDEBAR
     chapter: int
     scored: bool  # the main battle is over, and in the totals
-    restarted: bool
-    replay: bool
-    runner: int  # R49
-    drawer: int  # G33
+    restarted: bool  # the campaign's one restart is spent
+    replay: bool  # the next battle is that restart
+    runner: int  # the seat that last chose a stranger's target (R49)
+    drawer: int  # the seat that last drew an Event (G33)
     legacies: Annotated[list[Legacy], MAX_PLAYERS]
     strangers: Annotated[list[Stranger], BERTHS]
     has_boarded: Annotated[list[bool], SLOTS]
@@ -76,4 +82,5 @@ class Campaign(State):
 
 @rule
 def reach(s: Campaign, milestone: Milestone, times: int) -> None:
+    """Count a milestone, for the census in results/."""
     s.milestones[milestone] += times

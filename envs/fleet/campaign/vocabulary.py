@@ -1,11 +1,13 @@
-"""The campaign's own terms, and the actions that it adds to the Arena's."""
+"""The campaign's own terms, and the questions and actions that it adds to the Arena's."""
 
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
-from ...core import action_enum
+from ...core import action_enum, rule
 from ..actions import ACTION_NAMES as ARENA_ACTION_NAMES
-from ..vocabulary import BERTHS, Numbered
+from ..actions import STRANGER_NAMES
+from ..extension import FIRST_EXTRA_ACTION, FIRST_EXTRA_QUESTION
+from ..vocabulary import Numbered, Verb
 
 CHAPTERS = 4
 MAIN, SIDEBAR = range(2)
@@ -28,6 +30,8 @@ class When(Numbered):
 
 
 class Do(Numbered):
+    """What an effect of a card does."""
+
     OMNIUM = auto()
     PERCENT = auto()
     RAISE_CAP = auto()
@@ -47,13 +51,20 @@ class Do(Numbered):
     PASSING_BODY = auto()
 
 
+@rule
+def changes_the_map(do: int) -> bool:
+    return do >= Do.HAZARD
+
+
 class Conduct(Numbered):
-    NEUTRAL = auto()  # R48
-    RAIDER = auto()  # R50
-    ROAMER = auto()  # R51
-    ESCORT = auto()  # R52
-    DERELICT = auto()  # R53
-    FREE = auto()  # R61
+    """How a stranger behaves."""
+
+    NEUTRAL = auto()  # crosses the map and harms nobody (R48)
+    RAIDER = auto()  # heads for a goal, and attacks on the way (R50)
+    ROAMER = auto()  # hunts within one quadrant (R51)
+    ESCORT = auto()  # pays the fleet that brings it to its goal (R52)
+    DERELICT = auto()  # a wreck that may be reactivated (R53)
+    FREE = auto()  # crosses the map, and attacks on the way (R61)
     ALLIED = auto()
 
 
@@ -100,17 +111,26 @@ class Milestone(Numbered):
     RESTARTED = auto()
 
 
-STRANGER_NAMES = tuple(f"stranger-{number}" for number in range(1, BERTHS + 1))
+class CampaignVerb(IntEnum):
+    """The questions that only a campaign asks."""
+
+    ESCORT = FIRST_EXTRA_QUESTION
+    RUN_STRANGER = ESCORT + 1
+    RESTART = ESCORT + 2
+
+
+VERB_NAMES = (*Verb.names(), *(verb.name.lower().replace("_", "-") for verb in CampaignVerb))
 
 
 class CampaignAct(IntEnum):
-    BOARD = len(ARENA_ACTION_NAMES) + BERTHS
+    """The actions that only a campaign has."""
+
+    BOARD = FIRST_EXTRA_ACTION
     REACTIVATE = BOARD + 1
     ACCEPT_ESCORT = BOARD + 2
     RESTART = BOARD + 3
 
 
-FIRST_CAMPAIGN_ACT = CampaignAct.BOARD.value
 ACTION_NAMES = (*ARENA_ACTION_NAMES, *STRANGER_NAMES, *(act.name for act in CampaignAct))
 
 if TYPE_CHECKING:

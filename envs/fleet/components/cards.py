@@ -16,7 +16,7 @@ MOST_DICE = 99
 
 
 def read_dice(expression: str) -> tuple[int, int, int]:
-    """R1, R5: `3d8+20` is (3, 8, 20)."""
+    """Read a dice expression (R1, R5) as count, sides and bonus: `3d8+20` is (3, 8, 20)."""
     parts = re.fullmatch(r"([0-9]{1,2})d([0-9]{1,3})([+-][0-9]{1,4})?", expression.replace(" ", "").lower())
     if not parts or int(parts[1]) == 0:
         raise InputError(f"{expression!r:.40} is not a dice expression. Write 1 to {MOST_DICE} dice as 3d8 or 3d8+20.")
@@ -145,5 +145,5 @@ class UnitEntry(Entry):
 
     @property
     def is_vip(self) -> bool:
-        """It starts aboard, or in the deployment area."""
+        """Whether it starts aboard or in reserve, and not on the map."""
         return "command" not in self.tags and ("maven" in self.tags or "vip" in self.tags)

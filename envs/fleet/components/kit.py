@@ -5,6 +5,7 @@ from typing import Annotated
 from ...core import Record
 from ..vocabulary import BERTHS, DAMAGE_TYPES, FACTIONS, MAX_PLAYERS, SITES, STATS
 
+# More cards and scenarios than the Arena's file may hold, so that an extension can add its own.
 CARDS, SEQUENCES, SCENARIOS = 104, 2 * BERTHS, 12
 ARMS = 2  # weapons, and Sequences, on one card
 STAGES, TABLE_ROWS = 3, 5
@@ -70,7 +71,9 @@ class Row(Record):
     dc: int
 
 
-class Table(Record):
+class RollTable(Record):
+    """The outcomes of one stage of a Sequence."""
+
     count: int
     rows: Annotated[list[Row], TABLE_ROWS]
 
@@ -82,7 +85,7 @@ class Sequence(Record):
     countdown: int
     save: int
     dc: int
-    tables: Annotated[list[Table], STAGES]
+    tables: Annotated[list[RollTable], STAGES]
 
 
 class Boon(Record):

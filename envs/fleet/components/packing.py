@@ -1,4 +1,4 @@
-"""From the components and options to the kit."""
+"""Packing the components and options into the kit."""
 
 from ...core import InputError
 from ..hexes import hex_at
@@ -32,9 +32,9 @@ def _pack_sequence(sequence: Sequence, entry: SequenceEntry) -> None:
     copy_fields(sequence, entry, "pips area countdown dc")
     _pack_dice(sequence.dice, entry.damage)
     sequence.save = Stat.number(entry.save)
-    for table, rows in zip(sequence.tables, entry.tables, strict=True):
-        table.count = len(rows)
-        for row, given in zip(table.rows, rows, strict=False):
+    for roll_table, rows in zip(sequence.tables, entry.tables, strict=True):
+        roll_table.count = len(rows)
+        for row, given in zip(roll_table.rows, rows, strict=False):
             copy_fields(row, given, "lowest damage area countdown dc")
 
 

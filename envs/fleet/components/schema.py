@@ -33,7 +33,7 @@ def _faction_list(given: Any) -> str:
 
 
 class BattleOptions(Options):
-    """What the Arena and the campaign share."""
+    """The options of any game that is made of Fleet battles."""
 
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
     factions: Annotated[str, BeforeValidator(_faction_list)] = Field(default="random", examples=FIRST_SEAT_CHOICES)

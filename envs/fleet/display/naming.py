@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from ...core import View
 from ...render import capitalised
-from ..actions import PIECE_NAMES, row_of, slot_in
+from ..actions import PIECE_NAMES, STRANGER_NAMES, row_of, slot_in
 from ..hexes import length, q_of, r_of
 from ..vocabulary import BERTHS, NONE
 
 SIDE_LETTERS = "ABCDXS"  # the four seats, the strangers, and the sites
-ROW_NAMES = (*PIECE_NAMES, *(f"stranger-{berth}" for berth in range(1, BERTHS + 1)))
+ROW_NAMES = (*PIECE_NAMES, *STRANGER_NAMES)
 AXIAL_STEPS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))  # in the order of `hexes.DIRECTION_NAMES`
 SPELLINGS = {"mems": "MEMS", "infiniums-horizon": "Infinium's Horizon", "will-o-wisp": "Will-o'-Wisp"}
 
@@ -17,7 +17,7 @@ Hex = tuple[int, int]
 
 
 def piece_id(slot: int) -> str:
-    """The same for every seat. What is built at a site shares the site's."""
+    """Return a piece's id, such as A1, which is the same for every seat. A structure has its site's id."""
     return f"{SIDE_LETTERS[slot // BERTHS]}{slot % BERTHS + 1}"
 
 
@@ -61,7 +61,7 @@ def is_marked(view: View, where: Sequence[int]) -> bool:
 
 
 def piece_in(view: View, piece: str) -> View:
-    """A unit or, if nothing is built there, a site."""
+    """Return the view's entry for an id: a unit, or else a site with nothing built on it."""
     return next(entry for entry in (*view["units"], *view["sites"]) if entry["id"] == piece)
 
 

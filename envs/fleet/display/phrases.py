@@ -63,7 +63,7 @@ def headline(view: View) -> str:
         return "A draw" if len(winners) == len(view["fleets"]) else won_by(view)
     if question is None:
         return "The battle is over" if view["over"] else "The battle is paused"
-    unknown = f"decides: {question['asks'].replace('-', ' ')}" + " ({unit})" * bool(question["unit"])
+    unknown = f"decides: {question['asks'].replace('-', ' ')}" + (" ({unit})" if question["unit"] else "")
     prompt = PROMPTS.get(question["asks"], unknown).format(
         unit=question["unit"] and label(view, question["unit"]),
         other=question["other"] and label(view, question["other"]),
@@ -84,7 +84,7 @@ def harm(view: View) -> str:
     if pending["by"]:
         return f"{source}'s {title(pending['by'])}"
     if pending["kind"] == "damage":
-        return f"{pending['damage']} damage" + f" from {source}" * bool(source)
+        return f"{pending['damage']} damage" + (f" from {source}" if source else "")
     return f"{pending['kind']} by {source}"
 
 
@@ -112,11 +112,11 @@ def mercenaries(members: list[View]) -> str:
         return f"on {mercenary['host']}" if mercenary["host"] else "in the Ragout Gras"
 
     alike = Counter(f"{title(mercenary['card'])} {whereabouts(mercenary)}" for mercenary in members)
-    return ", ".join(f"{count} x " * (count > 1) + words for words, count in alike.items())
+    return ", ".join(f"{count} x {words}" if count > 1 else words for words, count in alike.items())
 
 
 def unit_notes(view: View, unit: View) -> list[str]:
-    """Where it is, if not on the map, and what is unusual about it; the most pressing first."""
+    """Return where the unit is, if not on the map, and what is unusual about it, the most pressing first."""
     timer, sequence, notes = unit["timer"], unit["sequence"], []
     if unit["status"] == "aboard":
         notes += [f"aboard {host['id']}" for host in view["units"] if host["passenger"] == unit["id"]] or ["aboard"]
@@ -144,11 +144,12 @@ def unit_notes(view: View, unit: View) -> list[str]:
 
 
 def damage(weapon: View) -> str:
-    return f"{weapon['attacks']} x " * (weapon["attacks"] > 1) + f"{weapon['damage']} {title(weapon['type'])}"
+    hit = f"{weapon['damage']} {title(weapon['type'])}"
+    return f"{weapon['attacks']} x {hit}" if weapon["attacks"] > 1 else hit
 
 
 def readiness(weapon: View) -> str:
-    """Empty for one that is ready and needs no ammunition."""
+    """Return a weapon's ammunition or that it is not ready, or nothing if it is ready and needs no ammunition."""
     if weapon["ammunition"] is not None and (weapon["ready"] or not weapon["ammunition"]):
         return f"ammo {weapon['ammunition']}"
     return "" if weapon["ready"] else "not ready"
@@ -165,8 +166,12 @@ def fuse(marker: View) -> str:
 
 def site_notes(view: View, site: View) -> list[str]:
     notes = [site["aspect"]] if site["aspect"] else []
-    notes += [counted(site["extent"], "hex")] * (site["kind"] == "rhexis") + ["suits a Nursery"] * site["suitable"]
-    notes += [f"{site['value']}%"] * (site["value"] > 0)
+    if site["kind"] == "rhexis":
+        notes.append(counted(site["extent"], "hex"))
+    if site["suitable"]:
+        notes.append("suits a Nursery")
+    if site["value"] > 0:
+        notes.append(f"{site['value']}%")
     if site["settled_by"] is not None:
         notes.append(f"won by {SIDE_LETTERS[site['settled_by']]}")
     else:
@@ -178,6 +183,6 @@ def site_notes(view: View, site: View) -> list[str]:
 
 
 def sides_shown(view: View) -> list[int]:
-    """A seat with no part in a sidebar is left out, and so are strangers when there are none."""
+    """Return the sides that fight in this battle or have units in it."""
     owners = {unit["owner"] for unit in view["units"]}
     return sorted(owners | {side for side, fleet in enumerate(view["fleets"]) if fleet["contends"]})

@@ -17,7 +17,7 @@ def text(view: View, _variant: Variant) -> str:
 
 
 def battle_text(view: View, captions: Sequence[str] = (), headline: str | None = None) -> str:
-    """`captions` go above the map. `headline` replaces the line that says what is asked."""
+    """Return the battle as text, with `captions` above the map, and any `headline` in place of the question."""
     lines = [phrases.progress(view), *captions, "", *_map(view), KEY, "", *_features(view)]
     for side in phrases.sides_shown(view):
         lines += ["", *_fleet(view, side)]
@@ -32,7 +32,7 @@ def _folded(line: str) -> list[str]:
 
 
 def _cells(view: View) -> dict[Hex, str]:
-    """What is written later covers what lies under it."""
+    """Return the symbol for each hex. A later layer covers an earlier one."""
     chart, acting = view["map"], view["question"] and view["question"]["unit"]
     cells = {where: "**" if is_marked(view, where) else "." for where in hexes_of(view)}
     homes = [fleet["home"] for fleet in view["fleets"] if fleet["contends"]]
@@ -40,7 +40,7 @@ def _cells(view: View) -> dict[Hex, str]:
     cells |= {(q, r): "~*" if is_marked(view, (q, r)) else "~~" for q, r in chart["hazards"]}
     cells |= {tuple(wreck["hex"]): "##" for wreck in chart["wrecks"]}
     pieces = [*view["sites"], *(unit for unit in view["units"] if unit["status"] == "fielded")]
-    cells |= {tuple(piece["hex"]): piece["id"] + "*" * is_marked(view, piece["hex"]) for piece in pieces}
+    cells |= {tuple(piece["hex"]): piece["id"] + ("*" if is_marked(view, piece["hex"]) else "") for piece in pieces}
     return cells | {tuple(piece["hex"]): f"[{acting}]" for piece in pieces if piece["id"] == acting}
 
 

@@ -26,29 +26,32 @@ def weapon_words(unit: View, action: str) -> str:
 
 def _odds(target: View, percent: int) -> str:
     felt = target["hits_felt_percent"]
-    return f"{percent}% to hit" + f", {felt}% of hits felt" * (felt < 100)
+    return f"{percent}% to hit, {felt}% of hits felt" if felt < 100 else f"{percent}% to hit"
 
 
 def act_on(view: View, components: Components, piece: str) -> str:
-    """Naming a piece in the action phase. A deed that is the only one follows at once."""
-    deeds, name = view["question"]["deeds"][piece], label(view, piece)
-    unit, shots = piece_in(view, view["question"]["unit"]), [deed for deed in deeds if deed.startswith("fire")]
+    """Describe naming a piece in the action phase. If only one unit action is possible, describe that."""
+    unit_actions, name = view["question"]["deeds"][piece], label(view, piece)
+    unit, shots = (
+        piece_in(view, view["question"]["unit"]),
+        [action for action in unit_actions if action.startswith("fire")],
+    )
     if not shots:
-        return " or ".join(deed_words(view, components, piece, deed) for deed in deeds)
-    odds = _odds(piece_in(view, piece), deeds[shots[0]])
-    if len(deeds) == 1:
+        return " or ".join(unit_action_words(view, components, piece, action) for action in unit_actions)
+    odds = _odds(piece_in(view, piece), unit_actions[shots[0]])
+    if len(unit_actions) == 1:
         return f"Attack {name} with {weapon_words(unit, shots[0])} ({odds})"
     others = {"capture": "capture it", "attach": "attach to it"}
-    instead = (f" or {words} ({deeds[deed]}%)" for deed, words in others.items() if deed in deeds)
+    instead = (f" or {words} ({unit_actions[action]}%)" for action, words in others.items() if action in unit_actions)
     return f"Attack {name} ({odds}){''.join(instead)}"
 
 
-def deed_words(view: View, components: Components, piece: str, deed: str) -> str:
+def unit_action_words(view: View, components: Components, piece: str, action: str) -> str:
     house, target, name = components.rules, piece_in(view, piece), label(view, piece)
-    percent, pips = view["question"]["deeds"][piece][deed], counted(house.repair_pips, "Pip")
-    match deed:
+    percent, pips = view["question"]["deeds"][piece][action], counted(house.repair_pips, "Pip")
+    match action:
         case "fire-1" | "fire-2" | "fire-borrowed":
-            return f"Fire {weapon_words(piece_in(view, view['question']['unit']), deed)} ({_odds(target, percent)})"
+            return f"Fire {weapon_words(piece_in(view, view['question']['unit']), action)} ({_odds(target, percent)})"
         case "capture":
             return f"Try to capture {name} ({percent}%)"
         case "attach":
@@ -64,11 +67,11 @@ def deed_words(view: View, components: Components, piece: str, deed: str) -> str
             return f"Build a station at {piece}: {dracovirum.STATION_ROUNDS} rounds, {dracovirum.STATION_PRICE} Omnium"
         case "assist":
             return f"Double this round's work on the Nursery at {piece}, and its cost"
-    return f"{title(deed)} {name}"
+    return f"{title(action)} {name}"
 
 
 def order_for(view: View, components: Components, piece: str) -> str:
-    """Naming a unit in the fleet phase. An order that is the only one follows at once."""
+    """Describe naming a unit in the fleet phase. If only one order is possible, describe that."""
     orders = list(view["question"]["deeds"][piece])
     if len(orders) == 1:
         return order_words(view, components, piece, orders[0])

@@ -7,7 +7,7 @@ from ..rules.factions import funds, mems, mercenaries, tractatores
 from ..rules.perks import BURN_DICE, RHEXIS_DAMAGE, SHELL_VITAE
 from .naming import AXIAL_STEPS, hexes_apart, is_marked, label, piece_chosen, piece_in, title
 from .phrases import counted, fuse, harm, mercenary_in_question
-from .unit_wording import act_on, card_named, deed_words, order_for, order_words, salvage_words
+from .unit_wording import act_on, card_named, order_for, order_words, salvage_words, unit_action_words
 
 FIXED = {
     "impenetrable-shell": f"Impenetrable Shell: +{SHELL_VITAE} HP, and +{SHELL_VITAE} Armor this round",
@@ -41,7 +41,7 @@ def describe(view: View, variant: Variant, action: str) -> str:
 
 
 def describe_in_battle(view: View, components: Components, action: str) -> str:
-    """`view` may be any seat's. An action or a question that is not the Arena's gets plain words."""
+    """Say what `action` would do, from any seat's view. An extension's action or question gets plain words."""
     question = view["question"]
     asks = question["asks"]
     if piece := piece_chosen(view, action):
@@ -54,14 +54,14 @@ def describe_in_battle(view: View, components: Components, action: str) -> str:
         die = action.rpartition("-")[2]
         return f"Interposing Rhexis: no DR, +{RHEXIS_DAMAGE} damage, then {BURN_DICE}{die} a round for 1{die} rounds"
     if asks == "deed":
-        return deed_words(view, components, question["other"], action)
+        return unit_action_words(view, components, question["other"], action)
     if asks == "order":
         return order_words(view, components, question["unit"], action)
     if asks == "assign":
         return _assignment(view, components, action)
     if action == "done" and asks in PASSES:
         return PASSES[asks].format(**question)
-    words = _choice(view, action) or (question["unit"] and _own_deed(view, components, action))
+    words = _choice(view, action) or (question["unit"] and _without_a_target(view, components, action))
     return words or action.replace("-", " ").capitalize()
 
 
@@ -69,7 +69,7 @@ def _piece(view: View, components: Components, piece: str) -> str:
     question, name, target = view["question"], label(view, piece), piece_in(view, piece)
     match question["asks"]:
         case "move":
-            near, wreck = question["approach"][piece], "the wreck of " * (target.get("status") == "wrecked")
+            near, wreck = question["approach"][piece], "the wreck of " if target.get("status") == "wrecked" else ""
             return f"Move {question['unit']} {'next to' if near == 1 else f'to within {near} of'} {wreck}{name}"
         case "close-in":
             return f"Move {question['unit']} next to {name}"
@@ -98,14 +98,15 @@ def _piece(view: View, components: Components, piece: str) -> str:
 
 
 def _choice(view: View, action: str) -> str | None:
-    """The answers to upkeep, interrupts and rerolls."""
+    """Describe an answer to upkeep, an interrupt or a reroll. Return None for any other question."""
     question = view["question"]
     match question["asks"], action:
         case "upkeep", _:
             upkeep = view["fleets"][view["to_act"]]["upkeep"]
             missed = f"Miss upkeep: {-upkeep['unpaid'] - 1} to every stat"
-            withdraws = upkeep["unpaid"] + 1 == mems.WITHDRAW_AFTER
-            return f"Pay {upkeep['due']} upkeep" if action != "done" else missed + ", and withdraw" * withdraws
+            if upkeep["unpaid"] + 1 == mems.WITHDRAW_AFTER:
+                missed += ", and withdraw"
+            return f"Pay {upkeep['due']} upkeep" if action != "done" else missed
         case "defend" | "shrug", "done":
             return f"Accept {harm(view)} against {question['unit']}"
         case "defend" | "shrug", _:
@@ -117,7 +118,7 @@ def _choice(view: View, action: str) -> str | None:
     return None
 
 
-def _own_deed(view: View, components: Components, action: str) -> str | None:
+def _without_a_target(view: View, components: Components, action: str) -> str | None:
     """What the unit in question does without naming a piece."""
     unit = piece_in(view, view["question"]["unit"])
     name, card, fleet = unit["id"], card_named(components, unit["card"]), view["fleets"][view["to_act"]]
@@ -151,7 +152,8 @@ def _own_deed(view: View, components: Components, action: str) -> str | None:
             return f"Stop {name} drifting"
         case ["break", "free"]:
             skeins = [other["id"] for other in view["units"] if other["attached_to"] == name]
-            return f"Try to break {name} free of {' and '.join(skeins)}, with a MIG check" + " each" * (len(skeins) > 1)
+            each = " each" if len(skeins) > 1 else ""
+            return f"Try to break {name} free of {' and '.join(skeins)}, with a MIG check{each}"
     return None
 
 
@@ -166,7 +168,11 @@ def _step(view: View, unit: View, direction: str) -> str:
         return f"Throw {question['other']} {direction}"
     east, south = AXIAL_STEPS[DIRECTION_NAMES.index(direction)]
     where = [unit["hex"][0] + east, unit["hex"][1] + south]
-    peril = " into a hazard" if where in view["map"]["hazards"] else " into a Sequence" * is_marked(view, where)
+    peril = ""
+    if where in view["map"]["hazards"]:
+        peril = " into a hazard"
+    elif is_marked(view, where):
+        peril = " into a Sequence"
     left = f" ({question['moves_left'] - 1} left)" if question["moves_left"] else ""
     return f"Step {unit['id']} {direction}{peril}{left}"
 

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from ...core import Record, blank, rule, top
 from ..actions import FIRST_PIECE, SITE_ROW, row_of
 from ..components.kit import ARMS, DAEDALUST, Kit
+from ..extension import is_extra_question
 from ..hexes import CENTRE, DIRECTIONS, STEPS, distance, r_of, x_of
 from ..rules.board import occupant
 from ..rules.combat import hit_chance, resistance
 from ..rules.factions import glimmelschlager, mercenaries, tractatores
 from ..rules.movement import is_perilous
-from ..rules.prefetch import warm_up
+from ..rules.prefetch import prefetch_battle
 from ..rules.scoring import best_rival_score, can_hold, is_open_objective, score
 from ..rules.units import (
     card_of,
@@ -27,28 +28,30 @@ from ..rules.units import (
     speed_of,
     vitae,
 )
-from ..state import Arena, Battle, Task
+from ..state import Arena, Battle, Task, Unit
 from ..vocabulary import (
     BERTHS,
-    FACTIONS,
-    FIRST_CAMPAIGN_QUESTION,
     FIRST_QUESTION,
-    FIRST_SITE,
     NONE,
     SIDES,
     STATS,
     Damage,
+    Faction,
     Landmark,
     Status,
     Verb,
+    is_move_question,
+    is_site,
 )
 from .observation import FleetSeen, Observation, Piece
 from .odds import blow, firepower, toughness
 from .surroundings import OUT_OF_SIGHT, Company, Places, join, pin
 
+OURS, THEIRS, OBJECTIVES = range(3)  # indexes into a piece's `nearest`, `covered_by`, `progress` and `guards`
+
 
 class Companies(Record):
-    each: Annotated[list[Company], 3]  # ours, foes, open objectives
+    each: Annotated[list[Company], 3]
 
 
 @rule
@@ -58,13 +61,20 @@ def within(value: Any, low: int, high: int) -> int:
 
 @rule
 def subject_of(b: Battle, seat: int) -> int:
+    """Return the unit that distances and odds are measured from: the one in question, or else the Command unit."""
     slot = NONE if b.over else top(b).unit
     return slot if slot != NONE else max(b.fleets[seat].command, seat * BERTHS)
 
 
 @rule
 def vantage_of(b: Battle, slot: int, seat: int) -> int:
+    """Return the hex that distances are measured from."""
     return b.units[slot].hex if fielded(b, slot) else b.fleets[seat].home
+
+
+@rule
+def is_out_of_battle(unit: Unit) -> bool:
+    return unit.status == Status.RETREATED or unit.status == Status.LOST or unit.status == Status.DEAD
 
 
 @rule
@@ -91,7 +101,8 @@ def see_unit(b: Battle, kit: Kit, slot: int, row: Piece) -> None:
     row.spent_ammunition, row.mercenaries = within(rounds_missing(kit, unit), 0, 10), min(unit.hosting, 10)
     perks, weapon = 0, main_weapon(kit, unit)
     for stat in range(STATS):
-        perks += unit.perks[stat] != 0
+        if unit.perks[stat]:
+            perks += 1
     row.perks = min(perks, 4)
     if weapon != NONE:
         row.firepower, row.reach = min(firepower(kit, unit, kit.weapons[weapon]) // 5, 100), kit.weapons[weapon].reach
@@ -104,13 +115,15 @@ def see_site(b: Battle, kit: Kit, seat: int, subject: int, index: int, row: Piec
     row.idle, row.timer = site.builder != NONE, site.work
     row.favoured = site.kind == Landmark.STAR and (site.suitable or site.aspect == card_of(b, kit, subject).aspect)
     row.prize = min(site.value, 10) if site.settled_by == NONE else 0
-    for side in range(SIDES if is_open_objective(site) else 0):
-        row.progress[int(side != seat)] = max(row.progress[int(side != seat)], min(site.progress[side], 4))
+    if is_open_objective(site):
+        for side in range(SIDES):
+            whose = OURS if side == seat else THEIRS
+            row.progress[whose] = max(row.progress[whose], min(site.progress[side], 4))
     for step in STEPS:
         guard = occupant(b, site.hex + step)
         if can_hold(b, kit, guard):
-            theirs = int(b.units[guard].owner != seat)
-            row.guards[theirs] = min(row.guards[theirs] + 1, 4)
+            whose = OURS if b.units[guard].owner == seat else THEIRS
+            row.guards[whose] = min(row.guards[whose] + 1, 4)
 
 
 @rule
@@ -121,7 +134,7 @@ def see_pieces(b: Battle, kit: Kit, seat: int, subject: int, moves: int, seen: A
     for place in range(b.listed):
         slot = listed(b, place)
         unit, row = b.units[slot], seen.pieces[row_of(slot, seat, b.seats)]
-        if unit.status == Status.ABSENT or unit.status == Status.ABOARD or unit.status >= Status.RETREATED:
+        if unit.status == Status.ABSENT or unit.status == Status.ABOARD or is_out_of_battle(unit):
             continue
         row.ours, row.foe, row.still_to_go = unit.owner == seat, unit.owner != seat, place > b.turn
         see_unit(b, kit, slot, row)
@@ -146,27 +159,28 @@ def see_surroundings(b: Battle, seat: int, seen: Any) -> None:
     for place in range(b.listed):
         row = seen.pieces[row_of(listed(b, place), seat, b.seats)]
         if fielded(b, listed(b, place)):
-            join(companies.each[row.foe], places, place, row.reach)
+            join(companies.each[THEIRS if row.foe else OURS], places, place, row.reach)
     for index in range(b.site_count):
         if is_open_objective(b.sites[index]):
-            join(companies.each[2], places, b.listed + index, 0)
+            join(companies.each[OBJECTIVES], places, b.listed + index, 0)
     for index in range(piece_count(b)):
         slot = piece_at(b, index)
-        if slot >= FIRST_SITE or fielded(b, slot):
+        if is_site(slot) or fielded(b, slot):
             row = seen.pieces[row_of(slot, seat, b.seats)]
-            for kind in range(3):
+            for kind in range(len(row.nearest)):
                 row.nearest[kind] = OUT_OF_SIGHT - companies.each[kind].closeness[index]
-            for kind in range(2):
+            for kind in range(len(row.covered_by)):
                 row.covered_by[kind] = min(companies.each[kind].reaching[index], 4)
 
 
 @rule
 def see_fleet(b: Battle, side: int, seen: FleetSeen) -> None:
     fleet, reserves = b.fleets[side], 0
-    if fleet.faction < FACTIONS:
+    if fleet.faction != Faction.UNALIGNED:
         seen.faction[fleet.faction] = True
     for index in range(fleet.mercenary_count):
-        reserves += mercenaries.member(b, side, index).host == NONE
+        if mercenaries.member(b, side, index).host == NONE:
+            reserves += 1
     seen.percent, seen.omnium, seen.reserves = min(score(fleet), 30), min(fleet.omnium // 50, 100), min(reserves, 10)
     seen.paid, seen.unpaid = min(fleet.paid, 10), min(fleet.unpaid, 14)
     seen.stranded, seen.story_lost = fleet.stranded, fleet.story_lost
@@ -175,12 +189,13 @@ def see_fleet(b: Battle, side: int, seen: FleetSeen) -> None:
 @rule
 def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
     seen.our_move = task.seat == seat
-    if task.verb < FIRST_CAMPAIGN_QUESTION:
+    if not is_extra_question(task.verb):
         seen.question[task.verb - FIRST_QUESTION] = True
     for action in range(FIRST_PIECE):
         seen.open_actions[action] = b.choices.legal[action]
-    for row in range(len(seen.pieces) if task.seat == seat else 0):
-        seen.pieces[row].legal = b.choices.legal[FIRST_PIECE + row]
+    if task.seat == seat:
+        for row in range(len(seen.pieces)):
+            seen.pieces[row].legal = b.choices.legal[FIRST_PIECE + row]
     if task.verb == Verb.ASSIGN:
         mercenary = mercenaries.member(b, task.seat, task.amount)
         seen.mercenary_hull[mercenaries.grade(kit.cards[mercenary.card])] = True
@@ -193,19 +208,22 @@ def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
         seen.pieces[row_of(task.target, seat, b.seats)].other_party = True
     if task.verb == Verb.SHRUG:
         seen.harm = min(100 * task.amount // max(vitae(unit), 1), 100)
-    for arm in range(ARMS + 1 if task.verb == Verb.DEED and is_foe(b, kit, task.seat, task.target) else 0):
-        if is_ready(kit, unit, arm):
-            seen.blows[arm] = int(100 * blow(b, kit, task.unit, task.target, kit.weapons[unit.weapons[arm]]))
+    if task.verb == Verb.DEED and is_foe(b, kit, task.seat, task.target):
+        for arm in range(ARMS + 1):
+            if is_ready(kit, unit, arm):
+                weapon = kit.weapons[unit.weapons[arm]]
+                seen.blows[arm] = int(100 * blow(b, kit, task.unit, task.target, weapon))
 
 
 @rule
 def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
-    warm_up(b)
+    """Fill the fields of `Observation` in `seen`, which may be a subclass with more rows and fields."""
+    prefetch_battle(b)
     subject = subject_of(b, seat)
     unit, vantage, moves = b.units[subject], vantage_of(b, subject, seat), 0
     if not b.over:
         see_question(b, kit, seat, top(b), seen)
-        moves = top(b).amount if top(b).verb == Verb.MOVE or top(b).verb == Verb.CLOSE_IN else 0
+        moves = top(b).amount if is_move_question(top(b).verb) else 0
     see_pieces(b, kit, seat, subject, moves, seen)
     see_surroundings(b, seat, seen)
     for offset in range(b.seats):

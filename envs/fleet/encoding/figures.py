@@ -7,7 +7,7 @@ from ..components.kit import Kit
 from ..rules.scoring import best_rival_score, is_open_objective, score
 from ..rules.units import card_of, fielded, full_vitae, vitae
 from ..state import Arena, Battle
-from ..vocabulary import BERTHS
+from ..vocabulary import berths_of
 
 
 class Figures(Features):
@@ -22,7 +22,7 @@ class Figures(Features):
 
 @rule
 def prospects(b: Battle, kit: Kit, side: int) -> float:
-    """Its Percentage, with its share of the objectives that it is holding, less what its wounds promise others."""
+    """Return the side's Percentage, plus its progress on objectives, less the prizes that its wounds put at risk."""
     worth = float(score(b.fleets[side]))
     if b.over:
         return worth
@@ -33,7 +33,7 @@ def prospects(b: Battle, kit: Kit, side: int) -> float:
                 * int(b.sites[index].progress[side])
                 / (kit.scenarios[b.scenario].rounds_to_hold + 1)
             )
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if fielded(b, slot):
             worth -= card_of(b, kit, slot).prize * max(1 - vitae(b.units[slot]) / full_vitae(kit, b.units[slot]), 0.0)
     return worth

@@ -6,11 +6,10 @@ from ...core import Bounds, ByteFeatures
 from ..actions import FIRST_PIECE, PIECE_NAMES
 from ..components.kit import ARMS, STAGES
 from ..hexes import DIRECTIONS
-from ..vocabulary import FACTIONS, FIRST_CAMPAIGN_QUESTION, FIRST_QUESTION, HULLS, MAX_PLAYERS, STATS, Landmark
+from ..vocabulary import FACTIONS, HULLS, MAX_PLAYERS, QUESTIONS, STATS, Landmark
 
 FEW, SOME, MANY, PERCENT = Bounds(0, 4), Bounds(0, 10), Bounds(0, 30), Bounds(0, 100)
 OFFSET = Bounds(-15, 15)
-QUESTIONS = FIRST_CAMPAIGN_QUESTION - FIRST_QUESTION
 
 
 class Piece(ByteFeatures):

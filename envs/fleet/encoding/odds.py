@@ -11,20 +11,20 @@ from ..vocabulary import Faction
 
 @rule
 def firepower(kit: Kit, unit: Unit, weapon: Weapon) -> int:
-    """If every attack hits, before DR."""
+    """Return the average damage of an attack action if every attack hits, before DR."""
     return max(weapon.attacks * average_hit(unit, weapon) + sein.fury(kit, unit), 0)
 
 
 @rule
 def toughness(kit: Kit, unit: Unit) -> float:
-    """The damage that it takes to bring it down, DR apart."""
+    """Return the damage needed to bring the unit down, not counting DR."""
     halves = kit.cards[unit.card].family == Faction.TRACTATORES
     return vitae(unit) * (2 if halves else 1) / share_felt(kit, unit)
 
 
 @rule
 def blow(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon) -> float:
-    """Roughly the share of the target's Vitae that one attack action takes, on average."""
+    """Estimate the share of the target's Vitae that one attack action takes, on average."""
     unit, prey = b.units[slot], b.units[target]
     hits = weapon.attacks * hit_chance(b, kit, slot, target) * share_felt(kit, prey)
     return min(hits * share_of_a_hit(kit, unit, prey, weapon), 1.0)

@@ -16,7 +16,7 @@ class Places(Record):
 
 
 class Company(Record):
-    """Some of the pieces, as seen from each of the `Places`. A piece is not near itself."""
+    """How near a group of pieces is to each of the `Places`. A piece is not near itself."""
 
     closeness: Annotated[list[Byte], LANES]  # OUT_OF_SIGHT less the hexes to the nearest
     reaching: Annotated[list[Byte], LANES]
@@ -35,4 +35,4 @@ def join(company: Company, places: Places, member: int, reach: int) -> None:
         gap = max(byte(abs(east)), byte(abs(south)), byte(abs(byte(east + south))))  # `hexes.length`, in bytes
         gap = gap if gap else byte(OUT_OF_SIGHT)
         company.closeness[index] = max(company.closeness[index], byte(OUT_OF_SIGHT - gap))
-        company.reaching[index] += gap <= farthest
+        company.reaching[index] += gap <= farthest  # no `if`, so that the loop compiles to vector instructions

@@ -1,32 +1,35 @@
-"""What is still to happen, and the choices now open. The last task on is the next one done."""
+"""Adding tasks to a battle's agenda, and allowing answers to the question on top of it."""
 
-from ...core import rule, top
+from enum import IntEnum
+
+from ...core import push_task, rule, top
 from ..actions import FIRST_PIECE, Act, row_of
 from ..state import Battle, Choices
 from ..vocabulary import NONE, Feat, Verb
 
 
 @rule
-def push(b: Battle, verb: Verb, seat: int, unit: int, target: int, amount: int) -> None:
-    task = b.agenda[b.tasks]
+def push(b: Battle, verb: IntEnum, seat: int, unit: int, target: int, amount: int) -> None:
+    task = push_task(b)
     task.verb, task.seat, task.unit, task.target, task.amount = verb, seat, unit, target, amount
-    b.tasks += 1
 
 
 @rule
 def push_step(b: Battle, verb: Verb, amount: int) -> None:
-    """A task that concerns no one unit."""
+    """Push a task that concerns no one unit."""
     push(b, verb, NONE, NONE, NONE, amount)
 
 
 @rule
 def push_for(b: Battle, verb: Verb, slot: int, target: int, amount: int) -> None:
+    """Push a task for a unit and its owner."""
     push(b, verb, b.units[slot].owner, slot, target, amount)
 
 
 @rule
 def allow_number(choices: Choices, action: int) -> None:
-    choices.count += not choices.legal[action]
+    if not choices.legal[action]:
+        choices.count += 1
     choices.legal[action], choices.last = True, action
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from ...core import crown, drop_tasks_of, knock_out, rule, top
 from ..components.kit import Kit
 from ..state import Arena, Battle
-from ..vocabulary import FIRST_QUESTION, NONE, Status
+from ..vocabulary import NONE, Status, is_question
 from .board import take_off
 from .layout import draw_faction, lay_out, raise_fleet
-from .prefetch import warm_up
+from .prefetch import prefetch_battle
 from .questions import answer, offer, only_answer
 from .refit import refit
 from .rounds import perform
@@ -37,16 +37,16 @@ def legal(s: Arena, _kit: Kit, _seat: int, mask: Any) -> None:
 
 @rule
 def apply(s: Arena, kit: Kit, action: int) -> None:
-    """With NONE, only work through the agenda."""
+    """Answer the open question, unless `action` is NONE, and play on until a player has a choice or the battle ends."""
     b = s.battle
-    warm_up(b)
+    prefetch_battle(b)
     while not b.over:
         if action != NONE:
             answer(b, kit, action)
             action = NONE
         if b.stale:
             refit(b, kit)
-        if top(b).verb < FIRST_QUESTION:
+        if not is_question(top(b).verb):
             perform(b, kit)
             continue
         offer(b, kit)
@@ -59,7 +59,7 @@ def apply(s: Arena, kit: Kit, action: int) -> None:
 
 @rule
 def abandon(b: Battle, seat: int) -> None:
-    """A seat's units leave the map, and whatever it was doing or being asked is dropped."""
+    """Take a forfeiting seat's units off the map, and drop whatever it was doing or being asked."""
     drop_tasks_of(b, seat)
     b.fleets[seat].contends, b.fleets[seat].withdrawn = False, True
     for place in range(b.listed):

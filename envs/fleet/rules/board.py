@@ -1,11 +1,11 @@
-"""Who stands where."""
+"""Where units stand, and their turn order."""
 
 from ...core import below, clear, roll, rule
 from ...core.jit import int64
 from ..components.kit import Kit
 from ..hexes import CENTRE, HEXES, distance
 from ..state import Battle
-from ..vocabulary import FIRST_SITE, NONE, Stat, Status, Terrain
+from ..vocabulary import NONE, Stat, Status, Terrain, is_site
 from .units import listed, make_whole
 
 DEPLOYMENT_REACH = 2  # hexes from a fleet's home
@@ -25,7 +25,7 @@ def is_free(b: Battle, where: int) -> bool:
 
 @rule
 def nearest_free(b: Battle, near: int) -> int:
-    """Of equals, the one nearest the centre."""
+    """Return the free hex nearest to `near`, or NONE. A tie goes to the one nearest the centre."""
     best, least = NONE, FAR
     for where in range(HEXES):
         if is_free(b, where):
@@ -37,7 +37,7 @@ def nearest_free(b: Battle, near: int) -> int:
 
 @rule
 def apart(b: Battle, first: int, second: int) -> int:
-    """A site's slot has the site's hex, built on or not."""
+    """Return the hexes between two pieces. A site's slot has the site's hex, whether or not it is built on."""
     return distance(b.units[first].hex, b.units[second].hex)
 
 
@@ -48,8 +48,9 @@ def in_deployment_area(b: Battle, slot: int) -> bool:
 
 @rule
 def lift(b: Battle, slot: int) -> None:
+    """Clear the unit's hex, as it starts to move or leaves the map. A site always keeps its hex."""
     where = b.units[slot].hex
-    if b.occupant[where] == slot and slot < FIRST_SITE:
+    if b.occupant[where] == slot and not is_site(slot):
         b.occupant[where] = NONE
 
 
@@ -60,7 +61,7 @@ def set_down(b: Battle, slot: int, where: int) -> None:
 
 @rule
 def commission(b: Battle, kit: Kit, slot: int, card: int, owner: int) -> None:
-    """A new unit, whole and waiting, with a place in the turn order."""
+    """Create a unit in `slot`, undamaged and waiting to be deployed, with a place in the turn order."""
     unit = b.units[slot]
     where = unit.hex
     clear(unit)
@@ -77,7 +78,7 @@ def commission(b: Battle, kit: Kit, slot: int, card: int, owner: int) -> None:
 
 @rule
 def deploy(b: Battle, kit: Kit, slot: int, near: int) -> None:
-    """G2: it rolls for its place in the turn order. On a map with no free hex it is lost."""
+    """Place the unit near a hex, and roll for its turn order (G2). On a map with no free hex it is lost."""
     unit, where = b.units[slot], nearest_free(b, near)
     luck = b.fortune.sides[unit.owner].initiative
     unit.initiative = (roll(luck, 20) + kit.cards[unit.card].stats[Stat.YAR]) * TIE_BREAKS + below(luck, TIE_BREAKS)
@@ -89,7 +90,7 @@ def deploy(b: Battle, kit: Kit, slot: int, near: int) -> None:
 
 @rule
 def shake_off(b: Battle, slot: int) -> None:
-    """Whatever is attached to it loses its grip."""
+    """Detach every Skein that is attached to the unit."""
     for place in range(b.listed):
         if b.units[listed(b, place)].attached_to == slot:
             b.units[listed(b, place)].attached_to = NONE
@@ -97,7 +98,7 @@ def shake_off(b: Battle, slot: int) -> None:
 
 @rule
 def take_off(b: Battle, slot: int, status: Status) -> None:
-    """It leaves the map, and whatever it was doing there ends. G58: so does an unfinished Sequence."""
+    """Take the unit off the map. Whatever it was doing there ends, an unfinished Sequence too (G58)."""
     unit = b.units[slot]
     lift(b, slot)
     unit.status, unit.attached_to, b.stale = status, NONE, True
@@ -107,6 +108,7 @@ def take_off(b: Battle, slot: int, status: Status) -> None:
 
 @rule
 def sort_order(b: Battle) -> None:
+    """Sort the turn order by initiative, highest first."""
     for end in range(1, b.listed):
         slot, place = listed(b, end), end
         while place > 0 and b.units[listed(b, place - 1)].initiative < b.units[slot].initiative:

@@ -12,11 +12,12 @@ from .units import card_of, fielded, vitae
 
 DAMAGE_A_DR = 5  # R29
 ALL_DR = 1000
+MISS, HIT, CRITICAL = 0, 1, 2  # what an attack's damage is multiplied by
 
 
 @rule
 def strike_margin(b: Battle, kit: Kit, slot: int, target: int) -> int:
-    """G4: an attack hits if the d20 plus this is at least 0."""
+    """Return the attack's modifier: it hits if the d20 plus this is at least 0 (G4)."""
     unit, prey = b.units[slot], b.units[target]
     margin = unit.stats[Stat.PER] - 10 - prey.stats[Stat.YAR] + unit.misses
     margin += glimmelschlager.opportunity_bonus(kit.cards[unit.card], kit.cards[prey.card])
@@ -27,7 +28,7 @@ def strike_margin(b: Battle, kit: Kit, slot: int, target: int) -> int:
 
 @rule
 def resistance(kit: Kit, unit: Unit, kind: int) -> int:
-    """Its DR. R84: a Sequence replaces it."""
+    """Return the unit's DR against a type of damage. During a Sequence, the Sequence's DR replaces it (R84)."""
     card = kit.cards[unit.card]
     if unit.stage > 0:
         return tractatores.SEQUENCE_DR[card.hull]
@@ -36,21 +37,21 @@ def resistance(kit: Kit, unit: Unit, kind: int) -> int:
 
 @rule
 def resisted(kit: Kit, unit: Unit, damage: int, kind: int, piercing: int) -> int:
-    """R28, R29, R85."""
+    """Return the damage left after DR (R28, R29), halved for Tractatores (R85)."""
     damage = max(damage - DAMAGE_A_DR * max(resistance(kit, unit, kind) - piercing, 0), 0)
     return damage // 2 if kit.cards[unit.card].family == Faction.TRACTATORES else damage
 
 
 @rule
-def soak(b: Battle, kit: Kit, target: int, damage: int, times: int, kind: int, piercing: int) -> int:
-    """What one hit does, in G22's order."""
-    damage = resisted(kit, b.units[target], times * (damage - b.units[target].condition), kind, piercing)
+def soak(b: Battle, kit: Kit, target: int, damage: int, multiplier: int, kind: int, piercing: int) -> int:
+    """Return what one hit takes off the target: modifiers, then the critical, DR and halving (G22)."""
+    damage = resisted(kit, b.units[target], multiplier * (damage - b.units[target].condition), kind, piercing)
     return 0 if damage == 0 or hanakane.phases_out(b, kit, target) else damage
 
 
 @rule
 def inflict(b: Battle, kit: Kit, source: int, target: int, damage: int, kind: Damage, piercing: int) -> None:
-    """Damage that needs no Strike Chance."""
+    """Deal damage that needs no Strike Chance roll."""
     damage = soak(b, kit, target, damage, 1, kind.value, piercing)
     if damage > 0:
         push_harm(b, Verb.WOUND, source, target, damage)
@@ -58,7 +59,7 @@ def inflict(b: Battle, kit: Kit, source: int, target: int, damage: int, kind: Da
 
 @rule
 def dice_for(unit: Unit, weapon: Weapon) -> int:
-    """R7: half the dice without the stat that it needs. R78: one more for each scar."""
+    """Return a hit's number of dice: half without the stat that it needs (R7), and one more for each scar (R78)."""
     mastered = unit.stats[weapon.needed_stat] >= weapon.needed_value
     return (weapon.dice.count if mastered else weapon.dice.count // 2) + unit.scars
 
@@ -70,7 +71,7 @@ def hit_chance(b: Battle, kit: Kit, slot: int, target: int) -> float:
 
 @rule
 def share_felt(kit: Kit, unit: Unit) -> float:
-    """The share of hits that affect it."""
+    """Return the share of hits that affect the unit. The rest pass through a Hanakane (R73)."""
     return kit.hanakane_percent / 100 if kit.cards[unit.card].faction == Faction.HANAKANE else 1.0
 
 
@@ -81,74 +82,79 @@ def average_hit(unit: Unit, weapon: Weapon) -> int:
 
 @rule
 def share_of_a_hit(kit: Kit, unit: Unit, prey: Unit, weapon: Weapon) -> float:
-    """Of the prey's Vitae, for an average hit that it feels."""
+    """Return the share of the defender's Vitae that an average hit takes, if it affects the defender at all."""
     damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
     return min(damage / max(vitae(prey), 1), 1.0)
 
 
 @rule
 def count_luck(b: Battle, kit: Kit, slot: int, target: int, weapon: Weapon, harmed: bool) -> None:
-    """For the figure `luck`: one attack's result less its chance, times the share of the prize that was at stake."""
+    """Add to the figure `luck`: one attack's result less its chance, times the share of the prize at stake."""
     unit, prey = b.units[slot], b.units[target]
     stake = card_of(b, kit, target).prize * share_of_a_hit(kit, unit, prey, weapon)
-    luck = stake * (harmed - hit_chance(b, kit, slot, target) * share_felt(kit, prey))
+    luck = stake * ((1.0 if harmed else 0.0) - hit_chance(b, kit, slot, target) * share_felt(kit, prey))
     b.fleets[unit.owner].luck += luck
     b.fleets[prey.owner].luck -= luck
 
 
 @rule
 def fire(b: Battle, kit: Kit, slot: int, target: int, arm: int) -> None:
-    """The costs are paid whatever the target does about it."""
+    """Begin an attack. Its cooldown, Pips and ammunition are paid even if the target dodges."""
     unit = b.units[slot]
     weapon, b.attack.weapon = kit.weapons[unit.weapons[arm]], unit.weapons[arm]
     unit.cooldowns[arm] = weapon.cooldown + 1
     if arm != BORROWED:
         unit.pips -= weapon.pips
-        unit.ammunition[arm] -= weapon.ammunition > 0
-    b.feats[Feat.SOCHAIR] += weapon.sochair != 0
-    b.feats[Feat.OPPORTUNITY_STRIKE] += (
-        glimmelschlager.opportunity_bonus(kit.cards[unit.card], card_of(b, kit, target)) > 0
-    )
+        if weapon.ammunition > 0:
+            unit.ammunition[arm] -= 1
+    if weapon.sochair:
+        note(b, Feat.SOCHAIR)
+    if glimmelschlager.opportunity_bonus(kit.cards[unit.card], card_of(b, kit, target)) > 0:
+        note(b, Feat.OPPORTUNITY_STRIKE)
     push_for(b, Verb.STRIKE, slot, target, 0)
     invite_defence(b, slot, target)
 
 
 @rule
-def force_of(b: Battle, kit: Kit, slot: int, margin: int, sure: bool) -> int:
-    """G5: 0 for a miss, 1 for a hit, 2 for a critical."""
+def force_of(b: Battle, kit: Kit, slot: int, margin: int, sure_critical: bool) -> int:
+    """Roll Strike Chance, and return the damage multiplier. A natural 20 is a critical, and a 1 misses (G5)."""
     d20 = roll(luck_of(b, kit, slot).strikes, 20)
-    return 2 if sure or d20 == 20 else int(d20 > 1 and d20 + margin >= 0)
+    if sure_critical or d20 == 20:
+        return CRITICAL
+    return HIT if d20 > 1 and d20 + margin >= 0 else MISS
 
 
 @rule
 def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """The weapon's attacks, and then one for each Assault and Support mercenary aboard (R120)."""
+    """Roll the weapon's attacks, and then one for each Assault and Support mercenary aboard (R120)."""
     if not fielded(b, slot) or not fielded(b, target):
         return
     unit, attack, luck = b.units[slot], b.attack, luck_of(b, kit, slot)
-    margin, fury, attacks = (
-        strike_margin(b, kit, slot, target),
-        sein.fury(kit, unit),
-        kit.weapons[attack.weapon].attacks,
-    )
-    grip = gnatus.ATTACHED_PIERCING if unit.attached_to == target else 0
+    margin, fury = strike_margin(b, kit, slot, target), sein.fury(kit, unit)
+    attacks = kit.weapons[attack.weapon].attacks
+    piercing = gnatus.ATTACHED_PIERCING if unit.attached_to == target else 0
     total = misses = 0
     for number in range(attacks + int(unit.assault) + int(unit.support)):
         own, helper = number < attacks, ASSAULT if number < attacks + unit.assault else SUPPORT
         weapon = kit.weapons[attack.weapon if own else kit.cards[helper].weapons[0]]
-        force = force_of(b, kit, slot, margin, own and attack.critical != 0)
+        multiplier = force_of(b, kit, slot, margin, own and attack.critical != 0)
         damage = 0
-        if force > 0:
-            damage = roll_many(luck.damage, dice_for(unit, weapon) + int(own and attack.extra_die), weapon.dice.sides)
+        if multiplier != MISS:
+            extra_dice = 1 if own and attack.extra_die else 0
+            damage = roll_many(luck.damage, dice_for(unit, weapon) + extra_dice, weapon.dice.sides)
             damage += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
-            damage = soak(b, kit, target, damage, force, weapon.kind, ALL_DR if own and attack.rhexis_die else grip)
-            b.feats[Feat.SEIN_FURY] += fury > 0
-            fury = 0
-        total, misses = total + damage, misses + (own and force == 0)
+            pierced = ALL_DR if own and attack.rhexis_die else piercing
+            damage = soak(b, kit, target, damage, multiplier, weapon.kind, pierced)
+            total += damage
+            if fury > 0:  # only the first hit gets it
+                note(b, Feat.SEIN_FURY)
+                fury = 0
+        elif own:
+            misses += 1
         if own and not attack.critical:
             count_luck(b, kit, slot, target, weapon, damage > 0)
     if attack.rhexis_die and misses < attacks:
-        total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, grip)
+        total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, piercing)
     hanakane.chain_forms(b, kit, slot, misses)
     sein.harden(b, kit, target, slot)
     if misses == attacks:
@@ -159,7 +165,7 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
 
 @rule
 def leave_marks(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """What a hit does beside its damage: R14's burning, R122's jamming."""
+    """Apply what a hit does besides damage: burning (R14) and jamming (R122)."""
     prey = b.units[target]
     if b.attack.rhexis_die:
         prey.burn_die, prey.burned_by = b.attack.rhexis_die, slot
@@ -179,7 +185,7 @@ def burn(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def scorch(b: Battle, kit: Kit, caster: int, target: int) -> None:
-    """R3, R83: a Sequence goes off on friend or foe. A saving throw halves it."""
+    """Roll a Sequence's damage against one friend or foe. A saving throw halves it (R3, R83)."""
     marker = b.units[caster].marker
     sequence = kit.sequences[marker.sequence]
     damage = max(roll_dice(luck_of(b, kit, caster).damage, sequence.dice) + marker.damage, 0)

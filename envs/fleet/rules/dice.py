@@ -25,13 +25,16 @@ def roll_dice(stream: Stream, dice: Dice) -> int:
 
 @rule
 def luck_of(b: Battle, kit: Kit, slot: int) -> Luck:
-    """R22: a Permanent Structure's dice are not its owner's."""
+    """Return the random streams that the unit rolls with. A Permanent Structure's are not its owner's (R22)."""
     return b.fortune.sides[STRANGERS if card_of(b, kit, slot).tags.structure else b.units[slot].owner]
 
 
 @rule
 def check(b: Battle, kit: Kit, slot: int, stat: int, dc: int) -> bool:
-    """R2, with R22's roller, the DC as R64 and R66 shift it, and R78's scars."""
+    """Roll d20 plus a stat against a DC (R2), with the upkeep modifier (R64, R66) and scars (R78).
+
+    An Autonomous unit's check is not rolled by its owner (R22).
+    """
     unit = b.units[slot]
     luck = b.fortune.sides[STRANGERS] if card_of(b, kit, slot).tags.autonomous else luck_of(b, kit, slot)
     scars = unit.scars if stat == Stat.ANT else 0
@@ -40,5 +43,5 @@ def check(b: Battle, kit: Kit, slot: int, stat: int, dc: int) -> bool:
 
 @rule
 def dc_against(b: Battle, slot: int, stat: int, dc: int) -> int:
-    """G16: the DC that others face against this unit."""
+    """Return the DC that others face against this unit: `dc` plus its bonus in that stat (G16)."""
     return dc + stat_bonus(b.units[slot].stats[stat]) + b.units[slot].condition

@@ -21,7 +21,7 @@ def add_site(b: Battle, plan: SitePlan) -> None:
 
 @rule
 def lay_out(b: Battle, kit: Kit, number: int, seats: int) -> None:
-    """A scenario's map, with no fleets yet. The dice go on from where they were."""
+    """Reset the battle to a scenario's map, with no fleets yet. The random streams go on from where they were."""
     scenario, fortune = kit.scenarios[number], blank(Fortune)
     copy_into(fortune, b.fortune)
     clear(b)
@@ -49,7 +49,7 @@ def draw_faction(b: Battle, kit: Kit, seat: int) -> int:
 
 @rule
 def raise_fleet(b: Battle, kit: Kit, seat: int, faction: int) -> None:
-    """The Command unit comes first, with the first Maven aboard. R95: a scenario may bar some units."""
+    """Create a seat's units: the Command unit first, with the first Maven aboard. A scenario may bar some (R95)."""
     fleet, roster = b.fleets[seat], kit.rosters[faction]
     fleet.faction, fleet.family, fleet.command, fleet.contends = faction, roster.family, seat * BERTHS, True
     for berth in range(roster.count):
@@ -59,5 +59,7 @@ def raise_fleet(b: Battle, kit: Kit, seat: int, faction: int) -> None:
             continue
         if tags.maven and b.units[fleet.command].passenger == NONE:
             b.units[fleet.command].passenger, b.units[slot].status = slot, Status.ABOARD
-        elif tags.vip or (tags.ambush and kit.scenarios[b.scenario].bars_ambushers):
-            b.units[slot].status = Status.RESERVED if tags.vip else Status.RETREATED
+        elif tags.vip:
+            b.units[slot].status = Status.RESERVED
+        elif tags.ambush and kit.scenarios[b.scenario].bars_ambushers:
+            b.units[slot].status = Status.RETREATED

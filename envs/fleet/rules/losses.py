@@ -4,7 +4,7 @@ from ...core import rule
 from ...core.jit import int64
 from ..components.kit import DAEDALUST, SHELL, Kit
 from ..state import Battle
-from ..vocabulary import FIRST_SITE, NONE, Faction, Feat, Remleit, Status
+from ..vocabulary import NONE, Faction, Feat, Remleit, Status, is_site
 from .agenda import note
 from .board import shake_off, take_off
 from .factions import dracovirum, fjarlaegur, glimmelschlager, mems, mercenaries, sein, tractatores
@@ -15,17 +15,18 @@ from .wrecks import leave_wreck
 
 @rule
 def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """R40, and R48's loot."""
+    """Pay `side` the prize (R40) and the loot (R48) for another side's unit."""
     if side != NONE and side != b.units[slot].owner:
         fleet, card = b.fleets[side], card_of(b, kit, slot)
         earn(fleet, card.prize)
         fleet.omnium += card.loot
-        fleet.kills += card.prize > 0
+        if card.prize > 0:
+            fleet.kills += 1
 
 
 @rule
 def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> None:
-    """R35. Its passenger is lost with it, unless the caller saves it."""
+    """Remove a ship and its passenger. Losing the Command unit is a Story Loss (R35)."""
     unit = b.units[slot]
     fleet = b.fleets[unit.owner]
     if slot == fleet.command:
@@ -43,7 +44,7 @@ def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> No
 def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
     unit = b.units[slot]
     credit(b, kit, side, slot)
-    if slot >= FIRST_SITE:
+    if is_site(slot):
         dracovirum.lose_structure(b, kit, slot, NONE)
         return
     if card_of(b, kit, slot).family == Faction.TRACTATORES:
@@ -61,7 +62,7 @@ def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
 
 @rule
 def wound(b: Battle, kit: Kit, source: int, side: int, slot: int, damage: int) -> None:
-    """`damage` has been through DR already."""
+    """Take damage, already reduced by DR, off a unit, and destroy it if no HP is left."""
     if not fielded(b, slot):
         return
     absorb(b.units[slot], damage)
@@ -75,10 +76,10 @@ def wound(b: Battle, kit: Kit, source: int, side: int, slot: int, damage: int) -
 
 @rule
 def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """R102. A Maven is taken with its ship."""
+    """Complete a capture: a ship leaves the map with its Maven (R102), and a station changes hands."""
     if not fielded(b, slot):
         return
-    if slot >= FIRST_SITE:
+    if is_site(slot):
         shake_off(b, slot)
         dracovirum.lose_structure(b, kit, slot, side)
         return
@@ -93,7 +94,7 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
 
 @rule
 def scuttle(b: Battle, kit: Kit, slot: int, captor: int) -> None:
-    """R109. The captor gets no captive and no Omnium, but the unit counts as its kill."""
+    """Destroy a MEMS as it is captured (R109). The captor gets the kill, but no captive and no bounty."""
     credit(b, kit, captor, slot)
     lose_ship(b, kit, slot, Status.DEAD, captor)
     leave_wreck(b, kit, slot, NONE)

@@ -6,7 +6,7 @@ from ...core import Record, blank, rule
 from ..components.kit import MAX_SPEED, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
-from ..vocabulary import FIRST_SITE, NONE, Terrain, Verb
+from ..vocabulary import FIRST_SITE, NONE, Terrain, Verb, is_site
 from .agenda import push_for
 from .board import FAR, apart, lift, occupant, set_down
 from .factions import dracovirum, fjarlaegur, gnatus, plasmids
@@ -14,8 +14,8 @@ from .units import card_of, is_foe, listed, main_weapon, speed_of
 from .wrecks import salvage
 
 MOST_REACHED = 1 + 3 * MAX_SPEED * (MAX_SPEED + 1)
-FLIGHT = 30  # a distance to keep that no map allows
-TOO_FAR, PERIL, TOO_NEAR = 8, 6, 1  # what `best_hex` holds against a hex, the first and last for each hex off
+FLIGHT = 30  # the distance that a withdrawing unit wants: more than any map allows
+TOO_FAR, PERIL, TOO_NEAR = 8, 6, 1  # the costs in `best_hex`; TOO_FAR and TOO_NEAR are for each hex
 
 
 class Reach(Record):
@@ -32,12 +32,12 @@ def may_cross(b: Battle, slot: int, where: int) -> bool:
     other = occupant(b, where)
     if other == NONE:
         return b.terrain[where] != Terrain.VOID
-    return other < FIRST_SITE and b.units[other].owner == b.units[slot].owner
+    return not is_site(other) and b.units[other].owner == b.units[slot].owner
 
 
 @rule
 def may_stop(b: Battle, kit: Kit, slot: int, where: int) -> bool:
-    """R31."""
+    """Whether the unit may end its move there. Only a salvager stops on a wreck (R31)."""
     vacant = b.occupant[where] == NONE and b.terrain[where] != Terrain.VOID
     return vacant and (b.wreck_of[where] == NONE or card_of(b, kit, slot).tags.salvage != 0)
 
@@ -56,6 +56,7 @@ def may_step(b: Battle, kit: Kit, slot: int, where: int, moves: int) -> bool:
 
 @rule
 def survey(b: Battle, slot: int, moves: int, reach: Reach) -> None:
+    """Fill `reach` by a breadth-first search from the unit's hex. Hexes that are already `seen` are avoided."""
     reach.count, reach.hexes[0], reach.seen[b.units[slot].hex] = 1, b.units[slot].hex, True
     first = 0
     for _ in range(moves):
@@ -77,7 +78,10 @@ def is_perilous(b: Battle, where: int) -> bool:
 
 @rule
 def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: int) -> int:
-    """The hex most nearly `wanted` away from `anchor` and no farther, unless it is in peril; of equals, the nearest."""
+    """Return the reachable hex that is closest to being `wanted` hexes from `anchor`.
+
+    Too near is better than in peril, and that is better than too far. A tie goes to the shortest move.
+    """
     best, least = b.units[slot].hex, FAR
     for index in range(reach.count):
         where = reach.hexes[index]
@@ -92,9 +96,9 @@ def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: 
 
 @rule
 def distance_wanted(b: Battle, kit: Kit, slot: int, target: int) -> int:
-    """From an enemy, the range of the main weapon. From anything else, one hex."""
+    """Return how near the unit tries to get: its main weapon's range for an enemy, and otherwise one hex."""
     weapon = main_weapon(kit, b.units[slot])
-    hostile = target < FIRST_SITE and is_foe(b, kit, b.units[slot].owner, target)
+    hostile = not is_site(target) and is_foe(b, kit, b.units[slot].owner, target)
     return kit.weapons[weapon].reach if hostile and weapon != NONE else 1
 
 
@@ -117,9 +121,9 @@ def travel(b: Battle, kit: Kit, slot: int, moves: int, anchor: int, wanted: int)
 
 @rule
 def begin_move(b: Battle, kit: Kit, slot: int) -> None:
-    """R82, R128 and R131 each take a unit's move away."""
+    """Ask for the unit's move, unless it is in a Sequence (R82), attached (R128) or building a Nursery (R131)."""
     unit = b.units[slot]
-    if unit.stage > 0 or unit.attached_to != NONE or slot >= FIRST_SITE or plasmids.is_building_nursery(b, slot):
+    if unit.stage > 0 or unit.attached_to != NONE or is_site(slot) or plasmids.is_building_nursery(b, slot):
         return
     lift(b, slot)
     gnatus.drift(b, slot)

@@ -1,11 +1,11 @@
 """The fleet phase: deployment, the Fleet Action, and the orders that factions add to it."""
 
-from ...core import blank, rule, top
+from ...core import blank, pop_task, rule
 from ..actions import Act
 from ..components.kit import Kit
 from ..state import Battle, Choices
-from ..vocabulary import BERTHS, FIRST_SITE, NONE, Faction, Feat, Service, Status, Verb
-from .agenda import allow, allow_piece, push, push_for
+from ..vocabulary import FIRST_SITE, NONE, Faction, Feat, Service, Status, Verb, berths_of, is_site
+from .agenda import allow, allow_piece, note, push, push_for
 from .board import deploy
 from .factions import glimmelschlager, mercenaries, tractatores, upgrades
 from .units import card_of, fielded, needs_repair, reload, repair, rounds_missing
@@ -14,7 +14,7 @@ from .wrecks import richest_wreck, salvage
 
 @rule
 def deploy_at_home(b: Battle, kit: Kit, slot: int) -> None:
-    """R120: a Syndicate unit may bring generic mercenaries."""
+    """Deploy a unit near its fleet's home. A Syndicate unit may hire generic mercenaries as it comes (R120)."""
     deploy(b, kit, slot, b.fleets[b.units[slot].owner].home)
     if card_of(b, kit, slot).mercenary_slots > 0:
         push_for(b, Verb.HIRE, slot, NONE, 0)
@@ -22,15 +22,15 @@ def deploy_at_home(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def deploy_all(b: Battle, kit: Kit, side: int) -> None:
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if b.units[slot].status == Status.WAITING:
             deploy_at_home(b, kit, slot)
 
 
 @rule
 def offer_deployment(b: Battle, side: int) -> None:
-    """R93."""
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    """Offer the waiting units. The Syndicate may hold them back, but only for five rounds (R93)."""
+    for slot in berths_of(side):
         if b.units[slot].status == Status.WAITING:
             allow(b.choices, Act.DEPLOY_ALL, True)
             if b.rounds >= glimmelschlager.LAST_DEPLOYMENT:
@@ -42,8 +42,9 @@ def offer_deployment(b: Battle, side: int) -> None:
 @rule
 def answer_deployment(b: Battle, kit: Kit, side: int, action: int, slot: int) -> None:
     if action == Act.DONE:
-        b.feats[Feat.HELD_BACK] += b.choices.count > 1
-        b.tasks -= 1
+        if b.choices.count > 1:
+            note(b, Feat.HELD_BACK)
+        pop_task(b)
     elif action == Act.DEPLOY_ALL:
         deploy_all(b, kit, side)
     else:
@@ -52,7 +53,11 @@ def answer_deployment(b: Battle, kit: Kit, side: int, action: int, slot: int) ->
 
 @rule
 def offer_order(b: Battle, kit: Kit, slot: int, choices: Choices) -> None:
-    """G9: one Fleet Action a round. R36 and R94 each bar two of the three."""
+    """Offer the orders that one unit could be given.
+
+    A fleet has one Fleet Action a round (G9). A stranded fleet may only salvage (R36), and the Syndicate may only
+    reload (R94).
+    """
     unit, card = b.units[slot], card_of(b, kit, slot)
     fleet = b.fleets[unit.owner]
     syndicate = fleet.family == Faction.GLIMMELSCHLAGER
@@ -79,8 +84,9 @@ def may_be_mustered(b: Battle, side: int, index: int) -> bool:
 
 @rule
 def offer_orders(b: Battle, kit: Kit, side: int) -> None:
+    """Offer each unit that could be given an order, and a muster of the mercenaries."""
     orders = blank(Choices)
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         orders.last = NONE
         offer_order(b, kit, slot, orders)
         if orders.last != NONE:
@@ -93,7 +99,7 @@ def offer_orders(b: Battle, kit: Kit, side: int) -> None:
 @rule
 def answer_orders(b: Battle, side: int, action: int, slot: int) -> None:
     if action == Act.DONE:
-        b.tasks -= 1
+        pop_task(b)
     elif action == Act.MUSTER:
         b.fleets[side].mustered = True
         push(b, Verb.MUSTER, side, NONE, NONE, b.fleets[side].mercenary_count - 1)
@@ -105,7 +111,8 @@ def answer_orders(b: Battle, side: int, action: int, slot: int) -> None:
 def give_order(b: Battle, kit: Kit, slot: int, action: int) -> None:
     unit = b.units[slot]
     fleet = b.fleets[unit.owner]
-    fleet.acted = fleet.acted or Act.RELOAD <= action <= Act.SALVAGE
+    if action == Act.RELOAD or action == Act.REPAIR or action == Act.SALVAGE:
+        fleet.acted = True  # these are the Fleet Actions
     if action == Act.RELOAD:
         reload(kit, unit)
     elif action == Act.REPAIR:
@@ -123,7 +130,7 @@ def give_order(b: Battle, kit: Kit, slot: int, action: int) -> None:
 
 @rule
 def muster(b: Battle, side: int, index: int) -> None:
-    """From the last to the first, so that one who leaves moves none that is still to be asked about."""
+    """Ask where one mercenary goes, and queue the next. The last goes first, so a discharge renumbers none."""
     if index > 0:
         push(b, Verb.MUSTER, side, NONE, NONE, index - 1)
     if may_be_mustered(b, side, index):
@@ -134,7 +141,7 @@ def muster(b: Battle, side: int, index: int) -> None:
 def offer_assignment(b: Battle, kit: Kit, side: int, index: int) -> None:
     mercenary = mercenaries.member(b, side, index)
     captive = mercenary.service == Service.CAPTIVE
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if slot != mercenary.host and mercenaries.has_room(b, kit, slot, mercenary.card):
             allow_piece(b, slot)
     for site in range(b.site_count):
@@ -149,15 +156,15 @@ def offer_assignment(b: Battle, kit: Kit, side: int, index: int) -> None:
 
 @rule
 def assign(b: Battle, kit: Kit, action: int, slot: int) -> None:
-    """A fresh captive goes straight aboard. Any other comes by shuttle."""
-    side, index = top(b).seat, top(b).amount
+    """Send the mercenary where the player says. A fresh captive goes straight aboard; others go by shuttle."""
+    task = pop_task(b)
+    side, index = task.seat, task.amount
     mercenary = mercenaries.member(b, side, index)
-    b.tasks -= 1
     if action == Act.RANSOM or action == Act.DESTROY_CAPTIVE:
         mercenaries.sell(b, kit, side, index, action == Act.RANSOM)
     elif action == Act.TO_RAGOUT_GRAS:
         mercenaries.leave_host(b, mercenary)
-    elif slot >= FIRST_SITE:
+    elif is_site(slot):
         mercenaries.post(b, kit, side, mercenary, slot)
     elif slot != NONE and b.phase != Verb.FLEET_PHASE:
         mercenaries.board_host(b, mercenary, slot)

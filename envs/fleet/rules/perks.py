@@ -3,7 +3,7 @@
 from ...core import rule
 from ..components.kit import Kit
 from ..state import Battle
-from ..vocabulary import BERTHS, NONE, Stat, Status, Verb
+from ..vocabulary import NONE, Stat, Status, Verb, berths_of
 from .agenda import push, push_for
 from .board import deploy, take_off
 from .units import fielded, is_player
@@ -33,14 +33,14 @@ def raise_shell(b: Battle, slot: int) -> None:
 
 @rule
 def invite_defence(b: Battle, attacker: int, target: int) -> None:
-    """Before the dice: the target may raise its shell, or dodge and so cancel the task below."""
+    """Before the dice, let the target raise its shell (R12) or dodge (R13). Push the attack first."""
     if is_player(b.units[target].owner) and (has_perk(b, target, Stat.ANT) or has_perk(b, target, Stat.YAR)):
         push_for(b, Verb.DEFEND, target, attacker, 0)
 
 
 @rule
 def push_harm(b: Battle, verb: Verb, source: int, target: int, amount: int) -> None:
-    """R19: once the harm is known, the target may cancel it."""
+    """Push a harmful task, and above it the target's chance to shrug it off (R19)."""
     push(b, verb, NONE if source == NONE else b.units[source].owner, source, target, amount)
     if is_player(b.units[target].owner) and has_perk(b, target, Stat.VET):
         push_for(b, Verb.SHRUG, target, source, amount)
@@ -48,7 +48,7 @@ def push_harm(b: Battle, verb: Verb, source: int, target: int, amount: int) -> N
 
 @rule
 def waiting_vip(b: Battle, side: int) -> int:
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if b.units[slot].status == Status.RESERVED:
             return slot
     return NONE
@@ -56,7 +56,7 @@ def waiting_vip(b: Battle, side: int) -> int:
 
 @rule
 def lodge_vip(b: Battle, kit: Kit, ally: int, aboard: bool) -> None:
-    """R17."""
+    """Bring the first reserved VIP in beside an ally, or aboard it in place of any passenger (R17)."""
     host = b.units[ally]
     vip = waiting_vip(b, host.owner)
     if not aboard:

@@ -1,4 +1,4 @@
-"""In a large batch, a battle has left the processor's cache by its next step."""
+"""Prefetching a battle. In a large batch, each battle has left the processor's cache by its next step."""
 
 from ...core import fetch, rule, span_of
 from ..state import Battle, Mercenary, Unit
@@ -12,8 +12,8 @@ MERCENARY = span_of(Mercenary, "card", "copied")
 
 
 @rule
-def warm_up(b: Battle) -> None:
-    """Asking at once for all that a step reads is several times faster than waiting for each part in turn."""
+def prefetch_battle(b: Battle) -> None:
+    """Load all that a step reads at once, which is several times faster than waiting for each part in turn."""
     for place in range(b.listed):
         fetch(b.units[listed(b, place)], UNIT)
     fetch(b, MAP)

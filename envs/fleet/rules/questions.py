@@ -1,11 +1,11 @@
-"""Each question that a player is asked: what it may answer, and what then happens."""
+"""The questions that a player is asked: `offer` works out the legal answers, and `answer` carries one out."""
 
-from ...core import clear, rule, top
-from ..actions import FIRST_PIECE, Act, slot_in
-from ..components.kit import ARMS, ASSAULT, Kit
+from ...core import clear, pop_task, rule, top
+from ..actions import FIRST_PIECE, Act, direction_of, is_step, slot_in
+from ..components.kit import ARMS, Kit
 from ..hexes import DIRECTIONS, STEPS, distance
 from ..state import Battle, Task
-from ..vocabulary import BERTHS, NONE, Stat, Verb
+from ..vocabulary import NONE, Stat, Verb, berths_of, is_interrupt, is_move_question
 from . import orders, unit_actions
 from .agenda import allow, allow_number, allow_piece, push_for
 from .board import apart, nearest_free
@@ -20,7 +20,7 @@ EVERYWHERE = 100
 
 @rule
 def allow_pieces_within(b: Battle, slot: int, reach: int) -> None:
-    """Every other unit, wreck and site on the map."""
+    """Allow every other unit, wreck and site within `reach` of the unit."""
     for place in range(piece_count(b)):
         other = piece_at(b, place)
         if is_on_the_map(b, other) and other != slot and apart(b, slot, other) <= reach:
@@ -28,7 +28,15 @@ def allow_pieces_within(b: Battle, slot: int, reach: int) -> None:
 
 
 @rule
+def allow_foes(b: Battle, kit: Kit, side: int) -> None:
+    for place in range(b.listed):
+        if is_foe(b, kit, side, listed(b, place)):
+            allow_piece(b, listed(b, place))
+
+
+@rule
 def offer_move(b: Battle, kit: Kit, slot: int, moves: int) -> None:
+    """Offer a unit's steps and whole moves. One that a clue calls may only move toward it (R60)."""
     unit, clue = b.units[slot], dracovirum.clue_that_calls(b, kit, slot)
     if clue != NONE:
         allow_piece(b, clue)
@@ -51,10 +59,10 @@ def offer_move(b: Battle, kit: Kit, slot: int, moves: int) -> None:
 
 @rule
 def move(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
-    """Only a single step, or something that is free, leaves the question open."""
+    """Carry out an answer to a move. A single step or a free action leaves the question open."""
     slot, unit = task.unit, b.units[task.unit]
-    if Act.STEP_EAST <= action <= Act.STEP_NORTH_EAST:
-        unit.hex += STEPS[action - Act.STEP_EAST.value]
+    if is_step(action):
+        unit.hex += STEPS[direction_of(action)]
         task.amount -= 1
         return
     if action == Act.CLOSE_IN:
@@ -62,10 +70,10 @@ def move(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
         return
     if unit_actions.use_freely(b, slot, action):
         return
-    b.tasks -= 1
+    pop_task(b)
     if action == Act.MAKE_AMMUNITION:
         mems.make_ammunition(b, kit, slot)
-    elif Act.PLAN_1 <= action <= Act.PLAN_2:
+    elif action == Act.PLAN_1 or action == Act.PLAN_2:
         tractatores.plan(kit, unit, action - Act.PLAN_1.value)
     elif action == Act.WITHDRAW:
         travel(b, kit, slot, task.amount, b.units[nearest_foe(b, kit, slot)].hex, FLIGHT)
@@ -76,7 +84,7 @@ def move(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
 
 @rule
 def offer_place_for_vip(b: Battle, kit: Kit, ally: int) -> None:
-    """R17. Only a Maven fits aboard another unit."""
+    """Offer to place the VIP beside an ally or, if it is a Maven, aboard (R17)."""
     beside = nearest_free(b, b.units[ally].hex)
     vip = card_of(b, kit, waiting_vip(b, b.units[ally].owner))
     allow(b.choices, Act.VIP_BESIDE, beside != NONE and distance(beside, b.units[ally].hex) <= APPOINTMENT_REACH)
@@ -85,7 +93,7 @@ def offer_place_for_vip(b: Battle, kit: Kit, ally: int) -> None:
 
 @rule
 def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
-    """The questions that may be passed over."""
+    """Offer the answers to a question that may be declined. Upkeep cannot be when nothing is owed."""
     verb, slot, choices = task.verb, task.unit, b.choices
     allow(choices, Act.DONE, verb != Verb.UPKEEP or mems.upkeep(b, kit, task.seat) > 0)
     if verb == Verb.UPKEEP:
@@ -93,7 +101,7 @@ def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
     elif verb == Verb.HIRE:
         unit_actions.offer_hires(b, kit, slot)
     elif verb == Verb.APPOINT and waiting_vip(b, task.seat) != NONE:
-        for ally in range(task.seat * BERTHS, (task.seat + 1) * BERTHS):
+        for ally in berths_of(task.seat):
             if fielded(b, ally):
                 allow_piece(b, ally)
     elif verb == Verb.DEFEND:
@@ -101,13 +109,17 @@ def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
         allow(choices, Act.PRETERNATURAL_DODGE, has_perk(b, slot, Stat.YAR))
     elif verb == Verb.MARK:
         allow_pieces_within(b, slot, tractatores.SEQUENCE_REACH[card_of(b, kit, slot).hull])
-    allow(choices, Act.INDOMITABLE_OBURANCE, verb == Verb.SHRUG and fielded(b, slot) and has_perk(b, slot, Stat.VET))
-    allow(choices, Act.SCUTTLE, verb == Verb.SCUTTLE)
-    allow(choices, Act.REROLL, verb == Verb.REROLL)
+    elif verb == Verb.SHRUG:
+        allow(choices, Act.INDOMITABLE_OBURANCE, fielded(b, slot) and has_perk(b, slot, Stat.VET))
+    elif verb == Verb.SCUTTLE:
+        allow(choices, Act.SCUTTLE, True)
+    elif verb == Verb.REROLL:
+        allow(choices, Act.REROLL, True)
 
 
 @rule
 def offer(b: Battle, kit: Kit) -> None:
+    """Fill `b.choices` with the legal answers to the question on top of the agenda."""
     task = top(b)
     verb, slot = task.verb, task.unit
     clear(b.choices)
@@ -116,12 +128,12 @@ def offer(b: Battle, kit: Kit) -> None:
     elif verb == Verb.ACT:
         unit_actions.offer_action(b, kit, slot)
     elif verb == Verb.DEED:
-        unit_actions.offer_deed(b, kit, slot, task.target)
-    elif verb == Verb.CLOSE_IN or verb == Verb.AIM:
-        for place in range(b.listed):
-            if is_foe(b, kit, task.seat, listed(b, place)):
-                allow_piece(b, listed(b, place))
-        for direction in range(DIRECTIONS if verb == Verb.AIM else 0):
+        unit_actions.offer_on_target(b, kit, slot, task.target)
+    elif verb == Verb.CLOSE_IN:
+        allow_foes(b, kit, task.seat)
+    elif verb == Verb.AIM:
+        allow_foes(b, kit, task.seat)
+        for direction in range(DIRECTIONS):
             allow_number(b.choices, Act.STEP_EAST.value + direction)
     elif verb == Verb.ORDERS:
         orders.offer_orders(b, kit, task.seat)
@@ -139,24 +151,27 @@ def offer(b: Battle, kit: Kit) -> None:
 
 @rule
 def interrupt(b: Battle, kit: Kit, slot: int, attacker: int, action: int) -> None:
-    """A dodge, a shrug or a scuttling each cancel the harm that was to come next."""
+    """Carry out a unit's reaction. A dodge, a shrug or a scuttling cancels the harm under it on the agenda."""
     if action == Act.IMPENETRABLE_SHELL:
-        raise_shell(b, slot)
+        raise_shell(b, slot)  # the question stays open, since the unit may also dodge
         return
-    b.tasks -= 1
+    pop_task(b)
+    if action == Act.DONE:
+        return
     if action == Act.SCUTTLE:
-        b.tasks -= top(b).verb == Verb.SHRUG
+        if top(b).verb == Verb.SHRUG:  # no capture is left to shrug off
+            pop_task(b)
         scuttle(b, kit, slot, b.units[attacker].owner)
-    elif action != Act.DONE:
+    else:
         spend_perk(b, slot, Stat.YAR if action == Act.PRETERNATURAL_DODGE else Stat.VET)
-    b.tasks -= action != Act.DONE
+    pop_task(b)  # the harm
 
 
 @rule
-def answer_once(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
-    """The questions that any answer closes."""
+def answer_once(b: Battle, kit: Kit, action: int, piece: int) -> None:
+    """Carry out the answer to a question that is asked only once."""
+    task = pop_task(b)
     verb, slot, target = task.verb, task.unit, task.target
-    b.tasks -= 1
     if action == Act.PAY_UPKEEP:
         mems.pay_upkeep(b, kit, task.seat)
     elif verb == Verb.UPKEEP:
@@ -176,26 +191,28 @@ def answer_once(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> Non
     elif verb == Verb.REROLL:
         tractatores.reroll(b, b.units[slot])
     elif verb == Verb.AIM and piece == NONE:
-        gnatus.throw(b, kit, slot, target, action - Act.STEP_EAST.value)
+        gnatus.throw(b, kit, slot, target, direction_of(action))
     elif verb == Verb.AIM:
         gnatus.throw(b, kit, slot, target, gnatus.heading_toward(b.units[target].hex, b.units[piece].hex))
 
 
 @rule
 def piece_named(b: Battle, action: int) -> int:
+    """Return the slot of the piece that `action` names, or NONE for a fixed action."""
     return slot_in(action - FIRST_PIECE, top(b).seat, b.seats) if action >= FIRST_PIECE else NONE
 
 
 @rule
 def answer(b: Battle, kit: Kit, action: int) -> None:
+    """Carry out a legal answer to the question on top of the agenda."""
     task, piece = top(b), piece_named(b, action)
     verb, slot = task.verb, task.unit
-    if verb == Verb.MOVE or verb == Verb.CLOSE_IN:
+    if is_move_question(verb):
         move(b, kit, task, action, piece)
     elif verb == Verb.ACT:
         unit_actions.take_action(b, kit, slot, action, piece)
     elif verb == Verb.DEED:
-        unit_actions.do_deed(b, kit, slot, task.target, action)
+        unit_actions.act_on_target(b, kit, slot, task.target, action)
     elif verb == Verb.ORDERS:
         orders.answer_orders(b, task.seat, action, piece)
     elif verb == Verb.DEPLOY:
@@ -203,14 +220,16 @@ def answer(b: Battle, kit: Kit, action: int) -> None:
     elif verb == Verb.ASSIGN:
         orders.assign(b, kit, action, piece)
     elif verb == Verb.HIRE and action != Act.DONE:
-        mercenaries.hire(b, kit, slot, ASSAULT + action - Act.HIRE_ASSAULT.value)
-    elif Verb.DEFEND <= verb <= Verb.SCUTTLE:
+        mercenaries.hire(b, kit, slot, unit_actions.card_hired_by(action))
+    elif is_interrupt(verb):
         interrupt(b, kit, slot, task.target, action)
     else:
-        answer_once(b, kit, task, action, piece)
+        answer_once(b, kit, action, piece)
 
 
 @rule
 def only_answer(b: Battle) -> int:
-    """Nobody is asked a question that has one answer or none. NONE if there is a real choice."""
-    return NONE if b.choices.count > 1 else b.choices.last if b.choices.count == 1 else Act.DONE.value
+    """Return the answer to play without asking anyone, or NONE if the player has a real choice."""
+    if b.choices.count == 0:
+        return Act.DONE.value
+    return b.choices.last if b.choices.count == 1 else NONE

@@ -1,4 +1,4 @@
-"""Each unit's stats, perks and weapons as they stand now."""
+"""What is derived from the rest of a battle: each unit's current stats, perks and weapons."""
 
 from ...core import rule
 from ..components.kit import ARMS, DAEDALUST, SHELL, Kit
@@ -11,13 +11,14 @@ from .units import listed
 
 @rule
 def commands(unit: Unit) -> bool:
-    """G32: only while it is in action, or still to be deployed."""
+    """Whether a Command unit still commands: only while it is in action, or still to be deployed (G32)."""
     in_action = unit.status == Status.FIELDED or unit.status == Status.WAITING
     return in_action and unit.card != DAEDALUST and unit.card != SHELL
 
 
 @rule
 def refit(b: Battle, kit: Kit) -> None:
+    """Work out the derived fields of every unit and fleet again. Rules ask for this by setting `b.stale`."""
     b.stale = False
     for place in range(b.listed):
         unit = b.units[listed(b, place)]
@@ -28,7 +29,7 @@ def refit(b: Battle, kit: Kit) -> None:
         )
         for stat in range(STATS):
             unit.stats[stat] = max(card.stats[stat] + unit.condition + fjarlaegur.stat_boon(kit, unit, stat), 0)
-            # G64: before any borrowed points. G19: the rulebook gives SYS's perk no effect.
+            # Points that mercenaries lend unlock no perk (G64), and the rulebook gives SYS's perk no effect (G19).
             unit.perks[stat] = unit.stats[stat] >= PERK_STAT and not unit.perks_spent[stat] and stat != Stat.SYS
         for arm in range(ARMS):
             unit.weapons[arm] = card.weapons[arm]

@@ -1,10 +1,10 @@
 """The steps of a round (G2): the fleet phase, all moves, all actions, the timers, and the sites."""
 
-from ...core import rule, top
+from ...core import pop_task, rule, top
 from ..components.kit import ARMS, DAEDALUST, STATION, Kit
 from ..hexes import distance
 from ..state import Battle, Unit
-from ..vocabulary import FIRST_SITE, NONE, SIDES, STRANGERS, Damage, Faction, Feat, Hull, Status, Verb
+from ..vocabulary import FIRST_SITE, NONE, SIDES, STRANGERS, Damage, Faction, Feat, Hull, Status, Verb, is_unit_phase
 from . import orders
 from .agenda import note, push, push_for, push_step
 from .board import apart, sort_order
@@ -19,11 +19,13 @@ from .units import card_of, fielded, is_able, is_foe, listed, topped_up
 
 @rule
 def begin_round(b: Battle, kit: Kit) -> None:
+    """Push the round's steps, last first. Then pay income, and deploy all but the Syndicate's waiting units."""
     b.rounds, b.phase, b.turn = b.rounds + 1, Verb.FLEET_PHASE, NONE
     for verb in (Verb.END_ROUND, Verb.INTERLUDE, Verb.SETTLE, Verb.TIMERS, Verb.ACTIONS, Verb.MOVEMENT, Verb.SORT):
         push_step(b, verb, 0)
+    first_seat = b.rounds - 1  # a different seat gives its orders first in each round
     for later in range(b.seats - 1, -1, -1):
-        push_step(b, Verb.FLEET_PHASE, (b.rounds - 1 + later) % b.seats)
+        push_step(b, Verb.FLEET_PHASE, (first_seat + later) % b.seats)
     for side in range(SIDES):
         fleet = b.fleets[side]
         fleet.omnium += kit.scenarios[b.scenario].income
@@ -34,6 +36,7 @@ def begin_round(b: Battle, kit: Kit) -> None:
 
 @rule
 def fleet_phase(b: Battle, side: int) -> None:
+    """Push one fleet's questions. It is asked for upkeep or deployment, then about a VIP, then for its orders."""
     fleet = b.fleets[side]
     if not fleet.contends or fleet.withdrawn or fleet.command == NONE:
         return
@@ -41,15 +44,17 @@ def fleet_phase(b: Battle, side: int) -> None:
     if fleet.appointment:
         fleet.appointment = False
         push(b, Verb.APPOINT, side, NONE, NONE, 0)
-    if fleet.family == Faction.GLIMMELSCHLAGER or fleet.family == Faction.MEMS:
-        push(b, Verb.UPKEEP if fleet.family == Faction.MEMS else Verb.DEPLOY, side, NONE, NONE, 0)
+    if fleet.family == Faction.MEMS:
+        push(b, Verb.UPKEEP, side, NONE, NONE, 0)
+    elif fleet.family == Faction.GLIMMELSCHLAGER:
+        push(b, Verb.DEPLOY, side, NONE, NONE, 0)
 
 
 @rule
 def take_turn(b: Battle, kit: Kit, slot: int) -> None:
-    """The unit's move or its action, by the phase."""
+    """Start the unit's move or its action, whichever the phase calls for."""
     unit = b.units[slot]
-    if unit.owner == STRANGERS:
+    if unit.owner == STRANGERS:  # the extension that brought it also plays it
         push_for(b, Verb.STRANGER_MOVES if b.phase == Verb.MOVEMENT else Verb.STRANGER_ACTS, slot, NONE, 0)
     elif b.phase == Verb.MOVEMENT:
         begin_move(b, kit, slot)
@@ -61,7 +66,7 @@ def take_turn(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def count_down(b: Battle, kit: Kit, unit: Unit) -> None:
-    """G10."""
+    """Give the unit its Pip for the round (G10), and run down its cooldowns and delays."""
     unit.pips = topped_up(unit.pips, 1, kit.cards[unit.card].pips)
     for arm in range(ARMS + 1):
         unit.cooldowns[arm] = max(unit.cooldowns[arm] - 1, 0)
@@ -75,6 +80,7 @@ def count_down(b: Battle, kit: Kit, unit: Unit) -> None:
 
 @rule
 def run_timers(b: Battle, kit: Kit, slot: int) -> None:
+    """Take one unit through the timers phase: its Sequence's marker, its cooldowns, and damage over time."""
     unit = b.units[slot]
     if unit.marker.live and unit.marker.countdown == 0:
         tractatores.paint(b, unit.marker, -1)
@@ -93,21 +99,24 @@ def run_timers(b: Battle, kit: Kit, slot: int) -> None:
 
 
 @rule
-def go_down_the_order(b: Battle, kit: Kit, verb: int, place: int) -> None:
-    """One unit's part of a phase. The task stays on the agenda for the next."""
-    b.phase, b.turn = verb, place
-    if place == b.listed:
+def go_down_the_order(b: Battle, kit: Kit) -> None:
+    """Give the next unit its turn in the phase on top of the agenda, which stays there until all have had theirs."""
+    phase = top(b)
+    b.phase, b.turn = phase.verb, phase.amount
+    if b.turn == b.listed:
+        pop_task(b)
         return
-    b.tasks += 1
-    top(b).amount += 1
-    if verb == Verb.TIMERS:
-        run_timers(b, kit, listed(b, place))
-    elif is_able(b.units[listed(b, place)]):
-        take_turn(b, kit, listed(b, place))
+    phase.amount += 1
+    slot = listed(b, b.turn)
+    if b.phase == Verb.TIMERS:
+        run_timers(b, kit, slot)
+    elif is_able(b.units[slot]):
+        take_turn(b, kit, slot)
 
 
 @rule
 def blast(b: Battle, kit: Kit, caster: int, place: int) -> None:
+    """Strike the unit at `place` in the turn order if it is under the caster's marker, and queue the next place."""
     if place < b.listed:
         marker, target = b.units[caster].marker, listed(b, place)
         push(b, Verb.BLAST, NONE, caster, NONE, place + 1)
@@ -118,7 +127,7 @@ def blast(b: Battle, kit: Kit, caster: int, place: int) -> None:
 
 @rule
 def end_round_for(b: Battle, kit: Kit, slot: int) -> None:
-    """After all of the round's damage, so that a unit that has just fallen counts this round like any other."""
+    """Run the timers that wait for all of the round's damage, so that a unit that has just fallen counts it too."""
     unit = b.units[slot]
     unit.bulwark = 0
     if unit.status == Status.BANISHED:
@@ -128,21 +137,28 @@ def end_round_for(b: Battle, kit: Kit, slot: int) -> None:
 
 
 @rule
+def work_at_site(b: Battle, kit: Kit, place: int) -> None:
+    """Do a round's building work. It is all lost if the builder has left, or is no longer a large ship (G40)."""
+    site = b.sites[place - FIRST_SITE]
+    large = card_of(b, kit, site.builder).hull != Hull.SKEIN
+    if not fielded(b, site.builder) or not large or apart(b, site.builder, place) > 1:
+        site.builder, site.work = NONE, 0
+    elif site.suitable:
+        plasmids.work_on_nursery(b, kit, place)
+    else:
+        dracovirum.work_on_station(b, kit, place)
+
+
+@rule
 def settle(b: Battle, kit: Kit) -> None:
-    """G40: work is lost with a builder that has left or fallen."""
+    """Close the round: stations' income, building work and objectives, and then the mercenaries and the units."""
     b.stale = True
     for index in range(b.site_count):
         site, place = b.sites[index], FIRST_SITE + index
         if fielded(b, place) and b.units[place].card == STATION:
             b.fleets[b.units[place].owner].omnium += kit.house.station_income
         if site.builder != NONE:
-            big = card_of(b, kit, site.builder).hull != Hull.SKEIN
-            if not fielded(b, site.builder) or not big or apart(b, site.builder, place) > 1:
-                site.builder, site.work = NONE, 0
-            elif site.suitable:
-                plasmids.work_on_nursery(b, kit, place)
-            else:
-                dracovirum.work_on_station(b, kit, place)
+            work_at_site(b, kit, place)
         site.assisted = False
         hold_objective(b, kit, site)
     for side in range(b.seats):
@@ -153,13 +169,13 @@ def settle(b: Battle, kit: Kit) -> None:
 
 @rule
 def perform(b: Battle, kit: Kit) -> None:
-    """Take the step on top of the agenda."""
-    task = top(b)
+    """Take the step on top of the agenda. A hook that no extension has taken does nothing."""
+    if is_unit_phase(top(b).verb):
+        go_down_the_order(b, kit)
+        return
+    task = pop_task(b)
     verb, side, slot, target, amount = task.verb, task.seat, task.unit, task.target, task.amount
-    b.tasks -= 1
-    if verb == Verb.MOVEMENT or verb == Verb.ACTIONS or verb == Verb.TIMERS:
-        go_down_the_order(b, kit, verb, amount)
-    elif verb == Verb.ARRIVE:
+    if verb == Verb.ARRIVE:
         arrive(b, kit, slot)
     elif verb == Verb.STRIKE:
         strike(b, kit, slot, target)

@@ -4,7 +4,7 @@ from ...core import rule
 from ..components.kit import NURSERY, Kit
 from ..hexes import STEPS
 from ..state import Battle, Fleet, Site
-from ..vocabulary import BERTHS, FIRST_SITE, NONE, SIDES, Feat, Landmark, Status
+from ..vocabulary import FIRST_SITE, NONE, SIDES, Feat, Landmark, Status, berths_of, is_site
 from .agenda import note
 from .board import occupant
 from .units import card_of, fielded
@@ -20,7 +20,7 @@ def earn(fleet: Fleet, percent: int) -> None:
 
 @rule
 def score(fleet: Fleet) -> int:
-    """R65: a fleet that withdraws forfeits it all."""
+    """Return the fleet's Victory Percentage. One that withdraws forfeits it all (R65)."""
     return 0 if fleet.withdrawn else fleet.percent + fleet.extra
 
 
@@ -35,7 +35,7 @@ def best_rival_score(b: Battle, seat: int) -> int:
 
 @rule
 def standing(fleet: Fleet) -> int:
-    """G30: the highest wins, and a tie goes to a fleet that kept its Command unit."""
+    """Return a rank: the highest score wins, and a tie goes to a fleet that kept its Command unit (G30)."""
     return -1 if fleet.withdrawn else 2 * score(fleet) + (0 if fleet.story_lost else 1)
 
 
@@ -46,12 +46,13 @@ def is_open_objective(site: Site) -> bool:
 
 @rule
 def can_hold(b: Battle, kit: Kit, slot: int) -> bool:
-    return 0 <= slot < FIRST_SITE and not b.units[slot].shut_down and not card_of(b, kit, slot).tags.non_combatant
+    is_ship = slot != NONE and not is_site(slot)
+    return is_ship and not b.units[slot].shut_down and not card_of(b, kit, slot).tags.non_combatant
 
 
 @rule
 def holder(b: Battle, kit: Kit, site: Site) -> int:
-    """The one contending side with fighting units next to it, or NONE."""
+    """Return the side that holds the site, by being the only contender with fighting units beside it, or NONE."""
     found = NONE
     for step in STEPS:
         slot = occupant(b, site.hex + step)
@@ -64,10 +65,13 @@ def holder(b: Battle, kit: Kit, site: Site) -> int:
 
 @rule
 def complete(b: Battle, site: Site, side: int) -> None:
-    """R38: double once the Command unit is lost, which a retreat is not. R39: it is then closed to all others."""
+    """Score a site for `side` and close it to all others (R39).
+
+    It counts double while the Command unit is destroyed, captured or banished, but not after it retreats (R38).
+    """
     fleet, site.settled_by = b.fleets[side], side
-    bereft = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
-    earn(fleet, 2 * site.value if bereft else site.value)
+    leaderless = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
+    earn(fleet, 2 * site.value if leaderless else site.value)
 
 
 @rule
@@ -83,8 +87,8 @@ def hold_objective(b: Battle, kit: Kit, site: Site) -> None:
 
 @rule
 def is_present(b: Battle, side: int) -> bool:
-    """G75: units that are held back count."""
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    """Whether the side is still in the fight. Units that are held back count (G75)."""
+    for slot in berths_of(side):
         if fielded(b, slot) or b.units[slot].status == Status.WAITING:
             return b.fleets[side].contends != 0
     return False
@@ -92,8 +96,8 @@ def is_present(b: Battle, side: int) -> bool:
 
 @rule
 def is_decided(b: Battle) -> bool:
-    """G30. The last fleet on the map takes the objectives that are still open."""
-    present, last, objectives, unsettled = 0, NONE, 0, 0
+    """Whether the battle ends with this round (G30). A last fleet on the map first takes the open objectives."""
+    present, last, any_objective, any_open = 0, NONE, False, False
     for side in range(SIDES):
         if is_present(b, side):
             present, last = present + 1, side
@@ -101,9 +105,11 @@ def is_decided(b: Battle) -> bool:
         site = b.sites[index]
         if present == 1 and is_open_objective(site):
             complete(b, site, last)
-        objectives += site.kind == Landmark.OBJECTIVE or (site.kind == Landmark.RHEXIS and site.value > 0)
-        unsettled += is_open_objective(site)
-    return present <= 1 or (objectives > 0 and unsettled == 0) or b.rounds >= b.round_limit
+        if site.kind == Landmark.OBJECTIVE or (site.kind == Landmark.RHEXIS and site.value > 0):
+            any_objective = True
+        if is_open_objective(site):
+            any_open = True
+    return present <= 1 or (any_objective and not any_open) or b.rounds >= b.round_limit
 
 
 @rule

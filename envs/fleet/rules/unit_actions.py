@@ -1,11 +1,26 @@
-"""A unit's action. It names a piece and then what to do to it, or does something that needs no piece."""
+"""A unit's action.
 
-from ...core import blank, clear, rule
-from ..actions import Act
+Most take two questions: ACT names a piece, and DEED picks the unit action to take on it, such as firing.
+One that needs no piece, such as retreating, is an answer to ACT.
+"""
+
+from ...core import blank, clear, pop_task, rule
+from ..actions import Act, is_attack_perk, is_shot
 from ..components.kit import ARMS, ASSAULT, DAEDALUST, SUPPORT, Kit
 from ..state import Battle, Choices
-from ..vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, Damage, Faction, Feat, Stat, Status, Verb
-from .agenda import allow, allow_number, allow_piece, push_for
+from ..vocabulary import (
+    FIRST_SITE,
+    NONE,
+    Damage,
+    Faction,
+    Feat,
+    Stat,
+    Status,
+    Verb,
+    is_fleet_slot,
+    is_site,
+)
+from .agenda import allow, allow_number, allow_piece, note, push_for
 from .board import apart, in_deployment_area
 from .combat import fire
 from .dice import RHEXIS_DICE
@@ -31,7 +46,10 @@ REPAIR_REACH = 2
 
 @rule
 def may_repair(b: Battle, kit: Kit, slot: int, target: int) -> bool:
-    """R32. R36: a stranded unit repairs only itself, but may raise its Command unit's wreck (G32)."""
+    """Whether the unit may repair an ally or restore its wreck (R32).
+
+    A stranded unit repairs only itself (R36), but may restore its Command unit (G32).
+    """
     unit, other = b.units[slot], b.units[target]
     fleet = b.fleets[unit.owner]
     if not card_of(b, kit, slot).tags.repair or other.owner != unit.owner or unit.pips < kit.house.repair_pips:
@@ -44,8 +62,8 @@ def may_repair(b: Battle, kit: Kit, slot: int, target: int) -> bool:
 
 
 @rule
-def offer_on(b: Battle, kit: Kit, slot: int, target: int, choices: Choices) -> None:
-    """All that the unit could do to one piece."""
+def allow_unit_actions(b: Battle, kit: Kit, slot: int, target: int, choices: Choices) -> None:
+    """Allow in `choices` every unit action that the unit could take on one piece."""
     unit, gap = b.units[slot], apart(b, slot, target)
     if is_foe(b, kit, unit.owner, target):
         for arm in range(ARMS + 1):
@@ -56,7 +74,7 @@ def offer_on(b: Battle, kit: Kit, slot: int, target: int, choices: Choices) -> N
             allow(choices, Act.ATTACH, gnatus.is_loose_skein(b, kit, slot))
     elif gap <= REPAIR_REACH:
         allow(choices, Act.REPAIR, may_repair(b, kit, slot, target))
-        if gap == 1 and target >= FIRST_SITE:
+        if gap == 1 and is_site(target):
             may_build = dracovirum.may_build_station(b, kit, slot, target)
             allow(choices, Act.BUILD, may_build or plasmids.may_build_nursery(b, kit, slot, target))
             allow(choices, Act.ASSIST, plasmids.may_assist(b, kit, slot, target))
@@ -66,6 +84,7 @@ def offer_on(b: Battle, kit: Kit, slot: int, target: int, choices: Choices) -> N
 
 @rule
 def may_make_ammunition(b: Battle, kit: Kit, slot: int) -> bool:
+    """Whether making ammunition would supply anyone: the unit itself, or allies that it could share with (R67)."""
     unit = b.units[slot]
     if not mems.has_daedalust(kit, unit.card):
         return False
@@ -81,7 +100,7 @@ def may_make_ammunition(b: Battle, kit: Kit, slot: int) -> bool:
 
 @rule
 def offer_at_any_time(b: Battle, kit: Kit, slot: int) -> None:
-    """What a unit may do as its move begins, or with its action."""
+    """Offer what a unit may do either as its move begins or as its action."""
     side = b.units[slot].owner
     allow(b.choices, Act.IMPENETRABLE_SHELL, has_perk(b, slot, Stat.ANT))
     allow(b.choices, Act.MAKE_AMMUNITION, may_make_ammunition(b, kit, slot))
@@ -92,7 +111,7 @@ def offer_at_any_time(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def use_freely(b: Battle, slot: int, action: int) -> bool:
-    """Whether `action` was one that costs the unit neither its move nor its action."""
+    """Carry out `action` if it costs the unit neither its move nor its action, and return whether it did."""
     unit = b.units[slot]
     if action == Act.IMPENETRABLE_SHELL:
         raise_shell(b, slot)
@@ -107,6 +126,11 @@ def use_freely(b: Battle, slot: int, action: int) -> bool:
 
 
 @rule
+def card_hired_by(action: int) -> int:
+    return ASSAULT + action - Act.HIRE_ASSAULT.value
+
+
+@rule
 def offer_hires(b: Battle, kit: Kit, slot: int) -> None:
     for card in range(ASSAULT, SUPPORT + 1):
         if mercenaries.may_hire(b, kit, slot, card):
@@ -115,16 +139,17 @@ def offer_hires(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def offer_action(b: Battle, kit: Kit, slot: int) -> None:
-    card, deeds = card_of(b, kit, slot), blank(Choices)
+    """Offer each piece that the unit could act on, and the actions that need no piece."""
+    card, on_target = card_of(b, kit, slot), blank(Choices)
     for place in range(piece_count(b)):
         target = piece_at(b, place)
-        deeds.last = NONE
+        on_target.last = NONE
         if is_on_the_map(b, target):
-            offer_on(b, kit, slot, target, deeds)
-        if deeds.last != NONE:
+            allow_unit_actions(b, kit, slot, target, on_target)
+        if on_target.last != NONE:
             allow_piece(b, target)
     allow(b.choices, Act.DONE, True)
-    if slot >= FIRST_STRANGER:
+    if not is_fleet_slot(slot):
         return
     offer_at_any_time(b, kit, slot)
     allow(b.choices, Act.RETREAT, b.fleets[b.units[slot].owner].command != NONE and in_deployment_area(b, slot))
@@ -139,12 +164,13 @@ def offer_action(b: Battle, kit: Kit, slot: int) -> None:
 def take_action(b: Battle, kit: Kit, slot: int, action: int, target: int) -> None:
     if use_freely(b, slot, action):
         return
-    b.tasks -= 1
+    pop_task(b)
     if target != NONE:
         clear(b.attack)
         push_for(b, Verb.DEED, slot, target, 0)
     elif action == Act.RETREAT:
-        b.feats[Feat.DAEDALUST_RETREATED] += b.units[slot].card == DAEDALUST
+        if b.units[slot].card == DAEDALUST:
+            note(b, Feat.DAEDALUST_RETREATED)
         leave_with_passenger(b, slot, Status.RETREATED)
     elif action == Act.SALVAGE:
         salvage(b, kit, slot, richest_wreck(b, b.units[slot].hex, 1))
@@ -155,29 +181,33 @@ def take_action(b: Battle, kit: Kit, slot: int, action: int, target: int) -> Non
     elif action == Act.REFILL_FUND:
         funds.refill_fund(b, kit, slot)
     elif action != Act.DONE:
-        mercenaries.hire(b, kit, slot, ASSAULT + action - Act.HIRE_ASSAULT.value)
+        mercenaries.hire(b, kit, slot, card_hired_by(action))
 
 
 @rule
 def is_declared(b: Battle) -> bool:
-    """Whether a perk has been spent on the attack in hand, which must then be made."""
+    """Whether a perk has been spent on the attack in progress, which must then be made."""
     return b.attack.rhexis_die > 0 or b.attack.extra_die != 0 or b.attack.critical != 0
 
 
 @rule
-def offer_deed(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """R14 to R16 are declared here, before the weapon is named."""
-    deeds, armed, via = blank(Choices), False, False
-    offer_on(b, kit, slot, target, deeds if is_declared(b) else b.choices)
+def offer_on_target(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    """Offer the unit actions, and the perks that are declared before a weapon is named (R14 to R16).
+
+    Once a perk is declared, only the weapons that it works with are left.
+    """
+    possible = blank(Choices) if is_declared(b) else b.choices
+    allow_unit_actions(b, kit, slot, target, possible)
+    can_fire = can_fire_via = False
     for arm in range(ARMS + 1):
-        if deeds.legal[Act.FIRE_1.value + arm] or b.choices.legal[Act.FIRE_1.value + arm]:
+        if possible.legal[Act.FIRE_1.value + arm]:
             is_via = kit.weapons[b.units[slot].weapons[arm]].kind == Damage.VIA
-            armed, via = True, via or is_via
+            can_fire, can_fire_via = True, can_fire_via or is_via
             if is_via or b.attack.rhexis_die == 0:
                 allow_number(b.choices, Act.FIRE_1.value + arm)
-    allow(b.choices, Act.INFINIUMS_HORIZON, armed and has_perk(b, slot, Stat.MIG))
-    allow(b.choices, Act.SIGHT_BEYOND, armed and has_perk(b, slot, Stat.PER))
-    if via and has_perk(b, slot, Stat.INT):
+    allow(b.choices, Act.INFINIUMS_HORIZON, can_fire and has_perk(b, slot, Stat.MIG))
+    allow(b.choices, Act.SIGHT_BEYOND, can_fire and has_perk(b, slot, Stat.PER))
+    if can_fire_via and has_perk(b, slot, Stat.INT):
         for die in range(len(RHEXIS_DICE)):
             allow_number(b.choices, Act.INTERPOSING_RHEXIS_D3.value + die)
 
@@ -194,12 +224,13 @@ def declare(b: Battle, slot: int, action: int) -> None:
 
 
 @rule
-def do_deed(b: Battle, kit: Kit, slot: int, target: int, action: int) -> None:
-    if Act.INTERPOSING_RHEXIS_D3 <= action <= Act.SIGHT_BEYOND:
+def act_on_target(b: Battle, kit: Kit, slot: int, target: int, action: int) -> None:
+    """Carry out a unit action. Declaring a perk leaves the question open."""
+    if is_attack_perk(action):
         declare(b, slot, action)
         return
-    b.tasks -= 1
-    if Act.FIRE_1 <= action <= Act.FIRE_BORROWED:
+    pop_task(b)
+    if is_shot(action):
         fire(b, kit, slot, target, action - Act.FIRE_1.value)
     elif action == Act.CAPTURE:
         glimmelschlager.try_capture(b, kit, slot, target)

@@ -1,15 +1,15 @@
-"""What can be read off a unit, and its Vitae."""
+"""Reading a unit's state, and changing its Vitae and ammunition."""
 
 from ...core import rule
 from ...core.jit import int64
 from ..components.kit import ARMS, Card, Kit
 from ..state import BORROWED, Battle, Unit
-from ..vocabulary import FIRST_SITE, NONE, STRANGERS, Status
+from ..vocabulary import FIRST_SITE, NONE, STRANGERS, Status, is_site
 
 
 @rule
 def listed(b: Battle, place: int) -> int:
-    """The slot at a place in the turn order."""
+    """Return the slot at a place in the turn order."""
     return int64(b.order[place])
 
 
@@ -25,8 +25,8 @@ def fielded(b: Battle, slot: int) -> bool:
 
 @rule
 def is_on_the_map(b: Battle, slot: int) -> bool:
-    """A site, a unit or a wreck that could be restored: a piece that an action may name."""
-    return slot >= FIRST_SITE or fielded(b, slot) or b.units[slot].status == Status.WRECKED
+    """Whether an action may name it: a site, a fielded unit, or a wreck that could be restored."""
+    return is_site(slot) or fielded(b, slot) or b.units[slot].status == Status.WRECKED
 
 
 @rule
@@ -36,7 +36,7 @@ def piece_count(b: Battle) -> int:
 
 @rule
 def piece_at(b: Battle, index: int) -> int:
-    """The slots in turn order, and then the sites."""
+    """Return the slot of one piece of `piece_count`. The units come first, in turn order, and then the sites."""
     return listed(b, index) if index < b.listed else FIRST_SITE + index - b.listed
 
 
@@ -48,7 +48,7 @@ def is_able(unit: Unit) -> bool:
 
 @rule
 def is_foe(b: Battle, kit: Kit, side: int, slot: int) -> bool:
-    """Whether `side` may harm it. R61: one unit goes with impunity."""
+    """Whether `side` may harm the unit. Nobody may harm an untouchable one (R61)."""
     return fielded(b, slot) and b.units[slot].owner != side and not card_of(b, kit, slot).tags.untouchable
 
 
@@ -70,20 +70,20 @@ def full_vitae(kit: Kit, unit: Unit) -> int:
 
 @rule
 def stat_bonus(value: int) -> int:
-    """R9, R10."""
+    """Return a stat's bonus: the stat less 10 (R9), with every fifth point past 20 counting twice (R10)."""
     return value - 10 + max(value - 20, 0) // 5
 
 
 @rule
 def speed_of(b: Battle, kit: Kit, slot: int) -> int:
-    """R36: halved without a Command unit."""
+    """Return the unit's speed, which is halved while its fleet has no Command unit (R36)."""
     speed = card_of(b, kit, slot).speed
     return speed // 2 if b.fleets[b.units[slot].owner].stranded else speed
 
 
 @rule
 def is_ready(kit: Kit, unit: Unit, arm: int) -> bool:
-    """R26. R112: a borrowed weapon needs no ammunition or Pips."""
+    """Whether the weapon is off cooldown and can be paid for (R26). A borrowed one costs nothing (R112)."""
     if unit.weapons[arm] == NONE or unit.cooldowns[arm] > 0:
         return False
     weapon = kit.weapons[unit.weapons[arm]]
@@ -92,7 +92,7 @@ def is_ready(kit: Kit, unit: Unit, arm: int) -> bool:
 
 @rule
 def main_weapon(kit: Kit, unit: Unit) -> int:
-    """The strongest weapon that is ready, or NONE."""
+    """Return the strongest weapon that is ready, or NONE."""
     best, most = NONE, 0
     for arm in range(ARMS + 1):
         if is_ready(kit, unit, arm):
@@ -104,7 +104,7 @@ def main_weapon(kit: Kit, unit: Unit) -> int:
 
 @rule
 def rounds_missing(kit: Kit, unit: Unit) -> int:
-    """The ammunition that a Reload would bring."""
+    """Return how much ammunition a Reload would bring, capture charges included."""
     card = kit.cards[unit.card]
     missing = kit.house.capture_charges - unit.capture_charges if card.tags.capture else 0
     for arm in range(ARMS):
@@ -136,7 +136,7 @@ def needs_repair(kit: Kit, unit: Unit) -> bool:
 
 @rule
 def topped_up(now: int, gain: int, most: int) -> int:
-    """What is already above `most` stays there."""
+    """Add `gain` up to a limit of `most`. A value that is already above the limit stays as it is."""
     return max(now, min(now + gain, most))
 
 
@@ -149,7 +149,7 @@ def repair(kit: Kit, unit: Unit) -> None:
 
 @rule
 def absorb(unit: Unit, damage: int) -> None:
-    """G6: Shields, then Armor, then HP."""
+    """Take damage off Shields, then Armor, then HP (G6)."""
     unit.shields, damage = max(unit.shields - damage, 0), max(damage - unit.shields, 0)
     unit.bulwark, damage = max(unit.bulwark - damage, 0), max(damage - unit.bulwark, 0)
     unit.armor, damage = max(unit.armor - damage, 0), max(damage - unit.armor, 0)

@@ -19,7 +19,7 @@ CYCLE_PERCENT = 2  # R96
 
 @rule
 def leave_wreck(b: Battle, kit: Kit, slot: int, wrecker: int) -> None:
-    """G39: the wreck's own multiplier comes first."""
+    """Leave a wreck on the unit's hex. A VIP's or a shell's multiplier comes before any percentage bonus (G39)."""
     where, card = b.units[slot].hex, card_of(b, kit, slot)
     times = SHELL_TIMES if b.units[slot].card == SHELL else VIP_TIMES if card.tags.vip else 1
     b.wreck_of[where], b.wrecker[where] = slot, wrecker
@@ -45,7 +45,7 @@ def richest_wreck(b: Battle, near: int, reach: int) -> int:
 
 @rule
 def complete_cycle(b: Battle, side: int, victim: int) -> None:
-    """R96."""
+    """Give the Syndicate its bonus, once a battle, for raiding a fleet's Command unit and taking its Maven (R96)."""
     fleet = b.fleets[side]
     if fleet.raided[victim] and fleet.maven_taken[victim] and not fleet.cycle_done:
         fleet.cycle_done = True
@@ -76,7 +76,7 @@ def restoration_price(b: Battle, kit: Kit, slot: int) -> int:
 
 @rule
 def raise_wreck(b: Battle, kit: Kit, slot: int) -> None:
-    """R32: back in service, with half its HP and nothing over it."""
+    """Restore a wreck to service, with half its HP and no Armor or Shields (R32)."""
     unit = b.units[slot]
     unit.status, unit.hp, b.stale = Status.FIELDED, (card_of(b, kit, slot).hp + 1) // 2, True
     b.wreck_of[unit.hex] = NONE

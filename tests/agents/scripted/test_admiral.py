@@ -8,6 +8,8 @@ from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 from clockwork_rl.envs.fleet.vocabulary import Feat
 
+pytestmark = pytest.mark.big_game("fleet")
+
 
 def self_play(games, **options):
     batch, rng = StateBatch(find_variant("fleet", options), games), np.random.default_rng(0)
@@ -35,12 +37,12 @@ def self_play(games, **options):
 )
 def test_it_uses_its_faction_s_machinery(faction, feats):
     played = (self_play(100, factions=[faction, "random"], scenario=name) for name in ("skirmish", "long-watch"))
-    counts = sum(games.states["battle"]["feats"].sum(axis=0) for games in played)
+    counts = sum(batch.states["battle"]["feats"].sum(axis=0) for batch in played)
     assert [feat for feat in feats.split() if counts[Feat.number(feat)] == 0] == []
 
 
 def test_the_figure_luck_averages_zero():
-    games = self_play(1000)
-    luck = games.measure(games.all, games.states["battle"]["fleets"]["faction"][:, :2].argmax(axis=1))[:, 3]
+    batch = self_play(1000)
+    luck = batch.measure(batch.all, batch.states["battle"]["fleets"]["faction"][:, :2].argmax(axis=1))[:, 3]
     assert luck.std() > 1
     assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5

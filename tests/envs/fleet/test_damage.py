@@ -47,25 +47,25 @@ def test_damage_takes_shields_then_armor_then_hp_and_nothing_grows_back():
 def test_a_weapon_reaches_its_range_and_no_ally():
     s = Scene()
     a, ally, near, far = s.unit(0, (0, 0)), s.unit(0, (1, 0)), s.unit(1, (3, 0)), s.unit(1, (4, 0))
-    assert [s.deeds(a, other) for other in (ally, near, far)] == [set(), {"fire-1"}, set()]
+    assert [s.unit_actions(a, other) for other in (ally, near, far)] == [set(), {"fire-1"}, set()]
 
 
 def test_a_cooldown_keeps_a_weapon_idle_for_that_many_rounds():
     s, a, b = duel(attacker={"weapons": [gun(cooldown=2)]})
     s.fire(a, b)
-    assert [bool(s.next_round().deeds(a, b)) for _ in range(3)] == [False, False, True]
+    assert [bool(s.next_round().unit_actions(a, b)) for _ in range(3)] == [False, False, True]
 
 
 def test_ammunition_runs_out_until_a_reload():
     s, a, b = duel(attacker={"weapons": [gun(ammunition=2)]})
-    assert s.fire(a, b).fire(a, b).deeds(a, b) == set()
+    assert s.fire(a, b).fire(a, b).unit_actions(a, b) == set()
     s.ordering().play(a, "reload")
-    assert (a.ammunition[0], s.deeds(a, b)) == (2, {"fire-1"})
+    assert (a.ammunition[0], s.unit_actions(a, b)) == (2, {"fire-1"})
 
 
 def test_pips_are_spent_and_come_back_one_a_round_up_to_the_card_s():
     s, a, b = duel(attacker={"pips": 3, "weapons": [gun(pips=3)]})
-    assert s.fire(a, b).deeds(a, b) == set()
+    assert s.fire(a, b).unit_actions(a, b) == set()
     assert [a.pips, *(a.pips for _ in s.rounds(3))] == [1, 2, 3, 3]
 
 
@@ -85,7 +85,7 @@ def test_income_comes_every_round():
 def test_a_destroyed_unit_stays_as_a_wreck():
     s, a, b = duel(hp=100, price=300)
     s.fire(a, b)
-    assert (b.state, s.wreck_at((1, 0)), s.deeds(a, b)) == ("wrecked", 150, set())
+    assert (b.state, s.wreck_at((1, 0)), s.unit_actions(a, b)) == ("wrecked", 150, set())
 
 
 def test_a_wreck_may_be_crossed_but_not_stopped_on():

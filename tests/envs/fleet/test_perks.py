@@ -39,7 +39,7 @@ def test_a_perk_that_is_declined_is_kept():
 def test_a_stat_of_nineteen_gives_no_perk():
     stats = dict.fromkeys(("ant", "yar", "int", "mig", "per", "rep", "sys", "vet"), 19)
     s, a, b = duel(attacker=stats | {"weapons": [gun(type="via")]}, **stats)
-    assert s.deeds(a, b) == {"fire-1"}
+    assert s.unit_actions(a, b) == {"fire-1"}
     assert s.damage(a, b) == 100
 
 
@@ -60,7 +60,7 @@ def test_the_burn_of_an_interposing_rhexis_is_five_dice_of_venam():
 
 def test_interposing_rhexis_needs_a_via_weapon():
     s, a, b = duel(attacker={"int": 20})
-    assert s.deeds(a, b) == {"fire-1"}
+    assert s.unit_actions(a, b) == {"fire-1"}
     s, a, b = duel(attacker={"int": 20, "weapons": [gun(), gun(type="via")]})
     assert s.do(a, b, "interposing-rhexis-d7").legal == {"fire-2"}
 
@@ -68,14 +68,14 @@ def test_interposing_rhexis_needs_a_via_weapon():
 def test_infiniums_horizon_gives_three_attacks_of_1d3_another_3d3():
     s, a, b = duel(attacker={"mig": 20, "weapons": [gun("1d3", attacks=3)]})
     assert s.dice(0, "damage", *[3] * 6, sides=3).damage(a, b, "infiniums-horizon", d20=(12, 12, 12)) == 18
-    assert s.deeds(a, b) == {"fire-1"}
+    assert s.unit_actions(a, b) == {"fire-1"}
     assert s.dice(0, "damage", *[3] * 6, sides=3).damage(a, b, d20=(12, 12, 12)) == 9
 
 
 def test_sight_beyond_makes_one_attack_a_critical():
     s, a, b = duel(attacker={"per": 20})
     assert s.damage(a, b, "sight-beyond", d20=1) == 200
-    assert s.deeds(a, b) == {"fire-1"}
+    assert s.unit_actions(a, b) == {"fire-1"}
 
 
 def appointment():
@@ -111,7 +111,7 @@ def test_indomitable_oburance_cancels_a_lethal_hit_and_the_cooldown_still_starts
     s, a, b = duel(attacker={"weapons": [gun(5000, cooldown=1)]}, vet=20)
     assert (s.fire(a, b).asks, s.legal) == (("shrug", 1), {"done", "indomitable-oburance"})
     s.play("indomitable-oburance")
-    assert (b.taken, s.deeds(a, b)) == (0, set())
+    assert (b.taken, s.unit_actions(a, b)) == (0, set())
     s.next_round().fire(a, b)
     assert b.state == "wrecked"
 

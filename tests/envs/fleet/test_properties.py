@@ -17,25 +17,27 @@ from clockwork_rl.envs.fleet.vocabulary import (
 )
 from fleet_scenarios import variant_of
 
+pytestmark = pytest.mark.big_game("fleet")
+
 
 def dealt(count, **options):
-    games, rng = StateBatch(variant_of(**options), count), np.random.default_rng(0)
-    games.start(games.all, new_deals(rng, count))
-    return games, rng
+    batch, rng = StateBatch(variant_of(**options), count), np.random.default_rng(0)
+    batch.start(batch.all, new_deals(rng, count))
+    return batch, rng
 
 
 def check_the_map(b):
     """A unit is off `occupant` while it moves. A site is always on it."""
-    games, units, slots = np.arange(len(b))[:, None], b["units"], np.arange(SLOTS)
-    task = b["agenda"][games[:, 0], b["tasks"] - 1]
+    rows, units, slots = np.arange(len(b))[:, None], b["units"], np.arange(SLOTS)
+    task = b["agenda"][rows[:, 0], b["tasks"] - 1]
     mover = np.where(np.isin(task["verb"], (Verb.MOVE, Verb.CLOSE_IN)) & (b["over"] == 0), task["unit"], NONE)
     ships = (units["status"] == Status.FIELDED) & (slots < FIRST_SITE) & (slots != mover[:, None])
     standing = ships | ((slots >= FIRST_SITE) & (slots < FIRST_SITE + b["site_count"][:, None]))
-    assert ((b["occupant"][games, units["hex"]] == slots) == standing).all()
+    assert ((b["occupant"][rows, units["hex"]] == slots) == standing).all()
     assert ((b["occupant"] != NONE).sum(1) == standing.sum(1)).all()
-    assert (b["terrain"][games, units["hex"]][standing] != Terrain.VOID).all()
+    assert (b["terrain"][rows, units["hex"]][standing] != Terrain.VOID).all()
     assert not ((b["occupant"] != NONE) & (b["wreck_of"] != NONE)).any()
-    assert (b["wreck_of"][games, units["hex"]] == slots)[units["status"] == Status.WRECKED].all()
+    assert (b["wreck_of"][rows, units["hex"]] == slots)[units["status"] == Status.WRECKED].all()
 
 
 def check_the_counters(b):
@@ -51,35 +53,35 @@ def check_the_counters(b):
 def check_the_captives(b):
     members = b["pools"]["members"]
     enlisted = np.arange(members.shape[2]) < b["fleets"]["mercenary_count"][:, :MAX_PLAYERS, None]
-    game, side, index = np.nonzero(enlisted & (members["slot"] != NONE))
-    slot, held = members["slot"][game, side, index], np.zeros((len(b), SLOTS), int)
-    np.add.at(held, (game, slot), 1)
+    row, side, index = np.nonzero(enlisted & (members["slot"] != NONE))
+    slot, held = members["slot"][row, side, index], np.zeros((len(b), SLOTS), int)
+    np.add.at(held, (row, slot), 1)
     assert (held == (b["units"]["status"] == Status.CAPTIVE)).all()
-    assert (b["units"]["captor"][game, slot] == side).all()
+    assert (b["units"]["captor"][row, slot] == side).all()
 
 
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize("scenario", ["skirmish", "long-watch", "four-fleets"])
 def test_random_play_keeps_the_map_the_counters_and_the_captives_sound(scenario, players):
-    games, rng = dealt(48, scenario=scenario, players=players)
+    batch, rng = dealt(48, scenario=scenario, players=players)
     # Fleets that seldom meet test little, so naming a rival and attacking it are favoured.
     favoured = ("rival", "fire", "close-in", "capture", "attach")
-    weights = np.array([1 + 3 * any(word in name for word in favoured) for name in games.variant.game.action_names])
-    b = games.states["battle"]
-    while not games.over.all():
-        games.move(games.all, (games.masks * rng.random(games.masks.shape) ** (1 / weights)).argmax(1))
+    weights = np.array([1 + 3 * any(word in name for word in favoured) for name in batch.variant.game.action_names])
+    b = batch.states["battle"]
+    while not batch.over.all():
+        batch.move(batch.all, (batch.masks * rng.random(batch.masks.shape) ** (1 / weights)).argmax(1))
         check_the_map(b)
         check_the_counters(b)
         check_the_captives(b)
-    assert not games.illegal.any()
-    assert np.allclose(games.payoffs.sum(1), 0)
+    assert not batch.illegal.any()
+    assert np.allclose(batch.payoffs.sum(1), 0)
     assert b["feats"][:, Feat.CAPTURE].any()
 
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_factions_and_homes_are_dealt_evenly(players):
-    games, _ = dealt(900, players=players)
-    fleets = games.states["battle"]["fleets"]
+    batch, _ = dealt(900, players=players)
+    fleets = batch.states["battle"]["fleets"]
     for seat in range(players):
         for field, kinds in (("faction", FACTIONS), ("home", players)):
             counts = np.unique(fleets[field][:, seat], return_counts=True)[1]

@@ -15,7 +15,7 @@ def test_each_of_the_133_rules_has_its_row_in_order():
 
 
 def test_every_test_named_exists():
-    defined = set(re.findall(r"^def (test_\w+)", source_of("tests/fleet/**/*.py"), re.MULTILINE))
+    defined = set(re.findall(r"^def (test_\w+)", source_of("tests/envs/fleet/**/*.py"), re.MULTILINE))
     assert set(re.findall(r"`(test_\w+)`", PAGE)) - defined == set()
 
 

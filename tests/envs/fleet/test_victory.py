@@ -44,9 +44,9 @@ def test_a_fleet_without_its_command_unit_cannot_reload_or_repair_except_each_fo
     s = Scene(treasury=1000)
     medic = s.unit(0, (0, 0), tags="repair", pips=2).set(hp=10)
     ally = s.unit(0, (1, 0), weapons=[gun(ammunition=2)]).set(hp=10, ammunition=0)
-    assert (s.orders_for(ally), s.deeds(medic, ally)) == ({"reload", "repair"}, {"repair"})
+    assert (s.orders_for(ally), s.unit_actions(medic, ally)) == ({"reload", "repair"}, {"repair"})
     s.destroy(s.flagships[0], by=1)
-    assert (s.orders_for(ally), s.deeds(medic, ally), s.deeds(medic, medic)) == (set(), set(), {"repair"})
+    assert (s.orders_for(ally), s.unit_actions(medic, ally), s.unit_actions(medic, medic)) == (set(), set(), {"repair"})
 
 
 def test_restoring_the_command_unit_lifts_the_penalties_but_not_the_story_loss():
@@ -126,7 +126,7 @@ def test_a_seat_that_forfeits_leaves_the_map_and_the_others_play_on():
 
 
 def test_the_arena_is_one_battle():
-    game, rng = deal(factions="mems,gnatus", rounds=1), np.random.default_rng(0)
-    while not game.over[0]:
-        game.single.move(rng.choice(np.flatnonzero(game.masks[0])), strict=True)
-    assert (game.states[0].battle.rounds, game.truncated[0], game.payoffs.sum()) == (1, False, 0)
+    batch, rng = deal(factions="mems,gnatus", rounds=1), np.random.default_rng(0)
+    while not batch.over[0]:
+        batch.single.move(rng.choice(np.flatnonzero(batch.masks[0])), strict=True)
+    assert (batch.states[0].battle.rounds, batch.truncated[0], batch.payoffs.sum()) == (1, False, 0)

@@ -1,4 +1,4 @@
-"""From the campaign's components and options to its kit."""
+"""Packing the campaign's components and options into its kit."""
 
 from ...components.packing import card_numbers, copy_fields, pack_battle, scenario_number
 from ...hexes import QUADRANT_NAMES

@@ -62,11 +62,13 @@ def _condition(card: CardEntry, components: CampaignComponents, when: str) -> st
     ((stat, needed),) = card.task.items()
     if when == "worse":
         return f"{stat.upper()} under {needed}"
-    return f"{stat.upper()} {needed + components.campaign.better_by * (when == 'better')} or more"
+    if when == "better":
+        needed += components.campaign.better_by
+    return f"{stat.upper()} {needed} or more"
 
 
 def card_text(card: CardEntry, components: CampaignComponents) -> str:
-    """All but its Terrible Day."""
+    """Return the card's text, without its Terrible Day."""
     parts = [effects_text(effect for effect in card.effects if effect.when == "always")]
     for when in ("worse", "met", "better"):
         if words := effects_text(effect for effect in card.effects if effect.when == when):
@@ -75,7 +77,7 @@ def card_text(card: CardEntry, components: CampaignComponents) -> str:
 
 
 def outcome_text(card: CardEntry, components: CampaignComponents, outcome: str) -> str:
-    """Only the parts that applied."""
+    """Return the parts of the card's text that applied to this outcome."""
     if outcome == "terrible-day":
         return f"Terrible Day: {effects_text(card.terrible_day)}"
     applied = ("always", outcome, "met") if outcome == "better" else ("always", outcome)

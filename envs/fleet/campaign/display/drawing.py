@@ -41,7 +41,7 @@ def _draw_frame(canvas: Canvas, x: float, width: float, heading: str, colour: st
 
 
 def _draw_lines(canvas: Canvas, lines: list[str], x: float, width: float, height: float) -> None:
-    """They shrink to share the height, and a little to fit the width."""
+    """Draw lines of text, shrunk to share the height and, a little, to fit the width."""
     line = min((height - 4) / max(len(lines), 1), LINE)
     room = width - 2 * PADDING
     for place, words in enumerate(lines):

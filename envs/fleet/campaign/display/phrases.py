@@ -36,9 +36,9 @@ def headline(view: View) -> str:
 def legacy_notes(view: View, legacy: View) -> str:
     if not legacy["playing"] and not view["over"]:
         return "out"
-    notes = [f"{legacy['branch']} branch"] * (legacy["branch"] != "opening")
+    notes = [] if legacy["branch"] == "opening" else [f"{legacy['branch']} branch"]
     if losses := legacy["story_losses"]:
-        notes.append(f"{losses} Story Loss" + "es" * (losses > 1))
+        notes.append(f"{losses} Story Losses" if losses > 1 else "1 Story Loss")
     if young := sum(legacy["reinforcements"].values()):
         notes.append(counted(young, "reinforcement"))
     if legacy["recruit"]:
@@ -87,12 +87,13 @@ def _conduct(view: View, stranger: View) -> str:
         return f"hostile, roams the {stranger['quadrant']}, {stay}"
     if conduct == "escort":
         escort = "unescorted" if owner == "X" else f"escorted by {owner}"
-        return f"{escort}, bound for {destination(stranger)}, {stay}" + f", pays {payment(stranger)}" * (owner != "X")
+        trip = f"{escort}, bound for {destination(stranger)}, {stay}"
+        return trip if owner == "X" else f"{trip}, pays {payment(stranger)}"
     return f"{'neutral' if conduct == 'neutral' else 'hostile'}, bound for {destination(stranger)}, {stay}"
 
 
 def strangers(view: View) -> list[str]:
-    """Those that are alike share a line."""
+    """Return a line for each stranger. Those that are alike share one."""
     alike: dict[str, list[str]] = {}
     for stranger in view["campaign"]["strangers"]:
         words = f"{title(piece_in(view, stranger['id'])['card'])}: {_conduct(view, stranger)}"
@@ -107,12 +108,12 @@ def sidebar(view: View) -> list[str]:
     ours, theirs = (
         f"{SIDE_LETTERS[party['side']]} {party['percentage']}%" for party in (fight["attacker"], fight["defender"])
     )
-    deed = f"{unit} {'lands on' if fight['kind'] == 'landing' else 'boards'}" if unit else "The trial of"
+    opening = f"{unit} {'lands on' if fight['kind'] == 'landing' else 'boards'}" if unit else "The trial of"
     scores = ", ".join(
         f"{SIDE_LETTERS[seat]} {legacy['this_battle']}%" for seat, legacy in enumerate(view["campaign"]["seats"])
     )
     return [
-        f"{deed} {target}",
+        f"{opening} {target}",
         f"{ours} against {theirs}. {SIDE_LETTERS[fight['attacker']['side']]} must end ahead to {STAKES[fight['kind']]}",
         f"Main battle: {title(fight['main_scenario'])}, round {fight['main_round']}, {scores}",
     ]

@@ -13,28 +13,28 @@ from ...rules.combat import hit_chance
 from ...rules.scoring import score
 from ...rules.units import fielded
 from ...state import Battle
-from ...vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, Faction, Hull, Landmark, Verb
+from ...vocabulary import FIRST_SITE, NONE, STRANGERS, Faction, Hull, Landmark, Verb, berths_of, is_site
 from ..components.kit import CampaignKit
 from ..components.schema import CampaignComponents
 from ..encoding import total_of
-from ..rules.flow import campaign_deed
+from ..rules.flow import campaign_action_on
 from ..rules.strangers import is_derelict, stranger
 from ..state import Campaign
-from ..vocabulary import MAIN, SIDEBAR, Branch, CampaignAct, Conduct, Deck, When
+from ..vocabulary import MAIN, SIDEBAR, VERB_NAMES, Branch, CampaignAct, CampaignVerb, Conduct, Deck, When
 
-DEED_NAMES: dict[int, str] = {CampaignAct.BOARD: "board", CampaignAct.REACTIVATE: "reactivate"}
+OWN_ACTIONS: dict[int, str] = {CampaignAct.BOARD: "board", CampaignAct.REACTIVATE: "reactivate"}
 WITHOUT_A_GOAL = (Conduct.ROAMER, Conduct.DERELICT, Conduct.ALLIED)
 
 
 def view(s: Campaign, variant: Variant, seat: int) -> View:
     s, kit, components = reading(s), reading(variant.kit), variant.components
     b = s.battles[s.depth]
-    shown = battle_view(b, kit.battle, components, seat) | ending(s)
+    shown = battle_view(b, kit.battle, components, seat, VERB_NAMES) | ending(s)
     if shown["question"]:
-        _add_deeds(s, b, kit, shown["question"]["deeds"])
+        _add_own_actions(s, b, kit, shown["question"]["deeds"])
     for fleet, main in zip(shown["fleets"], s.battles[MAIN].fleets, strict=False):
         fleet["faction"] = Faction(main.faction).label  # a sidebar's own fleets have none
-    berths = range(FIRST_STRANGER, FIRST_SITE) if s.depth == MAIN else ()
+    berths = berths_of(STRANGERS) if s.depth == MAIN else ()
     return shown | {
         "campaign": {
             "chapter": s.chapter + 1,
@@ -53,28 +53,30 @@ def view(s: Campaign, variant: Variant, seat: int) -> View:
     }
 
 
-def _add_deeds(s: Campaign, b: Battle, kit: CampaignKit, deeds: View) -> None:
+def _add_own_actions(s: Campaign, b: Battle, kit: CampaignKit, unit_actions: View) -> None:
     task = top(b)
-    if task.verb == Verb.RUN_STRANGER:
+    if task.verb == CampaignVerb.RUN_STRANGER:
         for prey in pieces_offered(b):
-            deeds[piece_id(prey)] = {"fire-1": round(100 * hit_chance(b, kit.battle, task.unit, prey))}
+            unit_actions[piece_id(prey)] = {"fire-1": round(100 * hit_chance(b, kit.battle, task.unit, prey))}
     elif task.verb == Verb.DEED:
-        deeds[piece_id(task.target)] |= {name: None for deed, name in DEED_NAMES.items() if b.choices.legal[deed]}
+        unit_actions[piece_id(task.target)] |= {
+            name: None for action, name in OWN_ACTIONS.items() if b.choices.legal[action]
+        }
     elif task.verb == Verb.ACT:
         for piece in pieces_offered(b):
-            if (deed := campaign_deed(s, b, kit, task.unit, piece)) != NONE:
-                deeds[piece_id(piece)][DEED_NAMES[deed]] = None
+            if (action := campaign_action_on(s, b, kit, task.unit, piece)) != NONE:
+                unit_actions[piece_id(piece)][OWN_ACTIONS[action]] = None
 
 
 def _legacy(s: Campaign, components: CampaignComponents, seat: int) -> View:
-    """The total and the Story Losses count the main battle as it stands."""
+    """Return a seat's standing. Its total and Story Losses count the main battle as it stands."""
     legacy, fleet = s.legacies[seat], s.battles[MAIN].fleets[seat]
     return {
         "playing": is_in(s, seat),
         "total": total_of(s, seat),
         "this_battle": score(fleet),
         "branch": Branch(legacy.branch).label,
-        "story_losses": legacy.story_losses + bool(fleet.story_lost and not s.scored),
+        "story_losses": legacy.story_losses + (1 if fleet.story_lost and not s.scored else 0),
         "reinforcements": dict(zip(Hull.names(), legacy.reinforcements, strict=True)),
         "recruit": None if legacy.recruit == NONE else components.cards[legacy.recruit][1].name,
     }
@@ -112,12 +114,12 @@ def _sidebar(s: Campaign, components: CampaignComponents) -> View:
     b, boarding, parties = s.battles[MAIN], s.boarding, s.battles[SIDEBAR].fleets
 
     def piece(slot: int) -> View:
-        name = Landmark.BODY.label if kind == "landing" and slot >= FIRST_SITE else None
+        name = Landmark.BODY.label if kind == "landing" and is_site(slot) else None
         return {"id": piece_id(slot), "name": name or components.cards[b.units[slot].card][1].name}
 
     if boarding.unit == NONE:
         kind = "trial"
-    elif boarding.target < FIRST_SITE:
+    elif not is_site(boarding.target):
         kind = "ship"
     else:
         kind = "station" if fielded(b, boarding.target) else "landing"

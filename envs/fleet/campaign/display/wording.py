@@ -8,7 +8,7 @@ from ...display.wording import describe_in_battle
 from . import phrases
 from .card_text import risk_text
 
-OWN_DEEDS = ("board", "reactivate")
+OWN_ACTIONS = ("board", "reactivate")
 
 
 def describe(view: View, variant: Variant, action: str) -> str:
@@ -19,8 +19,8 @@ def describe(view: View, variant: Variant, action: str) -> str:
     if asks == "restart":
         again = "Fight this battle again: its Percentage is struck out, and its losses stand"
         return again if action == "restart" else "End the campaign here: the highest total wins"
-    if action in OWN_DEEDS:
-        return _deed(view, question["other"], action)
+    if action in OWN_ACTIONS:
+        return _own_action(view, question["other"], action)
     if piece and asks == "run-stranger":
         return act_on(view, variant.components, piece)
     if piece and asks == "act":
@@ -39,19 +39,20 @@ def _escort(view: View, piece: str, accepts: bool) -> str:
 
 
 def _act_on(view: View, variant: Variant, piece: str) -> str:
-    deeds = view["question"]["deeds"][piece]
-    others = {deed: chance for deed, chance in deeds.items() if deed not in OWN_DEEDS}
-    own = [_deed(view, piece, deed) for deed in OWN_DEEDS if deed in deeds]
+    unit_actions = view["question"]["deeds"][piece]
+    others = {action: chance for action, chance in unit_actions.items() if action not in OWN_ACTIONS}
+    own = [_own_action(view, piece, action) for action in OWN_ACTIONS if action in unit_actions]
     if not others:
         return own[0]
     words = act_on(view | {"question": view["question"] | {"deeds": {piece: others}}}, variant.components, piece)
-    return words + "".join(f" or {deed} it" for deed in OWN_DEEDS if deed in deeds)
+    return words + "".join(f" or {action} it" for action in OWN_ACTIONS if action in unit_actions)
 
 
-def _deed(view: View, piece: str, deed: str) -> str:
+def _own_action(view: View, piece: str, action: str) -> str:
     name, target, derelict = label(view, piece), piece_in(view, piece), phrases.stranger_in(view, piece)
-    if deed == "reactivate" and derelict:
-        price, fickle = derelict["reactivation"], "; it may wake allied, neutral or hostile" * ("vip" in target["tags"])
+    if action == "reactivate" and derelict:
+        price = derelict["reactivation"]
+        fickle = "; it may wake allied, neutral or hostile" if "vip" in target["tags"] else ""
         return f"Reactivate {name} for {price['omnium']} Omnium{risk_text(price['risk_percent'])}{fickle}"
     if "kind" in target:
         return f"Land on {name}: win a sidebar to take it, for {target['value']}%"

@@ -1,25 +1,26 @@
-"""The campaign (R44): the Arena's agenda, with the steps and questions that only a campaign has."""
+"""The campaign (R44), as an extension of a battle: it takes the hooks, and adds its own questions and actions."""
 
 from typing import Any
 
-from ....core import clear, knock_out, rule, top
+from ....core import clear, knock_out, pop_task, rule, top
 from ...actions import Act
+from ...extension import is_extra_action, is_extra_question, is_hook
 from ...rules import questions
 from ...rules.agenda import allow, allow_number, allow_piece
 from ...rules.arena import abandon, copy_choices
 from ...rules.board import apart
-from ...rules.prefetch import warm_up
+from ...rules.prefetch import prefetch_battle
 from ...rules.refit import refit
 from ...rules.rounds import perform
 from ...rules.unit_actions import is_declared
 from ...rules.units import fielded, piece_at, piece_count
 from ...state import Battle
-from ...vocabulary import FIRST_CAMPAIGN_QUESTION, FIRST_QUESTION, FIRST_STRANGER, NONE, STRANGERS, Verb
+from ...vocabulary import NONE, STRANGERS, Verb, is_fleet_slot, is_question
 from ..components.kit import CampaignKit
 from ..state import Campaign
-from ..vocabulary import FIRST_CAMPAIGN_ACT, MAIN, SIDEBAR, CampaignAct, Step
+from ..vocabulary import MAIN, SIDEBAR, CampaignAct, CampaignVerb, Step
 from . import sidebar, story, strangers
-from .interlude import take_part
+from .interlude import take_interlude_step
 
 
 @rule
@@ -35,49 +36,52 @@ def legal(s: Campaign, _kit: CampaignKit, _seat: int, mask: Any) -> None:
 
 
 @rule
-def campaign_deed(s: Campaign, b: Battle, kit: CampaignKit, slot: int, target: int) -> int:
-    """What a campaign lets the unit do to that piece, or NONE."""
-    if apart(b, slot, target) != 1 or slot >= FIRST_STRANGER:
+def campaign_action_on(s: Campaign, b: Battle, kit: CampaignKit, slot: int, target: int) -> int:
+    """Return the campaign's own action that the unit may take on a piece, to reactivate or to board it, or NONE."""
+    if apart(b, slot, target) != 1 or not is_fleet_slot(slot):
         return NONE
     if strangers.may_reactivate(s, b, slot, target):
         return CampaignAct.REACTIVATE.value
-    boards = sidebar.can_board(s, b, kit.battle, slot) and sidebar.is_boardable(
-        b, kit.battle, b.units[slot].owner, target
-    )
-    return CampaignAct.BOARD.value if boards else NONE
+    if sidebar.can_board(s, b, kit.battle, slot) and sidebar.is_boardable(b, kit.battle, b.units[slot].owner, target):
+        return CampaignAct.BOARD.value
+    return NONE
 
 
 @rule
-def offer(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+def offer_own_question(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """Offer the answers to a question that only a campaign asks. A stranger's attack cannot be declined."""
     verb, slot = top(b).verb, top(b).unit
-    if verb < FIRST_CAMPAIGN_QUESTION:
-        questions.offer(b, kit.battle)
-    else:
-        clear(b.choices)
-        allow(b.choices, Act.DONE, verb != Verb.RUN_STRANGER)
-    if verb == Verb.ACT:
+    clear(b.choices)
+    if verb == CampaignVerb.RUN_STRANGER:
+        strangers.offer_prey(s, b, kit.battle, slot)
+        return
+    allow(b.choices, Act.DONE, True)
+    if verb == CampaignVerb.RESTART:
+        allow_number(b.choices, CampaignAct.RESTART.value)
+    elif fielded(b, slot) and b.units[slot].owner == STRANGERS:  # no other seat has taken the escort
+        allow_number(b.choices, CampaignAct.ACCEPT_ESCORT.value)
+
+
+@rule
+def offer_own_actions(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """Add boarding and reactivating to what the battle offers as a unit's action."""
+    task = top(b)
+    if task.verb == Verb.ACT:
         for place in range(piece_count(b)):
             target = piece_at(b, place)
-            if campaign_deed(s, b, kit, slot, target) != NONE:
+            if campaign_action_on(s, b, kit, task.unit, target) != NONE:
                 allow_piece(b, target)
-    elif verb == Verb.DEED and not is_declared(b) and campaign_deed(s, b, kit, slot, top(b).target) != NONE:
-        allow_number(b.choices, campaign_deed(s, b, kit, slot, top(b).target))
-    elif verb == Verb.RUN_STRANGER:
-        strangers.offer_prey(s, b, kit.battle, slot)
-    elif verb == Verb.ESCORT and fielded(b, slot) and b.units[slot].owner == STRANGERS:
-        allow_number(b.choices, CampaignAct.ACCEPT_ESCORT.value)
-    elif verb == Verb.RESTART:
-        allow_number(b.choices, CampaignAct.RESTART.value)
+    elif task.verb == Verb.DEED and not is_declared(b):
+        action = campaign_action_on(s, b, kit, task.unit, task.target)
+        if action != NONE:
+            allow_number(b.choices, action)
 
 
 @rule
-def answer(s: Campaign, b: Battle, kit: CampaignKit, action: int) -> None:
-    task = top(b)
-    if task.verb < FIRST_CAMPAIGN_QUESTION and action < FIRST_CAMPAIGN_ACT:
-        questions.answer(b, kit.battle, action)
-        return
+def answer_own(s: Campaign, b: Battle, kit: CampaignKit, action: int) -> None:
+    """Carry out one of the campaign's own actions, or the answer to one of its own questions."""
     piece = questions.piece_named(b, action)
-    b.tasks -= 1
+    task = pop_task(b)
     if action == CampaignAct.BOARD:
         sidebar.open_sidebar(s, kit, task.seat, task.unit, task.target)
     elif action == CampaignAct.REACTIVATE:
@@ -91,9 +95,9 @@ def answer(s: Campaign, b: Battle, kit: CampaignKit, action: int) -> None:
 
 
 @rule
-def take_step(s: Campaign, b: Battle, kit: CampaignKit) -> None:
-    task = top(b)
-    b.tasks -= 1
+def run_hook(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """Take the hook on top of the agenda: a stranger's turn, or a step of the interlude. A sidebar has no interlude."""
+    task = pop_task(b)
     if task.verb == Verb.STRANGER_MOVES:
         strangers.move(s, b, kit.battle, task.unit)
     elif task.verb == Verb.STRANGER_ACTS:
@@ -102,30 +106,37 @@ def take_step(s: Campaign, b: Battle, kit: CampaignKit) -> None:
         b.over = True
         story.end_campaign(s)
     elif s.depth == MAIN:
-        take_part(s, b, kit, task)
+        take_interlude_step(s, b, kit, task)
 
 
 @rule
 def apply(s: Campaign, kit: CampaignKit, action: int) -> None:
-    """With NONE, only work through the agenda."""
-    warm_up(s.battles[s.depth])
+    """Answer the open question, unless `action` is NONE, and play on until a player has a choice or the game ends."""
+    prefetch_battle(s.battles[s.depth])
     while not s.over:
         b = s.battles[s.depth]
         if action != NONE:
-            answer(s, b, kit, action)
+            if is_extra_question(top(b).verb) or is_extra_action(action):
+                answer_own(s, b, kit, action)
+            else:
+                questions.answer(b, kit.battle, action)
             action = NONE
         elif b.over and s.depth == SIDEBAR:
             sidebar.close_sidebar(s, kit)
         elif b.over:
-            story.turn_the_page(s, kit)
+            story.between_battles(s, kit)
         elif b.stale:
             refit(b, kit.battle)
-        elif top(b).verb < Verb.INTERLUDE:
+        elif is_hook(top(b).verb):
+            run_hook(s, b, kit)
+        elif not is_question(top(b).verb):
             perform(b, kit.battle)
-        elif top(b).verb < FIRST_QUESTION:
-            take_step(s, b, kit)
         else:
-            offer(s, b, kit)
+            if is_extra_question(top(b).verb):
+                offer_own_question(s, b, kit)
+            else:
+                questions.offer(b, kit.battle)
+                offer_own_actions(s, b, kit)
             action = questions.only_answer(b)
             if action == NONE:
                 s.to_act = top(b).seat

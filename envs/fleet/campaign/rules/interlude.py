@@ -7,12 +7,23 @@ from ...rules.dice import check
 from ...rules.scoring import is_present
 from ...rules.units import card_of, fielded, is_foe, listed
 from ...state import Battle, Task
-from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, Damage, Landmark, Stat, Status, Terrain
+from ...vocabulary import (
+    FIRST_SITE,
+    NONE,
+    STRANGERS,
+    Damage,
+    Landmark,
+    Stat,
+    Status,
+    Terrain,
+    berths_of,
+    is_fleet_slot,
+)
 from ..components.kit import CampaignKit
 from ..state import Campaign, reach
 from ..vocabulary import Deck, Milestone, Step
 from . import strangers
-from .decks import draw_card, push_part, take_effect
+from .decks import draw_card, push_interlude_step, take_effect
 
 ROUNDS_AN_EVENT = 3  # R45
 FLARE_REACH = 2
@@ -20,9 +31,9 @@ FLARE_REACH = 2
 
 @rule
 def reinforce(s: Campaign, b: Battle, kit: CampaignKit, seat: int) -> None:
-    """R133, G74: a Nursery's young take the place of lost ships, so the deployment limits hold."""
+    """Replace lost ships with a Nursery's young (R133). They only fill gaps, so the deployment limits hold (G74)."""
     spare = s.legacies[seat].reinforcements
-    for slot in range(seat * BERTHS, (seat + 1) * BERTHS):
+    for slot in berths_of(seat):
         unit, card = b.units[slot], card_of(b, kit.battle, slot)
         lost = unit.status == Status.WRECKED or unit.status == Status.LOST
         if lost and spare[card.hull] > 0 and card.faction == b.fleets[seat].faction and not card.tags.maven:
@@ -34,45 +45,41 @@ def reinforce(s: Campaign, b: Battle, kit: CampaignKit, seat: int) -> None:
 
 @rule
 def begin_interlude(s: Campaign, b: Battle, kit: CampaignKit) -> None:
-    """Hazards, strangers' countdowns, exploration, Terrible Days, and then an Event if one is due."""
+    """Push the interlude's steps: hazards, strangers, exploration, Terrible Days, and an Event if one is due."""
     if b.rounds % ROUNDS_AN_EVENT == 0:
         s.drawer = next_in(s, s.drawer)
-        push_part(b, Step.DRAW, s.drawer, NONE, Deck.EVENTS.value)
+        push_interlude_step(b, Step.DRAW, s.drawer, NONE, Deck.EVENTS.value)
     for seat in range(s.seats - 1, -1, -1):
         if not is_in(s, seat):
             continue
         legacy = s.legacies[seat]
         if b.fleets[seat].stranded and is_present(b, seat):
-            push_part(
-                b,
-                Step.DRAW_TERRIBLE,
-                seat,
-                NONE,
-                Deck.EVENTS.value if legacy.terrible_days % 2 else Deck.ENCOUNTERS.value,
-            )
+            deck = Deck.ENCOUNTERS if legacy.terrible_days % 2 == 0 else Deck.EVENTS
+            push_interlude_step(b, Step.DRAW_TERRIBLE, seat, NONE, deck.value)
             legacy.terrible_days += 1
         reinforce(s, b, kit, seat)
     for step in (Step.EXPLORE, Step.STRANGERS, Step.HAZARDS):
-        push_part(b, step, NONE, 0, 0)
+        push_interlude_step(b, step, NONE, 0, 0)
 
 
 @rule
 def is_exposed(b: Battle, slot: int, flare: bool) -> bool:
-    exposed = not flare and b.terrain[b.units[slot].hex] == Terrain.HAZARD
-    for index in range(b.site_count if flare else 0):
-        exposed = exposed or (
-            b.sites[index].kind == Landmark.STAR and apart(b, slot, FIRST_SITE + index) <= FLARE_REACH
-        )
-    return exposed
+    """Whether the unit is on a hazard or, in a flare, near a star."""
+    if not flare:
+        return b.terrain[b.units[slot].hex] == Terrain.HAZARD
+    for index in range(b.site_count):
+        if b.sites[index].kind == Landmark.STAR and apart(b, slot, FIRST_SITE + index) <= FLARE_REACH:
+            return True
+    return False
 
 
 @rule
 def weather(b: Battle, kit: CampaignKit, flare: bool, first: int, damage: int) -> None:
-    """Harm the next unit that is on a hazard, or near a flaring star. R3: a YAR save avoids it."""
+    """Harm the next exposed unit from place `first` in the turn order, unless it makes a YAR save (R3)."""
     for place in range(first, b.listed):
         slot = listed(b, place)
         if is_foe(b, kit.battle, NONE, slot) and is_exposed(b, slot, flare):
-            push_part(b, Step.FLARE if flare else Step.HAZARDS, NONE, place + 1, damage)
+            push_interlude_step(b, Step.FLARE if flare else Step.HAZARDS, NONE, place + 1, damage)
             if not check(b, kit.battle, slot, Stat.YAR.value, kit.hazard_dc):
                 inflict(b, kit.battle, NONE, slot, damage if flare else kit.hazard_damage, Damage.UNIVERSAL, 0)
             return
@@ -80,29 +87,31 @@ def weather(b: Battle, kit: CampaignKit, flare: bool, first: int, damage: int) -
 
 @rule
 def explore(b: Battle) -> None:
-    """G12: the first unit in turn order beside an unexplored Rhexis, foundry or body draws for it."""
+    """Draw for the first unit in turn order that is beside an unexplored Rhexis, foundry or body (G12)."""
     for index in range(b.site_count):
         site = b.sites[index]
-        marked = site.kind == Landmark.RHEXIS or site.kind == Landmark.FOUNDRY or site.kind == Landmark.BODY
-        for place in range(b.listed if marked and not site.explored else 0):
+        explorable = site.kind == Landmark.RHEXIS or site.kind == Landmark.FOUNDRY or site.kind == Landmark.BODY
+        if site.explored or not explorable:
+            continue
+        for place in range(b.listed):
             slot = listed(b, place)
-            if slot < FIRST_STRANGER and fielded(b, slot) and apart(b, slot, FIRST_SITE + index) == 1:
+            if is_fleet_slot(slot) and fielded(b, slot) and apart(b, slot, FIRST_SITE + index) == 1:
                 site.explored = True
-                push_part(b, Step.EXPLORE, NONE, 0, 0)
-                push_part(b, Step.DRAW, b.units[slot].owner, slot, Deck.EXPLORATIONS.value)
+                push_interlude_step(b, Step.EXPLORE, NONE, 0, 0)
+                push_interlude_step(b, Step.DRAW, b.units[slot].owner, slot, Deck.EXPLORATIONS.value)
                 return
 
 
 @rule
-def take_part(s: Campaign, b: Battle, kit: CampaignKit, task: Task) -> None:
-    """`task` is off the agenda, and the next push overwrites it."""
-    step, seat, slot, amount = task.target, task.seat, task.unit, task.amount
-    if step == NONE:
+def take_interlude_step(s: Campaign, b: Battle, kit: CampaignKit, task: Task) -> None:
+    """Take the step of the interlude that has just been popped."""
+    step, seat, slot, amount = task.target, task.seat, task.unit, task.amount  # the next push overwrites `task`
+    if step == NONE:  # the hook, as the battle pushed it
         begin_interlude(s, b, kit)
     elif step == Step.HAZARDS or step == Step.FLARE:
         weather(b, kit, step == Step.FLARE, slot, amount)
     elif step == Step.STRANGERS:
-        for berth in range(FIRST_STRANGER, FIRST_SITE):
+        for berth in berths_of(STRANGERS):
             strangers.tend(s, b, berth)
     elif step == Step.EXPLORE:
         explore(b)

@@ -19,13 +19,15 @@ MOST_KEPT = MERCENARIES - 10  # facsimiles stop here, to leave the pool room for
 
 @rule
 def salvage_afterwards(s: Campaign, b: Battle, kit: Kit) -> None:
-    """R33: of the fleets that still have a salvager on the map, the one that did best clears the field."""
+    """Give every wreck to the best-placed fleet that still has a salvager on the map (R33)."""
     best = NONE
     for slot in range(FIRST_STRANGER):
         able = fielded(b, slot) and card_of(b, kit, slot).tags.salvage != 0
         if able and (best == NONE or standing(b.fleets[slot // BERTHS]) > standing(b.fleets[best // BERTHS])):
             best = slot
-    for where in range(HEXES if best != NONE else 0):
+    if best == NONE:
+        return
+    for where in range(HEXES):
         if b.wreck_of[where] != NONE:
             salvage(b, kit, best, where)
             reach(s, Milestone.SALVAGED_AFTERWARDS, 1)
@@ -33,7 +35,7 @@ def salvage_afterwards(s: Campaign, b: Battle, kit: Kit) -> None:
 
 @rule
 def hatch_nurseries(s: Campaign, b: Battle) -> None:
-    """R133."""
+    """Add the young of each standing Nursery to its owner's reinforcements (R133)."""
     for place in range(FIRST_SITE, FIRST_SITE + b.site_count):
         if fielded(b, place) and b.units[place].card == NURSERY:
             young, luck = s.legacies[b.units[place].owner].reinforcements, b.fortune.sides[b.units[place].owner].tables
@@ -44,33 +46,35 @@ def hatch_nurseries(s: Campaign, b: Battle) -> None:
 
 @rule
 def has_survived(unit: Unit) -> bool:
-    """A MEMS is rebuilt for a Daedalust that lives, and the banished come back by themselves."""
+    """Whether the unit fights in the next battle. A living Daedalust does, and so does a banished unit."""
     gone = unit.status == Status.ABSENT or unit.status == Status.WRECKED or unit.status == Status.CAPTIVE
-    return not gone and unit.status < Status.LOST
+    return not gone and unit.status != Status.LOST and unit.status != Status.DEAD
 
 
 @rule
 def is_dead(unit: Unit) -> bool:
-    """R71, which also holds for a Daedalust that was lost in captivity."""
+    """Whether the unit is never rebuilt: a Daedalust that died (R71), or that was lost in captivity."""
     last_life = unit.card == DAEDALUST or unit.card == SHELL
     return unit.status == Status.DEAD or (unit.status == Status.LOST and last_life)
 
 
 @rule
 def remember(s: Campaign, old: Unit, new: Unit) -> None:
-    """R62, R78, R79, R115."""
+    """Carry over a unit's boon (R62), scars (R78), grudges (R79) and upgrades (R115)."""
     new.has_boon, new.scars, new.upgrades = old.has_boon, old.scars, old.upgrades
-    reach(s, Milestone.BOON_KEPT, int(old.has_boon != 0))
+    if old.has_boon:
+        reach(s, Milestone.BOON_KEPT, 1)
     reach(s, Milestone.SCAR_KEPT, old.scars)
     reach(s, Milestone.UPGRADE_KEPT, old.upgrades)
     for side in range(SIDES):
         new.grudges[side] = old.grudges[side]
-        reach(s, Milestone.GRUDGE_KEPT, int(old.grudges[side] > 0))
+        if old.grudges[side] > 0:
+            reach(s, Milestone.GRUDGE_KEPT, 1)
 
 
 @rule
 def carry_unit(s: Campaign, last: Battle, b: Battle, kit: Kit, slot: int) -> None:
-    """A ship that was lost is replaced by a new one, but a captive or a dead Daedalust is not (R102, R71)."""
+    """Carry one berth over. A lost ship is replaced, but a captive (R102) or a dead Daedalust (R71) is not."""
     old, new, seat = last.units[slot], b.units[slot], slot // BERTHS
     held = old.status == Status.CAPTIVE and is_in(s, old.captor)
     if new.status == Status.ABSENT and (held or has_survived(old)):
@@ -86,7 +90,7 @@ def carry_unit(s: Campaign, last: Battle, b: Battle, kit: Kit, slot: int) -> Non
 
 @rule
 def carry_mercenaries(s: Campaign, last: Battle, b: Battle, seat: int) -> None:
-    """Generics are paid off. R123: the rounds that a captive has been held go on counting."""
+    """Carry over all but the hired mercenaries. The rounds that a captive has been held go on counting (R123)."""
     for index in range(last.fleets[seat].mercenary_count):
         old = mercenaries.member(last, seat, index)
         if old.service == Service.HIRED:
@@ -98,10 +102,15 @@ def carry_mercenaries(s: Campaign, last: Battle, b: Battle, seat: int) -> None:
         if old.host != NONE and b.units[old.host].status == Status.WAITING:
             mercenaries.board_host(b, new, old.host)
         reach(s, Milestone.MERCENARY_KEPT, 1)
+
+
+@rule
+def make_facsimiles(s: Campaign, b: Battle, seat: int) -> None:
+    """Make three facsimiles of each captive that has had none yet (R121)."""
     for index in range(b.fleets[seat].mercenary_count):
         original = mercenaries.member(b, seat, index)
-        for _ in range(FACSIMILES if original.service == Service.CAPTIVE and not original.copied else 0):
-            if b.fleets[seat].mercenary_count < MOST_KEPT:
+        if original.service == Service.CAPTIVE and not original.copied:
+            for _ in range(min(FACSIMILES, MOST_KEPT - b.fleets[seat].mercenary_count)):
                 copy = mercenaries.enlist(b, seat, original.card, Service.FACSIMILE)
                 copy.hp, copy.armor, copy.shields = original.hp, original.armor, original.shields
                 reach(s, Milestone.FACSIMILE, 1)
@@ -110,7 +119,7 @@ def carry_mercenaries(s: Campaign, last: Battle, b: Battle, seat: int) -> None:
 
 @rule
 def carry_fleet(s: Campaign, last: Battle, b: Battle, kit: Kit, seat: int) -> None:
-    """For a fleet that has just been raised afresh. R24: a Command unit that is gone passes its tag on."""
+    """Apply the last battle to a newly raised fleet. If its Command unit is gone, another takes over (R24)."""
     fleet, legacy, first = b.fleets[seat], s.legacies[seat], seat * BERTHS
     fleet.omnium, fleet.luck = fleet.omnium + last.fleets[seat].omnium, last.fleets[seat].luck
     for slot in range(first, first + BERTHS):
@@ -128,3 +137,4 @@ def carry_fleet(s: Campaign, last: Battle, b: Battle, kit: Kit, seat: int) -> No
             b.units[flagship.passenger].status = Status.RESERVED
         flagship.passenger = NONE
     carry_mercenaries(s, last, b, seat)
+    make_facsimiles(s, b, seat)

@@ -10,7 +10,18 @@ from ...rules.perks import push_harm
 from ...rules.scoring import complete, score
 from ...rules.units import card_of, fielded, is_foe, vitae
 from ...state import Battle
-from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, STRANGERS, Hull, Landmark, Verb
+from ...vocabulary import (
+    BERTHS,
+    FIRST_SITE,
+    NONE,
+    STRANGERS,
+    Hull,
+    Landmark,
+    Verb,
+    berths_of,
+    is_fleet_slot,
+    is_site,
+)
 from ..components.kit import CampaignKit
 from ..state import Campaign, reach
 from ..vocabulary import MAIN, SIDEBAR, Milestone
@@ -18,15 +29,15 @@ from ..vocabulary import MAIN, SIDEBAR, Milestone
 
 @rule
 def can_board(s: Campaign, b: Battle, kit: Kit, slot: int) -> bool:
-    """Once a battle."""
+    """Whether the unit has a boarding party, and has not yet used it in this battle."""
     has_party = card_of(b, kit, slot).tags.boarder != 0 or b.units[slot].boarders > 0
-    return has_party and s.depth == MAIN and slot < FIRST_STRANGER and not s.has_boarded[slot]
+    return has_party and s.depth == MAIN and is_fleet_slot(slot) and not s.has_boarded[slot]
 
 
 @rule
 def is_boardable(b: Battle, kit: Kit, side: int, target: int) -> bool:
-    """A Dreadnought or station whose Shields are down, or a body that nobody has taken."""
-    if target >= FIRST_SITE and b.sites[target - FIRST_SITE].kind == Landmark.BODY:
+    """Whether the piece is an enemy Dreadnought or station with no Shields, or a body that nobody has taken."""
+    if is_site(target) and b.sites[target - FIRST_SITE].kind == Landmark.BODY:
         return b.sites[target - FIRST_SITE].settled_by == NONE
     card = card_of(b, kit, target)
     fit = b.units[target].card == STATION if card.tags.structure else card.hull == Hull.DREADNOUGHT
@@ -35,21 +46,27 @@ def is_boardable(b: Battle, kit: Kit, side: int, target: int) -> bool:
 
 @rule
 def muster_party(s: Campaign, kit: CampaignKit, side: int, ship: int, home: int) -> None:
-    """A Troop Carrier has one more marine, and so has a party with no ship. Boarder mercenaries come on top."""
+    """Create one side's party: its marines, and then the ship's Boarder mercenaries.
+
+    A Troop Carrier has one more marine, and so has a player's party that comes from no ship.
+    """
     b, sidebar, hired = s.battles[MAIN], s.battles[SIDEBAR], 0
-    marines = kit.boarding_party + int(ship == NONE and side != STRANGERS)
-    if ship != NONE and fielded(b, ship):
-        marines += card_of(b, kit.battle, ship).tags.troop_carrier != 0
+    marines = kit.boarding_party
+    if ship == NONE and side != STRANGERS:
+        marines += 1
+    elif ship != NONE and fielded(b, ship):
         hired += b.units[ship].boarders
+        if card_of(b, kit.battle, ship).tags.troop_carrier:
+            marines += 1
+    marine = kit.guard if side == STRANGERS else kit.marine
     sidebar.fleets[side].contends, sidebar.fleets[side].home = True, home
     for berth in range(min(marines + hired, BERTHS)):
-        card = BOARDER if berth >= marines else kit.guard if side == STRANGERS else kit.marine
-        commission(sidebar, kit.battle, side * BERTHS + berth, card, side)
+        commission(sidebar, kit.battle, side * BERTHS + berth, marine if berth < marines else BOARDER, side)
 
 
 @rule
 def open_sidebar(s: Campaign, kit: CampaignKit, side: int, slot: int, target: int) -> None:
-    """With no `slot` it is the trial of the VIP in `target` (R41)."""
+    """Start a sidebar in which the unit boards `target`. With NONE for `slot`, it is that VIP's trial (R41)."""
     b, scenario, boarding = s.battles[MAIN], kit.battle.scenarios[kit.sidebar], s.boarding
     manned = slot != NONE and fielded(b, target)
     boarding.attacker, boarding.unit, boarding.target = side, slot, target
@@ -63,15 +80,16 @@ def open_sidebar(s: Campaign, kit: CampaignKit, side: int, slot: int, target: in
         return
     s.has_boarded[slot] = True
     station = Milestone.STATION_BOARDED if manned else Milestone.LANDING
-    reach(s, station if target >= FIRST_SITE else Milestone.SHIP_BOARDED, 1)
+    reach(s, station if is_site(target) else Milestone.SHIP_BOARDED, 1)
 
 
 @rule
 def bury_boarders(s: Campaign, kit: Kit, side: int, ship: int) -> None:
-    """The mercenaries who fell do not go back to their host."""
+    """Discharge as many of the ship's Boarder mercenaries as fell in the sidebar."""
     b, sidebar, fallen = s.battles[MAIN], s.battles[SIDEBAR], 0
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
-        fallen += sidebar.units[slot].card == BOARDER and not fielded(sidebar, slot)
+    for slot in berths_of(side):
+        if sidebar.units[slot].card == BOARDER and not fielded(sidebar, slot):
+            fallen += 1
     for index in range(b.fleets[side].mercenary_count - 1, -1, -1):
         mercenary = mercenaries.member(b, side, index)
         if fallen > 0 and mercenary.card == BOARDER and mercenary.host == ship:
@@ -81,7 +99,7 @@ def bury_boarders(s: Campaign, kit: Kit, side: int, ship: int) -> None:
 
 @rule
 def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
-    """The boarders need the higher Percentage. They then wreck a ship, and take a station or a body."""
+    """Return to the main battle. Boarders who scored higher wreck a ship, take a station or body, or win a VIP."""
     b, fleets, boarding = s.battles[MAIN], s.battles[SIDEBAR].fleets, s.boarding
     side, slot, target = boarding.attacker, boarding.unit, boarding.target
     s.depth = MAIN
@@ -92,7 +110,7 @@ def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
     if slot == NONE:
         s.legacies[side].total += kit.vip_percent
         s.legacies[side].recruit = b.units[target].card
-    elif target < FIRST_SITE:
+    elif not is_site(target):
         push_harm(b, Verb.WOUND, slot, target, vitae(b.units[target]))
     elif b.sites[target - FIRST_SITE].kind == Landmark.BODY:
         complete(b, b.sites[target - FIRST_SITE], side)

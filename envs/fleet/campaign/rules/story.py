@@ -7,18 +7,18 @@ from ...rules.layout import draw_faction, lay_out, raise_fleet
 from ...rules.scoring import CAP, score, standing
 from ...rules.units import card_of, fielded, is_player
 from ...state import Battle, Fortune
-from ...vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, SLOTS, Status, Verb
+from ...vocabulary import NONE, SLOTS, STRANGERS, Status, berths_of
 from ..components.kit import CampaignKit
 from ..state import Campaign, Legacy, reach
-from ..vocabulary import CHAPTERS, MAIN, SIDEBAR, Branch, Milestone, Step
-from .decks import push_part
+from ..vocabulary import CHAPTERS, MAIN, SIDEBAR, Branch, CampaignVerb, Milestone, Step
+from .decks import push_interlude_step
 from .legacy import carry_fleet, hatch_nurseries, salvage_afterwards
 from .sidebar import open_sidebar
 
 
 @rule
 def overall(legacy: Legacy) -> int:
-    """The highest total wins, and a tie goes to the fewest Story Losses."""
+    """Return a rank: the highest total wins, and a tie goes to the fewest Story Losses."""
     return 2 * CHAPTERS * legacy.total - legacy.story_losses
 
 
@@ -29,7 +29,11 @@ def end_campaign(s: Campaign) -> None:
 
 @rule
 def branch_of(s: Campaign, last: Battle, seat: int) -> Branch:
-    """R35, or else the last battle's result. R43: for the fourth, the totals decide."""
+    """Return the branch that the seat takes into this battle.
+
+    A Story Loss is a defeat (R35). Otherwise it is a victory to have come first, or to have taken a rival's Command
+    unit. For the fourth battle only the totals count (R43).
+    """
     fleet, ahead, final = last.fleets[seat], True, s.chapter == CHAPTERS - 1
     for rival in range(s.seats):
         if is_in(s, rival) and final:
@@ -42,7 +46,10 @@ def branch_of(s: Campaign, last: Battle, seat: int) -> Branch:
 
 @rule
 def set_aside(b: Battle, spare: Battle) -> None:
-    """Copy all of it but its dice. The idle sidebar holds the copy, because one on the stack compiles very slowly."""
+    """Copy a battle into `spare`, which keeps its own random streams.
+
+    The idle sidebar serves as the spare, because a copy on the stack compiles very slowly.
+    """
     dice = blank(Fortune)
     copy_into(dice, spare.fortune)
     copy_into(spare, b)
@@ -51,12 +58,17 @@ def set_aside(b: Battle, spare: Battle) -> None:
 
 @rule
 def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
-    b, last, chapter, grim = s.battles[MAIN], s.battles[SIDEBAR], kit.chapters[s.chapter], False
+    """Lay out this chapter's battle, and raise each fleet with what it carries over from the last one."""
+    b, last, chapter = s.battles[MAIN], s.battles[SIDEBAR], kit.chapters[s.chapter]
     set_aside(b, last)
+    number = chapter.scenario
     for seat in range(s.seats):
-        grim = grim or last.fleets[seat].story_lost != 0
-    number = last.scenario if s.replay else chapter.after_story_loss if grim else chapter.scenario
-    reach(s, Milestone.STORY_LOSS_MAP, int(number != chapter.scenario))
+        if last.fleets[seat].story_lost:
+            number = chapter.after_story_loss
+    if s.replay:
+        number = last.scenario
+    if number != chapter.scenario:
+        reach(s, Milestone.STORY_LOSS_MAP, 1)
     lay_out(b, kit.battle, number, s.seats)
     for slot in range(SLOTS):
         s.has_boarded[slot] = False
@@ -78,6 +90,7 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
 
 @rule
 def record_battle(s: Campaign, b: Battle, kit: CampaignKit) -> None:
+    """Add a finished battle to the totals, after its salvage and its Nurseries."""
     s.scored = True
     salvage_afterwards(s, b, kit.battle)
     hatch_nurseries(s, b)
@@ -85,13 +98,14 @@ def record_battle(s: Campaign, b: Battle, kit: CampaignKit) -> None:
         legacy = s.legacies[seat]
         legacy.latest = score(b.fleets[seat])
         legacy.total += legacy.latest
-        legacy.story_losses += b.fleets[seat].story_lost != 0
+        if b.fleets[seat].story_lost:
+            legacy.story_losses += 1
 
 
 @rule
 def try_a_vip(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
-    """R41: whether a VIP that joined during the battle now gets its own scenario."""
-    for slot in range(FIRST_STRANGER, FIRST_SITE):
+    """Open the trial of a VIP that joined a fleet during the battle (R41), and return whether there was one."""
+    for slot in berths_of(STRANGERS):
         side = b.units[slot].owner
         allied = fielded(b, slot) and is_player(side) and not b.fleets[side].withdrawn
         if allied and card_of(b, kit.battle, slot).tags.vip:
@@ -112,18 +126,21 @@ def farthest_behind(s: Campaign) -> int:
 
 @rule
 def offer_restart(s: Campaign, b: Battle, kit: CampaignKit) -> None:
-    """R42: every fleet has missed. Once a campaign, the one farthest behind may have the battle fought again."""
+    """End a campaign in which every fleet has missed the threshold (R42).
+
+    Once a campaign, the fleet farthest behind may first choose to have the battle fought again.
+    """
     last = farthest_behind(s)
     reachable = s.legacies[last].total - s.legacies[last].latest + CAP >= kit.chapters[s.chapter].threshold
     b.over = False
-    push_part(b, Step.GAME_OVER, NONE, NONE, 0)
+    push_interlude_step(b, Step.GAME_OVER, NONE, NONE, 0)
     if reachable and not s.restarted:
-        push(b, Verb.RESTART, last, NONE, NONE, 0)
+        push(b, CampaignVerb.RESTART, last, NONE, NONE, 0)
 
 
 @rule
 def restart(s: Campaign, b: Battle) -> None:
-    """The battle's Percentage is struck out. Its losses and gains stand."""
+    """Have the battle fought again. Its Percentage is struck out, but its losses and gains stand."""
     s.restarted = s.replay = b.over = True
     for seat in range(s.seats):
         s.legacies[seat].total -= s.legacies[seat].latest
@@ -132,10 +149,11 @@ def restart(s: Campaign, b: Battle) -> None:
 
 @rule
 def passes_check(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
-    """R42: whether the campaign goes on. A fleet that misses the threshold while another makes it is out."""
+    """Knock out the fleets below the threshold, if any fleet met it (R42), and return whether the campaign goes on."""
     threshold, passed = kit.chapters[s.chapter].threshold, 0
     for seat in range(s.seats):
-        passed += is_in(s, seat) and s.legacies[seat].total >= threshold
+        if is_in(s, seat) and s.legacies[seat].total >= threshold:
+            passed += 1
     reach(s, Milestone.THRESHOLD_MISSED, s.seats_in - passed)
     if passed == 0:
         offer_restart(s, b, kit)
@@ -148,8 +166,8 @@ def passes_check(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
 
 
 @rule
-def turn_the_page(s: Campaign, kit: CampaignKit) -> None:
-    """The next thing to happen while no main battle is being fought."""
+def between_battles(s: Campaign, kit: CampaignKit) -> None:
+    """Go on from a finished battle: score it, hold any trial, check the threshold, and open the next."""
     b = s.battles[MAIN]
     first = b.seats == 0
     if not first and not s.replay:

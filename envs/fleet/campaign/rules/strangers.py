@@ -11,15 +11,15 @@ from ...rules.scoring import earn
 from ...rules.units import card_of, fielded, is_foe, is_player, is_ready, listed, make_whole
 from ...rules.wrecks import leave_wreck
 from ...state import Battle
-from ...vocabulary import FIRST_SITE, FIRST_STRANGER, NONE, STRANGERS, Status, Verb
+from ...vocabulary import FIRST_STRANGER, NONE, STRANGERS, Status, berths_of, is_stranger_slot
 from ..components.kit import Effect
 from ..state import Campaign, Stranger, reach
-from ..vocabulary import MAIN, Conduct, Milestone
+from ..vocabulary import MAIN, CampaignVerb, Conduct, Milestone
 from .terrain import random_hex
 
 QUADRANTS = len(QUADRANT_NAMES)
 PREY = 100  # R36: a stranded fleet's units count as this much nearer
-WAKINGS = (Conduct.NEUTRAL.value, Conduct.ALLIED.value, Conduct.ROAMER.value)  # G37
+WAKINGS = (Conduct.NEUTRAL.value, Conduct.ALLIED.value, Conduct.ROAMER.value)  # how a derelict VIP may wake (G37)
 WOKEN_ROUNDS = 4
 
 
@@ -30,13 +30,13 @@ def stranger(s: Campaign, slot: int) -> Stranger:
 
 @rule
 def is_derelict(s: Campaign, b: Battle, slot: int) -> bool:
-    is_wreck = FIRST_STRANGER <= slot < FIRST_SITE and b.units[slot].status == Status.WRECKED
+    is_wreck = is_stranger_slot(slot) and b.units[slot].status == Status.WRECKED
     return is_wreck and s.depth == MAIN and stranger(s, slot).conduct == Conduct.DERELICT
 
 
 @rule
 def free_berth(s: Campaign, b: Battle) -> int:
-    for slot in range(FIRST_STRANGER, FIRST_SITE):
+    for slot in berths_of(STRANGERS):
         if not fielded(b, slot) and not is_derelict(s, b, slot):
             return slot
     return NONE
@@ -44,7 +44,7 @@ def free_berth(s: Campaign, b: Battle) -> int:
 
 @rule
 def goal_of(b: Battle, effect: Effect, start: int) -> int:
-    """The farthest site of the kind that the card names. R48: otherwise the far side of the map."""
+    """Return the hex of the farthest site of the kind that the card names, or else the far side of the map (R48)."""
     goal, farthest = 2 * CENTRE - start, 0
     for index in range(b.site_count):
         site = b.sites[index]
@@ -55,7 +55,7 @@ def goal_of(b: Battle, effect: Effect, start: int) -> int:
 
 @rule
 def spawn(s: Campaign, b: Battle, kit: Kit, effect: Effect, seat: int) -> None:
-    """As many as there are berths and hexes for."""
+    """Bring on the card's strangers, as many as there are berths and hexes for. An escort is offered to each seat."""
     within = below(s.happenings, QUADRANTS) if effect.quadrant == NONE else effect.quadrant
     for _ in range(effect.amount):
         slot, start = free_berth(s, b), random_hex(s, b, within, effect.conduct != Conduct.DERELICT)
@@ -64,12 +64,8 @@ def spawn(s: Campaign, b: Battle, kit: Kit, effect: Effect, seat: int) -> None:
         commission(b, kit, slot, effect.card, STRANGERS)
         deploy(b, kit, slot, start)
         it = stranger(s, slot)
-        it.conduct, it.goal, it.quadrant, it.countdown = (
-            effect.conduct,
-            goal_of(b, effect, start),
-            within,
-            effect.rounds,
-        )
+        it.conduct, it.countdown = effect.conduct, effect.rounds
+        it.goal, it.quadrant = goal_of(b, effect, start), within
         it.omnium, it.percent, it.risk = effect.omnium, effect.percent, effect.risk
         it.counting = effect.conduct != Conduct.RAIDER and effect.conduct != Conduct.DERELICT
         if effect.conduct == Conduct.DERELICT:
@@ -78,12 +74,12 @@ def spawn(s: Campaign, b: Battle, kit: Kit, effect: Effect, seat: int) -> None:
         elif effect.conduct == Conduct.ESCORT:
             for later in range(s.seats - 1, -1, -1):
                 if is_in(s, (seat + later) % s.seats):
-                    push(b, Verb.ESCORT, (seat + later) % s.seats, slot, NONE, 0)
+                    push(b, CampaignVerb.ESCORT, (seat + later) % s.seats, slot, NONE, 0)
 
 
 @rule
 def nearness(s: Campaign, b: Battle, kit: Kit, slot: int, other: int) -> int:
-    """The lower, the sooner a hostile unit attacks it. FAR if it never does."""
+    """Return how a hostile unit ranks a target: the lowest is attacked first, and one at FAR never."""
     conduct, unit = stranger(s, slot).conduct if s.depth == MAIN else Conduct.RAIDER.value, b.units[other]
     if not is_foe(b, kit, STRANGERS, other) or conduct == Conduct.NEUTRAL or conduct == Conduct.ESCORT:
         return FAR
@@ -104,13 +100,13 @@ def nearest_prey(s: Campaign, b: Battle, kit: Kit, slot: int, within: int) -> in
 
 @rule
 def range_of(b: Battle, kit: Kit, slot: int) -> int:
-    """A stranger uses only its first weapon."""
+    """Return the range of the stranger's first weapon, the only one that it uses, or 0 if that is not ready."""
     return kit.weapons[b.units[slot].weapons[0]].reach if is_ready(kit, b.units[slot], 0) else 0
 
 
 @rule
 def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
-    """G36: a route or a quadrant binds it. In a sidebar the guards go for the nearest boarder."""
+    """Move a stranger toward its goal, or about its quadrant (G36). A sidebar's guards go for the nearest boarder."""
     it, way = stranger(s, slot), blank(Reach)
     roams = s.depth == MAIN and it.conduct == Conduct.ROAMER
     goal, wanted = it.goal, 0
@@ -119,8 +115,9 @@ def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
         goal, wanted = b.units[prey].hex, max(range_of(b, kit, slot), 1)
     elif roams:
         goal = max(random_hex(s, b, it.quadrant, False), 0)
-    for where in range(HEXES if roams else 0):
-        way.seen[where] = quadrant(where) != it.quadrant
+    if roams:
+        for where in range(HEXES):
+            way.seen[where] = quadrant(where) != it.quadrant  # so the search keeps out of the other quadrants
     lift(b, slot)
     survey(b, slot, card_of(b, kit, slot).speed, way)
     b.units[slot].hex = best_hex(b, kit, slot, way, goal, wanted)
@@ -129,10 +126,12 @@ def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def offer_prey(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
-    """R49: the player who runs it picks among the nearest."""
+    """Offer the targets that are tied for nearest. The player who runs the stranger picks one (R49)."""
     within = range_of(b, kit, slot)
     nearest = nearest_prey(s, b, kit, slot, within)
-    for place in range(b.listed if nearest != NONE else 0):
+    if nearest == NONE:
+        return
+    for place in range(b.listed):
         other = listed(b, place)
         in_range = fielded(b, other) and apart(b, slot, other) <= within
         if in_range and nearness(s, b, kit, slot, other) == nearness(s, b, kit, slot, nearest):
@@ -141,9 +140,10 @@ def offer_prey(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def act(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
+    """If the stranger has a target in range, ask the next seat to run it (R49)."""
     if nearest_prey(s, b, kit, slot, range_of(b, kit, slot)) != NONE:
         s.runner = next_in(s, s.runner)
-        push(b, Verb.RUN_STRANGER, s.runner, slot, NONE, 0)
+        push(b, CampaignVerb.RUN_STRANGER, s.runner, slot, NONE, 0)
 
 
 @rule
@@ -154,7 +154,7 @@ def attack(b: Battle, kit: Kit, slot: int, target: int) -> None:
 
 @rule
 def tend(s: Campaign, b: Battle, slot: int) -> None:
-    """Between rounds: arrivals, payments and countdowns."""
+    """Between rounds, pay for an escort that has arrived, run the countdown, and take off a stranger that is done."""
     unit, it = b.units[slot], stranger(s, slot)
     if not fielded(b, slot) or it.conduct == Conduct.ALLIED:
         return
@@ -163,8 +163,10 @@ def tend(s: Campaign, b: Battle, slot: int) -> None:
         b.fleets[unit.owner].omnium += it.omnium
         earn(b.fleets[unit.owner], it.percent)
         reach(s, Milestone.ESCORT_PAID, 1)
-    it.countdown -= it.counting != 0
-    it.counting = it.counting != 0 or arrived
+    if it.counting:
+        it.countdown -= 1
+    elif arrived:
+        it.counting = True
     if it.countdown <= 0 or (arrived and it.conduct != Conduct.RAIDER):
         take_off(b, slot, Status.RETREATED)
 
@@ -176,7 +178,7 @@ def may_reactivate(s: Campaign, b: Battle, slot: int, target: int) -> bool:
 
 @rule
 def reactivate(s: Campaign, b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """R54."""
+    """Pay to wake a derelict, which may fail (R54). It joins the fleet, unless it is a VIP that wakes otherwise."""
     unit, it = b.units[slot], stranger(s, slot)
     b.fleets[side].omnium -= it.omnium
     if below(s.happenings, 100) < it.risk:

@@ -16,6 +16,7 @@ MOST_HEXES_OF_A_RHEXIS = 3
 
 @rule
 def borders(b: Battle, where: int, terrain: Terrain) -> bool:
+    """Whether any hex beside `where` has that terrain."""
     found = False
     for step in STEPS:
         found = found or b.terrain[where + step] == terrain
@@ -24,13 +25,14 @@ def borders(b: Battle, where: int, terrain: Terrain) -> bool:
 
 @rule
 def random_hex(s: Campaign, b: Battle, within: int, on_edge: bool) -> int:
-    """A free hex of one quadrant, or of any with NONE; NONE if there is no such hex."""
+    """Return a random free hex in quadrant `within`, or in any with NONE. Return NONE if there is no such hex."""
     chosen, count = NONE, 0
     for where in range(HEXES):
         fits = is_free(b, where) and (within == NONE or quadrant(where) == within)
         if fits and (not on_edge or borders(b, where, Terrain.VOID)):
             count += 1
-            chosen = where if below(s.happenings, count) == 0 else chosen
+            if below(s.happenings, count) == 0:  # reservoir sampling
+                chosen = where
     return chosen
 
 
@@ -50,6 +52,7 @@ def lay_terrain(b: Battle, near: int, count: int, old: Terrain, beside: Terrain,
 
 @rule
 def change_map(s: Campaign, b: Battle, kit: Kit, do: int, amount: int) -> None:
+    """Carry out a card's effect on the map, around a random hex."""
     near = random_hex(s, b, NONE, do == Do.OPEN_HEXES or do == Do.REMOVE_HEXES)
     if near == NONE:
         return

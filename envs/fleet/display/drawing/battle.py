@@ -24,7 +24,7 @@ def picture(view: View, _variant: Variant) -> Image:
 
 
 def draw_battle(canvas: Canvas, view: View, name: str, headline: str, chart: type[Chart]) -> None:
-    """Fills the canvas down to HEIGHT."""
+    """Draw the heading, the map and the panels, from the top of the canvas down to HEIGHT."""
     _draw_heading(canvas, view, name, headline)
     chart(canvas, view, MARGIN, MAP_TOP + 4, MAP_WIDTH, HEIGHT - MAP_TOP - 66).draw()
     _draw_card(canvas, view, HEIGHT - 50)
@@ -35,7 +35,7 @@ def draw_battle(canvas: Canvas, view: View, name: str, headline: str, chart: typ
 def _draw_heading(canvas: Canvas, view: View, name: str, headline: str) -> None:
     canvas.text((MARGIN, 22), name, 22)
     scores = any(site["value"] for site in view["sites"])
-    hold = f". Sites take {phrases.counted(view['rounds_to_hold'], 'round')} to win" * scores
+    hold = f". Sites take {phrases.counted(view['rounds_to_hold'], 'round')} to win" if scores else ""
     stage = shortened(phrases.progress(view) + hold, MAP_WIDTH - width_of(name, 22) - MARGIN, 14)
     canvas.text((MARGIN + MAP_WIDTH, 24), stage, 14, FADED, "rm")
     winners = view.get("winners") or []
@@ -46,7 +46,7 @@ def _draw_heading(canvas: Canvas, view: View, name: str, headline: str) -> None:
 
 
 def _draw_card(canvas: Canvas, view: View, y: float) -> None:
-    """The numbers of the unit in question."""
+    """Draw the stats of the unit in question."""
     if view["question"] and view["question"]["unit"]:
         unit = piece_in(view, view["question"]["unit"])
         stats = "  ".join(f"{name.upper()} {value}" for name, value in unit["stats"].items())
@@ -56,7 +56,7 @@ def _draw_card(canvas: Canvas, view: View, y: float) -> None:
 
 
 def _draw_key(canvas: Canvas, view: View, y: float) -> None:
-    """As much as fits of what is on this map."""
+    """Draw a key to the symbols on this map, as far as it fits."""
     kinds, x = {site["kind"]: site["aspect"] for site in view["sites"]}, MARGIN
     features = [name for name, key in FEATURES.items() if view["map"][key]]
     for entry in (*Hull.names(), *kinds, *features, *POOL_COLOURS):

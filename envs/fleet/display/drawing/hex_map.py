@@ -67,7 +67,7 @@ class Chart:
         self._steps()
 
     def _near(self, where: Sequence[float], east: float = 0, south: float = 0) -> Point:
-        """A hex's centre, or a point some share of its size from there."""
+        """Return the point at a hex's centre, offset by `east` and `south` times its size."""
         x, y = ROOT_3 * (where[0] + where[1] / 2) + east, 1.5 * where[1] + south
         return self.origin[0] + self.size * x, self.origin[1] + self.size * y
 
@@ -106,7 +106,7 @@ class Chart:
                     self.canvas.line(self._corners((q, r))[side : side + 2], mixed(FADED, CARD, 0.75), 1.5)
 
     def _highlights(self) -> None:
-        """The unit in question, and the other party."""
+        """Highlight the unit in question, and its target or attacker."""
         acting, other = (piece and piece_in(self.view, piece)["hex"] for piece in (self.acting, self.other))
         if acting and other:
             self.canvas.line([self._near(acting), self._near(other)], INK, 1.5)
@@ -156,7 +156,7 @@ class Chart:
             self.canvas.text(at, site["id"], 0.4 * size, ink, "mm")
 
     def _work(self, site: View) -> None:
-        """The rounds for which each side has held it, and those spent building there."""
+        """Draw the rounds for which each side has held the site, and those spent building there."""
         where = site["hex"]
         held = [(side, rounds) for side, rounds in enumerate(site["progress"]) if rounds and site["settled_by"] is None]
         for place, (side, rounds) in enumerate(held):
@@ -166,7 +166,7 @@ class Chart:
             self._badge(self._near(where, 0, -0.72), "{work}/{needed}".format(**building), colour)
 
     def _ties(self, unit: View) -> None:
-        """A line to what it is attached to, or along its drift."""
+        """Draw a line to what the unit is attached to, or along its drift."""
         where, colour = unit["hex"], SIDE_COLOURS[unit["owner"]]
         if unit["attached_to"]:
             ends = [self._near(where), self._near(piece_in(self.view, unit["attached_to"])["hex"])]

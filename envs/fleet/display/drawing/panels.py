@@ -14,10 +14,10 @@ STILL_TO_PLAY = ("fielded", "waiting", "reserved", "aboard", "banished")
 
 
 def draw_panels(canvas: Canvas, view: View, x: float, y: float, width: float, height: float) -> None:
-    """The rows share out the height, so that any number of units fits."""
+    """Draw each side's panel. The rows share the height, so that any number of units fits."""
     sides = phrases.sides_shown(view)
     notes = {side: "" if side == STRANGERS else _notes(view["fleets"][side]) for side in sides}
-    frames = {side: HEADING + PADDING + NOTES * bool(notes[side]) for side in sides}
+    frames = {side: HEADING + PADDING + (NOTES if notes[side] else 0) for side in sides}
     row = min((height + GAP - GAP * len(sides) - sum(frames.values())) / max(len(view["units"]), 1), TALLEST_ROW)
     for side in sides:
         units = [unit for unit in view["units"] if unit["owner"] == side]
@@ -32,7 +32,7 @@ def draw_panels(canvas: Canvas, view: View, x: float, y: float, width: float, he
 
 
 def _notes(fleet: View) -> str:
-    """Hired mercenaries are only counted, in their hosts' rows."""
+    """Return the notes for a fleet's panel. Hired mercenaries are left to their hosts' rows."""
     captives = [mercenary for mercenary in fleet["mercenaries"] if mercenary["service"] != "hired"]
     return ", ".join(filter(None, (*phrases.fleet_notes(fleet), phrases.mercenaries(captives))))
 

@@ -40,12 +40,13 @@ def draw_hull(canvas: Canvas, at: Point, size: float, shape: str, colour: str) -
 
 
 def draw_vitae(canvas: Canvas, unit: View, x: float, y: float, width: float, height: float) -> None:
-    """HP, Armor and Shields, which are lost from the right."""
+    """Draw a bar of HP, Armor and Shields, which shrinks from the right."""
     scale = width / max(unit["full_vitae"], unit["vitae"], 1)
     for pool, colour in (("full_vitae", RULE), *POOL_COLOURS.items()):
         if length := unit[pool] * scale:
             canvas.polygon([(x, y), (x + length, y), (x + length, y + height), (x, y + height)], colour)
-        x += length * (pool in POOL_COLOURS)
+        if pool in POOL_COLOURS:
+            x += length
 
 
 def draw_wreck(canvas: Canvas, at: Point, size: float) -> None:
@@ -58,7 +59,7 @@ def _spikes(at: Point, outer: float, inner: float, count: int) -> list[Point]:
 
 
 def draw_site(canvas: Canvas, at: Point, size: float, kind: str, extent: int = 1, aspect: str | None = None) -> str:
-    """Returns the colour that can be read on it."""
+    """Draw a site's symbol, and return a colour for text that can be read on it."""
     if kind == "star":
         canvas.polygon(_spikes(at, size, 0.62 * size, 8), STAR_COLOURS[aspect or "giant"])
     elif kind == "rhexis":  # a ring for each hex of its extent

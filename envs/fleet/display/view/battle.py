@@ -3,6 +3,8 @@
 A side is a seat's number, or 4 for the strangers. A hex is [q, r]. A piece is named by its id, such as "A1".
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ....core import State, Variant, View
@@ -13,12 +15,13 @@ from ...hexes import CENTRE, HEXES, distance
 from ...rules.factions import dracovirum, mems, plasmids
 from ...rules.scoring import score
 from ...state import Arena, Battle
-from ...vocabulary import FIRST_SITE, NONE, Aspect, Faction, Landmark, Terrain, Verb
+from ...vocabulary import FIRST_SITE, NONE, Aspect, Faction, Landmark, Terrain, Verb, is_unit_phase
 from ..naming import action_for, optional_id, piece_id, place_of
 from .plain_record import reading
 from .question import marker_terms, question_view
 from .units import Cards, mercenary_view, units_view
 
+VERB_NAMES = Verb.names()
 FROM_CENTRE = np.array([distance(where, CENTRE) for where in range(HEXES)])
 
 
@@ -28,15 +31,16 @@ def view(s: Arena, variant: Variant, seat: int) -> View:
 
 
 def ending(s: State) -> View:
-    """What overrides a battle's view. A forfeit ends the game with a question still on the agenda."""
+    """Return the entries that replace a battle's once the game is over, since a forfeit leaves a question open."""
     if not s.over:
         return {"winners": None}
     return {"to_act": None, "over": True, "question": None, "winners": winners_of(s)}
 
 
-def battle_view(b: Battle, kit: Kit, components: Components, seat: int) -> View:
+def battle_view(b: Battle, kit: Kit, components: Components, seat: int, verb_names: Sequence[str] = VERB_NAMES) -> View:
+    """Return the battle as `seat` sees it. An extension gives `verb_names` that include its own questions."""
     b, kit, cards = reading(b), reading(kit), components.cards
-    question = question_view(b, kit, cards)
+    question = question_view(b, kit, cards, verb_names)
     return {
         "seat": seat,
         "to_act": question and question["seat"],
@@ -45,7 +49,7 @@ def battle_view(b: Battle, kit: Kit, components: Components, seat: int) -> View:
         "round": int(b.rounds),
         "round_limit": int(b.round_limit),
         "rounds_to_hold": int(kit.scenarios[b.scenario].rounds_to_hold),
-        "phase": "fleet" if b.phase <= Verb.FLEET_PHASE else Verb(b.phase).label,
+        "phase": Verb(b.phase).label if is_unit_phase(b.phase) else "fleet",
         "question": question,
         "map": _map(b, kit, cards),
         "sites": [_site(b, seat, index) for index in range(b.site_count)],
@@ -59,7 +63,7 @@ def _places(chosen: np.ndarray) -> list[list[int]]:
 
 
 def _map(b: Battle, kit: Kit, cards: Cards) -> View:
-    """The hexagon of its radius, less the hexes removed and with those added."""
+    """Return the map, as a hexagon with lists of the hexes removed from it and added to it."""
     radius, terrain = int(kit.scenarios[b.scenario].radius), np.asarray(b.terrain)
     inside, void = radius >= FROM_CENTRE, terrain == Terrain.VOID.value
     markers = ((int(slot), b.units[slot].marker) for slot in sorted(b.order[: b.listed]))

@@ -12,7 +12,7 @@ R = TypeVar("R", bound=Record)
 
 
 def reading(record: R) -> R:
-    """Stands in for `record`, also in rules that only read it. Each field is fetched once, so do not keep it."""
+    """Return a read-only stand-in for `record`, which rules accept too. It caches each field, so do not keep it."""
     return record if isinstance(record, _Reading) else cast(R, _Reading(record))
 
 

@@ -1,9 +1,10 @@
 """The question on top of the agenda as plain data, with what a player could work out about its answers."""
 
 import math
+from collections.abc import Sequence
 
-from ....core import View, blank, top
-from ...actions import FIRST_PIECE, Act, slot_in
+from ....core import View, below_top, blank, top
+from ...actions import FIRST_PIECE, Act, is_shot, slot_in
 from ...components.kit import Kit
 from ...rules.combat import hit_chance
 from ...rules.dice import dc_against
@@ -11,10 +12,10 @@ from ...rules.factions import glimmelschlager, tractatores
 from ...rules.movement import distance_wanted
 from ...rules.orders import offer_order
 from ...rules.perks import waiting_vip
-from ...rules.unit_actions import offer_on
+from ...rules.unit_actions import allow_unit_actions
 from ...rules.units import card_of
 from ...state import Battle, Choices, Marker
-from ...vocabulary import FIRST_QUESTION, SLOTS, Stat, Verb
+from ...vocabulary import SLOTS, Stat, Verb, is_interrupt, is_move_question, is_question
 from ..naming import optional_id, piece_id
 from .plain_record import reading
 from .units import ACT_NAMES, Cards, sequence_name, weapon_name
@@ -22,25 +23,25 @@ from .units import ACT_NAMES, Cards, sequence_name, weapon_name
 HARMS = {Verb.STRIKE: "attack", Verb.SCORCH: "sequence", Verb.SEIZE: "capture", Verb.LATCH: "attachment"}
 
 
-def question_view(b: Battle, kit: Kit, cards: Cards) -> View | None:
-    """The same for every seat. None if this battle is waiting for nobody."""
-    if b.over or b.tasks == 0 or top(b).verb < FIRST_QUESTION:
+def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Sequence[str]) -> View | None:
+    """Return the open question, which is the same for every seat, or None if this battle is waiting for nobody."""
+    if b.over or b.tasks == 0 or not is_question(top(b).verb):
         return None
     task = top(b)
-    verb = Verb(task.verb)
-    harm = _harm(b, cards) if verb in (Verb.DEFEND, Verb.SHRUG, Verb.SCUTTLE) else None
+    verb = int(task.verb)
+    harm = _harm(b, cards) if is_interrupt(verb) else None
     attacking = verb == Verb.DEED or (harm is not None and harm["kind"] == "attack")
     return {
-        "asks": verb.label,
+        "asks": verb_names[verb],
         "seat": int(task.seat),
         "unit": optional_id(task.unit),
         "other": optional_id(waiting_vip(b, task.seat) if verb in (Verb.APPOINT, Verb.LODGE) else task.target),
-        "moves_left": int(task.amount) if verb in (Verb.MOVE, Verb.CLOSE_IN) else None,
+        "moves_left": int(task.amount) if is_move_question(verb) else None,
         "harm": harm,
         "mercenary": int(task.amount) if verb == Verb.ASSIGN else None,  # a place in its fleet's list
         "declared": _declared(b) if attacking else [],
         "marker": _marker_to_set(b, kit, cards, task.unit) if verb == Verb.MARK else None,
-        "deeds": {piece_id(slot): _deeds(b, kit, verb, slot) for slot in _pieces_to_act_on(b, verb)},
+        "deeds": {piece_id(slot): _unit_actions(b, kit, verb, slot) for slot in _pieces_to_act_on(b, verb)},
         "approach": _approach(b, kit) if verb == Verb.MOVE else {},
     }
 
@@ -62,8 +63,8 @@ def _marker_to_set(b: Battle, kit: Kit, cards: Cards, slot: int) -> View:
 
 
 def _harm(b: Battle, cards: Cards) -> View:
-    """What lies under an interrupt on the agenda. A scuttling has a shrug between it and the capture."""
-    task, below = top(b), b.agenda[b.tasks - 2]
+    """Return the harm under an interrupt on the agenda. Under a scuttling, a shrug may come before the capture."""
+    task, below = top(b), below_top(b)
     kind, by = "capture" if task.verb == Verb.SCUTTLE else HARMS.get(Verb(below.verb), "damage"), None
     if kind == "attack":
         by = weapon_name(cards, b.attack.weapon)
@@ -92,37 +93,39 @@ def _approach(b: Battle, kit: Kit) -> dict[str, int]:
     return {piece_id(slot): int(distance_wanted(b, kit, top(b).unit, slot)) for slot in pieces_offered(b)}
 
 
-def _pieces_to_act_on(b: Battle, verb: Verb) -> list[int]:
+def _pieces_to_act_on(b: Battle, verb: int) -> list[int]:
     if verb in (Verb.ACT, Verb.ORDERS):
         return pieces_offered(b)
-    return [int(top(b).target)] if verb == Verb.DEED else [int(top(b).unit)] if verb == Verb.ORDER else []
+    if verb == Verb.DEED:
+        return [int(top(b).target)]
+    return [int(top(b).unit)] if verb == Verb.ORDER else []
 
 
-def _deeds(b: Battle, kit: Kit, verb: Verb, piece: int) -> dict[str, int | None]:
+def _unit_actions(b: Battle, kit: Kit, verb: int, piece: int) -> dict[str, int | None]:
     """The actions that may follow naming `piece`, each with its chance in percent if the dice decide it."""
     choices = b.choices if verb in (Verb.DEED, Verb.ORDER) else blank(Choices)
     if verb == Verb.ACT:
-        offer_on(b, kit, top(b).unit, piece, choices)
+        allow_unit_actions(b, kit, top(b).unit, piece, choices)
     elif verb == Verb.ORDERS:
         offer_order(b, kit, piece, choices)
     legal = reading(choices).legal
-    chances = {ACT_NAMES[deed]: _chance(b, kit, deed, piece) for deed in range(FIRST_PIECE) if legal[deed]}
+    chances = {ACT_NAMES[action]: _chance(b, kit, action, piece) for action in range(FIRST_PIECE) if legal[action]}
     return {name: None if chance is None else round(100 * chance) for name, chance in chances.items()}
 
 
-def _chance(b: Battle, kit: Kit, deed: int, target: int) -> float | None:
+def _chance(b: Battle, kit: Kit, action: int, target: int) -> float | None:
     slot, might = top(b).unit, Stat.MIG.value
-    if Act.FIRE_1 <= deed <= Act.FIRE_BORROWED:
+    if is_shot(action):
         return 1.0 if top(b).verb == Verb.DEED and b.attack.critical else float(hit_chance(b, kit, slot, target))
-    if deed == Act.CAPTURE:
+    if action == Act.CAPTURE:
         stats = glimmelschlager.CONTESTED_STATS
         return math.prod(_passes(b, slot, stat, glimmelschlager.capture_dc(b, kit, target, stat)) for stat in stats)
-    if deed == Act.ATTACH:
+    if action == Act.ATTACH:
         return 1 - _passes(b, target, might, dc_against(b, slot, might, card_of(b, kit, slot).attach_dc))
     return None
 
 
 def _passes(b: Battle, slot: int, stat: int, dc: int) -> float:
-    """The chance of `dice.check`, for any stat but ANT."""
+    """Return the chance that `dice.check` passes, for any stat but ANT."""
     unit = b.units[slot]
     return min(max(int(21 + unit.stats[stat] + unit.condition - dc), 0), 20) / 20

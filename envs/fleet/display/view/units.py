@@ -80,7 +80,7 @@ def _unit(b: Battle, kit: Kit, cards: Cards, seat: int, slot: int, turn: int | N
 
 
 def _weapon(kit: Kit, cards: Cards, unit: Unit, arm: int) -> View:
-    """Its damage is as this unit would roll it now."""
+    """Return a weapon, with its damage as this unit would roll it now."""
     weapon = kit.weapons[unit.weapons[arm]]
     bonus = int(weapon.dice.bonus + unit.damage_bonus)
     return {
@@ -97,7 +97,7 @@ def _weapon(kit: Kit, cards: Cards, unit: Unit, arm: int) -> View:
 
 
 def _conditions(kit: Kit, unit: Unit) -> dict[str, int]:
-    """Only those that it has: each is an amount, a number of rounds, or 1."""
+    """Return the conditions that the unit has. Each is an amount, a number of rounds, or 1."""
     amounts = {
         "shut-down": unit.shut_down,
         "delayed": unit.delayed,
@@ -126,9 +126,10 @@ def _timer(unit: Unit) -> View | None:
 
 
 def _sequence(b: Battle, kit: Kit, cards: Cards, slot: int) -> View:
-    """The state keeps the last Sequence's rolls in the stages that this one has not reached."""
+    """Return the Sequence in progress. Stages not yet rolled are left out, since the state may hold old rolls there."""
     unit, task = b.units[slot], top(b)
-    rolled = unit.stage - 1 + (task.unit == slot and task.verb in (Verb.REROLL, Verb.MARK))
+    has_just_rolled = task.unit == slot and task.verb in (Verb.REROLL, Verb.MARK)
+    rolled = unit.stage if has_just_rolled else unit.stage - 1
     tables = kit.sequences[unit.sequence].tables
     return {
         "name": sequence_name(cards, unit.sequence),

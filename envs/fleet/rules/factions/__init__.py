@@ -1,1 +1,1 @@
-"""Each faction's own machinery. A sub-faction has its parent's as well."""
+"""Each faction's own rules. A sub-faction has its parent's as well."""

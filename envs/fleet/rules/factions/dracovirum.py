@@ -3,7 +3,17 @@
 from ....core import rule
 from ...components.kit import STATION, Kit
 from ...state import Battle
-from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, Faction, Feat, Hull, Landmark, Status
+from ...vocabulary import (
+    FIRST_SITE,
+    NONE,
+    Faction,
+    Feat,
+    Hull,
+    Landmark,
+    Status,
+    berths_of,
+    is_fleet_slot,
+)
 from ..agenda import note
 from ..board import apart, commission, take_off
 from ..scoring import earn
@@ -14,7 +24,7 @@ STATION_PRICE, STATION_ROUNDS = 1000, 2  # R57
 
 @rule
 def station_value(b: Battle, kit: Kit, side: int) -> int:
-    """R58."""
+    """Return the Percentage that a station is worth to `side`: double for the Empyr (R58)."""
     value = kit.scenarios[b.scenario].station_value
     return 2 * value if b.fleets[side].family == Faction.DRACOVIRUM else value
 
@@ -24,7 +34,7 @@ def may_build_station(b: Battle, kit: Kit, slot: int, place: int) -> bool:
     site = b.sites[place - FIRST_SITE]
     vacant = site.kind == Landmark.RHEXIS and site.builder == NONE and not fielded(b, place)
     rich = b.fleets[b.units[slot].owner].omnium >= STATION_PRICE
-    return vacant and rich and card_of(b, kit, slot).hull != Hull.SKEIN and slot < FIRST_STRANGER
+    return vacant and rich and card_of(b, kit, slot).hull != Hull.SKEIN and is_fleet_slot(slot)
 
 
 @rule
@@ -52,7 +62,7 @@ def work_on_station(b: Battle, kit: Kit, place: int) -> None:
 
 @rule
 def lose_structure(b: Battle, kit: Kit, place: int, taker: int) -> None:
-    """It is destroyed or, with a `taker`, changes hands."""
+    """Destroy a structure or, with a `taker`, hand it over. A station's Percentage goes with it."""
     unit = b.units[place]
     if unit.card == STATION:
         earn(b.fleets[unit.owner], -station_value(b, kit, unit.owner))
@@ -66,14 +76,14 @@ def lose_structure(b: Battle, kit: Kit, place: int, taker: int) -> None:
 
 @rule
 def clue_that_calls(b: Battle, kit: Kit, slot: int) -> int:
-    """R60: the unclaimed clue to which this is its fleet's nearest unit, or NONE."""
+    """Return the unclaimed clue that this unit must move toward, as its fleet's nearest (R60), or NONE."""
     side = b.units[slot].owner
     if card_of(b, kit, slot).family != Faction.DRACOVIRUM:
         return NONE
     for place in range(FIRST_SITE, FIRST_SITE + b.site_count):
         site, nearest = b.sites[place - FIRST_SITE], slot
         if site.kind == Landmark.CLUE and site.settled_by == NONE:
-            for other in range(side * BERTHS, (side + 1) * BERTHS):
+            for other in berths_of(side):
                 if is_able(b.units[other]) and (apart(b, other, place), other) < (apart(b, nearest, place), nearest):
                     nearest = other
             if nearest == slot:

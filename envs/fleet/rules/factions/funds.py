@@ -18,7 +18,7 @@ def may_refill_fund(b: Battle, kit: Kit, slot: int) -> bool:
 
 @rule
 def refill_fund(b: Battle, kit: Kit, slot: int) -> None:
-    """R118. The delay starts when this round ends."""
+    """Refill the unit's fund from the treasury, which costs it the next two rounds (R118)."""
     unit = b.units[slot]
     b.fleets[unit.owner].omnium -= card_of(b, kit, slot).fund - unit.fund
     unit.fund, unit.delayed = card_of(b, kit, slot).fund, REFILL_DELAY + 1
@@ -27,7 +27,7 @@ def refill_fund(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def fill_fund(b: Battle, kit: Kit, slot: int, omnium: int) -> int:
-    """What is left over."""
+    """Put as much of `omnium` as fits into the unit's fund, and return the rest."""
     taken = min(omnium, card_of(b, kit, slot).fund - b.units[slot].fund) if slot != NONE and fielded(b, slot) else 0
     if taken > 0:
         b.units[slot].fund += taken
@@ -36,6 +36,6 @@ def fill_fund(b: Battle, kit: Kit, slot: int, omnium: int) -> int:
 
 @rule
 def bank_salvage(b: Battle, kit: Kit, side: int, finder: int, omnium: int) -> None:
-    """R119: the finder's own fund first, then the Command unit's, then the treasury."""
+    """Pay salvage into the finder's own fund, then the Command unit's, then the treasury (R119)."""
     fleet = b.fleets[side]
     fleet.omnium += fill_fund(b, kit, fleet.command, fill_fund(b, kit, finder, omnium))

@@ -3,7 +3,17 @@
 from ....core import below, roll, rule
 from ...components.kit import STATION, Card, Kit
 from ...state import MERCENARIES, Battle, Unit
-from ...vocabulary import BERTHS, FIRST_STRANGER, NONE, Faction, Feat, Service, Stat, Status, Verb
+from ...vocabulary import (
+    NONE,
+    Faction,
+    Feat,
+    Service,
+    Stat,
+    Status,
+    Verb,
+    berths_of,
+    is_fleet_slot,
+)
 from ..agenda import note, push, push_for
 from ..board import apart, deploy, nearest_free
 from ..dice import check, dc_against
@@ -36,8 +46,8 @@ def opportunity_bonus(attacker: Card, target: Card) -> int:
 
 @rule
 def has_narghile(b: Battle, kit: Kit, side: int, target: int) -> bool:
-    """R98, R122. With NONE for a target, distance does not count."""
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    """Whether the side has an unjammed Narghile (R122) that reaches `target` (R98), or any at all with NONE."""
+    for slot in berths_of(side):
         tags = card_of(b, kit, slot).tags
         intact = fielded(b, slot) and tags.narghile and b.units[slot].jammed == 0
         if intact and (target == NONE or not tags.command or apart(b, slot, target) <= NARGHILE_REACH):
@@ -47,21 +57,21 @@ def has_narghile(b: Battle, kit: Kit, side: int, target: int) -> bool:
 
 @rule
 def is_weakened(kit: Kit, unit: Unit) -> bool:
-    """R97."""
+    """Whether the unit can be captured: it is at half its Vitae or less (R97)."""
     return 2 * vitae(unit) <= full_vitae(kit, unit)
 
 
 @rule
 def can_capture_now(b: Battle, kit: Kit, slot: int) -> bool:
-    """R99. The pool must have room for a unit and its passenger."""
+    """Whether the unit has the tag, a charge and no cooldown (R99), and room in its pool for two captives."""
     unit = b.units[slot]
     ready = card_of(b, kit, slot).tags.capture != 0 and unit.capture_cooldown == 0 and unit.capture_charges > 0
-    return ready and slot < FIRST_STRANGER and b.fleets[unit.owner].mercenary_count + 2 <= MERCENARIES
+    return ready and is_fleet_slot(slot) and b.fleets[unit.owner].mercenary_count + 2 <= MERCENARIES
 
 
 @rule
 def may_capture(b: Battle, kit: Kit, slot: int, target: int) -> bool:
-    """For an adjacent foe."""
+    """Whether the unit may try to capture an adjacent foe."""
     side, prey = b.units[slot].owner, b.units[target]
     if not can_capture_now(b, kit, slot) or (card_of(b, kit, target).tags.structure and prey.card != STATION):
         return False
@@ -75,12 +85,13 @@ def capture_dc(b: Battle, kit: Kit, target: int, stat: int) -> int:
 
 @rule
 def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """R100, R101."""
+    """Roll MIG, INT and SYS, which must all pass (R100). A fleet gets one try at a target each round (R101)."""
     unit, passed = b.units[slot], 0
     unit.capture_cooldown, unit.capture_charges = kit.house.capture_cooldown + 1, unit.capture_charges - 1
     b.units[target].capture_tried[unit.owner] = b.rounds
     for stat in CONTESTED_STATS:
-        passed += check(b, kit, slot, stat, capture_dc(b, kit, target, stat))
+        if check(b, kit, slot, stat, capture_dc(b, kit, target, stat)):
+            passed += 1
     if passed == len(CONTESTED_STATS):
         push_harm(b, Verb.SEIZE, slot, target, 0)
         if has_daedalust(kit, b.units[target].card):
@@ -89,16 +100,18 @@ def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
 
 @rule
 def conscript(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """R102, R103, for a unit that has left the map."""
+    """Make a mercenary of a unit that has left the map, with its values frozen (R102), and pay the bounty (R103)."""
     unit, card, fleet = b.units[slot], card_of(b, kit, slot), b.fleets[side]
     mercenary = enlist(b, side, unit.card, Service.CAPTIVE)
     mercenary.hp, mercenary.armor, mercenary.shields = unit.hp, unit.armor + unit.bulwark, unit.shields
     unit.status, unit.captor = Status.LOST, side
-    if slot < FIRST_STRANGER:
+    if is_fleet_slot(slot):
         unit.status, mercenary.slot = Status.CAPTIVE, slot
     fleet.omnium += BOUNTY[card.hull]
-    fleet.raided[unit.owner] = fleet.raided[unit.owner] or slot == b.fleets[unit.owner].command
-    fleet.maven_taken[unit.owner] = fleet.maven_taken[unit.owner] or card.tags.maven
+    if slot == b.fleets[unit.owner].command:
+        fleet.raided[unit.owner] = True
+    if card.tags.maven:
+        fleet.maven_taken[unit.owner] = True
     complete_cycle(b, side, unit.owner)
     push(b, Verb.ASSIGN, side, NONE, NONE, fleet.mercenary_count - 1)
     note(b, Feat.CAPTURE)
@@ -115,13 +128,13 @@ def index_of_captive(b: Battle, slot: int) -> int:
 
 @rule
 def may_escape(b: Battle, kit: Kit, slot: int) -> bool:
-    """R123."""
+    """Whether a captive may pay to try escaping: a Dracovirum engineer, after five rounds (R123)."""
     unit, card = b.units[slot], card_of(b, kit, slot)
     if unit.status != Status.CAPTIVE or card.family != Faction.DRACOVIRUM or not card.tags.engineer:
         return False
     captive = member(b, unit.captor, index_of_captive(b, slot))
     helped = not card.tags.maven
-    for ally in range(unit.owner * BERTHS, (unit.owner + 1) * BERTHS):
+    for ally in berths_of(unit.owner):
         if captive.host != NONE and fielded(b, ally) and card_of(b, kit, ally).tags.boarder:
             helped = helped or (fielded(b, captive.host) and apart(b, ally, captive.host) == 1)
     return helped and captive.held > ROUNDS_BEFORE_ESCAPE and b.fleets[unit.owner].omnium >= ESCAPE_PRICE
@@ -129,7 +142,10 @@ def may_escape(b: Battle, kit: Kit, slot: int) -> bool:
 
 @rule
 def try_escape(b: Battle, kit: Kit, slot: int) -> None:
-    """R124, R125. One that never had a host comes out of the Ragoût Gras, at its captor's home."""
+    """Roll a 50% chance and three checks (R124). It returns with a third of its Vitae, or as a wreck (R125).
+
+    It appears by its last host or, if that is not on the map, at its captor's home.
+    """
     unit, card, index = b.units[slot], card_of(b, kit, slot), index_of_captive(b, slot)
     host, luck = member(b, unit.captor, index).last_host, b.fortune.sides[unit.owner].checks
     near = b.units[host].hex if host != NONE and fielded(b, host) else b.fleets[unit.captor].home
@@ -138,7 +154,8 @@ def try_escape(b: Battle, kit: Kit, slot: int) -> None:
     note(b, Feat.ESCAPE_TRIED)
     free = below(luck, 2) == 0
     for stat in CONTESTED_STATS:
-        free = roll(luck, 20) + card.stats[stat] >= ESCAPE_DC and free
+        if roll(luck, 20) + card.stats[stat] < ESCAPE_DC:
+            free = False
     if free:
         unit.hp, unit.armor, unit.shields = max(card.hp // 3, 1), card.armor // 3, card.shields // 3
         deploy(b, kit, slot, near)

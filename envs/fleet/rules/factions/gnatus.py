@@ -25,7 +25,7 @@ def is_loose_skein(b: Battle, kit: Kit, slot: int) -> bool:
 
 @rule
 def heading_toward(start: int, goal: int) -> int:
-    """The direction that points most nearly at `goal`."""
+    """Return the direction that points most nearly at `goal`."""
     best, most = 0, -8 * MAX_RADIUS
     for direction in range(DIRECTIONS):
         step = start + STEPS[direction]
@@ -44,7 +44,7 @@ def throw(b: Battle, kit: Kit, slot: int, skein: int, direction: int) -> None:
 
 @rule
 def drift(b: Battle, slot: int) -> None:
-    """G72, as its move begins. Anything in the way ends the flight."""
+    """Fly a thrown Skein onward as its move begins. Anything in the way ends the flight (G72)."""
     unit = b.units[slot]
     for _ in range(unit.drift):
         if not is_free(b, unit.hex + STEPS[unit.heading]):
@@ -55,7 +55,7 @@ def drift(b: Battle, slot: int) -> None:
 
 @rule
 def try_attach(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """G71: the target rolls to resist."""
+    """Attach the Skein, unless the target resists with a MIG check (R127, G71)."""
     dc = dc_against(b, slot, Stat.MIG.value, card_of(b, kit, slot).attach_dc)
     if not check(b, kit, target, Stat.MIG.value, dc):
         push_harm(b, Verb.LATCH, slot, target, 0)
@@ -77,7 +77,7 @@ def is_gripped(b: Battle, slot: int) -> bool:
 
 @rule
 def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
-    """One check for each Skein."""
+    """Make a MIG check against each Skein that is attached to the unit (R129)."""
     for place in range(b.listed):
         skein = listed(b, place)
         if b.units[skein].attached_to != slot:
@@ -89,7 +89,10 @@ def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def carry_along(b: Battle, slot: int) -> None:
-    """R128. A Skein loses its grip if no hex beside its prey is free, or if its prey is itself carried off."""
+    """Move attached Skeins along with the unit (R128).
+
+    A Skein loses its grip if no hex beside the unit is free, or if the unit is itself being carried.
+    """
     for place in range(b.listed):
         skein = listed(b, place)
         if b.units[skein].attached_to == slot and apart(b, skein, slot) > 1:

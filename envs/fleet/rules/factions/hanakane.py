@@ -13,16 +13,18 @@ STAR_REACH, MOST_SHIELDS = 2, 6  # G50, R74
 
 @rule
 def phases_out(b: Battle, kit: Kit, slot: int) -> bool:
-    """R73."""
+    """Roll whether a hit passes through a Hanakane unit, as nine in ten do (R73)."""
     if card_of(b, kit, slot).faction != Faction.HANAKANE:
         return False
     unharmed = below(b.fortune.sides[b.units[slot].owner].tables, 100) >= kit.hanakane_percent
-    b.feats[Feat.HIT_PHASED] += unharmed
+    if unharmed:
+        note(b, Feat.HIT_PHASED)
     return unharmed
 
 
 @rule
 def recharge(b: Battle, kit: Kit, slot: int) -> None:
+    """Add to the unit's Shields if it is near a star of its aspect (R74)."""
     unit, card = b.units[slot], card_of(b, kit, slot)
     for index in range(b.site_count):
         site = b.sites[index]
@@ -38,7 +40,8 @@ def recharge(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def chain_forms(b: Battle, kit: Kit, slot: int, misses: int) -> None:
-    """R75: an attack uses up the last one's misses, and leaves its own for the next."""
+    """Keep this attack's misses as a bonus to the next, in place of the last attack's (R75)."""
     if card_of(b, kit, slot).faction == Faction.HANAKANE:
-        b.feats[Feat.FORM_CHAIN] += b.units[slot].misses > 0
+        if b.units[slot].misses > 0:
+            note(b, Feat.FORM_CHAIN)
         b.units[slot].misses = misses

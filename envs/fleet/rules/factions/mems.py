@@ -3,7 +3,7 @@
 from ....core import rule
 from ...components.kit import DAEDALUST, SHELL, Card, Kit
 from ...state import Battle, Fleet
-from ...vocabulary import BERTHS, FIRST_SITE, NONE, Faction, Feat, Landmark, Status
+from ...vocabulary import FIRST_SITE, NONE, Faction, Feat, Landmark, Status, berths_of
 from ..agenda import note
 from ..board import apart, deploy, take_off
 from ..scoring import holder
@@ -18,9 +18,9 @@ ROUNDS_TO_FLEE = ROUNDS_TO_BUILD = 6  # R70
 
 @rule
 def upkeep(b: Battle, kit: Kit, side: int) -> int:
-    """R63."""
+    """Return what the fleet owes each round: twice the deployment cost of its fielded units (R63)."""
     cost = 0
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if fielded(b, slot):
             cost += card_of(b, kit, slot).deployment_cost
     return 2 * cost
@@ -46,14 +46,17 @@ def miss_upkeep(b: Battle, side: int) -> None:
     if fleet.unpaid == WITHDRAW_AFTER:
         note(b, Feat.WITHDRAWAL)
         fleet.withdrawn = True
-        for slot in range(side * BERTHS, (side + 1) * BERTHS):
+        for slot in berths_of(side):
             if fielded(b, slot):
                 take_off(b, slot, Status.RETREATED)
 
 
 @rule
 def condition(fleet: Fleet, card: Card) -> int:
-    """R64, R66: what is added to its stats, its damage and the DCs it imposes, and taken off what it suffers."""
+    """Return the upkeep modifier: -1 for each round unpaid (R64), or +1 after a run of payments (R66).
+
+    It is added to the unit's stats, its damage and the DCs that it imposes, and taken off the damage that it suffers.
+    """
     return 1 if fleet.paid >= BONUS_AFTER[card.hull] else -fleet.unpaid
 
 
@@ -64,11 +67,11 @@ def is_shut_down(fleet: Fleet, card: Card) -> bool:
 
 @rule
 def make_ammunition(b: Battle, kit: Kit, slot: int) -> None:
-    """R67: the second phase given up in a round supplies its allies, unless they are stranded (R36)."""
+    """Reload the unit. Doing so twice in a round also reloads nearby allies (R67), unless stranded (R36)."""
     unit = b.units[slot]
     shares = unit.made_ammunition and not b.fleets[unit.owner].stranded
     note(b, Feat.AMMUNITION_SHARED if shares else Feat.AMMUNITION_MADE)
-    for ally in range(unit.owner * BERTHS, (unit.owner + 1) * BERTHS):
+    for ally in berths_of(unit.owner):
         if fielded(b, ally) and (ally == slot or (shares and apart(b, slot, ally) <= SUPPLY_REACH)):
             reload(kit, b.units[ally])
     unit.made_ammunition = True
@@ -81,7 +84,7 @@ def has_daedalust(kit: Kit, card: int) -> bool:
 
 @rule
 def eject(b: Battle, kit: Kit, slot: int) -> None:
-    """R69: the Daedalust takes over the berth of its MEMS, and its Maven bails out too."""
+    """Turn a destroyed MEMS into its Daedalust, in the same slot. Its Maven ejects too (R69)."""
     unit = b.units[slot]
     wreck, maven = unit.hex, unit.passenger
     unit.card, unit.timer, unit.passenger = DAEDALUST, ROUNDS_TO_FLEE + 1, NONE  # this round's end does not count
@@ -94,7 +97,7 @@ def eject(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def is_at_foundry(b: Battle, kit: Kit, slot: int) -> bool:
-    """A foundry that only an enemy's fighting units stand at is not held."""
+    """Whether the unit is beside a foundry that no enemy holds."""
     for index in range(b.site_count):
         if b.sites[index].kind == Landmark.FOUNDRY and apart(b, slot, FIRST_SITE + index) <= 1:
             side = holder(b, kit, b.sites[index])
@@ -104,7 +107,7 @@ def is_at_foundry(b: Battle, kit: Kit, slot: int) -> bool:
 
 @rule
 def tend_daedalust(b: Battle, kit: Kit, slot: int) -> None:
-    """R70 to R72, at the end of a round."""
+    """Run an ejected Daedalust's timer: it dies unless it flees in time, or builds a shell (R70 to R72)."""
     unit, safe = b.units[slot], is_at_foundry(b, kit, slot)
     if safe and not unit.at_foundry:
         unit.at_foundry, unit.timer = True, ROUNDS_TO_BUILD

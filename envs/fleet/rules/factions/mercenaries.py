@@ -3,7 +3,7 @@
 from ....core import clear, copy_into, rule
 from ...components.kit import ARMS, ASSAULT, BOARDER, SUPPORT, Card, Kit
 from ...state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
-from ...vocabulary import BERTHS, FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status
+from ...vocabulary import FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status, berths_of
 from ..agenda import note
 from ..board import apart
 from ..scoring import earn
@@ -23,13 +23,18 @@ def member(b: Battle, side: int, index: int) -> Mercenary:
 
 @rule
 def grade(card: Card) -> int:
-    """G26: a Command unit counts as a Colossus."""
+    """Return the unit's class for hosting: its hull, or Colossus for a Command unit (G26)."""
     return Hull.COLOSSUS.value if card.tags.command else card.hull
 
 
 @rule
+def is_generic(card: int) -> bool:
+    return card in (ASSAULT, BOARDER, SUPPORT)
+
+
+@rule
 def share_of(mercenary: Mercenary, amount: int) -> int:
-    """R110: a third. The three facsimiles of a unit split that between them."""
+    """Return what a mercenary lends of `amount`: a third for a captive (R110), and a ninth for a facsimile."""
     if mercenary.service == Service.HIRED:
         return 0
     return amount // 3 if mercenary.service == Service.CAPTIVE else amount // 9
@@ -42,7 +47,7 @@ def is_aboard(mercenary: Mercenary) -> bool:
 
 @rule
 def enlist(b: Battle, side: int, card: int, service: Service) -> Mercenary:
-    """Into the Ragoût Gras, which must have room."""
+    """Add a mercenary to the Ragoût Gras, which must have room, and return it."""
     mercenary = member(b, side, b.fleets[side].mercenary_count)
     b.fleets[side].mercenary_count += 1
     clear(mercenary)
@@ -58,7 +63,8 @@ def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
     host.hp += share_of(mercenary, mercenary.hp)
     host.armor += share_of(mercenary, mercenary.armor)
     host.shields += share_of(mercenary, mercenary.shields)
-    b.feats[Feat.MERCENARY_HOSTED] += mercenary.service != Service.HIRED
+    if mercenary.service != Service.HIRED:
+        note(b, Feat.MERCENARY_HOSTED)
 
 
 @rule
@@ -73,7 +79,7 @@ def leave_host(b: Battle, mercenary: Mercenary) -> None:
 
 @rule
 def discharge(b: Battle, kit: Kit, side: int, index: int) -> None:
-    """The last of the pool takes its index."""
+    """Remove a mercenary from the pool. The last one takes its index."""
     mercenary = member(b, side, index)
     leave_host(b, mercenary)
     if mercenary.slot != NONE:
@@ -85,7 +91,7 @@ def discharge(b: Battle, kit: Kit, side: int, index: int) -> None:
 
 @rule
 def lose_host(b: Battle, kit: Kit, slot: int) -> None:
-    """G66: those aboard go down with it. Those on their way turn back."""
+    """Lose the mercenaries aboard a ship (G66). Those on their way to it turn back."""
     side = b.units[slot].owner
     for index in range(b.fleets[side].mercenary_count - 1, -1, -1):
         mercenary = member(b, side, index)
@@ -97,24 +103,28 @@ def lose_host(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def has_room(b: Battle, kit: Kit, slot: int, card: int) -> bool:
-    """R114, and R120's half for generics."""
+    """Whether the unit can host one more of `card`. Its class sets limits (R114), and generics get half (R120)."""
     side, host, wanted = b.units[slot].owner, card_of(b, kit, slot), grade(kit.cards[card])
     if not fielded(b, slot) or host.mercenary_slots == 0:
         return False
-    generic, taken, alike = ASSAULT <= card <= SUPPORT, 0, 0
+    generic, taken, alike = is_generic(card), 0, 0
     for index in range(b.fleets[side].mercenary_count):
         other = member(b, side, index)
         if other.host == slot:
             taken += 1
-            alike += other.service == Service.HIRED if generic else grade(kit.cards[other.card]) == wanted
+            same_limit = other.service == Service.HIRED if generic else grade(kit.cards[other.card]) == wanted
+            if same_limit:
+                alike += 1
     if generic:
         most = host.mercenary_slots // 2
     elif wanted == Hull.SKEIN:
         most = host.mercenary_slots
     elif grade(host) == Hull.SKEIN:
-        most = int(b.units[slot].passenger != NONE)
+        most = 0 if b.units[slot].passenger == NONE else 1
+    elif wanted == Hull.DREADNOUGHT:
+        most = DREADNOUGHTS_HOSTED[grade(host)]
     else:
-        most = DREADNOUGHTS_HOSTED[grade(host)] if wanted == Hull.DREADNOUGHT else int(grade(host) == Hull.COLOSSUS)
+        most = 1 if grade(host) == Hull.COLOSSUS else 0
     return taken < host.mercenary_slots and alike < most
 
 
@@ -134,7 +144,7 @@ def hire(b: Battle, kit: Kit, slot: int, card: int) -> None:
 
 @rule
 def send(b: Battle, mercenary: Mercenary, slot: int) -> None:
-    """R117. With NONE it joins the first unit that has room when it arrives."""
+    """Shuttle a mercenary to a host (R117). With NONE it joins the first unit that has room when it arrives."""
     leave_host(b, mercenary)
     mercenary.host, mercenary.travel = slot, ROUNDS_WITHOUT if slot == NONE else ROUNDS_WITH_A_HOST
     note(b, Feat.RAGOUT_TRANSFER)
@@ -142,7 +152,7 @@ def send(b: Battle, mercenary: Mercenary, slot: int) -> None:
 
 @rule
 def may_post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, index: int) -> bool:
-    """R105: one of a fleet's scientists to a site."""
+    """Whether it is a Scientific captive, and the site a Rhexis or foundry without one of this fleet's (R105)."""
     if mercenary.service != Service.CAPTIVE or not kit.cards[mercenary.card].tags.science:
         return False
     for other in range(b.fleets[side].mercenary_count):
@@ -161,7 +171,7 @@ def post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, place: int) -> No
 
 @rule
 def sell(b: Battle, kit: Kit, side: int, index: int, ransom: bool) -> None:
-    """R104, or R108's destruction for plain salvage."""
+    """Ransom a captive for five times its price (R104), or destroy it for its plain salvage (R108)."""
     price = kit.cards[member(b, side, index).card].price
     b.fleets[side].omnium += RANSOM_TIMES * price if ransom else price * kit.house.wreck_percent // 100
     note(b, Feat.RANSOM if ransom else Feat.CAPTIVE_DESTROYED)
@@ -170,14 +180,14 @@ def sell(b: Battle, kit: Kit, side: int, index: int, ransom: bool) -> None:
 
 @rule
 def is_working(b: Battle, side: int, mercenary: Mercenary) -> bool:
-    """R115, R116, R122."""
+    """Whether it gives its bonuses: aboard a host (R116), not upgrading (R115), and with a Narghile (R122)."""
     on_the_map = is_aboard(mercenary) and fielded(b, mercenary.host)
     return on_the_map and mercenary.busy == 0 and b.fleets[side].narghile_works != 0
 
 
 @rule
 def has_salvager(b: Battle, kit: Kit, side: int) -> bool:
-    """R106."""
+    """Whether a Salvage captive is at work, which adds to all the fleet's salvage (R106)."""
     for index in range(b.fleets[side].mercenary_count):
         if is_working(b, side, member(b, side, index)) and kit.cards[member(b, side, index).card].tags.salvage:
             return True
@@ -186,7 +196,7 @@ def has_salvager(b: Battle, kit: Kit, side: int) -> bool:
 
 @rule
 def lend_weapon(kit: Kit, card: Card, host: Unit) -> None:
-    """R110: the host carries the strongest that its mercenaries may lend."""
+    """Give the host a mercenary's weapon, if that beats the one that it has borrowed so far (R110)."""
     for arm in range(ARMS):
         if card.weapons[arm] != NONE:
             weapon, held = kit.weapons[card.weapons[arm]], kit.weapons[max(host.weapons[BORROWED], 0)]
@@ -197,28 +207,32 @@ def lend_weapon(kit: Kit, card: Card, host: Unit) -> None:
 
 @rule
 def lend(b: Battle, kit: Kit, side: int) -> None:
-    """Add what the mercenaries give to hosts that have just been worked out without them."""
+    """Add the mercenaries' bonuses to their hosts, whose stats have just been reset."""
     for index in range(b.fleets[side].mercenary_count):
         mercenary = member(b, side, index)
         host, card = b.units[max(mercenary.host, 0)], kit.cards[mercenary.card]
         if is_aboard(mercenary):
             host.hosting += 1
             host.lent_vitae += share_of(mercenary, mercenary.hp + mercenary.armor + mercenary.shields)
-        if is_working(b, side, mercenary) and mercenary.service == Service.HIRED:
-            host.assault += mercenary.card == ASSAULT
-            host.boarders += mercenary.card == BOARDER
-            host.support += mercenary.card == SUPPORT
-        elif is_working(b, side, mercenary):
+        if not is_working(b, side, mercenary):
+            continue
+        if mercenary.service != Service.HIRED:
             for stat in range(STATS):
                 host.stats[stat] += share_of(mercenary, card.stats[stat])
             lend_weapon(kit, card, host)
+        elif mercenary.card == ASSAULT:
+            host.assault += 1
+        elif mercenary.card == BOARDER:
+            host.boarders += 1
+        elif mercenary.card == SUPPORT:
+            host.support += 1
 
 
 @rule
 def give_support(b: Battle, kit: Kit, slot: int) -> None:
-    """R120: Shields or Armor for the ally that lacks most; if none lacks any, Pips."""
+    """Give Shields or Armor to the nearby ally that lacks most or, if none lacks any, Pips (R120)."""
     side, neediest, most = b.units[slot].owner, slot, 0
-    for ally in range(side * BERTHS, (side + 1) * BERTHS):
+    for ally in berths_of(side):
         unit, card = b.units[ally], card_of(b, kit, ally)
         lack = max(card.shields - unit.shields, 0) + max(card.armor - unit.armor, 0)
         need = 100 * lack + card.pips - unit.pips
@@ -235,7 +249,7 @@ def give_support(b: Battle, kit: Kit, slot: int) -> None:
 
 @rule
 def arrive(b: Battle, kit: Kit, side: int, mercenary: Mercenary) -> None:
-    for slot in range(side * BERTHS, (side + 1) * BERTHS):
+    for slot in berths_of(side):
         if mercenary.host == slot or (mercenary.host == NONE and has_room(b, kit, slot, mercenary.card)):
             board_host(b, mercenary, slot)
             return
@@ -243,7 +257,7 @@ def arrive(b: Battle, kit: Kit, side: int, mercenary: Mercenary) -> None:
 
 @rule
 def tend_pool(b: Battle, kit: Kit, side: int) -> None:
-    """At the end of a round."""
+    """End the round for a fleet's mercenaries: their support, income, travel and timers."""
     for index in range(b.fleets[side].mercenary_count):
         mercenary = member(b, side, index)
         working = is_working(b, side, mercenary)

@@ -31,7 +31,7 @@ def may_build_nursery(b: Battle, kit: Kit, slot: int, place: int) -> bool:
 
 @rule
 def may_assist(b: Battle, kit: Kit, slot: int, place: int) -> bool:
-    """R132."""
+    """Whether a Skein may double this round's work on an ally's Nursery, and its cost (R132)."""
     card, site, side = card_of(b, kit, slot), b.sites[place - FIRST_SITE], b.units[slot].owner
     if card.faction != Faction.PLASMIDS or card.hull != Hull.SKEIN or not site.suitable or site.builder == NONE:
         return False
@@ -41,13 +41,14 @@ def may_assist(b: Battle, kit: Kit, slot: int, place: int) -> bool:
 
 @rule
 def work_on_nursery(b: Battle, kit: Kit, place: int) -> None:
-    """A round that cannot be paid for brings no progress. With no income either, the work is given up."""
+    """Pay for a round of work (R131). With too little Omnium it waits or, if there is no income, is given up."""
     site = b.sites[place - FIRST_SITE]
     fleet = b.fleets[b.units[site.builder].owner]
     work = min(2 if site.assisted else 1, fleet.omnium // ROUND_PRICE)
     fleet.omnium -= work * ROUND_PRICE
     site.work += work
-    b.feats[Feat.NURSERY_ASSISTED] += work == 2
+    if work == 2:
+        note(b, Feat.NURSERY_ASSISTED)
     if work == 0 and kit.scenarios[b.scenario].income == 0:
         site.builder, site.work = NONE, 0
     elif site.work >= NURSERY_ROUNDS:

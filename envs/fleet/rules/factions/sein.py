@@ -14,7 +14,7 @@ GRUDGE_DR, GRUDGE_STRIKE = 20, 5  # R79
 
 @rule
 def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
-    """R76, R79."""
+    """Gain 1 DR for each attacker each round (R76), and at every 20 a grudge against their main source (R79)."""
     unit = b.units[slot]
     if card_of(b, kit, slot).faction != Faction.SEIN or unit.attacked_by[attacker] == b.rounds:
         return
@@ -33,7 +33,7 @@ def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
 
 @rule
 def suffer(b: Battle, kit: Kit, slot: int, damage: int) -> None:
-    """R78, for a unit that has lived through `damage`."""
+    """Count the damage that the unit has lived through. Every 1000 leaves a scar (R78)."""
     unit = b.units[slot]
     if card_of(b, kit, slot).faction == Faction.SEIN:
         scars = (unit.suffered + damage) // SCAR_DAMAGE - unit.suffered // SCAR_DAMAGE
@@ -44,7 +44,7 @@ def suffer(b: Battle, kit: Kit, slot: int, damage: int) -> None:
 
 @rule
 def fury(kit: Kit, unit: Unit) -> int:
-    """R77: added once to each attack action."""
+    """Return the damage that its wounds add, once, to each attack action (R77)."""
     if kit.cards[unit.card].faction != Faction.SEIN:
         return 0
     bonus = unit.suffered // FURY_STEP * FURY_GAIN

@@ -35,7 +35,7 @@ def plan(kit: Kit, unit: Unit, arm: int) -> None:
 
 @rule
 def widening(intellect: int, stage: int) -> int:
-    """R87, R88: what is added to the roll of a stage, counted from 0."""
+    """Return what INT adds to the roll of a stage, counted from 0 (R87, R88)."""
     steps = max((intellect - 10) // 2, 0)
     percent = steps * (3 if intellect > 20 else 2) if stage == PERCENTILE_STAGE else 0
     return percent + min(steps, 1)
@@ -44,14 +44,13 @@ def widening(intellect: int, stage: int) -> int:
 @rule
 def roll_stage(b: Battle, unit: Unit) -> None:
     stage = unit.stage - 1
-    unit.rolls[stage] = roll(b.fortune.sides[unit.owner].tables, STAGE_DICE[stage]) + widening(
-        unit.stats[Stat.INT], stage
-    )
+    rolled = roll(b.fortune.sides[unit.owner].tables, STAGE_DICE[stage])
+    unit.rolls[stage] = rolled + widening(unit.stats[Stat.INT], stage)
 
 
 @rule
 def work_on_sequence(b: Battle, kit: Kit, slot: int) -> None:
-    """One round of it, in place of the unit's action."""
+    """Roll one stage of the unit's Sequence, in place of its action."""
     unit = b.units[slot]
     push_for(b, Verb.MARK if unit.stage == STAGES else Verb.PERMUTE, slot, NONE, 0)
     if kit.sequences[unit.sequence].tables[unit.stage - 1].count > 0:
@@ -69,15 +68,15 @@ def reroll(b: Battle, unit: Unit) -> None:
 
 @rule
 def row_rolled(kit: Kit, unit: Unit, stage: int) -> Row:
-    table, row = kit.sequences[unit.sequence].tables[stage], 0
-    while row + 1 < table.count and unit.rolls[stage] >= table.rows[row + 1].lowest:
+    outcomes, row = kit.sequences[unit.sequence].tables[stage], 0
+    while row + 1 < outcomes.count and unit.rolls[stage] >= outcomes.rows[row + 1].lowest:
         row += 1
-    return table.rows[row]
+    return outcomes.rows[row]
 
 
 @rule
 def work_out(b: Battle, kit: Kit, slot: int, marker: Marker) -> None:
-    """What the unit's three rolls come to."""
+    """Fill `marker` with the damage, DC, area and countdown that the unit's three rolls give."""
     unit = b.units[slot]
     sequence = kit.sequences[unit.sequence]
     marker.sequence, marker.damage, marker.dc = unit.sequence, 0, dc_against(b, slot, Stat.INT.value, sequence.dc)
@@ -91,6 +90,7 @@ def work_out(b: Battle, kit: Kit, slot: int, marker: Marker) -> None:
 
 @rule
 def paint(b: Battle, marker: Marker, change: int) -> None:
+    """Put a marker on the hexes of its area with a `change` of 1, or take it off with -1."""
     marker.live = change > 0
     for where in range(HEXES):
         if distance(where, marker.hex) <= marker.area:
@@ -99,7 +99,7 @@ def paint(b: Battle, marker: Marker, change: int) -> None:
 
 @rule
 def set_sequence(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """R82, G58: from here on it runs by itself, on these hexes."""
+    """Place the finished Sequence on the target's hex. It stays there, and frees its caster (R82, G58)."""
     unit = b.units[slot]
     work_out(b, kit, slot, unit.marker)
     unit.marker.hex = b.units[target].hex
@@ -109,9 +109,11 @@ def set_sequence(b: Battle, kit: Kit, slot: int, target: int) -> None:
 
 @rule
 def wait_after_banishment(card: Card) -> int:
-    """R90."""
+    """Return the rounds until it may be recalled: by its hull, and up to two more for low MIG and INT (R90)."""
     strength, hull = card.stats[Stat.MIG] + card.stats[Stat.INT], card.hull
-    return SHORTEST_WAIT[hull] + int(strength < FOR_SHORTEST_WAIT[hull]) + int(strength < FOR_MIDDLE_WAIT[hull])
+    if strength >= FOR_SHORTEST_WAIT[hull]:
+        return SHORTEST_WAIT[hull]
+    return SHORTEST_WAIT[hull] + (1 if strength >= FOR_MIDDLE_WAIT[hull] else 2)
 
 
 @rule

@@ -16,18 +16,19 @@ def is_at_hand(mercenary: Mercenary, slot: int) -> bool:
 
 @rule
 def spare_hands(b: Battle, kit: Kit, slot: int) -> int:
-    """R115: how many more mercenaries are at hand than an upgrade needs; negative if it cannot have one."""
+    """Return how many more mercenaries are free than an upgrade needs (R115); negative if it cannot have one."""
     unit, hands = b.units[slot], -kit.house.upgrade_mercenaries
     if not fielded(b, slot) or unit.upgrading > 0 or unit.upgrades >= kit.house.most_upgrades:
         return NONE
     for index in range(b.fleets[unit.owner].mercenary_count):
-        hands += is_at_hand(member(b, unit.owner, index), slot)
+        if is_at_hand(member(b, unit.owner, index), slot):
+            hands += 1
     return hands
 
 
 @rule
 def begin_upgrade(b: Battle, kit: Kit, slot: int, sacrifice: bool) -> None:
-    """The earliest to enlist do the work, and the first of them is the sacrifice."""
+    """Start an upgrade. The earliest to enlist do the work, and the first of them is any sacrifice."""
     side, needed, victim = b.units[slot].owner, kit.house.upgrade_mercenaries, NONE
     b.units[slot].upgrading, b.stale = kit.house.upgrade_rounds, True
     for index in range(b.fleets[side].mercenary_count):

@@ -19,52 +19,52 @@ from clockwork_rl.envs.fleet.vocabulary import BERTHS, FIRST_STRANGER, NONE, Hul
 from clockwork_rl.envs.render import picture_of
 
 
-def play(table, action):
-    table.single.move(game.action_names.index(action), strict=True)
+def play(batch, action):
+    batch.single.move(game.action_names.index(action), strict=True)
 
 
 @functools.cache
 def opening(factions):
-    table = StateBatch(game.configure({"factions": factions}), 1, compiled=False)
-    table.start(table.all, new_deals(np.random.default_rng(0), 1))
-    while table.states[0].battles[MAIN].phase != Verb.MOVEMENT:
-        play(table, "deploy-all" if "deploy-all" in table.legal_names(0) else "done")
-    return table
+    batch = StateBatch(game.configure({"factions": factions}), 1, compiled=False)
+    batch.start(batch.all, new_deals(np.random.default_rng(0), 1))
+    while batch.states[0].battles[MAIN].phase != Verb.MOVEMENT:
+        play(batch, "deploy-all" if "deploy-all" in batch.legal_names(0) else "done")
+    return batch
 
 
 def deployed(factions="glimmelschlager,dracovirum"):
     """The first battle, with every unit on the map."""
-    table = opening(factions).copy(np.arange(1))
-    return table, table.states[0], table.states[0].battles[MAIN], table.variant.kit
+    batch = opening(factions).copy(np.arange(1))
+    return batch, batch.states[0], batch.states[0].battles[MAIN], batch.variant.kit
 
 
-def go_on(table):
-    flow.apply(table.states[0], table.variant.kit, NONE)
-    table.refresh(table.all)
-    return check(table)
+def go_on(batch):
+    flow.apply(batch.states[0], batch.variant.kit, NONE)
+    batch.refresh(batch.all)
+    return check(batch)
 
 
-def check(table):
+def check(batch):
     """The view, and each legal action's description."""
-    variant, before = table.variant, table.states.tobytes()
-    view = table.view(0, 1)
+    variant, before = batch.variant, batch.states.tobytes()
+    view = batch.view(0, 1)
     assert json.loads(json.dumps(view)) == view
-    assert table.states.tobytes() == before
+    assert batch.states.tobytes() == before
     text = variant.text(view)
     assert text.isascii()
     assert "None" not in text
     assert max(map(len, text.splitlines())) <= 100
-    words = {name: variant.describe(view, name) for name in table.legal_names(0)}
+    words = {name: variant.describe(view, name) for name in batch.legal_names(0)}
     assert [name for name, said in words.items() if said == plain_words(name) or "None" in said] == []
     assert len(set(words.values())) == len(words)
     return view, words
 
 
-def draw(table, deck, name, terrible=False):
-    s, pile = table.states[0], table.states[0].piles[deck]
-    pile.count, pile.cards[0] = 1, [card.name for card in table.variant.components.decks[deck.label]].index(name)
-    decks.draw_card(s, s.battles[MAIN], table.variant.kit, deck, 0, NONE, terrible)
-    return go_on(table)
+def draw(batch, deck, name, terrible=False):
+    s, pile = batch.states[0], batch.states[0].piles[deck]
+    pile.count, pile.cards[0] = 1, [card.name for card in batch.variant.components.decks[deck.label]].index(name)
+    decks.draw_card(s, s.battles[MAIN], batch.variant.kit, deck, 0, NONE, terrible)
+    return go_on(batch)
 
 
 def place_beside(b, slot, other):
@@ -78,22 +78,22 @@ def dreadnought_of(b, kit, seat):
 
 
 def test_a_view_is_the_arena_s_and_the_campaign_s():
-    table, s, b, kit = deployed()
-    view, _ = check(table)
-    assert set(view) == {*battle_view(b, kit.battle, table.variant.components, 1), "winners", "campaign"}
-    assert view["campaign"]["cards_left"]["events"] == len(table.variant.components.events)
+    batch, s, b, kit = deployed()
+    view, _ = check(batch)
+    assert set(view) == {*battle_view(b, kit.battle, batch.variant.components, 1), "winners", "campaign"}
+    assert view["campaign"]["cards_left"]["events"] == len(batch.variant.components.events)
     s.legacies[1].total, b.fleets[1].percent, b.fleets[1].story_lost = 5, 2, True
-    legacy = table.view(0, 0)["campaign"]["seats"][1]
+    legacy = batch.view(0, 0)["campaign"]["seats"][1]
     assert (legacy["total"], legacy["this_battle"], legacy["story_losses"]) == (7, 2, 1)
 
 
 def test_a_view_hides_the_order_of_the_decks():
-    table, s, b, kit = deployed()
+    batch, s, b, kit = deployed()
     decks.draw_card(s, b, kit, Deck.EVENTS, 0, NONE, False)
-    view, pile = go_on(table)[0], s.piles[Deck.EVENTS]
-    assert view["campaign"]["cards_left"]["events"] == len(table.variant.components.events) - 1
+    view, pile = go_on(batch)[0], s.piles[Deck.EVENTS]
+    assert view["campaign"]["cards_left"]["events"] == len(batch.variant.components.events) - 1
     pile.cards[: pile.count] = pile.cards[: pile.count][::-1].copy()
-    assert table.view(0, 1) == view
+    assert batch.view(0, 1) == view
 
 
 def test_every_card_has_a_text():
@@ -109,87 +109,87 @@ def test_every_card_has_a_text():
 
 
 def test_strangers_and_the_last_card_are_shown():
-    table, *_ = deployed()
+    batch, *_ = deployed()
     for name in ("merchant-lane", "siege-engine", "adrift", "the-lembi-requaero"):
-        draw(table, Deck.ENCOUNTERS, name)
-    view, _ = draw(table, Deck.ENCOUNTERS, "corsair-patrol", terrible=True)
+        draw(batch, Deck.ENCOUNTERS, name)
+    view, _ = draw(batch, Deck.ENCOUNTERS, "corsair-patrol", terrible=True)
     seen = {stranger["conduct"]: stranger for stranger in view["campaign"]["strangers"]}
     assert list(seen) == ["neutral", "raider", "derelict", "free", "roamer"]
     assert seen["raider"]["goal"]["site"]
     assert not seen["raider"]["countdown"]["running"]
     assert seen["roamer"]["goal"] is seen["derelict"]["countdown"] is None
-    assert "Encounter: Corsair Patrol (A, round 1). Terrible Day: " in table.variant.text(view)
-    assert "stranger-3" in picture_of(table.variant, view).info["targets"]
+    assert "Encounter: Corsair Patrol (A, round 1). Terrible Day: " in batch.variant.text(view)
+    assert "stranger-3" in picture_of(batch.variant, view).info["targets"]
 
 
 def test_an_escort_is_offered():
-    table, *_ = deployed()
-    _, words = draw(table, Deck.ENCOUNTERS, "envoy")
+    batch, *_ = deployed()
+    _, words = draw(batch, Deck.ENCOUNTERS, "envoy")
     assert words["accept-escort"].startswith("Escort X1 Envoy Convoy to S")
-    play(table, "accept-escort")
-    assert "escorted by A" in table.variant.text(check(table)[0])
+    play(batch, "accept-escort")
+    assert "escorted by A" in batch.variant.text(check(batch)[0])
 
 
 def test_a_stranger_is_run():
-    table, _, b, _ = deployed()
-    draw(table, Deck.ENCOUNTERS, "siege-engine")
+    batch, _, b, _ = deployed()
+    draw(batch, Deck.ENCOUNTERS, "siege-engine")
     lift(b, FIRST_STRANGER)
     set_down(b, FIRST_STRANGER, nearest_free(b, b.sites[0].hex))
     for slot in (0, BERTHS):
         place_beside(b, slot, FIRST_STRANGER)
-    strangers.act(table.states[0], b, table.variant.kit.battle, FIRST_STRANGER)
-    view, words = go_on(table)
+    strangers.act(batch.states[0], b, batch.variant.kit.battle, FIRST_STRANGER)
+    view, words = go_on(batch)
     assert view["question"]["asks"] == "run-stranger"
     assert all(" with Mass Driver: " in said and said.endswith("to hit)") for said in words.values())
 
 
 def test_a_derelict_can_be_reactivated():
-    table, _, b, _ = deployed()
-    draw(table, Deck.ENCOUNTERS, "adrift")
+    batch, _, b, _ = deployed()
+    draw(batch, Deck.ENCOUNTERS, "adrift")
     place_beside(b, 0, FIRST_STRANGER)
     b.fleets[0].omnium = 1000
     push_for(b, Verb.ACT, 0, NONE, 0)
-    view, words = go_on(table)
+    view, words = go_on(batch)
     assert view["question"]["deeds"]["X1"] == {"reactivate": None}
     assert words["stranger-1"].startswith("Reactivate X1 Adrift Picket for ")
 
 
 def test_boarding_opens_a_sidebar():
-    table, _, b, kit = deployed()
+    batch, _, b, kit = deployed()
     prey = dreadnought_of(b, kit, 1)
     place_beside(b, 0, prey)
     b.units[prey].shields, b.units[0].boarders, b.fleets[1].percent = 0, 1, 4
     push_for(b, Verb.ACT, 0, NONE, 0)
     action = f"first-rival-{prey - BERTHS + 1}"
-    assert go_on(table)[1][action].endswith(" or board it")
-    play(table, action)
-    view, words = check(table)
+    assert go_on(batch)[1][action].endswith(" or board it")
+    play(batch, action)
+    view, words = check(batch)
     assert "board" in view["question"]["deeds"][view["question"]["other"]]
     assert words["board"].endswith("win a sidebar to wreck it")
-    play(table, "board")
-    view, _ = check(table)
+    play(batch, "board")
+    view, _ = check(batch)
     assert (view["scenario"], view["campaign"]["sidebar"]["kind"]) == ("sidebar", "ship")
-    assert "Main battle: Skirmish, round 1, A 0%, B 4%" in table.variant.text(view)
-    picture_of(table.variant, view)
+    assert "Main battle: Skirmish, round 1, A 0%, B 4%" in batch.variant.text(view)
+    picture_of(batch.variant, view)
 
 
 def test_a_trial_is_a_sidebar_with_no_ship():
-    table, s, _, kit = deployed()
-    draw(table, Deck.ENCOUNTERS, "the-sleeper")
+    batch, s, _, kit = deployed()
+    draw(batch, Deck.ENCOUNTERS, "the-sleeper")
     sidebar.open_sidebar(s, kit, 0, NONE, FIRST_STRANGER)
-    view, _ = go_on(table)
+    view, _ = go_on(batch)
     assert view["campaign"]["strangers"] == []
-    assert "The trial of X1 Sleeping Paladin" in table.variant.text(view)
+    assert "The trial of X1 Sleeping Paladin" in batch.variant.text(view)
 
 
 @pytest.mark.parametrize("answer", ["restart", "done"])
 def test_a_missed_threshold_is_put_to_a_fleet(answer):
-    table, _, b, _ = deployed()
+    batch, _, b, _ = deployed()
     b.over = True
-    view, words = go_on(table)
+    view, words = go_on(batch)
     assert set(words) == {"restart", "done"}
-    assert "may restart the battle" in table.variant.text(view)
-    play(table, answer)
-    view, _ = check(table)
+    assert "may restart the battle" in batch.variant.text(view)
+    play(batch, answer)
+    view, _ = check(batch)
     assert (view["campaign"]["restarted"], view["over"]) == (answer == "restart", answer == "done")
-    picture_of(table.variant, view)
+    picture_of(batch.variant, view)

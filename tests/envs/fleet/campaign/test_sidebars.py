@@ -39,9 +39,9 @@ def test_defenders_who_hold_the_bridge_keep_their_ship_and_a_unit_boards_once_a_
     s, a, b = alongside()
     s.do(a, b, "board").pass_sidebar()
     assert (b.taken, s.percent(0), s.percent(1)) == (0, 0, 0)
-    assert s.next_round().deeds(a, b) == set()
+    assert s.next_round().unit_actions(a, b) == set()
     s.end_battle()
-    assert s.deeds(a.put((0, 0)), b.put((1, 0))) == {"board"}
+    assert s.unit_actions(a.put((0, 0)), b.put((1, 0))) == {"board"}
 
 
 def test_a_drawn_sidebar_goes_to_the_defenders():
@@ -54,7 +54,7 @@ def test_a_drawn_sidebar_goes_to_the_defenders():
 @pytest.mark.parametrize("changed", [{"tags": ""}, {"hull": "skein"}, {"hull": "colossus"}, {"shields": 1}])
 def test_boarding_needs_a_party_and_a_dreadnought_whose_shields_are_down(changed):
     s, a, b = alongside(**changed)
-    assert s.deeds(a, b) == set()
+    assert s.unit_actions(a, b) == set()
 
 
 def test_boarders_take_a_station():
@@ -71,7 +71,7 @@ def test_a_landing_on_a_body_is_fought_against_its_guards_and_scores_once():
     body, second = s.site("body", (0, 1), value=2), s.unit(0, (0, 2), tags="boarder")
     s.do(a, body, "board")
     assert [unit.card for unit in s.party(STRANGERS)] == [s.campaign.guard] * 2
-    assert (s.end_sidebar(0, STRANGERS).percent(), s.deeds(second, body)) == (2, set())
+    assert (s.end_sidebar(0, STRANGERS).percent(), s.unit_actions(second, body)) == (2, set())
 
 
 def test_guards_go_for_the_boarders():

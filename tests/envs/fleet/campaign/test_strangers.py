@@ -180,10 +180,10 @@ def test_a_derelict_lies_still_until_it_is_reactivated_and_then_serves_for_this_
 
 def test_reactivation_needs_its_price_and_a_unit_beside_the_derelict():
     s, a, hulk = derelict(treasury=99)
-    assert s.deeds(a, hulk) == set()
+    assert s.unit_actions(a, hulk) == set()
     s.fleet().omnium = 100
-    assert s.deeds(a, hulk) == {"reactivate"}
-    assert s.deeds(a.put((2, 0)), hulk) == set()
+    assert s.unit_actions(a, hulk) == {"reactivate"}
+    assert s.unit_actions(a.put((2, 0)), hulk) == set()
 
 
 def test_a_failed_reactivation_is_not_refunded():

@@ -19,7 +19,7 @@ def test_a_station_costs_a_thousand_and_pays_only_after_two_rounds():
 
 
 @pytest.mark.parametrize(
-    ("hull", "treasury", "at", "deeds"),
+    ("hull", "treasury", "at", "offered"),
     [
         ("colossus", 1000, (1, 0), {"build"}),
         ("skein", 1000, (1, 0), set()),
@@ -27,9 +27,9 @@ def test_a_station_costs_a_thousand_and_pays_only_after_two_rounds():
         ("dreadnought", 1000, (2, 0), set()),
     ],
 )
-def test_a_station_needs_a_large_unit_within_one_hex_and_the_price(hull, treasury, at, deeds):
+def test_a_station_needs_a_large_unit_within_one_hex_and_the_price(hull, treasury, at, offered):
     s, builder, rhexis = at_a_rhexis(hull=hull, treasury=treasury)
-    assert s.deeds(builder.put(at), rhexis) == deeds
+    assert s.unit_actions(builder.put(at), rhexis) == offered
 
 
 def test_a_builder_that_leaves_loses_the_work_and_the_payment():
@@ -97,6 +97,6 @@ def test_a_fjarlaegur_unit_gains_its_boon_at_its_own_goal(kind, mig):
 def test_a_boon_for_a_kill_comes_once_and_can_unlock_a_perk():
     s, a, b = duel("fjarlaegur", attacker={"mig": 17, "remleit": remleit("destroy-a-unit")}, hp=100)
     second = s.unit(1, (0, 1), hp=140)
-    assert "infiniums-horizon" in s.fire(a, b).deeds(a, second)
+    assert "infiniums-horizon" in s.fire(a, b).unit_actions(a, second)
     s.fire(a, second)
     assert (second.state, a.stat("mig")) == ("wrecked", 20)

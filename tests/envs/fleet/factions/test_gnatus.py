@@ -25,7 +25,11 @@ def test_a_flight_aimed_at_an_enemy_ends_beside_it():
 def test_only_a_large_unit_throws_and_only_a_skein_beside_it():
     s = Scene("gnatus")
     thrower, near, far = s.unit(0, (0, 0), "dreadnought"), s.unit(0, (1, 0)), s.unit(0, (2, 0))
-    assert [s.deeds(thrower, near), s.deeds(thrower, far), s.deeds(near, far)] == [{"throw"}, set(), set()]
+    assert [s.unit_actions(thrower, near), s.unit_actions(thrower, far), s.unit_actions(near, far)] == [
+        {"throw"},
+        set(),
+        set(),
+    ]
 
 
 @pytest.mark.parametrize(("card", "resists"), [({"mig": 14}, 12), ({"attach_dc": 25}, 15)])
@@ -39,7 +43,7 @@ def test_the_target_resists_attachment_at_dc_18_plus_the_skein_s_mig_bonus(card,
 
 def test_a_skein_attaches_only_from_one_hex():
     s, skein, foe = duel("gnatus")
-    assert s.deeds(skein, foe.put((2, 0))) == {"fire-1"}
+    assert s.unit_actions(skein, foe.put((2, 0))) == {"fire-1"}
 
 
 def attached(**target):

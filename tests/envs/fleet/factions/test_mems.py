@@ -47,7 +47,7 @@ def test_units_shut_down_after_ten_twelve_and_fourteen_unpaid_rounds():
 def test_a_shut_down_unit_takes_no_turn_until_upkeep_is_paid():
     s, a, b = duel("mems", attacker={"mig": 8, "deployment_cost": 1})
     s.fleet().unpaid = 9
-    assert (s.deeds(b, a), a.stat("mig")) == ({"fire-1"}, 0)
+    assert (s.unit_actions(b, a), a.stat("mig")) == ({"fire-1"}, 0)
     s.next_round().ordering().fleet().omnium = 2
     assert s.turns(a) == []
     assert (s.turns(a), a.stat("mig")) == (["move", "act"], 8)

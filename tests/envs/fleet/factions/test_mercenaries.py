@@ -32,13 +32,13 @@ def test_a_host_gains_a_third_of_a_captive_s_stats_and_vitae_and_one_weapon():
 def test_a_sochair_or_special_weapon_is_not_lent():
     s, host = hosting()
     press(s, host, pips=1, weapons=[gun(sochair=True, pips=1), gun(special=True)])
-    assert s.deeds(host, s.unit(1, (1, 0))) == {"fire-1"}
+    assert s.unit_actions(host, s.unit(1, (1, 0))) == {"fire-1"}
 
 
 def test_borrowed_points_unlock_no_perk():
     s, host = hosting(per=19)
     press(s, host, weapons=[])
-    assert (host.stat("per"), s.deeds(host, s.unit(1, (1, 0)))) == (22, {"fire-1"})
+    assert (host.stat("per"), s.unit_actions(host, s.unit(1, (1, 0)))) == (22, {"fire-1"})
 
 
 def test_mercenaries_die_with_their_host():
@@ -197,7 +197,7 @@ def test_destroying_the_narghile_suspends_the_bonuses_but_frees_nobody():
     s, host = hosting()
     press(s, host)
     s.destroy(s.flagships[0], by=1)
-    assert (host.stat("mig"), s.deeds(host, s.unit(1, (1, 0))), len(s.pool())) == (10, {"fire-1"}, 1)
+    assert (host.stat("mig"), s.unit_actions(host, s.unit(1, (1, 0))), len(s.pool())) == (10, {"fire-1"}, 1)
 
 
 def test_a_salvager_whose_host_has_retreated_adds_nothing():

@@ -13,7 +13,7 @@ def at_a_star(faction="plasmids", hull="dreadnought", suitable=True, treasury=10
 @pytest.mark.parametrize("wrong", [{"faction": "gnatus"}, {"hull": "colossus"}, {"suitable": False}, {"treasury": 249}])
 def test_a_nursery_needs_a_plasmid_dreadnought_at_a_suitable_star(wrong):
     s, builder, star = at_a_star(**wrong)
-    assert s.deeds(builder, star) == set()
+    assert s.unit_actions(builder, star) == set()
 
 
 def test_a_nursery_takes_four_rounds_at_two_hundred_and_fifty():
@@ -34,7 +34,7 @@ def test_a_nursery_s_builder_cannot_move_but_can_fight():
 def test_a_skein_beside_the_star_halves_the_time_at_double_the_rate():
     s, builder, star = at_a_star()
     near, far = s.unit(0, (-1, 0)), s.unit(0, (-2, 0))
-    assert s.do(builder, star, "build").do(near, star, "assist").deeds(far, star) == set()
+    assert s.do(builder, star, "build").do(near, star, "assist").unit_actions(far, star) == set()
     assert (s.next_round().omnium(), star.state) == (500, "absent")
     assert (s.do(near, star, "assist").next_round().omnium(), star.state) == (0, "fielded")
 

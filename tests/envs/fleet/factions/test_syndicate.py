@@ -68,9 +68,9 @@ def test_reload_is_the_syndicate_s_only_fleet_action():
 def test_a_scenario_may_bar_ambush_units():
     file = default_file()
     file["scenarios"] = [scenario | {"bars_ambushers": True} for scenario in file["scenarios"]]
-    game = deal(file, factions=SYNDICATE)
-    units = [unit for unit in game.states[0].battle.units[:8] if unit.status]
-    ambush = [bool(game.variant.kit.cards[unit.card].tags.ambush) for unit in units]
+    batch = deal(file, factions=SYNDICATE)
+    units = [unit for unit in batch.states[0].battle.units[:8] if unit.status]
+    ambush = [bool(batch.variant.kit.cards[unit.card].tags.ambush) for unit in units]
     assert any(ambush)
     assert [unit.status == Status.RETREATED for unit in units] == ambush
 
@@ -92,31 +92,31 @@ def test_salvaging_a_command_unit_completes_the_cycle_only_with_a_maven():
 @pytest.mark.parametrize(("vitae", "may"), [({}, True), ({"shields": 51}, False), ({"bulwark": 1}, False)])
 def test_capture_needs_the_target_at_half_its_vitae_or_less(vitae, may):
     s, captor, foe = cornered(armor=200, shields=100)
-    assert ("capture" in s.deeds(captor, foe.set(**vitae))) == may
+    assert ("capture" in s.unit_actions(captor, foe.set(**vitae))) == may
 
 
 def test_capture_needs_a_narghile_and_a_command_unit_s_must_be_within_ten_hexes():
     s, captor, foe = cornered()
-    assert "capture" in s.deeds(captor.put((3, -1)), foe.put((3, 0)))
-    assert "capture" not in s.deeds(captor, foe.put((4, -1)))
+    assert "capture" in s.unit_actions(captor.put((3, -1)), foe.put((3, 0)))
+    assert "capture" not in s.unit_actions(captor, foe.put((4, -1)))
     bearer = s.unit(0, (-7, 1), tags="narghile")
-    assert "capture" in s.deeds(captor, foe)
+    assert "capture" in s.unit_actions(captor, foe)
     bearer.set(jammed=1)
-    assert "capture" not in s.deeds(captor, foe)
+    assert "capture" not in s.unit_actions(captor, foe)
 
 
 def test_capture_needs_the_tag_a_neighbour_and_a_charge():
     s, captor, foe = cornered()
     plain, far = s.unit(0, (1, 1)), s.unit(0, (3, 0), tags="capture")
     captor.set(capture_charges=0)
-    assert [s.deeds(unit, foe) for unit in (captor, plain, far)] == [{"fire-1"}] * 3
-    assert "capture" in s.ordering().play(captor, "reload").deeds(captor, foe)
+    assert [s.unit_actions(unit, foe) for unit in (captor, plain, far)] == [{"fire-1"}] * 3
+    assert "capture" in s.ordering().play(captor, "reload").unit_actions(captor, foe)
 
 
 def test_a_failed_capture_starts_the_cooldown():
     s, captor, foe = cornered()
     capture(s, captor, foe, (1, 1, 1))
-    assert ["capture" in s.next_round().deeds(captor, foe) for _ in range(2)] == [False, True]
+    assert ["capture" in s.next_round().unit_actions(captor, foe) for _ in range(2)] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_each_fleet_has_one_attempt_on_a_target_each_round():
     first, second = (s.unit(0, at, tags="capture") for at in ((0, 0), (0, 1)))
     rival, foe = s.unit(2, (2, 0), tags="capture"), s.unit(1, (1, 0)).set(hp=1)
     capture(s, first, foe, (1, 1, 1))
-    assert ["capture" in s.deeds(unit, foe) for unit in (second, rival, second)] == [False, True, True]
+    assert ["capture" in s.unit_actions(unit, foe) for unit in (second, rival, second)] == [False, True, True]
 
 
 def test_a_captive_leaves_the_map_with_its_values_frozen():

@@ -134,7 +134,7 @@ def test_int_of_twenty_allows_no_reroll():
 
 def test_a_sochair_acts_at_once_for_one_pip():
     s, a, b = duel("tractatores", attacker={"pips": 2, "weapons": [gun(sochair=True, pips=1)]})
-    assert s.deeds(a.set(pips=0), b) == set()
+    assert s.unit_actions(a.set(pips=0), b) == set()
     assert (s.damage(a.set(pips=2), b), a.pips) == (100, 1)
 
 
