@@ -3,7 +3,16 @@
 from typing import Any
 
 from . import stored
-from .catalog import GAMES, check_findable, describe, find_game, find_variant, register, register_built_in
+from .catalog import (
+    GAMES,
+    check_findable,
+    describe,
+    find_game,
+    find_variant,
+    register,
+    register_built_in,
+    variant_from_keywords,
+)
 from .core import Game, InputError
 from .core.runtime import Batch, IllegalActionError, Position
 from .support import unpickle
@@ -14,6 +23,13 @@ register_built_in()
 
 
 def game_names() -> list[str]:
+    """Return the names of the built-in games, which every `game` argument takes.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> envs.game_names()[:3]
+        ['cabal', 'air-pirates', 'clockworks']
+    """
     return list(GAMES)
 
 
@@ -27,5 +43,28 @@ def make_batch(
     threads: int | None = None,
     **options: Any,
 ) -> Batch:
-    """`slots` games, dealt and ready, with every seat in the caller's hands."""
-    return Batch(find_variant(game, options), slots, seed, strict, autoreset, threads)
+    """Deal many games that step together, with the caller playing every seat. This is the fastest interface.
+
+    Args:
+        game: A name from `game_names()`, `file.py:name` or a `Game`.
+        slots: How many games to play side by side.
+        seed: A whole number from 0 to 2**64 - 1, which fixes every deal. By default a new one.
+        strict: Raise `IllegalActionError` for an illegal action, which otherwise puts that seat out.
+        autoreset: Replace a finished game within its last step. Otherwise it stays until `reset()`.
+        threads: How many threads share the slots. It changes no result. By default it follows the batch's size.
+        **options: The game's options, which `clockwork games` lists.
+
+    Returns:
+        A `Batch`, ready for its first step.
+
+    Raises:
+        InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> batch = envs.make_batch("cabal", 4, seed=1)
+        >>> step = batch.step(batch.action_masks().argmax(axis=1))
+        >>> step.rewards.shape  # (slots, seats)
+        (4, 1)
+    """
+    return Batch(variant_from_keywords(game, options), slots, seed, strict, autoreset, threads)

@@ -8,14 +8,20 @@ import gymnasium
 import pettingzoo
 
 from .core import Game, InputError, Variant, load_game
-from .support import choose_name, is_reference
+from .support import choose_name, is_reference, key_name, unknown
+
+
+class UnknownKeywordError(InputError, TypeError):
+    """A keyword argument that is no option of the game. Other libraries catch the `TypeError` to try without it."""
 
 
 class Listing(NamedTuple):
+    """Where a built-in game is defined, and its ids."""
+
     source: str  # "module:attribute", below this package
     gymnasium_id: str
     pettingzoo_id: str | None = None
-    parallel: bool = False
+    parallel: bool = False  # whether the PettingZoo id is also a Parallel one
 
 
 GAMES = {
@@ -32,33 +38,46 @@ GAMES = {
 
 
 def find_game(game: str | Game) -> Game:
-    """By its name, or by `file.py:name`."""
+    """Return the game that a built-in name or `file.py:name` means."""
     if isinstance(game, Game):
         return game
     if isinstance(game, str) and is_reference(game):
-        return _own(load_game(game))
+        return _check_name_is_free(load_game(game))
     module, attribute = GAMES[choose_name("game", game, GAMES)].source.split(":")
     return getattr(importlib.import_module(f".{module}", __package__), attribute)
 
 
-def _own(game: Game) -> Game:
-    """Agents and ids go by a game's name, so a user's game needs one of its own."""
+def _check_name_is_free(game: Game) -> Game:
+    """Agents and ids are matched by a game's name, so a user's game must not take a built-in one."""
     if game.name in GAMES and game != find_game(game.name):
         raise InputError(f"{game.name!r} is the name of a built-in game. Give yours another.")
     return game
 
 
 def check_findable(game: Game, why: str) -> None:
-    """Another process finds a game only by a built-in name or by its file."""
+    """Raise `InputError`, starting with `why`, unless another process could find `game` by its name or its file."""
     if not game.reference and game.name not in GAMES:
         raise InputError(f"{why} Give {game.name} as file.py:name.")
 
 
 def find_variant(game: str | Game, options: Mapping[str, Any] | None = None) -> Variant:
+    """Return `game` with `options` checked and its components loaded."""
     return find_game(game).configure(options)
 
 
+def variant_from_keywords(game: str | Game, keywords: Mapping[str, Any]) -> Variant:
+    """Like `find_variant`, for a function's `**options`: an unknown one is also Python's usual `TypeError`."""
+    game = find_game(game)
+    for key in keywords:
+        if key_name(key) not in game.option_names:
+            # TorchRL looks for Python's own words.
+            advice = unknown(f"{game.name} option", key, game.option_names)
+            raise UnknownKeywordError(f"{advice} (Got an unexpected keyword argument {key!r}.)")
+    return game.configure(keywords)
+
+
 def describe(name: str) -> dict[str, Any]:
+    """Return a built-in game's title, summary, ids and default options, ready for JSON."""
     game, listing = find_game(name), GAMES[name]
     defaults = game.options().model_dump(mode="json")
     return {
@@ -72,13 +91,35 @@ def describe(name: str) -> dict[str, Any]:
 
 
 class Ids(NamedTuple):
+    """What `gymnasium.make` and `pettingzoo.make` take for one game."""
+
     gymnasium: str
     pettingzoo: str
 
 
 def register(game: str | Game) -> Ids:
-    """Give your own game ids: `connect-four` gets `clockwork_rl/ConnectFour-v0` and `clockwork_rl/connect_four-v0`."""
-    game = _own(find_game(game))
+    """Register your own game with Gymnasium and PettingZoo, in this process.
+
+    The ids follow the game's name and version: `connect-four` gets `clockwork_rl/ConnectFour-v0` and
+    `clockwork_rl/connect_four-v0`. A game of simultaneous moves also gets a Parallel environment. Registering a game
+    again replaces it.
+
+    Args:
+        game: A `Game`, or `file.py:name`.
+
+    Returns:
+        The ids, as the fields `gymnasium` and `pettingzoo`.
+
+    Raises:
+        InputError: The game cannot be loaded, or would take a built-in game's name or ids.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> from clockwork_rl.examples import kuhn_poker
+        >>> envs.register(kuhn_poker.game)
+        Ids(gymnasium='clockwork_rl/KuhnPoker-v0', pettingzoo='clockwork_rl/kuhn_poker-v0')
+    """
+    game = _check_name_is_free(find_game(game))
     spellings = game.name.title().replace("-", ""), game.name.replace("-", "_")
     ids = Ids(*(f"clockwork_rl/{spelling}-v{game.version}" for spelling in spellings))
     if game.name in GAMES or any(ids.gymnasium == listing.gymnasium_id for listing in GAMES.values()):
@@ -91,6 +132,7 @@ def register(game: str | Game) -> Ids:
 
 
 def register_built_in() -> None:
+    """Register the ids of every built-in game, without importing any."""
     for name, listing in GAMES.items():
         _register(name, listing)
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ..agents import resolve_opponents
-from ..envs import find_variant
+from ..envs import variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
@@ -57,10 +57,38 @@ def make_vec_env(
     render_mode: str | None = None,
     **options: Any,
 ) -> "GameVecEnv":
-    """`n_envs` games as one Stable-Baselines3 VecEnv, with the masks that MaskablePPO looks for."""
+    """Make a Stable-Baselines3 VecEnv of one seat in many games, with the masks that MaskablePPO looks for.
+
+    All the games step in one compiled call. Wrap it in `VecMonitor` for episode statistics.
+
+    Args:
+        game: A name from `envs.game_names()`, `file.py:name` or a `Game`.
+        n_envs: How many games to play side by side.
+        seed: A whole number from 0, which fixes the games from the first `reset` on. By default a new one.
+        opponents: One agent for all other seats, or one for each, clockwise from this one. Each is anything that
+            `agents.load_agent` takes. By default the game's scripted agent.
+        seat: The seat to play, from 0. By default it is drawn for each game.
+        strict: Raise `IllegalActionError` for an illegal action, which otherwise forfeits that game.
+        threads: How many threads share the games. It changes no result. By default it follows the batch's size.
+        render_mode: `ansi` (text), `rgb_array` (pictures) or `human` (prints every game at each reset and step).
+        **options: The game's options, which `clockwork games` lists.
+
+    Returns:
+        The VecEnv. It also has `action_names` and `action_masks()`.
+
+    Raises:
+        InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.
+
+    Example:
+        >>> from sb3_contrib import MaskablePPO
+        >>> from clockwork_rl import training
+        >>> env = training.make_vec_env("cabal", 8, seed=1)
+        >>> MaskablePPO("MlpPolicy", env, n_steps=8, n_epochs=1, device="cpu").learn(64).num_timesteps
+        64
+    """
     from .ppo.vec_env import GameVecEnv
 
-    variant = find_variant(game, options)
+    variant = variant_from_keywords(game, options)
     agent_batch = SingleAgentBatch(
         variant, n_envs, resolve_opponents(opponents, variant), seat, strict, threads=threads
     )

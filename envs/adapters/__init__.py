@@ -1,7 +1,16 @@
 """Gymnasium and PettingZoo interfaces, each written once for all games."""
 
 from .aec import GameAECEnv
-from .common import METADATA, RENDER_MODES, action_space, check_render_mode, observation_space, render
+from .common import (
+    RENDER_MODES,
+    action_space,
+    check_render_mode,
+    check_settable,
+    new_metadata,
+    observation_space,
+    render,
+)
 from .parallel import GameParallelEnv
 from .single import GameEnv
+from .slot import SLOT_METHODS, Slot
 from .vector import GameVectorEnv

@@ -1,4 +1,4 @@
-"""Spaces and rendering, which every adapter takes from the game in the same way."""
+"""Spaces, metadata and rendering, which every adapter takes from the game in the same way."""
 
 from typing import Any
 
@@ -7,28 +7,50 @@ from gymnasium import spaces
 
 from ..core import Game, Variant, View, bounds_of, scalar_of
 from ..render import picture_of
-from ..support import unknown
+from ..support import InputError, key_name, unknown, whole_number
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
-METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
+MAX_LIMIT = 2**63 - 1
+FIXED_ARGUMENTS = ("opponents", "seat", "strict", "threads")  # like a game's options, read once by the constructor
+
+
+def new_metadata(**more: Any) -> dict[str, Any]:
+    """Return a `metadata` dict that shares nothing with any other, since users and wrappers edit it."""
+    return {"render_modes": list(RENDER_MODES), "render_fps": 2, **more}
 
 
 def observation_space(game: Game) -> spaces.Box:
+    """Return a new space for one seat's observation."""
     return spaces.Box(*bounds_of(game.observation), dtype=scalar_of(game.observation).type)
 
 
 def action_space(game: Game) -> spaces.Discrete:
+    """Return a new space for one seat's action."""
     return spaces.Discrete(len(game.actions))
 
 
 def check_render_mode(mode: str | None) -> str | None:
+    """Return `mode`, or raise `InputError` if it is neither None nor one of `RENDER_MODES`."""
     if mode is not None and mode not in RENDER_MODES:
         raise unknown("render mode", mode, RENDER_MODES)
     return mode
 
 
-def render(variant: Variant, view: View, mode: str) -> Any:
-    """`human` prints the text, so that every mode works without a screen."""
+def check_limit(name: str, limit: int | None) -> int | None:
+    """Return a limit on an episode's length, or None if there is none, which Gymnasium and PettingZoo also write -1."""
+    return None if limit is None or limit == -1 else whole_number(name, limit, 1, MAX_LIMIT)
+
+
+def check_settable(game: Game, name: str) -> None:
+    """Raise `InputError` if `name` is a constructor argument, which setting an attribute would not change."""
+    if key_name(name) in (*game.option_names, *FIXED_ARGUMENTS):
+        raise InputError(f"{name} is fixed when the environment is made. Make a new one with {key_name(name)}=...")
+
+
+def render(variant: Variant, view: View, mode: str | None) -> Any:
+    """Return `view` as text or as an RGB array. `human` prints the text instead, so no mode needs a screen."""
     if mode == "rgb_array":
         return np.array(picture_of(variant, view))
-    return variant.text(view) if mode == "ansi" else print(variant.text(view))
+    if mode == "human":
+        print(variant.text(view))
+    return variant.text(view) if mode == "ansi" else None

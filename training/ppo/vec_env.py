@@ -9,11 +9,13 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
 from ...envs import adapters
 from ...envs.core import InputError
-from ...envs.core.runtime import Purpose, SingleAgentBatch, Step, check_seed, new_deals
+from ...envs.core.runtime import Purpose, SingleAgentBatch, Step, check_reset_seed, new_deals
 from ...envs.support import Picklable
 
 
 class Transition(NamedTuple):
+    """What `GameVecEnv.advance` returns."""
+
     step: Step
     observations: np.ndarray  # of the new game, where one ended
     finished: np.ndarray  # slot numbers
@@ -21,6 +23,19 @@ class Transition(NamedTuple):
 
 
 class GameVecEnv(Picklable, VecEnv):
+    """One seat in each of many games, all stepped in one compiled call. `training.make_vec_env` makes one.
+
+    As in any VecEnv, a finished game is replaced within its last step.
+
+    Args:
+        agent_batch: The games, and the opponents in them.
+        purpose: What the deals are marked for, so that training and evaluation share none.
+        render_mode: `ansi` (text), `rgb_array` (pictures) or `human` (prints every slot at each reset and step).
+
+    Attributes:
+        action_names: The meaning of each action index.
+    """
+
     renamed_attributes: ClassVar = {"table": "agent_batch"}
 
     def __init__(
@@ -28,7 +43,6 @@ class GameVecEnv(Picklable, VecEnv):
     ) -> None:
         self.agent_batch = agent_batch
         self.render_mode = adapters.check_render_mode(render_mode)
-        self.metadata = adapters.METADATA
         self.action_names = agent_batch.variant.game.action_names
         self._all = agent_batch.batch.all
         self._purpose = int(purpose)
@@ -36,11 +50,21 @@ class GameVecEnv(Picklable, VecEnv):
         self._actions: Any = None
         game = agent_batch.variant.game
         super().__init__(len(self._all), adapters.observation_space(game), adapters.action_space(game))
+        self.metadata = adapters.new_metadata()  # after the base class, which writes its own
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self.metadata = adapters.new_metadata() | self.metadata  # older pickles lack `render_fps`
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Set the seed of the next `reset`: a whole number from 0, or None for a new one."""
+        return super().seed(None if seed is None else check_reset_seed(seed))
 
     def reset(self) -> np.ndarray:
+        """Deal new games, using up any `seed` and `set_options` given before, and return their observations."""
         # SB3 gives slot i the seed + i. Only the first is used, or neighbouring seeds would share games.
         if self._seeds[0] is not None:
-            self._rng = np.random.default_rng(check_seed(self._seeds[0]))
+            self._rng = np.random.default_rng(self._seeds[0])
         deals = new_deals(self._rng, self.num_envs, Purpose(self._purpose))
         self.agent_batch.seed(self._rng)
         if any(self._options):
@@ -50,10 +74,11 @@ class GameVecEnv(Picklable, VecEnv):
             self.agent_batch.start(self._all, deals)
         self._reset_seeds()
         self._reset_options()
+        self._render_if_human()
         return self.agent_batch.observe(self._all)
 
     def advance(self, actions: Any) -> Transition:
-        """`step` without a dict for each slot."""
+        """Do what `step` does, but return arrays in place of an info dict for each slot, which is much faster."""
         step = self._play(actions)
         finished = np.flatnonzero(self.agent_batch.done)
         final_observations = self.agent_batch.observe(finished)
@@ -66,10 +91,23 @@ class GameVecEnv(Picklable, VecEnv):
         return self.agent_batch.step(self._all, actions)
 
     def step_async(self, actions: np.ndarray) -> None:
+        """Keep an action for each slot, for `step_wait` to play."""
         self._actions = actions
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        """Play the actions, then the opponents' moves up to this seat's next decision.
+
+        Returns:
+            Observations, rewards, `dones` and infos. Each info has `illegal_action` and `TimeLimit.truncated`, and
+            `terminal_observation` where a game ended.
+
+        Raises:
+            InputError: An action is missing or out of range. No game is changed.
+            IllegalActionError: An action is masked out and `strict` is set. No game is changed.
+            gymnasium.error.ResetNeeded: `reset` has not been called.
+        """
         step, observations, finished, final_observations = self.advance(self._actions)
+        self._render_if_human()
         infos: list[dict[str, Any]] = [
             {"illegal_action": illegal, "TimeLimit.truncated": truncated}
             for illegal, truncated in zip(step.illegal_action.tolist(), step.truncated.tolist(), strict=True)
@@ -79,34 +117,55 @@ class GameVecEnv(Picklable, VecEnv):
         return observations, step.rewards.astype(np.float32), step.terminated | step.truncated, infos
 
     def action_masks(self) -> np.ndarray:
+        """Return a new `int8` array with a row for each slot, and 1 for each legal action."""
         return self.agent_batch.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
-        slots = list(self._get_indices(indices))
-        if method_name == "action_masks":
-            return self.action_masks() if indices is None else self.action_masks()[slots]
-        views = (self.agent_batch.batch.view(slot, self.agent_batch.seats[slot]) for slot in slots)
-        if method_name == "view":
-            return list(views)
-        if method_name == "render":
-            return [
-                self.render_mode and adapters.render(self.agent_batch.variant, view, self.render_mode) for view in views
-            ]
-        raise AttributeError(f"The slots have action_masks, view and render, not {method_name}.")
+        """Call a method of some slots as if each were a single environment, and return a result for each.
+
+        Args:
+            method_name: `action_masks`, `view`, `position`, `ask` or `render`.
+            *args: Passed to the method.
+            indices: A slot or a list of them. By default all.
+            **kwargs: Passed to the method.
+
+        Raises:
+            AttributeError: The slots have no such method.
+        """
+        if method_name == "action_masks":  # MaskablePPO asks before every step
+            return self.action_masks() if indices is None else self.action_masks()[list(self._get_indices(indices))]
+        if method_name not in adapters.SLOT_METHODS:
+            raise AttributeError(f"The slots have {', '.join(adapters.SLOT_METHODS)}, not {method_name}.")
+        slots = (adapters.Slot(self.agent_batch, slot, self.render_mode) for slot in self._get_indices(indices))
+        return [getattr(slot, method_name)(*args, **kwargs) for slot in slots]
 
     def get_images(self) -> Sequence[np.ndarray | None]:
+        """Return an RGB array of each slot, whatever the render mode."""
         return [adapters.render(self.agent_batch.variant, view, "rgb_array") for view in self.env_method("view")]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """Return an attribute, which all slots share, once for each of `indices`."""
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute of all slots.
+
+        Raises:
+            InputError: `indices` is given, or the name is that of an option, `opponents`, `seat`, `strict` or
+                `threads`, which are fixed when the environment is made.
+        """
+        adapters.check_settable(self.agent_batch.variant.game, attr_name)
         if indices is not None:
             raise InputError("All slots share their attributes. Leave out `indices`.")
-        setattr(self, attr_name, value)
+        setattr(self, attr_name, adapters.check_render_mode(value) if attr_name == "render_mode" else value)
 
     def env_is_wrapped(self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None) -> list[bool]:
+        """Return False for each of `indices`, since a slot has no Gymnasium wrappers."""
         return [False] * len(list(self._get_indices(indices)))
 
     def close(self) -> None:
-        pass
+        """Do nothing, since the environment holds no window, file or process."""
+
+    def _render_if_human(self) -> None:
+        if self.render_mode == "human":
+            self.env_method("render")

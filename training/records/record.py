@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field
 
 from ...envs import GAMES, find_game
 from ...envs.core import MAX_SEATS, Game, InputError, Variant, format_version
-from ...envs.core.runtime import FORFEIT, MAX_SEED, Position
+from ...envs.core.runtime import FORFEIT, MAX_DEAL, Position
 from ...envs.support import Schema, read_json, user_path, write_file
 from .match import MAX_MOVES, Match
 
@@ -41,7 +41,7 @@ class RecordFile(Schema):
     version: int
     options: dict[str, Any]
     components: RecordedComponents
-    seed: int = Field(ge=0, le=MAX_SEED)
+    seed: int = Field(ge=0, le=MAX_DEAL)
     arrangement: dict[str, Any] = Field(default_factory=dict)
     agents: Annotated[list[Name], Field(max_length=MAX_SEATS)]
     seat: int = Field(default=0, ge=0)  # whose view is shown at first

@@ -21,7 +21,10 @@ export async function request(path, body) {
   return response;
 }
 
-export const api = async (path, body) => (await request(path, body)).json();
+// A seed has up to 64 bits, which a number would round, so a large one stays as its digits.
+const keepSeeds = (key, value, context) => (key === "seed" && value > Number.MAX_SAFE_INTEGER && context?.source) || value;
+
+export const api = async (path, body) => JSON.parse(await (await request(path, body)).text(), keepSeeds);
 
 export function showError(message) {
   Object.assign(byId("error"), { textContent: message, hidden: !message });

@@ -3,7 +3,7 @@
 from .actions import IllegalActionError, action_number, check_actions
 from .agent import Agent, RandomAgent, ask, is_agent, is_neural, seat_agent
 from .batch import Batch
-from .deals import MAX_SEED, Purpose, check_seed, following_deals, new_deals
+from .deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
 from .drivers import FORFEIT, ILLEGAL, stream_seeder
 from .position import Position
 from .single_agent import SingleAgentBatch

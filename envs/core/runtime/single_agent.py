@@ -17,10 +17,18 @@ MAX_DEALS_WITHOUT_A_MOVE = 100
 
 
 class SingleAgentBatch(Picklable):
-    """A step runs from one of the caller's decisions to the next, and sums the rewards in between.
+    """A batch in which the caller plays one seat of each game, and agents play the others.
 
-    `opponents` is one agent for every other seat, or one for each, clockwise from the caller.
-    With `skip_forced`, nobody is asked when there is only one legal action.
+    A step runs from one of the caller's decisions to the next, and sums the rewards in between.
+
+    Args:
+        variant: The game and its options.
+        size: The number of slots.
+        opponents: One agent for all other seats, or one for each, clockwise from the caller.
+        seat: The caller's seat. By default it is drawn for each game.
+        strict: Raise `IllegalActionError` for an illegal action, which otherwise forfeits.
+        skip_forced: Ask nobody, not even the caller, when only one action is legal.
+        threads: How many threads share the slots. None chooses by the batch's size.
     """
 
     renamed_attributes: ClassVar = {"positions": "batch"}
@@ -77,10 +85,11 @@ class SingleAgentBatch(Picklable):
         raise InputError("These games keep ending before this seat has a move. Check the opponents.")
 
     def restart(self, slots: np.ndarray) -> None:
+        """Start the game that follows each slot's last one."""
         self.start(slots, following_deals(self.batch.deals[slots]))
 
     def choose_opponents(self, slots: np.ndarray) -> np.ndarray:
-        """An index into `opponents` for each seat of `slots`. The caller's own is ignored."""
+        """Return an index into `opponents` for each seat of `slots`. The one for the caller's seat is ignored."""
         clockwise = (np.arange(self.variant.seats) - self.seats[slots, None]) % self.variant.seats
         return (clockwise - 1) % max(len(self.opponents), 1)
 
@@ -94,6 +103,7 @@ class SingleAgentBatch(Picklable):
             seat_agent(self.opponents[index], self.batch, seating == index, slots)
 
     def step(self, slots: np.ndarray, actions: Any) -> Step:
+        """Play the caller's actions, then the opponents' up to the caller's next decision."""
         batch, seats = self.batch, self.seats[slots]
         actions = check_actions(batch, slots, actions, self.strict)
         paid = batch.payoffs[slots, seats]
@@ -106,10 +116,11 @@ class SingleAgentBatch(Picklable):
         return Step(batch.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
 
     def observe(self, slots: np.ndarray) -> np.ndarray:
+        """Return a new array with the caller's observation in each of `slots`."""
         return self.batch.observe(slots, self.seats[slots])
 
     def masks(self) -> np.ndarray:
-        """A new array; all zero where the caller's game is done."""
+        """Return a new array of the caller's action masks, all zero where its game is done."""
         masks = self.batch.masks.copy()
         masks[self.done] = 0
         return masks

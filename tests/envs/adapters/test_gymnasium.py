@@ -130,3 +130,74 @@ def test_gymnasiums_vector_wrappers_work():
 def test_a_misspelled_reset_option_gets_a_warning():
     with pytest.warns(UserWarning, match="Did you mean 'colors'"):
         gym.make("clockwork_rl/Clockworks-v0").reset(options={"colours": "red"})
+
+
+def test_info_holds_only_numpy_values():
+    env = gym.make(CABAL)
+    for info in (env.reset(seed=0)[-1], env.step(ROLL)[-1]):
+        assert {key: value.dtype for key, value in info.items()} == {"action_mask": np.int8, "illegal_action": bool}
+
+
+@pytest.mark.parametrize("mode", list(AutoresetMode))
+def test_a_step_limit_works_as_gymnasiums_time_limit_does(mode):
+    native = gym.make_vec(CABAL, 2, max_episode_steps=3, autoreset_mode=mode)
+    stock = gym.make_vec(CABAL, 2, "sync", {"autoreset_mode": mode}, max_episode_steps=3)
+
+    def play(env):
+        """Slot 1 forfeits its first game at once, so that the two slots' counts differ."""
+        _, info = env.reset(seed=[3, 4])
+        for count in range(12):
+            actions = np.where(info["action_mask"][:, ROLL], ROLL, WAIT) if count else np.array([ROLL, NORTH])
+            _, rewards, terminated, truncated, info = env.step(actions)
+            last_masks = info.get("final_info", info)["action_mask"]
+            yield rewards.tolist(), terminated.tolist(), truncated.tolist(), last_masks.any(axis=1).tolist()
+            if mode is AutoresetMode.DISABLED and (terminated | truncated).any():
+                _, info = env.reset(options={"reset_mask": terminated | truncated})
+                info["action_mask"] = np.stack(env.call("action_masks"))
+
+    steps = list(play(native))
+    assert steps == list(play(stock))
+    assert steps[2][2] == [True, False]
+
+
+def test_a_truncated_slot_must_be_reset_when_autoreset_is_disabled():
+    env = gym.make_vec(CABAL, 1, max_episode_steps=1, autoreset_mode="disabled")
+    env.reset(seed=0)
+    env.step([ROLL])
+    with pytest.raises(gym.error.ResetNeeded):
+        env.step([WAIT])
+
+
+def test_a_step_limit_is_positive_or_absent():
+    env = gym.make_vec(CABAL, 1, max_episode_steps=-1)
+    env.reset(seed=0)
+    assert not env.step([ROLL])[3].any()
+    with pytest.raises(envs.InputError, match="max_episode_steps"):
+        gym.make_vec(CABAL, 1, max_episode_steps=0)
+
+
+@pytest.mark.parametrize("seed", [None, 7, [1, 2**64 - 1]])
+def test_a_vector_environments_own_seed_deals_the_same_games(seed):
+    def play(seed):
+        _, info = env.reset(seed=seed)
+        for _ in range(12):
+            *_, info = env.step(info["action_mask"].argmax(axis=1))
+        return env.call("view")
+
+    env = gym.make_vec(CABAL, 2)
+    assert play(seed) == play(env.np_random_seed)
+
+
+def test_call_answers_as_gymnasiums_own_vector_does():
+    native, stock = (gym.make_vec(CABAL, 2, mode, render_mode="ansi") for mode in (None, "sync"))
+    with pytest.raises(gym.error.ResetNeeded):
+        native.call("view")
+    for env in (native, stock):
+        env.reset(seed=[3, 4])
+        env.step(np.array([ROLL, NORTH]))
+    for name in ("view", "render", "action_names", "render_mode", "observation_space", "action_space"):
+        assert native.call(name) == native.get_attr(name) == stock.call(name)
+    assert np.array_equal(native.call("action_masks"), stock.call("action_masks"))
+    for name in ("nothing", "reset"):
+        with pytest.raises(AttributeError, match="Their methods are action_masks, view"):
+            native.call(name)
