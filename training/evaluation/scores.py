@@ -1,4 +1,4 @@
-"""One agent's results: counted as games finish, so that memory does not grow with their number."""
+"""One agent's results. They are counted as games finish, so memory does not grow with the number of games."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,11 +11,12 @@ from .arena import Entrant, Outcomes
 from .statistics import Interval, mean_interval, wilson_interval
 
 GAME_COLUMNS = ("game", "deal", "agent", "seat", "result", "return", "place", "forfeited", "truncated")
+MAX_DISTINCT_RETURNS = 10_000
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A win rate less that of `baseline` on the same deals."""
+    """An agent's win rate minus that of `baseline` on the same deals, with its 95% interval."""
 
     baseline: str
     mean: float
@@ -24,6 +25,36 @@ class Difference:
 
 @dataclass(frozen=True)
 class Result:
+    """How one agent did in an evaluation. `evaluate` returns one for each agent.
+
+    Attributes:
+        agent: The agent's name as it was given. A repeat is numbered, as in `random #2`.
+        win_rate: The share of games that it won alone.
+        ci95: Wilson's 95% interval for `win_rate`.
+        wins: Games that it won alone.
+        draws: Games that it neither won alone nor lost. A shared win is a draw.
+        losses: Games with a negative return.
+        forfeits: Games that it lost by raising an exception or naming an illegal action.
+        truncated: Games that were cut short.
+        mean_return: Its mean total reward in a game, without shaping.
+        figures: The game's own statistics, such as `hours_left`, as means over the games.
+        policy: "greedy" or "sampled" for a neural agent, and otherwise None.
+        error: The first exception that it raised, or None.
+        difference: Its win rate minus the baseline's on the same deals (`baseline`, `mean`, `ci95`). None for the
+            baseline itself.
+        return_ci95: The 95% interval for `mean_return`. None in a file that does not hold it, and where a game with
+            its own `payoff` paid every seat the same in every game.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> result = training.evaluate("cabal", "scripted", games=100).results[0]
+        >>> result.wins + result.draws + result.losses
+        100
+        >>> low, high = result.ci95
+        >>> low < result.win_rate < high
+        True
+    """
+
     agent: str
     win_rate: float
     ci95: Interval
@@ -33,14 +64,15 @@ class Result:
     forfeits: int
     truncated: int
     mean_return: float
-    figures: dict[str, float]  # the game's own, as means
-    policy: str | None  # "greedy" or "sampled" for a neural agent
-    error: str | None  # the first exception that the agent raised
+    figures: dict[str, float]
+    policy: str | None
+    error: str | None
     difference: Difference | None = None
-    return_ci95: Interval | None = None  # of `mean_return`; None in a file that does not hold it
+    return_ci95: Interval | None = None
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
+        """Rebuild a result from its entry in evaluation.json."""
         gap = data["difference"]
         gap = gap and Difference(gap["baseline"], gap["mean"], tuple(gap["ci95"]))
         intervals: dict[str, Any] = {key: tuple(data[key]) for key in ("ci95", "return_ci95") if data.get(key)}
@@ -51,11 +83,44 @@ def figure_names(variant: Variant) -> list[str]:
     return list(features_of(variant.game.figures))
 
 
+class ReturnCounts:
+    """How often an agent got each return, and the range that a return can take.
+
+    A game with its own `payoff` declares no range, so the returns that any seat has had stand in for it.
+    """
+
+    def __init__(self, variant: Variant) -> None:
+        self._values, self._counts = np.empty((2, 0))
+        standard = (-1 / max(variant.seats - 1, 1), 1.0)
+        self._lowest, self._highest = standard if variant.game.pays_by_result else (np.inf, -np.inf)
+
+    def add(self, own: np.ndarray, every_seat: np.ndarray) -> None:
+        self._lowest = min(self._lowest, float(every_seat.min(initial=np.inf)))
+        self._highest = max(self._highest, float(every_seat.max(initial=-np.inf)))
+        values, counts = np.append(self._values, own), np.append(self._counts, np.ones(len(own)))
+        self._values, groups = np.unique(values, return_inverse=True)
+        self._counts = np.bincount(groups, counts)
+        if len(self._values) > MAX_DISTINCT_RETURNS:  # continuous payoffs: keep each narrow bin's mean
+            totals, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=values * counts)
+            counts, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=counts)
+            self._values, self._counts = totals[counts > 0] / counts[counts > 0], counts[counts > 0]
+
+    @property
+    def limits(self) -> Interval | None:
+        """The lowest and highest return, or None if nothing is known of the range."""
+        return (self._lowest, self._highest) if self._lowest < self._highest else None
+
+    def interval(self) -> Interval | None:
+        return self.limits and mean_interval(self._values, self._counts, self.limits)
+
+
 class Score:
+    """An entrant's running totals, from which its `Result` is made."""
+
     def __init__(self, entrant: Entrant, variant: Variant) -> None:
         self.entrant = entrant
         self.games = self.wins = self.losses = self.forfeits = self.truncated = 0
-        self._returns = self._squares = 0.0
+        self._total_return, self.returns = 0.0, ReturnCounts(variant)
         self._figure_names = figure_names(variant)
         self._figures = np.zeros(size_of(variant.game.figures))
 
@@ -65,8 +130,8 @@ class Score:
         self.losses += int(outcomes.losses[slots, seats].sum())
         self.forfeits += int(outcomes.forfeited[slots, seats].sum())
         self.truncated += int(outcomes.truncated[slots].sum())
-        self._returns += float(outcomes.returns[slots, seats].sum())
-        self._squares += float(np.square(outcomes.returns[slots, seats]).sum())
+        self._total_return += float(outcomes.returns[slots, seats].sum())
+        self.returns.add(outcomes.returns[slots, seats], outcomes.returns)
         self._figures += outcomes.batch.measure(slots, seats).sum(axis=0, dtype=np.float64)
 
     def result(self, difference: Difference | None = None) -> Result:
@@ -79,17 +144,17 @@ class Score:
             losses=self.losses,
             forfeits=self.forfeits,
             truncated=self.truncated,
-            mean_return=self._returns / self.games,
+            mean_return=self._total_return / self.games,
             figures=dict(zip(self._figure_names, (self._figures / self.games).tolist(), strict=True)),
             policy=self.entrant.policy,
             error=self.entrant.first_error,
             difference=difference,
-            return_ci95=mean_interval(self._returns, self._squares, self.games),
+            return_ci95=self.returns.interval(),
         )
 
 
 def game_rows(label: str, outcomes: Outcomes, numbers: np.ndarray, seats: np.ndarray) -> Iterator[list[Any]]:
-    """GAME_COLUMNS and the game's figures, for the agent in `seats`."""
+    """Yield a row of games.csv for each game: GAME_COLUMNS and the game's figures, for the agent in `seats`."""
     slots = outcomes.batch.all
     columns = [
         numbers,

@@ -21,21 +21,19 @@ class Point(NamedTuple):
 
 
 def curve_points(jobs: Sequence[Job], selection: str) -> Iterator[Point]:
-    """`selection` at each checkpoint, and the training win rate over stretches of updates, for the finished jobs."""
+    """Yield the finished jobs' curves: the column `selection` at each checkpoint, and the training win rate."""
     for name in dict.fromkeys(job.setting.name for job in jobs):
-        tables = [
-            np.genfromtxt(job.run.metrics, delimiter=",", names=True, ndmin=1)
-            for job in jobs
-            if job.setting.name == name and job.done and job.run.metrics.exists()
-        ]
-        if not tables:
+        finished = [job for job in jobs if job.setting.name == name and job.done and job.run.metrics.exists()]
+        if not finished:
             continue
-        runs = np.stack(tables)
+        runs = np.stack([np.genfromtxt(job.run.metrics, delimiter=",", names=True, ndmin=1) for job in finished])
+        selection_games = len(finished) * finished[0].recipe.evaluation.selection_games
         for update in np.flatnonzero(~np.isnan(runs[selection][0])):
             scores = runs[selection][:, update]
-            yield Point(name, selection, int(runs["steps"][0, update]), len(scores), *interquartile_mean(scores))
+            estimate = interquartile_mean(scores, selection_games if selection == "selection_win_rate" else None)
+            yield Point(name, selection, int(runs["steps"][0, update]), len(scores), *estimate)
         for stretch in np.array_split(runs, min(MOST_POINTS, runs.shape[1]), axis=1):
             games, wins = stretch["games"].sum(1), np.nansum(stretch["games"] * stretch["training_win_rate"], 1)
             if games.all():
-                steps = int(stretch["steps"][0].mean())
-                yield Point(name, "training_win_rate", steps, len(games), *interquartile_mean(wins / games))
+                estimate = interquartile_mean(wins / games, int(games.sum()))
+                yield Point(name, "training_win_rate", int(stretch["steps"][0].mean()), len(games), *estimate)

@@ -1,4 +1,4 @@
-"""A sweep's files: JSON, CSV, and one HTML page that needs nothing else."""
+"""A sweep's files: JSON, CSV, and one self-contained HTML page."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -20,8 +20,8 @@ MOST_CURVES = 10
 MARKERS = "os^Dv<>PX*"
 METHOD = (
     "Each run's score is the final evaluation of its best checkpoint, on deals that training and selection never saw. "
-    "The interquartile mean is that of the middle half of the seeds. Intervals and bands are 95% percentile bootstraps "
-    "over seeds. Run on {hardware}."
+    "The interquartile mean is that of the middle half of the seeds. Its intervals and bands are expanded percentile "
+    "bootstraps over seeds. Comparisons have Newcombe's interval for the Mann-Whitney statistic. Run on {hardware}."
 )
 
 

@@ -19,7 +19,7 @@ SUMMARY = "sweep.json"
 
 @dataclass(frozen=True)
 class JobResult:
-    """The best checkpoint's final evaluation, or else why there is none."""
+    """One job's score, from the final evaluation of its best checkpoint, or the error that stopped it."""
 
     setting: str
     seed: int
@@ -51,18 +51,40 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Sweep:
+    """The results of a sweep, as `sweep` returns them. All intervals are at 95%.
+
+    Attributes:
+        folder: Where the runs and the report are.
+        game: The game's name.
+        measure: The field of each job that is compared: "win_rate", or "mean_return" if the game has its own `payoff`.
+        jobs: For each setting and seed: `setting`, `seed`, `run` (its folder, within `folder`), `error`, `games`,
+            `win_rate`, `ci95`, `mean_return` and `hardware`.
+        settings: For each setting: `setting`, `values`, `seeds` (how many finished), `iqm` (the interquartile mean
+            of their scores) and `ci95`, which is None with fewer than two seeds.
+        comparisons: For each pair of settings: `setting`, `other`, the `probability` that a run of the first scores
+            above a run of the second, and its `ci95`.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> result = training.sweep("rates.toml")  # doctest: +SKIP
+        >>> max(result.settings, key=lambda setting: setting.iqm).values  # doctest: +SKIP
+        {'ppo.learning_rate': 0.005}
+    """
+
     folder: Path
     game: str
-    measure: str  # the field of each job that is compared
+    measure: str
     jobs: list[JobResult]
     settings: list[SettingResult]
     comparisons: list[Comparison]
 
     @property
     def failed(self) -> list[JobResult]:
+        """The jobs that ended with an error. They are left out of `settings` and `comparisons`."""
         return [job for job in self.jobs if job.error]
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what sweep.json holds and `--json` prints."""
         fields = dataclasses.asdict(self)
         del fields["folder"]
         return {"format": FORMAT_VERSION, **fields}
@@ -70,24 +92,28 @@ class Sweep:
 
 def summarise(folder: Path, jobs: Sequence[Job], errors: Mapping[Run, str | None]) -> Sweep:
     game = jobs[0].recipe.variant().game
-    measure, values = (
-        "win_rate" if game.pays_by_result else "mean_return",
-        {j.setting.name: j.setting.values for j in jobs},
-    )
+    measure = "win_rate" if game.pays_by_result else "mean_return"
+    values = {job.setting.name: job.setting.values for job in jobs}
     results = [_result(folder, job, errors.get(job.run)) for name in values for job in jobs if job.setting.name == name]
-    scores = {
-        name: np.array([getattr(job, measure) for job in results if job.setting == name and not job.error])
-        for name in values
-    }
-    settings = [
-        SettingResult(name, values[name], len(row), *interquartile_mean(row) if len(row) else (None, None))
-        for name, row in scores.items()
-    ]
+    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure))
+
+
+def compare_settings(
+    results: Sequence[JobResult], values: Mapping[str, dict[str, Any]], measure: str
+) -> tuple[list[SettingResult], list[Comparison]]:
+    """Score each setting over its finished jobs, and compare each pair. `values` has each setting's grid values."""
+    settings, scores = [], {}
+    for name in values:
+        if finished := [job for job in results if job.setting == name and not job.error]:
+            scores[name] = np.array([getattr(job, measure) for job in finished])
+        games = sum(job.games or 0 for job in finished) if measure == "win_rate" else None
+        estimate = interquartile_mean(scores[name], games) if finished else (None, None)
+        settings.append(SettingResult(name, values[name], len(finished), *estimate))
     comparisons = [
         Comparison(first, second, *probability_of_beating(scores[first], scores[second]))
-        for first, second in itertools.combinations([name for name in scores if len(scores[name])], 2)
+        for first, second in itertools.combinations(scores, 2)
     ]
-    return Sweep(folder, game.name, measure, results, settings, comparisons)
+    return settings, comparisons
 
 
 def _result(folder: Path, job: Job, error: str | None) -> JobResult:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..evaluation.statistics import range_coverage
 from ..reports.summary import Table
 from ..reports.wording import percent
 from .summary import Sweep
@@ -17,8 +18,13 @@ def headline(sweep: Sweep) -> str:
 def findings(sweep: Sweep) -> Iterator[str]:
     for job in sweep.failed:
         yield f"{job.setting}, seed {job.seed}, failed and is left out: {job.error}"
-    if any(0 < setting.seeds < FEW_SEEDS for setting in sweep.settings):
-        yield f"With fewer than {FEW_SEEDS} seeds, bootstrap intervals are much too narrow. Add seeds."
+    if any(setting.seeds == 1 for setting in sweep.settings):
+        yield f"A setting with one seed has no interval. Use at least {FEW_SEEDS} seeds."
+    for seeds in sorted({setting.seeds for setting in sweep.settings if 1 < setting.seeds < FEW_SEEDS}):
+        yield (
+            f"With {seeds} seeds, a setting's interval may hold the truth only {range_coverage(seeds):.0%} of the "
+            f"time, not 95%. Use at least {FEW_SEEDS} seeds."
+        )
     if len(sweep.comparisons) > MOST_COMPARISONS_SHOWN:
         yield f"Only the first {MOST_COMPARISONS_SHOWN} comparisons are shown. All are in comparisons.csv."
 

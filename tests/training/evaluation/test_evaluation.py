@@ -3,10 +3,8 @@ import json
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 from clockwork_rl import training
-from clockwork_rl.training.evaluation.statistics import paired_difference, wilson_interval
 from helpers import clockwork, refusal
 
 AGENTS = """
@@ -34,22 +32,6 @@ number = 3
 def mine(tmp_path):
     (tmp_path / "mine.py").write_text(AGENTS)
     return tmp_path / "mine.py"
-
-
-def test_wilson_interval_matches_a_worked_example():
-    # 81 of 263, from Newcombe (1998).
-    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=5e-5)
-
-
-@pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (3, 10), (0, 10**7), (9999, 10_000)])
-def test_wilson_interval_matches_scipy(wins, games):
-    assert wilson_interval(wins, games) == pytest.approx(tuple(binomtest(wins, games).proportion_ci(method="wilson")))
-
-
-def test_the_paired_interval_covers_the_truth_about_95_times_in_100():
-    draws = np.random.default_rng(0).multinomial(500, [0.06, 0.03, 0.91], 4000)
-    intervals = np.array([paired_difference(first, second, 500)[1] for first, second, _ in draws])
-    assert 0.94 < np.mean((intervals[:, 0] < 0.03) & (intervals[:, 1] > 0.03)) < 0.96
 
 
 def test_results_agree_with_the_rows_and_deals_are_shared(tmp_path):

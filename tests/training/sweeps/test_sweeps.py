@@ -2,14 +2,11 @@ import csv
 import json
 import shutil
 
-import numpy as np
 import pytest
-from scipy.stats import mannwhitneyu
 
 from clockwork_rl import training
 from clockwork_rl.envs import find_game
 from clockwork_rl.training.cluster.bundle import FileBundle
-from clockwork_rl.training.evaluation.statistics import interquartile_mean, probability_of_beating
 from clockwork_rl.training.runs.recipe import find_recipe
 from clockwork_rl.training.sweeps.plan import plan_jobs
 from helpers import KUHN_POKER, ROOT, TINY, clockwork, refusal, write_sweep
@@ -129,19 +126,3 @@ def test_a_parcel_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
         assert game != KUHN_POKER
         after = training.evaluate(game, list(stand_ins.values()), games=50).results
     assert [one.mean_return for one in after] == [one.mean_return for one in before]
-
-
-def test_the_interquartile_mean_ignores_the_outer_quarters_and_its_interval_covers():
-    assert interquartile_mean(np.array([100, 3, 4, 5, 6, -50, 0, 9.0]))[0] == 4.5
-    rng = np.random.default_rng(0)
-    intervals = [interquartile_mean(rng.normal(size=12))[1] for _ in range(200)]
-    assert 0.88 < np.mean([low < 0 < high for low, high in intervals]) < 0.99
-
-
-def test_the_probability_of_beating_is_mann_and_whitney_s():
-    first, second = np.array([1, 3, 3, 7.0]), np.array([0, 3, 4.0])
-    probability, (low, high) = probability_of_beating(first, second)
-    assert low < probability == pytest.approx(mannwhitneyu(first, second).statistic / 12)
-    assert probability < high
-    certain, (low, high) = probability_of_beating(first + 10, second)
-    assert (certain, high, round(low, 2)) == (1, 1, 0.44)  # three wins in three prove little

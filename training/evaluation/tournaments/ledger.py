@@ -7,30 +7,25 @@ import numpy as np
 from ..arena import Outcomes
 
 BLOCKS = 500
-REPLICATES = 1000
 
 
 class Ledger:
     """Wins and pairwise results in at most BLOCKS blocks. Games on one deal are correlated, so they share a block."""
 
     def __init__(self, agents: int, seats: int, deals: int) -> None:
-        self.blocks = min(deals, BLOCKS)
+        self.deals, self.blocks = deals, min(deals, BLOCKS)
         self.ahead = np.zeros((self.blocks, agents, agents))  # times the row outlasted the column; a tie is half
-        self.games, self.wins = np.zeros((2, self.blocks, agents))
-        self.tables, self.seat_wins = np.zeros((self.blocks, 1)), np.zeros((self.blocks, seats))
+        self.games, self.wins, self.returns = np.zeros((3, self.blocks, agents))
+        self.tables, self.seat_wins = np.zeros(self.blocks), np.zeros((self.blocks, seats))
 
     def add(self, outcomes: Outcomes, seating: np.ndarray, deal_numbers: np.ndarray) -> None:
         block, wins, places = deal_numbers % self.blocks, outcomes.wins, outcomes.places
         np.add.at(self.games, (block[:, None], seating), 1.0)
         np.add.at(self.wins, (block[:, None], seating), wins * 1.0)
+        np.add.at(self.returns, (block[:, None], seating), outcomes.returns)
         np.add.at(self.tables, block, 1.0)
         np.add.at(self.seat_wins, block, wins * 1.0)
         for seat, other in itertools.permutations(range(seating.shape[1]), 2):
             points = (1 + np.sign(places[:, other] - places[:, seat])) / 2
             rivals = seating[:, seat] != seating[:, other]
             np.add.at(self.ahead, (block, seating[:, seat], seating[:, other]), points * rivals)
-
-    def resampling(self, rng: np.random.Generator) -> np.ndarray:
-        """Return each block's weight: all ones in the first row, and one bootstrap resample in each other row."""
-        drawn = rng.multinomial(self.blocks, np.full(self.blocks, 1 / self.blocks), REPLICATES)
-        return np.vstack([np.ones(self.blocks), drawn])

@@ -5,24 +5,27 @@ import math
 
 import numpy as np
 
-from ..statistics import Z95, Interval, percentile_interval
+from ..statistics import DealBootstrap, Interval, percentile_interval, widened
 
 MEAN_RATING = 1500
 ELO_PER_LOGIT = 400 / math.log(10)
 MAX_NEWTON_STEPS = 100
+LEAST_PRIOR = 1e-3  # of a drawn game, so that every replicate has a finite fit
 
 
-def fit_ratings(ahead: np.ndarray) -> np.ndarray:
-    """Bradley-Terry ratings on the Elo scale, for each square table in `ahead`.
+def fit_ratings(ahead: np.ndarray, drawn_games: float = 1) -> np.ndarray:
+    """Return Bradley-Terry ratings on the Elo scale, fitted by Newton's method.
 
-    Every agent is credited with one drawn game, shared among the others. That keeps the rating of one that always
-    wins or always loses finite. Newton's method fits all the tables at once.
+    Args:
+        ahead: How often the row's agent finished ahead of the column's. A stack of such matrices is fitted at once.
+        drawn_games: The prior. Each agent is credited with this many draws, shared among the others, which keeps the
+            rating of one that always wins or always loses finite.
     """
-    ahead, strengths = _with_prior(ahead), np.zeros(ahead.shape[:-1])
+    ahead, strengths = ahead + drawn_games * _one_draw_each(ahead.shape[-1]), np.zeros(ahead.shape[:-1])
     for _ in range(MAX_NEWTON_STEPS):
-        surplus, curvature = _slopes(ahead, strengths)
+        gradient, information = _gradient_and_information(ahead, strengths)
         # Adding 1 throughout pins the mean, which the results leave free.
-        step = np.linalg.solve(curvature + 1, surplus[..., None])[..., 0]
+        step = np.linalg.solve(information + 1, gradient[..., None])[..., 0]
         longest = np.abs(step).max(axis=-1, keepdims=True)
         strengths += step / np.maximum(longest, 1)
         if longest.max() < 1e-7:
@@ -30,37 +33,36 @@ def fit_ratings(ahead: np.ndarray) -> np.ndarray:
     return MEAN_RATING + ELO_PER_LOGIT * (strengths - strengths.mean(axis=-1, keepdims=True))
 
 
-def rating_intervals(ahead: np.ndarray, ratings: np.ndarray) -> list[Interval]:
-    """From the observed table, and ratings as observed (first) and as resampled (the rest).
+def rate_agents(ahead: np.ndarray, bootstrap: DealBootstrap, rng: np.random.Generator) -> list[tuple[float, Interval]]:
+    """Return each agent's rating and its interval, from a matrix like that of `fit_ratings` for each block of deals.
 
-    The bootstrap cannot see the doubt in a record that no resample changes, so there Wald's interval stands in.
+    Each replicate adds Jeffreys' prior: for each agent, half a deal won and half a deal lost, with random weights. So
+    a perfect record has an interval too. For two agents and one game a deal, this is Jeffreys' interval.
     """
-    curvature = _slopes(_with_prior(ahead), ratings[0] / ELO_PER_LOGIT)[1]
-    margins = Z95 * ELO_PER_LOGIT * np.sqrt(np.linalg.pinv(curvature, rcond=1e-13, hermitian=True).diagonal())
-    intervals = []
-    for agent, (rating, margin) in enumerate(zip(ratings[0].tolist(), margins.tolist(), strict=True)):
-        low, high = percentile_interval(ratings[1:, agent])
-        unvarying = high - low < 1e-3 or not ahead[agent].any() or not ahead[:, agent].any()
-        intervals.append((rating - margin, rating + margin) if unvarying else (low, high))
-    return intervals
+    total, agents = ahead.sum(axis=0), ahead.shape[-1]
+    meetings_per_deal = 2 * total.sum() / (agents * bootstrap.deals)
+    prior = meetings_per_deal * rng.gamma(_one_draw_each(agents), size=(bootstrap.REPLICATES, agents, agents))
+    replicates = fit_ratings(np.tensordot(bootstrap.weights, ahead, 1) + prior, LEAST_PRIOR)
+    return [
+        (rating, widened(percentile_interval(column), (rating, rating)))
+        for rating, column in zip(fit_ratings(total).tolist(), replicates.T, strict=True)
+    ]
 
 
-def _with_prior(ahead: np.ndarray) -> np.ndarray:
-    count = ahead.shape[-1]
-    return ahead + (1 - np.eye(count)) / (2 * (count - 1))
+def _one_draw_each(agents: int) -> np.ndarray:
+    return (1 - np.eye(agents)) / (2 * (agents - 1))
 
 
-def _slopes(ahead: np.ndarray, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The log-likelihood's gradient, and its negated Hessian."""
+def _gradient_and_information(ahead: np.ndarray, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the log-likelihood's gradient, and its negated Hessian."""
     expected = 1 / (1 + np.exp(strengths[..., None, :] - strengths[..., :, None]))
-    meetings = ahead + ahead.mT
-    information = meetings * expected * (1 - expected)
-    curvature = np.eye(ahead.shape[-1]) * information.sum(axis=-1, keepdims=True) - information
-    return (ahead - meetings * expected).sum(axis=-1), curvature
+    upsets, variances = ahead * expected.mT, (ahead + ahead.mT) * expected * expected.mT
+    information = np.eye(ahead.shape[-1]) * variances.sum(axis=-1, keepdims=True) - variances
+    return (upsets - upsets.mT).sum(axis=-1), information
 
 
 def find_cycles(beats: np.ndarray) -> list[tuple[int, int, int]]:
-    """Each three agents of which the first beats the second, the second the third, and the third the first."""
+    """Return each triple in which the first beats the second, the second the third, and the third the first."""
     return [
         (a, b, c)
         for a, b, c in itertools.permutations(range(len(beats)), 3)
@@ -69,7 +71,7 @@ def find_cycles(beats: np.ndarray) -> list[tuple[int, int, int]]:
 
 
 def nash_mixture(scores: np.ndarray) -> np.ndarray:
-    """A mixture of agents that no single one beats, where `scores` is the row's share of points."""
+    """Return a mixture of agents that no single one beats. `scores` is the row's share of points against the column."""
     from scipy.optimize import linprog
 
     count = len(scores)

@@ -16,7 +16,7 @@ from .summary import summarise_tournament
 LONGEST_PLOT_LABEL = 28
 METHOD = (
     "Every table played the same deals, with seats rotated. Wins are sole wins. Ratings are a Bradley-Terry fit to who "
-    "outlasted whom, on the Elo scale with a mean of 1500. Intervals come from a bootstrap over whole deals. "
+    "outlasted whom, on the Elo scale with a mean of 1500. Intervals come from a Bayesian bootstrap over whole deals. "
     "Played on {hardware}."
 )
 

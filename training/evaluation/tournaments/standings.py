@@ -1,4 +1,4 @@
-"""What a tournament found."""
+"""A tournament's results: standings, pairings and seat advantage."""
 
 import dataclasses
 import itertools
@@ -11,16 +11,19 @@ import numpy as np
 from ....envs.core import Variant
 from ...reports.provenance import hardware
 from ..scores import Result, Score
-from ..statistics import Interval, resampled_rate
+from ..statistics import DealBootstrap, Interval
 from .ledger import Ledger
-from .ratings import find_cycles, fit_ratings, nash_mixture, rating_intervals
+from .ratings import find_cycles, nash_mixture, rate_agents
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Standing(Result):
-    """Counts are of seats taken. `ci95` is from the bootstrap, since games on one deal are not independent."""
+    """One agent's `Result` over all the seats that it took, with its Bradley-Terry rating on the Elo scale.
+
+    Its intervals come from a bootstrap over deals, since games on one deal are not independent.
+    """
 
     rating: float
     rating_ci95: Interval
@@ -44,67 +47,92 @@ class SeatRecord:
 
 @dataclass(frozen=True)
 class Tournament:
+    """The results of a tournament, as `tournament` returns them. All intervals are at 95%.
+
+    Attributes:
+        game: The game's name.
+        options: The game's options, with their defaults filled in.
+        components: A digest of the components that were played with.
+        seed: The seed of the deals.
+        games: How many games each table, that is each group of agents, played.
+        total_games: How many games were played in all.
+        hardware: The machine that ran the tournament.
+        results: For each agent in the order entered, a `Result` that also has `rating` and `rating_ci95`.
+        pairings: For each ordered pair that met: `agent`, `opponent`, `meetings`, `score` and `ci95`. The score is
+            how often `agent` outlasted `opponent`, a tie counting half.
+        seats: Each seat's `win_rate` and `ci95`, whoever sat there.
+        cycles: Triples of agents in which each beats the next and the last beats the first, with all three intervals
+            above a half.
+        nash: For two players, each agent's share in a mixture that none of them beats. Otherwise None.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> result = training.tournament("air-pirates", ["random", "thrifty"], games=20)
+        >>> [standing.agent for standing in result.ranking]
+        ['thrifty', 'random']
+    """
+
     game: str
     options: dict[str, Any]
     components: str
     seed: int
-    games: int  # at each table
+    games: int
     total_games: int
     hardware: str
-    results: list[Standing]  # in the order entered
+    results: list[Standing]
     pairings: list[Pairing]
     seats: list[SeatRecord]
-    cycles: list[list[str]]  # each beats the next, and the last the first, with intervals clear of a half
-    nash: dict[str, float] | None  # for two players
+    cycles: list[list[str]]
+    nash: dict[str, float] | None
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what tournament.json holds and `--json` prints."""
         return {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
 
     @property
     def ranking(self) -> list[Standing]:
+        """`results`, from the highest rating to the lowest."""
         return sorted(self.results, key=lambda standing: -standing.rating)
 
     def scores(self) -> np.ndarray:
-        """The row's score against the column, both in the order of `ranking`; NaN where they did not meet."""
+        """Return each row's score against each column, both in the order of `ranking`. NaN means they never met."""
         rank = {standing.agent: index for index, standing in enumerate(self.ranking)}
-        table = np.full((len(rank), len(rank)), np.nan)
+        matrix = np.full((len(rank), len(rank)), np.nan)
         for pairing in self.pairings:
-            table[rank[pairing.agent], rank[pairing.opponent]] = pairing.score
-        return table
+            matrix[rank[pairing.agent], rank[pairing.opponent]] = pairing.score
+        return matrix
 
 
 def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: int, seed: int) -> Tournament:
-    counts = ledger.resampling(np.random.default_rng(seed))
-    labels, agents = [score.entrant.label for score in scores], range(len(scores))
-    ahead, wins, played = np.tensordot(counts, ledger.ahead, 1), counts @ ledger.wins, counts @ ledger.games
-    ratings, meetings = fit_ratings(ahead), ahead + ahead.mT
-    intervals = rating_intervals(ahead[0], ratings)
-    results = [
-        Standing(
-            **vars(dataclasses.replace(score.result(), ci95=resampled_rate(wins[:, index], played[:, index])[1])),
-            rating=float(ratings[0, index]),
-            rating_ci95=intervals[index],
-        )
-        for index, score in enumerate(scores)
-    ]
-    pairings, shares, beats = [], np.full(ahead[0].shape, 0.5), np.zeros(ahead[0].shape, np.bool_)
-    for a, b in itertools.permutations(agents, 2):
-        if meetings[0, a, b]:
-            shares[a, b], interval = resampled_rate(ahead[:, a, b], meetings[:, a, b])
+    """Turn a finished tournament's counts into its ratings, rates and intervals."""
+    rng = np.random.default_rng(seed)
+    bootstrap, labels = DealBootstrap(ledger.blocks, ledger.deals, rng), [score.entrant.label for score in scores]
+    results = []
+    for index, (rating, rating_ci95) in enumerate(rate_agents(ledger.ahead, bootstrap, rng)):
+        played, limits = ledger.games[:, index], scores[index].returns.limits
+        intervals = {
+            "ci95": bootstrap.mean(ledger.wins[:, index], played)[1],
+            "return_ci95": limits and bootstrap.mean(ledger.returns[:, index], played, limits)[1],
+        }
+        results.append(Standing(**vars(scores[index].result()) | intervals, rating=rating, rating_ci95=rating_ci95))
+    pairings, shares = [], np.full(ledger.ahead.shape[1:], 0.5)
+    beats = np.zeros(shares.shape, np.bool_)
+    for a, b in itertools.permutations(range(len(scores)), 2):
+        if (meetings := ledger.ahead[:, a, b] + ledger.ahead[:, b, a]).any():
+            shares[a, b], interval = bootstrap.mean(ledger.ahead[:, a, b], meetings)
             beats[a, b] = interval[0] > 0.5
-            pairings.append(Pairing(labels[a], labels[b], int(meetings[0, a, b]), float(shares[a, b]), interval))
-    seat_wins, tables = counts @ ledger.seat_wins, (counts @ ledger.tables)[:, 0]
+            pairings.append(Pairing(labels[a], labels[b], int(meetings.sum()), float(shares[a, b]), interval))
     return Tournament(
         game=variant.game.name,
         options=variant.options.model_dump(mode="json"),
         components=variant.components_digest,
         seed=seed,
         games=games,
-        total_games=int(tables[0]),
+        total_games=int(ledger.tables.sum()),
         hardware=hardware(),
         results=results,
         pairings=pairings,
-        seats=[SeatRecord(seat, *resampled_rate(seat_wins[:, seat], tables)) for seat in range(variant.seats)],
+        seats=[SeatRecord(seat, *bootstrap.mean(wins, ledger.tables)) for seat, wins in enumerate(ledger.seat_wins.T)],
         cycles=[[labels[index] for index in cycle] for cycle in find_cycles(beats)],
         nash=dict(zip(labels, nash_mixture(shares).tolist(), strict=True)) if variant.seats == 2 else None,
     )

@@ -11,7 +11,7 @@ from ....envs.core import Variant
 from ...evaluation.arena import Entrant
 from ...evaluation.statistics import holm, mean_interval, two_rates_p_value, wilson_interval
 from .report import Row
-from .tallies import GAMES, PLACES, SQUARED_PLACES, WINS, Tallies
+from .tallies import GAMES, PLACES, WINS, Tallies
 
 SIGNIFICANCE = 0.05
 
@@ -81,8 +81,8 @@ def _standings(kind: str, tallies: Mapping[str, np.ndarray]) -> list[Row]:
             "wins": int(tally[WINS]),
             "win_rate": _rate(tally),
             "ci95": list(wilson_interval(tally[WINS], tally[GAMES])),
-            "mean_place": float(tally[PLACES] / tally[GAMES]),
-            "place_ci95": list(mean_interval(tally[PLACES], tally[SQUARED_PLACES], tally[GAMES])),
+            "mean_place": float(tally[PLACES] @ PLACES / tally[GAMES]),
+            "place_ci95": list(mean_interval(PLACES, tally[PLACES], (1, len(PLACES)))),
         }
         for name, tally in tallies.items()
         if tally[GAMES]

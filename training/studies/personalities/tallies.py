@@ -12,16 +12,19 @@ from ....envs.core import Variant
 from ....envs.core.runtime import StateBatch, seat_agent
 from ...evaluation.arena import DealChunk, Entrant, deal_chunks, play
 
-GAMES, WINS, PLACES, SQUARED_PLACES = range(4)  # the columns of a tally
+# A tally has the number of games, and then how many ended in each place. First place is a win.
+GAMES, WINS = 0, 1
+PLACES = np.arange(1, SEATS + 1)
+COLUMNS = 1 + SEATS
 
 
 @dataclass
 class Tallies:
     """Tallies of one agent's games: by its colour, and by who else was at the table."""
 
-    by_color: np.ndarray = field(default_factory=lambda: np.zeros((SEATS, 4)))
-    with_character: np.ndarray = field(default_factory=lambda: np.zeros((BASE, 4)))
-    with_personality: np.ndarray = field(default_factory=lambda: np.zeros((PERSONALITIES, 4)))
+    by_color: np.ndarray = field(default_factory=lambda: np.zeros((SEATS, COLUMNS)))
+    with_character: np.ndarray = field(default_factory=lambda: np.zeros((BASE, COLUMNS)))
+    with_personality: np.ndarray = field(default_factory=lambda: np.zeros((PERSONALITIES, COLUMNS)))
 
     @property
     def total(self) -> np.ndarray:
@@ -35,7 +38,7 @@ def play_and_tally(variant: Variant, entrant: Entrant, games: int, seed: int, se
         seats = chunk.numbers % SEATS
         batch = _play(variant, entrant, chunk, seats)
         slots, places = batch.all, batch.places[batch.all, seats]
-        rows = np.stack([np.ones(len(slots)), places == 1, places, places**2], axis=1)
+        rows = np.column_stack([np.ones(len(slots)), places[:, None] == PLACES])
         others = batch.states["characters"][slots[:, None], (seats[:, None] + np.arange(1, SEATS)) % SEATS]
         tallies.by_color += _tally_by(batch.states["board"]["colors"][slots, seats, None], SEATS, rows)
         tallies.with_character += _tally_by(others, BASE, rows)
