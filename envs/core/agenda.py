@@ -6,7 +6,7 @@ Only these functions change `tasks`.
 
 from typing import Any, Protocol, TypeVar
 
-from .jit.compiler import rule
+from .jit import rule
 from .records import copy_into
 
 T = TypeVar("T")

@@ -25,7 +25,7 @@ from ..support import (
     whole_number,
 )
 from .features import Features, features_of
-from .jit.compiler import rule
+from .jit import rule
 from .records import Record, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
 

@@ -1,9 +1,5 @@
 """Fixed-size records declared as annotated classes, the same in Python and in compiled code.
 
-    class Ship(Record):
-        health: int
-        guns: Annotated[list[Gun], 5]
-
 A class only describes a layout. The values that rules handle are NumPy records with that layout.
 """
 
@@ -20,6 +16,27 @@ class RecordClass(type):
 
 
 class Record(metaclass=RecordClass):
+    """The base class of a fixed-size structure that rules can read and write.
+
+    A field is an `int`, `float`, `bool`, `Byte`, `IntEnum` or another `Record`, or a list of one of those with its
+    length, as in `Annotated[list[int], 6]`. Nested lists take a length each. The class only describes a layout: do
+    not call it, and give it no methods or defaults. Nest it in a `State`, or make one with `blank`.
+
+    Raises:
+        TypeError: At its first use, if a field has another type, or a name that NumPy records have, such as `size`.
+
+    Example:
+        >>> from typing import Annotated
+        >>> from clockwork_rl.envs.core import Record, blank
+        >>> class Ship(Record):
+        ...     health: int
+        ...     guns: Annotated[list[int], 3]
+        >>> ship = blank(Ship)
+        >>> ship.guns[1] += 2
+        >>> ship.guns.tolist()
+        [0, 2, 0]
+    """
+
     # One width for all integers: mixed widths compile slower and wrap differently when interpreted.
     # Flags are 0 or 1 in a byte, because Numba cannot nest arrays of booleans in a record.
     scalar_types: ClassVar[dict[type, type]] = {int: np.int64, float: np.float64, bool: np.int8}
@@ -75,41 +92,86 @@ def dtype_of(record: type[Record]) -> np.dtype:
 
 @functools.cache
 def array_dtype(record: type[Record]) -> np.dtype:
-    """For arrays whose items allow `item.field`. Numba dispatches ten times faster on one shared object."""
+    """Return the dtype of arrays whose items allow `item.field`. Numba dispatches ten times faster on a shared one."""
     return np.dtype((np.record, dtype_of(record)))
 
 
 def blanks(record: type[Record], count: int) -> np.ndarray:
-    """An array of records that are all zero."""
+    """Return an array of records that are all zero."""
     return np.zeros(count, array_dtype(record))
 
 
 def blank(record: type[R]) -> R:
-    """One record, all zero. In a rule it lives on the stack: pass it down, never return it."""
+    """Make a record with every field zero.
+
+    In a compiled rule it lives on the stack, so pass it to other rules but never return it.
+
+    Args:
+        record: A class that extends `Record`.
+
+    Returns:
+        The new record.
+
+    Example:
+        >>> from clockwork_rl.envs.core import Record, blank
+        >>> class Ship(Record):
+        ...     health: int
+        >>> int(blank(Ship).health)
+        0
+    """
     return cast(R, blanks(record, 1)[0])
 
 
 def clear(record: Any) -> None:
-    """Zero every field of `record`."""
+    """Set every field of a record to zero, in place.
+
+    Args:
+        record: The record. A `Stream` inside it loses its seed too.
+
+    Example:
+        >>> from clockwork_rl.envs.core import Record, blank, clear
+        >>> class Ship(Record):
+        ...     health: int
+        >>> ship = blank(Ship)
+        >>> ship.health = 5
+        >>> clear(ship)
+        >>> int(ship.health)
+        0
+    """
     record.setfield(bytes(record.dtype.itemsize), np.dtype((np.void, record.dtype.itemsize)))
 
 
 def copy_into(target: R, source: R) -> None:
-    """Make `target` a copy of `source`."""
+    """Copy every field of one record into another. `a = b` would only give the same record a second name.
+
+    Args:
+        target: The record to overwrite.
+        source: A record of the same class.
+
+    Example:
+        >>> from clockwork_rl.envs.core import Record, blank, copy_into
+        >>> class Ship(Record):
+        ...     health: int
+        >>> ship, spare = blank(Ship), blank(Ship)
+        >>> ship.health = 5
+        >>> copy_into(spare, ship)
+        >>> int(spare.health)
+        5
+    """
     raw = cast(Any, source)
     cast(Any, target).setfield(raw.tobytes(), np.dtype((np.void, raw.dtype.itemsize)))
 
 
 def prefetch(record: Any) -> None:
-    """In compiled code, start loading `record` into the processor's cache."""
+    """In compiled code, start loading the first 1.5 kB of `record` into the processor's cache."""
 
 
 def fetch(record: Any, span: tuple[int, int]) -> None:
-    """In compiled code, load a `span_of` `record` into the cache now. A processor drops a long run of prefetches."""
+    """In compiled code, read a `span_of` `record` into the processor's cache. Use it where `prefetch` is too short."""
 
 
 def span_of(record: type[Record], first: str, last: str) -> tuple[int, int]:
-    """The bytes that hold the fields from `first` to `last`."""
+    """Return the start and end, in bytes, of the fields from `first` to `last`."""
     fields = cast(Any, dtype_of(record).fields)
     return fields[first][1], fields[last][1] + fields[last][0].itemsize
 
@@ -120,7 +182,7 @@ def set_word(record: Any, offset: int, value: int) -> None:
 
 
 def offsets_of(part: type[Record], record: type[Record]) -> list[int]:
-    """The byte offset of every `part` within `record`, however deeply nested."""
+    """Return the byte offset of every `part` within `record`, however deeply nested."""
     if record is part:
         return [0]
     offsets = []

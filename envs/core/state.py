@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from .jit.compiler import rule
+from .jit import rule
 from .records import Record
 
 MAX_SEATS = 8
@@ -10,22 +10,78 @@ NOBODY = -1
 
 
 class State(Record):
+    """The base class of a game's state. Extend it with the game's own fields, as for any `Record`.
+
+    A new state is all zeros, except that `seats` and `seats_in` are set and every `Stream` is seeded. Rules set
+    `to_act` directly, and change the other fields through `knock_out`, `finish` and `truncate`.
+
+    Attributes:
+        seats: How many seats (players) the game has. They are numbered from 0.
+        seats_in: How many of them have not been knocked out.
+        to_act: The seat whose move it is, or `NOBODY` once the game is over.
+        over: Whether the game has ended.
+        truncated: Whether it was ended by a limit from outside its rules.
+        lost_in_place: For each seat, 0 while it is in, and then its finishing place: the first out of six is 6th.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank
+        >>> class Nim(State):
+        ...     stones: int
+        >>> s = blank(Nim)
+        >>> s.stones = 21
+        >>> int(s.stones), int(s.to_act)
+        (21, 0)
+    """
+
     seats: int
     seats_in: int
-    to_act: int  # the rules set it; NOBODY once the game is over
+    to_act: int
     over: bool
     truncated: bool
-    lost_in_place: Annotated[list[int], MAX_SEATS]  # 0 while a seat is in; the first out of six is 6th
+    lost_in_place: Annotated[list[int], MAX_SEATS]
 
 
 @rule
 def is_in(s: State, seat: int) -> bool:
+    """Tell whether a seat is still in the game.
+
+    Args:
+        s: The state.
+        seat: The seat's number.
+
+    Returns:
+        False once it has been knocked out. When the game is over, the seats still in are its winners.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, is_in, knock_out
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 2
+        >>> knock_out(s, 1)
+        >>> bool(is_in(s, 0)), bool(is_in(s, 1))
+        (True, False)
+    """
     return s.lost_in_place[seat] == 0
 
 
 @rule
 def next_in(s: State, seat: int) -> int:
-    """The next seat clockwise that is still in."""
+    """Find the next seat in turn order that is still in.
+
+    Args:
+        s: The state.
+        seat: The seat to count on from.
+
+    Returns:
+        That seat; `seat` itself if it is the only one in; `NOBODY` if all are out.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, knock_out, next_in
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 3
+        >>> knock_out(s, 1)
+        >>> int(next_in(s, 0)), int(next_in(s, 2))
+        (2, 0)
+    """
     for step in range(1, s.seats + 1):
         if is_in(s, (seat + step) % s.seats):
             return (seat + step) % s.seats
@@ -34,21 +90,62 @@ def next_in(s: State, seat: int) -> int:
 
 @rule
 def finish(s: State) -> None:
-    """End the game. The seats still in have won; if that is all of several, it is a draw."""
+    """End the game. The seats still in have won, but if several play and none is out, it is a draw.
+
+    Args:
+        s: The state.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, finish
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 2
+        >>> finish(s)
+        >>> bool(s.over), int(s.to_act)
+        (True, -1)
+    """
     s.over = True
     s.to_act = NOBODY
 
 
 @rule
 def truncate(s: State) -> None:
-    """End a game that has hit a limit from outside its rules."""
+    """End a game that has hit a limit from outside its rules, such as a cap on turns.
+
+    Environments then report `truncated` instead of `terminated`, and a solo game pays 0.
+
+    Args:
+        s: The state.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, truncate
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 1
+        >>> truncate(s)
+        >>> bool(s.over), bool(s.truncated)
+        (True, True)
+    """
     s.truncated = True
     finish(s)
 
 
 @rule
 def knock_out(s: State, seat: int) -> None:
-    """`seat` has lost. That ends the game unless at least two others play on."""
+    """Put a seat out of the game, as a loser. That ends the game unless at least two others are still in.
+
+    If play goes on, the rules must still set `to_act` to a seat that is in.
+
+    Args:
+        s: The state.
+        seat: A seat that is still in.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, knock_out
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 2
+        >>> knock_out(s, 0)
+        >>> bool(s.over)
+        True
+    """
     s.lost_in_place[seat] = s.seats_in
     s.seats_in -= 1
     if s.seats_in <= 1:
@@ -64,7 +161,7 @@ def standard_forfeit(s: State, _kit: Any, seat: int) -> None:
 
 @rule
 def standard_payoff(s: State, _kit: Any, seat: int) -> float:
-    """What `seat` has earned so far. Solo: +1 or -1. Otherwise the winners share the losers' stakes."""
+    """Return `seat`'s reward so far. Solo: +1 or -1. Otherwise the winners share the losers' stakes."""
     stake = 1.0 / max(s.seats - 1, 1)
     if not is_in(s, seat):
         return -stake
@@ -77,7 +174,7 @@ def standard_payoff(s: State, _kit: Any, seat: int) -> float:
 
 @rule
 def crown(s: State, standings: tuple[Any, ...]) -> None:
-    """End the game. The last seat is put out until those left are level."""
+    """End the game by `standings`, a score for each seat. The lowest is knocked out until those left are level."""
     while not s.over:
         last = first = next_in(s, 0)
         for seat in range(s.seats):

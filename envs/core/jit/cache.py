@@ -7,28 +7,27 @@ This one keys each entry by everything the driver reaches, checks it before use,
 import functools
 import hashlib
 import os
-import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from enum import EnumType
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
+import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
 
 from ...support import write_file
-from ..records import RecordClass, dtype_of
+from .fingerprint import UncacheableError, fingerprint
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 VERSIONS_KEPT = 8
-COMPILER_FILES = ("compiler.py", "linking.py")
+COMPILER_FILES = ("compiler.py", "internals.py", "intrinsics.py")
+NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE")  # those that change the machine code
+
+# Read on import, so that it is the code that is running even if the files are replaced later.
+_COMPILER = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in COMPILER_FILES)).digest()
 
 
 def cache_folder() -> Path:
@@ -36,85 +35,48 @@ def cache_folder() -> Path:
     return Path(chosen) / "clockwork-rl" if chosen else platformdirs.user_cache_path("clockwork-rl")
 
 
-def fingerprint(function: Any) -> str:
-    """A digest of `function` and of every function and constant that it can reach."""
-    digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in COMPILER_FILES))
-    for part in _describe(function, set()):
-        digest.update(part.encode())
-    return digest.hexdigest()[:20]
-
-
-def _describe(value: Any, seen: set[object]) -> Iterator[str]:
-    value = getattr(value, "py_func", value)
-    if isinstance(value, FunctionType):
-        if value not in seen:
-            seen.add(value)
-            closure = tuple(cell.cell_contents for cell in value.__closure__ or ())
-            used = tuple(_globals_used(value.__code__, value.__globals__))
-            # Compiled code imports its rules' modules by name as it loads.
-            yield from _describe((value.__module__, value.__code__, value.__defaults__, closure, used), seen)
-    elif isinstance(value, CodeType):
-        yield from _describe((value.co_code, value.co_names, value.co_consts), seen)
-    elif isinstance(value, tuple):
-        yield f"{len(value)}:"
-        for item in value:
-            yield from _describe(item, seen)
-    elif isinstance(value, RecordClass):
-        yield str(dtype_of(value))
-    elif isinstance(value, EnumType):
-        yield repr(dict(value.__members__))
-    elif isinstance(value, np.ndarray):
-        yield f"{value.dtype}{value.shape}{value.tobytes().hex()}"
-    elif isinstance(value, frozenset):
-        yield repr(sorted(map(repr, value)))
-    elif isinstance(value, int | float | str | bytes | np.generic | None):
-        yield f"{value!r},"
-
-
-def _globals_used(code: CodeType, namespace: dict[str, Any]) -> Iterator[object]:
-    for name in code.co_names:
-        value = namespace.get(name)
-        if isinstance(value, ModuleType) and value is not np:
-            yield from (vars(value).get(attribute) for attribute in code.co_names)
-        else:
-            yield value
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_used(constant, namespace)
+def _toolchain() -> tuple[object, ...]:
+    settings = [getattr(cast(Any, numba).config, name, None) for name in NUMBA_SETTINGS]
+    return _COMPILER, sys.version, numba.__version__, llvmlite.__version__, np.__version__, settings
 
 
 @functools.cache
-def _announce(title: str) -> None:
-    print(f"Compiling {title}; later runs load it from the cache.", file=sys.stderr, flush=True)
+def _announce(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
-class DriverCache(NullCache):
+class DriverCache:
     """One checksummed file for each driver, signature and machine. With no `title` it compiles unannounced."""
 
-    def __init__(self, title: str, name: str, version: str) -> None:
-        self.title, self.name, self.version = title, name, version
+    def __init__(self, driver: Callable[..., Any], title: str, name: str) -> None:
+        self._driver, self._title, self._name = driver, title, name
+        self._paths: dict[str, Path] = {}  # where each compilation in progress is to be saved
 
-    def _path(self, arguments: Any, codegen: Any) -> Path:
-        key = (self.version, str(arguments), codegen.magic_tuple(), numba.__version__, sys.version)
-        return cache_folder() / f"{self.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.nbc"
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+    def load(self, key: str, rebuild: Callable[[bytes], Any]) -> Any:
+        """Return `rebuild` of the entry for `key`. With None, Numba compiles the driver and then calls `save`."""
+        self._paths.pop(key, None)
+        try:
+            # Taken only now, because Numba reads the rules' globals when it compiles, not when they are defined.
+            version = repr((fingerprint(self._driver), key, _toolchain()))
+        except UncacheableError as reason:
+            _announce(f"Compiling {self._title or self._name}. It cannot be cached: {reason}.")
+            return None
         with suppress(OSError, RuntimeError, ImportError):
-            entry = self._path(sig, target_context.codegen()).read_bytes()
+            path = cache_folder() / f"{self._name}-{hashlib.sha256(version.encode()).hexdigest()[:20]}.nbc"
+            self._paths[key] = path
+            entry = path.read_bytes()
             checksum, payload = entry[:CHECKSUM_BYTES], entry[CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(payload).digest():
-                return CompileResult._rebuild(target_context, *pickle.loads(payload))
-        if self.title:
-            _announce(self.title)
+                return rebuild(payload)
+        if self._title:
+            _announce(f"Compiling {self._title}; later runs load it from the cache.")
         return None
 
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:  # the code holds addresses from this process
-            return
-        payload = serialize.dumps(cres._reduce())
-        with suppress(OSError, RuntimeError):
-            write_file(self._path(sig, cres.codegen), hashlib.sha256(payload).digest() + payload)
-            entries = sorted(cache_folder().glob(f"{self.name}-*.nbc"), key=lambda path: path.stat().st_mtime)
-            for stale in entries[:-VERSIONS_KEPT]:
-                stale.unlink()
+    def save(self, key: str, payload: bytes) -> None:
+        """Keep what was compiled after `load` found nothing, and delete this driver's oldest entries."""
+        if path := self._paths.pop(key, None):
+            with suppress(OSError):
+                write_file(path, hashlib.sha256(payload).digest() + payload)
+                entries = sorted(path.parent.glob(f"{self._name}-*.nbc"), key=lambda entry: entry.stat().st_mtime)
+                for stale in entries[:-VERSIONS_KEPT]:
+                    stale.unlink()

@@ -2,16 +2,10 @@
 
 import linecache
 import re
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
-
-from numba.core.compiler import Compiler
 
 from ...support import RuleFault, is_users_file
+from .internals import Failure
 
 _ADVICE = {
     r"Untyped global name '(\w+)'.*<class 'function'>": r"Mark \1 with @rule.",
@@ -22,43 +16,17 @@ _ADVICE = {
     r"(missing a required argument: '\w+'|too many positional arguments)": r"The call does not fit: \1.",
 }
 
-_failures: ContextVar[list[tuple[Exception, Any]]] = ContextVar("failures")
+
+class CompileError(RuleFault):
+    """A rule uses something that Numba cannot compile."""
 
 
-class WatchedCompiler(Compiler):
-    """Notes each rule's own error, before Numba wraps it in one for every caller."""
-
-    def compile_extra(self, func: Any) -> Any:
-        try:
-            return super().compile_extra(func)
-        except Exception as error:
-            _failures.get([]).append((error, func.__code__))
-            raise
-
-
-@contextmanager
-def explained(title: str) -> Iterator[None]:
-    token = _failures.set([])
-    try:
-        yield
-    except Exception as outermost:
-        failures = _failures.get()
-        places = (place for failure in failures for place in _places(*failure) if is_users_file(place[0]))
-        file, line = next(places, ("", 0))
-        where = f" at {Path(file).name}, line {line}: `{linecache.getline(file, line).strip()}`" if file else ""
-        cause = _cause(failures[0][0] if failures else outermost)
-        raise RuleFault(f"{title} cannot be compiled{where}. {cause}") from outermost
-    finally:
-        _failures.reset(token)
-
-
-def _places(error: Exception, code: Any) -> Iterator[tuple[str, int]]:
-    """The error's own place, then whatever Numba was working on, then the rule's first line."""
-    in_hand = [value for frame, _ in traceback.walk_tb(error.__traceback__) for value in frame.f_locals.values()]
-    for value in [error, *reversed(in_hand)]:
-        if (place := getattr(value, "loc", None)) and getattr(place, "filename", None) == code.co_filename:
-            yield place.filename, place.line
-    yield code.co_filename, code.co_firstlineno
+def explain(title: str, failures: list[Failure]) -> CompileError:
+    """Return one message for `failures`, which run from the innermost rule out to the driver."""
+    places = (place for failure in failures for place in failure.places if is_users_file(place[0]))
+    file, line = next(places, ("", 0))
+    where = f" at {Path(file).name}, line {line}: `{linecache.getline(file, line).strip()}`" if file else ""
+    return CompileError(f"{title} cannot be compiled{where}. {_cause(failures[0].error)}")
 
 
 def _cause(error: Exception) -> str:

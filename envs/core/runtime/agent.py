@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from ...support import InputError, Picklable
-from ..jit.compiler import compile_driver
+from ..jit import compile_driver
 from .drivers import FORFEIT
 from .state_batch import StateBatch
 

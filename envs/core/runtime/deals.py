@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...support import whole_number
-from ..jit.compiler import int64, rule
+from ..jit import int64, rule
 from ..rng import scramble
 
 MAX_SEED = 2**64 - 1

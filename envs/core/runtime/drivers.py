@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..game import Game
-from ..jit.compiler import compile_driver, inlined, rule
+from ..jit import compile_driver, direct_call, inlined, rule
 from ..records import clear, offsets_of, prefetch, set_word
 from ..rng import Stream, stream_start
 from ..state import NOBODY, is_in
@@ -23,6 +23,8 @@ OVER, TRUNCATED, ILLEGAL = range(3)
 
 
 class Drivers(NamedTuple):
+    """One game's loops over slots, compiled or not."""
+
     start: Callable[..., None]
     refresh: Callable[..., None]
     move: Callable[..., None]
@@ -33,7 +35,7 @@ class Drivers(NamedTuple):
 
 
 class Repeated:
-    """A driver that is always given the same arrays. Once it proves busy, Numba is spared checking their types."""
+    """A driver that is always given the same arrays. After `BUSY` calls, it skips Numba's check of their types."""
 
     BUSY = 256  # calls; finding the machine code costs about as much as that many checks
 
@@ -41,12 +43,10 @@ class Repeated:
         self._driver, self._arguments, self._calls = driver, arguments, 0
 
     def call(self) -> None:
-        driver, arguments = self._driver, self._arguments
-        driver(*arguments)
+        self._driver(*self._arguments)
         self._calls += 1
-        if self._calls == self.BUSY and hasattr(driver, "overloads"):
-            compiled = driver.compile(tuple(map(driver.typeof_pyval, arguments)))
-            vars(self)["call"] = functools.partial(compiled, *arguments)
+        if self._calls == self.BUSY:
+            vars(self)["call"] = direct_call(self._driver, self._arguments)
 
 
 @functools.cache
@@ -61,7 +61,7 @@ def drivers_for(game: Game, compiled: bool) -> Drivers:
 
 @functools.cache
 def stream_seeder(game: Game) -> Callable[[Any, int], None]:
-    """The rule `(s, seed)` that replaces all the luck in a state."""
+    """Return the rule `(s, seed)` that reseeds every random stream in a state."""
     offsets = np.array(offsets_of(Stream, game.state), np.int64)
 
     @rule
@@ -74,7 +74,7 @@ def stream_seeder(game: Game) -> Callable[[Any, int], None]:
 
 @inlined
 def look_ahead(states: Any, slots: Any, index: int) -> None:
-    """Rules jump about in a state, so in a large batch they would otherwise wait on memory at each jump."""
+    """Prefetch the next slot's state. In a large batch, rules would otherwise wait on memory at each field."""
     if index + 1 < len(slots):
         prefetch(states[slots[index + 1]])
 
@@ -113,7 +113,7 @@ def _write_drivers(game: Game) -> Drivers:
 
     @inlined
     def play(s: Any, kit: Any, action: int, mask: Any, payoffs: Any, playing: Any) -> bool:
-        """Whether the move was a forfeit."""
+        """Apply `action`, or forfeit if it is illegal. Return whether it was a forfeit."""
         if s.over:
             return False
         illegal = action == FORFEIT or not mask[action]
@@ -155,7 +155,7 @@ def _write_drivers(game: Game) -> Drivers:
         states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
         autoreset: bool, slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
     ) -> None:  # fmt: skip
-        """`move`, its report and the next deal, all while the state is in the processor's cache."""
+        """Move, report rewards and endings, and deal again, all while the state is in the processor's cache."""
         for index, slot in enumerate(slots):
             look_ahead(states, slots, index)
             s, totals = states[slot], payoffs[slot]
