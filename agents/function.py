@@ -16,9 +16,16 @@ class FunctionAgent(Picklable):
         self._function = function
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        numbers = {name: number for number, name in enumerate(batch.variant.game.action_names)}
-        names = [
+        return self.actions_named(self.answers(batch, slots), batch)
+
+    def answers(self, batch: StateBatch, slots: np.ndarray) -> list[object]:
+        """Return what the function returns in each slot, unchecked."""
+        return [
             self._function(batch.view(slot, int(batch.to_act[slot])), batch.legal_names(slot))
             for slot in slots.tolist()
         ]
-        return np.array([numbers.get(canonical(str(name)), FORFEIT) for name in names], np.int64)
+
+    @staticmethod
+    def actions_named(answers: list[object], batch: StateBatch) -> np.ndarray:
+        numbers = {name: number for number, name in enumerate(batch.variant.game.action_names)}
+        return np.array([numbers.get(canonical(str(name)), FORFEIT) for name in answers], np.int64)

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from .terminal import warn_of_repeat
+
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`; or file.py:name for your own.")]
 AgentNames = Annotated[
     list[str],
@@ -45,14 +47,20 @@ def optional_value(text: str | None) -> Any:
 
 
 def assignments(pairs: list[str] | None) -> dict[str, Any]:
-    from ..envs.core import InputError
+    """Read `KEY=VALUE` pairs. Of a key that is given twice, in any spelling, the last is kept with a warning."""
+    from ..envs.support import InputError, key_name
 
-    values = {}
+    given: dict[str, list[tuple[str, str]]] = {}
     for pair in pairs or []:
-        key, equals, text = pair.partition("=")
-        if not equals or not key.strip():
+        key, equals, text = map(str.strip, pair.partition("="))
+        if not equals or not key:
             raise InputError(f"Expected KEY=VALUE, not {pair!r}.")
-        values[key.strip()] = value_of(text)
+        given[key_name(key)] = [*given.pop(key_name(key), []), (key, text)]
+    values = {}
+    for *earlier, (key, text) in given.values():
+        if earlier:
+            warn_of_repeat(key, len(earlier) + 1, text)
+        values[key] = value_of(text)
     return values
 
 

@@ -1,15 +1,20 @@
 """Results go to stdout, and everything else to stderr. Users' text is never read as markup."""
 
 import json
+import os
+import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any, TextIO
+
+from .tables import print_table
 
 if TYPE_CHECKING:
     from ..training.reports import Summary
 
-WIDTH_WHEN_PIPED = 200
+_json_stream: TextIO | None = None  # the real stdout, while `stdout_for_json_only` holds it
 
 
 def tell(message: str) -> None:
@@ -25,38 +30,51 @@ def print_position(text: str) -> None:
     print("", *map(printable, text.splitlines()), "", sep="\n")
 
 
-def warn_of_forfeits(agent: str, forfeits: int, error: str | None) -> None:
+def warn_of_forfeits(agent: str, forfeits: int, error: str | None, illegal_move: str | None) -> None:
     from ..training.reports import forfeit_notice
 
     if forfeits:
-        tell(f"Warning: {forfeit_notice(agent, forfeits, error)}")
+        tell(f"Warning: {forfeit_notice(agent, forfeits, error, illegal_move)}")
+
+
+def warn_of_repeat(name: str, times: int, kept: object) -> None:
+    tell(printable(f"Warning: {name} is given {times} times. Only the last, {kept}, is used."))
+
+
+@contextmanager
+def stdout_for_json_only() -> Iterator[None]:
+    """Keep stdout for `print_json`, and send all else to stderr: even what C code and child processes write."""
+    global _json_stream
+    with ExitStack() as stack:
+        _json_stream = sys.stdout
+        if sys.stdout and sys.stderr and sys.stdout is sys.__stdout__:
+            sys.stdout.flush()
+            _json_stream = stack.enter_context(os.fdopen(os.dup(1), "w"))
+            os.dup2(2, 1)  # for good, since buffers and exit handlers write later still
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        finally:
+            _json_stream = None
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(data, indent=2))
+    print(json.dumps(data, indent=2), file=_json_stream)
+
+
+def print_prose(*paragraphs: str) -> None:
+    """Wrap at spaces on a terminal, which would otherwise break a line in the middle of a number."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    for text in paragraphs:
+        print(textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False) if len(text) > width else text)
 
 
 def print_summary(summary: "Summary") -> None:
-    print(summary.headline)
+    print_prose(summary.headline)
     for table in summary.tables:
         print_table(table.header, table.rows, table.text_columns)
     if summary.findings:
-        print("", *summary.findings, sep="\n")
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for index, title in enumerate(header):
-        table.add_column(Text(title), justify="left" if index < text_columns else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    print()
-    Console(width=None if sys.stdout.isatty() else WIDTH_WHEN_PIPED).print(table)
+        print_prose("", *summary.findings)
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from ..arguments import AsJson
-from ..terminal import print_json, print_table, progress_bar
+from ..tables import print_table
+from ..terminal import print_json, print_prose, progress_bar
 
 
 def bench(
@@ -20,13 +21,15 @@ def bench(
         report = training.bench(game, peers=peers, on_progress=lambda part: show(0, None, part))
     if as_json:
         return print_json(report)
-    print("{game} on {hardware}: random legal play, seed {seed}".format(**report))
+    print_prose("{game} on {hardware}: random legal play, seed {seed}".format(**report))
     _print_rates(report["batched"], {"slots": "Slots", "threads": "Threads"})
     _print_rates(report["single"], {"interface": "One environment"})
     ppo = report["ppo"]
     shares = ", ".join(f"{part} {share:.0%}" for part, share in ppo["shares"].items())
-    print("\nPPO, default recipe, {threads} thread(s), {precision}: {steps_per_second:,} steps/s".format(**ppo))
-    print(f"  {shares}\nPeak memory: " + "{stepping} MiB, or {with_ppo} with PPO".format(**report["peak_memory_mib"]))
+    print_prose("", "PPO, default recipe, {threads} thread(s), {precision}: {steps_per_second:,} steps/s".format(**ppo))
+    print_prose(
+        f"  {shares}", "Peak memory: {stepping} MiB, or {with_ppo} with PPO".format(**report["peak_memory_mib"])
+    )
     if found := report.get("peers"):
         _print_rates(found["batched"], {"name": f"Connect Four, {found['slots']:,} slots"})
         _print_rates(found["single"], {"name": "Connect Four, one AEC environment"})

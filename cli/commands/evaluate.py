@@ -65,8 +65,10 @@ def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None
     from ...training.evaluation import summarise_evaluation
 
     for result in evaluation.results:
-        warn_of_forfeits(result.agent, result.forfeits, result.error)
-    warn_of_forfeits(str(evaluation.against), evaluation.against_forfeits, evaluation.against_error)
+        warn_of_forfeits(result.agent, result.forfeits, result.error, result.illegal_move)
+    warn_of_forfeits(
+        str(evaluation.against), evaluation.against_forfeits, evaluation.against_error, evaluation.against_illegal_move
+    )
     if as_json:
         print_json(evaluation.to_dict())
     else:

@@ -25,7 +25,7 @@ def personalities(
             **game_options(BENCHMARK_GAME, options),
         )  # fmt: skip
     for row in report.agents:
-        warn_of_forfeits(row["agent"], row["forfeits"], row["error"])
+        warn_of_forfeits(row["agent"], row["forfeits"], row["error"], row["illegal_move"])
     if as_json:
         return print_json(report.to_dict())
     print_summary(summarise_personalities(report))

@@ -23,9 +23,11 @@ def replay(
 ) -> None:
     """Check game records by playing them again, and show them."""
     from ... import training
+    from ...envs import find_game
     from ...envs.support import InputError, user_path, whole_number
     from ...training.records import record_files, write_arrays, write_gif
 
+    own_game = find_game(game) if game else None  # first, since its file may change the working directory
     files = record_files(records)
     if gif and len(files) > 1:
         raise InputError(f"A GIF shows one record, not {len(files)}.")
@@ -34,10 +36,10 @@ def replay(
     if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
-        write_arrays(user_path(arrays), made := training.record_arrays(files, game))
+        write_arrays(user_path(arrays), made := training.record_arrays(files, own_game))
         print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
     for file in [] if arrays else files:
-        record = training.read_record(file, game)
+        record = training.read_record(file, own_game)
         viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
         if gif:
             write_gif(user_path(gif), record, viewer)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from ..arguments import AsJson, RayAddress, value_of
-from ..terminal import print_json, print_table, printable, progress_bar, tell
+from ..tables import print_table
+from ..terminal import print_json, print_prose, printable, progress_bar, tell
 
 SOME_FAILED = 1
 
@@ -38,9 +39,9 @@ def sweep(
     if as_json:
         print_json(result.to_dict())
     else:
-        print(tables.headline(result))
+        print_prose(tables.headline(result))
         for table in tables.tables(result):
             print_table(table.header, table.rows)
-        print("", *map(printable, tables.findings(result)), f"The report is {result.folder / 'report.html'}", sep="\n")
+        print_prose("", *map(printable, tables.findings(result)), f"The report is {result.folder / 'report.html'}")
     if result.failed:
         raise typer.Exit(SOME_FAILED)

@@ -41,7 +41,7 @@ def tournament(
         )  # fmt: skip
     if as_json:
         for standing in result.results:
-            warn_of_forfeits(standing.agent, standing.forfeits, standing.error)
+            warn_of_forfeits(standing.agent, standing.forfeits, standing.error, standing.illegal_move)
         return print_json(result.to_dict())
     print_summary(summarise_tournament(result, find_game(game)))
     if out:

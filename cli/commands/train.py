@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..arguments import AsJson, assignments, value_of
+from ..arguments import AsJson, assignments
 from ..terminal import progress_bar, tell
 from .evaluate import print_evaluation
 
@@ -45,8 +45,8 @@ def train(
 
 
 def overrides(settings: list[str] | None, seed: str | None, steps: str | None) -> dict[str, Any]:
-    numbers = {key: value_of(text) for key, text in (("seed", seed), ("steps", steps)) if text is not None}
-    return assignments(settings) | numbers
+    numbers = [f"{key}={text}" for key, text in (("seed", seed), ("steps", steps)) if text is not None]
+    return assignments([*(settings or []), *numbers])
 
 
 def print_run(run: "Run", as_json: bool) -> None:

@@ -21,7 +21,7 @@ class Quit(Exception):
 class Prompt:
     def __init__(self, session: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
         self._session, self._match, self._seat, self._adviser = session, session.match, seat, adviser
-        self._file = file and user_path(file)  # the one that this game may overwrite
+        self._file = file and user_path(file).absolute()  # the one that this game may overwrite
 
     def run(self) -> None:
         match = self._match
@@ -35,7 +35,8 @@ class Prompt:
                 match.play(match.variant.game.action_names.index(self._ask(legal_moves(match.variant, match.batch))))
             print(printable(result_in_words(match)))
             for entrant in self._session.entrants.values():
-                warn_of_forfeits(entrant.label, int(bool(entrant.first_error)), entrant.first_error)
+                faults = entrant.first_error, entrant.first_illegal_move
+                warn_of_forfeits(entrant.label, int(any(faults)), *faults)
             print("Type save [FILE] to keep its record, or press Enter to leave.")
             self._ask({})
 
@@ -80,10 +81,10 @@ class Prompt:
         return None
 
     def _save(self, name: str) -> None:
-        spare = (Path(f"{self._match.variant.game.name}-{number}.json") for number in itertools.count(1))
+        spare = (user_path(f"{self._match.variant.game.name}-{number}.json") for number in itertools.count(1))
         path = user_path(name) if name else self._file or next(path for path in spare if not path.exists())
-        if "\0" in name or (path.exists() and path != self._file):
+        if "\0" in name or (path.exists() and path.absolute() != self._file):
             raise InputError(f"{path} exists already, or is no file name. Give another.")
         GameRecord(self._match, self._seat).save(path)
-        self._file = path
+        self._file = path.absolute()
         print(printable(f"Saved {path}"))

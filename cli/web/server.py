@@ -1,6 +1,7 @@
 """The routes, and listening for them."""
 
 import json
+import mimetypes
 import socket
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,8 @@ from .store import Missing, SessionStore
 
 ADDRESS = "127.0.0.1"
 STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}
+# Python takes these from the system, and Windows' registry often says text/plain, which browsers refuse to run.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 
 
 class Body(Schema):
@@ -72,6 +75,8 @@ def make_app(catalog: Catalog, seed: int | None = None) -> FastAPI:
 
     _add_lobby_routes(app, catalog, sessions)
     _add_game_routes(app, sessions)
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 

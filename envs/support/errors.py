@@ -1,8 +1,15 @@
 """The error for a user's mistake, and the wording that such errors share."""
 
 import difflib
+import errno
+import re
 from collections.abc import Iterable
 from numbers import Integral
+
+# How torch's allocators for the CPU, CUDA and MPS, and the loader of shared libraries, say it.
+_NO_MEMORY = re.compile(
+    r"out of memory|allocate memory|not enough memory|bad_alloc|failed to map segment", re.IGNORECASE
+)
 
 
 class InputError(ValueError):
@@ -22,6 +29,14 @@ class InputError(ValueError):
 
 class RuleFault(InputError):
     """A game's rule cannot be compiled, or raised. No agent is to blame."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Whether the machine or its GPU ran out of memory. torch raises a plain RuntimeError for that."""
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+        return True
+    foreign = isinstance(error, RuntimeError | ImportError) or (isinstance(error, OSError) and error.errno is None)
+    return foreign and bool(_NO_MEMORY.search(str(error)))
 
 
 def canonical(name: str) -> str:

@@ -6,16 +6,18 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError, unknown
-from .files import check_file, user_path
+from .files import check_file
+from .paths import user_path, users_own_paths, working_folder
 
 MAX_SOURCE_BYTES = 16 << 20
 _REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 _loaded: dict[str, list[Path]] = {}  # each file, and the modules beside it that were loaded once it was
+_moved_to: dict[str, Path] = {}  # the working directory that a module chose as it loaded, if it did
 
 
 def is_reference(text: str) -> bool:
@@ -25,7 +27,7 @@ def is_reference(text: str) -> bool:
 def absolute_reference(text: str, folder: Path = Path()) -> str:
     """Make the file in `file.py:name` absolute, starting from `folder`. Other text is returned as it is."""
     match = _REFERENCE.fullmatch(text)
-    return f"{(folder / user_path(match[1])).resolve()}:{match[2] or ''}" if match else text
+    return f"{user_path(match[1], folder).resolve()}:{match[2] or ''}" if match else text
 
 
 def load_reference(text: str) -> object:
@@ -51,22 +53,29 @@ def is_users_file(path: str) -> bool:
     return path in _loaded or not path.startswith((*ours, sys.prefix, sys.base_prefix, "<"))
 
 
-def came_from_loaded_file(error: BaseException) -> bool:
-    return any(frame.filename in _loaded for frame in traceback.extract_tb(error.__traceback__))
+def place_in_loaded_file(error: BaseException) -> str | None:
+    """Return the innermost file and line of a `file.py:name` that `error` passed through, or None."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in _loaded]
+    return _place(frames[-1]) if frames else None
 
 
 def describe_error(error: BaseException) -> str:
     """Describe an exception in one line, with the innermost place in the user's own code that it passed through."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
-    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    where = f" ({_place(frames[-1])})" if frames else ""
     return f"{type(error).__name__}: {error}{where}"
+
+
+def _place(frame: traceback.FrameSummary) -> str:
+    return f"{Path(frame.filename).name}, line {frame.lineno}"
 
 
 @contextmanager
 def blamed_on(who: str) -> Iterator[None]:
     """Report an exception from a user's code as that user's mistake."""
     try:
-        yield
+        with users_own_paths():
+            yield
     except (Exception, SystemExit) as error:
         raise InputError(f"{who} failed. {describe_error(error)}") from error
 
@@ -76,17 +85,22 @@ def _import_file(path: Path) -> ModuleType:
     path = path.resolve()
     # A name that is the same in every process, and new after an edit.
     name = f"clockwork_user_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]}"
+    if name in _moved_to:
+        with suppress(OSError):
+            os.chdir(_moved_to[name])  # `paths_from_here` may have undone it since
     if name not in sys.modules:
-        module = ModuleType(name)
+        module, before = ModuleType(name), working_folder()
         module.__file__ = str(path)
         sys.modules[name] = module
         _loaded[str(path)] = []
         try:
-            with _neighbours_of(path):
+            with _neighbours_of(path), users_own_paths():
                 exec(compile(path.read_bytes(), path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise InputError(f"{path.name} failed to load. {describe_error(error)}") from error
+        if (after := working_folder()) and after != before:
+            _moved_to[name] = after
         beside = (other for other, folder in _neighbours.items() if folder == path.parent)
         _loaded[str(path)] = [Path(str(sys.modules[other].__file__)) for other in beside if other in sys.modules]
     return sys.modules[name]

@@ -1,5 +1,6 @@
 import io
 import json
+import mimetypes
 import socket
 
 import numpy as np
@@ -44,6 +45,14 @@ def play_out(client, table):
 def test_a_first_request_prints_no_warning(route, recwarn):
     assert serving().post(f"/api/{route}", json={}).status_code == 400
     assert not recwarn.list
+
+
+@pytest.mark.parametrize(
+    ("name", "media_type"), [("table.js", "text/javascript"), ("style.css", "text/css"), ("icon.svg", "image/svg+xml")]
+)
+def test_files_keep_their_types_whatever_the_system_says(name, media_type):
+    mimetypes.add_type("text/plain", name[name.index(".") :])  # as Windows' registry may
+    assert serving().get(f"/{name}").headers["content-type"].startswith(media_type)
 
 
 def test_the_board_is_the_rgb_array_and_the_finished_game_is_a_record(tmp_path):

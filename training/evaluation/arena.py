@@ -1,6 +1,7 @@
 """Playing given deals to the end between given agents."""
 
 import itertools
+import reprlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,12 +10,24 @@ import numpy as np
 
 from ...agents import FunctionAgent, built_in_name, label_of, resolve
 from ...envs.core import InputError, Variant
-from ...envs.core.runtime import FORFEIT, Agent, Purpose, StateBatch, ask, ask_movers, new_deals, seat_agent
-from ...envs.support import RuleFault, describe_error, whole_number
+from ...envs.core.runtime import (
+    FORFEIT,
+    Agent,
+    Purpose,
+    StateBatch,
+    answers_of,
+    ask,
+    ask_movers,
+    new_deals,
+    playable,
+    seat_agent,
+)
+from ...envs.support import RuleFault, describe_error, users_own_paths, whole_number
 
 MAX_GAMES = 10**9
 MAX_AGENTS = 256
 GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
+LEGAL_MOVES_SHOWN = 6
 
 
 @dataclass
@@ -26,6 +39,7 @@ class Entrant:
     built_in: str | None = None  # its name, if it is one of ours
     first_error: str | None = None
     forfeits: int = 0
+    first_illegal_move: str | None = None  # what it returned, and what was legal
 
     @classmethod
     def of(cls, agent: Any, variant: Variant) -> "Entrant":
@@ -37,9 +51,13 @@ class Entrant:
         return {True: "greedy", False: "sampled"}.get(getattr(self.agent, "greedy", None))  # pyright: ignore
 
     def decide(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Return its action in each slot, with FORFEIT wherever it raises."""
         if len(slots) == 1 or not isinstance(self.agent, FunctionAgent):
             try:
-                return ask(self.agent, batch, slots, rng)
+                return self._ask(batch, slots, rng)
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"It was {self.label}'s move.")
+                raise
             except RuleFault:
                 raise
             except (Exception, SystemExit) as error:
@@ -48,6 +66,28 @@ class Entrant:
                     return np.array([FORFEIT])
         # One game at a time, so that only the games it cannot answer are lost.
         return np.concatenate([self.decide(batch, slot, rng) for slot in slots[:, None]])
+
+    def _ask(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        if self.built_in:
+            return ask(self.agent, batch, slots, rng)
+        with users_own_paths():
+            if isinstance(self.agent, FunctionAgent):
+                actions = self.agent.actions_named(answers := self.agent.answers(batch, slots), batch)
+            else:
+                actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
+        if not self.first_illegal_move and (illegal := (actions == FORFEIT) | (batch.masks[slots, actions] == 0)).any():
+            row = int(illegal.argmax())
+            self.first_illegal_move = _describe_illegal(answers[row], int(actions[row]), batch, int(slots[row]))
+        return actions
+
+
+def _describe_illegal(answer: object, action: int, batch: StateBatch, slot: int) -> str:
+    names, legal = batch.variant.game.action_names, batch.legal_names(slot)
+    answer = answer.item() if isinstance(answer, np.generic) else answer
+    shown = repr(answer[:80]) if isinstance(answer, str) else reprlib.repr(answer)
+    meaning = f" ({names[action]})" if isinstance(answer, int) and action != FORFEIT else ""
+    more = f" and {len(legal) - LEGAL_MOVES_SHOWN} more" if len(legal) > LEGAL_MOVES_SHOWN else ""
+    return f"{shown}{meaning}, when the legal ones were {', '.join(legal[:LEGAL_MOVES_SHOWN])}{more}"
 
 
 def make_entrants(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:

@@ -12,8 +12,9 @@ from ...agents import built_in_agents, default_opponent, label_of
 from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
-from ...envs.support import user_path
+from ...envs.support import paths_from_here
 from ..reports.files import RowWriter, csv_rows, write_json
+from ..reports.folder import report_folder
 from ..reports.provenance import hardware
 from .arena import DealChunk, Entrant, Outcomes, check_games, deal_chunks, make_entrants, play
 from .recorder import Recorder
@@ -21,7 +22,6 @@ from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_
 from .statistics import paired_difference
 
 FORMAT_VERSION = 1
-RUN_FACTS = "run.json"
 BASELINES = ("random", "scripted")
 
 
@@ -41,6 +41,7 @@ class Evaluation:
         results: One for each agent given, in that order.
         baselines: Those of `random` and `scripted`, unless they were among the agents given.
         against_forfeits: The games that `against` forfeited, against the baselines too.
+        against_illegal_move: The first illegal move that `against` returned, in words.
 
     Example:
         >>> from clockwork_rl import training
@@ -60,6 +61,7 @@ class Evaluation:
     results: list[Result]
     baselines: list[Result]
     against_forfeits: int = 0
+    against_illegal_move: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and evaluation.json holds."""
@@ -74,6 +76,7 @@ class Evaluation:
         return cls(**fields)
 
 
+@paths_from_here()
 def evaluate(
     game: str | Game,
     agents: Any,
@@ -110,7 +113,7 @@ def evaluate(
         An `Evaluation`, whose `results` have win rates and paired differences with 95% intervals.
 
     Raises:
-        InputError: A game, agent, option or number cannot be used, or `out` is a run or sweep folder.
+        InputError: A game, agent, option or number cannot be used, or `out` is a run folder.
 
     Example:
         >>> from clockwork_rl import training
@@ -123,18 +126,17 @@ def evaluate(
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
     entrants, opponent = make_entrants(agents, variant, least=1), enter_opponent(against, variant)
+    named = len(entrants)
     if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
         entrants += make_entrants(baseline, variant, least=1, most=1)
-    folder = None if out is None else user_path(out)
-    if folder and (folder / RUN_FACTS).exists():
-        raise InputError(f"{folder} is a training run, which has an evaluation of its own. Choose another --out.")
-    recorder = Recorder.of(record, variant, only_losses)
-    with csv_rows(folder and folder / "games.csv", [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-        evaluation = compare(
-            variant, entrants, opponent, games, seed, write_rows, on_progress, recorder, baseline and label_of(baseline)
-        )
-    if folder:
-        write_json(folder / "evaluation.json", evaluation.to_dict())
+    with report_folder(out, "evaluation.json") as stage:
+        recorder = Recorder.of(record, variant, only_losses)
+        recorders = [recorder] * named if recorder else []
+        with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
+            label = None if baseline is None else label_of(baseline)
+            evaluation = compare(variant, entrants, opponent, games, seed, write_rows, on_progress, recorders, label)
+        if stage:
+            write_json(stage("evaluation.json"), evaluation.to_dict())
     return evaluation
 
 
@@ -158,12 +160,13 @@ def compare(
     seed: int,
     write_rows: RowWriter | None = None,
     on_progress: Callable[[int, int], None] | None = None,
-    recorder: Recorder | None = None,
+    recorders: Sequence[Recorder] = (),
     baseline: str | None = None,
 ) -> Evaluation:
     """Play the entrants and the built-in baselines on the same deals.
 
-    Differences are from the entrant labelled `baseline`, or else from the better built-in baseline.
+    Differences are from the entrant labelled `baseline`, or else from the better built-in baseline. `recorders` go
+    with the first entrants.
     """
     names = baseline_names(variant)
     entered = {entrant.built_in for entrant in entrants}
@@ -173,7 +176,8 @@ def compare(
     for chunk in deal_chunks(games, seed):
         wins = []
         for index, score in enumerate(scores):
-            outcomes, seats = _play_chunk(variant, score, opponent, chunk, recorder if index < len(entrants) else None)
+            recorder = recorders[index] if index < len(recorders) else None
+            outcomes, seats = _play_chunk(variant, score, opponent, chunk, recorder)
             wins.append(outcomes.wins[outcomes.batch.all, seats])
             if write_rows and index < len(entrants):
                 write_rows(game_rows(score.entrant.label, outcomes, chunk.numbers, seats))
@@ -201,6 +205,7 @@ def compare(
         against=opponent.label if opponent else None,
         against_error=opponent.first_error if opponent else None,
         against_forfeits=opponent.forfeits if opponent else 0,
+        against_illegal_move=opponent.first_illegal_move if opponent else None,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     )

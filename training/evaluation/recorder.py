@@ -15,7 +15,8 @@ from .arena import Outcomes
 
 class Recorder:
     def __init__(self, folder: str | os.PathLike[str], variant: Variant, only_losses: bool) -> None:
-        self._folder, self._writer, self._only_losses = user_path(folder), RecordWriter(variant), only_losses
+        self._folder = user_path(folder).absolute()
+        self._writer, self._only_losses = RecordWriter(variant), only_losses
         self._folder.mkdir(parents=True, exist_ok=True)
 
     @classmethod

@@ -40,6 +40,7 @@ class Result:
         figures: The game's own statistics, such as `hours_left`, as means over the games.
         policy: "greedy" or "sampled" for a neural agent, and otherwise None.
         error: The first exception that it raised, or None.
+        illegal_move: The first illegal move that it returned, in words, or None.
         difference: Its win rate minus the baseline's on the same deals (`baseline`, `mean`, `ci95`). None for the
             baseline itself.
         return_ci95: The 95% interval for `mean_return`. None in a file that does not hold it, and where a game with
@@ -69,6 +70,7 @@ class Result:
     error: str | None
     difference: Difference | None = None
     return_ci95: Interval | None = None
+    illegal_move: str | None = None
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
@@ -148,6 +150,7 @@ class Score:
             figures=dict(zip(self._figure_names, (self._figures / self.games).tolist(), strict=True)),
             policy=self.entrant.policy,
             error=self.entrant.first_error,
+            illegal_move=self.entrant.first_illegal_move,
             difference=difference,
             return_ci95=self.returns.interval(),
         )

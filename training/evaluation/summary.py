@@ -1,7 +1,7 @@
 """An evaluation as tables of text."""
 
 from ...envs.core import Game, features_of
-from ..reports import Summary, Table, percent, percent_range
+from ..reports import Summary, TextTable, percent, percent_range
 from .evaluator import Evaluation
 from .scores import Result, agent_label
 
@@ -10,25 +10,25 @@ def summarise_evaluation(evaluation: Evaluation, game: Game) -> Summary:
     results = [*evaluation.results, *evaluation.baselines]
     tables = [_win_rates(results)]
     if not game.pays_by_result:
-        tables.append(Table("Returns", ["Agent", "Mean return", "95% interval"], list(map(_return_row, results))))
+        tables.append(TextTable("Returns", ["Agent", "Mean return", "95% interval"], list(map(_return_row, results))))
     if figures := features_of(game.figures):
         rows = [
             [figure.meaning or name, *(f"{result.figures[name]:.3f}" for result in results)]
             for name, figure in figures.items()
         ]
-        tables.append(Table("Figures", ["Mean per game", *(result.agent for result in results)], rows))
+        tables.append(TextTable("Figures", ["Mean per game", *(result.agent for result in results)], rows))
     against = f" against {evaluation.against}," if evaluation.against else ""
     headline = f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}"
     return Summary(headline, tables)
 
 
-def _win_rates(results: list[Result]) -> Table:
+def _win_rates(results: list[Result]) -> TextTable:
     baseline = next(result.agent for result in results if result.difference is None)
     rows = [
         [agent_label(one), percent(one.win_rate), percent_range(one.ci95), _difference(one), f"{one.forfeits:,}"]
         for one in results
     ]
-    return Table("Win rates", ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"], rows)
+    return TextTable("Win rates", ["Agent", "Wins", "95% interval", f"Points over {baseline}", "Forfeits"], rows)
 
 
 def _return_row(result: Result) -> list[str]:

@@ -10,7 +10,7 @@ from PIL import Image
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
 from ...envs.render import INK, Canvas, picture_of
-from ...envs.support import replacing
+from ...envs.support import paths_from_here, replacing
 from .narration import numbered_caption
 from .record import GameRecord, record_files, replay
 
@@ -21,6 +21,7 @@ FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 Source = str | os.PathLike[str] | GameRecord
 
 
+@paths_from_here()
 def record_arrays(records: Source | Iterable[Source], game: str | Game | None = None) -> dict[str, np.ndarray]:
     """Turn game records into NumPy arrays, for imitation or offline learning.
 

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field
 from ...envs import GAMES, find_game
 from ...envs.core import MAX_SEATS, Game, InputError, Variant, format_version
 from ...envs.core.runtime import FORFEIT, MAX_DEAL, Position
-from ...envs.support import Schema, read_json, user_path, write_file
+from ...envs.support import Schema, paths_from_here, read_json, user_path, write_file
 from .match import MAX_MOVES, Match
 
 FORMAT_VERSION = 1
@@ -152,6 +152,7 @@ class RecordWriter:
         return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items()) + "\n}\n"
 
 
+@paths_from_here()
 def read_record(path: str | os.PathLike[str], game: str | Game | None = None) -> GameRecord:
     """Read a game record, and check it by playing it again.
 
@@ -175,7 +176,8 @@ def read_record(path: str | os.PathLike[str], game: str | Game | None = None) ->
         >>> record.game, record.agents
         ('cabal', ['scripted'])
     """
-    return replay(user_path(path), [] if game is None else [find_game(game)])
+    own_games = [] if game is None else [find_game(game)]
+    return replay(user_path(path), own_games)
 
 
 def parse_record(path: Path) -> RecordFile:

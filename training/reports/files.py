@@ -18,19 +18,19 @@ def _escape_formula(cell: Any) -> Any:
 
 
 @contextmanager
-def csv_rows(path: Path | None, header: Sequence[str]) -> Iterator[RowWriter]:
+def csv_rows(path: Path | None, header: Sequence[str], spare: bool = False) -> Iterator[RowWriter]:
     """Yield a function that appends rows. The file appears once all are written; with no `path`, they are ignored."""
     if path is None:
         yield lambda _rows: None
         return
-    with replacing(path, "w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+    with replacing(path, "w", spare=spare, newline="", encoding="utf-8", errors="backslashreplace") as file:
         writer = csv.writer(file)
         writer.writerow(map(_escape_formula, header))
         yield lambda rows: writer.writerows(map(_escape_formula, row) for row in rows)
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    with csv_rows(path, header) as write:
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], spare: bool = False) -> None:
+    with csv_rows(path, header, spare) as write:
         write(rows)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...envs.support import write_file
-from .summary import Table
+from .summary import TextTable
 
 
 def write_page(
-    path: Path, title: str, headline: str, findings: Sequence[str], tables: Sequence[Table], plots: Mapping[str, bytes],
-    method: str,
+    path: Path, title: str, headline: str, findings: Sequence[str], tables: Sequence[TextTable],
+    plots: Mapping[str, bytes], method: str,
 ) -> None:  # fmt: skip
     """Write the page. `plots` holds PNGs, keyed by the title of the table that each is shown above."""
     import jinja2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -13,5 +13,5 @@ class Table(NamedTuple):
 
 class Summary(NamedTuple):
     headline: str
-    tables: Sequence[Table]
+    tables: Sequence[TextTable]
     findings: Sequence[str] = ()

@@ -19,5 +19,8 @@ def percent_range(interval: Sequence[float]) -> str:
     return f"{_points(interval[0])} to {_points(interval[1])}"
 
 
-def forfeit_notice(agent: str, forfeits: int, error: str | None) -> str:
-    return f"{agent} forfeited {forfeits:,} games: {f'it raised {error}' if error else 'it named illegal actions'}."
+def forfeit_notice(agent: str, forfeits: int, error: str | None, illegal_move: str | None) -> str:
+    causes = [f"it raised {error}"] if error else []
+    if illegal_move or not error:
+        causes.append("it named illegal actions" + (f". The first was {illegal_move}" if illegal_move else ""))
+    return f"{agent} forfeited {forfeits:,} {'game' if forfeits == 1 else 'games'}: {', and '.join(causes)}."

@@ -14,7 +14,8 @@ import filelock
 from ...agents import BEST_AGENT
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json
-from ..evaluation.evaluator import RUN_FACTS, Evaluation
+from ..evaluation.evaluator import Evaluation
+from ..reports.folder import RUN_FACTS
 
 RUNS = Path("runs")
 LOCK = ".lock"

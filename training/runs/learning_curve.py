@@ -36,4 +36,4 @@ def draw_learning_curve(path: Path, title: str, metrics: Metrics, baselines: Map
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.grid(axis="y", alpha=0.25)
     axes.legend(loc="best", frameon=False)
-    write_file(path, png(figure))
+    write_file(path, png(figure), spare=True)  # it may be open in a viewer

@@ -48,7 +48,8 @@ class Metrics:
             self.add(**dict(zip(columns, values, strict=True)))
 
     def write(self, run: Run, first_new_row: int) -> None:
-        write_csv(run.metrics, self.columns, ([_cell(value) for value in row.values()] for row in self.rows))
+        cells = ([_cell(value) for value in row.values()] for row in self.rows)
+        write_csv(run.metrics, self.columns, cells, spare=True)  # it may be open in a spreadsheet
         # A whole file for each checkpoint: TensorBoard sees it live, and a resumed run repeats no step.
         name = f"events.out.tfevents.{first_new_row:010d}"
         write_file(run.tensorboard / name, _events(self.rows[first_new_row:]))

@@ -4,7 +4,7 @@ from ...agents import Solution, solve_clockworks
 from ...envs.clockworks.components import SEAT_NAMES
 from ...envs.clockworks.text import describe_character, outcome
 from ...envs.support import choose_name
-from ..reports import Summary, Table
+from ..reports import Summary, TextTable
 
 
 def solve_game(game: str, serial: str, colors: str, arrow: str, ruleset: str) -> Solution:
@@ -19,7 +19,7 @@ def summarise_solution(solution: Solution) -> Summary:
         [name, view["colors"][seat], ", ".join(describe_character(view, variant, seat))]
         for seat, name in enumerate(SEAT_NAMES)
     ]
-    seats = Table("Seats", ["Seat", "Colour", "Personality"], players, text_columns=3)
+    seats = TextTable("Seats", ["Seat", "Colour", "Personality"], players, text_columns=3)
     if not solution.winnable:
         advice = "There is no win without a strike. Check the serial, the colours and the arrow."
         return Summary(headline, [seats], [advice])
@@ -27,5 +27,5 @@ def summarise_solution(solution: Solution) -> Summary:
         [str(number), *played["cards"], outcome(view, variant, played)]
         for number, played in enumerate(view["rounds"], 1)
     ]
-    rounds = Table("Rounds", ["Round", *SEAT_NAMES, "Result"], plays, text_columns=8)
+    rounds = TextTable("Rounds", ["Round", *SEAT_NAMES, "Result"], plays, text_columns=8)
     return Summary(headline, [seats, rounds], [f"Play: {', '.join(solution.cards)}"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..evaluation.statistics import range_coverage
-from ..reports.summary import Table
+from ..reports.summary import TextTable
 from ..reports.wording import percent
 from .summary import Sweep
 
@@ -29,7 +29,7 @@ def findings(sweep: Sweep) -> Iterator[str]:
         yield f"Only the first {MOST_COMPARISONS_SHOWN} comparisons are shown. All are in comparisons.csv."
 
 
-def tables(sweep: Sweep) -> list[Table]:
+def tables(sweep: Sweep) -> list[TextTable]:
     def score(value: float | None) -> str:
         return "" if value is None else percent(value) if sweep.measure == "win_rate" else f"{value:+.4f}"
 
@@ -48,7 +48,7 @@ def tables(sweep: Sweep) -> list[Table]:
     ]
     measure = f"Interquartile mean {sweep.measure.removeprefix('mean_').replace('_', ' ')}"
     made = [
-        Table("Settings", ["Setting", "Seeds", measure, "95% interval", "By seed"], settings),
-        Table("Comparisons", ["A run of", "beats a run of", "with probability", "95% interval"], comparisons),
+        TextTable("Settings", ["Setting", "Seeds", measure, "95% interval", "By seed"], settings),
+        TextTable("Comparisons", ["A run of", "beats a run of", "with probability", "95% interval"], comparisons),
     ]
     return [table for table in made if table.rows]

@@ -21,7 +21,7 @@ class RecordCatalog:
     def __init__(self, paths: Sequence[Path], games: Sequence[Game]) -> None:
         if len(files := record_files(paths)) > MAX_RECORDS:
             raise InputError(f"Offer at most {MAX_RECORDS:,} records, not {len(files):,}.")
-        self._files, self._games = {_key(file): file for file in files}, games
+        self._files, self._games = {_key(file): file.absolute() for file in files}, games
         self.listings = [_record_listing(key, file) for key, file in self._files.items()]
 
     def open(self, key: str) -> GameRecord:
@@ -34,7 +34,7 @@ class RunCatalog:
     """The folder is searched at each request, so that new runs appear."""
 
     def __init__(self, folder: Path | None) -> None:
-        self._folder = user_path(folder or RUNS)
+        self._folder = user_path(folder or RUNS).absolute()
         if folder and not os.path.isdir(self._folder):  # noqa: PTH112 (Path.is_dir raises on overlong names)
             raise InputError(f"There is no folder {folder}. Check --runs.")
 

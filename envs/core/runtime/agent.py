@@ -82,6 +82,11 @@ def seat_agent(agent: Any, batch: StateBatch, taken: np.ndarray, slots: np.ndarr
 
 def ask(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The agent's actions, ready for `StateBatch.move`: one that does not exist becomes a forfeit."""
+    return playable(answers_of(agent, batch, slots, rng), batch)
+
+
+def answers_of(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return the integers that the agent answers with, whether or not they are actions."""
     if _reads_positions(agent):
         actions = np.asarray(agent.choose(batch, slots, rng))
     else:
@@ -92,6 +97,10 @@ def ask(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generat
             f"An agent must return one integer action for each of its {len(slots)} observation(s), "
             f"not {actions.dtype} values of shape {actions.shape}."
         )
-    actions = actions.astype(np.int64)
+    return actions
+
+
+def playable(answers: np.ndarray, batch: StateBatch) -> np.ndarray:
+    actions = answers.astype(np.int64)
     actions[(actions < 0) | (actions >= batch.masks.shape[1])] = FORFEIT
     return actions

@@ -11,9 +11,10 @@ import numpy as np
 from ....envs import find_variant
 from ....envs.core import Game, InputError
 from ....envs.core.runtime import check_seed
-from ....envs.support import user_path
+from ....envs.support import paths_from_here
 from ...cluster.connection import connect
 from ...reports.files import csv_rows
+from ...reports.folder import report_folder
 from ..arena import DealChunk, Lineup, Outcomes, check_games, deal_chunks, make_entrants, play
 from ..recorder import Recorder
 from ..scores import Score
@@ -26,6 +27,7 @@ MAX_ENTRANTS = 64
 GAMES_AT_ONCE = 16_384  # changing it changes the choices that a seed gives a random agent
 
 
+@paths_from_here()
 def tournament(
     game: str | Game,
     agents: Sequence[Any],
@@ -73,28 +75,26 @@ def tournament(
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
     games, seed = check_games(games), check_seed(seed)
     entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
-    folder = None if out is None else user_path(out)
-    recorder = Recorder.of(record, variant, only_losses)
     scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
     ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
     lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
-    with ExitStack() as stack:
-        if ray is None:
+    with report_folder(out, "tournament.json") as stage:
+        recorder = Recorder.of(record, variant, only_losses)
+        with ExitStack() as stack:
             keep = bool(recorder)
-            played = ((one, play(variant, entrants, one.seating, one.deals, one.rng, keep)) for one in lineups)
-        else:
-            played = play_remotely(
-                stack.enter_context(connect(ray)), variant, agents, entrants, lineups, bool(recorder)
-            )
-        write_rows = stack.enter_context(csv_rows(folder and folder / "games.csv", _columns(variant.seats)))
-        for done in _count(played, labels, scores, ledger, recorder, folder and write_rows):
-            if on_progress:
-                on_progress(done, games * schedule.tables)
-    result = conclude(variant, scores, ledger, games, seed)
-    if folder:
-        from .report import write_report
+            if ray is None:
+                played = ((one, play(variant, entrants, one.seating, one.deals, one.rng, keep)) for one in lineups)
+            else:
+                played = play_remotely(stack.enter_context(connect(ray)), variant, agents, entrants, lineups, keep)
+            write_rows = stage and stack.enter_context(csv_rows(stage("games.csv"), _columns(variant.seats)))
+            for done in _count(played, labels, scores, ledger, recorder, write_rows):
+                if on_progress:
+                    on_progress(done, games * schedule.tables)
+        result = conclude(variant, scores, ledger, games, seed)
+        if stage:
+            from .report import write_report
 
-        write_report(folder, result, variant.game)
+            write_report(stage, result, variant.game)
     return result
 
 

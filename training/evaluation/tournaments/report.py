@@ -1,12 +1,12 @@
 """A tournament's files: JSON, CSV, and one self-contained HTML page."""
 
 import dataclasses
-from pathlib import Path
 
 import numpy as np
 
 from ....envs.core import Game
 from ....envs.render import BLUE
+from ....envs.support import Stage
 from ...reports.files import write_json, write_records
 from ...reports.pages import write_page
 from ...reports.plots import heat_map, interval_plot, png, shortened
@@ -21,17 +21,17 @@ METHOD = (
 )
 
 
-def write_report(folder: Path, tournament: Tournament, game: Game) -> None:
-    write_json(folder / "tournament.json", tournament.to_dict())
+def write_report(stage: Stage, tournament: Tournament, game: Game) -> None:
+    write_json(stage("tournament.json"), tournament.to_dict())
     standings = [dataclasses.asdict(standing) for standing in tournament.ranking]
     for row in standings:
-        del row["difference"], row["return_ci95"]
+        del row["difference"], row["return_ci95"], row["illegal_move"]
         row |= row.pop("figures")
-    write_records(folder / "standings.csv", standings)
-    write_records(folder / "pairings.csv", [dataclasses.asdict(pairing) for pairing in tournament.pairings])
+    write_records(stage("standings.csv"), standings)
+    write_records(stage("pairings.csv"), [dataclasses.asdict(pairing) for pairing in tournament.pairings])
     headline, tables, findings = summarise_tournament(tournament, game)
     title, method = f"{game.title} tournament", METHOD.format(hardware=tournament.hardware)
-    write_page(folder / "report.html", title, headline, findings, tables, _plots(tournament), method)
+    write_page(stage("report.html"), title, headline, findings, tables, _plots(tournament), method)
 
 
 def _plots(tournament: Tournament) -> dict[str, bytes]:

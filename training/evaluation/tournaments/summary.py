@@ -3,7 +3,7 @@
 import math
 
 from ....envs.core import Game, features_of
-from ...reports import Summary, Table, forfeit_notice, percent, percent_range
+from ...reports import Summary, TextTable, forfeit_notice, percent, percent_range
 from ..scores import agent_label
 from .standings import Tournament
 
@@ -21,7 +21,7 @@ def _headline(tournament: Tournament, game: Game) -> str:
     )
 
 
-def _tables(tournament: Tournament, game: Game) -> list[Table]:
+def _tables(tournament: Tournament, game: Game) -> list[TextTable]:
     ranking = tournament.ranking
     names = [f"{rank}. {standing.agent}" for rank, standing in enumerate(ranking, 1)]
     numbers = [f"{rank}." for rank in range(1, len(ranking) + 1)]
@@ -46,10 +46,10 @@ def _tables(tournament: Tournament, game: Game) -> list[Table]:
         for name, figure in features_of(game.figures).items()
     ]
     return [
-        Table("Standings", ["Agent", "Rating", "95% interval", "Wins", "95% interval", "Forfeits"], standings),
-        Table("Pairings", ["How often the row outlasts the column", *numbers], pairings),
-        Table("Seat advantage", ["Seat", "Wins", "95% interval"], seats),
-        *([Table("Profiles", ["Mean per game", *numbers], profiles)] if profiles else []),
+        TextTable("Standings", ["Agent", "Rating", "95% interval", "Wins", "95% interval", "Forfeits"], standings),
+        TextTable("Pairings", ["How often the row outlasts the column", *numbers], pairings),
+        TextTable("Seat advantage", ["Seat", "Wins", "95% interval"], seats),
+        *([TextTable("Profiles", ["Mean per game", *numbers], profiles)] if profiles else []),
     ]
 
 
@@ -62,4 +62,4 @@ def _findings(tournament: Tournament) -> list[str]:
         mixture = [f"{agent} {share:.0%}" for agent, share in tournament.nash.items() if share > 1e-9]
         lines.append(f"Nash mixture: {', '.join(mixture)}.")
     faulty = [standing for standing in tournament.results if standing.forfeits]
-    return lines + [forfeit_notice(standing.agent, standing.forfeits, standing.error) for standing in faulty]
+    return lines + [forfeit_notice(one.agent, one.forfeits, one.error, one.illegal_move) for one in faulty]

@@ -41,10 +41,10 @@ def analyse(
     characters = _standings("character", families["character"])
     for row in characters:
         row |= {"personality": personality_of(row["character"]), "temper": temper_of(row["character"])}
-    faults = {entrant.label: (entrant.forfeits, entrant.first_error) for entrant in extra_agents}
+    faults = {one.label: (one.forfeits, one.first_error, one.first_illegal_move) for one in extra_agents}
     agents = _standings("agent", extra_totals)
     for row in agents:
-        row["forfeits"], row["error"] = faults[row["agent"]]
+        row["forfeits"], row["error"], row["illegal_move"] = faults[row["agent"]]
     # Further agents are compared with the characters. The prefix keeps one called "Q" apart from character Q.
     families["character"] = families["character"] | {f"agent:{label}": total for label, total in extra_totals.items()}
     character_columns = {character: SYMBOLS.index(character) for character in CHARACTERS}

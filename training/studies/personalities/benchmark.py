@@ -7,8 +7,9 @@ from typing import Any
 from ....envs import find_variant
 from ....envs.clockworks.components import CHARACTERS
 from ....envs.core.runtime import check_seed
-from ....envs.support import user_path
+from ....envs.support import paths_from_here
 from ...evaluation.arena import Entrant, check_games, make_entrants
+from ...reports.folder import report_folder
 from ...reports.provenance import hardware
 from .analysis import analyse
 from .report import PersonalityReport
@@ -17,6 +18,7 @@ from .tallies import play_and_tally
 BENCHMARK_GAME = "clockworks-table"
 
 
+@paths_from_here()
 def benchmark_personalities(
     agents: Sequence[Any] = (),
     *,
@@ -54,23 +56,22 @@ def benchmark_personalities(
     games, seed = check_games(games), check_seed(seed)
     extra_agents = make_entrants(agents, variant, least=0)
     entrants = [*(Entrant.of(f"character:{character}", variant) for character in CHARACTERS), *extra_agents]
-    if out is not None:
-        user_path(out).mkdir(parents=True, exist_ok=True)
-    tallies = []
-    for series, entrant in enumerate(entrants, 1):
-        tallies.append(play_and_tally(variant, entrant, games, seed, series))
-        if on_progress:
-            on_progress(series, len(entrants))
-    report = PersonalityReport(
-        variant.game.name,
-        variant.options.model_dump(mode="json"),
-        seed,
-        games,
-        hardware(),
-        **analyse(variant, dict(zip(CHARACTERS, tallies, strict=False)), extra_agents, tallies[len(CHARACTERS) :]),
-    )
-    if out is not None:
-        from .files import write_report
+    with report_folder(out, "personalities.json") as stage:
+        tallies = []
+        for series, entrant in enumerate(entrants, 1):
+            tallies.append(play_and_tally(variant, entrant, games, seed, series))
+            if on_progress:
+                on_progress(series, len(entrants))
+        report = PersonalityReport(
+            variant.game.name,
+            variant.options.model_dump(mode="json"),
+            seed,
+            games,
+            hardware(),
+            **analyse(variant, dict(zip(CHARACTERS, tallies, strict=False)), extra_agents, tallies[len(CHARACTERS) :]),
+        )
+        if stage:
+            from .files import write_report
 
-        write_report(user_path(out), report)
+            write_report(stage, report)
     return report

@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ....envs.clockworks.state import SEATS
 from ....envs.render import BLUE, BRASS, FADED, GREEN
-from ....envs.support import write_file
+from ....envs.support import Stage, write_file
 from ...reports.files import write_json, write_records
 from ...reports.plots import heat_map, interval_plot, png
 from .report import PersonalityReport, Row
@@ -15,14 +15,12 @@ from .report import PersonalityReport, Row
 TABLES = ("characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company")
 
 
-def write_report(folder: Path, report: PersonalityReport) -> None:
-    write_json(folder / "personalities.json", report.to_dict())
+def write_report(stage: Stage, report: PersonalityReport) -> None:
+    write_json(stage("personalities.json"), report.to_dict())
     for table in TABLES:
-        path = folder / f"{table.replace('_', '-')}.csv"
+        path = stage(f"{table.replace('_', '-')}.csv")  # even if it stays unwritten: an earlier report's must go
         if rows := getattr(report, table):
             write_records(path, rows)
-        else:
-            path.unlink(missing_ok=True)  # an earlier report's would mislead
     everyone = [
         (
             f"{row['character']}  {row['personality']}, {row['temper']}",
@@ -40,9 +38,9 @@ def write_report(folder: Path, report: PersonalityReport) -> None:
         )
         for row in rows
     ]
-    _plot_rates(folder / "characters.png", "character", sorted(everyone, key=lambda entry: -entry[1]["win_rate"]))
-    _plot_rates(folder / "personalities.png", "personality, temper and colour", groups)
-    _plot_company(folder / "company.png", report)
+    _plot_rates(stage("characters.png"), "character", sorted(everyone, key=lambda entry: -entry[1]["win_rate"]))
+    _plot_rates(stage("personalities.png"), "personality, temper and colour", groups)
+    _plot_company(stage("company.png"), report)
 
 
 def _plot_rates(path: Path, by: str, entries: list[tuple[str, Row, str]]) -> None:

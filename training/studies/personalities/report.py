@@ -23,7 +23,7 @@ class PersonalityReport:
         games: The games that each character and further agent played.
         hardware: The processor and system that they were played on.
         characters: Standings by `character`, with its `personality` and `temper`.
-        agents: Standings of the further agents, with their `forfeits` and first `error`.
+        agents: Standings of the further agents, with their `forfeits`, first `error` and first `illegal_move`.
         personalities: Standings by `personality`, pooled over its characters.
         tempers: Standings by `temper`, likewise.
         colors: Standings by `color`, likewise.

@@ -1,6 +1,6 @@
 """The personality benchmark as tables of text."""
 
-from ...reports import Summary, Table, percent, percent_range
+from ...reports import Summary, TextTable, percent, percent_range
 from .report import PersonalityReport, Row
 
 COMPANIONS_SHOWN = 5  # at each extreme
@@ -19,7 +19,7 @@ def summarise_personalities(report: PersonalityReport) -> Summary:
         _standings(report, "Temper", "temper", report.tempers),
         _standings(report, "Colour", "color", report.colors),
         _standings(report, "Character", "character", sorted(characters + agents, key=lambda row: -row["win_rate"])),
-        Table("Company", ["Personality", "At a table with", "Wins", "Points gained"], company, text_columns=2),
+        TextTable("Company", ["Personality", "At a table with", "Wins", "Points gained"], company, text_columns=2),
     ]
     findings = [
         f"{len(real)} of {len(report.company)} effects of company are real; the largest are shown.",
@@ -29,7 +29,7 @@ def summarise_personalities(report: PersonalityReport) -> Summary:
     return Summary(headline, tables, findings)
 
 
-def _standings(report: PersonalityReport, title: str, kind: str, rows: list[Row]) -> Table:
+def _standings(report: PersonalityReport, title: str, kind: str, rows: list[Row]) -> TextTable:
     winners = [pair["better"] for pair in report.comparisons if pair["kind"] == kind and pair["real"]]
     cells = [
         [
@@ -41,4 +41,4 @@ def _standings(report: PersonalityReport, title: str, kind: str, rows: list[Row]
         ]
         for rank, row in enumerate(rows, 1)
     ]
-    return Table(title, [title, "Wins", "95% interval", "Mean place", "Clearly beats"], cells)
+    return TextTable(title, [title, "Wins", "95% interval", "Mean place", "Clearly beats"], cells)

@@ -1,0 +1,66 @@
+"""What every command does around its own work: check its flags, guard its output, and end without a traceback."""
+
+import errno
+import sys
+from collections import Counter
+from contextlib import nullcontext
+from typing import Any, NoReturn
+
+import typer
+from typer.core import TyperCommand
+
+from .signals import exit_stopped, was_signalled
+from .terminal import stdout_for_json_only, tell, warn_of_repeat
+
+USER_ERROR, SYSTEM_ERROR = 2, 1
+SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+OUT_OF_MEMORY = "out of memory. Use fewer slots, a smaller batch or a smaller network."
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter[Any](given).items():
+            if times > 1 and not flag.multiple and not flag.is_flag:
+                warn_of_repeat(flag.opts[0], times, values[flag.name])
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            from ..envs.support import paths_from_here
+
+            with paths_from_here(), stdout_for_json_only() if ctx.params.get("as_json") else nullcontext():
+                super().invoke(ctx)
+        except (typer.Exit, BrokenPipeError):
+            raise
+        except (Exception, KeyboardInterrupt) as error:
+            if isinstance(error, KeyboardInterrupt) or was_signalled():
+                exit_stopped(error, _users_line(error))
+            _explain(error)
+            raise
+
+
+def _users_line(stop: BaseException) -> str | None:
+    # Not imported here: the stop may have come in the middle of that very import.
+    support = sys.modules.get(f"{__name__.partition('.')[0]}.envs.support")
+    return support.place_in_loaded_file(stop) if support else None
+
+
+def _explain(error: Exception) -> None:
+    """Exit with one message, unless the error is a bug of ours."""
+    from ..envs.support import InputError, describe_error, is_out_of_memory, place_in_loaded_file
+
+    if isinstance(error, InputError):
+        _fail(str(error), error, USER_ERROR)
+    if is_out_of_memory(error):
+        _fail(OUT_OF_MEMORY, error, SYSTEM_ERROR)
+    if isinstance(error, OSError):
+        status = SYSTEM_ERROR if error.errno in SYSTEM_FAULTS else USER_ERROR
+        _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}.", error, status)
+    if place_in_loaded_file(error):
+        _fail(describe_error(error), error, USER_ERROR)
+
+
+def _fail(message: str, cause: BaseException, status: int) -> NoReturn:
+    tell(" ".join([f"Error: {message}", *getattr(cause, "__notes__", [])]))
+    raise typer.Exit(status)

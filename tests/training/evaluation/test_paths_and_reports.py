@@ -1,0 +1,155 @@
+"""Where results land, and what is there after a fault."""
+
+import errno
+import json
+from pathlib import Path
+
+import pytest
+
+from clockwork_rl import training
+from clockwork_rl.training.reports import plots
+from helpers import CONNECT_FOUR, TINY, clockwork, refusal
+
+MOVERS = {
+    "as it loads": "os.chdir(HERE)\ndef f(view, legal):\n    return legal[int(open('choice').read())]",
+    "as it plays": "def f(view, legal):\n    os.chdir(HERE)\n    return legal[0]",
+}
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=MOVERS)
+def mover(request, tmp_path):
+    """An agent that changes the working directory to its own folder, where nothing of ours may land."""
+    (bot := tmp_path / "bot").mkdir()
+    (bot / "a.py").write_text(f"import os\nHERE = os.path.dirname(__file__)\n{MOVERS[request.param]}")
+    (bot / "choice").write_text("0")
+    (tmp_path / "b.py").write_text("def g(view, legal):\n    return legal[-1]")
+    yield "bot/a.py:f"
+    assert {path.name for path in bot.iterdir()} == {"a.py", "choice"}
+
+
+@pytest.mark.parametrize("function", [training.evaluate, training.tournament])
+def test_paths_start_where_the_call_did(mover, tmp_path, function):
+    for out in ("first", "second"):
+        result = function("air-pirates", [mover, "b.py:g"], games=2, out=out, record=f"{out}-records")
+        assert ([one.forfeits for one in result.results], Path.cwd()) == ([0, 0], tmp_path)
+        assert (tmp_path / out / "games.csv").exists()
+        assert list((tmp_path / f"{out}-records").glob("*.json"))
+
+
+def test_play_saves_where_it_was_started(mover, tmp_path):
+    clockwork("play", "air-pirates", "--against", mover, "--adviser=b.py:g", "--seat=1", typed="save\nsave x.json\nq")
+    assert {path.name for path in tmp_path.glob("*.json")} == {"air-pirates-1.json", "x.json"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("out", ["run", None])
+def test_a_run_stays_where_it_was_started(mover, tmp_path, out):
+    settings = TINY | {"steps": 512, "league.opponents": [mover, "b.py:g"], "evaluation.against": "b.py:g"}
+    run = training.train("air-pirates", out=out, settings=settings)
+    assert (run.folder, run.evaluation.games) == (Path(out or "runs/air-pirates-1"), 64)
+
+
+@pytest.mark.slow
+def test_a_game_may_change_the_directory_too(tmp_path):
+    (tmp_path / "game").mkdir()
+    source = Path(CONNECT_FOUR.rpartition(":")[0]).read_text()
+    (tmp_path / "game/four.py").write_text(f"{source}\nimport os\nos.chdir(os.path.dirname(__file__))")
+    clockwork("evaluate", "game/four.py:game", "random", "--games=1", "--record=kept")
+    assert clockwork("replay", "kept", "--game=game/four.py:game", "--arrays=moves.npz").exit_code == 0
+    assert (tmp_path / "moves.npz").exists()
+
+
+def test_an_agents_own_paths_start_where_it_is(tmp_path):
+    training.evaluate("cabal", "random", games=1, record="bot/kept")
+    (tmp_path / "bot/a.py").write_text(
+        "import os\nfrom clockwork_rl import training\nos.chdir(os.path.dirname(__file__))\n"
+        "training.record_arrays('kept')\ndef f(view, legal):\n    training.record_arrays('kept')\n    return legal[0]"
+    )
+    assert training.evaluate("cabal", "bot/a.py:f", games=1, hours=5).results[0].error is None
+
+
+def test_the_baseline_is_recorded_only_if_it_is_among_the_agents(tmp_path):
+    training.evaluate("air-pirates", "thrifty", baseline="spender", games=2, record="one")
+    training.evaluate("air-pirates", ["thrifty", "spender"], baseline="spender", games=2, record="both")
+    recorded = [{path.name.partition("-")[0] for path in (tmp_path / name).iterdir()} for name in ("one", "both")]
+    assert recorded == [{"thrifty"}, {"thrifty", "spender"}]
+
+
+@pytest.mark.parametrize(
+    ("command", "marker", "message"),
+    [
+        ("evaluate cabal random", "run.json", "is a training run"),
+        ("tournament air-pirates random scripted", "run.json", "is a training run"),
+        ("personalities", "run.json", "is a training run"),
+        ("tournament air-pirates random scripted", "sweep.json", "is a sweep, whose report.html"),
+        ("personalities", "sweep.json", "is a sweep, whose comparisons.csv"),
+    ],
+)
+def test_no_report_is_written_over_a_run_or_a_sweep(tmp_path, command, marker, message):
+    (tmp_path / marker).write_text("{}")
+    assert message in refusal(*command.split(), "--out", ".")
+    assert [path.name for path in tmp_path.iterdir()] == [marker]
+
+
+def test_replacing_a_file_of_another_kind_of_report_is_said(tmp_path):
+    (tmp_path / "tournament.json").write_text("{}")
+    with pytest.warns(UserWarning, match=r"games\.csv will go with the new evaluation\.json"):
+        training.evaluate("cabal", "random", games=1, out=".")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["tournament air-pirates random scripted", "personalities"])
+def test_a_disk_that_fills_up_keeps_the_whole_old_report(tmp_path, monkeypatch, command):
+    def full(*_arguments, **_options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    clockwork(*command.split(), "--games=12", "--out=.")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr(plots.Figure, "savefig", full)
+    assert clockwork(*command.split(), "--games=12", "--out=.", "--seed=5").exit_code == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.slow
+def test_a_run_goes_on_while_its_files_are_open_in_other_programs(monkeypatch):
+    replace = Path.replace
+
+    def as_on_windows(source, target):
+        if target.name in ("metrics.csv", "learning-curve.png") and target.exists():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.warns(UserWarning, match="another program has it open"):
+        run = training.train("cabal", out="run", settings=TINY)
+    assert (run.evaluation.games, len((run.folder / "metrics.new.csv").read_text().splitlines())) == (64, 9)
+
+
+ILLEGAL = """
+import numpy as np
+def word(view, legal): return "win"
+def nothing(view, legal): pass
+class Beyond:
+    def act(self, observations, masks, rng): return np.full(len(masks), 99)
+class Masked:
+    def act(self, observations, masks, rng): return masks.argmin(axis=1)
+class Planning:
+    def plan(self, position, rng): return -1
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("word", "'win',"), ("nothing", "None,"), ("Beyond", "99,"), ("Masked", "0 (north),"), ("Planning", "-1,")],
+)
+def test_an_illegal_moves_warning_says_what_the_agent_returned(tmp_path, name, shown):
+    (tmp_path / "m.py").write_text(ILLEGAL)
+    result = clockwork("evaluate", "cabal", f"m.py:{name}", "--games=3", "--json")
+    [found] = json.loads(result.stdout)["results"]
+    assert f"forfeited 3 games: it named illegal actions. The first was {shown} when the legal ones" in result.stderr
+    assert (found["error"], found["illegal_move"].startswith(shown)) == (None, True)
