@@ -1,6 +1,6 @@
 """Validation of options, components and recipes: lenient about spelling, strict about meaning."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -58,8 +58,7 @@ class Schema(BaseModel):
         for key, value in data.items():
             if key not in cls.model_fields:
                 raise unknown("key", key, cls.dotted_keys())
-            items = value if isinstance(value, list | tuple) else [value]
-            if any(isinstance(item, bool) for item in items) and _holds_numbers(cls.model_fields[key].annotation):
+            if _has_boolean(value) and _holds_numbers(cls.model_fields[key].annotation):
                 raise InputError(f"{key} must be a number, not true or false.")
         return data
 
@@ -77,8 +76,19 @@ class Schema(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            problems = [_describe(problem, data) for problem in error.errors()[:MAX_PROBLEMS_SHOWN]]
+            causes = [problem for problem in error.errors() if not _is_side_effect(problem)]
+            problems = [_describe(problem, data) for problem in causes[:MAX_PROBLEMS_SHOWN]]
             raise InputError(f"{where}: {' '.join(problems)}") from None
+
+
+def _has_boolean(value: object) -> bool:
+    return any(map(_has_boolean, value)) if isinstance(value, list | tuple) else isinstance(value, bool)
+
+
+def _is_side_effect(problem: Mapping[str, Any]) -> bool:
+    """Pydantic also calls a list too short when it is long enough and one of its items was refused."""
+    given = problem["input"]
+    return problem["type"] == "too_short" and isinstance(given, Sized) and len(given) >= problem["ctx"]["min_length"]
 
 
 def _holds_numbers(annotation: object) -> bool:
@@ -89,7 +99,13 @@ def _describe(problem: Mapping[str, Any], data: object) -> str:
     if problem["type"] == "value_error":
         message = str(problem["ctx"]["error"])
     elif problem["type"] == "missing":
-        message = "This key is required."
+        message = (
+            "The list is too short: add this item." if isinstance(problem["loc"][-1], int) else "This key is required."
+        )
+    elif problem["type"] in ("tuple_type", "list_type"):
+        message = f"Give a list, not {problem['input']!r:.60}."
+    elif problem["type"] in ("model_type", "dict_type"):
+        message = f"Give a table of keys and values, not {problem['input']!r:.60}."
     elif problem["type"] in ("too_long", "too_short"):
         message = f"{problem['msg']}.".replace(" after validation", "").replace("Tuple", "The list")
     else:
@@ -103,7 +119,7 @@ def _locate(steps: Iterable[str | int], data: Any) -> str:
     place = ""
     for step in steps:
         if isinstance(step, int):
-            data = data[step] if isinstance(data, list | tuple) else None
+            data = data[step] if isinstance(data, list | tuple) and step < len(data) else None
             place += f"[{data.get('name') or step + 1 if isinstance(data, Mapping) else step + 1}]"
         else:
             data = data.get(step) if isinstance(data, Mapping) else None
