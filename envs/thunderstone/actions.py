@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from ..core import action_enum
+from ..core import action_enum, rule
 
 LEVELS = 4
 RANKS = 9
@@ -39,7 +39,7 @@ CARD_NAMES = (*PLAIN_NAMES, *(f"{hero}-{level}" for hero in HERO_NAMES for level
 FIRST_HERO, KINDS, HEROES = len(PLAIN_NAMES), len(CARD_NAMES), len(HERO_NAMES)
 QUESTS, GUILDS, ROOMS = len(QUEST_NAMES), len(GUILD_NAMES), len(ROOM_NAMES)
 
-# The first action of each run.
+# The first action of each group: cards, then wield-CARD, keep-QUEST, join-GUILD, move-to-ROOM and use-rank-N.
 WIELD = KINDS
 KEEP = WIELD + FIRST_HERO
 JOIN = KEEP + QUESTS
@@ -48,7 +48,7 @@ USE_RANK = MOVE + ROOMS
 
 
 class Act(IntEnum):
-    """The actions that are not part of a run."""
+    """The actions that belong to none of those groups."""
 
     DONE = USE_RANK + RANKS
     DUNGEON = DONE + 1
@@ -96,3 +96,54 @@ if TYPE_CHECKING:
     Action = Act
 else:
     Action = action_enum(ACTION_NAMES, __name__)
+
+
+@rule
+def names_card(action: int) -> bool:
+    return action < KINDS
+
+
+@rule
+def is_wield(action: int) -> bool:
+    return WIELD <= action < KEEP
+
+
+@rule
+def is_keep(action: int) -> bool:
+    return KEEP <= action < JOIN
+
+
+@rule
+def is_join(action: int) -> bool:
+    return JOIN <= action < MOVE
+
+
+@rule
+def is_move(action: int) -> bool:
+    return MOVE <= action < USE_RANK
+
+
+@rule
+def uses_rank(action: int) -> bool:
+    return USE_RANK <= action < Act.DONE
+
+
+@rule
+def uses_board(action: int) -> bool:
+    """Whether it uses an ability of a Rank, the Side Quest, the Guild, the Monster or the room."""
+    return uses_rank(action) or Act.USE_QUEST <= action <= Act.USE_ROOM
+
+
+@rule
+def is_village_place(action: int) -> bool:
+    return Act.TEMPLE <= action <= Act.MARKETPLACE
+
+
+@rule
+def buys_gear(action: int) -> bool:
+    return Act.BUY_RATIONS <= action <= Act.BUY_POTION
+
+
+@rule
+def spends_gear(action: int) -> bool:
+    return Act.RATIONS_FOR_GOLD <= action <= Act.DRINK_POTION

@@ -6,15 +6,17 @@ from ..core import Bounds, ByteFeatures, Features, blank, is_in, prefetch, rule,
 from ..core.jit import int64
 from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
 from .components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
+from .rules.conditions import has_tag, has_timing
 from .rules.dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
 from .rules.scoring import score
 from .rules.tally import is_loose, preview
-from .state import WILDERNESS, Sums, Table, Thunderstone
-from .vocabulary import ALERTS, FIRST_QUESTION, QUESTIONS, Tag, Timing, Verb
+from .state import WILDERNESS, PlayArea, Sums, Thunderstone
+from .vocabulary import ALERTS, FIRST_QUESTION, OPTIONAL, QUESTIONS, Tag, Timing, Verb
 
 COUNT, GAP = Bounds(0, 127), Bounds(-127, 127)
 PLACES = Act.MARKETPLACE - Act.DUNGEON + 1
-WINDOWS = 5  # the timings that a player may use
+WINDOW_TIMINGS = tuple(timing.value for timing in Timing if timing & OPTIONAL)  # when a player may use abilities
+WINDOWS = len(WINDOW_TIMINGS)
 
 
 class Champion(ByteFeatures):
@@ -103,11 +105,8 @@ def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
             best = max(best, score(kit, s.players[other]))
     figures.score, figures.lead = score(kit, player), score(kit, player) - best
     figures.turns, figures.kills, figures.keys, figures.rank = player.turns, player.kills, player.keys, player.rank
-    figures.cards, figures.guardian_xp, figures.quest_done = (
-        player.owned.count,
-        player.guardian_xp,
-        player.quest_revealed,
-    )
+    figures.cards, figures.guardian_xp = player.owned.count, player.guardian_xp
+    figures.quest_done = player.quest_revealed
 
 
 @rule
@@ -129,7 +128,7 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     prefetch(s.treasures)
     t = s.table
     if t.seat != seat or not t.revealed:
-        t = blank(Table)
+        t = blank(PlayArea)
         preview(s, kit, t, seat)
     _show_cards(s, kit, t, o)
     _show_champions(s, kit, seat, o)
@@ -143,8 +142,8 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     for deck in range(DEPTHS):
         o.monsters_left[deck], o.keys_left[deck] = s.monsters[deck].count, s.monsters[deck].of[KEY]
     for room in range(ROOMS):
-        if s.lairs[room].face_down:
-            o.keys_left[s.lairs[room].deck] += s.lairs[room].monster == KEY
+        if s.lairs[room].face_down and s.lairs[room].monster == KEY:
+            o.keys_left[s.lairs[room].deck] += 1
     for stack in range(CLASSES + MARKET):
         kind = s.heroes[stack] if stack < CLASSES else s.market[stack - CLASSES]
         o.stacks[stack] = s.supply.of[kind] if kind != NONE else 0
@@ -155,8 +154,9 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
 def _show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
     t, task = s.table, top(s)
     o.question[task.verb - FIRST_QUESTION] = True
-    for window in range(WINDOWS if task.verb == Verb.ABILITIES else 0):
-        o.window[window] = task.amount >> window & 1 != 0
+    if task.verb == Verb.ABILITIES:
+        for window in range(WINDOWS):
+            o.window[window] = task.amount == WINDOW_TIMINGS[window]
     o.amount = 0 if task.verb == Verb.ABILITIES or task.verb == Verb.ORDER else _count(task.amount)
     if t.place != 0:
         o.place[t.place - Act.DUNGEON] = True
@@ -166,7 +166,7 @@ def _show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
 
 
 @rule
-def _show_cards(s: Thunderstone, kit: Kit, t: Table, o: Observation) -> None:
+def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
     player = s.players[t.seat]
     for kind in range(KINDS):
         o.in_deck[kind], o.owned[kind], o.supply[kind] = player.deck.of[kind], player.owned.of[kind], s.supply.of[kind]
@@ -177,8 +177,9 @@ def _show_cards(s: Thunderstone, kit: Kit, t: Table, o: Observation) -> None:
         card = t.cards[index]
         if card.present:
             o.in_hand[card.kind] += 1
-            o.thunderstones += card.tags & Tag.THUNDERSTONE.value != 0
-            if card.tags & Tag.HERO.value:
+            if has_tag(card, Tag.THUNDERSTONE):
+                o.thunderstones += 1
+            if has_tag(card, Tag.HERO):
                 o.heroes, best, spare = o.heroes + 1, max(best, card.spare_skill), spare + card.spare_skill
             elif is_loose(kit, t, index):
                 boosts += card.spare_skill
@@ -201,16 +202,15 @@ def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> Non
         player, shown = s.players[(seat + step) % s.seats], o.champions[step]
         points = score(kit, player)
         shown.playing, shown.score, shown.xp = is_in(s, (seat + step) % s.seats), _count(points), _count(player.xp)
-        shown.wounds, shown.rank, shown.cards, shown.depth = (
-            player.wounds,
-            player.rank,
-            _count(player.owned.count),
-            player.room,
-        )
+        shown.wounds, shown.rank = player.wounds, player.rank
+        shown.cards, shown.depth = _count(player.owned.count), player.room
         shown.guild, shown.quest = player.guild + 1, player.quest + 1 if player.quest_revealed else 0
         for gear in range(GEAR):
             shown.gear[gear] = _count(player.gear[gear])
-        ours, best = points if step == 0 else ours, max(best, points) if step > 0 and shown.playing else best
+        if step == 0:
+            ours = points
+        elif shown.playing:
+            best = max(best, points)
     player = s.players[seat]
     o.lead, o.turn = _within(ours - best, -127, 127), player.turns
     if player.guild != NONE:
@@ -220,7 +220,7 @@ def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> Non
 
 
 @rule
-def _show_room(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, arms: int, shown: Place) -> None:
+def _show_room(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool, arms: int, shown: Place) -> None:
     player, monster, foe = s.players[t.seat], shown_monster(s, room), blank(Sums)
     size_up_among(s, kit, t, room, auras, foe)
     spare = light_in_hand(t) - light_to_reach(kit, player.room, room)
@@ -230,11 +230,8 @@ def _show_room(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, arms
     shown.magic_resistance, shown.wounds = foe.values[Verb.MAGIC_RESISTANCE], _count(wounds_from(t, foe))
     if monster != NONE:
         printed, margin = kit.monsters[monster], attack_on(t, foe) - foe.values[Verb.HEALTH]
-        shown.dice, shown.xp, shown.margin = (
-            _count(printed.dice),
-            printed.xp + kit.rooms[room].xp,
-            _within(margin, -8, 4),
-        )
-        shown.alert, shown.before = printed.text.timings & ALERTS != 0, printed.text.timings & Timing.BEFORE.value != 0
+        shown.dice, shown.xp = _count(printed.dice), printed.xp + kit.rooms[room].xp
+        shown.margin = _within(margin, -8, 4)
+        shown.alert, shown.before = printed.text.timings & ALERTS != 0, has_timing(printed.text, Timing.BEFORE)
         shown.beaten = margin >= 0 and spare >= 0
         shown.in_prospect = margin + arms >= 0 and spare + (0 if t.moving or t.raiding else player.gear[LANTERNS]) >= 0

@@ -1,4 +1,7 @@
-"""The state of one game. Piles are counts of each card, so no order exists to leak."""
+"""The state of one game. Piles are counts of each card, so no order exists to leak.
+
+A checkpoint holds a digest of the fields' names and places, so renaming or moving one stops old runs from resuming.
+"""
 
 from typing import Annotated
 
@@ -7,17 +10,17 @@ from .actions import ACTIONS, QUESTS, RANKS, ROOMS
 from .components.kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
 from .vocabulary import PLAYER_VALUES
 
-TABLE = 32  # the most cards that come into play in one turn
-MAX_TOPS = 12
+MAX_IN_PLAY = 32  # the most cards that come into play in one turn
+MAX_TOPS = 12  # the most cards in a known order on a deck
 MAX_TASKS = 64
 WILDERNESS = 0
 
-# Where an ability comes from: a card's place on the table, or one of these.
-QUEST, GUILD, MONSTER, ROOM, FIRST_RANK = range(TABLE, TABLE + 5)
+# The source of an ability: a card's index in the play area, or one of these.
+QUEST, GUILD, MONSTER, ROOM, FIRST_RANK = range(MAX_IN_PLAY, MAX_IN_PLAY + 5)
 NOWHERE = FIRST_RANK + RANKS
 
 
-class Heap(Record):
+class Pile(Record):
     count: int
     of: ByKind  # a Monster deck counts Monsters and Keys here
 
@@ -34,12 +37,12 @@ class Player(Record):
     gear: Annotated[list[int], GEAR]
     turns: int
     top_count: int
-    owned: Heap
-    deck: Heap
-    hand: Heap
-    kept: Heap  # Static cards
-    discards: Heap
-    known: Heap  # the part of the hand that the others can work out
+    owned: Pile
+    deck: Pile
+    hand: Pile
+    kept: Pile  # Static cards
+    discards: Pile
+    known: Pile  # the part of the hand that the others can work out
     shuffle: Stream
     dice: Stream
     kills: int
@@ -51,6 +54,8 @@ class Player(Record):
 
 
 class Played(Record):
+    """A card in play. It keeps its index for the whole turn, even once it is no longer `present`."""
+
     kind: int
     tags: int
     holder: int
@@ -64,7 +69,7 @@ class Played(Record):
     values: Values  # printed, bonus and traits together
 
 
-class Table(Record):
+class PlayArea(Record):
     """The cards in play, and all else that lasts for one turn."""
 
     seat: int
@@ -86,9 +91,9 @@ class Table(Record):
     foe: int
     battle_room: int
     roll: int
-    previous: int
-    chosen: int
-    gained: int
+    previous: int  # picks made in the last question
+    chosen: int  # the index of the card picked last
+    gained: int  # the kind of the card gained last
     wounds_taken: int
     caches_won: int
     ranks_earned: int
@@ -100,23 +105,27 @@ class Table(Record):
     visited: Annotated[list[bool], ROOMS]
     keys_aside: Annotated[list[Byte], DEPTHS]
     used: Annotated[list[Byte], NOWHERE]  # a bit for each of a source's abilities
-    cards: Annotated[list[Played], TABLE]
-    risen: ByKind
-    treasures: Heap  # turned up by the Luck Stone
+    cards: Annotated[list[Played], MAX_IN_PLAY]
+    risen: ByKind  # Heroes gained by levelling
+    treasures: Pile  # turned up by the Luck Stone
 
 
 class Task(Record):
+    """One entry of the agenda: a step to perform, or a question to ask."""
+
     verb: int
     seat: int
-    amount: int
-    step: int
+    amount: int  # its size, the picks left, or its subject: a timing, a room or an ability
+    step: int  # in the kit, where its filter is
     source: int
-    done: Byte
+    done: Byte  # picks made so far
     optional: bool
     unsized: bool  # its amount is counted when its time comes
 
 
 class Lair(Record):
+    """What lies in one room."""
+
     monster: int
     deck: int  # that a face-down card came from
     face_down: bool
@@ -132,10 +141,10 @@ class Thunderstone(State):
     heroes: Annotated[list[int], CLASSES]
     market: Annotated[list[int], MARKET]
     lairs: Annotated[list[Lair], ROOMS]
-    supply: Heap  # the stacks, Legendaries, spare Daggers and Wound cards
-    monsters: Annotated[list[Heap], DEPTHS]
-    table: Table
-    treasures: Heap
+    supply: Pile  # the stacks, Legendaries, spare Daggers and Wound cards
+    monsters: Annotated[list[Pile], DEPTHS]
+    table: PlayArea
+    treasures: Pile
     agenda: Annotated[list[Task], MAX_TASKS]  # the last is next
     # Streams are seeded in the order that they lie, the players' last, so a change of order changes every deal.
     setup_luck: Stream
@@ -144,16 +153,20 @@ class Thunderstone(State):
     guesses: Stream
     monster_luck: Annotated[list[Stream], DEPTHS]
     players: Annotated[list[Player], MAX_PLAYERS]
-    slain: Heap
-    destroyed: Heap
-    undealt: Heap  # Epic mode's three decks
+    slain: Pile
+    destroyed: Pile
+    undealt: Pile  # Epic mode's three decks
 
 
 class Sums(Record):
+    """Scratch space for adding up values."""
+
     values: Values
 
 
 class Choices(Record):
+    """The legal answers to a question."""
+
     count: int
     last: int
     automatic: int  # a source with an ability that is used without asking, or NONE

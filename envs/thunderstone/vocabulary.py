@@ -2,6 +2,8 @@
 
 from enum import IntEnum, auto
 
+from ..core import rule
+
 
 class _Bits(IntEnum):
     """Each member is one bit, so that a set of them is one integer."""
@@ -12,6 +14,8 @@ class _Bits(IntEnum):
 
 
 class Tag(_Bits):
+    """A keyword of a card or a Monster."""
+
     HERO = auto()
     ITEM = auto()
     SPELL = auto()
@@ -65,6 +69,8 @@ class Tag(_Bits):
 
 
 class Timing(_Bits):
+    """When an ability applies."""
+
     # The player chooses whether to use these.
     VILLAGE = auto()
     DUNGEON = auto()
@@ -90,10 +96,13 @@ class Timing(_Bits):
 
 
 OPTIONAL = Timing.VILLAGE | Timing.DUNGEON | Timing.SPOILS | Timing.ON_BUY | Timing.AFTER_VILLAGE
+TRAITS = Timing.ALWAYS | Timing.AURA
 ALERTS = Timing.ENTER | Timing.LEAVE | Timing.THROUGH
 
 
 class Count(IntEnum):
+    """What a condition or an amount can count."""
+
     NOTHING = 0
     CARDS = auto()
     PAIR = auto()
@@ -109,7 +118,10 @@ class Count(IntEnum):
 
 
 class Verb(IntEnum):
-    """What a step of an ability does. The rules put their own steps on the same agenda."""
+    """What a step of an ability does. The rules put their own steps on the same agenda.
+
+    Observations depend on this order, and so do the predicates below. Other code asks those.
+    """
 
     # Each of these adds to a value of the same name: first a player's, then a Monster's.
     PHYSICAL = 0
@@ -194,4 +206,74 @@ class Verb(IntEnum):
 PLAYER_VALUES, VALUES = int(Verb.HEALTH), int(Verb.RATIONS)
 FIRST_QUESTION = int(Verb.DISCARD)
 QUESTIONS = len(Verb) - FIRST_QUESTION
-CARD_VERBS = [verb for verb in Verb if verb < Verb.ABILITY or Verb.DISCARD <= verb < Verb.KEEP_QUEST]
+
+
+@rule
+def changes_value(verb: int) -> bool:
+    return verb <= Verb.STARTER_PROOF
+
+
+@rule
+def changes_player_value(verb: int) -> bool:
+    return verb <= Verb.LUCK
+
+
+@rule
+def is_attack(verb: int) -> bool:
+    return verb == Verb.PHYSICAL or verb == Verb.MAGIC
+
+
+@rule
+def is_gear(verb: int) -> bool:
+    return Verb.RATIONS <= verb <= Verb.POTION
+
+
+@rule
+def is_gear_or_xp(verb: int) -> bool:
+    return Verb.RATIONS <= verb <= Verb.XP
+
+
+@rule
+def is_plain_effect(verb: int) -> bool:
+    """Whether it is a card's effect that needs no choice."""
+    return verb <= Verb.RETREAT
+
+
+@rule
+def is_question(verb: int) -> bool:
+    return verb >= Verb.DISCARD
+
+
+@rule
+def picks_target(verb: int) -> bool:
+    """Whether it is a card's effect that picks a card, in play or from a pile."""
+    return Verb.DISCARD <= verb <= Verb.TOP_DECK_GAINED
+
+
+@rule
+def picks_in_play(verb: int) -> bool:
+    return Verb.DISCARD <= verb <= Verb.LEVEL_FREE
+
+
+@rule
+def removes_from_play(verb: int) -> bool:
+    return Verb.DISCARD <= verb <= Verb.SHUFFLE_IN
+
+
+@rule
+def is_boost(verb: int) -> bool:
+    return verb == Verb.BOOST_SKILL or verb == Verb.BOOST_ATTACK
+
+
+@rule
+def is_levelling(verb: int) -> bool:
+    return verb == Verb.LEVEL or verb == Verb.LEVEL_FREE
+
+
+@rule
+def is_asked_before_reveal(verb: int) -> bool:
+    """Whether it is asked while the hand is still secret."""
+    return Verb.KEEP_QUEST <= verb <= Verb.RESTOCK or verb == Verb.LAST_DISCARD
+
+
+CARD_VERBS = [verb for verb in Verb if is_plain_effect(verb) or picks_target(verb)]  # those a components file may use

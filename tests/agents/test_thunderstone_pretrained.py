@@ -25,6 +25,7 @@ def test_other_keys_get_a_warning():
         weights(keys=6)
 
 
+@pytest.mark.big_game("thunderstone")
 def test_with_more_players_it_warns_and_ignores_the_seats_that_it_never_saw():
     with pytest.warns(UserWarning, match="learned with players=2"):
         agent = agents.load_agent("pretrained", game, players=4)

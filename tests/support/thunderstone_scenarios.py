@@ -12,7 +12,7 @@ from clockwork_rl.envs.core import clear, roll
 from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 from clockwork_rl.envs.thunderstone.actions import GUILD_NAMES, QUEST_NAMES, ROOM_NAMES
 from clockwork_rl.envs.thunderstone.components.kit import KEY
-from clockwork_rl.envs.thunderstone.rules import piles as heaps
+from clockwork_rl.envs.thunderstone.rules import piles
 from clockwork_rl.envs.thunderstone.vocabulary import Tag, Verb
 
 GEAR = ["rations", "lanterns", "potions"]
@@ -30,7 +30,7 @@ INDEX = COMPONENTS.index
 MONSTERS = {monster.name: number for number, monster in enumerate(COMPONENTS.monsters)} | {"key": KEY}
 
 
-def pile(cards):
+def counts(cards):
     """`"maul dagger*2"` as counts."""
     words = (word.partition("*") for word in cards.split())
     return Counter(name for name, _, copies in words for _ in range(int(copies or 1)))
@@ -40,8 +40,8 @@ def face(card):
     return INDEX.faces[INDEX.kinds[card]]
 
 
-def entry(table, name):
-    return next(one for one in getattr(COMPONENTS, table) if one.name == name)
+def entry(kind, name):
+    return next(one for one in getattr(COMPONENTS, kind) if one.name == name)
 
 
 def amount(powers, do):
@@ -167,8 +167,8 @@ class Scene(Game):
             else:
                 names = {"room": ROOM_NAMES, "guild": GUILD_NAMES, "quest": QUEST_NAMES}.get(field)
                 setattr(player, field, names.index(value) if names else value)
-        piles = (player.hand, player.deck, player.discards, player.kept)
-        player.owned.of, player.owned.count = sum(heap.of for heap in piles), sum(heap.count for heap in piles)
+        held = (player.hand, player.deck, player.discards, player.kept)
+        player.owned.of, player.owned.count = sum(pile.of for pile in held), sum(pile.count for pile in held)
         return self._refresh()
 
     def card(self, name, keyword=None, **values):
@@ -209,7 +209,7 @@ class Scene(Game):
         return self._fill(self.state.destroyed, cards, INDEX.kinds)
 
     def stock(self, card, copies):
-        heaps.add(self.state.supply, INDEX.kinds[card], copies - self.supply(card))
+        piles.add(self.state.supply, INDEX.kinds[card], copies - self.supply(card))
         return self
 
     def dice(self, *pips):
@@ -226,10 +226,10 @@ class Scene(Game):
         self.play("dungeon")
         return self.play("fight") if "fight" in self.legal else self
 
-    def _fill(self, heap, cards, numbers):
-        clear(heap)
-        for name, copies in pile(cards).items():
-            heaps.add(heap, numbers[name], copies)
+    def _fill(self, pile, cards, numbers):
+        clear(pile)
+        for name, copies in counts(cards).items():
+            piles.add(pile, numbers[name], copies)
         return self
 
     def _override(self, record, values):

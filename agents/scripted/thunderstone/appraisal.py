@@ -5,9 +5,10 @@ from typing import Annotated
 from ....envs.core import Record, rule
 from ....envs.thunderstone.actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, RANKS
 from ....envs.thunderstone.components.kit import CLASSES, NONE, Kit
+from ....envs.thunderstone.rules.conditions import has_tag
 from ....envs.thunderstone.rules.village import STACKS, level_price, on_sale
 from ....envs.thunderstone.state import Thunderstone
-from ....envs.thunderstone.vocabulary import Tag, Verb
+from ....envs.thunderstone.vocabulary import Tag, Verb, is_attack, is_gear
 
 MOST_SKILL = 12
 
@@ -50,42 +51,47 @@ class Outlook(Record):
 
 @rule
 def take_stock(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook) -> None:
+    """Fill in `outlook` for the seat to act."""
     player = s.players[s.to_act]
     by_keys = max(1 - s.keys / kit.keys_needed, 0.0)
     to_come = (by_keys + max(1 - (s.slain.count + player.turns / 2) / (6.5 * kit.keys_needed), 0.0)) / 2
     outlook.future = 0.0 if s.last_round else style.last_share + (1 - style.last_share) * to_come
-    agent_rng = s.to_act  # anything that it knows, that varies between games and not within one
+    pick = s.to_act  # made of what it knows that varies between games, but not within one
     for quest in range(QUESTS):
-        agent_rng += quest * player.dealt_quests[quest]
-    outlook.favourite = s.heroes[agent_rng % CLASSES]
+        if player.dealt_quests[quest]:
+            pick += quest
+    outlook.favourite = s.heroes[pick % CLASSES]
     for kind in range(KINDS):
         card, copies = kit.cards[kind], player.owned.of[kind]
-        if copies and card.is_wielded and not card.tags & Tag.STARTER.value:
+        if copies and card.is_wielded and not has_tag(card, Tag.STARTER):
             outlook.weapons += copies
-        for skill in range(
-            min(card.values[Verb.SKILL] + 1, MOST_SKILL + 1) if copies and card.tags & Tag.HERO.value else 0
-        ):
-            outlook.carriers[skill] += copies
+        if copies and has_tag(card, Tag.HERO):
+            for skill in range(min(card.values[Verb.SKILL], MOST_SKILL) + 1):
+                outlook.carriers[skill] += copies
 
 
 @rule
 def verb_worth(style: Style, verb: int) -> float:
-    if verb <= Verb.MAGIC or verb == Verb.BOOST_ATTACK:
+    if is_attack(verb) or verb == Verb.BOOST_ATTACK:
         return style.attack
-    if verb <= Verb.SKILL or verb == Verb.BOOST_SKILL:
-        return style.gold if verb == Verb.GOLD else style.light if verb == Verb.LIGHT else style.skill
+    if verb == Verb.GOLD:
+        return style.gold
+    if verb == Verb.LIGHT:
+        return style.light
+    if verb == Verb.SKILL or verb == Verb.BOOST_SKILL:
+        return style.skill
     if verb == Verb.DRAW or verb == Verb.HP or verb == Verb.BORROW or verb == Verb.RECOVER:
         return style.card_drawn
     if verb == Verb.HEAL or verb == Verb.WARD or verb == Verb.IMMUNITY:
         return style.wound * style.xp_a_use * (2 if verb == Verb.IMMUNITY else 1)
     if verb == Verb.XP or verb == Verb.GAIN or verb == Verb.LEVEL_FREE or verb == Verb.TRADE:
         return style.xp_a_use
-    return style.gear * style.xp_a_use if Verb.RATIONS <= verb <= Verb.POTION else 0.0
+    return style.gear * style.xp_a_use if is_gear(verb) else 0.0
 
 
 @rule
 def usefulness(kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
-    """Over a whole game, less its dilution."""
+    """What a card adds to a deck over a whole game, less what it costs by diluting it."""
     card, use = kit.cards[kind], 0.0
     for verb in (Verb.PHYSICAL.value, Verb.MAGIC.value, Verb.LIGHT.value, Verb.SKILL.value):
         use += verb_worth(style, verb) * card.values[verb]
@@ -94,17 +100,13 @@ def usefulness(kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
         for index in range(ability.first_step, ability.first_step + ability.steps):
             step = kit.steps[index]
             amount = 1 if step.verb == Verb.TRADE else min(step.amount, 3)
-            use += (
-                verb_worth(style, step.verb)
-                * amount
-                * (0.5 if ability.conditions else 1.0)
-                * (1.4 if step.per.count else 1.0)
-            )
+            chance, multiple = 0.5 if ability.conditions else 1.0, 1.4 if step.per.count else 1.0
+            use += verb_worth(style, step.verb) * amount * chance * multiple
     if card.is_wielded:
         needed = max(min(card.values[Verb.SKILL_NEEDED], MOST_SKILL), 0)
         carriers = outlook.carriers[needed] + 0.3 * outlook.carriers[max(needed - 2, 0)]
         use *= carriers / (carriers + style.arming * (1 + outlook.weapons))
-    use += style.thunderstone if card.tags & Tag.THUNDERSTONE.value and kit.prestige else 0.0
+    use += style.thunderstone if has_tag(card, Tag.THUNDERSTONE) and kit.prestige else 0.0
     use += style.favour[kind] + (style.loyalty * card.level if 0 <= kind - outlook.favourite < LEVELS else 0.0)
     return use + style.gold * card.values[Verb.GOLD] * outlook.future - style.dilution
 
@@ -128,7 +130,7 @@ def best_buy(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, gold: in
 def rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
     """What levelling a Hero adds, before its price."""
     best = 0.0
-    for stack in range(CLASSES if kind < FIRST_HERO else 1):
+    for stack in range(CLASSES if kind < FIRST_HERO else 1):  # an Adventurer may become any of the four Heroes
         risen = s.heroes[stack] if kind < FIRST_HERO else min(kind + 1, KINDS - 1)
         if s.supply.of[risen] > 0 and kit.cards[risen].level == kit.cards[kind].level + 1:
             best = max(best, worth(s, kit, style, outlook, risen) - worth(s, kit, style, outlook, kind))

@@ -1,16 +1,28 @@
-"""The scripted Champion: it puts a price in VP on every legal answer, and gives the dearest."""
+"""The scripted Champion: it puts a price in VP on every legal answer, and gives the one worth most."""
 
 from typing import Any
 
 from ....envs.core import Stream, blank, rule, top
-from ....envs.thunderstone.actions import ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
+from ....envs.thunderstone.actions import (
+    ACTIONS,
+    JOIN,
+    KEEP,
+    KINDS,
+    Act,
+    buys_gear,
+    is_join,
+    is_keep,
+    is_village_place,
+    names_card,
+    uses_board,
+)
 from ....envs.thunderstone.components.kit import NONE, RATIONS, Kit, Step
-from ....envs.thunderstone.rules.conditions import nth_source, source_count
-from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability
+from ....envs.thunderstone.rules.conditions import has_tag, has_timing, nth_source, source_count
+from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability, timing_of
 from ....envs.thunderstone.rules.tally import gold, preview
 from ....envs.thunderstone.rules.village import level_price
-from ....envs.thunderstone.state import QUEST, WILDERNESS, Table, Thunderstone
-from ....envs.thunderstone.vocabulary import Tag, Timing, Verb
+from ....envs.thunderstone.state import QUEST, WILDERNESS, PlayArea, Thunderstone
+from ....envs.thunderstone.vocabulary import Tag, Timing, Verb, is_boost, is_gear, is_levelling, removes_from_play
 from .appraisal import Outlook, Style, best_buy, paid_rise, rise, take_stock, usefulness, worth
 from .delving import Handover, Target, arm, delve, expected_from_abilities, next_handover, pick_target, prospect
 
@@ -34,13 +46,13 @@ def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng
 
 @rule
 def _choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: Any) -> int:
-    t, target, player = blank(Table), blank(Target), s.players[s.to_act]
+    t, target, player = blank(PlayArea), blank(Target), s.players[s.to_act]
     preview(s, kit, t, s.to_act)
     purse, first, second, second_price, first_price, has_lantern = gold(t), 0.0, 0.0, 0, 0, False
     for index in range(t.count):
         kind = t.cards[index].kind
-        has_lantern = has_lantern or kit.cards[kind].text.timings & Timing.AFTER_VILLAGE.value != 0
-        if t.cards[index].tags & Tag.HERO.value and level_price(kit, kind) <= player.xp:
+        has_lantern = has_lantern or has_timing(kit.cards[kind].text, Timing.AFTER_VILLAGE)
+        if has_tag(t.cards[index], Tag.HERO) and level_price(kit, kind) <= player.xp:
             gain = paid_rise(s, kit, style, outlook, kind)
             if gain > first:
                 first, second, first_price, second_price = gain, first, level_price(kit, kind), first_price
@@ -57,16 +69,18 @@ def _choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mas
         + style.village_late
         + (style.village_early - style.village_late) * outlook.future
     )
-    raid = max(wilderness, 0.0) * 0.7 * has_lantern
+    raid = max(wilderness, 0.0) * 0.7 if has_lantern else 0.0
+    if first_price + second_price > player.xp:
+        second = 0.0
     with_treasure = best_buy(s, kit, style, outlook, purse - kit.treasure_price) + style.treasure - shopping
     place, best = Act.DUNGEON.value, target.worth
     for other, merit in (
         (Act.GUARDIAN.value, wilderness + 0.01),
         (Act.BAZAAR.value, usual + raid + first + 0.2),
-        (Act.GUILDS_QUARTER.value, usual + raid + first + second * (first_price + second_price <= player.xp)),
+        (Act.GUILDS_QUARTER.value, usual + raid + first + second),
         (Act.SHOP.value, usual + raid + first + with_treasure if purse >= kit.treasure_price else NEVER),
-        (Act.TEMPLE.value, usual + heal * (player.wounds > 1) + 0.3 * outlook.future),
-        (Act.MARKETPLACE.value, usual + raid + first + 0.3 * (shopping < 2)),
+        (Act.TEMPLE.value, usual + (heal if player.wounds > 1 else 0.0) + 0.3 * outlook.future),
+        (Act.MARKETPLACE.value, usual + raid + first + (0.3 if shopping < 2 else 0.0)),
     ):
         if mask[other] and merit > best:
             place, best = other, merit
@@ -77,16 +91,12 @@ def _choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mas
 def _use_now(s: Thunderstone, kit: Kit, kind: int) -> float:
     """What a card would be missed for in the rest of this turn."""
     t, values = s.table, kit.cards[kind].values
-    if t.place > Act.GUARDIAN and not t.raiding:
+    if is_village_place(t.place) and not t.raiding:
         return 1.0 * values[Verb.GOLD]
     if t.fought:
         return 0.0
-    return (
-        values[Verb.PHYSICAL]
-        + values[Verb.MAGIC]
-        + 0.5 * values[Verb.LIGHT] * (not t.moving)
-        + 0.1 * values[Verb.SKILL]
-    )
+    light = 0.0 if t.moving else 0.5 * values[Verb.LIGHT]
+    return values[Verb.PHYSICAL] + values[Verb.MAGIC] + light + 0.1 * values[Verb.SKILL]
 
 
 @rule
@@ -99,17 +109,16 @@ def _pick_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, verb:
         missed = 0.0 if verb == Verb.TOP_DECK_GAINED else _use_now(s, kit, kind)
         return 0.2 * usefulness(kit, style, outlook, kind) - missed
     if verb == Verb.LAST_DISCARD:
-        values, starter = kit.cards[kind].values, kit.cards[kind].tags & Tag.STARTER.value
-        return -0.1 * usefulness(kit, style, outlook, kind) - (
-            0 if starter else values[Verb.PHYSICAL] + values[Verb.MAGIC]
-        )
+        card = kit.cards[kind]
+        attack = 0 if has_tag(card, Tag.STARTER) else card.values[Verb.PHYSICAL] + card.values[Verb.MAGIC]
+        return -0.1 * usefulness(kit, style, outlook, kind) - attack
     if verb == Verb.LEVEL:
         return paid_rise(s, kit, style, outlook, kind)
     if verb == Verb.LEVEL_FREE:
         return rise(s, kit, style, outlook, kind)
     if verb == Verb.BORROW or verb == Verb.RECOVER:
         return 0.1 + _use_now(s, kit, kind)
-    if verb == Verb.BOOST_SKILL or verb == Verb.BOOST_ATTACK or verb == Verb.HAND_TO:
+    if is_boost(verb) or verb == Verb.HAND_TO:
         return _hero_merit(s, kit, verb, kind)
     return 2 * style.wound if verb == Verb.HEAL else worth(s, kit, style, outlook, kind)
 
@@ -118,19 +127,22 @@ def _pick_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, verb:
 def _hero_merit(s: Thunderstone, kit: Kit, verb: int, kind: int) -> float:
     handover = blank(Handover)
     planned = next_handover(s, kit, s.table, 1, handover) and s.table.cards[handover.hero].kind == kind
-    return 1.0 + 10 * planned + 0.1 * kit.cards[kind].values[Verb.SKILL] * (verb != Verb.HAND_TO)
+    merit = 11.0 if planned else 1.0
+    return merit if verb == Verb.HAND_TO else merit + 0.1 * kit.cards[kind].values[Verb.SKILL]
 
 
 @rule
 def _step_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, step: Step, source: int) -> float:
     verb, best = step.verb, NEVER
-    if verb == Verb.PAY or verb == Verb.GOLD:
-        return -style.gold_spent * step.amount * (verb == Verb.PAY) * outlook.future - 0.01
-    if Verb.RATIONS <= verb <= Verb.POTION:
+    if verb == Verb.PAY:
+        return -style.gold_spent * step.amount * outlook.future - 0.01
+    if verb == Verb.GOLD:
+        return -0.01
+    if is_gear(verb):
         return style.gear * step.amount
     if verb == Verb.GAIN and step.cards.kind != NONE:
-        return worth(s, kit, style, outlook, step.cards.kind) * (s.supply.of[step.cards.kind] > 0)
-    if Verb.DISCARD <= verb <= Verb.SHUFFLE_IN or verb == Verb.LEVEL or verb == Verb.LEVEL_FREE:
+        return worth(s, kit, style, outlook, step.cards.kind) if s.supply.of[step.cards.kind] > 0 else 0.0
+    if removes_from_play(verb) or is_levelling(verb):
         for index in range(s.table.count):
             if is_target(s, kit, verb, step, source, index):
                 best = max(best, _pick_merit(s, kit, style, outlook, verb, s.table.cards[index].kind))
@@ -140,15 +152,13 @@ def _step_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, step:
 
 @rule
 def _ability_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
-    t, timing = s.table, top(s).amount if top(s).verb == Verb.ABILITIES else Timing.DUNGEON.value
+    t, timing = s.table, timing_of(top(s))
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
         ability = ready_ability(s, kit, source, timing) if action_for(s, source) == action else NONE
         if ability != NONE:
-            merit, first = (
-                1.0 * kit.quests[s.players[t.seat].quest].vp if source == QUEST else 0.0,
-                kit.abilities[ability].first_step,
-            )
+            merit = 1.0 * kit.quests[s.players[t.seat].quest].vp if source == QUEST else 0.0
+            first = kit.abilities[ability].first_step
             for index in range(first, first + kit.abilities[ability].steps):
                 merit += _step_merit(s, kit, style, outlook, kit.steps[index], source)
             return -1.0 if kit.abilities[ability].automation else merit  # it is used at the end anyway, on more cards
@@ -170,31 +180,29 @@ def _training_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, r
 @rule
 def _merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
     t, verb, player = s.table, top(s).verb, s.players[s.to_act]
-    uses = action < KINDS or USE_RANK <= action < Act.DONE or action >= Act.USE_QUEST
-    if uses and (verb == Verb.ABILITIES or verb == Verb.EXPLORE):
+    if (names_card(action) or uses_board(action)) and (verb == Verb.ABILITIES or verb == Verb.EXPLORE):
         return _ability_merit(s, kit, style, outlook, action)
-    if action < KINDS:
+    if names_card(action):
         return _pick_merit(s, kit, style, outlook, verb, action)
-    if KEEP <= action < JOIN:
+    if is_keep(action):
         goal = kit.abilities[kit.quests[action - KEEP].goal.first]
         return kit.quests[action - KEEP].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
-    if JOIN <= action < MOVE:
+    if is_join(action):
         return style.guilds[action - JOIN]
     if action == Act.TRAIN_1 or action == Act.TRAIN_2:
         return _training_merit(s, kit, style, outlook, action - Act.TRAIN_1 + 1)
     if action == Act.RATIONS_FOR_GOLD and verb != Verb.ABILITIES and not t.bought:
-        now, later = (
-            best_buy(s, kit, style, outlook, gold(t)),
-            best_buy(s, kit, style, outlook, gold(t) + player.gear[RATIONS]),
-        )
+        now = best_buy(s, kit, style, outlook, gold(t))
+        later = best_buy(s, kit, style, outlook, gold(t) + player.gear[RATIONS])
         return 99.0 if later - now > style.gear else NEVER
     if action == Act.HEAL or action == Act.DRINK_POTION:
         idle = action == Act.DRINK_POTION and player.wounds < 2
         return -1.0 if s.last_round or idle else style.wound
-    if Act.BUY_RATIONS <= action <= Act.BUY_TREASURE:
-        return (
-            99.0
-            if action == Act.BUY_TREASURE
-            else 0.01 * (1 + (action - Act.BUY_RATIONS) * (action != Act.BUY_POTION or player.wounds > 0))
-        )
-    return NEVER if WIELD <= action < USE_RANK or verb == Verb.EXPLORE or action == Act.RATIONS_FOR_GOLD else 0.5
+    if action == Act.BUY_TREASURE:
+        return 99.0
+    if action == Act.BUY_POTION and player.wounds > 0:
+        return 0.03
+    if buys_gear(action):
+        return 0.02 if action == Act.BUY_LANTERN_TOKEN else 0.01
+    # Wielding, moving and fighting are left to `delve`.
+    return NEVER if verb == Verb.EXPLORE or action == Act.RATIONS_FOR_GOLD else 0.5

@@ -3,13 +3,21 @@
 from ....envs.core import Record, blank, copy_into, is_in, rule
 from ....envs.thunderstone.actions import MOVE, ROOMS, WIELD, Act
 from ....envs.thunderstone.components.kit import GUARDIAN, LANTERNS, MONSTERS, NONE, RATION_SKILL, RATIONS, Kit
-from ....envs.thunderstone.rules.conditions import holds
-from ....envs.thunderstone.rules.dungeon import attack_on, depth_of, light_in_hand, light_to_reach, size_up, wounds_from
+from ....envs.thunderstone.rules.conditions import has_tag, has_timing, holds
+from ....envs.thunderstone.rules.dungeon import (
+    attack_on,
+    column_of,
+    depth_of,
+    light_in_hand,
+    light_to_reach,
+    size_up,
+    wounds_from,
+)
 from ....envs.thunderstone.rules.piles import add
 from ....envs.thunderstone.rules.scoring import score
 from ....envs.thunderstone.rules.tally import has_free_hand, is_loose, raise_value, skill_needed, tally
-from ....envs.thunderstone.state import MONSTER, WILDERNESS, Heap, Sums, Table, Thunderstone
-from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb
+from ....envs.thunderstone.state import MONSTER, WILDERNESS, Pile, PlayArea, Sums, Thunderstone
+from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb, is_attack
 from .appraisal import Outlook, Style, rise
 
 UNREACHABLE = -99.0
@@ -21,8 +29,8 @@ class Handover(Record):
 
 
 @rule
-def next_handover(s: Thunderstone, kit: Kit, t: Table, rations: int, handover: Handover) -> bool:
-    """The strongest Weapon that can be carried, or else the boost that brings it within reach."""
+def next_handover(s: Thunderstone, kit: Kit, t: PlayArea, rations: int, handover: Handover) -> bool:
+    """Plan the strongest Weapon that can be carried, or the boost that brings it within reach. False if none."""
     boost, boosts, best = NONE, 0, -99.0
     for index in range(t.count):
         if is_loose(kit, t, index) and not kit.cards[t.cards[index].kind].is_wielded:
@@ -42,8 +50,8 @@ def next_handover(s: Thunderstone, kit: Kit, t: Table, rations: int, handover: H
 
 
 @rule
-def arm(s: Thunderstone, kit: Kit, t: Table) -> None:
-    """On a scratch table."""
+def arm(s: Thunderstone, kit: Kit, t: PlayArea) -> None:
+    """Hand out every Weapon and boost that helps. `t` must be a scratch copy, not the state's own."""
     handover, rations = blank(Handover), s.players[t.seat].gear[RATIONS]
     while next_handover(s, kit, t, rations, handover):
         if handover.card == NONE:
@@ -55,38 +63,41 @@ def arm(s: Thunderstone, kit: Kit, t: Table) -> None:
 
 
 @rule
-def expected_from_abilities(s: Thunderstone, kit: Kit, t: Table, style: Style) -> float:
+def expected_from_abilities(s: Thunderstone, kit: Kit, t: PlayArea, style: Style) -> float:
     """The Attack that unused Dungeon abilities should add."""
     attack = 0.0
     for source in range(t.count):
         text = kit.cards[t.cards[source].kind].text
-        for number in range(text.first, text.first + text.count if text.timings & Timing.DUNGEON.value else 0):
+        if not has_timing(text, Timing.DUNGEON):
+            continue
+        for number in range(text.first, text.first + text.count):
             ability = kit.abilities[number]
-            if ability.timings & Timing.DUNGEON.value and holds(s, kit, t, ability, source, t.cards[source].holder):
+            if has_timing(ability, Timing.DUNGEON) and holds(s, kit, t, ability, source, t.cards[source].holder):
                 for index in range(ability.first_step, ability.first_step + ability.steps):
                     verb, amount = kit.steps[index].verb, kit.steps[index].amount
-                    attack += amount * (verb <= Verb.MAGIC or verb == Verb.BOOST_ATTACK)
-                    attack += amount * style.hope * (verb == Verb.DRAW or verb == Verb.BORROW or verb == Verb.RECOVER)
+                    if is_attack(verb) or verb == Verb.BOOST_ATTACK:
+                        attack += amount
+                    elif verb == Verb.DRAW or verb == Verb.BORROW or verb == Verb.RECOVER:
+                        attack += amount * style.hope
     return attack
 
 
 @rule
 def _fight(
-    s: Thunderstone, kit: Kit, t: Table, style: Style, monster: int, foe: Sums, room_xp: float, hoped: float
+    s: Thunderstone, kit: Kit, t: PlayArea, style: Style, monster: int, foe: Sums, room_xp: float, hoped: float
 ) -> float:
     card, player = kit.monsters[monster], s.players[t.seat]
-    attack, spread, prize = (
-        attack_on(t, foe) + hoped,
-        1.0 + 1.5 * hoped + 5.0 * min(card.dice, 1) + 2.0 * (card.dice > 1),
-        room_xp,
-    )
+    attack, prize = attack_on(t, foe) + hoped, room_xp
+    spread = 1.0 + 1.5 * hoped + 5.0 * min(card.dice, 1)
+    if card.dice > 1:
+        spread += 2.0
     for number in range(card.text.first, card.text.first + card.text.count):
         ability = kit.abilities[number]
         if ability.steps and holds(s, kit, t, ability, MONSTER, NONE):
             verb = kit.steps[ability.first_step].verb
-            if ability.timings & Timing.BEFORE.value and verb == Verb.DISCARD and t.totals[Verb.DELAY] == 0:
+            if has_timing(ability, Timing.BEFORE) and verb == Verb.DISCARD and t.totals[Verb.DELAY] == 0:
                 attack, spread = attack - style.caution, spread + style.caution
-            if ability.timings & Timing.REWARD.value:
+            if has_timing(ability, Timing.REWARD):
                 prize += style.treasure if verb == Verb.TREASURE else style.gear
     chance = min(max(0.5 + (attack + 0.5 - foe.values[Verb.HEALTH] - 3.5 * card.dice) / spread, 0.0), 1.0)
     prize += card.xp + (attack / 2 if monster == GUARDIAN else 0.0)
@@ -95,10 +106,12 @@ def _fight(
 
 
 @rule
-def _bonus_for(s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, room: int) -> float:
+def _bonus_for(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, room: int) -> float:
     if room == WILDERNESS:
-        for index in range(0 if s.last_round else t.count):
-            if t.cards[index].present and t.cards[index].tags & Tag.LEVEL_0.value:
+        if s.last_round:
+            return 0.0
+        for index in range(t.count):
+            if t.cards[index].present and has_tag(t.cards[index], Tag.LEVEL_0):
                 return rise(s, kit, style, outlook, t.cards[index].kind)
         return 0.0
     best = -999
@@ -110,13 +123,13 @@ def _bonus_for(s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlo
 
 
 @rule
-def prospect(s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, room: int, hoped: float) -> float:
+def prospect(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, room: int, hoped: float) -> float:
     """What a battle in `room` is worth. A face-down Monster is any of its deck's, itself included."""
     lair, foe, bonus = s.lairs[room], blank(Sums), _bonus_for(s, kit, t, style, outlook, room)
     size_up(s, kit, t, room, foe)
     if not lair.face_down:
         return _fight(s, kit, t, style, lair.monster, foe, bonus, hoped) if lair.monster != NONE else 0.0
-    deck, guess, total, cards = blank(Heap), blank(Sums), 0.0, 0
+    deck, guess, total, cards = blank(Pile), blank(Sums), 0.0, 0
     copy_into(deck, s.monsters[lair.deck])
     for other in range(ROOMS):
         if s.lairs[other].face_down and s.lairs[other].deck == lair.deck:
@@ -138,23 +151,23 @@ class Target(Record):
 
 @rule
 def pick_target(
-    s: Thunderstone, kit: Kit, t: Table, style: Style, outlook: Outlook, hoped: float, target: Target
+    s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, hoped: float, target: Target
 ) -> None:
     player = s.players[t.seat]
     target.room, target.worth = player.room, UNREACHABLE
-    for room in range(1 if t.raiding else ROOMS):
+    for room in range(WILDERNESS + 1 if t.raiding else ROOMS):
         lanterns = max(light_to_reach(kit, player.room, room) - light_in_hand(t), 0)
         if not t.visited[room] and lanterns <= (0 if t.moving else player.gear[LANTERNS]):
             value = prospect(s, kit, t, style, outlook, room, hoped) - style.gear * lanterns
-            value += 0.1 * depth_of(room) + 0.01 * (room == player.room)
+            value += 0.1 * depth_of(room) + (0.01 if room == player.room else 0.0)
             if value > target.worth:
                 target.room, target.worth, target.lanterns = room, value, lanterns
 
 
 @rule
 def _steps_between(room: int, other: int) -> int:
-    across = room != WILDERNESS and other != WILDERNESS and room % 2 != other % 2
-    return abs(depth_of(room) - depth_of(other)) + across
+    across = room != WILDERNESS and other != WILDERNESS and column_of(room) != column_of(other)
+    return abs(depth_of(room) - depth_of(other)) + (1 if across else 0)
 
 
 @rule

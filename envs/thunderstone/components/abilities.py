@@ -10,7 +10,19 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ...core import InputError, Name
 from ...support import Schema, canonical, choose_name, one_of
-from ..vocabulary import CARD_VERBS, OPTIONAL, VALUES, Count, Tag, Timing, Verb
+from ..vocabulary import (
+    CARD_VERBS,
+    OPTIONAL,
+    TRAITS,
+    Count,
+    Tag,
+    Timing,
+    Verb,
+    changes_value,
+    is_boost,
+    is_gear_or_xp,
+    is_question,
+)
 from .kit import CONDITIONS
 
 MOST_EFFECTS = 8
@@ -23,8 +35,8 @@ def by_name(members: Iterable[IntEnum]) -> dict[str, int]:
 
 TAGS, TIMINGS, VERBS = by_name(Tag), by_name(Timing), by_name(CARD_VERBS)
 COUNTS = by_name(count for count in Count if count)
-PRINTED_TAGS = {name: bit for name, bit in TAGS.items() if bit < Tag.WIELDED}
-TRAITS = Timing.ALWAYS | Timing.AURA
+RELATIONS = (Tag.WIELDED, Tag.ARMED, Tag.THIS, Tag.OTHER, Tag.CHOSEN, Tag.HOLDER, Tag.HELD)
+PRINTED_TAGS = {name: bit for name, bit in TAGS.items() if bit not in RELATIONS}
 
 
 def bits(words: str, kind: str, known: dict[str, int]) -> int:
@@ -36,7 +48,10 @@ def _words(kind: str, known: dict[str, int]) -> AfterValidator:
 
 
 def read_filter(text: str) -> tuple[int, int, int]:
-    """`rogue wizard | cleric -starter`: both of the first two, or a Cleric; and either way no Starter."""
+    """Return the tags of a filter's first side, of its second side, and those that it rules out.
+
+    `rogue wizard | cleric -starter` matches a card that is both a Rogue and a Wizard, or a Cleric, but no Starter.
+    """
     sides = [side.split() for side in text.split("|")]
     if len(sides) > 2 or (len(sides) == 2 and not all(any(word[0] != "-" for word in side) for side in sides)):
         raise InputError("A filter is keywords, with at most one | between two sets of them.")
@@ -89,11 +104,11 @@ class Effect(Schema):
 
     @model_validator(mode="after")
     def _suits_its_verb(self) -> Self:
-        if self.amount < 0 and self.verb > Verb.XP:
+        if self.amount < 0 and not (changes_value(self.verb) or is_gear_or_xp(self.verb)):
             raise InputError(f"The amount of {self.do} cannot be negative.")
-        if self.optional and self.verb < Verb.DISCARD:
+        if self.optional and not is_question(self.verb):
             raise InputError(f"{self.do} picks nothing, so it cannot be optional.")
-        if (self.per or self.limit) and self.verb in (Verb.BOOST_SKILL, Verb.BOOST_ATTACK, Verb.TRADE, Verb.PAY):
+        if (self.per or self.limit) and (is_boost(self.verb) or self.verb in (Verb.TRADE, Verb.PAY)):
             raise InputError(f"The amount of {self.do} is fixed. Leave out per and limit.")
         return self
 
@@ -110,12 +125,14 @@ class Power(Schema):
 
     @model_validator(mode="after")
     def _suits_its_timing(self) -> Self:
-        kinds = [bool(self.timings & group) for group in (OPTIONAL, TRAITS, ~OPTIONAL & ~TRAITS)]
-        if sum(kinds) != 1:
+        is_chosen, is_trait = bool(self.timings & OPTIONAL), bool(self.timings & TRAITS)
+        is_compulsory = bool(self.timings & ~(OPTIONAL | TRAITS))
+        if [is_chosen, is_trait, is_compulsory].count(True) != 1:
             raise InputError("when: give timings of one kind: chosen by the player, traits, or compulsory.")
         for effect in self.effects:
-            if kinds[1] and effect.verb >= VALUES and (effect.verb != Verb.KEYWORDS or self.timings & Timing.AURA):
+            gains_keywords = effect.verb == Verb.KEYWORDS and not self.timings & Timing.AURA
+            if is_trait and not changes_value(effect.verb) and not gains_keywords:
                 raise InputError(f"effects: a trait only changes values, so it cannot {effect.do}.")
-            if effect.verb == Verb.KEYWORDS and not kinds[1]:
+            if effect.verb == Verb.KEYWORDS and not is_trait:
                 raise InputError('effects: keywords are gained only with when = "always".')
         return self

@@ -15,6 +15,7 @@ MAX_ABILITIES = 384
 MAX_STEPS = 512
 ABILITIES_A_CARD = 4
 CONDITIONS = 2
+LARGEST_VALUE = 60  # of one card or Monster; twice this fits a Byte
 
 NONE = -1
 CLASSES = 4
@@ -86,6 +87,8 @@ class Ability(Record):
 
 
 class Text(Record):
+    """The abilities of one card or board: `count` of the kit's, from `first`."""
+
     timings: int  # of all its abilities together
     first: int
     count: int

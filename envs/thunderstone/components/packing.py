@@ -6,7 +6,7 @@ from typing import Any
 from ...core import InputError, blank
 from ..actions import FIRST_HERO, LEVELS
 from ..rules.conditions import fits
-from ..vocabulary import OPTIONAL, VALUES, Tag, Verb
+from ..vocabulary import OPTIONAL, Tag, Verb, changes_player_value, is_gear_or_xp, removes_from_play
 from .abilities import COUNTS, PRINTED_TAGS, Effect, Power, Tally, bits, read_filter
 from .kit import (
     MAX_ABILITIES,
@@ -56,9 +56,13 @@ def _pack_card(kit: Kit, texts: "Texts", index: Index, kind: int) -> None:
     card, face = kit.cards[kind], index.faces[kind]
     card.level = (kind - FIRST_HERO) % LEVELS + 1 if kind >= FIRST_HERO else 0
     card.tags = bits(index.keywords[kind], "keyword", PRINTED_TAGS)
-    card.tags |= Tag.THUNDERSTONE * ("thunderstone" in index.names[kind]) | Tag.VETERAN * (card.level >= 2)
     is_hero = bool(card.tags & Tag.HERO)
-    card.tags |= Tag.LEVEL_0 * (is_hero and card.level == 0)
+    if "thunderstone" in index.names[kind]:
+        card.tags |= Tag.THUNDERSTONE
+    if card.level >= 2:
+        card.tags |= Tag.VETERAN
+    if is_hero and card.level == 0:
+        card.tags |= Tag.LEVEL_0
     card.cost, card.copies, card.weapon_limit = NONE if face.cost is None else face.cost, face.copies, face.weapon_limit
     card.starter_copies, card.is_cache = getattr(face, "starts_with", 0), getattr(face, "one_use", False)
     card.is_wielded = not is_hero and (face.skill_needed is not None or bool(card.tags & Tag.WEAPON))
@@ -102,10 +106,11 @@ def _pack_ranks(kit: Kit, texts: "Texts", index: Index, components: Components) 
         flat, each = (entry.vp, entry.vp_per_rank) if entry.vp or entry.vp_per_rank else (flat, each)
         rank.price, rank.vp, rank.card_vp = entry.price, flat + each * number, kit.ranks[number - 1].card_vp
         texts.pack(rank.text, entry.abilities)
-        texts.pack_filter(chosen := blank(Filter), entry.cards)
-        for kind in index.faces if entry.card_vp is not None else ():
-            if fits(chosen, kind, kit.cards[kind].tags):
-                rank.card_vp[kind] = entry.card_vp or 0
+        if entry.card_vp is not None:
+            texts.pack_filter(chosen := blank(Filter), entry.cards)
+            for kind in index.faces:
+                if fits(chosen, kind, kit.cards[kind].tags):
+                    rank.card_vp[kind] = entry.card_vp
 
 
 class Texts:
@@ -157,16 +162,17 @@ class Texts:
 
 def is_cost(power: Power, effect: Effect) -> bool:
     """In an ability that a player chooses to use, whatever is given up must be given up in full."""
-    gives_up = Verb.DISCARD <= effect.verb <= Verb.SHUFFLE_IN and not (effect.optional or effect.per or effect.limit)
-    spends = effect.verb == Verb.PAY or (Verb.RATIONS <= effect.verb <= Verb.XP and effect.amount < 0)
+    gives_up = removes_from_play(effect.verb) and not (effect.optional or effect.per or effect.limit)
+    spends = effect.verb == Verb.PAY or (is_gear_or_xp(effect.verb) and effect.amount < 0)
     return bool(power.timings & OPTIONAL) and (gives_up or spends)
 
 
+def _is_plain_gain(effect: Effect) -> bool:
+    return effect.amount > 0 and (changes_player_value(effect.verb) or is_gear_or_xp(effect.verb))
+
+
 def automation_of(power: Power) -> Automation:
-    """Only plain gains of values, Gear and XP have no downside."""
-    gains = all(
-        effect.amount > 0 and (effect.verb <= Verb.LUCK or VALUES <= effect.verb <= Verb.XP) for effect in power.effects
-    )
-    if not gains or not power.effects:
+    """When the rules use an ability unasked. They use only plain gains of values, Gear and XP, which never hurt."""
+    if not power.effects or not all(map(_is_plain_gain, power.effects)):
         return Automation.NEVER
     return Automation.AT_THE_END if any(effect.per or effect.limit for effect in power.effects) else Automation.AT_ONCE

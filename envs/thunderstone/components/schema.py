@@ -1,6 +1,7 @@
 """Thunderstone's options and components file."""
 
 import functools
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
@@ -11,9 +12,9 @@ from ...support import Schema, one_of, unknown
 from ..actions import FIRST_HERO, GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES, RANKS, ROOMS
 from ..rules.setup import CLASS_TAGS, NOT_FOR_SALE
 from ..rules.village import MARKET_TYPES
-from ..vocabulary import OPTIONAL, Tag
+from ..vocabulary import OPTIONAL, Tag, changes_value, is_boost
 from .abilities import PRINTED_TAGS, CardFilter, Keywords, Power, bits
-from .kit import ABILITIES_A_CARD, CLASSES, DEPTHS, GROUP_SIZE, GROUPS, MARKET, MAX_PLAYERS, MONSTERS
+from .kit import ABILITIES_A_CARD, CLASSES, DEPTHS, GROUP_SIZE, GROUPS, LARGEST_VALUE, MARKET, MAX_PLAYERS, MONSTERS
 
 LISTED = ("severed-bloodlines", "new-discoveries", "the-future-is-now")
 LARGEST_STACK = 24
@@ -45,7 +46,7 @@ class HasAbilities(Schema):
 
     @model_validator(mode="after")
     def _one_choice_a_timing(self) -> Self:
-        """An action names a card, not one of its abilities."""
+        """An action names only the card, so the timing must tell which of its abilities is meant."""
         seen = 0
         for power in self.abilities:
             if seen & power.timings & OPTIONAL:
@@ -263,6 +264,19 @@ class Components(ComponentsFile):
             raise InputError(f"groups: there is none of level {min(missing)}.")
         return self
 
+    @model_validator(mode="after")
+    def _warn_of_capped_values(self) -> Self:
+        for owner, power in self._powers():
+            for effect in power.effects:
+                is_value = changes_value(effect.verb) or is_boost(effect.verb)
+                if is_value and effect.amount > LARGEST_VALUE and not effect.limit:
+                    warnings.warn(
+                        f"{owner}: the effect {effect.do} has the amount {effect.amount}, but a value stops at "
+                        f"{LARGEST_VALUE}. Give {LARGEST_VALUE} or less.",
+                        stacklevel=1,
+                    )
+        return self
+
 
 class Index:
     """The number of each named thing, and back."""
@@ -279,7 +293,8 @@ class Index:
             for level, face in enumerate(hero.levels):
                 kind = self.heroes[hero.name] + level
                 self.faces[kind], self.names[kind], self.sources[kind] = face, f"{hero.name}-{level + 1}", hero.source
-                self.keywords[kind] = f"hero {hero.keywords} {face.keywords}{' legendary' * (level == LEVELS - 1)}"
+                legendary = " legendary" if level == LEVELS - 1 else ""
+                self.keywords[kind] = f"hero {hero.keywords} {face.keywords}{legendary}"
         self.kinds |= {name: kind for kind, name in self.names.items() if kind >= FIRST_HERO}
         quests = numbered("Side Quest", [quest.name for quest in components.quests], QUEST_NAMES)
         guilds = numbered("Guild", [guild.name for guild in components.guilds], GUILD_NAMES)

@@ -165,7 +165,7 @@ def powers_text(powers: tuple[Power, ...]) -> str:
 
 
 def amounts(values: Iterable[tuple[int, str]], sign: str = "") -> str:
-    """Those that are not 0."""
+    """List the amounts that are not 0, as in "2 Attack, 1 Light"."""
     return ", ".join(f"{n:{sign}} {name.removesuffix('s' * (n == 1))}" for n, name in values if n)
 
 

@@ -29,7 +29,7 @@ class Box(NamedTuple):
     height: float
 
     def short_of(self, taken: float) -> "Box":
-        """Less what is `taken` on the right."""
+        """This box, narrower by `taken` on the right."""
         return self._replace(width=self.width - taken)
 
 
@@ -51,7 +51,7 @@ def picture(view: View, variant: Variant) -> Image:
 
 
 def _write(canvas: Canvas, box: Box, y: float, words: str, size: float, colour: str, lines: int) -> float:
-    """Wrapped, and cut short after `lines`. Returns where the next text goes."""
+    """Write `words` wrapped to at most `lines` lines, and return the y of the next line."""
     for line in wrapped(words, box.width - 12, size, max(lines, 1)):
         canvas.text((box.x + 7, y), line, size, colour)
         y += size + 2
@@ -145,8 +145,10 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
         if len(cards) <= 8:
             _write(canvas, box, y + 3, face_text(index.faces[kind]), 10, INK, int((box.y + box.height - y) // 12))
         if asks not in ACQUIRING:
-            loose = kind < WIELD and variant.kit.cards[kind].is_wielded | variant.kit.cards[kind].is_boost
-            canvas.target(ACTION_NAMES[kind + WIELD * bool(asks == "explore" and loose and not note)], *box)
+            printed = variant.kit.cards[kind]
+            loose = kind < WIELD and (printed.is_wielded or printed.is_boost)
+            hands_out = asks == "explore" and loose and not note
+            canvas.target(ACTION_NAMES[WIELD + kind if hands_out else kind], *box)
 
 
 def _note(card: View, played: list[View]) -> str:

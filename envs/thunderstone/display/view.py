@@ -8,11 +8,12 @@ from ...support import canonical
 from ..actions import ROOM_NAMES, Act
 from ..components.kit import NONE, Kit
 from ..components.schema import Index
+from ..rules.conditions import is_card
 from ..rules.dungeon import light_in_hand, shown_monster, size_up
 from ..rules.scoring import hit_points, score
 from ..rules.tally import gold
 from ..rules.village import STACKS, on_sale
-from ..state import TABLE, Heap, Player, Sums, Thunderstone
+from ..state import Pile, Player, Sums, Thunderstone
 from ..vocabulary import Timing, Verb
 from .card_text import face_text, powers_text
 
@@ -55,12 +56,12 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
     }
 
 
-def _counted(heap: Heap, index: Index) -> dict[str, int]:
-    return {index.names[kind]: copies for kind, copies in enumerate(np.asarray(heap.of).tolist()) if copies}
+def _counted(pile: Pile, index: Index) -> dict[str, int]:
+    return {index.names[kind]: copies for kind, copies in enumerate(np.asarray(pile.of).tolist()) if copies}
 
 
-def _listed(heap: Heap, index: Index) -> list[str]:
-    return [name for name, copies in _counted(heap, index).items() for _ in range(copies)]
+def _listed(pile: Pile, index: Index) -> list[str]:
+    return [name for name, copies in _counted(pile, index).items() for _ in range(copies)]
 
 
 def _question(s: Thunderstone, index: Index) -> View:
@@ -70,12 +71,14 @@ def _question(s: Thunderstone, index: Index) -> View:
         "asks": canonical(Verb(task.verb).name),
         "timing": canonical(Timing(task.amount).name) if has_timing else None,
         "left": 1 if has_timing else int(task.amount),
-        "card": index.names[s.table.cards[task.source].kind] if task.source < TABLE else None,
+        "card": index.names[s.table.cards[task.source].kind] if is_card(task.source) else None,
     }
 
 
 def _in_play(s: Thunderstone, index: Index) -> list[View]:
-    places = [place for place in range(0 if s.over else s.table.count) if s.table.cards[place].present]
+    if s.over:
+        return []
+    places = [place for place in range(s.table.count) if s.table.cards[place].present]
     return [
         {
             "card": index.names[card.kind],

@@ -1,11 +1,27 @@
 """The questions, and what each action would do, in words."""
 
 from ...core import Variant, View
-from ..actions import ACTION_NAMES, ACTIONS, JOIN, KEEP, KINDS, MOVE, USE_RANK, WIELD, Act
+from ..actions import (
+    ACTION_NAMES,
+    ACTIONS,
+    JOIN,
+    KEEP,
+    MOVE,
+    USE_RANK,
+    WIELD,
+    Act,
+    buys_gear,
+    is_join,
+    is_keep,
+    is_move,
+    is_wield,
+    names_card,
+    uses_rank,
+)
 from .card_text import face_text, power_text, powers_text, rank_text, title, values_text
 
 # A card put back at the Temple is secret too, which `describe` sees to.
-OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not KEEP <= action < JOIN)
+OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not is_keep(action))
 NUMBERS = {name.lower().replace("_", "-"): number for number, name in enumerate(ACTION_NAMES)}
 
 # For each question: the prompt, and what picking a card means.
@@ -65,26 +81,26 @@ FIXED = {
 def describe(view: View, variant: Variant, action: str) -> str:
     number, index, components = NUMBERS[action], variant.components.index, variant.components
     mover, asks = view["champions"][view["to_act"]], view["question"]["asks"]
-    if number < KINDS:
+    if names_card(number):
         return _card_pick(view, variant, number)
-    if number < KEEP:
+    if is_wield(number):
         return f"Hand out {title(index.names[number - WIELD])}"
-    if number < JOIN:
+    if is_keep(number):
         quest = index.quests[number - KEEP]
         return f"{title(quest.name)}, {quest.vp} VP. {power_text(quest.goal)} {powers_text(quest.powers)}".strip()
-    if number < MOVE:
+    if is_join(number):
         return f"{title(index.guilds[number - JOIN].name)}. {powers_text(index.guilds[number - JOIN].abilities)}"
-    if number < USE_RANK:
+    if is_move(number):
         room = view["rooms"][number - MOVE]
         return f"Move to {title(room['name'])} ({room['light']} Light): {_occupant(room)}"
-    if number < Act.DONE:
+    if uses_rank(number):
         return f"Rank {number - USE_RANK + 1}. {rank_text(components.ranks[number - USE_RANK])}"
     if number == Act.FIGHT:
         return f"Fight {_occupant(view['rooms'][NUMBERS['move-to-' + mover['room']] - MOVE])}"
     if number in (Act.TRAIN_1, Act.TRAIN_2):
         reached = mover["rank"] + 1 + number - Act.TRAIN_1
         return f"Train to Rank {reached} for {sum(rank.price for rank in components.ranks[mover['rank'] : reached])} XP"
-    if Act.BUY_RATIONS <= number <= Act.BUY_TREASURE:
+    if buys_gear(number) or number == Act.BUY_TREASURE:
         return f"{title(action)} for {getattr(components.rules, action.split('-')[1])} gold"
     return "Buy nothing more" if number == Act.DONE and asks == "shop" else FIXED.get(Act(number)) or title(action)
 

@@ -1,15 +1,15 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
-from ...core import clear, rule, top
-from ..actions import JOIN, KEEP, KINDS, MOVE, ROOMS, WIELD, Act
+from ...core import clear, pop_task, rule, top
+from ..actions import JOIN, KEEP, MOVE, WIELD, Act, is_move, is_wield, names_card, spends_gear
 from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
-from ..state import FIRST_RANK, QUEST, TABLE, Task, Thunderstone
-from ..vocabulary import Timing, Verb
+from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone
+from ..vocabulary import Timing, Verb, is_boost, is_levelling, picks_in_play, picks_target
 from .agenda import push, push_steps, push_text
-from .conditions import nth_source, source_count, text_of
+from .conditions import is_card, nth_source, source_count, text_of
 from .dungeon import open_window
 from .piles import add, take, take_any
-from .questions import action_for, is_target, is_too_heavy, ready_ability
+from .questions import action_for, is_target, is_too_heavy, mark_used, ready_ability, timing_of
 from .tally import can_hold, is_loose, lay, raise_value
 from .turns import prepare
 from .village import MARKET_TYPES, TYPED_SLOTS, buy, gain_from_supply, level_up, rise_to, turn_up
@@ -23,24 +23,22 @@ def answer(s: Thunderstone, kit: Kit, action: int) -> None:
     verb = task.verb
     if action == Act.DONE:
         if verb == Verb.ABILITIES:
-            s.tasks -= 1
-            _use_leftovers(s, kit, task.amount)
+            _use_leftovers(s, kit, pop_task(s).amount)
         else:
             task.amount = 0
-    elif Act.RATIONS_FOR_GOLD <= action <= Act.DRINK_POTION:
+    elif spends_gear(action):
         _spend_gear(s, action)
     elif verb == Verb.ABILITIES or verb == Verb.EXPLORE:
-        _take_initiative(s, kit, task, action)
+        _act_freely(s, kit, task, action)
     elif verb == Verb.SHOP:
         _shop(s, kit, action)
     elif verb == Verb.ORDER:
-        s.tasks -= 1
-        open_window(s, kit, task.amount, action == Act.ROOM_FIRST)
+        open_window(s, kit, pop_task(s).amount, action == Act.ROOM_FIRST)
     else:
-        task.amount, task.done = task.amount - 1, min(task.done + 1, TABLE)
-        if verb <= Verb.LEVEL_FREE:
+        task.amount, task.done = task.amount - 1, min(task.done + 1, MAX_IN_PLAY)
+        if picks_in_play(verb):
             _pick_in_play(s, kit, task, action)
-        elif verb < Verb.KEEP_QUEST:
+        elif picks_target(verb):
             _pick_from_pile(s, kit, verb, action)
         else:
             _answer_the_rest(s, kit, task, action)
@@ -66,11 +64,12 @@ def _spend_gear(s: Thunderstone, action: int) -> None:
 @rule
 def use_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> None:
     t, ability = s.table, ready_ability(s, kit, source, timing)
-    bit = 1 << ability - text_of(s, kit, t, source).first
-    t.used[source], t.chosen = t.used[source] | bit, NONE
-    for other in range(t.count if source < TABLE and kit.abilities[ability].one_copy else 0):
-        if t.cards[other].kind == t.cards[source].kind:
-            t.used[other] |= bit
+    offset, t.chosen = ability - text_of(s, kit, t, source).first, NONE
+    mark_used(t, source, offset)
+    if is_card(source) and kit.abilities[ability].one_copy:
+        for other in range(t.count):
+            if t.cards[other].kind == t.cards[source].kind:
+                mark_used(t, other, offset)
     if source == QUEST and not s.players[t.seat].quest_revealed:
         s.players[t.seat].quest_revealed, t.used[source] = True, 0
     push_steps(s, kit, ability, source)
@@ -78,6 +77,7 @@ def use_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> None:
 
 @rule
 def _use_leftovers(s: Thunderstone, kit: Kit, timing: int) -> None:
+    """As a step ends, use the harmless abilities that the player has left unused."""
     for number in range(source_count(s, s.table)):
         source = nth_source(s.table, number)
         ability = ready_ability(s, kit, source, timing)
@@ -86,9 +86,10 @@ def _use_leftovers(s: Thunderstone, kit: Kit, timing: int) -> None:
 
 
 @rule
-def _take_initiative(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
-    t, timing = s.table, task.amount if task.verb == Verb.ABILITIES else Timing.DUNGEON.value
-    if action == Act.FIGHT or MOVE <= action < MOVE + ROOMS:
+def _act_freely(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
+    """Fight, move, hand out a card or use an ability: the answers that a player may give in any order."""
+    t, timing = s.table, timing_of(task)
+    if action == Act.FIGHT or is_move(action):
         if action == Act.FIGHT:
             task.verb = Verb.BATTLE.value
         else:
@@ -98,8 +99,8 @@ def _take_initiative(s: Thunderstone, kit: Kit, task: Task, action: int) -> None
         return
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
-        if WIELD <= action < KEEP:
-            if source < TABLE and t.cards[source].kind == action - WIELD and is_loose(kit, t, source):
+        if is_wield(action):
+            if is_card(source) and t.cards[source].kind == action - WIELD and is_loose(kit, t, source):
                 push(s, Verb.HAND_TO, 1).source = source
                 return
         elif action_for(s, source) == action and ready_ability(s, kit, source, timing) != NONE:
@@ -110,7 +111,7 @@ def _take_initiative(s: Thunderstone, kit: Kit, task: Task, action: int) -> None
 @rule
 def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
     t = s.table
-    if action < KINDS:
+    if names_card(action):
         t.bought = True
         buy(s, kit, action)
     elif action == Act.BUY_TREASURE:
@@ -129,24 +130,34 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
         s.players[t.seat].wounds -= 1
         return
     # A boost goes to the copy with most Skill to spare. A loss falls on the copy that is doing least.
-    boosts, best = verb == Verb.BOOST_SKILL or verb == Verb.BOOST_ATTACK, -(2**30)
-    chosen = NONE
+    chosen, best = NONE, 0
     for index in range(t.count):
         card = t.cards[index]
         if card.kind == action and is_target(s, kit, verb, step, task.source, index):
-            idle = 4 * (card.holder == NONE and card.weapons == 0) + 2 * (card.borrowed != 0) + (t.used[index] != 0)
-            merit = card.spare_skill if boosts else 100 * idle - card.spare_skill
-            if merit > best:
+            merit = card.spare_skill if is_boost(verb) else _idleness(t, index)
+            if chosen == NONE or merit > best:
                 chosen, best = index, merit
     t.chosen = chosen
-    if boosts:
-        raise_value(
-            t.cards[chosen].bonus, Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value, step.amount
-        )
-    elif verb >= Verb.LEVEL:
+    if is_boost(verb):
+        value = Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value
+        raise_value(t.cards[chosen].bonus, value, step.amount)
+    elif is_levelling(verb):
         level_up(s, kit, chosen, verb == Verb.LEVEL_FREE)
     else:
         leave_play(s, kit, chosen, Verb.DESTROY.value if verb == Verb.HEAL else verb)
+
+
+@rule
+def _idleness(t: PlayArea, index: int) -> int:
+    """How little the card at `index` would be missed. Each reason outweighs those after it."""
+    card, idleness = t.cards[index], 0
+    if card.holder == NONE and card.weapons == 0:
+        idleness += 400
+    if card.borrowed:
+        idleness += 200
+    if t.used[index]:
+        idleness += 100
+    return idleness - card.spare_skill
 
 
 @rule
@@ -184,13 +195,14 @@ def _answer_the_rest(s: Thunderstone, kit: Kit, task: Task, action: int) -> None
     elif verb == Verb.LAST_DISCARD:
         take(player.hand, action)
         add(player.discards, action, 1)
-        add(player.known, action, -1 if player.known.of[action] > 0 else 0)
+        if player.known.of[action] > 0:
+            take(player.known, action)
     elif verb == Verb.MAKE_ROOM:
-        s.market[TYPED_SLOTS + (s.market[TYPED_SLOTS] != action)] = NONE
+        s.market[_open_slot_with(s, action)] = NONE
         take(s.supply, action)
         destroy(s, kit, action)
     elif verb == Verb.RESTOCK:
-        slot = TYPED_SLOTS + (s.market[TYPED_SLOTS] != NONE)
+        slot = _open_slot_with(s, NONE)
         s.market[slot] = turn_up(s, kit, MARKET_TYPES[action - Act.RESTOCK_ITEM])
     elif verb == Verb.PROMOTE:
         rise_to(s, kit, action)
@@ -203,6 +215,12 @@ def _answer_the_rest(s: Thunderstone, kit: Kit, task: Task, action: int) -> None
         _train(s, kit, action - Act.TRAIN_1 + 1)
     else:
         _change_hands(s, kit, task, action)
+
+
+@rule
+def _open_slot_with(s: Thunderstone, kind: int) -> int:
+    """Of the two Marketplace slots that take any type, the first that holds `kind`."""
+    return TYPED_SLOTS if s.market[TYPED_SLOTS] == kind else TYPED_SLOTS + 1
 
 
 @rule

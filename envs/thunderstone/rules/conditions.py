@@ -4,54 +4,82 @@
 """
 
 from ...core import rule
-from ..components.kit import NONE, Ability, Filter, Kit, Measure, Step, Text
-from ..state import FIRST_RANK, GUILD, MONSTER, QUEST, ROOM, TABLE, Table, Thunderstone
+from ..components.kit import NONE, Ability, Card, Filter, Kit, Measure, Step, Text
+from ..state import FIRST_RANK, GUILD, MAX_IN_PLAY, MONSTER, QUEST, ROOM, PlayArea, Played, Thunderstone
 from ..vocabulary import Count, Tag, Timing, Verb
+
+
+@rule
+def has_tag(card: Card | Played, tag: Tag) -> bool:
+    return card.tags & tag.value != 0
+
+
+@rule
+def has_timing(text: Text | Ability, timing: Timing) -> bool:
+    return text.timings & timing.value != 0
+
+
+@rule
+def is_card(source: int) -> bool:
+    """Whether `source` is the index of a card in play, rather than a board, a Monster or a room."""
+    return source < MAX_IN_PLAY
+
+
+@rule
+def _has_all(tags: int, wanted: int) -> bool:
+    return tags & wanted == wanted
 
 
 @rule
 def fits(cards: Filter, kind: int, tags: int) -> bool:
     if tags & cards.without or (cards.kind != NONE and cards.kind != kind):
         return False
-    return tags & cards.first == cards.first or (cards.second != 0 and tags & cards.second == cards.second)
+    return _has_all(tags, cards.first) or (cards.second != 0 and _has_all(tags, cards.second))
 
 
 @rule
-def holder_of(t: Table, source: int) -> int:
-    return t.cards[source].holder if source < TABLE else NONE
+def holder_of(t: PlayArea, source: int) -> int:
+    return t.cards[source].holder if is_card(source) else NONE
 
 
 @rule
-def tags_for(t: Table, index: int, source: int, holder: int) -> int:
-    tags = t.cards[index].tags | (Tag.THIS.value if index == source else Tag.OTHER.value)
-    tags |= Tag.CHOSEN.value * (index == t.chosen) | Tag.HOLDER.value * (index == holder)
-    return tags | Tag.HELD.value * (t.cards[index].holder == source)
+def tags_for(t: PlayArea, index: int, source: int, holder: int) -> int:
+    """The tags of the card at `index`, with those that say how it stands to `source`."""
+    card = t.cards[index]
+    tags = card.tags | (Tag.THIS.value if index == source else Tag.OTHER.value)
+    if index == t.chosen:
+        tags |= Tag.CHOSEN.value
+    if index == holder:
+        tags |= Tag.HOLDER.value
+    if card.holder == source:
+        tags |= Tag.HELD.value
+    return tags
 
 
 @rule
-def matches(t: Table, index: int, cards: Filter, source: int, holder: int) -> bool:
+def matches(t: PlayArea, index: int, cards: Filter, source: int, holder: int) -> bool:
     return t.cards[index].present != 0 and fits(cards, t.cards[index].kind, tags_for(t, index, source, holder))
 
 
 @rule
-def is_active(kit: Kit, t: Table, index: int) -> bool:
+def is_active(kit: Kit, t: PlayArea, index: int) -> bool:
     """A card that must be wielded gives nothing but gold until it is."""
     card = t.cards[index]
     return card.present != 0 and (card.holder != NONE or not kit.cards[card.kind].is_wielded)
 
 
 @rule
-def text_of(s: Thunderstone, kit: Kit, t: Table, source: int) -> Text:
-    if source >= TABLE:
+def text_of(s: Thunderstone, kit: Kit, t: PlayArea, source: int) -> Text:
+    if not is_card(source):
         return board_text(s, kit, t, source)
     text = kit.cards[t.cards[source].kind].text
     # Nothing is wielded in the Village, yet a Dagger can be destroyed on buying.
-    on_buy = t.cards[source].present != 0 and text.timings & Timing.ON_BUY.value != 0
+    on_buy = t.cards[source].present != 0 and has_timing(text, Timing.ON_BUY)
     return text if on_buy or is_active(kit, t, source) else kit.blank
 
 
 @rule
-def board_text(s: Thunderstone, kit: Kit, t: Table, source: int) -> Text:
+def board_text(s: Thunderstone, kit: Kit, t: PlayArea, source: int) -> Text:
     player = s.players[t.seat]
     if source == QUEST and player.quest != NONE:
         return kit.quests[player.quest].powers if player.quest_revealed else kit.quests[player.quest].goal
@@ -65,30 +93,30 @@ def board_text(s: Thunderstone, kit: Kit, t: Table, source: int) -> Text:
 
 
 @rule
-def source_count(s: Thunderstone, t: Table) -> int:
-    """The cards in play, then the boards."""
-    return t.count + FIRST_RANK - TABLE + s.players[t.seat].rank
+def source_count(s: Thunderstone, t: PlayArea) -> int:
+    """How many sources of abilities there are: the cards in play, then the boards. `nth_source` lists them."""
+    return t.count + FIRST_RANK - MAX_IN_PLAY + s.players[t.seat].rank
 
 
 @rule
-def nth_source(t: Table, number: int) -> int:
-    return number if number < t.count else TABLE + number - t.count
+def nth_source(t: PlayArea, number: int) -> int:
+    return number if number < t.count else MAX_IN_PLAY + number - t.count
 
 
 @rule
-def has_pair(t: Table, cards: Filter) -> bool:
-    """Two different cards, one for each side of the filter."""
-    firsts = seconds = either = 0
+def has_pair(t: PlayArea, cards: Filter) -> bool:
+    """Whether two different cards in play match the two sides of the filter."""
+    has_first, has_second, matching = False, False, 0
     for index in range(t.count):
         card = t.cards[index]
-        first, second = card.tags & cards.first == cards.first, card.tags & cards.second == cards.second
+        first, second = _has_all(card.tags, cards.first), _has_all(card.tags, cards.second)
         if card.present and (first or second):
-            firsts, seconds, either = firsts + first, seconds + second, either + 1
-    return firsts > 0 and seconds > 0 and either > 1
+            has_first, has_second, matching = has_first or first, has_second or second, matching + 1
+    return has_first and has_second and matching > 1
 
 
 @rule
-def count(s: Thunderstone, kit: Kit, t: Table, measure: Measure, source: int, holder: int) -> int:
+def count(s: Thunderstone, kit: Kit, t: PlayArea, measure: Measure, source: int, holder: int) -> int:
     what = measure.count
     if what == Count.CARDS:
         total = 0
@@ -102,16 +130,22 @@ def count(s: Thunderstone, kit: Kit, t: Table, measure: Measure, source: int, ho
         return 1 if t.foe != NONE and fits(measure.of, NONE, kit.monsters[t.foe].tags) else 0
     if what == Count.MONSTER_LEVEL:
         return kit.monsters[t.foe].level if t.foe != NONE else 0
-    wounds, light = s.players[t.seat].wounds, t.totals[Verb.LIGHT]
-    if what <= Count.KEYS:
-        return wounds if what == Count.WOUNDS else light if what == Count.LIGHT else s.keys
-    if what <= Count.PREVIOUS:
-        return t.roll if what == Count.ROLL else t.previous
+    if what == Count.WOUNDS:
+        return s.players[t.seat].wounds
+    if what == Count.LIGHT:
+        return t.totals[Verb.LIGHT]
+    if what == Count.KEYS:
+        return s.keys
+    if what == Count.ROLL:
+        return t.roll
+    if what == Count.PREVIOUS:
+        return t.previous
     return t.wounds_taken if what == Count.WOUNDS_TAKEN else t.caches_won
 
 
 @rule
-def holds(s: Thunderstone, kit: Kit, t: Table, ability: Ability, source: int, holder: int) -> bool:
+def holds(s: Thunderstone, kit: Kit, t: PlayArea, ability: Ability, source: int, holder: int) -> bool:
+    """Whether all of an ability's conditions are met."""
     for index in range(ability.conditions):
         condition = ability.needs[index]
         if not condition.at_least <= count(s, kit, t, condition.measure, source, holder) < condition.below:
@@ -120,7 +154,7 @@ def holds(s: Thunderstone, kit: Kit, t: Table, ability: Ability, source: int, ho
 
 
 @rule
-def amount_of(s: Thunderstone, kit: Kit, t: Table, step: Step, source: int, holder: int) -> int:
+def amount_of(s: Thunderstone, kit: Kit, t: PlayArea, step: Step, source: int, holder: int) -> int:
     amount = step.amount
     if step.per.count != Count.NOTHING:
         amount *= count(s, kit, t, step.per, source, holder)

@@ -3,10 +3,10 @@
 from ...core import blank, roll, rule
 from ..actions import RANKS, ROOMS
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
-from ..state import MONSTER, ROOM, WILDERNESS, Sums, Table, Thunderstone
+from ..state import MONSTER, ROOM, WILDERNESS, PlayArea, Sums, Thunderstone
 from ..vocabulary import VALUES, Tag, Timing, Verb
 from .agenda import push, push_optional, push_steps, push_text
-from .conditions import amount_of, fits, holds, nth_source, source_count, text_of
+from .conditions import amount_of, fits, has_tag, has_timing, holds, nth_source, source_count, text_of
 from .piles import add, take_any
 from .tally import add_traits, raise_value
 
@@ -19,17 +19,30 @@ def depth_of(room: int) -> int:
 
 
 @rule
+def column_of(room: int) -> int:
+    """1 for the A rooms and 0 for the B rooms. It means nothing for the Wilderness."""
+    return room % 2
+
+
+@rule
+def room_above(room: int, depth: int) -> int:
+    """The room at `depth` in the column of `room`."""
+    return WILDERNESS if depth <= 0 else 2 * depth - column_of(room)
+
+
+@rule
 def adjoins(room: int, other: int) -> bool:
-    """Two columns under the Wilderness, joined at every depth."""
+    """Whether one move joins them. The map is two columns under the Wilderness, joined at every depth."""
     apart = abs(depth_of(room) - depth_of(other))
     if room == WILDERNESS or other == WILDERNESS:
         return apart == 1
-    return room != other and apart == (1 if room % 2 == other % 2 else 0)
+    return room != other and apart == (1 if column_of(room) == column_of(other) else 0)
 
 
 @rule
 def light_to_reach(kit: Kit, start: int, goal: int) -> int:
-    """The least Light for any way that never turns back."""
+    """The least Light that takes a figure from `start` to `goal` without turning back."""
+    # `here` and `across` are the costs so far to this depth's room in the starting column, and in the other.
     here, across = 0, 0 if start == WILDERNESS else kit.rooms[_beside(start)].light
     side, depth = 1 if start == WILDERNESS else 2 - start % 2, depth_of(start)
     while depth != depth_of(goal):
@@ -38,12 +51,12 @@ def light_to_reach(kit: Kit, start: int, goal: int) -> int:
             return min(here, across) + kit.rooms[WILDERNESS].light
         ours, theirs = kit.rooms[2 * depth - 2 + side].light, kit.rooms[2 * depth + 1 - side].light
         here, across = min(here + ours, across + theirs + ours), min(across + theirs, here + ours + theirs)
-    return here if goal == WILDERNESS or goal % 2 == side % 2 else across
+    return here if goal == WILDERNESS or column_of(goal) == column_of(side) else across
 
 
 @rule
 def _beside(room: int) -> int:
-    return room + 1 if room % 2 else room - 1
+    return room + 1 if column_of(room) == 1 else room - 1
 
 
 @rule
@@ -52,7 +65,7 @@ def shown_monster(s: Thunderstone, room: int) -> int:
 
 
 @rule
-def light_in_hand(t: Table) -> int:
+def light_in_hand(t: PlayArea) -> int:
     """Light is totalled once, before the first move."""
     return t.light_left if t.moving else t.totals[Verb.LIGHT]
 
@@ -81,18 +94,18 @@ def has_aura(s: Thunderstone, kit: Kit) -> bool:
 @rule
 def _gives_aura(s: Thunderstone, kit: Kit, room: int) -> bool:
     monster = shown_monster(s, room)
-    return monster != NONE and kit.monsters[monster].text.timings & Timing.AURA.value != 0
+    return monster != NONE and has_timing(kit.monsters[monster].text, Timing.AURA)
 
 
 @rule
-def size_up(s: Thunderstone, kit: Kit, t: Table, room: int, foe: Sums) -> None:
-    """The values of the Monster in `room` against the cards on `t`. Of one face down, only the room's part."""
+def size_up(s: Thunderstone, kit: Kit, t: PlayArea, room: int, foe: Sums) -> None:
+    """Write to `foe` the values of the Monster in `room` against `t`. If it is face down, only the room's part."""
     size_up_among(s, kit, t, room, has_aura(s, kit), foe)
 
 
 @rule
-def size_up_among(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, foe: Sums) -> None:
-    """For sizing up every room, with `has_aura` asked only once."""
+def size_up_among(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool, foe: Sums) -> None:
+    """`size_up` for a caller that sizes up many rooms, and has asked `has_aura` once for them all."""
     monster = shown_monster(s, room)
     values, boosts = foe.values, kit.rooms[room].values
     printed = kit.monsters[monster].values if monster != NONE else kit.rooms[WILDERNESS].values
@@ -101,22 +114,23 @@ def size_up_among(s: Thunderstone, kit: Kit, t: Table, room: int, auras: bool, f
     if monster == NONE:
         return
     for text in (kit.monsters[monster].text, kit.rooms[room].text):
-        if text.timings & Timing.ALWAYS.value:
+        if has_timing(text, Timing.ALWAYS):
             add_traits(s, kit, t, text, MONSTER, NONE, foe.values)
-    for other in range(ROOMS if auras else 0):
-        if other != room and _gives_aura(s, kit, other):
-            _add_aura(s, kit, t, s.lairs[other].monster, kit.monsters[monster].tags, foe)
+    if auras:
+        for other in range(ROOMS):
+            if other != room and _gives_aura(s, kit, other):
+                _add_aura(s, kit, t, s.lairs[other].monster, kit.monsters[monster].tags, foe)
     if t.foe != NONE and t.battle_room == room:
         for verb in range(Verb.HEALTH.value, VALUES):
             foe.values[verb] += t.extra[verb]
 
 
 @rule
-def _add_aura(s: Thunderstone, kit: Kit, t: Table, giver: int, tags: int, foe: Sums) -> None:
+def _add_aura(s: Thunderstone, kit: Kit, t: PlayArea, giver: int, tags: int, foe: Sums) -> None:
     text = kit.monsters[giver].text
     for number in range(text.first, text.first + text.count):
         ability = kit.abilities[number]
-        if ability.timings & Timing.AURA.value and holds(s, kit, t, ability, MONSTER, NONE):
+        if has_timing(ability, Timing.AURA) and holds(s, kit, t, ability, MONSTER, NONE):
             for index in range(ability.first_step, ability.first_step + ability.steps):
                 step = kit.steps[index]
                 if fits(step.cards, NONE, tags):
@@ -124,7 +138,7 @@ def _add_aura(s: Thunderstone, kit: Kit, t: Table, giver: int, tags: int, foe: S
 
 
 @rule
-def attack_on(t: Table, foe: Sums) -> int:
+def attack_on(t: PlayArea, foe: Sums) -> int:
     physical, magic = t.totals[Verb.PHYSICAL], t.totals[Verb.MAGIC]
     if foe.values[Verb.STARTER_PROOF] > 0:
         physical, magic = physical - t.starter_physical, magic - t.starter_magic
@@ -133,7 +147,7 @@ def attack_on(t: Table, foe: Sums) -> int:
 
 
 @rule
-def wounds_from(t: Table, foe: Sums) -> int:
+def wounds_from(t: PlayArea, foe: Sums) -> int:
     return 0 if t.totals[Verb.IMMUNITY] > 0 else max(foe.values[Verb.DAMAGE] - t.totals[Verb.WARD], 0)
 
 
@@ -163,14 +177,13 @@ def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
         # Which results apply is settled now, because one of them may roll again.
         text = kit.monsters[t.foe].text
         for number in range(text.first + text.count - 1, text.first - 1, -1):
-            if kit.abilities[number].timings & Timing.ON_ROLL.value and holds(
-                s, kit, t, kit.abilities[number], MONSTER, NONE
-            ):
+            ability = kit.abilities[number]
+            if has_timing(ability, Timing.ON_ROLL) and holds(s, kit, t, ability, MONSTER, NONE):
                 push_steps(s, kit, number, MONSTER)
 
 
 @rule
-def monster_timings(t: Table, window: int) -> int:
+def monster_timings(t: PlayArea, window: int) -> int:
     """A delayed Before Battle ability happens After Battle instead, and so at most once."""
     if not t.delayed:
         return window
@@ -179,8 +192,11 @@ def monster_timings(t: Table, window: int) -> int:
 
 @rule
 def strikes(s: Thunderstone, kit: Kit, source: int, timings: int) -> bool:
+    """Whether the Monster or the room has an ability that would resolve at one of `timings`."""
     text = text_of(s, kit, s.table, source)
-    for number in range(text.first, text.first + text.count if text.timings & timings else 0):
+    if not text.timings & timings:
+        return False
+    for number in range(text.first, text.first + text.count):
         if kit.abilities[number].timings & timings and holds(s, kit, s.table, kit.abilities[number], source, NONE):
             return True
     return False
@@ -201,13 +217,13 @@ def open_window(s: Thunderstone, kit: Kit, window: int, room_first: bool) -> Non
 
 @rule
 def judge(s: Thunderstone, kit: Kit) -> None:
-    """Win or lose, the Wounds and After Battle abilities follow."""
+    """Decide the battle. Win or lose, the Wounds and After Battle abilities follow; then a win's reward."""
     t, foe = s.table, blank(Sums)
     size_up(s, kit, t, t.battle_room, foe)
     attack, t.fought = attack_on(t, foe), True
     if attack >= foe.values[Verb.HEALTH]:
         for index in range(t.count):
-            if t.cards[index].present and t.cards[index].tags & Tag.THUNDERSTONE.value and kit.prestige:
+            if t.cards[index].present and has_tag(t.cards[index], Tag.THUNDERSTONE) and kit.prestige:
                 t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - s.players[t.seat].rank)
         half = (attack + 1) // 2 if t.foe == GUARDIAN else 0
         s.players[t.seat].guardian_xp += half
@@ -243,7 +259,7 @@ def _refill(s: Thunderstone, kit: Kit, room: int) -> None:
 
 @rule
 def _next_deck(s: Thunderstone, room: int) -> int:
-    """The room's own, or the next deeper one with cards, or else the deepest with any."""
+    """The deck that refills `room`: its own, or the next deeper one with cards, or else the deepest with any."""
     found = NONE
     for deck in range(DEPTHS):
         if s.monsters[deck].count > 0:

@@ -2,11 +2,11 @@
 
 from ...core import below, rule
 from ..components.kit import GEAR, Kit
-from ..state import MONSTER, TABLE, WILDERNESS, Task, Thunderstone
-from ..vocabulary import VALUES, Timing, Verb
+from ..state import MONSTER, Task, Thunderstone
+from ..vocabulary import Timing, Verb, changes_player_value, changes_value, is_gear, is_plain_effect
 from .agenda import push, push_steps
-from .conditions import holder_of, holds
-from .dungeon import begin_battle, depth_of, go, judge, reward, roll_for
+from .conditions import holder_of, holds, is_card
+from .dungeon import begin_battle, depth_of, go, judge, reward, roll_for, room_above
 from .piles import add, take_any
 from .setup import deal_hands
 from .tally import raise_value
@@ -17,12 +17,12 @@ from .zones import draw_into_play, gain, mill, trigger
 
 @rule
 def perform(s: Thunderstone, kit: Kit, task: Task) -> None:
-    """`task` is a copy, already off the agenda."""
+    """Carry out `task`, which must be a copy of one that has been popped."""
     verb, amount, source = task.verb, task.amount, task.source
-    if verb < Verb.ABILITY:
+    if is_plain_effect(verb):
         _perform_effect(s, kit, task)
     elif verb == Verb.ABILITY:
-        still_there = source >= TABLE or s.table.cards[source].present
+        still_there = not is_card(source) or s.table.cards[source].present
         if still_there and holds(s, kit, s.table, kit.abilities[amount], source, holder_of(s.table, source)):
             push_steps(s, kit, amount, source)
     elif verb == Verb.DEAL:
@@ -46,11 +46,11 @@ def perform(s: Thunderstone, kit: Kit, task: Task) -> None:
 @rule
 def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
     t, player, verb, amount = s.table, s.players[s.table.seat], task.verb, task.amount
-    if verb < VALUES:
+    if changes_value(verb):
         # A card's own gain lasts only while it stays in play.
-        on_card = task.source < TABLE and verb < Verb.HEALTH
+        on_card = is_card(task.source) and changes_player_value(verb)
         raise_value(t.cards[task.source].bonus if on_card else t.extra, verb, amount)
-    elif verb <= Verb.POTION:
+    elif is_gear(verb):
         player.gear[verb - Verb.RATIONS] = max(player.gear[verb - Verb.RATIONS] + amount, 0)
     elif verb == Verb.XP:
         player.xp = max(player.xp + amount, 0)
@@ -67,12 +67,12 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
     elif verb == Verb.TREASURE:
         _find_treasure(s, kit, amount)
     elif verb == Verb.ROLL_HEALTH or verb == Verb.ROLL_ARMOR:
-        roll_for(s, kit, Verb.HEALTH.value + verb - Verb.ROLL_HEALTH, amount)
+        roll_for(s, kit, Verb.HEALTH.value if verb == Verb.ROLL_HEALTH else Verb.ARMOR.value, amount)
     elif verb == Verb.RAID and can_raid(t):
         t.raiding = True
         push(s, Verb.EXPLORE, 1)
     elif verb == Verb.RETREAT and amount < depth_of(player.room):
-        player.room = WILDERNESS if amount <= 0 else 2 * amount - player.room % 2
+        player.room = room_above(player.room, amount)
 
 
 @rule
@@ -87,7 +87,7 @@ def _wound(s: Thunderstone, kit: Kit, wounds: int) -> None:
 
 @rule
 def _lose_gear(s: Thunderstone, tokens: int) -> None:
-    """At random."""
+    """Take away Gear tokens, each picked at random."""
     player = s.players[s.table.seat]
     for _ in range(min(tokens, player.gear[0] + player.gear[1] + player.gear[2])):
         token = below(player.dice, player.gear[0] + player.gear[1] + player.gear[2])

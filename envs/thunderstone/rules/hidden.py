@@ -3,7 +3,7 @@
 from ...core import blank, clear, rule
 from ..actions import KINDS, QUESTS, ROOMS
 from ..components.kit import KEY, NONE, Kit
-from ..state import Heap, Player, Thunderstone
+from ..state import Pile, Player, Thunderstone
 from .piles import add, pour, take_any
 
 
@@ -16,7 +16,7 @@ def redraw(s: Thunderstone, kit: Kit, seat: int) -> None:
     for room in range(ROOMS):
         if s.lairs[room].face_down:
             add(s.monsters[s.lairs[room].deck], s.lairs[room].monster, 1)
-    for from_setup in (True, False):
+    for from_setup in (True, False):  # those laid at setup first, since they cannot be Keys
         for room in range(ROOMS):
             lair = s.lairs[room]
             if lair.face_down and (lair.from_setup != 0) == from_setup:
@@ -31,11 +31,13 @@ def redraw(s: Thunderstone, kit: Kit, seat: int) -> None:
 def _redraw_cards(s: Thunderstone, player: Player) -> None:
     unknown = player.hand.count - player.known.count
     pour(player.hand, player.deck)
-    for kind in range(KINDS if player.known.count else 0):
-        add(player.deck, kind, -player.known.of[kind])
-        add(player.hand, kind, player.known.of[kind])
+    if player.known.count > 0:
+        for kind in range(KINDS):
+            add(player.deck, kind, -player.known.of[kind])
+            add(player.hand, kind, player.known.of[kind])
     for place in range(player.top_count):
-        add(player.deck, player.tops[place], 1 if player.top_is_secret[place] else 0)
+        if player.top_is_secret[place]:
+            add(player.deck, player.tops[place], 1)
     for place in range(player.top_count):
         if player.top_is_secret[place]:
             player.tops[place] = take_any(player.deck, s.guesses)
@@ -45,15 +47,19 @@ def _redraw_cards(s: Thunderstone, player: Player) -> None:
 
 @rule
 def _redraw_quests(s: Thunderstone, kit: Kit, seat: int) -> None:
-    """The others were dealt from what this seat has not seen."""
-    unseen, dealt, each = blank(Heap), blank(Heap), 0
+    """Deal the others' Side Quests again, from those that `seat` has not seen."""
+    unseen, dealt, each = blank(Pile), blank(Pile), 0
     for quest in range(QUESTS):
         seen = s.players[seat].dealt_quests[quest] != 0
-        each += seen
+        if seen:
+            each += 1
         for other in range(s.seats):
             seen = seen or (s.players[other].quest_revealed != 0 and s.players[other].quest == quest)
-        add(unseen, quest, 1 if kit.has_quest[quest] and not seen else 0)
-    for other in range(s.seats if each else 0):
+        if kit.has_quest[quest] and not seen:
+            add(unseen, quest, 1)
+    if each == 0:
+        return
+    for other in range(s.seats):
         player = s.players[other]
         if other == seat:
             continue

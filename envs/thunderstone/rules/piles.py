@@ -2,34 +2,35 @@
 
 from ...core import Stream, below, byte, clear, rule
 from ..actions import KINDS
-from ..state import Heap
+from ..state import Pile
 
 
 @rule
-def add(heap: Heap, kind: int, copies: int) -> None:
-    heap.of[kind] += copies
-    heap.count += copies
+def add(pile: Pile, kind: int, copies: int) -> None:
+    pile.of[kind] += copies
+    pile.count += copies
 
 
 @rule
-def take(heap: Heap, kind: int) -> None:
-    heap.of[kind] -= 1
-    heap.count -= 1
+def take(pile: Pile, kind: int) -> None:
+    pile.of[kind] -= 1
+    pile.count -= 1
 
 
 @rule
-def take_any(heap: Heap, luck: Stream) -> int:
-    """The top card of a shuffled pile, which must not be empty."""
-    behind, kind = heap.count - below(luck, heap.count), 0
-    while behind > heap.of[kind]:
-        behind -= heap.of[kind]
+def take_any(pile: Pile, stream: Stream) -> int:
+    """Take a card at random, as from the top of a shuffled pile. It must not be empty."""
+    behind, kind = pile.count - below(stream, pile.count), 0
+    while behind > pile.of[kind]:
+        behind -= pile.of[kind]
         kind += 1
-    take(heap, kind)
+    take(pile, kind)
     return kind
 
 
 @rule
-def pour(source: Heap, target: Heap) -> None:
+def pour(source: Pile, target: Pile) -> None:
+    """Move every card of `source` to `target`."""
     for kind in range(KINDS):
         target.of[kind] = byte(target.of[kind] + source.of[kind])
     target.count += source.count

@@ -16,9 +16,32 @@ from ..components.kit import (
     Setup,
     Step,
 )
-from ..state import FIRST_RANK, MONSTER, QUEST, ROOM, TABLE, Choices, Heap, Task, Thunderstone
-from ..vocabulary import FIRST_QUESTION, Tag, Timing, Verb
-from .conditions import board_text, fits, holder_of, holds, matches, nth_source, source_count, text_of
+from ..state import FIRST_RANK, MONSTER, QUEST, ROOM, Choices, Pile, PlayArea, Task, Thunderstone
+from ..vocabulary import (
+    Tag,
+    Timing,
+    Verb,
+    is_asked_before_reveal,
+    is_gear_or_xp,
+    is_levelling,
+    is_question,
+    picks_in_play,
+    picks_target,
+    removes_from_play,
+)
+from .conditions import (
+    board_text,
+    fits,
+    has_tag,
+    has_timing,
+    holder_of,
+    holds,
+    is_card,
+    matches,
+    nth_source,
+    source_count,
+    text_of,
+)
 from .dungeon import adjoins, light_in_hand, monster_timings, strikes
 from .tally import can_hold, gold, has_room, is_loose
 from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, on_sale
@@ -26,7 +49,8 @@ from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, on_
 
 @rule
 def allow(choices: Choices, action: int) -> None:
-    choices.count += 1 - choices.legal[action]
+    if not choices.legal[action]:
+        choices.count += 1
     choices.legal[action], choices.last = True, action
 
 
@@ -38,10 +62,10 @@ def allow_if(choices: Choices, action: Act, legal: bool) -> None:
 
 @rule
 def offer(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
-    """Every answer but `done`, which an optional question has as well."""
+    """Mark the legal answers to `task` in `choices`, all but `done`, which any optional question has as well."""
     verb = task.verb
     choices.automatic = NONE
-    if verb < Verb.KEEP_QUEST:
+    if picks_target(verb):
         _offer_targets(s, kit, verb, kit.steps[task.step], task.source, choices)
     elif verb == Verb.ABILITIES:
         _offer_abilities(s, kit, task.amount, choices)
@@ -49,7 +73,7 @@ def offer(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
         _offer_exploring(s, kit, choices)
     elif verb == Verb.SHOP:
         _offer_shopping(s, kit, choices)
-    elif verb <= Verb.RESTOCK or verb == Verb.LAST_DISCARD:
+    elif is_asked_before_reveal(verb):
         _offer_before_reveal(s, kit, task, choices)
     else:
         _offer_the_rest(s, kit, task, choices)
@@ -61,17 +85,17 @@ def is_target(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int, ind
     t = s.table
     if not matches(t, index, step.cards, source, holder_of(t, source)):
         return False
-    if verb == Verb.LEVEL or verb == Verb.LEVEL_FREE:
+    if is_levelling(verb):
         return can_level(s, kit, index, verb == Verb.LEVEL_FREE)
     if verb == Verb.HEAL:
-        return t.cards[index].tags & Tag.WOUND.value != 0
-    return verb < Verb.BOOST_SKILL or t.cards[index].tags & Tag.HERO.value != 0
+        return has_tag(t.cards[index], Tag.WOUND)
+    return removes_from_play(verb) or has_tag(t.cards[index], Tag.HERO)
 
 
 @rule
 def _offer_targets(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int, choices: Choices) -> None:
     t, player = s.table, s.players[s.table.seat]
-    if verb <= Verb.LEVEL_FREE:
+    if picks_in_play(verb):
         for index in range(t.count):
             if is_target(s, kit, verb, step, source, index):
                 allow(choices, t.cards[index].kind)
@@ -87,8 +111,8 @@ def _offer_targets(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int
     elif verb == Verb.GAIN and source == MONSTER and t.totals[Verb.IMMUNITY] > 0 and _gives_wound_cards(kit, step):
         return
     elif verb == Verb.GAIN or has_room(t):
-        heap = s.supply if verb == Verb.GAIN else s.destroyed if verb == Verb.BORROW else player.discards
-        _offer_heap(kit, heap, step, choices)
+        pile = s.supply if verb == Verb.GAIN else s.destroyed if verb == Verb.BORROW else player.discards
+        _offer_pile(kit, pile, step, choices)
 
 
 @rule
@@ -98,14 +122,15 @@ def _gives_wound_cards(kit: Kit, step: Step) -> bool:
 
 
 @rule
-def _offer_heap(kit: Kit, heap: Heap, step: Step, choices: Choices) -> None:
+def _offer_pile(kit: Kit, pile: Pile, step: Step, choices: Choices) -> None:
     for kind in range(KINDS):
-        if heap.of[kind] > 0 and fits(step.cards, kind, kit.cards[kind].tags):
+        if pile.of[kind] > 0 and fits(step.cards, kind, kit.cards[kind].tags):
             allow(choices, kind)
 
 
 @rule
 def _offer_price(choices: Choices, action: int, price: int, purse: int, rations: int) -> None:
+    """Offer `action` if it is affordable, or else Iron Rations if they could make up its price."""
     if price <= purse:
         allow(choices, action)
     elif price <= purse + rations:
@@ -126,8 +151,9 @@ def _offer_shopping(s: Thunderstone, kit: Kit, choices: Choices) -> None:
     purse, rations = t.totals[Verb.GOLD] - t.spent, player.gear[RATIONS]
     if not t.bought:
         _offer_stacks(s, kit, kit.steps[ANY_CARD], purse, rations, choices)
-    for gear in range(GEAR if t.place == Act.BAZAAR and not t.bought_extra else 0):
-        _offer_price(choices, Act.BUY_RATIONS.value + gear, kit.gear_prices[gear], purse, rations)
+    if t.place == Act.BAZAAR and not t.bought_extra:
+        for gear in range(GEAR):
+            _offer_price(choices, Act.BUY_RATIONS.value + gear, kit.gear_prices[gear], purse, rations)
     if t.place == Act.SHOP and not t.bought_extra and s.treasures.count > 0:
         _offer_price(choices, Act.BUY_TREASURE.value, kit.treasure_price, purse, rations)
     allow_if(choices, Act.DRINK_POTION, t.fresh_potion != 0 and _can_heal(s))
@@ -137,27 +163,28 @@ def _offer_shopping(s: Thunderstone, kit: Kit, choices: Choices) -> None:
 def _can_heal(s: Thunderstone) -> bool:
     t = s.table
     for index in range(t.count):
-        if t.cards[index].present and t.cards[index].tags & Tag.WOUND.value:
+        if t.cards[index].present and has_tag(t.cards[index], Tag.WOUND):
             return True
     return s.players[t.seat].wounds > 0
 
 
 @rule
 def _is_possible(s: Thunderstone, kit: Kit, step: Step, source: int) -> bool:
-    """A cost must be paid in full. Any other step need only have something to act on."""
+    """Whether `step` can be done. A cost must be paid in full; any other step need only have something to act on."""
     t, player, verb = s.table, s.players[s.table.seat], step.verb
     if verb == Verb.PAY:
         return gold(t) >= step.amount
-    if Verb.RATIONS <= verb <= Verb.XP:
+    if is_gear_or_xp(verb):
         return (player.xp if verb == Verb.XP else player.gear[verb - Verb.RATIONS]) + step.amount >= 0
     if verb == Verb.RAID:
         return can_raid(t)
-    if verb < FIRST_QUESTION:
+    if not is_question(verb):
         return True
     if step.is_cost:
         found = 0
         for index in range(t.count):
-            found += matches(t, index, step.cards, source, holder_of(t, source))
+            if matches(t, index, step.cards, source, holder_of(t, source)):
+                found += 1
         return found >= step.amount
     targets = blank(Choices)
     _offer_targets(s, kit, verb, step, source, targets)
@@ -165,13 +192,32 @@ def _is_possible(s: Thunderstone, kit: Kit, step: Step, source: int) -> bool:
 
 
 @rule
+def timing_of(task: Task) -> int:
+    """The timing of the abilities that an ABILITIES or EXPLORE question offers."""
+    return task.amount if task.verb == Verb.ABILITIES else Timing.DUNGEON.value
+
+
+@rule
+def mark_used(t: PlayArea, source: int, offset: int) -> None:
+    """Note that `source` has used its ability number `offset` this turn."""
+    t.used[source] |= 1 << offset
+
+
+@rule
+def _is_used(t: PlayArea, source: int, offset: int) -> bool:
+    return t.used[source] & (1 << offset) != 0
+
+
+@rule
 def ready_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> int:
     """The first of `source`'s abilities that can be used now, or NONE."""
     t = s.table
     text = text_of(s, kit, t, source)
-    for offset in range(text.count if text.timings & timing else 0):
+    if not text.timings & timing:
+        return NONE
+    for offset in range(text.count):
         ability = kit.abilities[text.first + offset]
-        ready = ability.timings & timing != 0 and not t.used[source] >> offset & 1
+        ready = ability.timings & timing != 0 and not _is_used(t, source, offset)
         ready = ready and holds(s, kit, t, ability, source, holder_of(t, source))
         for index in range(ability.first_step, ability.first_step + ability.steps):
             if ready and (kit.steps[index].is_cost or kit.steps[index].is_needed):
@@ -183,7 +229,8 @@ def ready_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> int:
 
 @rule
 def action_for(s: Thunderstone, source: int) -> int:
-    if source < TABLE:
+    """The action that uses an ability of `source`."""
+    if is_card(source):
         return s.table.cards[source].kind
     return Act.USE_QUEST.value + source - QUEST if source < FIRST_RANK else USE_RANK + source - FIRST_RANK
 
@@ -193,7 +240,7 @@ def _offer_abilities(s: Thunderstone, kit: Kit, timing: int, choices: Choices) -
     t, player = s.table, s.players[s.table.seat]
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
-        text = kit.cards[t.cards[source].kind].text if source < TABLE else board_text(s, kit, t, source)
+        text = kit.cards[t.cards[source].kind].text if is_card(source) else board_text(s, kit, t, source)
         if not text.timings & timing:
             continue
         ability = ready_ability(s, kit, source, timing)
@@ -214,7 +261,9 @@ def _lacks_gold(s: Thunderstone, kit: Kit) -> bool:
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
         text = text_of(s, kit, t, source)
-        for offset in range(text.count if text.timings & Timing.VILLAGE.value and not t.used[source] else 0):
+        if t.used[source] or not has_timing(text, Timing.VILLAGE):
+            continue
+        for offset in range(text.count):
             step = kit.steps[kit.abilities[text.first + offset].first_step]
             if step.verb == Verb.PAY and 0 < step.amount - gold(t) <= s.players[t.seat].gear[RATIONS]:
                 return True
@@ -228,9 +277,10 @@ def _offer_exploring(s: Thunderstone, kit: Kit, choices: Choices) -> None:
         _offer_abilities(s, kit, Timing.DUNGEON.value, choices)
         _offer_wielding(s, kit, choices)
         allow_if(choices, Act.SPEND_LANTERN_TOKEN, player.gear[LANTERNS] > 0 and not t.raiding)
-    for room in range(0 if t.raiding else ROOMS):
-        if adjoins(player.room, room) and not t.visited[room] and kit.rooms[room].light <= max(light_in_hand(t), 0):
-            allow(choices, MOVE + room)
+    if not t.raiding:
+        for room in range(ROOMS):
+            if adjoins(player.room, room) and not t.visited[room] and kit.rooms[room].light <= max(light_in_hand(t), 0):
+                allow(choices, MOVE + room)
     allow(choices, Act.FIGHT.value)
 
 
@@ -239,13 +289,15 @@ def _offer_wielding(s: Thunderstone, kit: Kit, choices: Choices) -> None:
     t, has_hero, has_weapon = s.table, False, False
     for item in range(t.count):
         card = t.cards[item]
-        has_hero = has_hero or (card.present != 0 and card.tags & Tag.HERO.value != 0)
+        has_hero = has_hero or (card.present != 0 and has_tag(card, Tag.HERO))
         has_weapon = has_weapon or (is_loose(kit, t, item) and kit.cards[card.kind].is_wielded != 0)
     if not has_hero or not has_weapon:  # Skill is good for nothing else
         return
     allow_if(choices, Act.RATIONS_FOR_SKILL, s.players[t.seat].gear[RATIONS] > 0)
     for item in range(t.count):
-        for hero in range(t.count if is_loose(kit, t, item) and not choices.legal[WIELD + t.cards[item].kind] else 0):
+        if not is_loose(kit, t, item) or choices.legal[WIELD + t.cards[item].kind]:
+            continue
+        for hero in range(t.count):
             if can_hold(s, kit, t, item, hero):
                 allow(choices, WIELD + t.cards[item].kind)
                 break
@@ -259,19 +311,24 @@ def _offer_before_reveal(s: Thunderstone, kit: Kit, task: Task, choices: Choices
             if (place != Act.GUARDIAN or s.last_round) and (place != Act.MARKETPLACE or kit.setup == Setup.EPIC):
                 allow(choices, place)
     elif verb == Verb.TEMPLE or verb == Verb.LAST_DISCARD:
-        _offer_heap(kit, player.hand, kit.steps[ANY_CARD], choices)
+        _offer_pile(kit, player.hand, kit.steps[ANY_CARD], choices)
     elif verb == Verb.MAKE_ROOM:
         for slot in range(TYPED_SLOTS, MARKET):
             allow(choices, s.market[slot])
     elif verb == Verb.RESTOCK:
         for kind in range(FIRST_HERO):
-            for deck in range(len(MARKET_TYPES) if s.undealt.of[kind] else 0):
-                if kit.cards[kind].tags & MARKET_TYPES[deck]:
-                    allow(choices, Act.RESTOCK_ITEM.value + deck)
+            if s.undealt.of[kind] > 0:
+                for deck in range(len(MARKET_TYPES)):
+                    if kit.cards[kind].tags & MARKET_TYPES[deck]:
+                        allow(choices, Act.RESTOCK_ITEM.value + deck)
+    elif verb == Verb.KEEP_QUEST:
+        for quest in range(QUESTS):
+            if player.dealt_quests[quest]:
+                allow(choices, KEEP + quest)
     else:
-        for number in range(QUESTS if verb == Verb.KEEP_QUEST else GUILDS):
-            if player.dealt_quests[number] if verb == Verb.KEEP_QUEST else kit.has_guild[number]:
-                allow(choices, (KEEP if verb == Verb.KEEP_QUEST else JOIN) + number)
+        for guild in range(GUILDS):
+            if kit.has_guild[guild]:
+                allow(choices, JOIN + guild)
 
 
 @rule
@@ -296,7 +353,7 @@ def _offer_the_rest(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> 
         both = strikes(s, kit, ROOM, task.amount) and strikes(s, kit, MONSTER, monster_timings(t, task.amount))
         allow_if(choices, Act.ROOM_FIRST, both)
     elif verb == Verb.PICK_TREASURE:
-        _offer_heap(kit, t.treasures, kit.steps[ANY_CARD], choices)
+        _offer_pile(kit, t.treasures, kit.steps[ANY_CARD], choices)
     else:
         price = 0
         for ranks in range(1, t.ranks_earned + 1):

@@ -6,6 +6,7 @@ from ..actions import KINDS
 from ..components.kit import Kit
 from ..state import Player, Thunderstone
 from ..vocabulary import Tag
+from .conditions import has_tag
 
 FULL_HP = 6
 LARGEST_HAND = 12
@@ -28,12 +29,12 @@ def score(kit: Kit, player: Player) -> int:
 
 @rule
 def standing(kit: Kit, player: Player) -> tuple[int, int, int]:
-    """Ties go to the most Wounds, and then to the most Treasures and Legendaries."""
+    """The score and its tie-breaks: the most Wounds, and then the most Treasures and Legendaries."""
     wounds, prizes = player.wounds, 0
     for kind in range(KINDS):
-        if kit.cards[kind].tags & Tag.WOUND.value:
+        if has_tag(kit.cards[kind], Tag.WOUND):
             wounds += player.owned.of[kind]
-        if kit.cards[kind].tags & (Tag.TREASURE.value | Tag.LEGENDARY.value):
+        if has_tag(kit.cards[kind], Tag.TREASURE) or has_tag(kit.cards[kind], Tag.LEGENDARY):
             prizes += int64(player.owned.of[kind])
     return score(kit, player), wounds, prizes
 

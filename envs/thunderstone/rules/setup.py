@@ -16,9 +16,10 @@ from ..components.kit import (
     Kit,
     Setup,
 )
-from ..state import WILDERNESS, Heap, Thunderstone
+from ..state import WILDERNESS, Pile, Thunderstone
 from ..vocabulary import Tag, Verb
 from .agenda import push
+from .conditions import has_tag
 from .dungeon import depth_of
 from .piles import add, take_any
 from .scoring import FULL_HP
@@ -50,7 +51,7 @@ def setup(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
     for slot in range(CLASSES):
-        fitting = blank(Heap)
+        fitting = blank(Pile)
         for kind in range(FIRST_HERO, KINDS, LEVELS):
             if kit.cards[kind].tags & CLASS_TAGS[slot] and s.supply.of[kind] == 0:
                 add(fitting, kind, 1)
@@ -64,7 +65,7 @@ def _stock_market(s: Thunderstone, kit: Kit) -> None:
     for kind in range(FIRST_HERO):
         card = kit.cards[kind]
         if card.tags & NOT_FOR_SALE:
-            add(s.treasures if card.tags & Tag.TREASURE.value else s.supply, kind, card.copies)
+            add(s.treasures if has_tag(card, Tag.TREASURE) else s.supply, kind, card.copies)
         elif card.copies > 0 and kit.setup != Setup.LISTED:
             add(s.undealt, kind, 1)
     left_out = below(s.setup_luck, len(MARKET_TYPES))  # the other two types get a third stack
@@ -88,9 +89,10 @@ def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
         if kit.setup == Setup.EPIC:
             _mix_monsters(s, kit, deck)
             continue
-        groups = blank(Heap)
+        groups = blank(Pile)
         for group in range(GROUPS):
-            add(groups, group, 1 if kit.group_levels[group] == deck + 1 else 0)
+            if kit.group_levels[group] == deck + 1:
+                add(groups, group, 1)
         group = kit.groups[deck] if kit.setup == Setup.LISTED else take_any(groups, s.setup_luck)
         for monster in range(MONSTERS):
             if kit.monsters[monster].group == group:
@@ -107,33 +109,38 @@ def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
     """Epic mode: ten different titles. Where a level has fewer, each comes round again."""
-    titles = blank(Heap)
+    titles = blank(Pile)
     for _ in range(GROUP_SIZE):
-        for monster in range(MONSTERS if titles.count == 0 else 0):
-            if kit.monsters[monster].level == deck + 1 and kit.monsters[monster].group != NONE:
-                add(titles, monster, 1)
+        if titles.count == 0:
+            for monster in range(MONSTERS):
+                if kit.monsters[monster].level == deck + 1 and kit.monsters[monster].group != NONE:
+                    add(titles, monster, 1)
         add(s.monsters[deck], take_any(titles, s.setup_luck), 1)
 
 
 @rule
 def _offer_boards(s: Thunderstone, kit: Kit) -> None:
     """Each seat keeps a Side Quest, then each joins a Guild, and only then are hands drawn."""
-    quests, guilds = blank(Heap), 0
+    quests, has_guilds = blank(Pile), False
     for quest in range(QUESTS):
-        add(quests, quest, 1 if kit.has_quest[quest] else 0)
+        if kit.has_quest[quest]:
+            add(quests, quest, 1)
     for guild in range(GUILDS):
-        guilds += kit.has_guild[guild]
+        if kit.has_guild[guild]:
+            has_guilds = True
     each = min(QUESTS_DEALT, quests.count // s.seats)
-    if guilds == 0 and each == 0:
+    if not has_guilds and each == 0:
         deal_hands(s)
     else:
         push(s, Verb.DEAL, 1).seat = NOBODY
-    for seat in range(s.seats - 1 if guilds else -1, -1, -1):
-        push(s, Verb.JOIN_GUILD, 1).seat = seat
-    for seat in range(s.seats - 1 if each else -1, -1, -1):
-        push(s, Verb.KEEP_QUEST, 1).seat = seat
-        for _ in range(each):
-            s.players[seat].dealt_quests[take_any(quests, s.setup_luck)] = True
+    if has_guilds:
+        for seat in range(s.seats - 1, -1, -1):
+            push(s, Verb.JOIN_GUILD, 1).seat = seat
+    if each > 0:
+        for seat in range(s.seats - 1, -1, -1):
+            push(s, Verb.KEEP_QUEST, 1).seat = seat
+            for _ in range(each):
+                s.players[seat].dealt_quests[take_any(quests, s.setup_luck)] = True
 
 
 @rule

@@ -3,12 +3,10 @@
 from typing import Any
 
 from ...core import blank, byte, clear, rule
-from ..components.kit import NONE, Kit, Text
-from ..state import MONSTER, ROOM, TABLE, Heap, Sums, Table, Thunderstone
+from ..components.kit import LARGEST_VALUE, NONE, Kit, Text
+from ..state import MAX_IN_PLAY, MONSTER, ROOM, Pile, PlayArea, Sums, Thunderstone
 from ..vocabulary import PLAYER_VALUES, Tag, Timing, Verb
-from .conditions import amount_of, board_text, holds, is_active, nth_source, source_count
-
-LARGEST_VALUE = 60  # twice this fits a Byte
+from .conditions import amount_of, board_text, has_tag, has_timing, holds, is_active, nth_source, source_count
 
 
 @rule
@@ -17,19 +15,19 @@ def raise_value(values: Any, verb: int, amount: int) -> None:
 
 
 @rule
-def clear_table(t: Table, seat: int) -> None:
+def clear_table(t: PlayArea, seat: int) -> None:
     clear(t)
     _claim(t, seat)
 
 
 @rule
-def _claim(t: Table, seat: int) -> None:
+def _claim(t: PlayArea, seat: int) -> None:
     t.seat, t.foe, t.chosen, t.gained = seat, NONE, NONE, NONE
 
 
 @rule
-def lay(kit: Kit, t: Table, kind: int) -> int:
-    """Returns its place. The table must have room."""
+def lay(kit: Kit, t: PlayArea, kind: int) -> int:
+    """Put a card into play and return its index. Ask `has_room` first."""
     card = t.cards[t.count]
     card.kind, card.tags, card.holder, card.present = kind, kit.cards[kind].tags, NONE, True
     t.count += 1
@@ -37,17 +35,17 @@ def lay(kit: Kit, t: Table, kind: int) -> int:
 
 
 @rule
-def lay_all(kit: Kit, t: Table, heap: Heap) -> None:
-    kind, end = 0, t.count + heap.count
+def lay_all(kit: Kit, t: PlayArea, pile: Pile) -> None:
+    kind, end = 0, t.count + pile.count
     while t.count < end:
-        for _ in range(heap.of[kind]):
+        for _ in range(pile.of[kind]):
             lay(kit, t, kind)
         kind += 1
 
 
 @rule
-def preview(s: Thunderstone, kit: Kit, t: Table, seat: int) -> None:
-    """Make `t`, which must be blank, the table that `seat`'s hand would give."""
+def preview(s: Thunderstone, kit: Kit, t: PlayArea, seat: int) -> None:
+    """Fill `t`, which must be blank, as if `seat` had revealed its hand."""
     _claim(t, seat)
     lay_all(kit, t, s.players[seat].kept)
     lay_all(kit, t, s.players[seat].hand)
@@ -55,12 +53,12 @@ def preview(s: Thunderstone, kit: Kit, t: Table, seat: int) -> None:
 
 
 @rule
-def add_traits(s: Thunderstone, kit: Kit, t: Table, text: Text, source: int, holder: int, values: Any) -> int:
-    """Returns the keywords that they grant."""
+def add_traits(s: Thunderstone, kit: Kit, t: PlayArea, text: Text, source: int, holder: int, values: Any) -> int:
+    """Add to `values` the traits of `text` whose conditions hold, and return the keywords that they grant."""
     keywords = 0
     for number in range(text.first, text.first + text.count):
         ability = kit.abilities[number]
-        if ability.timings & Timing.ALWAYS.value and holds(s, kit, t, ability, source, holder):
+        if has_timing(ability, Timing.ALWAYS) and holds(s, kit, t, ability, source, holder):
             for index in range(ability.first_step, ability.first_step + ability.steps):
                 step = kit.steps[index]
                 if step.verb == Verb.KEYWORDS:
@@ -71,7 +69,7 @@ def add_traits(s: Thunderstone, kit: Kit, t: Table, text: Text, source: int, hol
 
 
 @rule
-def tally(s: Thunderstone, kit: Kit, t: Table) -> None:
+def tally(s: Thunderstone, kit: Kit, t: PlayArea) -> None:
     """Bring every card's tags and values, and the totals, up to date."""
     for index in range(t.count):
         t.cards[index].tags = kit.cards[t.cards[index].kind].tags
@@ -80,24 +78,24 @@ def tally(s: Thunderstone, kit: Kit, t: Table) -> None:
         card = t.cards[index]
         if card.holder != NONE and kit.cards[card.kind].is_wielded:
             card.tags |= Tag.WIELDED.value
-            if card.tags & Tag.WEAPON.value:
+            if has_tag(card, Tag.WEAPON):
                 t.cards[card.holder].tags |= Tag.ARMED.value
                 t.cards[card.holder].weapons += 1
     # Heroes go first, because the keywords that they gain can matter to what they hold.
-    for heroes in (Tag.HERO.value, 0):
+    for heroes in (True, False):
         for index in range(t.count):
-            if t.cards[index].tags & Tag.HERO.value == heroes:
+            if has_tag(t.cards[index], Tag.HERO) == heroes:
                 _value_card(s, kit, t, index)
     _add_up(s, kit, t)
 
 
 @rule
-def _value_card(s: Thunderstone, kit: Kit, t: Table, index: int) -> None:
+def _value_card(s: Thunderstone, kit: Kit, t: PlayArea, index: int) -> None:
     card = t.cards[index]
     printed = kit.cards[card.kind]
     for verb in range(PLAYER_VALUES):
         card.values[verb] = byte(printed.values[verb] + card.bonus[verb])
-    if printed.text.timings & Timing.ALWAYS.value and is_active(kit, t, index):
+    if has_timing(printed.text, Timing.ALWAYS) and is_active(kit, t, index):
         card.tags |= add_traits(s, kit, t, printed.text, index, card.holder, card.values)
     card.spare_skill = card.values[Verb.SKILL]
     if card.holder != NONE:
@@ -105,14 +103,14 @@ def _value_card(s: Thunderstone, kit: Kit, t: Table, index: int) -> None:
 
 
 @rule
-def _add_up(s: Thunderstone, kit: Kit, t: Table) -> None:
+def _add_up(s: Thunderstone, kit: Kit, t: PlayArea) -> None:
     boards = blank(Sums)
     for number in range(t.count, source_count(s, t)):
         source = nth_source(t, number)
-        if MONSTER <= source <= ROOM:
+        if source in (MONSTER, ROOM):
             continue
         text = board_text(s, kit, t, source)
-        if text.timings & Timing.ALWAYS.value:
+        if has_timing(text, Timing.ALWAYS):
             add_traits(s, kit, t, text, source, NONE, boards.values)
     for verb in range(PLAYER_VALUES):
         t.totals[verb] = t.extra[verb] + boards.values[verb]
@@ -122,7 +120,7 @@ def _add_up(s: Thunderstone, kit: Kit, t: Table) -> None:
         if is_active(kit, t, index):
             for verb in range(PLAYER_VALUES):
                 t.totals[verb] += card.values[verb]
-            if card.tags & Tag.STARTER.value:
+            if has_tag(card, Tag.STARTER):
                 t.starter_physical += card.values[Verb.PHYSICAL]
                 t.starter_magic += card.values[Verb.MAGIC]
             if card.spare_skill < 0:
@@ -132,40 +130,40 @@ def _add_up(s: Thunderstone, kit: Kit, t: Table) -> None:
 
 
 @rule
-def gold(t: Table) -> int:
+def gold(t: PlayArea) -> int:
     return max(t.totals[Verb.GOLD] - t.spent, 0)
 
 
 @rule
-def has_room(t: Table) -> bool:
-    return t.count < TABLE
+def has_room(t: PlayArea) -> bool:
+    return t.count < MAX_IN_PLAY
 
 
 @rule
-def is_loose(kit: Kit, t: Table, index: int) -> bool:
-    """A Weapon, an Item that needs Skill, or a Skill boost, which no Hero has yet."""
+def is_loose(kit: Kit, t: PlayArea, index: int) -> bool:
+    """Whether the card can still be handed to a Hero: a Weapon, an Item that needs Skill, or a Skill boost."""
     card = t.cards[index]
     handed = kit.cards[card.kind].is_wielded or kit.cards[card.kind].is_boost
     return handed != 0 and card.present != 0 and card.holder == NONE and not card.stripped
 
 
 @rule
-def skill_needed(s: Thunderstone, kit: Kit, t: Table, item: int, hero: int) -> int:
+def skill_needed(s: Thunderstone, kit: Kit, t: PlayArea, item: int, hero: int) -> int:
     printed, traits = kit.cards[t.cards[item].kind], blank(Sums)
-    if printed.text.timings & Timing.ALWAYS.value:
+    if has_timing(printed.text, Timing.ALWAYS):
         add_traits(s, kit, t, printed.text, item, hero, traits.values)
     return max(printed.values[Verb.SKILL_NEEDED] + traits.values[Verb.SKILL_NEEDED], 0)
 
 
 @rule
-def has_free_hand(kit: Kit, t: Table, item: int, hero: int) -> bool:
+def has_free_hand(kit: Kit, t: PlayArea, item: int, hero: int) -> bool:
     card = t.cards[hero]
-    if not card.present or not card.tags & Tag.HERO.value:
+    if not card.present or not has_tag(card, Tag.HERO):
         return False
     limit = kit.cards[card.kind].weapon_limit
-    return limit == 0 or card.weapons < limit or not t.cards[item].tags & Tag.WEAPON.value
+    return limit == 0 or card.weapons < limit or not has_tag(t.cards[item], Tag.WEAPON)
 
 
 @rule
-def can_hold(s: Thunderstone, kit: Kit, t: Table, item: int, hero: int) -> bool:
+def can_hold(s: Thunderstone, kit: Kit, t: PlayArea, item: int, hero: int) -> bool:
     return has_free_hand(kit, t, item, hero) and skill_needed(s, kit, t, item, hero) <= t.cards[hero].spare_skill

@@ -1,7 +1,7 @@
 """The start and end of a turn, and the last round."""
 
 from ...core import NOBODY, clear, is_in, next_in, rule, truncate
-from ..actions import ROOMS, Act
+from ..actions import ROOMS, Act, is_village_place
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..state import WILDERNESS, Thunderstone
 from ..vocabulary import Verb
@@ -27,11 +27,11 @@ def prepare(s: Thunderstone, place: int) -> None:
     s.table.place = place
     if place == Act.GUARDIAN:
         s.players[s.table.seat].room = WILDERNESS
-    if place <= Act.GUARDIAN:
+    if is_village_place(place):
+        visit(s, place)
+    else:
         push(s, Verb.EXPLORE, 1)
         push(s, Verb.REVEAL, 1)
-    else:
-        visit(s, place)
 
 
 @rule
@@ -47,7 +47,7 @@ def reveal(s: Thunderstone, kit: Kit) -> None:
 
 @rule
 def _is_cleared(s: Thunderstone) -> bool:
-    """Only a kill finds a Key, so a Dungeon without Monsters could never give up the rest."""
+    """Whether no Monster is left. Only a kill finds a Key, so the Guardian must then come out without the rest."""
     for room in range(WILDERNESS + 1, ROOMS):
         if s.lairs[room].monster != NONE and s.lairs[room].monster != KEY:
             return False

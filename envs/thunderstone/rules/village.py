@@ -3,9 +3,10 @@
 from ...core import blank, rule
 from ..actions import FIRST_HERO, LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
-from ..state import Heap, Table, Thunderstone
+from ..state import WILDERNESS, Pile, PlayArea, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
 from .agenda import push, push_optional
+from .conditions import has_tag
 from .piles import add, take, take_any
 from .zones import gain, leave_play
 
@@ -17,7 +18,8 @@ LEVEL_SURCHARGE = 2
 
 @rule
 def visit(s: Thunderstone, place: int) -> None:
-    s.players[s.table.seat].room = 0
+    """Push the steps of a Village turn: reveal, use abilities, buy, heal and level."""
+    s.players[s.table.seat].room = WILDERNESS
     if place != Act.TEMPLE:
         push_optional(s, Verb.ABILITIES, Timing.AFTER_VILLAGE.value)
         push_optional(s, Verb.LEVEL, 2 if place == Act.GUILDS_QUARTER else 1)
@@ -34,7 +36,7 @@ def visit(s: Thunderstone, place: int) -> None:
 
 
 @rule
-def can_raid(t: Table) -> bool:
+def can_raid(t: PlayArea) -> bool:
     return not t.raiding and t.place != Act.TEMPLE
 
 
@@ -52,23 +54,24 @@ def on_sale(s: Thunderstone, kit: Kit, stack: int) -> int:
 @rule
 def gain_from_supply(s: Thunderstone, kit: Kit, kind: int) -> None:
     take(s.supply, kind)
-    for slot in range(MARKET if kit.setup == Setup.EPIC else 0):
-        if s.market[slot] == kind:
-            s.market[slot] = turn_up(s, kit, MARKET_TYPES[slot // 2]) if slot < TYPED_SLOTS else NONE
+    if kit.setup == Setup.EPIC:
+        for slot in range(MARKET):
+            if s.market[slot] == kind:
+                s.market[slot] = turn_up(s, kit, MARKET_TYPES[slot // 2]) if slot < TYPED_SLOTS else NONE
     gain(s, kit, kind)
 
 
 @rule
-def of_type(kit: Kit, heap: Heap, tag: int, found: Heap) -> None:
+def of_type(kit: Kit, pile: Pile, tag: int, found: Pile) -> None:
     for kind in range(FIRST_HERO):
         if kit.cards[kind].tags & tag:
-            add(found, kind, heap.of[kind])
+            add(found, kind, pile.of[kind])
 
 
 @rule
 def turn_up(s: Thunderstone, kit: Kit, tag: int) -> int:
     """Epic mode: the top card of one of the three decks comes on sale."""
-    deck = blank(Heap)
+    deck = blank(Pile)
     of_type(kit, s.undealt, tag, deck)
     if deck.count == 0:
         return NONE
@@ -94,22 +97,24 @@ def level_price(kit: Kit, kind: int) -> int:
 def can_level(s: Thunderstone, kit: Kit, index: int, free: bool) -> bool:
     card = s.table.cards[index]
     level = kit.cards[card.kind].level
-    if not card.tags & Tag.HERO.value or card.borrowed or card.has_risen or s.table.place == Act.TEMPLE:
+    if not has_tag(card, Tag.HERO) or card.borrowed or card.has_risen or s.table.place == Act.TEMPLE:
         return False
     if not free and s.players[s.table.seat].xp < level_price(kit, card.kind):
         return False
     if card.kind >= FIRST_HERO:
         return level < LEVELS and s.supply.of[card.kind + 1] > 0
-    for stack in range(CLASSES if card.tags & Tag.LEVEL_0.value else 0):
-        if s.supply.of[s.heroes[stack]] > 0:
-            return True
+    if has_tag(card, Tag.LEVEL_0):
+        for stack in range(CLASSES):
+            if s.supply.of[s.heroes[stack]] > 0:
+                return True
     return False
 
 
 @rule
 def level_up(s: Thunderstone, kit: Kit, index: int, free: bool) -> None:
     kind = s.table.cards[index].kind
-    s.players[s.table.seat].xp -= 0 if free else level_price(kit, kind)
+    if not free:
+        s.players[s.table.seat].xp -= level_price(kit, kind)
     leave_play(s, kit, index, Verb.DESTROY.value)
     if kind < FIRST_HERO:
         push(s, Verb.PROMOTE, 1)

@@ -2,10 +2,10 @@
 
 from ...core import blank, copy_into, next_in, rule
 from ..components.kit import NONE, Filter, Kit
-from ..state import MAX_TOPS, NOWHERE, Heap, Player, Thunderstone
+from ..state import MAX_TOPS, NOWHERE, Pile, Player, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
 from .agenda import push_text
-from .conditions import fits, nth_source, source_count, text_of
+from .conditions import fits, has_tag, nth_source, source_count, text_of
 from .piles import add, pour, take, take_any
 from .tally import has_room, lay
 
@@ -14,7 +14,7 @@ MOST_KEPT = 8  # so that the largest hand still fits on the table beside them
 
 @rule
 def trigger(s: Thunderstone, kit: Kit, timing: Timing) -> None:
-    """The active player's cards and boards answer an event."""
+    """Push the active player's abilities that an event sets off."""
     for number in range(source_count(s, s.table) - 1, -1, -1):
         source = nth_source(s.table, number)
         push_text(s, kit, text_of(s, kit, s.table, source), timing.value, source)
@@ -40,7 +40,8 @@ def draw_to_hand(s: Thunderstone, player: Player, cards: int) -> None:
         kind = take_top(s, player)
         if kind != NONE:
             add(player.hand, kind, 1)
-            add(player.known, kind, 1 if was_shown else 0)
+            if was_shown:
+                add(player.known, kind, 1)
 
 
 @rule
@@ -63,7 +64,7 @@ def draw_into_play(s: Thunderstone, kit: Kit, cards: int) -> None:
 @rule
 def mill(s: Thunderstone, kit: Kit, cards: int, wanted: Filter) -> None:
     """Discard from the deck, then draw the `wanted` ones. Those turned over stay out of any shuffle meanwhile."""
-    player, aside = s.players[s.table.seat], blank(Heap)
+    player, aside = s.players[s.table.seat], blank(Pile)
     for _ in range(cards):
         kind = take_top(s, player)
         if kind == NONE:
@@ -87,12 +88,12 @@ def put_on_deck(player: Player, kind: int, secret: bool) -> None:
 
 @rule
 def destroy(s: Thunderstone, kit: Kit, kind: int) -> None:
-    add(s.supply if kit.cards[kind].tags & Tag.WOUND.value else s.destroyed, kind, 1)
+    add(s.supply if has_tag(kit.cards[kind], Tag.WOUND) else s.destroyed, kind, 1)
 
 
 @rule
 def neighbour(s: Thunderstone, seat: int, left: bool) -> int:
-    """Play runs clockwise, which is to the left."""
+    """The next seat still in, to the left or the right. Play runs clockwise, which is to the left."""
     other = next_in(s, seat)
     while not left and next_in(s, other) != seat:
         other = next_in(s, other)
@@ -101,7 +102,7 @@ def neighbour(s: Thunderstone, seat: int, left: bool) -> int:
 
 @rule
 def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
-    """`verb` is one of the six that take a card out of play. A borrowed card always goes back to the destroyed pile."""
+    """Take a card out of play as `verb` says. A borrowed card always goes back to the destroyed pile."""
     t, card = s.table, s.table.cards[index]
     player, kind = s.players[t.seat], card.kind
     card.present, card.holder = False, NONE
@@ -131,16 +132,17 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
 
 @rule
 def gain(s: Thunderstone, kit: Kit, kind: int) -> None:
-    """The caller has taken the card from wherever it was. A Cache is gained, and at once destroyed."""
+    """Give the active player a card that the caller has taken from its pile. A Cache is at once destroyed."""
     t, player = s.table, s.players[s.table.seat]
     trigger(s, kit, Timing.ON_GAIN)
-    if kit.cards[kind].tags & Tag.WOUND.value:
+    if has_tag(kit.cards[kind], Tag.WOUND):
         t.wounds_taken += 1
         trigger(s, kit, Timing.ON_WOUND)
     push_text(s, kit, kit.cards[kind].text, Timing.GAINED.value, NOWHERE)
     if kit.cards[kind].is_cache:
         destroy(s, kit, kind)
-        t.caches_won += t.foe != NONE
+        if t.foe != NONE:
+            t.caches_won += 1
     else:
         add(player.owned, kind, 1)
         add(player.discards, kind, 1)
@@ -153,7 +155,7 @@ def put_away(s: Thunderstone) -> None:
     t, player = s.table, s.players[s.table.seat]
     for index in range(t.count):
         card = t.cards[index]
-        stays = card.tags & Tag.STATIC.value and player.kept.count < MOST_KEPT
+        stays = has_tag(card, Tag.STATIC) and player.kept.count < MOST_KEPT
         if card.present:
             add(s.destroyed if card.borrowed else player.kept if stays else player.discards, card.kind, 1)
     pour(t.treasures, s.treasures)

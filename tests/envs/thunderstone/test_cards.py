@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from thunderstone_scenarios import COMPONENTS, INDEX, MONSTERS, NO_BOARDS, Game, Scene, entry, face, pile
+from thunderstone_scenarios import COMPONENTS, INDEX, MONSTERS, NO_BOARDS, Game, Scene, counts, entry, face
 
 TYPES = ["item", "spell", "weapon"]
 COUNTS = """crystal-light*8 plate-armor*8 thunderstone-elixir*8 thunderstone-ore*8 animate-dead*8 construct-protector*8
@@ -85,11 +85,11 @@ def market(game):
 
 
 def test_the_questbooks_counts():
-    assert {name: face(name).copies for name in pile(COUNTS)} == pile(COUNTS)
+    assert {name: face(name).copies for name in counts(COUNTS)} == counts(COUNTS)
     for hero in ("baraqiel", "caslech", "hamrulir-oakenborn", "liss", "shenaris", "tilka-the-sculptor"):
         assert [level.copies for level in entry("heroes", hero).levels] == [8, 4, 2, 1]
     for group, (level, cards) in GROUPS.items():
-        assert (entry("groups", group).level, members(group)) == (level, pile(cards))
+        assert (entry("groups", group).level, members(group)) == (level, counts(cards))
     rooms = ["magic-mines", "sacred-site", "keltarian-laboratory", "town-square", "dark-forge", "twilight-portal"]
     assert [room.name for room in COMPONENTS.rooms] == rooms
 
@@ -107,7 +107,7 @@ def test_the_values_that_fans_recorded():
 def test_the_deal():
     game = Game(players=4, **NO_BOARDS).shows(to_act=0, monster_decks=[9, 10, 11], treasures_left=21 + 6)
     for seat in range(4):
-        game.has(seat, owned=pile("adventurer*6 dagger*2 lantern*2 thunderstone-shard*2"), hand_size=6, rations=seat)
+        game.has(seat, owned=counts("adventurer*6 dagger*2 lantern*2 thunderstone-shard*2"), hand_size=6, rations=seat)
     assert [room["face_down"] for room in game["rooms"]] == [False] * 6 + [True]
 
 

@@ -57,16 +57,17 @@ def test_a_card_cannot_take_the_name_of_a_hero_s_level(tmp_path):
     assert "cards[liss-1].name" in message
 
 
+@pytest.mark.big_game("thunderstone")
 def test_a_new_card_is_one_entry(tmp_path):
     mine = changed(tmp_path, "severed-bloodlines", '"crystal-light"', '"brass-owl"')
     mine.write_text(mine.read_text() + NEW_CARD)
-    game = envs.make_batch("thunderstone", 1, seed=0, components=mine, side_quests=False, guilds=False).position(0)
+    position = envs.make_batch("thunderstone", 1, seed=0, components=mine, side_quests=False, guilds=False).position(0)
     owl = {"card": "brass-owl", "cost": 0, "left": 8, "text": "Village: pay 1 gold; then +7 XP."}
-    assert game.view()["stacks"][4] == owl
-    while not game.over and game.view(0)["champions"][0]["xp"] == 0:
-        legal = [game.action_names[action] for action in game.legal_actions()]
-        game.apply(next(action for action in ("new-card-1", "bazaar", "done") if action in legal))
-    assert game.view(0)["champions"][0]["xp"] == 7
+    assert position.view()["stacks"][4] == owl
+    while not position.over and position.view(0)["champions"][0]["xp"] == 0:
+        legal = [position.action_names[action] for action in position.legal_actions()]
+        position.apply(next(action for action in ("new-card-1", "bazaar", "done") if action in legal))
+    assert position.view(0)["champions"][0]["xp"] == 7
 
 
 @pytest.mark.parametrize("effect", ["raid", "level-free"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from thunderstone_scenarios import Scene, pile
+from thunderstone_scenarios import Scene, counts
 
 GEAR_PRICES = [("buy-rations", "rations", 2), ("buy-lantern-token", "lanterns", 3), ("buy-potion", "potions", 4)]
 
@@ -94,7 +94,7 @@ def test_the_temple_first_takes_one_or_more_cards_back_for_the_next_hand():
     scene = Scene("maul shortbow lantern").play("temple")
     assert scene.legal == {"maul", "shortbow", "lantern"}
     scene.play("maul", "shortbow").shows(deck_top=["shortbow", "maul"]).finish()
-    assert pile(" ".join(scene["hand"])) == pile("maul shortbow adventurer*4")
+    assert counts(" ".join(scene["hand"])) == counts("maul shortbow adventurer*4")
 
 
 def test_the_temple_heals_two_and_allows_no_levelling_or_dungeon_phase():
