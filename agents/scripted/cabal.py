@@ -21,6 +21,8 @@ from ...envs.cabal.state import (
     Place,
     Skill,
     Tracks,
+    holds_part,
+    is_event,
 )
 from ...envs.cabal.tracks import add_up_missing_parts, can_afford, knowledge_due
 from ...envs.core import Record, Stream, blank, rule
@@ -121,7 +123,7 @@ def worth(points: int, spare: int, spare_price: float, needed_price: float) -> f
 @rule
 def answer_offer(s: Cabal, kit: Kit, style: Style, plan: Plan, mask: Any) -> int:
     spare_strength, spare_knowledge = s.strength - plan.due.strength, s.knowledge - plan.due.knowledge
-    if here(s).place < PARTS:
+    if holds_part(here(s).place):
         return Action.USE if safe_to_buy(s, kit, style, plan, here(s).place) else Action.PASS
     # No item repays its price: tuning switched even the Map off.
     return Action.TRADE if mask[Action.TRADE] and spare_knowledge < 0 < spare_strength else Action.PASS
@@ -129,7 +131,7 @@ def answer_offer(s: Cabal, kit: Kit, style: Style, plan: Plan, mask: Any) -> int
 
 @rule
 def safe_to_buy(s: Cabal, kit: Kit, style: Style, plan: Plan, part: int) -> bool:
-    """Health and strength are also armour, so a part may have to wait until the worst events have passed."""
+    """Whether paying for `part` adds little enough to the chance of dying in an event."""
     price = kit.offers[part].price
     after = danger(s, kit, plan, s.health - price.health, s.strength - price.strength)
     return after - danger(s, kit, plan, s.health, s.strength) <= style.boldness
@@ -141,7 +143,7 @@ def danger(s: Cabal, kit: Kit, plan: Plan, health: int, strength: int) -> float:
     share_drawn = min(plan.draws / max(s.locations.count, 1), 1.0)
     unhurt, hit_once, damage = 1.0, 0.0, 0
     for index in range(s.locations.count):
-        if s.locations.cards[index] >= PLACES:
+        if is_event(s.locations.cards[index]):
             event = kit.events[s.locations.cards[index] - PLACES]
             if event.test == Skill.STRENGTH and event.effect.health < 0:
                 hit = share_drawn * max(1.0 - strength / D12, 0.0)
@@ -156,9 +158,8 @@ def danger(s: Cabal, kit: Kit, plan: Plan, health: int, strength: int) -> float:
 def build_up(s: Cabal, kit: Kit, style: Style, plan: Plan, mask: Any) -> int:
     """Train, rest or study on the spot, up to what the parts need and a reserve against events."""
     draws = plan.draws if s.hours - 1.5 * plan.draws > style.hurry_hours else 0.0
-    if mask[Action.TRAIN] and s.strength < plan.due.strength + reserve(
-        style.strength_floor, style.strength_reserve, draws
-    ):
+    strength_wanted = plan.due.strength + reserve(style.strength_floor, style.strength_reserve, draws)
+    if mask[Action.TRAIN] and s.strength < strength_wanted:
         return Action.TRAIN
     if mask[Action.REST] and (
         s.health <= plan.due.health or style.rest_price * danger(s, kit, plan, s.health, s.strength) > 2
@@ -197,7 +198,8 @@ def weigh_searching(s: Cabal, kit: Kit, style: Style, plan: Plan) -> None:
     for index in range(s.gears.count):
         card = s.city[s.gears.cards[index]]
         away = straying(s, style, plan, card.x, card.y) * style.gears_on_the_way
-        weigh_visit(s, plan, s.gears.cards[index], away - 1.0 + (s.gears.cards[index] == s.pawn) * style.waiting_price)
+        waiting = style.waiting_price if s.gears.cards[index] == s.pawn else 0.0
+        weigh_visit(s, plan, s.gears.cards[index], away - 1.0 + waiting)
     gears = gears_in_deck(s, kit)
     if gears > 0:
         weigh_exploring(s, style, plan, style.explore_price * (s.sectors.count - gears) / gears)
@@ -217,7 +219,7 @@ def weigh_exploring(s: Cabal, style: Style, plan: Plan, extra: float) -> None:
 
 @rule
 def straying(s: Cabal, style: Style, plan: Plan, x: int, y: int) -> float:
-    """A compact city keeps the later trips short."""
+    """The price of a spot's distance from the Hall and the waiting parts. A compact city keeps later trips short."""
     price = style.home_price * (abs(x) + abs(y))
     for part in range(PARTS):
         if not s.owned[part] and s.place_at[part] != NOTHING:

@@ -14,7 +14,8 @@ SURE_LEAD = 7  # a lead that no hidden die overturns
 def start_battle(s: AirPirates) -> None:
     flying = 0
     for seat in range(s.seats):
-        flying += s.ships[seat].damage_rating > 0
+        if s.ships[seat].damage_rating > 0:
+            flying += 1
     if flying == 0:
         finish(s)
         return
@@ -39,8 +40,9 @@ def win_initiative(s: AirPirates) -> int:
         for seat in range(s.seats):
             rolls[seat] = roll(s.ships[seat].initiative_luck, D12) if is_in(s, seat) and rolls[seat] == to_beat else -1
             if rolls[seat] > best:
-                best, tied, winner = rolls[seat], 0, seat
-            tied += rolls[seat] == best
+                best, tied, winner = rolls[seat], 1, seat
+            elif rolls[seat] == best:
+                tied += 1
     return winner
 
 
@@ -94,12 +96,12 @@ def lead(s: AirPirates, seat: int) -> int:
 
 @rule
 def can_spend(s: AirPirates, seat: int, resource: int) -> bool:
-    return (s.ships[seat].hand.low < D6) & (held(s.ships[seat], resource) > 0)
+    return s.ships[seat].hand.low < D6 and held(s.ships[seat], resource) > 0
 
 
 @rule
 def spend(s: AirPirates, kit: Kit, resource: int) -> None:
-    """Every resource changes the lower showing die."""
+    """Spend one resource on the lower showing die: add 1, roll it again, turn it over, or make it a 6."""
     ship, margin = s.ships[s.to_act], lead(s, s.to_act)
     use_up(ship, kit, resource)
     hand = ship.hand
@@ -113,9 +115,12 @@ def spend(s: AirPirates, kit: Kit, resource: int) -> None:
         die = D6
     hand.low, hand.high = min(die, hand.high), max(die, hand.high)
     hand.spent[resource] += 1
-    ship.log.spent_behind += margin < 1
-    ship.log.spent_close += 1 <= margin < SURE_LEAD
-    ship.log.spent_ahead += margin >= SURE_LEAD
+    if margin < 1:
+        ship.log.spent_behind += 1
+    elif margin < SURE_LEAD:
+        ship.log.spent_close += 1
+    else:
+        ship.log.spent_ahead += 1
     s.to_act, s.passes = foe_of(s, s.to_act), 0
 
 
@@ -128,7 +133,7 @@ def hold_fire(s: AirPirates) -> None:
 
 @rule
 def reveal(s: AirPirates) -> None:
-    """The loser takes a hit and attacks next. After a tie the defender does."""
+    """Show the hidden dice. The loser takes a hit and attacks next; after a tie, the defender attacks."""
     margin = lead(s, s.attacker) - s.ships[s.defender].hand.hidden
     loser = s.defender if margin > 0 else s.attacker if margin < 0 else NOBODY
     s.last.fought, s.last.attacker, s.last.defender, s.last.loser = True, s.attacker, s.defender, loser

@@ -24,7 +24,7 @@ def reroll(s: AirPirates, kit: Kit, action: int) -> None:
 @rule
 def can_claim(s: AirPirates, kit: Kit, section: int) -> bool:
     made = kit.sections[section].made_by[s.build_dice[0]][s.build_dice[1]][s.build_dice[2]]
-    return (made != 0) & (s.ships[s.to_act].stock[section] < MAX_STOCK)
+    return made != 0 and s.ships[s.to_act].stock[section] < MAX_STOCK
 
 
 @rule

@@ -94,7 +94,7 @@ def forfeit(s: AirPirates, kit: Kit, seat: int) -> None:
 
 @rule
 def redraw(s: AirPirates, _kit: Kit, seat: int) -> None:
-    """Any die may be hidden, so the showing ones rule nothing out."""
+    """Roll again the dice that `seat` has not seen. Any die may be hidden, so those showing rule nothing out."""
     for other in range(s.seats):
         hand = s.ships[other].hand
         if other == seat or not is_fighting(s, other):

@@ -18,7 +18,8 @@ def show(s: Cabal, face: Face) -> None:
     """Change what shows under the pawn."""
     closes_a_street = False
     for direction in range(DIRECTIONS):
-        closes_a_street |= street(s, s.pawn, direction) != NOTHING and not face.exits[direction]
+        if street(s, s.pawn, direction) != NOTHING and not face.exits[direction]:
+            closes_a_street = True
     copy_into(here(s).face, face)
     if closes_a_street:
         rework_routes(s)
@@ -45,10 +46,10 @@ def lay(s: Cabal, kit: Kit, sector: int, x: int, y: int) -> None:
 
 @rule
 def card_at(s: Cabal, x: int, y: int) -> int:
-    found = NOTHING
     for index in range(s.laid):
-        found = index if (s.city[index].x == x) & (s.city[index].y == y) else found
-    return found
+        if s.city[index].x == x and s.city[index].y == y:
+            return index
+    return NOTHING
 
 
 @rule

@@ -217,7 +217,7 @@ def _show_city(s: Cabal, o: Observation) -> None:
 
 @rule
 def _show_bearings(s: Cabal, o: Observation) -> None:
-    """Where things lie whatever the streets: what matters in choosing where to lay the next sector."""
+    """Show where things lie as the crow flies, which matters in choosing where to lay the next sector."""
     pawn, waiting, goal = here(s), 0, s.pawn
     for part in range(PARTS - 1, -1, -1):
         if s.place_at[part] != NOTHING and not s.owned[part]:
@@ -233,9 +233,8 @@ def _show_bearings(s: Cabal, o: Observation) -> None:
         count, fewest_steps = 0, STEPS_UNIT
         for index in range(s.laid):
             card = s.city[index]
-            borders = (abs(card.x - pawn.x - dx) + abs(card.y - pawn.y - dy) == 1) & (index != s.pawn)
-            count += borders
-            fewest_steps = min(fewest_steps, s.routes_to[HALL].steps_from[index] + FAR * (not borders))
+            if abs(card.x - pawn.x - dx) + abs(card.y - pawn.y - dy) == 1 and index != s.pawn:
+                count, fewest_steps = count + 1, min(fewest_steps, s.routes_to[HALL].steps_from[index])
         shown.neighbours, shown.shortcut = count / (DIRECTIONS - 1), 1 - fewest_steps / STEPS_UNIT
 
 

@@ -21,34 +21,37 @@ def street(s: Cabal, index: int, direction: int) -> int:
 
 @rule
 def explores(s: Cabal, index: int, direction: int) -> bool:
+    """Whether a step from card `index` in `direction` would lay a new sector."""
     card = s.city[index]
-    return (card.face.exits[direction] != 0) & (card.beside[direction] == NOTHING) & (s.sectors.count > 0)
+    return card.face.exits[direction] != 0 and card.beside[direction] == NOTHING and s.sectors.count > 0
 
 
 @rule
 def leads_toward(s: Cabal, goal: Distances, direction: int) -> bool:
     """Whether the pawn's step in `direction` starts a shortest way to `goal`."""
     card = s.city[s.pawn]
+    # `&`, not `and`: observing calls this some fifty times, and the processor cannot predict such branches.
     is_street = (card.face.exits[direction] != 0) & (card.beside[direction] != NOTHING)
     return is_street & (goal.steps_from[card.beside[direction]] < goal.steps_from[s.pawn])
 
 
 @rule
 def find_other_gear(s: Cabal, gear: Distances) -> None:
-    """The ways to the nearest gear other than the pawn's."""
+    """Write to `gear` the ways to the nearest gear other than the pawn's."""
     _set_far(gear)
     for index in range(s.gears.count):
         card = s.gears.cards[index]
-        _shorten(gear, s.routes_to[card], FAR if card == s.pawn else 0)
+        if card != s.pawn:
+            _shorten(gear, s.routes_to[card], 0)
 
 
 @rule
 def find_missing_part(s: Cabal, part: Distances) -> None:
-    """The ways to the nearest place whose part is not yet owned."""
+    """Write to `part` the ways to the nearest place whose part is not yet owned."""
     _set_far(part)
     for place in range(PARTS):
-        missing = (s.place_at[place] != NOTHING) & (not s.owned[place])
-        _shorten(part, s.routes_to[max(s.place_at[place], 0)], 0 if missing else FAR)
+        if s.place_at[place] != NOTHING and not s.owned[place]:
+            _shorten(part, s.routes_to[s.place_at[place]], 0)
 
 
 @rule
@@ -72,7 +75,7 @@ def open_street(s: Cabal, index: int, direction: int) -> None:
 
 @rule
 def rework_routes(s: Cabal) -> None:
-    """A street has closed, so any way may have grown longer."""
+    """Work out every way afresh, since any may have grown longer when a street closed."""
     for index in range(s.laid):
         isolate(s, index)
     for index in range(s.laid):
@@ -88,10 +91,10 @@ def note_landmarks(s: Cabal) -> None:
     for index in range(s.laid):
         if s.city[index].face.icon == Icon.GEAR:
             put(s.gears, index)
-        borders_empty_spot = False
         for direction in range(DIRECTIONS):
-            borders_empty_spot |= explores(s, index, direction)
-        _shorten(s.routes_to_unexplored, s.routes_to[index], 1 if borders_empty_spot else FAR)
+            if explores(s, index, direction):
+                _shorten(s.routes_to_unexplored, s.routes_to[index], 1)
+                break
 
 
 @rule

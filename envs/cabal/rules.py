@@ -23,6 +23,8 @@ from .state import (
     Place,
     Prize,
     Skill,
+    is_event,
+    is_step,
 )
 from .tracks import can_afford, change, parts_found, pay
 
@@ -99,7 +101,7 @@ def take_turn(s: Cabal, kit: Kit, action: int) -> None:
     change(s, kit, hours=-REST_HOURS if action == Action.REST else -TURN_HOURS)
     if s.over:
         return
-    if action < DIRECTIONS:
+    if is_step(action):
         walk(s, kit, action)
         if s.owned[Prize.MAP]:
             s.phase, s.steps_left = Phase.MAP, MAP_EXTRA_STEPS
@@ -129,7 +131,7 @@ def arrive(s: Cabal, kit: Kit) -> None:
     """A gear draws a location card. An event ends the turn; a place may make its offer."""
     if here(s).face.icon == Icon.GEAR:
         s.drawn = draw_location(s)
-        if s.drawn >= PLACES:
+        if is_event(s.drawn):
             meet_event(s, kit)
             return
         if s.drawn != NOTHING:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ..core import Byte, Record, State, Stream
+from ..core import Byte, Record, State, Stream, rule
 
 # Capacities of Cabal-v0. The printed game has 50 sector and location cards in all.
 MAX_SECTORS = 40
@@ -98,6 +98,21 @@ MAX_CITY = 1 + MAX_SECTORS
 ROUTE_COLUMNS = 48  # MAX_CITY, rounded up to whole vector registers
 FAR = 60  # steps to a card that no street leads to; twice this fits a Byte
 MAX_LOCATIONS = PLACES + MAX_EVENT_CARDS
+
+
+@rule
+def is_step(action: int) -> bool:
+    return action < DIRECTIONS
+
+
+@rule
+def is_event(location: int) -> bool:
+    return location >= PLACES
+
+
+@rule
+def holds_part(place: int) -> bool:
+    return place < PARTS
 
 
 class Tracks(Record):

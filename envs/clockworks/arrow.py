@@ -43,13 +43,20 @@ def landing(board: Board, kit: Kit, cards: BySeat) -> int:
     early = removed_count(board) <= EARLY_REMOVALS
     spins, doubled, yellow, green = 0, False, False, NOBODY
     for seat in range(SEATS):
-        spins += cards[seat] == Card.ONE
-        if cards[seat] == Card.SPECIAL:
+        if cards[seat] == Card.ONE:
+            spins += 1
+        elif cards[seat] == Card.SPECIAL:
             color = board.colors[seat]
-            spins += kit.red_spins if color == Color.RED else kit.blue_spins if color == Color.BLUE else 0
-            doubled |= color == Color.ORANGE and early
-            yellow |= color == Color.YELLOW
-            green = seat if color == Color.GREEN and early else green
+            if color == Color.RED:
+                spins += kit.red_spins
+            elif color == Color.BLUE:
+                spins += kit.blue_spins
+            elif color == Color.YELLOW:
+                yellow = True
+            elif color == Color.ORANGE and early:
+                doubled = True
+            elif color == Color.GREEN and early:
+                green = seat
     if doubled:
         spins *= 2
     if kit.module_ruleset:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..core import Byte, Record, Stream, below, put, rule
-from .personalities import acts_as, card_of
+from .personalities import acts_as, card_of, is_mimic
 from .serial import PATTERN, first_position, seat_characters
 from .state import BASE, NO_CARD, NO_CHARACTER, OWN_MINDS, SEATS, YOU, BySeat, Clockworks, Kit
 
@@ -17,9 +17,8 @@ class Suspects(Record):
 
 
 class Evidence(Record):
-    fits: Annotated[
-        list[list[list[bool]]], SEATS, BASE, OWN_MINDS
-    ]  # by seat, character, and the personality it acts as
+    # By seat, character, and the personality that it acts as.
+    fits: Annotated[list[list[list[bool]]], SEATS, BASE, OWN_MINDS]
     possible: Annotated[list[list[bool]], SEATS, BASE]  # fits as some personality; the unused character always does
     suspects: Annotated[list[list[Suspects]], SEATS, SEATS]  # by seat and position in the serial
     serials: Annotated[list[int], SEATS]  # how many the suspects make, for each first position
@@ -29,17 +28,16 @@ class Evidence(Record):
 
 @rule
 def gather_evidence(s: Clockworks, kit: Kit, evidence: Evidence) -> None:
-    """Reads only the rounds played."""
+    """Work out which characters could sit where, from nothing but the rounds played."""
     for seat in range(SEATS):
         for character in range(BASE):
             own = kit.personality[character]
             if own == NO_CHARACTER:
                 continue
             for personality in range(OWN_MINDS):
-                if own == personality or own >= OWN_MINDS:
-                    fits = seat == YOU or _explains(s, kit, seat, character, personality)
-                    evidence.fits[seat][character][personality] = fits
-                    evidence.possible[seat][character] |= fits
+                may_act_so = own == personality or is_mimic(own)
+                if may_act_so and (seat == YOU or _explains(s, kit, seat, character, personality)):
+                    evidence.fits[seat][character][personality] = evidence.possible[seat][character] = True
     _list_suspects(evidence, True)
 
 

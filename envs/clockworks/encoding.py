@@ -64,7 +64,8 @@ class ModuleFigures(Figures):
 def measure(s: Clockworks, _kit: Kit, seat: int, figures: Figures) -> None:
     me = chair(s, seat)
     for index in range(s.rounds_played):
-        figures.rounds += s.rounds[index].cards[me] != NO_CARD
+        if s.rounds[index].cards[me] != NO_CARD:
+            figures.rounds += 1
     figures.players_outlasted = removed_count(s.board) if s.board.standing[me] else SEATS - s.lost_in_place[seat]
     figures.special_played = not s.board.specials[me]
 

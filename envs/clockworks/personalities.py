@@ -6,6 +6,11 @@ from .state import NO_CARD, NO_CHARACTER, SEATS, YOU, Board, BySeat, Card, Kit, 
 
 
 @rule
+def is_mimic(personality: int) -> bool:
+    return personality == Personality.COPYCAT or personality == Personality.SEER
+
+
+@rule
 def acts_as(kit: Kit, characters: BySeat, seat: int) -> int:
     """The personality that `seat` plays by, once any mimicry is followed to its end."""
     own = kit.personality[characters[seat]]
@@ -53,13 +58,13 @@ def _reached_after(board: Board, seat: int, spins: int) -> bool:
 
 @rule
 def beside_arrow(board: Board, seat: int) -> bool:
-    """By physical seats: the removed are not closed up."""
+    """Whether `seat` is next to the arrow's. Empty seats count, so the table does not close up."""
     return (seat + 1) % SEATS == board.arrow or (seat - 1) % SEATS == board.arrow
 
 
 @rule
 def card_of(board: Board, kit: Kit, seat: int, character: int, personality: int) -> int:
-    """`personality` is the one that `character` acts as; all else is the character's own."""
+    """The card that `character` plays when acting as `personality`. A mimic keeps its own number and temper."""
     if personality == Personality.TOXIC or personality == Personality.HALF_DEAD:
         if board.specials[seat] and board.players_left == character % 5 + 2:
             return Card.SPECIAL.value

@@ -25,7 +25,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 @functools.lru_cache(maxsize=2048)
 def _lettering(text: str, size: int, anchor: str) -> tuple[Image.Image, int, int]:
-    """A stencil and its offset. Setting type is most of a picture's cost, and most text repeats from move to move."""
+    """`text` as a mask, with its offset. Cached, since text is most of a picture's cost and most of it repeats."""
     how: dict[str, Any] = {"font": _font(size), "anchor": anchor, "spacing": 1, "align": "center"}
     left, top, right, bottom = map(round, ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **how))
     stencil = Image.new("L", (right - left + 1, bottom - top + 1))
@@ -55,6 +55,8 @@ def around(centre: Point, radius: float, turns: float) -> Point:
 
 
 class Canvas:
+    """A picture being drawn, in pixels from the top left. Call `image` when it is finished."""
+
     def __init__(self, width: int, height: int) -> None:
         self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), PAPER)
         self._pen = ImageDraw.Draw(self._image)
@@ -78,7 +80,7 @@ class Canvas:
         self._pen.line(self._scale(points), colour, self._length(width))
 
     def text(self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm") -> None:
-        """`anchor` is Pillow's: left, middle or right, then m for the vertical middle."""
+        """Draw `text`. `anchor` is Pillow's: l, m or r for left, middle or right, then m for the vertical middle."""
         stencil, left, top = _lettering(text, self._length(size), anchor)
         self._pen.bitmap((round(at[0] * _OVERSAMPLING) + left, round(at[1] * _OVERSAMPLING) + top), stencil, colour)
 

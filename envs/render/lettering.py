@@ -1,4 +1,4 @@
-"""Setting words: as a title, or wrapped by their measured width."""
+"""Laying out words: capitalising a name, and wrapping text by its measured width."""
 
 import functools
 
@@ -30,7 +30,7 @@ def wrapped(words: str, width: float, size: float, most_lines: int) -> tuple[str
 
 
 def _start_of(words: str, width: float, size: float) -> str:
-    """As much as fits, and at least one letter."""
+    """The longest start of `words` that fits `width`, and at least one letter."""
     while len(words) > 1 and width_of(words, size) > width:
         words = words[:-1]
     return words

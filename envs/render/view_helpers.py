@@ -1,4 +1,4 @@
-"""What the views and texts of all multi-player games say alike."""
+"""Helpers that the views and texts of all multi-player games share."""
 
 from ..core import NOBODY, State, View, is_in
 
@@ -8,12 +8,12 @@ def seat_or_none(seat: int) -> int | None:
 
 
 def winners_of(s: State) -> list[int] | None:
-    """None until the game is over. In a draw, every seat."""
+    """The seats that won: all of them in a draw, and None until the game is over."""
     return [seat for seat in range(s.seats) if is_in(s, seat)] if s.over else None
 
 
 def seat_name(view: View, seat: int) -> str:
-    return f"player_{seat}" + " (you)" * (seat == view["seat"])
+    return f"player_{seat} (you)" if seat == view["seat"] else f"player_{seat}"
 
 
 def won_by(view: View) -> str:

@@ -87,7 +87,8 @@ def pick_resource(s: AirPirates, style: Judgement, mask: Any) -> int:
                 value += with_volley(belief, margin + die - low, die + high, ammunition) / D6
         else:
             die = low + 1 if resource == Resource.AMMUNITION else 7 - low if resource == Resource.ENGINE else D6
-            value = with_volley(belief, margin + die - low, die + high, ammunition - (resource == Resource.AMMUNITION))
+            shots_left = ammunition - 1 if resource == Resource.AMMUNITION else ammunition
+            value = with_volley(belief, margin + die - low, die + high, shots_left)
         if value - belief.price[resource] > best:
             action, best = Action.SPEND_AMMUNITION + resource, value - belief.price[resource]
     return action
@@ -105,9 +106,9 @@ def size_up(s: AirPirates, style: Judgement, belief: Belief) -> None:
     low = foe.hand.low
     belief.reply = max(
         min(held(foe, Resource.AMMUNITION.value), 2 * D6 - low - foe.hand.high, 3),
-        (4 - low) * (held(foe, Resource.CREW.value) > 0),
-        (7 - 2 * low) * (held(foe, Resource.ENGINE.value) > 0),
-        (D6 - low) * (held(foe, Resource.ORDERS.value) > 0),
+        4 - low if held(foe, Resource.CREW.value) > 0 else 0,
+        7 - 2 * low if held(foe, Resource.ENGINE.value) > 0 else 0,
+        D6 - low if held(foe, Resource.ORDERS.value) > 0 else 0,
     )
     belief.reply_chance = style.answers
     hits_left = -1
@@ -121,10 +122,10 @@ def size_up(s: AirPirates, style: Judgement, belief: Belief) -> None:
 
 @rule
 def winning_chance(belief: Belief, margin: int) -> float:
-    """A tie counts half."""
+    """The chance that a lead of `margin` beats the foe's hidden die. A tie counts half."""
     total = 0.0
     for die in range(1, D6 + 1):
-        total += belief.hidden[die] * ((die < margin) * 1.0 + (die == margin) * 0.5)
+        total += belief.hidden[die] * (1.0 if die < margin else 0.5 if die == margin else 0.0)
     return total
 
 

@@ -20,7 +20,7 @@ from ....envs.core import Record, blank, rule
 
 
 class Prices(Record):
-    """Whole numbers, so that equal chances tie exactly."""
+    """What claims are worth. They are whole numbers, so that equal chances tie exactly."""
 
     activation: Annotated[list[int], DICE + 1]  # by the dice that the section needs
     unit: Annotated[list[int], RESOURCES]
@@ -45,7 +45,7 @@ def price_sections(ship: Ship, kit: Kit, prices: Prices, worths: Worths) -> None
 
 @rule
 def build(s: AirPirates, kit: Kit, worths: Worths, mask: Any) -> int:
-    """Ties go to the earliest action."""
+    """The best reroll or claim at these `worths`. Ties go to the earliest action."""
     if s.phase == Phase.REROLL:
         return best_reroll(s, kit, worths)
     action, best = Action.PASS.value, -1
@@ -74,7 +74,7 @@ def best_reroll(s: AirPirates, kit: Kit, worths: Worths) -> int:
 
 @rule
 def expected_worth(s: AirPirates, kit: Kit, odds: Odds, choice: int) -> int:
-    """In 216ths."""
+    """The worth of the best claim after the reroll `choice`, summed over the 216 ways that the dice can fall."""
     for die in range(DICE):
         for color in range(COLORS):
             odds.ways[die][color] = 0

@@ -43,6 +43,6 @@ class Characters(Script):
         super().__init__(play_character, Cast, count=len(characters), characters=np.resize(self.numbers, BASE))
 
     def sit(self, batch: StateBatch, slots: np.ndarray, seats: np.ndarray) -> None:
-        """The deal picks the character, so that every agent evaluated meets the same ones."""
-        luck = scramble(~batch.deals[slots].astype(np.uint64) * SEATS + seats.astype(np.uint64))
-        batch.states["characters"][slots, seats] = self.numbers[luck % len(self.numbers)]
+        """Announce a character for each of `seats`. The deal picks it, so every agent evaluated meets the same ones."""
+        draws = scramble(~batch.deals[slots].astype(np.uint64) * SEATS + seats.astype(np.uint64))
+        batch.states["characters"][slots, seats] = self.numbers[draws % len(self.numbers)]

@@ -22,4 +22,5 @@ def deduce(s: Clockworks, kit: Kit, style: Method, mask: Any, agent_rng: Stream)
         draw_fitting_serial(evidence, kit, agent_rng)
         choose_for_opponents(s.board, kit, evidence.characters, outlook.cards)
         add_risks(s.board, kit, YOU, outlook, 1 / style.serials)
-    return safest(outlook, mask, style.special_price * min(s.board.players_left - 2, 1))
+    is_last_round = s.board.players_left == 2
+    return safest(outlook, mask, 0.0 if is_last_round else style.special_price)

@@ -33,7 +33,7 @@ def look_ahead(s: Clockworks, kit: Kit, style: Caution, mask: Any, _agent_rng: S
         else:
             outlook.unknown[unknowns], outlook.chance_of_one[seat] = seat, guess_one(s, style, seat)
             unknowns += 1
-    for combination in range(2**unknowns):
+    for combination in range(2**unknowns):  # its binary digits are the unknown players' cards
         likelihood = 1.0
         for index in range(unknowns):
             seat = outlook.unknown[index]
@@ -45,7 +45,7 @@ def look_ahead(s: Clockworks, kit: Kit, style: Caution, mask: Any, _agent_rng: S
 
 @rule
 def guess_one(s: Clockworks, style: Caution, seat: int) -> float:
-    """Most personalities have a usual card, and two alternate."""
+    """The chance that an unknown player plays `one`. Most personalities have a usual card, and two alternate."""
     last = s.rounds[s.rounds_played - 1].cards[seat] if s.rounds_played >= 1 else NO_CARD
     earlier = s.rounds[s.rounds_played - 2].cards[seat] if s.rounds_played >= 2 else NO_CARD
     if last != Card.ZERO and last != Card.ONE:

@@ -30,7 +30,10 @@ def play_perfectly(s: Clockworks, kit: Kit, _style: Any, _mask: Any, _agent_rng:
 
 @rule
 def winning_card(s: Clockworks, kit: Kit, strikes_allowed: int) -> int:
-    """Depth-first, on a stack of its own because rules cannot recurse."""
+    """The first card of a win with at most `strikes_allowed` strikes, or NO_CARD.
+
+    The search is depth-first, on a stack of its own because rules cannot recurse.
+    """
     line, depth = blank(Line), 0
     copy_into(line.plies[0].board, s.board)
     _open(line.plies[0], kit, s.characters)
@@ -42,7 +45,7 @@ def winning_card(s: Clockworks, kit: Kit, strikes_allowed: int) -> int:
             continue
         copy_into(following.board, ply.board)
         hit = play_cards(following.board, kit, ply.cards)
-        following.strikes = ply.strikes + (hit == YOU)
+        following.strikes = ply.strikes + 1 if hit == YOU else ply.strikes
         if hit != YOU and hit != NOBODY:
             remove(following.board, hit)
         if following.board.players_left == 1:

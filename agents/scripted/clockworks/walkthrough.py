@@ -14,26 +14,40 @@ from .solver import winning_card
 
 @dataclass(frozen=True)
 class Solution:
-    """What `solve_clockworks` found for one module.
+    """How to win one Clockworks module. `solve_clockworks` returns it.
 
     Attributes:
-        winnable: Whether it can be won without a strike.
-        cards: The card to play in each round: `zero`, `one` or `special`. Empty if it is not winnable.
+        winnable: Whether the module can be won without a strike.
+        cards: Your card in each round: `zero`, `one` or `special`. Empty if it is not winnable.
+        view: The view of the finished game, or of the deal if it is not winnable.
+        variant: The game and ruleset that were solved.
 
     Example:
         >>> from clockwork_rl import agents
-        >>> solution = agents.solve_clockworks("AB1CD5", "red,blue,cyan,yellow,orange,green", 0)
-        >>> solution.winnable, len(solution.to_dict()["rounds"])
+        >>> solution = agents.solve_clockworks("AB1CD5", "red,blue,cyan,yellow,orange,green", "top")
+        >>> solution.winnable, len(solution.cards)
         (True, 5)
     """
 
     winnable: bool
     cards: list[str]
-    view: View  # of the finished game, or of the deal if it is not winnable
+    view: View
     variant: Variant
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the object that `clockwork solve --json` prints, with every seat's card in each round."""
+        """Return the solution as plain data, as `clockwork solve clockworks --json` prints it.
+
+        Returns:
+            `winnable`, `cards`, `ruleset` and `serial`. Then `colors`, `characters` and `personalities`, each by seat
+            clockwise from the bottom left; the last seat is yours, and has no character. Then `rounds`, with every
+            seat's card and who went out.
+
+        Example:
+            >>> from clockwork_rl import agents
+            >>> solution = agents.solve_clockworks("AB1CD5", "red,blue,cyan,yellow,orange,green", "top")
+            >>> solution.to_dict()["characters"]
+            ['C', 'D', '5', 'A', 'B', None]
+        """
         personality_of, characters = self.variant.components.personality_of, self.view["characters"]
         return {
             "winnable": self.winnable,
@@ -45,24 +59,26 @@ class Solution:
 
 
 def solve_clockworks(serial: str, colors: Any, arrow: int | str, ruleset: str = "module") -> Solution:
-    """Find the cards that win a Clockworks module without a strike, by exhaustive search.
+    """Find the cards that win a Clockworks module without a strike, by searching every line of play.
 
     Args:
-        serial: The bomb's six-character serial number.
-        colors: The six seats' colours, clockwise from the bottom-left seat to yours, as a list or with commas.
-        arrow: The seat that the arrow points at: 0 to 5, or a name such as `top-left`.
-        ruleset: `module` for what the real module does, or `manual` for what its manual says.
+        serial: The bomb's six-character serial number, in any letter case.
+        colors: The six seats' colours, clockwise from the bottom-left seat, so yours is last. Give a list, or one
+            text with commas or spaces between them.
+        arrow: The seat that the arrow starts on: 0 to 5 in the same order, or `bottom-left`, `top-left`, `top`,
+            `top-right`, `bottom-right` or `you`.
+        ruleset: `module` for the rules that the published module plays, or `manual` for those in its manual.
 
     Returns:
-        A `Solution`. If every line of play takes a strike, its `winnable` is False.
+        The solution. If no line wins, its `winnable` is False and its `cards` are empty.
 
     Raises:
-        InputError: The serial, colours, arrow or ruleset cannot be used.
+        InputError: If the serial, a colour, the seat or the ruleset cannot be read.
 
     Example:
         >>> from clockwork_rl import agents
-        >>> agents.solve_clockworks("AB1CD5", "red,blue,cyan,yellow,orange,green", 0).cards
-        ['zero', 'zero', 'zero', 'zero', 'one']
+        >>> agents.solve_clockworks("AB1CD5", "red,blue,cyan,yellow,orange,green", arrow="top").cards
+        ['zero', 'one', 'zero', 'zero', 'zero']
     """
     variant = find_variant("clockworks", {"ruleset": ruleset})
     # One deal takes milliseconds in plain Python, and someone at a bomb cannot wait for the compiler.

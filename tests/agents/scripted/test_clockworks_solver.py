@@ -31,24 +31,24 @@ def fewest_strikes(batch):
 @pytest.mark.parametrize("ruleset", ["manual", "module"])
 @pytest.mark.parametrize("strikes", [1, 3])
 def test_the_solver_agrees_with_brute_force_from_every_position(ruleset, strikes):
-    games, outcomes = deal("clockworks", 40, ruleset=ruleset, strikes=strikes), set()
-    games.start(games.all[:1], games.deals[:1], UNWINNABLE)  # lost positions are too rare to meet by chance
-    while len(games):
-        fewest, solved = fewest_strikes(games), play_out(games.copy(games.all), "solver")
+    batch, outcomes = deal("clockworks", 40, ruleset=ruleset, strikes=strikes), set()
+    batch.start(batch.all[:1], batch.deals[:1], UNWINNABLE)  # lost positions are too rare to meet by chance
+    while len(batch):
+        fewest, solved = fewest_strikes(batch), play_out(batch.copy(batch.all), "solver")
         assert np.where(solved.payoffs[:, 0] > 0, solved.states["strikes"], np.inf).tolist() == fewest.tolist()
         outcomes.update(fewest.tolist())
-        slots, cards = np.nonzero(games.masks)
-        games = games.copy(slots)
-        games.move(games.all, np.ascontiguousarray(cards))
-        games = games.copy(np.flatnonzero(~games.over))
+        slots, cards = np.nonzero(batch.masks)
+        batch = batch.copy(slots)
+        batch.move(batch.all, np.ascontiguousarray(cards))
+        batch = batch.copy(np.flatnonzero(~batch.over))
     assert outcomes >= set(range(strikes))
     assert np.inf in outcomes or (ruleset, strikes) != ("manual", 1)
 
 
 def test_the_solver_uses_a_spare_strike_when_it_must():
     assert fewest_strikes(deal("clockworks", 1, fixed=UNWINNABLE)).tolist() == [np.inf]
-    game = play_out(deal("clockworks", 1, fixed=UNWINNABLE, strikes=3), "solver")
-    assert (game.payoffs[0, 0], game.view(0, 0)["strikes"]) == (1, 1)
+    batch = play_out(deal("clockworks", 1, fixed=UNWINNABLE, strikes=3), "solver")
+    assert (batch.payoffs[0, 0], batch.view(0, 0)["strikes"]) == (1, 1)
 
 
 def test_the_solver_refuses_a_hidden_serial():
@@ -70,8 +70,8 @@ def replay(fixed, cards, ruleset):
 
 @pytest.mark.parametrize("ruleset", ["manual", "module"])
 def test_a_solution_wins_without_a_strike(ruleset):
-    games = deal("clockworks", 10)
-    for fixed in (deal_of(games.view(slot, 0)) for slot in games.all):
+    batch = deal("clockworks", 10)
+    for fixed in (deal_of(batch.view(slot, 0)) for slot in batch.all):
         solution = agents.solve_clockworks(**fixed, ruleset=ruleset)
         assert solution.winnable
         assert replay(fixed, solution.cards, ruleset).payoffs == [1]
@@ -95,8 +95,8 @@ def test_json_gives_winning_cards_for_the_real_module_by_default():
     answer = solved()
     assert (answer["winnable"], answer["ruleset"]) == (True, "module")
     assert answer["personalities"] == ["time-traveller", "occultist", "occultist", "calculating", "empathetic", None]
-    game = replay(EXAMPLE, answer["cards"], "module")
-    assert (game.payoffs, game["rounds"]) == ([1], answer["rounds"])
+    scene = replay(EXAMPLE, answer["cards"], "module")
+    assert (scene.payoffs, scene["rounds"]) == ([1], answer["rounds"])
 
 
 def test_the_text_gives_each_personality_every_card_and_who_goes_out():

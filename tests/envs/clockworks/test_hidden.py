@@ -32,19 +32,19 @@ def test_this_rounds_cards_at_the_table_are_hidden_from_every_seat():
 
 
 def test_a_redraw_at_the_table_varies_only_the_legal_cards_that_others_chose():
-    game = table(0, spent=[1]).play("S11").batch
-    guesses = redrawn(game, 2, 60)
+    batch = table(0, spent=[1]).play("S11").batch
+    guesses = redrawn(batch, 2, 60)
     chosen = guesses.states["chosen"]
     assert [set(chosen[:, seat].tolist()) for seat in range(6)] == [{0, 1, 2}, {0, 1}, {1}, {-1}, {-1}, {-1}]
-    assert all(seen(guesses, 2, slot) == seen(game, 2) for slot in range(10))
+    assert all(seen(guesses, 2, slot) == seen(batch, 2) for slot in range(10))
 
 
 def test_a_hidden_serial_shows_only_through_the_cards_played():
-    def games(reveal):
+    def batches(reveal):
         return [module(serial, 0, reveal=reveal).play("0").batch for serial in ("000000", "ZZZZZZ")]
 
-    assert seen(games(False)[0], 0) == seen(games(False)[1], 0)
-    assert all(ours != theirs for ours, theirs in zip(*(seen(game, 0) for game in games(True)), strict=True))
+    assert seen(batches(False)[0], 0) == seen(batches(False)[1], 0)
+    assert all(ours != theirs for ours, theirs in zip(*(seen(batch, 0) for batch in batches(True)), strict=True))
 
 
 def test_hiding_the_serial_changes_no_card():
@@ -59,33 +59,33 @@ def test_a_redraw_keeps_a_shown_serial():
 @pytest.mark.parametrize("serial", [None, "JJJJJJ", "NNNNNN", "RRRRRR", "2L7V44"])
 @pytest.mark.parametrize("cards", ["", "1", "10S1011"])
 def test_a_redrawn_serial_varies_and_reproduces_every_card_seen(serial, cards):
-    games = deal("clockworks", 4, fixed={"serial": serial}, reveal=False, strikes=10)
-    openings = [games.view(slot, 0) for slot in games.all]
+    batch = deal("clockworks", 4, fixed={"serial": serial}, reveal=False, strikes=10)
+    openings = [batch.view(slot, 0) for slot in batch.all]
     for card in cards:
-        play_all(games, card)
+        play_all(batch, card)
     for slot, opening in enumerate(openings):
-        guesses = redrawn(games, 0, 4, slot)
+        guesses = redrawn(batch, 0, 4, slot)
         assert len(set(serials(guesses))) > 1
         for index, guess in enumerate(serials(guesses)):
-            assert seen(guesses, 0, index) == seen(games, 0, slot)
+            assert seen(guesses, 0, index) == seen(batch, 0, slot)
             replay = guesses.copy(np.array([index]))
             replay.start(replay.all, replay.deals, opening | {"serial": guess})
             for card in cards:
                 play_all(replay, card)
-            assert replay.view(0, 0) == games.view(slot, 0)
+            assert replay.view(0, 0) == batch.view(slot, 0)
 
 
 def test_redraws_are_distributed_like_random_serials_that_fit():
-    game = deal("clockworks", 1, fixed={"serial": "AB1CD5", "colors": COLORS, "arrow": 2}, reveal=False, strikes=3)
-    play_all(game, "0")
+    batch = deal("clockworks", 1, fixed={"serial": "AB1CD5", "colors": COLORS, "arrow": 2}, reveal=False, strikes=3)
+    play_all(batch, "0")
     fitting = []
     for seed in range(4):
         others = deal("clockworks", 30_000, seed, reveal=False, strikes=3)
-        others.states["board"] = game.states["rounds"]["before"][0, 0]
+        others.states["board"] = batch.states["rounds"]["before"][0, 0]
         play_all(others, "0")
-        fits = (others.states["rounds"]["cards"][:, 0] == game.states["rounds"]["cards"][0, 0]).all(axis=1)
+        fits = (others.states["rounds"]["cards"][:, 0] == batch.states["rounds"]["cards"][0, 0]).all(axis=1)
         fitting.append(others.states[fits])
-    expected, drawn = np.concatenate(fitting), redrawn(game, 0, 4000).states
+    expected, drawn = np.concatenate(fitting), redrawn(batch, 0, 4000).states
     assert len(expected) > 1000
     for field, index in [*itertools.product(["serial"], range(6)), *itertools.product(["characters"], range(5))]:
         counts = np.array([np.bincount(states[field][:, index], minlength=36) for states in (expected, drawn)])

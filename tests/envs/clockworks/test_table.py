@@ -123,9 +123,9 @@ def test_character_agents_play_the_published_modules_cards(by_personality):
 
 @pytest.mark.parametrize(("name", "characters"), [*PERSONALITIES.items(), ("characters", set(SYMBOLS) - set("OY"))])
 def test_a_personality_draws_one_of_its_characters_for_each_game(name, characters):
-    games = deal("clockworks-table", 3000)
-    seat_agent(agents.load_agent(name, "clockworks-table"), games, np.ones((3000, 6), np.bool_))
-    drawn, counts = np.unique(games.states["characters"], return_counts=True)
+    batch = deal("clockworks-table", 3000)
+    seat_agent(agents.load_agent(name, "clockworks-table"), batch, np.ones((3000, 6), np.bool_))
+    drawn, counts = np.unique(batch.states["characters"], return_counts=True)
     assert {SYMBOLS[who] for who in drawn} == set(characters)
     assert counts == pytest.approx(18_000 / len(characters), rel=0.2)
 
