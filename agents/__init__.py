@@ -33,17 +33,79 @@ __all__ = ["Agent", "ComponentsWarning", "Solution", "agent_names", "load_agent"
 
 
 def agent_names(game: str | Game) -> list[str]:
-    """The built-in agents of `game`."""
+    """List a game's built-in agents.
+
+    Args:
+        game: A game's name, `file.py:name`, or a `Game`.
+
+    Returns:
+        The names that `load_agent` knows for it. Every game has `random` and `search`.
+
+    Raises:
+        InputError: The game is unknown.
+
+    Example:
+        >>> from clockwork_rl import agents
+        >>> "scripted" in agents.agent_names("cabal")
+        True
+    """
     return list(built_in_agents(find_game(game)))
 
 
 def load_agent(agent: Any, game: str | Game, **options: Any) -> Agent:
-    """`agent` is a built-in name, a run folder, an agent file, `file.py:name`, an agent or a function."""
+    """Load an agent to play `game` with `options`.
+
+    Args:
+        agent: A built-in name, such as `scripted` or `search:simulations=500`; a run folder or an agent file;
+            `file.py:name`; an object with `act(observations, masks, rng)` or `plan(position, rng)`; or a function
+            `(view, legal)` that returns an action's name.
+        game: A game's name, `file.py:name`, or a `Game`.
+        **options: The game's options.
+
+    Returns:
+        An agent for `evaluate`, `tournament`, an environment's `opponents`, or its `ask`. A neural agent also has
+        `act(observations, masks, rng)`, and `judge(observations, masks)` for its probabilities and value estimates.
+
+    Raises:
+        InputError: The name is unknown, or the file is damaged or was made for another game or number of players.
+
+    Warns:
+        ComponentsWarning: The agent learned on other components.
+
+    Example:
+        >>> import gymnasium as gym
+        >>> from clockwork_rl import agents
+        >>> env = gym.make("clockwork_rl/Cabal-v0")
+        >>> observation, info = env.reset(seed=1)
+        >>> action = env.unwrapped.ask(agents.load_agent("scripted", "cabal"))
+        >>> bool(info["action_mask"][action])
+        True
+    """
     return resolve(agent, find_variant(game, options))
 
 
 def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **options: Any) -> Path:
-    """Write a MaskablePPO `model` that learned `game` with `options` as an agent file."""
+    """Write a model that you trained with Stable-Baselines3 as an agent file, which every command can play.
+
+    Args:
+        model: A `MaskablePPO` with an `MlpPolicy`.
+        path: The file to write, usually ending in `.safetensors`.
+        game: The game that the model learned.
+        **options: The options that it learned with.
+
+    Returns:
+        The file's path.
+
+    Raises:
+        InputError: The model is of a kind that an agent file cannot hold, or its spaces are not this game's.
+
+    Example:
+        >>> from sb3_contrib import MaskablePPO
+        >>> from clockwork_rl import agents, training
+        >>> model = MaskablePPO("MlpPolicy", training.make_vec_env("cabal", 4), n_steps=16, seed=0).learn(64)
+        >>> agents.save_agent(model, "mine.safetensors", "cabal").name
+        'mine.safetensors'
+    """
     from .neural.sb3 import export_model
 
     export_model(model, user_path(path), find_variant(game, options))

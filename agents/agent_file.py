@@ -22,7 +22,16 @@ BEST_AGENT = "best.safetensors"  # within a run folder
 
 
 class ComponentsWarning(UserWarning):
-    """An agent is playing with components other than those it learned on."""
+    """An agent is loaded with other components than it learned on. It still plays, but perhaps badly.
+
+    Example:
+        Where that is what you are studying, silence it:
+
+        >>> import warnings
+        >>> from clockwork_rl import agents
+        >>> with warnings.catch_warnings(action="ignore", category=agents.ComponentsWarning):  # doctest: +SKIP
+        ...     agent = agents.load_agent("pretrained", "cabal", components="mine.toml")
+    """
 
 
 def weights_of(module: Any) -> Arrays:

@@ -26,11 +26,11 @@ class PerItem(Schema):
 
     field: FieldName
     layers: Annotated[Layers, Field(min_length=1)]
-    predict: FieldName | None = None  # a one-hot field of each item, to be foretold as it will stand next step
+    predict: FieldName | None = None  # a one-hot field of each item, whose value at the next step is predicted
 
 
 class Pointer(Schema):
-    """The same for a list whose items are also actions, one after another from `first_action`."""
+    """A pointer network, for a list whose items are also actions, one after another from `first_action`."""
 
     field: FieldName
     layers: Annotated[Layers, Field(min_length=1)]

@@ -1,4 +1,4 @@
-"""From whatever names an agent to the agent."""
+"""Turning a name, a file or a user's object into an agent."""
 
 import functools
 import importlib
@@ -130,7 +130,7 @@ def _built_in(name: str, variant: Variant) -> Agent:
 
 
 def label_of(agent: Any) -> str:
-    """A name as it was typed; an object by its own name."""
+    """Return what reports call the agent: the name as it was typed, or the object's own name."""
     if isinstance(agent, str | os.PathLike):
         return str(agent)
     return str(getattr(agent, "name", None) or getattr(agent, "__name__", type(agent).__name__))

@@ -11,9 +11,7 @@ from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
 from .evaluation.tournaments import Tournament, tournament
 from .records import GameRecord, read_record, record_arrays
-from .runs.best_response import exploit
-from .runs.folder import Run
-from .runs.trainer import Progress, train
+from .runs import Progress, Run, exploit, train
 from .speed import bench
 from .sweeps import Sweep, sweep
 

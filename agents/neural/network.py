@@ -52,7 +52,7 @@ class Standardiser(nn.Module):
 
 
 class PerItemLayers(nn.Module):
-    """Reads each item with the same weights. Passes on every reading, their sum, and what lies outside the list."""
+    """Embeds each item with the same weights. Passes on every embedding, their sum, and what lies outside the list."""
 
     def __init__(self, game: Game, architecture: Architecture, per_item: PerItem) -> None:
         super().__init__()
@@ -64,16 +64,16 @@ class PerItemLayers(nn.Module):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
         items, outside = self._items.split(observations)
-        readings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
+        embeddings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
         predictions = None
         if self.predictor:
             # Choices go before items, because a softmax over a short last axis is very slow.
-            predictions = self.predictor(readings).float().mT.contiguous().log_softmax(1).mT
-            readings = torch.cat([readings, predictions.exp().to(readings.dtype)], 2)
-        return torch.cat([readings.flatten(1), readings.sum(1), outside.to(readings.dtype)], 1), predictions
+            predictions = self.predictor(embeddings).float().mT.contiguous().log_softmax(1).mT
+            embeddings = torch.cat([embeddings, predictions.exp().to(embeddings.dtype)], 2)
+        return torch.cat([embeddings.flatten(1), embeddings.sum(1), outside.to(embeddings.dtype)], 1), predictions
 
 
-class Reading(NamedTuple):
+class TrunkOutputs(NamedTuple):
     features: Tensor
     predictions: Tensor | None = None  # log-probabilities
     pointed: tuple[Tensor, Tensor] | None = None  # some actions, and what to add to their logits
@@ -98,7 +98,7 @@ class Trunk(nn.Module):
         first = self.per_item or self.pointer
         widths = (first.width if first else inputs, *architecture.shared)
         self.layers, self.features_dim = stack(widths), widths[-1]
-        self.query = nn.Linear(widths[-1], self.pointer.reading) if self.pointer else None
+        self.query = nn.Linear(widths[-1], self.pointer.embedding_width) if self.pointer else None
 
     @torch.no_grad()
     def ignore(self, positions: np.ndarray) -> None:
@@ -107,21 +107,23 @@ class Trunk(nn.Module):
         columns = np.searchsorted(self.pointer.items.outside_positions, positions) if self.pointer else positions
         first.weight[:, columns.tolist()] = 0
 
-    def read(self, inputs: Tensor) -> Reading:
+    def read(self, inputs: Tensor) -> TrunkOutputs:
         """`inputs` are standardised observations."""
         if self.pointer and self.query:
-            summary, readings, actions = self.pointer(inputs)
+            summary, embeddings, actions = self.pointer(inputs)
             features = self.layers(summary)
-            scores = torch.bmm(readings, self.query(features)[:, :, None]).squeeze(2) / self.pointer.reading**0.5
-            return Reading(features, pointed=(actions, scores))
+            scores = (
+                torch.bmm(embeddings, self.query(features)[:, :, None]).squeeze(2) / self.pointer.embedding_width**0.5
+            )
+            return TrunkOutputs(features, pointed=(actions, scores))
         inputs, predictions = self.per_item(inputs) if self.per_item else (inputs, None)
-        return Reading(self.layers(inputs), predictions)
+        return TrunkOutputs(self.layers(inputs), predictions)
 
     def forward(self, observations: Tensor) -> Tensor:
         return self.read(self.standardiser(observations)).features
 
 
-class Judgement(NamedTuple):
+class Outputs(NamedTuple):
     """In float32, whatever the layers compute in."""
 
     logits: Tensor
@@ -152,13 +154,17 @@ class Network(nn.Module):
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
         return network.eval()
 
-    def inputs(self, observations: np.ndarray) -> Tensor:
-        device = next(self.parameters()).device
-        return self.trunk.standardiser(torch.as_tensor(observations, dtype=torch.float32, device=device))
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
-    def forward(self, inputs: Tensor) -> Judgement:
+    def inputs(self, observations: np.ndarray) -> Tensor:
+        """Return the standardised observations, which `forward` takes."""
+        return self.trunk.standardiser(torch.as_tensor(observations, dtype=torch.float32, device=self.device))
+
+    def forward(self, inputs: Tensor) -> Outputs:
         features, predictions, pointed = self.trunk.read(inputs)
         logits = self.policy(features).float()
         if pointed:
             logits = logits.index_add(1, pointed[0], pointed[1].float())
-        return Judgement(logits, self.value(features).float().flatten(), predictions)
+        return Outputs(logits, self.value(features).float().flatten(), predictions)

@@ -15,7 +15,7 @@ Stack = Callable[[tuple[int, ...]], nn.Sequential]
 
 
 class PointerLayers(nn.Module):
-    """Reads each item with the same weights, and sums the readings by group. An item's reading scores its action."""
+    """Embeds items with shared weights, and sums them by group. An item's embedding scores its action."""
 
     def __init__(self, game: Game, pointer: Pointer, stack: Stack) -> None:
         super().__init__()
@@ -25,15 +25,15 @@ class PointerLayers(nn.Module):
         spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
         spans = np.where(spans > 1, spans / COUNT_SPAN, spans)
         self._scales = [torch.from_numpy(1 / spans[part]) for part in (items.first_positions, items.outside_positions)]
-        first, self.reading = pointer.layers[0], pointer.layers[-1]
+        first, self.embedding_width = pointer.layers[0], pointer.layers[-1]
         self.context = stack((len(items.outside_positions), pointer.context))
         self.hint = nn.Linear(pointer.context, first, bias=False)
         self.entry = stack((items.width, first))
         self.layers = stack(pointer.layers)
-        self.width = len(self._groups) * self.reading + pointer.context
+        self.width = len(self._groups) * self.embedding_width + pointer.context
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """What the trunk reads, the items' readings, and the action of each of those."""
+        """Return the input of the shared layers, the items' embeddings, and the action of each item."""
         item_scale, outside_scale = (scale.to(observations.device) for scale in self._scales)
         items, outside = self.items.split(observations)
         members = items[:, :, self._groups]
@@ -41,9 +41,9 @@ class PointerLayers(nn.Module):
         used = members.sum(0).sum(1).nonzero().flatten()
         items, members = items.index_select(1, used), members.index_select(1, used)
         context = _scaled(self.context, outside, outside_scale)
-        readings = self.layers(_scaled(self.entry, items, item_scale, self.hint(context)[:, None]))
-        sums = torch.bmm(members.mT.to(readings.dtype), readings)
-        return torch.cat([sums.flatten(1), context], 1), readings, used + self._first_action
+        embeddings = self.layers(_scaled(self.entry, items, item_scale, self.hint(context)[:, None]))
+        sums = torch.bmm(members.mT.to(embeddings.dtype), embeddings)
+        return torch.cat([sums.flatten(1), context], 1), embeddings, used + self._first_action
 
 
 def _scaled(layer: nn.Sequential, inputs: Tensor, scale: Tensor, shift: Tensor | None = None) -> Tensor:

@@ -11,43 +11,46 @@ from ...envs.core.jit import compile_driver, inlined
 
 
 @inlined
-def legal_softmax(logits: Any, mask: Any, legal: Any, chances: Any) -> tuple[int, Any]:
-    """Lists the legal actions and their chances. Returns their count, and a logit less its log-chance."""
+def legal_softmax(logits: Any, mask: Any, legal: Any, probabilities: Any) -> tuple[int, Any]:
+    """Return the number of legal actions and the logsumexp of their logits. Fill `legal` and `probabilities`."""
     count = 0
     for action in range(len(mask)):
-        legal[count] = action
+        legal[count] = action  # kept only if it is legal; a branch here would be mispredicted
         count += mask[action] != 0
     highest, total = np.float32(-np.inf), 0.0
     for index in range(count):
         highest = max(highest, logits[legal[index]])
     for index in range(count):
-        chances[index] = math.exp(logits[legal[index]] - highest)
-        total += chances[index]
+        probabilities[index] = math.exp(logits[legal[index]] - highest)
+        total += probabilities[index]
     for index in range(count):
-        chances[index] /= total
+        probabilities[index] /= total
     return count, highest + math.log(total)
 
 
 def scratch_for(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the two arrays that `legal_softmax` fills."""
     return np.zeros(masks.shape[1] + 1, np.int64), np.zeros(masks.shape[1])
 
 
 def sample(logits: np.ndarray, masks: np.ndarray, uniform: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An action for each row and its log-chance, given a number in [0, 1) for each."""
-    actions, log_chances = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
-    _sampler()(logits, masks.view(np.int8), uniform, *scratch_for(masks), actions, log_chances)
-    return actions, log_chances
+    """Return an action for each row and its log-probability. `uniform` has a random number in [0, 1) for each."""
+    actions, log_probabilities = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
+    _sampler()(logits, masks.view(np.int8), uniform, *scratch_for(masks), actions, log_probabilities)
+    return actions, log_probabilities
 
 
 @functools.cache
 def _sampler() -> Callable[..., None]:
-    def draw(logits: Any, masks: Any, uniform: Any, legal: Any, chances: Any, actions: Any, log_chances: Any) -> None:
+    def draw(
+        logits: Any, masks: Any, uniform: Any, legal: Any, probabilities: Any, actions: Any, log_probabilities: Any
+    ) -> None:
         for row in range(len(masks)):
-            count, offset = legal_softmax(logits[row], masks[row], legal, chances)
-            index, left = 0, 1.0 - uniform[row] - chances[0]
+            count, logsumexp = legal_softmax(logits[row], masks[row], legal, probabilities)
+            index, left = 0, 1.0 - uniform[row] - probabilities[0]
             while left > 0 and index < count - 1:
                 index += 1
-                left -= chances[index]
-            actions[row], log_chances[row] = legal[index], logits[row, legal[index]] - offset
+                left -= probabilities[index]
+            actions[row], log_probabilities[row] = legal[index], logits[row, legal[index]] - logsumexp
 
     return compile_driver(draw, "", "sample")

@@ -34,7 +34,7 @@ def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]
 
 @torch.no_grad()
 def warm_start(source: Network, source_game: Game, target: Network, target_game: Game) -> None:
-    """New inputs and actions start with no weight, so `target` first judges the old ones as `source` did."""
+    """Copy weights into `target`. New inputs and actions get zero weights, so the old ones keep their logits."""
     architecture = source.trunk.architecture
     if architecture != target.trunk.architecture:
         theirs = architecture.model_dump_json(exclude_none=True)

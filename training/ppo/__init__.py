@@ -1,1 +1,3 @@
-"""PPO with action masks. Its modules import torch, so this package exports nothing."""
+"""PPO with action masks. Only the settings are exported, because the other modules import torch."""
+
+from .settings import LeagueSettings, PPOSettings, TeacherSettings

@@ -1,4 +1,4 @@
-"""PPO's buffer."""
+"""PPO's rollout buffer."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Minibatch(NamedTuple):
     experience: Experience
 
 
-class Rollout:
+class RolloutBuffer:
     """Arrays of shape (steps, slots, ...), filled in place. Only the network's `inputs` live on its device."""
 
     def __init__(
@@ -27,21 +27,21 @@ class Rollout:
         self.inputs = torch.empty(steps, n_envs, *observation_space.shape, dtype=dtype, device=device)  # standardised
         self.masks = np.zeros((steps, n_envs, int(action_space.n)), np.int8)
         self.targets = np.zeros((steps, n_envs, *target_shape), np.float32)
-        self.actions, self.lessons = np.zeros((2, steps, n_envs), np.int64)
+        self.actions, self.teacher_actions = np.zeros((2, steps, n_envs), np.int64)
         numbers = np.zeros((5, steps, n_envs), np.float32)
         self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = numbers
 
     def estimate_advantages(self, next_value: np.ndarray) -> None:
-        """Generalised advantage estimation."""
+        """Generalised advantage estimation (Schulman et al., 2016). `next_value` is the value after the last step."""
         advantage = np.zeros_like(next_value)
         for step in reversed(range(len(self.values))):
             discount = self.gamma * self.continues[step]
-            surprise = self.rewards[step] + discount * next_value - self.values[step]
-            self.advantages[step] = advantage = surprise + discount * self.gae_lambda * advantage
+            td_error = self.rewards[step] + discount * next_value - self.values[step]
+            self.advantages[step] = advantage = td_error + discount * self.gae_lambda * advantage
             next_value = self.values[step]
 
     def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
-        """Runs of neighbouring rows, in random order. Neighbours are unrelated games, so nothing is copied."""
+        """Yield slices of the rollout in random order. Neighbouring rows are unrelated games, so none is shuffled."""
         returns, rows = self.advantages + self.values, self.values.size
         columns = (
             self.targets,
@@ -50,7 +50,7 @@ class Rollout:
             self.log_probabilities,
             self.advantages,
             returns,
-            self.lessons,
+            self.teacher_actions,
         )
         inputs, flat = self.inputs.flatten(0, 1), [column.reshape(rows, *column.shape[2:]) for column in columns]
         for start in rng.permutation(range(0, rows - 1, size)):

@@ -6,11 +6,12 @@ import numpy as np
 
 from ...agents import Arrays, neural_agent, weights_of, within
 from ...agents.neural import Network, NeuralAgent
+from ...envs.core import Variant
 from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
 from ...envs.support import blamed_on
-from ..runs.recipe import Recipe
+from .settings import LeagueSettings, PPOSettings
 
-MEMORY = 0.97  # what is left of a result's weight after one update
+RESULT_DECAY = 0.97  # what is left of a result's weight after one update
 LEAST_PRIORITY = 0.01  # so that a beaten opponent is still met now and then
 UPDATES_BETWEEN_DRAWS = 8
 
@@ -18,14 +19,16 @@ UPDATES_BETWEEN_DRAWS = 8
 class League(SingleAgentBatch):
     """`opponents` holds the fixed agents, then the latest self, then each past self as it is added.
 
-    Each game draws the learner's seat, and each other seat's member. Members that the learner does badly against
-    are drawn more often. Only a few past selves are on call at a time, so that each is asked in large batches.
+    Each game draws the learner's seat, and a member for each other seat by prioritised fictitious self-play
+    (Vinyals et al., 2019): those that beat the learner are drawn more often.
+    Only a few past selves are on call at a time, so that each is asked in large batches.
     """
 
-    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent]) -> None:
-        variant = recipe.variant()
-        super().__init__(variant, recipe.ppo.slots, RandomAgent(), skip_forced=recipe.ppo.skip_forced)
-        self._recipe, self._settings = recipe, recipe.league
+    def __init__(
+        self, variant: Variant, ppo: PPOSettings, settings: LeagueSettings, agents: Mapping[str, Agent]
+    ) -> None:
+        super().__init__(variant, ppo.slots, RandomAgent(), skip_forced=ppo.skip_forced)
+        self._settings = settings
         self._latest = len(self._settings.opponents)
         # The first games are dealt before the learner exists; until then it is as good as random.
         self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
@@ -34,6 +37,7 @@ class League(SingleAgentBatch):
         self.on_call = np.arange(size) < self._latest
 
     def join(self, network: Network) -> None:
+        """Seat the learner's own network as the latest self."""
         self._network = network
         self.opponents[self._latest] = NeuralAgent(network, greedy=False)
 
@@ -42,7 +46,7 @@ class League(SingleAgentBatch):
         return np.maximum((1 - (self.points + 0.5) / (self.games + 1)) ** 2, LEAST_PRIORITY)
 
     def shares(self) -> np.ndarray:
-        """Each member's chance of filling a seat."""
+        """Each member's probability of filling a seat."""
         weights = self.priorities() * self.on_call
         latest = self._settings.latest_share if weights.any() else 1.0
         shares = (1 - latest) * weights / (weights.sum() or 1)
@@ -65,12 +69,13 @@ class League(SingleAgentBatch):
         with blamed_on("An opponent"):
             super()._let_others_play(slots)
 
-    def after_update(self, updates_done: int) -> None:
+    def after_update(self, updates_done: int, total_updates: int) -> None:
+        """Fade the results, add a past self when one is due, and now and then redraw which are on call."""
         # A past self that is not on call keeps its record, which is the best guess there is.
-        self.games[self.on_call] *= MEMORY
-        self.points[self.on_call] *= MEMORY
+        self.games[self.on_call] *= RESULT_DECAY
+        self.points[self.on_call] *= RESULT_DECAY
         first = self._latest + 1
-        due = updates_done * (self._settings.past_selves + 1) // self._recipe.updates
+        due = updates_done * (self._settings.past_selves + 1) // total_updates
         if len(self.opponents) - first < min(due, self._settings.past_selves):
             self._add_past_self(weights_of(self._network))
         if updates_done % UPDATES_BETWEEN_DRAWS == 0 and (past := np.arange(first, len(self.opponents))).size:
@@ -79,8 +84,8 @@ class League(SingleAgentBatch):
             self.on_call[self.rng.choice(past, count, replace=False, p=odds / odds.sum())] = True
 
     def _add_past_self(self, weights: Arrays) -> None:
-        agent = neural_agent(self.variant, self._recipe.network, weights)
-        agent.network.to(self._recipe.device)
+        agent = neural_agent(self.variant, self._network.trunk.architecture, weights)
+        agent.network.to(self._network.device)
         self.opponents.append(agent)
 
     def snapshot(self) -> Arrays:

@@ -24,9 +24,8 @@ class ShapedVecEnv(GameVecEnv):
         before = self._potential()
         step = super()._play(actions)
         finished = np.flatnonzero(self.agent_batch.done)
-        won = sole_wins(self.agent_batch.batch.payoffs[finished])[
-            np.arange(len(finished)), self.agent_batch.seats[finished]
-        ]
+        winners = sole_wins(self.agent_batch.batch.payoffs[finished])
+        won = winners[np.arange(len(finished)), self.agent_batch.seats[finished]]
         self._games += len(finished)
         self._wins += int(won.sum())
         return step._replace(rewards=step.rewards + self.shaping_share * (self._potential() - before))
@@ -42,10 +41,8 @@ class ShapedVecEnv(GameVecEnv):
         return tally
 
     def snapshot(self) -> dict[str, np.ndarray]:
-        return self.agent_batch.batch.snapshot() | {
-            "seats": self.agent_batch.seats,
-            "seating": self.agent_batch.seating,
-        }
+        agent_batch = self.agent_batch
+        return agent_batch.batch.snapshot() | {"seats": agent_batch.seats, "seating": agent_batch.seating}
 
     def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
         for name, array in self.snapshot().items():

@@ -3,5 +3,6 @@
 from .best_response import exploit
 from .folder import RUNS, Run, find_runs
 from .machine import torch_threads
-from .recipe import load_recipe
-from .trainer import Progress, train
+from .progress import Progress
+from .request import load_recipe
+from .trainer import train

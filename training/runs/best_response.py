@@ -7,8 +7,9 @@ from typing import Any
 from ...envs import find_game, find_variant
 from ...envs.core import Game, InputError
 from .folder import Run
-from .recipe import Order, shipped_recipes
-from .trainer import Progress, carry_out, with_seed_and_steps
+from .progress import Progress
+from .request import RunRequest, shipped_recipes
+from .trainer import run_training, with_seed_and_steps
 
 
 def exploit(
@@ -24,13 +25,37 @@ def exploit(
     on_progress: Callable[[Progress], None] | None = None,
     **options: Any,
 ) -> Run:
-    """Train a best response while `agent` plays every other seat. `recipe` defaults to one for the game."""
+    """Train a best response: a fresh learner, while the frozen `agent` plays every other seat.
+
+    What the learner wins is a lower bound on how far the agent can be exploited. A poor result may only mean that the
+    learner failed.
+
+    Args:
+        game: A multi-player game.
+        agent: The agent to exploit: a built-in name, a run folder, an agent file or `file.py:name`.
+        recipe: By default the shipped `GAME-exploit`, or else the game's own. Its league is replaced by `agent`.
+        out: The run folder. By default it is the next of `runs/exploit-GAME-1`, `runs/exploit-GAME-2`...
+        seed: As in `train`, and so are `steps`, `settings`, `resume` and `on_progress`.
+        **options: The game's options.
+
+    Returns:
+        The finished run. Its `evaluation` is against `agent`.
+
+    Raises:
+        InputError: The game is a solo game, the recipe is for another game, or `train` would refuse the run.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> settings = {"ppo.slots": 32, "evaluation": {"checkpoints": 1, "selection_games": 50, "games": 50}}
+        >>> training.exploit("air-pirates", "hoarder", steps=4096, settings=settings).evaluation.against
+        'hoarder'
+    """
     variant = find_variant(game, options)
     name = variant.game.name
     source = recipe or (f"{name}-exploit" if f"{name}-exploit" in shipped_recipes() else variant.game)
     if variant.seats == 1:
         raise InputError(f"{name} is a solo game: there is no opponent to exploit.")
-    if (other := find_game(Order.of(source).load().game).name) != name:
+    if (other := find_game(RunRequest.of(source).load().game).name) != name:
         raise InputError(f"The recipe {source} is for {other}, not {name}.")
     settings = {
         **with_seed_and_steps(settings, seed, steps),
@@ -40,4 +65,4 @@ def exploit(
         "evaluation.against": str(agent),
         "evaluation.select_against": [],
     }
-    return carry_out(Order.of(source, settings)._replace(name=f"exploit-{name}"), out, resume, on_progress)
+    return run_training(RunRequest.of(source, settings)._replace(name=f"exploit-{name}"), out, resume, on_progress)

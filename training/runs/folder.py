@@ -23,7 +23,22 @@ LOCK = ".lock"
 
 @dataclass(frozen=True)
 class Run:
-    """The files of one training run."""
+    """The files of one training run. It can be passed wherever a path or an agent is expected.
+
+    Attributes:
+        folder: The run folder. `Run(Path("runs/cabal-1"))` opens an earlier one.
+        best: The agent file of the checkpoint that did best on the selection deals.
+        last: The agent file of the latest checkpoint.
+        evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has not finished.
+        metrics: A CSV file with a row for each update. `tensorboard` and `learning_curve` show the same.
+        recipe_file: Every setting that the run used.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> run = training.train("cabal", steps=4096, settings={"ppo.slots": 32, "evaluation.games": 100})
+        >>> run.best.name, run.evaluation.games
+        ('best.safetensors', 100)
+    """
 
     folder: Path
 
@@ -81,7 +96,7 @@ class Run:
         return self.learning_curve.is_file() and not self.learning_curve.is_symlink()
 
     def summary(self) -> dict[str, Any]:
-        """JSON-ready, with None for whatever an unfinished or damaged run lacks."""
+        """Return the main facts as JSON values, with None for whatever an unfinished or damaged run lacks."""
         facts, result = {}, None
         with suppress(InputError, IndexError):
             facts = read_json(self.facts_file, "run record")
@@ -141,7 +156,7 @@ def _last_number(name: str) -> int:
 
 @contextmanager
 def claim(folder: Path, resume: bool) -> Iterator[Run]:
-    """Sole use of `folder`, for a run."""
+    """Lock `folder` for one run, and refuse it if it holds anything else."""
     run = Run(folder)
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Choose a folder for --out.")
@@ -158,7 +173,7 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock however the process ends."""
+    """Hold the folder's lock, which the system releases however the process ends."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder / LOCK)
     try:

@@ -17,7 +17,7 @@ def fit_to_machine(recipe: Recipe) -> Recipe:
 
 
 def settle_precision(recipe: Recipe) -> Recipe:
-    """`auto` means bfloat16 only where the processor has it built in."""
+    """Replace the precision `auto`: with bfloat16 where the processor has it built in, and otherwise float32."""
     if recipe.precision != "auto":
         return recipe
     import torch

@@ -1,76 +1,36 @@
-"""Training recipes: what they may say, and reading one with overrides."""
+"""What a training recipe may say."""
 
 import json
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...agents import Architecture, file_of, read_facts, resolve
-from ...envs import GAMES, check_findable, find_game, find_variant
+from ...envs import GAMES, find_game, find_variant
 from ...envs.core import Game, InputError, Variant, features_of, format_version, size_of
-from ...envs.core.runtime import MAX_SEED, MAX_SLOTS, Agent, is_neural
+from ...envs.core.runtime import MAX_SEED, Agent, is_neural
 from ...envs.support import (
     Schema,
     absolute_reference,
     choose_name,
     is_reference,
-    key_name,
     one_of,
-    read_toml,
     unknown,
-    user_path,
     with_plain_keys,
 )
 from ..evaluation.arena import MAX_AGENTS, MAX_GAMES
+from ..ppo import LeagueSettings, PPOSettings, TeacherSettings
 
 if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
-OWN_GAME = Path(__file__).with_name("own-game.toml")
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(ge=0, le=100)]
-Table = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
-
-
-class PPO(Schema):
-    """Named as in Stable-Baselines3, where it has the setting."""
-
-    slots: int = Field(default=1024, ge=1, le=MAX_SLOTS)
-    n_steps: int = Field(default=32, ge=2, le=65_536)
-    batch_size: int = Field(default=2048, ge=2, le=2**24)
-    n_epochs: int = Field(default=2, ge=1, le=100)
-    learning_rate: float = Field(default=2e-3, gt=0, le=1)
-    optimizer: Annotated[str, one_of("optimizer", ("adam", "muon"))] = "adam"
-    gamma: Share = 0.998
-    gae_lambda: Share = 0.9
-    clip_range: float = Field(default=0.2, gt=0, le=10)
-    ent_coef: Weight = 0.005
-    barrier_coef: Weight = 0.0
-    prediction_coef: Weight = 1.0
-    vf_coef: Weight = 0.5
-    max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
-    skip_forced: bool = False
-    # These three fall in a straight line, to this share of where they started.
-    final_learning_rate_share: Share = 0.0
-    final_exploration_share: Share = 1.0
-    final_shaping_share: Share = 1.0
-
-
-class Teacher(Schema):
-    """An agent whose choices the learner is also trained to copy, with a weight that fades."""
-
-    agent: str
-    weight: Weight = 1.0
-    until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
-    learning_rate: Share = 0.0  # added to PPO's meanwhile: copying is far less noisy than learning from results
-    lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
+PlainKeys = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
 
 
 def check_game(game: object) -> str:
@@ -80,7 +40,7 @@ def check_game(game: object) -> str:
     )
 
 
-class Start(Schema):
+class StartConfig(Schema):
     """A neural agent whose weights the learner starts from."""
 
     agent: str
@@ -90,7 +50,7 @@ class Start(Schema):
         return file_of(self.agent, find_game(self.game or game))
 
     def load(self, game: str, stand_in: str | Path | None = None) -> tuple["Network", Game]:
-        """Its network and its game, whatever options it learned with."""
+        """Return the agent's network and its game. `stand_in` is a copy of its file, to be read instead."""
         played, options = find_game(self.game or game), {}
         if path := file_of(stand_in, played) if stand_in else self.file(game):
             facts = read_facts(path)
@@ -103,14 +63,9 @@ class Start(Schema):
         return cast("NeuralAgent", agent).network, played
 
 
-class LeagueSettings(Schema):
-    opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
-    past_selves: int = Field(default=20, ge=0, le=1000)
-    on_call: int = Field(default=3, ge=1, le=1000)
-    latest_share: Share = 0.3
+class EvaluationConfig(Schema):
+    """How checkpoints are scored, and how the finished run is."""
 
-
-class Checks(Schema):
     against: str | None = None
     select_against: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
     checkpoints: int = Field(default=10, ge=1, le=10_000)
@@ -126,7 +81,7 @@ def _check_device(device: str) -> str:
 
 
 class Recipe(Schema):
-    """These defaults are part of the format: a stored recipe must keep its meaning."""
+    """All the settings of a run. The defaults are part of the format: a stored recipe must keep its meaning."""
 
     format: Annotated[int, format_version(1)] = 1
     game: Annotated[str, BeforeValidator(check_game)]
@@ -135,14 +90,14 @@ class Recipe(Schema):
     threads: int = Field(default=1, ge=1, le=256)
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
-    options: Annotated[dict[str, Any], Table] = Field(default_factory=dict)
-    shaping: Annotated[dict[str, Annotated[float, Field(ge=-100, le=100)]], Table] = Field(default_factory=dict)
+    options: Annotated[dict[str, Any], PlainKeys] = Field(default_factory=dict)
+    shaping: Annotated[dict[str, Annotated[float, Field(ge=-100, le=100)]], PlainKeys] = Field(default_factory=dict)
     network: Architecture = Architecture()
-    ppo: PPO = PPO()
+    ppo: PPOSettings = PPOSettings()
     league: LeagueSettings = LeagueSettings()
-    teacher: Teacher | None = None
-    start: Start | None = None
-    evaluation: Checks = Checks()
+    teacher: TeacherSettings | None = None
+    start: StartConfig | None = None
+    evaluation: EvaluationConfig = EvaluationConfig()
 
     @model_validator(mode="after")
     def _fits_the_game(self) -> Self:
@@ -173,9 +128,16 @@ class Recipe(Schema):
             raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
         return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 
+    def warm_start(self, network: "Network", stand_in: str | Path | None = None) -> None:
+        """Give `network` the weights of `start.agent`, if there is one."""
+        from ...agents.neural import warm_start
+
+        if self.start:
+            warm_start(*self.start.load(self.game, stand_in), network, self.variant().game)
+
     @property
     def names_to_keep(self) -> set[str]:
-        """The agents that must travel with a run, if they are files."""
+        """The agents that a run folder keeps a copy of, if they are files."""
         return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
 
     @property
@@ -187,73 +149,6 @@ class Recipe(Schema):
         """`steps` is rounded up to whole rollouts."""
         return math.ceil(self.steps / self.steps_per_update)
 
-
-def shipped_recipes() -> dict[str, Path]:
-    from ... import configs
-
-    return {path.stem: path for path in sorted(Path(configs.__file__).parent.glob("*.toml"))}
-
-
-def find_recipe(source: str | PathLike[str]) -> Path:
-    """The file for a game, a shipped recipe's name, or a path."""
-    path = user_path(source)
-    if not isinstance(source, str) or path.suffix or len(path.parts) > 1:
-        return path
-    recipes = shipped_recipes()
-    return recipes[choose_name("game or recipe", source, recipes)]
-
-
-class Order(NamedTuple):
-    """A recipe as it was asked for."""
-
-    name: str
-    path: Path
-    overrides: dict[str, Any]
-    stand_ins: Mapping[str, str] | None = None  # where this machine has the agents that the recipe names
-
-    @classmethod
-    def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "Order":
-        """`source` is a game, a shipped recipe's name or a file. A user's game gets a general recipe."""
-        if isinstance(source, Game):
-            check_findable(source, "A run records where its game is written.")
-            source = source.reference or source.name
-        if is_reference(str(source)):
-            return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})
-        path = find_recipe(source)
-        return cls(path.stem, path, dict(overrides or {}))
-
-    def load(self) -> Recipe:
-        return load_recipe(self.path, self.overrides)
-
     @property
-    def game(self) -> object:
-        """As the file or the overrides name it, unchecked; None if the file is gone."""
-        return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
-
-
-def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recipe:
-    """`overrides` has dotted keys. A components or game path in the file is relative to the file."""
-    return Recipe.parse(_merged(path, overrides or {}), f"Recipe {path.name}")
-
-
-def _merged(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    data = with_plain_keys(read_toml(path, "recipe"))
-    if isinstance(data.get("game"), str):
-        data["game"] = absolute_reference(data["game"], path.parent)
-    if isinstance(data.get("options"), dict):
-        options = data["options"] = with_plain_keys(data["options"])
-        if isinstance(options.get("components"), str):
-            options["components"] = str(path.parent / user_path(options["components"]))
-    for key, value in overrides.items():
-        _set(data, [key_name(part) for part in key.split(".")], value)
-    return data
-
-
-def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:
-    first, *rest = keys
-    if rest or isinstance(value, Mapping):
-        inner = table[first] = with_plain_keys(table[first]) if isinstance(table.get(first), dict) else {}
-        for path, leaf in [(rest, value)] if rest else [([key_name(key)], value[key]) for key in value]:
-            _set(inner, path, leaf)
-    else:
-        table[first] = value
+    def total_steps(self) -> int:
+        return self.updates * self.steps_per_update

@@ -14,14 +14,15 @@ from ...envs.support import read_json, read_toml, user_path, write_file
 from ..reports.files import write_json
 from ..reports.provenance import hardware, versions
 from .folder import Run
-from .recipe import Order, Recipe, check_game, load_recipe
+from .recipe import Recipe, check_game
+from .request import RunRequest, load_recipe
 
 FORMAT_VERSION = 1
 COMPONENTS = "components.toml"
 
 
 def begin(run: Run, recipe: Recipe) -> None:
-    """Agent files are copied, so that one that is replaced or still training stays as it was for this run."""
+    """Write a new run's first files. Agent files are copied, so that replacing one later cannot change the run."""
     store_facts(run, recipe)
     for name in recipe.names_to_keep:
         if path := file_of(_guide_or_self(name), recipe.variant().game):
@@ -60,14 +61,14 @@ def store_recipe(run: Run, recipe: Recipe) -> None:
     write_file(run.recipe_file, tomli_w.dumps(data))
 
 
-def stored_recipe(run: Run, order: Order) -> Recipe:
+def stored_recipe(run: Run, request: RunRequest) -> Recipe:
     """The recipe that `run` began with. Overrides may repeat it but not change it, bar threads and device."""
     began = read_json(run.facts_file, "run record").get("game")
-    game = check_game(order.game or load_recipe(run.recipe_file).game)
+    game = check_game(request.game or load_recipe(run.recipe_file).game)
     if find_game(game).name != began:
         raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
     stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
-    wanted = load_recipe(run.recipe_file, order.overrides | {"game": game})
+    wanted = load_recipe(run.recipe_file, request.overrides | {"game": game})
     for key in Recipe.model_fields.keys() - {"threads", "device", "precision", "options"}:
         if getattr(wanted, key) != getattr(stored, key):
             raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")

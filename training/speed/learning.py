@@ -9,7 +9,8 @@ from ...envs.core import Game
 from ..ppo.algorithm import stock_arguments
 from ..runs.learner import Learner
 from ..runs.machine import fit_to_machine, torch_threads
-from ..runs.recipe import Order, Recipe
+from ..runs.recipe import Recipe
+from ..runs.request import RunRequest
 from .timing import Work, rates
 
 SECONDS = 3
@@ -18,7 +19,7 @@ LIKE_STOCK = {"ppo.optimizer": "adam", "ppo.barrier_coef": 0, "ppo.skip_forced":
 
 
 def _recipe(game: Game, settings: dict[str, Any]) -> Recipe:
-    return fit_to_machine(Order.of(game, settings).load())
+    return fit_to_machine(RunRequest.of(game, settings).load())
 
 
 def default_recipe_speed(game: Game) -> dict[str, Any]:
@@ -69,8 +70,9 @@ def _our_work(recipe: Recipe) -> Work:
 
 
 def _stock_work(recipe: Recipe) -> Work:
-    """On the same native batch as ours."""
-    model = MaskablePPO(env=Learner(recipe).env, **stock_arguments(recipe))
+    """Stock MaskablePPO, on the same native batch as ours."""
+    arguments = stock_arguments(recipe.variant().game, recipe.network, recipe.ppo, recipe.device)
+    model = MaskablePPO(env=Learner(recipe).env, **arguments)
 
     def work() -> int:
         model.learn(recipe.steps_per_update, log_interval=10**9, reset_num_timesteps=False)

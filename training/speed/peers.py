@@ -34,8 +34,8 @@ def pgx_work(slots: int, compiled_loop: bool) -> Work:
 
     def advance(_number: Any, carried: Any) -> Any:
         state, key = carried
-        key, choice, luck = jax.random.split(key, 3)
-        return step(state, extras.act_randomly(choice, state.legal_action_mask), jax.random.split(luck, slots)), key
+        key, choice, step_key = jax.random.split(key, 3)
+        return step(state, extras.act_randomly(choice, state.legal_action_mask), jax.random.split(step_key, slots)), key
 
     run = jax.jit(lambda now: jax.lax.fori_loop(0, COMPILED_STEPS, advance, now) if compiled_loop else advance(0, now))
     key = jax.random.PRNGKey(SEED)

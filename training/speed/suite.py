@@ -25,7 +25,24 @@ US = "clockwork-rl"
 def bench(
     game: str | Game | None = None, *, peers: bool = False, on_progress: Callable[[str], None] = lambda _part: None
 ) -> dict[str, Any]:
-    """JSON-ready speeds of `game`, by default Connect Four. Run it on an idle machine."""
+    """Measure how fast a game steps and trains here. Run it on an idle machine; it takes about half a minute.
+
+    Args:
+        game: The game to time. By default it is the Connect Four example.
+        peers: Also time stock MaskablePPO, and Connect Four in Pgx, OpenSpiel, EnvPool and PettingZoo.
+        on_progress: Called with the name of each part as it starts.
+
+    Returns:
+        What `clockwork bench --json` prints. `batched`, `single` and `ppo` hold steps a second.
+
+    Raises:
+        InputError: The game is unknown, or `peers` is set without the `bench` extra.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> for row in training.bench("cabal")["batched"]:  # doctest: +SKIP
+        ...     print(row["slots"], row["threads"], row["steps_per_second"])
+    """
     game, peer_versions = find_game(game or CONNECT_FOUR), others.peer_versions() if peers else {}
     report: dict[str, Any] = {"format": FORMAT_VERSION, "game": game.name, "seed": SEED, "hardware": hardware()}
     report["versions"] = versions() | peer_versions

@@ -16,7 +16,8 @@ from ...envs.support import Schema, absolute_reference, is_reference, key_name, 
 from ..cluster.bundle import FileBundle, digest_of
 from ..runs.folder import Run
 from ..runs.machine import settle_precision
-from ..runs.recipe import Order, Recipe
+from ..runs.recipe import Recipe
+from ..runs.request import RunRequest
 
 MAX_JOBS = 10_000
 MAX_SETTINGS = 256
@@ -107,7 +108,7 @@ def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
         overrides["options.components"] = str(path.parent / user_path(components))
     try:
         # The precision is settled here, so that it does not depend on which machine takes the job.
-        recipe = settle_precision(Order.of(_source(file.recipe, path.parent), overrides).load())
+        recipe = settle_precision(RunRequest.of(_source(file.recipe, path.parent), overrides).load())
         recipe.load_agents()
     except InputError as error:
         raise InputError(f"Sweep {path.name}{f', with {name}' if values else ''}: {error}") from None

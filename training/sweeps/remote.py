@@ -11,8 +11,8 @@ from ...envs.support import write_file
 from ..cluster.bundle import FileBundle
 from ..cluster.connection import Cluster, TaskFailed
 from ..runs.folder import Run
-from ..runs.recipe import Order
-from ..runs.trainer import carry_out
+from ..runs.request import RunRequest
+from ..runs.trainer import run_training
 from .plan import Job
 
 MOST_IN_FLIGHT = 256
@@ -46,7 +46,9 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
 def _train(files: Files, parcel: FileBundle) -> Files:
     with tempfile.TemporaryDirectory() as scratch, parcel.unpacked() as (game, stand_ins):
         _write(run := Run(Path(scratch)), files)
-        carry_out(Order("", run.recipe_file, {"game": game}, stand_ins), run.folder, resume=True, on_progress=None)
+        run_training(
+            RunRequest("", run.recipe_file, {"game": game}, stand_ins), run.folder, resume=True, on_progress=None
+        )
         run.recipe_file.unlink()  # it now names the game by its path on this machine
         return _read(run)
 

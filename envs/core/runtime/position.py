@@ -12,16 +12,31 @@ from .state_batch import StateBatch
 
 
 class Position(Picklable):
-    """It holds the true state, secrets and coming luck included, until it is redrawn."""
+    """A copy of one game's state, to look ahead from. Get one from `position()` on an environment or a batch.
+
+    It holds the true state, with every secret and the coming dice and draws, until you `redraw` it. Where a method
+    takes a `seat`, the default is the seat to move, and one that is out of range raises `InputError`.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> position = envs.make_batch("air-pirates", 1, seed=0).position(0)
+        >>> playout = position.copy()
+        >>> playout.redraw(rng=1)
+        >>> while not playout.over:
+        ...     playout.apply(playout.legal_actions()[0])
+        >>> playout.over, position.over
+        (True, False)
+    """
 
     renamed_attributes: ClassVar = {"_game": "_batch"}
 
     def __init__(self, batch: StateBatch, slot: int = 0) -> None:
-        """A copy of one slot."""
+        """Copy one slot of `batch`."""
         self._batch = batch.copy(np.array([slot]))
 
     @property
     def action_names(self) -> list[str]:
+        """The name of each action, by its number."""
         return self._batch.variant.game.action_names
 
     @property
@@ -31,6 +46,7 @@ class Position(Picklable):
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return bool(self._batch.over[0])
 
     @property
@@ -39,18 +55,33 @@ class Position(Picklable):
         return self._batch.payoffs[0].tolist()
 
     def copy(self) -> "Position":
+        """Return an independent copy, which has the same dice and draws to come."""
         return Position(self._batch)
 
     def redraw(self, seat: int | None = None, rng: np.random.Generator | int | None = None) -> None:
-        """Replace all that `seat` cannot know, coming luck included, with a guess that fits what it has seen."""
+        """Determinise: replace all that `seat` cannot know with a random guess that fits what it has seen.
+
+        Args:
+            seat: Whose knowledge to keep.
+            rng: A NumPy generator or a seed, for the guess and for the dice and draws to come.
+        """
         rng = rng if rng is None or isinstance(rng, np.random.Generator) else check_seed(rng)
         self._batch.redraw(self._batch.all, np.array([self._seat(seat)]), np.random.default_rng(rng))
 
     def legal_actions(self) -> list[int]:
+        """Return the numbers of the legal actions. There are none once the game is over."""
         return self._batch.masks[0].nonzero()[0].tolist()
 
     def apply(self, action: int | str) -> None:
-        """Play an action, by number or name. An illegal one raises, and changes nothing."""
+        """Play an action for the seat to move.
+
+        Args:
+            action: Its number or its name.
+
+        Raises:
+            IllegalActionError: The rules do not allow it now. Nothing has changed.
+            InputError: There is no such action, or the game is over.
+        """
         if self.over:
             raise InputError("The game is over, so no action is legal.")
         if isinstance(action, str):
@@ -58,9 +89,11 @@ class Position(Picklable):
         self._batch.single.move(action_number(action), strict=True)
 
     def observe(self, seat: int | None = None) -> np.ndarray:
+        """Return the observation vector of `seat`."""
         return self._batch.single.observe(self._seat(seat))
 
     def view(self, seat: int | None = None) -> View:
+        """Return what `seat` may know, as a readable dict."""
         return self._batch.view(0, self._seat(seat))
 
     def _seat(self, seat: int | None) -> int:

@@ -115,7 +115,7 @@ class StateBatch(Picklable):
         self.run(self._drivers.move, self._arrays, slots, actions)
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
-        """Apply a checked action in every slot. With `autoreset`, a game that ends is replaced by its following deal."""
+        """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
         count = len(self.all)
         step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
         self.run(self._drivers.step, (*self._arrays, self.deals, autoreset), self.all, actions, *step)

@@ -7,22 +7,23 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.agents.loading import WEIGHTS
+from clockwork_rl.training.runs.checkpoint import TrainingState
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.recipe import find_recipe, load_recipe
+from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY, TINY_FLAGS, clockwork
 
 PIRATES = "clockwork_rl/AirPirates-v0"
 
 
-def learner(**settings):
+def make_learner(**settings):
     settings = TINY | {"precision": "float32"} | {key.replace("__", "."): value for key, value in settings.items()}
     return Learner(load_recipe(find_recipe("air-pirates"), settings))
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_learner_sees_every_result_from_every_seat(players):
-    pupil, seen = learner(options__players=players), set()
-    env, agent_batch = pupil.env, pupil.env.agent_batch
+    learner, seen = make_learner(options__players=players), set()
+    env, agent_batch = learner.env, learner.env.agent_batch
     for _ in range(250):
         assert (agent_batch.batch.to_act == agent_batch.seats).all()
         assert (agent_batch.masks().sum(axis=1) > 1).all()  # forced moves are skipped
@@ -44,12 +45,12 @@ def test_self_play_learns_from_every_seat(tmp_path):
 
 
 def test_opponents_that_beat_the_learner_are_met_more_often():
-    pupil = learner(league__opponents=["random", "scripted"], league__past_selves=0, steps=10**6, ppo__slots=128)
+    learner = make_learner(league__opponents=["random", "scripted"], league__past_selves=0, steps=10**6, ppo__slots=128)
     for _ in range(8):
-        pupil.metrics.add(**pupil.update())
-    random, scripted, latest = pupil.league.shares()
+        learner.update()
+    random, scripted, latest = learner.league.shares()
     assert scripted > 2 * random > 0
-    assert latest == pupil.recipe.league.latest_share
+    assert latest == learner.recipe.league.latest_share
 
 
 def test_resume_restores_the_pool(tmp_path):
@@ -63,9 +64,9 @@ def test_resume_restores_the_pool(tmp_path):
         training.train("air-pirates", out=tmp_path / "broken", settings=settings, on_progress=stop)
     resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
     assert resumed.last.read_bytes() == unbroken.last.read_bytes()
-    pupil = Learner(load_recipe(resumed.recipe_file))
-    pupil.load(resumed.checkpoint)
-    assert len(pupil.league.opponents) == len(pupil.recipe.league.opponents) + 1 + 5
+    learner = Learner(load_recipe(resumed.recipe_file))
+    TrainingState.initial(learner).load(resumed.checkpoint)
+    assert len(learner.league.opponents) == len(learner.recipe.league.opponents) + 1 + 5
 
 
 def test_exploit_trains_against_that_agent_alone(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from stable_baselines3.common.logger import Logger
 from clockwork_rl import agents, training
 from clockwork_rl.training.ppo.optimizers import Muon
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.recipe import find_recipe, load_recipe
+from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY
 
 
@@ -23,7 +23,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
     }
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"options.hours": 5, "network.value": [8]}))
     model, rollout = learner.model, learner.model.rollout
-    model.collect()
+    model.collect_rollout()
 
     buffer = MaskableRolloutBuffer(16, model.observation_space, model.action_space, "cpu", 0.9, 0.97, 32)
     buffer.gae_lambda, starts = model.gae_lambda, np.zeros(32)
@@ -87,8 +87,8 @@ def test_a_teacher_is_copied():
     settings = TINY | {"precision": "float32", "teacher.agent": "scripted", "teacher.weight": 50, "teacher.until": 1}
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"steps": 10**6, "ppo.batch_size": 64}))
     for _ in range(20):
-        learner.metrics.add(**learner.update())
-    assert (learner.model.rollout.actions == learner.model.rollout.lessons).mean() > 0.45  # from about 0.25
+        learner.update()
+    assert (learner.model.rollout.actions == learner.model.rollout.teacher_actions).mean() > 0.45  # from about 0.25
 
 
 def test_the_barrier_revives_an_action_that_entropy_does_not():
@@ -96,7 +96,7 @@ def test_the_barrier_revives_an_action_that_entropy_does_not():
         settings = TINY | {"precision": "float32", "ppo": {"ent_coef": 0, "barrier_coef": 0} | bonus}
         model = Learner(load_recipe(find_recipe("cabal"), settings)).model
         model.policy.action_net.bias.data[21] = -30
-        model.collect()
+        model.collect_rollout()
         model.backward(next(model.rollout.minibatches(512, model.rng)))
         return -model.policy.action_net.bias.grad[21].item()
 
@@ -107,7 +107,7 @@ def test_a_per_item_network_learns_to_predict_the_cards():
     settings = {"precision": "float32", "ppo.slots": 256, "ppo.batch_size": 128, "network.shared": [16]}
     learner = Learner(load_recipe(find_recipe("clockworks"), settings))
     for _ in range(15):
-        learner.metrics.add(**learner.update())
+        learner.update()
     rollout = learner.model.rollout
     guesses = learner.model.network(rollout.inputs[0]).predictions.argmax(-1)[:, 1:].numpy()
     played = rollout.targets[0, :, 1:]

@@ -1,6 +1,6 @@
 import pytest
 
-from clockwork_rl.training.runs.recipe import find_recipe, load_recipe, shipped_recipes
+from clockwork_rl.training.runs.request import find_recipe, load_recipe, shipped_recipes
 from helpers import refusal
 
 

@@ -10,7 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from clockwork_rl import envs, training
 from clockwork_rl.envs import find_game
-from clockwork_rl.training.runs.recipe import load_recipe
+from clockwork_rl.training.runs.request import load_recipe
 from helpers import CLOCKWORK, TINY, TINY_FLAGS, clockwork, refusal
 
 ALL_STEPS = list(range(512, 4097, 512))

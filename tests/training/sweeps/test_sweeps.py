@@ -7,7 +7,7 @@ import pytest
 from clockwork_rl import training
 from clockwork_rl.envs import find_game
 from clockwork_rl.training.cluster.bundle import FileBundle
-from clockwork_rl.training.runs.recipe import find_recipe
+from clockwork_rl.training.runs.request import find_recipe
 from clockwork_rl.training.sweeps.plan import plan_jobs
 from helpers import KUHN_POKER, ROOT, TINY, clockwork, refusal, write_sweep
 

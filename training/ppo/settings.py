@@ -1,0 +1,58 @@
+"""The `ppo`, `teacher` and `league` tables of a recipe. docs/training.md explains each key.
+
+These defaults are part of the recipe format: a stored recipe must keep its meaning.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...envs.core.runtime import MAX_SLOTS
+from ...envs.support import Schema, one_of
+from ..evaluation.arena import MAX_AGENTS
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=100)]
+
+
+class PPOSettings(Schema):
+    """Named as in Stable-Baselines3, where it has the setting."""
+
+    slots: int = Field(default=1024, ge=1, le=MAX_SLOTS)
+    n_steps: int = Field(default=32, ge=2, le=65_536)
+    batch_size: int = Field(default=2048, ge=2, le=2**24)
+    n_epochs: int = Field(default=2, ge=1, le=100)
+    learning_rate: float = Field(default=2e-3, gt=0, le=1)
+    optimizer: Annotated[str, one_of("optimizer", ("adam", "muon"))] = "adam"
+    gamma: Share = 0.998
+    gae_lambda: Share = 0.9
+    clip_range: float = Field(default=0.2, gt=0, le=10)
+    ent_coef: Weight = 0.005
+    barrier_coef: Weight = 0.0
+    prediction_coef: Weight = 1.0
+    vf_coef: Weight = 0.5
+    max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
+    skip_forced: bool = False
+    # These three fall in a straight line, to this share of where they started.
+    final_learning_rate_share: Share = 0.0
+    final_exploration_share: Share = 1.0
+    final_shaping_share: Share = 1.0
+
+
+class TeacherSettings(Schema):
+    """An agent whose choices the learner is also trained to copy, with a weight that fades."""
+
+    agent: str
+    weight: Weight = 1.0
+    until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
+    learning_rate: Share = 0.0  # added to PPO's meanwhile: copying is far less noisy than learning from results
+    lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
+
+
+class LeagueSettings(Schema):
+    """Who plays the other seats of a multi-player game."""
+
+    opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
+    past_selves: int = Field(default=20, ge=0, le=1000)
+    on_call: int = Field(default=3, ge=1, le=1000)
+    latest_share: Share = 0.3

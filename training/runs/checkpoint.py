@@ -1,0 +1,63 @@
+"""A checkpoint: all that a run needs to go on exactly as if it had never stopped."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from ...agents import Arrays, read_tensors, within, write_tensors
+from ...envs.core import InputError
+from .learner import Learner
+from .metrics import Metrics
+
+KIND = "checkpoint"
+FORMAT_VERSION = 1
+MAX_BYTES = 64 << 30
+
+
+@dataclass
+class TrainingState:
+    """Everything that training changes."""
+
+    learner: Learner
+    metrics: Metrics
+    best_weights: Arrays
+
+    @classmethod
+    def initial(cls, learner: Learner) -> "TrainingState":
+        return cls(learner, Metrics(learner.variant.game.pays_by_result), learner.weights())
+
+    def save(self, path: Path) -> None:
+        learner = self.learner
+        groups = {
+            "last": learner.weights(),
+            "best": self.best_weights,
+            "metrics": self.metrics.snapshot(),
+            "games": learner.env.snapshot(),
+            "league": learner.league.snapshot() if learner.league else {},
+            **{f"optimizer{index}": moments for index, moments in enumerate(learner.model.optimizers.snapshot())},
+        }
+        arrays = {f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()}
+        write_tensors(path, KIND, FORMAT_VERSION, arrays, {"state_layout": self._state_layout()})
+
+    def load(self, path: Path) -> None:
+        learner, model = self.learner, self.learner.model
+        arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+        moments = [within(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
+        try:
+            model.network.load_state_dict({name: torch.tensor(x) for name, x in within(arrays, "last").items()})
+            model.optimizers.restore(moments)
+            if learner.league:
+                learner.league.restore(within(arrays, "league"))
+            # A release that lays out the game's state differently goes on with fresh games instead.
+            if facts["state_layout"] == self._state_layout():
+                learner.env.restore(within(arrays, "games"))
+        except (KeyError, ValueError, RuntimeError):
+            raise InputError(f"{path} does not fit the recipe beside it. Undo any edits to that recipe.") from None
+        self.best_weights = within(arrays, "best")
+        self.metrics.restore(within(arrays, "metrics"))
+        learner.updates_done = len(self.metrics.rows)
+
+    def _state_layout(self) -> str:
+        return hashlib.sha256(str(self.learner.env.agent_batch.batch.states.dtype.descr).encode()).hexdigest()

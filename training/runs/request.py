@@ -1,0 +1,92 @@
+"""Finding the recipe that a user asked for, and reading it with their overrides."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...envs import check_findable, find_game
+from ...envs.core import Game
+from ...envs.support import (
+    absolute_reference,
+    choose_name,
+    is_reference,
+    key_name,
+    read_toml,
+    user_path,
+    with_plain_keys,
+)
+from .recipe import Recipe
+
+OWN_GAME = Path(__file__).with_name("own-game.toml")
+
+
+def shipped_recipes() -> dict[str, Path]:
+    from ... import configs
+
+    return {path.stem: path for path in sorted(Path(configs.__file__).parent.glob("*.toml"))}
+
+
+def find_recipe(source: str | PathLike[str]) -> Path:
+    """The file for a game, a shipped recipe's name, or a path."""
+    path = user_path(source)
+    if not isinstance(source, str) or path.suffix or len(path.parts) > 1:
+        return path
+    recipes = shipped_recipes()
+    return recipes[choose_name("game or recipe", source, recipes)]
+
+
+class RunRequest(NamedTuple):
+    """A recipe file and the settings that override it. `name` names the default run folder."""
+
+    name: str
+    path: Path
+    overrides: dict[str, Any]
+    stand_ins: Mapping[str, str] | None = None  # where this machine has the agents that the recipe names
+
+    @classmethod
+    def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
+        """`source` is a game, a shipped recipe's name or a file. A user's game gets a general recipe."""
+        if isinstance(source, Game):
+            check_findable(source, "A run records where its game is written.")
+            source = source.reference or source.name
+        if is_reference(str(source)):
+            return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})
+        path = find_recipe(source)
+        return cls(path.stem, path, dict(overrides or {}))
+
+    def load(self) -> Recipe:
+        return load_recipe(self.path, self.overrides)
+
+    @property
+    def game(self) -> object:
+        """As the file or the overrides name it, unchecked; None if the file is gone."""
+        return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
+
+
+def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recipe:
+    """`overrides` has dotted keys. A components or game path in the file is relative to the file."""
+    return Recipe.parse(_merged(path, overrides or {}), f"Recipe {path.name}")
+
+
+def _merged(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    data = with_plain_keys(read_toml(path, "recipe"))
+    if isinstance(data.get("game"), str):
+        data["game"] = absolute_reference(data["game"], path.parent)
+    if isinstance(data.get("options"), dict):
+        options = data["options"] = with_plain_keys(data["options"])
+        if isinstance(options.get("components"), str):
+            options["components"] = str(path.parent / user_path(options["components"]))
+    for key, value in overrides.items():
+        _set(data, [key_name(part) for part in key.split(".")], value)
+    return data
+
+
+def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:
+    first, *rest = keys
+    if rest or isinstance(value, Mapping):
+        inner = table[first] = with_plain_keys(table[first]) if isinstance(table.get(first), dict) else {}
+        for path, leaf in [(rest, value)] if rest else [([key_name(key)], value[key]) for key in value]:
+            _set(inner, path, leaf)
+    else:
+        table[first] = value

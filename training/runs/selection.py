@@ -1,0 +1,36 @@
+"""Model selection: scoring agents on deals that neither training nor the final evaluation uses."""
+
+import math
+from collections.abc import Mapping
+from statistics import fmean
+
+from ...envs.core.runtime import Agent
+from ..evaluation.arena import Entrant
+from ..evaluation.evaluator import baseline_names, enter_opponent, selection_result
+from .recipe import Recipe
+
+
+class Selection:
+    """`agents` holds the opponents by their names in the recipe."""
+
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent]) -> None:
+        self._recipe, self._variant, self._agents = recipe, recipe.variant(), agents
+
+    def opponent(self, name: str | None) -> Entrant | None:
+        """Return the opponent that the recipe names, or else the game's usual one. A solo game has none."""
+        return Entrant(name, self._agents[name]) if name else enter_opponent(None, self._variant)
+
+    def scores(self, entrant: Entrant) -> dict[str, float]:
+        """Return the win rate and the mean return, each averaged over the selection opponents."""
+        config = self._recipe.evaluation
+        opponents = [self.opponent(name) for name in config.select_against or [config.against]]
+        games = math.ceil(config.selection_games / len(opponents))
+        results = [selection_result(self._variant, entrant, other, games, self._recipe.seed) for other in opponents]
+        return {
+            "selection_win_rate": fmean(result.win_rate for result in results),
+            "selection_return": fmean(result.mean_return for result in results),
+        }
+
+    def baseline_scores(self, criterion: str) -> dict[str, float]:
+        """Return one of `scores` for each of the game's baselines."""
+        return {name: self.scores(Entrant.of(name, self._variant))[criterion] for name in baseline_names(self._variant)}
