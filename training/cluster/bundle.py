@@ -14,7 +14,10 @@ from ...envs.support import is_reference, source_files, write_file
 
 
 class FileBundle:
-    """A Python file travels with the modules beside it that it imported as it loaded."""
+    """A copy of the files behind a game and some agents' names.
+
+    A Python file travels with the modules beside it that it imported as it loaded.
+    """
 
     def __init__(self, game: Game, agents: Iterable[str | PathLike[str]]) -> None:
         self._files: dict[str, bytes] = {}
@@ -22,7 +25,7 @@ class FileBundle:
         self._game = self._pack(game.reference, game) if game.reference else (game.name, None)
 
     def _pack(self, name: str, game: Game) -> tuple[str, str | None]:
-        """What `name` becomes: text, and a path within the parcel to follow it."""
+        """Add the files behind `name`. Return its new form: a prefix, and a path within the bundle if it has one."""
         if settings := search_settings(name):
             text, path = self._pack(settings.guide, game)
             return settings.before_guide + text, path
@@ -45,11 +48,11 @@ class FileBundle:
 
     @contextmanager
     def unpacked(self) -> Iterator[tuple[str, dict[str, str]]]:
-        """The game, and a stand-in for each agent's name."""
+        """Write the files on this machine. Yield the game's name here, and a map from each agent's name to its own."""
         with tempfile.TemporaryDirectory() as scratch:
             # Compiled code is cached by its file's path, so a lasting place spares each job from compiling.
             try:
-                root = self._write(cache_folder() / "parcels")
+                root = self._write(cache_folder() / "bundles")
             except OSError:
                 root = self._write(Path(scratch))
 

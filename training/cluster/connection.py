@@ -19,12 +19,16 @@ CONNECT_SECONDS = 5
 
 
 class TaskFailed(InputError):
-    pass
+    """A task raised an exception, or its worker was lost too often."""
 
 
 class Cluster:
+    """A connection to Ray. `submit` returns a ticket (an `ObjectRef`), which the other methods take."""
+
     def __init__(self, ray: Any) -> None:
-        self._ray, self._remote = ray, ray.remote(_on_worker)
+        self._ray, self._on_cpu = ray, ray.remote(_run_task)
+        # CUDA reads its list of cards once, so a worker that was used again would keep its first task's card.
+        self._on_gpu = ray.remote(max_calls=1)(_run_gpu_task)
 
     @property
     def cores(self) -> int:
@@ -32,7 +36,7 @@ class Cluster:
 
     def submit(self, task: Callable[[], Any], cores: int = 1, gpus: int = 0) -> Any:
         needs = {"num_cpus": cores, "num_gpus": gpus, "max_retries": RETRIES}
-        return self._remote.options(**needs).remote(_source_digest(), task)
+        return (self._on_gpu if gpus else self._on_cpu).options(**needs).remote(_source_digest(), task)
 
     def first_done(self, tickets: Iterable[Any]) -> Any:
         tickets, done = list(tickets), []
@@ -54,10 +58,15 @@ class Cluster:
             self._ray.cancel(ticket, force=True)
 
 
-def _on_worker(source_digest: str, task: Callable[[], Any]) -> Any:
+def _run_task(source_digest: str, task: Callable[[], Any]) -> Any:
     if source_digest != _source_digest():
         raise InputError(f"{socket.gethostname()} has another build of clockwork-rl. Install the same one everywhere.")
     return task()
+
+
+def _run_gpu_task(source_digest: str, task: Callable[[], Any]) -> Any:
+    """A function of its own, because Ray keeps `max_calls` by function."""
+    return _run_task(source_digest, task)
 
 
 @functools.cache
@@ -69,7 +78,10 @@ def _source_digest() -> str:
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
-    """`address` is HOST:PORT, `auto` for a cluster that this machine is part of, or `local` for a new one here."""
+    """Connect to Ray, unless the caller has already.
+
+    `address` is HOST:PORT, `auto` for a cluster that this machine is part of, or `local` for a new one here.
+    """
     if not importlib.util.find_spec("ray"):
         raise InputError("--ray needs Ray. In the checkout, install the extra: pip install '.[ray]'.")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -91,7 +103,7 @@ def connect(address: str) -> Iterator[Cluster]:
 
 
 def _reachable_host(address: str) -> str:
-    """Ray itself would keep trying for minutes."""
+    """Return the address's host, after checking that something listens there. Ray would keep trying for minutes."""
     host, _, port = address.removeprefix("ray://").rpartition(":")
     if not host or not port.isdecimal() or len(port) > 5 or int(port) > 65_535:
         raise InputError(f"A Ray address is HOST:PORT, auto or local, not {address!r}.")

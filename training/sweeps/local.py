@@ -16,8 +16,10 @@ POLL_SECONDS = 0.1
 
 
 class Attempt:
-    def __init__(self, job: Job, losses: int) -> None:
-        self.job, self.losses, self._log = job, losses, tempfile.TemporaryFile()  # noqa: SIM115
+    """One worker process for a job. `crashes` counts the job's earlier workers that were lost."""
+
+    def __init__(self, job: Job, crashes: int) -> None:
+        self.job, self.crashes, self._log = job, crashes, tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import sys, {worker.__name__} as w; sys.exit(w.main(sys.argv[1]))", job.run],
             stdin=subprocess.PIPE,
@@ -28,7 +30,7 @@ class Attempt:
         )
 
     def close(self) -> str:
-        """Ends the process, and returns the last line that it wrote."""
+        """End the process, and return the last line that it wrote."""
         with self.process, self._log:
             self.process.kill()
             self._log.seek(0)
@@ -36,7 +38,7 @@ class Attempt:
 
 
 def run_locally(jobs: Sequence[Job], cores: int) -> Generator[tuple[Job, str | None]]:
-    """Each job as it ends, with its error. A job takes as many cores as its recipe has threads."""
+    """Run the jobs, and yield each as it ends, with its error or None. A job takes a core for each of its threads."""
     waiting, running = deque((job, 0) for job in jobs), []
     try:
         while waiting or running:
@@ -48,8 +50,8 @@ def run_locally(jobs: Sequence[Job], cores: int) -> Generator[tuple[Job, str | N
                 last_line, status = ended.close(), ended.process.returncode
                 if ended.job.done or status == worker.FAILED:
                     yield ended.job, None if ended.job.done else last_line
-                elif ended.losses < RETRIES:
-                    waiting.appendleft((ended.job, ended.losses + 1))  # it goes on from its last checkpoint
+                elif ended.crashes < RETRIES:
+                    waiting.appendleft((ended.job, ended.crashes + 1))  # it goes on from its last checkpoint
                 else:
                     yield ended.job, f"Its process was lost {RETRIES + 1} times, last with status {status}. {last_line}"
             else:

@@ -63,8 +63,8 @@ class Setting(NamedTuple):
     name: str
     values: dict[str, Any]
     recipe: Recipe
-    parcel: FileBundle
-    digest: str  # of all that its results depend on, but for the seed
+    bundle: FileBundle
+    digest: str  # of everything that its results depend on, except the seed
 
 
 class Job(NamedTuple):
@@ -85,7 +85,10 @@ class Job(NamedTuple):
 
 
 def plan_jobs(path: Path, folder: Path) -> list[Job]:
-    """Every setting is checked before any job runs. Seeds come first, so that a part of a sweep compares fairly."""
+    """Read a sweep file, check every setting, and return the jobs.
+
+    They are ordered seed by seed, so that an unfinished sweep has about as many runs of each setting.
+    """
     file = SweepFile.parse(read_toml(path, "sweep file"), f"Sweep {path.name}")
     grid = _dotted(file.grid)
     settings = [_setting(path, file, dict(zip(grid, row, strict=True))) for row in itertools.product(*grid.values())]
@@ -93,12 +96,12 @@ def plan_jobs(path: Path, folder: Path) -> list[Job]:
         if first.digest == second.digest:
             raise InputError(f"Sweep {path.name}: {first.name} and {second.name} are the same setting. Keep one.")
 
-    def place(setting: Setting) -> Path:
+    def folder_of(setting: Setting) -> Path:
         return (
             folder / "runs" / f"{re.sub(r'[^a-z0-9.]+', '-', setting.name.lower())[:60].strip('-.')}-{setting.digest}"
         )
 
-    return [Job(one, seed, Run(place(one) / f"seed-{seed}")) for seed in file.seeds for one in settings]
+    return [Job(one, seed, Run(folder_of(one) / f"seed-{seed}")) for seed in file.seeds for one in settings]
 
 
 def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
@@ -113,13 +116,13 @@ def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
     except InputError as error:
         raise InputError(f"Sweep {path.name}{f', with {name}' if values else ''}: {error}") from None
     variant = recipe.variant()
-    parcel = FileBundle(variant.game, recipe.names_to_keep)
+    bundle = FileBundle(variant.game, recipe.names_to_keep)
     stated = recipe.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)
     options = variant.options.model_dump(mode="json", exclude_defaults=True)
     identity = json.dumps(
-        [variant.game.name, stated, options, variant.components_digest, parcel.digest], sort_keys=True
+        [variant.game.name, stated, options, variant.components_digest, bundle.digest], sort_keys=True
     )
-    return Setting(name, values, recipe, parcel, digest_of([identity.encode()])[:8])
+    return Setting(name, values, recipe, bundle, digest_of([identity.encode()])[:8])
 
 
 def _shown(value: Any) -> str:
@@ -127,7 +130,7 @@ def _shown(value: Any) -> str:
 
 
 def _source(recipe: str, folder: Path) -> str:
-    """A name as it is; a file relative to the sweep's."""
+    """Return the recipe with any path in it resolved from the sweep file's folder."""
     if is_reference(recipe):
         return absolute_reference(recipe, folder)
     path = user_path(recipe)

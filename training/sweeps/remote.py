@@ -21,11 +21,13 @@ Files = dict[str, bytes]
 
 
 def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, str | None]]:
-    """Each job as it ends, with its error."""
+    """Run the jobs on the cluster, and yield each as it ends, with its error or None."""
 
     def send(job: Job) -> object:
-        task = functools.partial(_train, _read(job.run), job.setting.parcel)
-        return cluster.submit(task, job.recipe.threads, gpus=int(job.recipe.device != "cpu"))
+        # Ray picks the card and shows the worker no other, so there `cuda:1` would not exist.
+        device = job.recipe.device.partition(":")[0]
+        task = functools.partial(_train, _read(job.run), job.setting.bundle, device)
+        return cluster.submit(task, job.recipe.threads, gpus=int(device != "cpu"))
 
     sent = ((send(job), job) for job in jobs)
     waiting = dict(itertools.islice(sent, MOST_IN_FLIGHT))
@@ -43,12 +45,11 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
         cluster.cancel(waiting)
 
 
-def _train(files: Files, parcel: FileBundle) -> Files:
-    with tempfile.TemporaryDirectory() as scratch, parcel.unpacked() as (game, stand_ins):
+def _train(files: Files, bundle: FileBundle, device: str) -> Files:
+    with tempfile.TemporaryDirectory() as scratch, bundle.unpacked() as (game, stand_ins):
         _write(run := Run(Path(scratch)), files)
-        run_training(
-            RunRequest("", run.recipe_file, {"game": game}, stand_ins), run.folder, resume=True, on_progress=None
-        )
+        request = RunRequest("", run.recipe_file, {"game": game, "device": device}, stand_ins)
+        run_training(request, run.folder, resume=True, on_progress=None)
         run.recipe_file.unlink()  # it now names the game by its path on this machine
         return _read(run)
 
@@ -59,7 +60,7 @@ def _read(run: Run) -> Files:
 
 
 def _write(run: Run, files: Files) -> None:
-    """The evaluation goes last, because it marks the run as finished."""
+    """Write a run's files. The evaluation goes last, because it marks the run as finished."""
     for name in sorted(files, key=lambda name: name == run.evaluation_file.name):
         if not (run.folder / name).resolve().is_relative_to(run.folder.resolve()):
             raise InputError(f"A worker sent {name!r}, which lies outside its run.")

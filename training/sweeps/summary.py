@@ -67,8 +67,8 @@ class Sweep:
     Example:
         >>> from clockwork_rl import training
         >>> result = training.sweep("rates.toml")  # doctest: +SKIP
-        >>> max(result.settings, key=lambda setting: setting.iqm).values  # doctest: +SKIP
-        {'ppo.learning_rate': 0.005}
+        >>> best = max(result.settings, key=lambda setting: setting.iqm)  # doctest: +SKIP
+        >>> print(best.values, best.iqm, best.ci95)  # doctest: +SKIP
     """
 
     folder: Path

@@ -26,11 +26,35 @@ def sweep(
     cores: int | None = None,
     on_progress: Callable[[int, int, str], None] | None = None,
 ) -> Sweep:
-    """Run the jobs of a sweep file that `out` does not hold yet, and write the report there.
+    """Train a recipe over a grid of settings and seeds, and compare the settings.
 
-    `on_progress` gets the jobs ended, their total, and a line of news. A failed job raises nothing.
+    Only the jobs that `out` does not hold yet are run, so the same call continues a sweep that was stopped. A job
+    that fails raises nothing: it is listed in `Sweep.failed`, and the others go on.
+
+    Args:
+        file: A TOML file with `recipe`, `seeds`, and optionally `[settings]` for every job and a `[grid]` of lists.
+        out: The folder for the runs and the report. By default, `runs/sweep-NAME`.
+        ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, jobs are processes on this machine.
+        cores: How many cores local jobs share. By default, all.
+        on_progress: Called at the start and after each job, with the number of jobs ended, their total and a message.
+
+    Returns:
+        Each job's score, each setting's interquartile mean, and the comparison of each pair of settings.
+
+    Raises:
+        InputError: If the file or one of its settings is faulty, `out` holds something else or is in use, `ray` and
+            `cores` are both given, or the cluster cannot be reached.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from clockwork_rl import training
+        >>> lines = ['recipe = "cabal-quick"', "seeds = [1, 2, 3]", "grid.ppo.learning_rate = [2e-3, 5e-3]"]
+        >>> _ = Path("rates.toml").write_text("\\n".join(lines))
+        >>> result = training.sweep("rates.toml", out="runs/rates")  # doctest: +SKIP
+        >>> [(setting.setting, setting.seeds) for setting in result.settings]  # doctest: +SKIP
+        [('ppo.learning_rate=0.002', 3), ('ppo.learning_rate=0.005', 3)]
     """
-    path, tell = user_path(file), on_progress or (lambda *_news: None)
+    path, report_progress = user_path(file), on_progress or (lambda *_progress: None)
     folder = RUNS / f"sweep-{path.stem}" if out is None else user_path(out)
     if ray is not None and cores is not None:
         raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
@@ -44,12 +68,13 @@ def sweep(
             write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's
         missing = [job for job in jobs if not job.done]
         ended = len(jobs) - len(missing)
-        tell(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {folder}")
+        report_progress(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {folder}")
         _prepare(missing)
         endings = run_remotely(missing, cluster) if cluster else run_locally(missing, cores)
         for job, error in stack.enter_context(closing(endings)):
             errors[job.run], ended = error, ended + 1
-            tell(ended, len(jobs), f"{job.setting.name}, seed {job.seed}: {f'failed. {error}' if error else 'done'}")
+            outcome = f"failed. {error}" if error else "done"
+            report_progress(ended, len(jobs), f"{job.setting.name}, seed {job.seed}: {outcome}")
         from .report import write_report
 
         result = summarise(folder, jobs, errors)
@@ -68,5 +93,5 @@ def _prepare(jobs: Sequence[Job]) -> None:
     for job in jobs:
         with claim(job.run.folder, resume=job.run.folder.exists()) as run:
             run.evaluation_file.unlink(missing_ok=True)  # it can only be a damaged one
-            # Before its first checkpoint a run has nothing to lose. After, only its game's path can have changed.
+            # A run with no checkpoint starts afresh. One with a checkpoint only needs its game's current path.
             (store_recipe if run.checkpoint.exists() else begin)(run, job.recipe)

@@ -14,13 +14,23 @@ FAILED = 3  # any other status but 0 means that the process was lost
 
 
 def _exit_with_the_driver() -> None:
-    """The driver holds the other end of stdin, so it closes however the driver ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    """End this process when stdin closes. The driver holds its other end, so it closes however the driver ends."""
+    # On Windows a blocked read holds up every other use of its pipe, and SciPy's libraries inspect stdin as they load.
+    # So the pipe moves to a private descriptor, and stdin becomes the null device.
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def main(folder: str) -> int:
-    threading.Thread(target=_exit_with_the_driver, daemon=True).start()
+    """Train the run in `folder` to its end, and return the exit status."""
+    _exit_with_the_driver()
     try:
         train(Run(Path(folder)).recipe_file, out=folder, resume=True)
     except Exception as error:

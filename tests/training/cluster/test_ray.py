@@ -10,10 +10,12 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from clockwork_rl import training
-from helpers import CLOCKWORK, ROOT, example, refusal, write_sweep
+from clockwork_rl.training.cluster.connection import connect
+from helpers import CLOCKWORK, KUHN_POKER, ROOT, example, refusal, write_sweep
 
 ADDRESS = "127.0.0.1:6399"
 RAY = str(Path(sys.executable).with_name("ray"))
@@ -76,7 +78,8 @@ def home(tmp_path_factory):
 def _head(home, tmp_path_factory):
     log = tmp_path_factory.mktemp("head") / "log"
     quick = {"RAY_health_check_period_ms": "1000", "RAY_health_check_failure_threshold": "3"}
-    with node(home, log, "--head", f"--port={ADDRESS.partition(':')[2]}", "--include-dashboard=false", **quick):
+    gpus = ["--num-gpus=2"]  # Ray only counts and names them, so they need not exist
+    with node(home, log, "--head", f"--port={ADDRESS.partition(':')[2]}", "--include-dashboard=false", *gpus, **quick):
         yield
 
 
@@ -115,6 +118,32 @@ def test_a_tournament_gives_the_local_results(home):
     assert remote == output(command(home, *contest, "--out=near"))
     assert (home / "far/games.csv").read_text() == (home / "near/games.csv").read_text()
     assert remote["results"][3]["error"] == "RuntimeError: no (rivals.py, line 12)"
+
+
+@pytest.mark.usefixtures("_head")
+def test_an_agent_can_write_to_its_own_arrays():
+    class Counting:
+        def __init__(self):
+            self.calls = np.zeros(100_000)
+
+        def act(self, observations, masks, rng):
+            self.calls += 1
+            return masks.argmax(axis=1)
+
+    result = training.tournament(KUHN_POKER, [Counting(), "random"], games=20, ray=ADDRESS).results[0]
+    assert (result.forfeits, result.error) == (0, None)
+
+
+@pytest.mark.usefixtures("_head")
+def test_only_a_task_with_a_gpu_gets_a_new_process():
+    def process():
+        return os.getpid(), os.environ.get("CUDA_VISIBLE_DEVICES")
+
+    with connect(ADDRESS) as cluster:
+        ran = [cluster.result(cluster.submit(process, gpus=gpus)) for gpus in (0, 0, 1, 1, 1)]
+    processes, cards = zip(*ran, strict=True)
+    assert (processes[0], len(set(processes))) == (processes[1], 4)
+    assert set(cards[2:]) <= {"0", "1"}
 
 
 @pytest.mark.parametrize(("address", "cause"), [("127.0.0.1:9", "Nothing answers"), ("head", "HOST:PORT")])

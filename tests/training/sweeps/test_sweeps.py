@@ -25,6 +25,7 @@ def dies_once(view, legal):
 """
 
 
+@pytest.mark.slow
 def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_run):
     def stop(ended, _total, _news):
         if ended:
@@ -53,6 +54,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
     assert (out / "report.html").read_text().count('src="data:image/png') == 1
 
 
+@pytest.mark.slow
 def test_a_lost_job_is_run_again_and_a_failed_one_is_reported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rivals.py").write_text(RIVALS)
@@ -112,17 +114,18 @@ def test_a_newer_sweep_folder_is_refused(tmp_path):
     assert "format 2" in refusal("sweep", write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]'), "--out", tmp_path)
 
 
-def test_a_parcel_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_a_bundle_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     home = tmp_path / "home"
     run = training.train(KUHN_POKER, out=home / "run", settings=TINY)
-    (home / "parcel_habit.py").write_text("MOVE = 'bet'")
-    (home / "mine.py").write_text("from parcel_habit import MOVE\nbold = lambda view, legal: MOVE")
+    (home / "bundle_habit.py").write_text("MOVE = 'bet'")
+    (home / "mine.py").write_text("from bundle_habit import MOVE\nbold = lambda view, legal: MOVE")
     names = ["random", str(run), f"{home}/mine.py:bold", f"search:guide={run},simulations=4"]
-    parcel = FileBundle(find_game(KUHN_POKER), names)
+    bundle = FileBundle(find_game(KUHN_POKER), names)
     before = training.evaluate(KUHN_POKER, names, games=50).results
     shutil.rmtree(home)
-    with parcel.unpacked() as (game, stand_ins):
+    with bundle.unpacked() as (game, stand_ins):
         assert game != KUHN_POKER
         after = training.evaluate(game, list(stand_ins.values()), games=50).results
     assert [one.mean_return for one in after] == [one.mean_return for one in before]

@@ -1,31 +1,38 @@
-"""Playing a contest's rounds on a cluster."""
+"""Playing a tournament's games on a cluster."""
 
 import functools
 import itertools
+import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from ....envs import check_findable, find_game
-from ....envs.core import Variant
+from ....envs.core import InputError, Variant
 from ....envs.core.runtime import StateBatch
+from ....envs.support import describe_error
 from ...cluster.bundle import FileBundle
 from ...cluster.connection import Cluster
 from ..arena import Entrant, Lineup, Outcomes, play
 
 
-class Contest(NamedTuple):
-    parcel: FileBundle
+class Setup(NamedTuple):
+    """What a worker needs to play any of the tournament's games."""
+
+    bundle: FileBundle
     options: dict[str, Any]
     components: dict[str, Any] | None
-    agents: list[Any]  # names, or objects that Ray pickles
+    agents: list[str | bytes]  # names, or pickled objects
     keep_moves: bool
 
 
 class Played(NamedTuple):
+    """What a worker sends back."""
+
     arrays: dict[str, np.ndarray]
     forfeited: np.ndarray
     moves: list[tuple[np.ndarray, np.ndarray]]
@@ -36,30 +43,45 @@ def play_remotely(
     cluster: Cluster, variant: Variant, agents: Sequence[Any], entrants: Sequence[Entrant], lineups: Iterable[Lineup],
     keep_moves: bool,
 ) -> Iterator[tuple[Lineup, Outcomes]]:  # fmt: skip
-    """In the order of `lineups`. `entrants` are `agents` as loaded here, and are told of their errors."""
+    """Play the lineups on the cluster, and yield their outcomes in order.
+
+    `entrants` are `agents` as loaded on this machine. Each is given the first error that its agent raised on a worker.
+    """
     check_findable(variant.game, "Other machines load a game from its file.")
-    agents = [str(agent) if isinstance(agent, PathLike) else agent for agent in agents]
-    parcel = FileBundle(variant.game, [agent for agent in agents if isinstance(agent, str)])
-    contest = Contest(parcel, variant.options.model_dump(mode="json"), variant.component_values, agents, keep_moves)
-    sent = ((lineup, cluster.submit(functools.partial(_play, contest, lineup))) for lineup in lineups)
+    packed = [_packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)]
+    bundle = FileBundle(variant.game, [agent for agent in packed if isinstance(agent, str)])
+    setup = Setup(bundle, variant.options.model_dump(mode="json"), variant.component_values, packed, keep_moves)
+    sent = ((lineup, cluster.submit(functools.partial(_play, setup, lineup))) for lineup in lineups)
     waiting = deque(itertools.islice(sent, 2 * max(cluster.cores, 1)))
     while waiting:
         lineup, ticket = waiting.popleft()
         played: Played = cluster.result(cluster.first_done([ticket]))
         waiting.extend(itertools.islice(sent, 1))
-        games = StateBatch(variant, len(lineup.deals))
-        for name, array in games.snapshot().items():
+        batch = StateBatch(variant, len(lineup.deals))
+        for name, array in batch.snapshot().items():
             array[...] = played.arrays[name]
         for entrant, error in zip(entrants, played.errors, strict=True):
             entrant.first_error = entrant.first_error or error
-        yield lineup, Outcomes(games.payoffs, games.places, played.forfeited, games.truncated, games, played.moves)
+        yield lineup, Outcomes(batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.moves)
 
 
-def _play(contest: Contest, lineup: Lineup) -> Played:
-    with contest.parcel.unpacked() as (game, stand_ins):
-        variant = find_game(game).with_components(contest.options, contest.components)
-        agents = [stand_ins[agent] if isinstance(agent, str) else agent for agent in contest.agents]
+def _packed(agent: Any, label: str) -> str | bytes:
+    """Return an agent's name, or else its pickle. If Ray pickled it, its NumPy arrays would arrive read-only."""
+    if isinstance(agent, str | PathLike):
+        return str(agent)
+    try:
+        return cloudpickle.dumps(agent)
+    except Exception as error:
+        raise InputError(
+            f"{label} cannot be pickled for the cluster: {describe_error(error)}. Give it as file.py:name instead."
+        ) from None
+
+
+def _play(setup: Setup, lineup: Lineup) -> Played:
+    with setup.bundle.unpacked() as (game, stand_ins):
+        variant = find_game(game).with_components(setup.options, setup.components)
+        agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in setup.agents]
         entrants = [Entrant.of(agent, variant) for agent in agents]
-        outcomes = play(variant, entrants, lineup.seating, lineup.deals, lineup.rng, contest.keep_moves)
+        outcomes = play(variant, entrants, lineup.seating, lineup.deals, lineup.rng, setup.keep_moves)
     errors = [entrant.first_error for entrant in entrants]
     return Played(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.moves, errors)
