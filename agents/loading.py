@@ -53,6 +53,7 @@ def search_settings(agent: Any) -> SearchSettings | None:
 
 
 def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
+    variant.game.warn_if_it_may_leak()
     settings = settings or SearchSettings()
     guide = guide_from(resolve(settings.guide, variant), settings.guide, settings.depth)
     return Search(guide, settings.simulations)

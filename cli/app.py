@@ -7,6 +7,7 @@ import typer
 from .command import Command
 from .commands import (
     bench,
+    check,
     evaluate,
     exploit,
     games,
@@ -33,6 +34,7 @@ app = typer.Typer(
 
 for _command in (
     games.games,
+    check.check,
     train.train,
     evaluate.evaluate,
     tournament.tournament,

@@ -99,6 +99,7 @@ game = Game(
     state=Board,
     actions=Drop,
     observation=Observation,
+    perfect_information=True,
     setup=setup,
     legal=legal,
     apply=apply,

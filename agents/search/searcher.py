@@ -1,4 +1,4 @@
-"""The root of a search: a race between the legal actions, each tried on the same redraws."""
+"""The root of a search: sequential halving of the legal actions, each tried on the same redraws."""
 
 import numpy as np
 from pydantic import Field
@@ -15,7 +15,7 @@ LEAST_PRIOR = 1e-6
 
 
 class SearchSettings(Schema):
-    """What may follow `search:`."""
+    """The settings that may follow `search:` in an agent's name."""
 
     simulations: int = Field(default=200, ge=1, le=MAX_SIMULATIONS)
     guide: str = "random"
@@ -23,11 +23,13 @@ class SearchSettings(Schema):
 
     @property
     def before_guide(self) -> str:
-        """This search's name, to be followed by that of another guide."""
+        """This search's name up to `guide=`, so that another guide's name can be appended."""
         return f"search:simulations={self.simulations},depth={self.depth},guide="
 
 
 class Search(Picklable):
+    """Information-set Monte Carlo tree search. The root uses sequential halving, as in Gumbel MuZero."""
+
     def __init__(self, guide: Guide, simulations: int) -> None:
         self._guide, self._simulations = guide, simulations
 
@@ -37,34 +39,34 @@ class Search(Picklable):
         at_once = np.clip(EDGES_AT_ONCE // (self._simulations * masks.shape[1]), 1, ROOTS_AT_ONCE)
         for first in range(0, len(open_choices), at_once):
             rows = open_choices[first : first + at_once]
-            actions[rows] = self._race(batch.copy(slots[rows]), rng)
+            actions[rows] = self._sequential_halving(batch.copy(slots[rows]), rng)
         return actions
 
-    def _race(self, roots: StateBatch, rng: np.random.Generator) -> np.ndarray:
-        """Sequential halving. A score is the guide's head start plus the sum of that action's payoffs."""
+    def _sequential_halving(self, roots: StateBatch, rng: np.random.Generator) -> np.ndarray:
+        """Return the best action at each root. An action scores its prior logit plus the sum of its payoffs."""
         guide, budget = self._guide, self._simulations
-        head_start = np.log(guide.priors(roots, roots.all, rng).clip(LEAST_PRIOR))
+        prior_logits = np.log(guide.priors(roots, roots.all, rng).clip(LEAST_PRIOR))
         if guide.samples:
-            head_start += rng.gumbel(size=head_start.shape)  # its highest is then a sample of the prior
-        scores = np.where(roots.masks, guide.trust * head_start, -np.inf)
-        starters = np.minimum(roots.masks.sum(axis=1), budget)
-        halvings, spent = np.ceil(np.log2(starters)), np.zeros(len(roots), np.int64)
-        tree = Tree(roots, budget * len(roots), int(starters.sum()), guide.exploration, guide.inertia)
+            prior_logits += rng.gumbel(size=prior_logits.shape)  # its highest is then a sample of the prior
+        scores = np.where(roots.masks, guide.trust * prior_logits, -np.inf)
+        candidates = np.minimum(roots.masks.sum(axis=1), budget)
+        halvings, spent = np.ceil(np.log2(candidates)), np.zeros(len(roots), np.int64)
+        tree = Tree(roots, budget * len(roots), int(candidates.sum()), guide.exploration, guide.inertia)
         while True:
-            runners = np.ceil(starters / 2 ** (halvings * spent // budget)).astype(np.int64)
+            remaining = np.ceil(candidates / 2 ** (halvings * spent // budget)).astype(np.int64)
             ranks = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
-            scores[ranks >= runners[:, None]] = -np.inf
-            racing = (runners > 1) & (spent + runners <= budget)
-            if not racing.any():
+            scores[ranks >= remaining[:, None]] = -np.inf
+            undecided = (remaining > 1) & (spent + remaining <= budget)
+            if not undecided.any():
                 return scores.argmax(axis=1)
-            rows, actions = map(np.ascontiguousarray, np.nonzero(np.isfinite(scores) & racing[:, None]))
+            rows, actions = map(np.ascontiguousarray, np.nonzero(np.isfinite(scores) & undecided[:, None]))
             scores[rows, actions] += self._simulate(tree, roots, rows, actions, rng)
-            spent += runners * racing
+            spent += remaining * undecided
 
     def _simulate(
         self, tree: Tree, roots: StateBatch, rows: np.ndarray, actions: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        """What each of `actions` pays its seat on one new redraw of its root."""
+        """Run one simulation for each of `actions` on a new redraw of its root, and return the searcher's payoffs."""
         seeds, searchers = rng.integers(2**61, size=len(roots))[rows], roots.to_act[rows]
         nodes, slots = tree.descend(rows, actions, seeds), tree.worlds.all[: len(rows)]
         if (new := slots[nodes != NO_NODE]).size:

@@ -57,7 +57,7 @@ class Tree:
     def __init__(self, roots: StateBatch, simulations: int, width: int, exploration: float, inertia: float) -> None:
         """`simulations` counts all that will be run, and `width` the most at once."""
         game = roots.variant.game
-        self._roots, self._temper, self._used = roots, (exploration, inertia), 0
+        self._roots, self._puct_params, self._used = roots, (exploration, inertia), 0
         self._descend, self._back_up = _drivers(game)
         self._table = np.full(1 << (2 * simulations).bit_length(), NO_NODE)
         self._keys = np.zeros(simulations, np.int64)
@@ -74,7 +74,7 @@ class Tree:
         """
         worlds, nodes = self.worlds, np.arange(self._used, self._used + len(roots))
         self._used += len(roots)
-        tree = (self._table, self._keys, self._edges, *self._temper, self._seen, self._words, self._walks)
+        tree = (self._table, self._keys, self._edges, *self._puct_params, self._seen, self._words, self._walks)
         games = (self._roots.states, worlds.states, worlds.variant.kits, worlds.masks)
         worlds.run(self._descend, (*tree, *games, roots, actions, seeds, nodes), worlds.all[: len(roots)])
         worlds.refresh(worlds.all[: len(roots)])
@@ -89,13 +89,13 @@ class Tree:
 
 
 @rule
-def mix(history: int, news: int) -> int:
-    return int64(scramble(uint64(history) * uint64(3) + uint64(news) + uint64(1)))
+def mix(history: int, event: int) -> int:
+    return int64(scramble(uint64(history) * uint64(3) + uint64(event) + uint64(1)))
 
 
 @inlined
 def place_of(table: Any, keys: Any, key: int) -> int:
-    """Where `key` is in the table, or where it would go."""
+    """Return the index of `key` in the hash table, or of the empty entry where it would go."""
     place = key % len(table)
     while table[place] != NO_NODE and keys[table[place]] != key:
         place = (place + 1) % len(table)

@@ -18,6 +18,7 @@ game = Game(
     default_components=Path(__file__).with_name("components.toml"),
     kit=state.Kit,
     pack=components.pack,
+    perfect_information=True,
     setup=rules.setup,
     legal=rules.legal,
     apply=rules.apply,

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from pydantic import BaseModel
 
 from ..support import (
     InputError,
@@ -19,6 +21,7 @@ from ..support import (
     canonical,
     key_name,
     load_reference,
+    parse_model,
     read_toml,
     unknown,
     user_path,
@@ -43,9 +46,24 @@ RESERVED = (
 
 
 class Options(Schema):
-    """A game's keyword arguments."""
+    """The base class of a game's keyword arguments: a frozen pydantic model that refuses unknown keys.
+
+    A field or property `seats` replaces the game's own number of seats.
+
+    Example:
+        >>> from pydantic import Field
+        >>> from clockwork_rl.envs.core import Options
+        >>> class NimOptions(Options):
+        ...     stones: int = Field(default=21, ge=1, le=100)
+        >>> NimOptions(stones=15).stones
+        15
+    """
 
     learned_apart: ClassVar[tuple[str, ...]] = ()  # options whose values each need an agent of their own
+
+
+class HiddenInformationWarning(UserWarning):
+    """A game has no `redraw` and does not say that it has no secrets, so an agent that looks ahead may cheat."""
 
 
 class EmptyKit(Record):
@@ -63,7 +81,32 @@ def do_nothing(*_arguments: Any) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """A game is plain functions over a state `s` and a `kit`, the record of its options and components."""
+    """A game: plain functions over a state `s` and a `kit`, the record of its options and components.
+
+    The comments beside the fields give each function's arguments, and docs/own-game.md says what each must do.
+
+    Args:
+        name: Up to 40 small letters, digits and hyphens. It names runs, and the ids that `register` makes.
+        title: What reports call the game.
+        state: A subclass of `State`.
+        actions: An `IntEnum`, numbered from 0.
+        observation: A subclass of `Features` or `ByteFeatures`.
+        setup: The rule that deals. `legal`, `apply` and `observe` are the other rules that every game needs.
+        view: Plain Python that returns what a seat knows, as JSON-ready data.
+        redraw: The rule that replaces what a seat cannot know with a fitting guess. A game with secrets needs it.
+        perfect_information: True if there are no secrets: every seat may know the whole state, but for coming luck.
+        components: A pydantic model of a TOML file, by default the one at `default_components`.
+
+    Raises:
+        InputError: A name, a class or a combination of fields cannot be used.
+
+    Example:
+        >>> from dataclasses import replace
+        >>> from clockwork_rl import envs
+        >>> from clockwork_rl.examples.connect_four import game
+        >>> envs.make_batch(replace(game, title="Four in a Row"), slots=2).action_masks().shape
+        (2, 7)
+    """
 
     name: str
     title: str
@@ -75,10 +118,11 @@ class Game:
     observation: type[Features]
     figures: type[Features] = NoFigures
     options: type[Options] = Options
-    components: type[Schema] | None = None
+    components: type[BaseModel] | None = None
     default_components: Path | None = None
     kit: type[Record] = EmptyKit
     simultaneous: bool = False  # all seats choose at once; they are asked in turn, and choices stay hidden
+    perfect_information: bool = False
 
     # Rules, which are compiled. Output records and masks arrive zeroed.
     setup: Callable[[Any, Any], None]  # (s, kit)
@@ -109,6 +153,10 @@ class Game:
         for part, kind in kinds.items():
             if not isinstance(getattr(self, part), type) or not issubclass(getattr(self, part), kind):
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
+        if self.components and not (isinstance(self.components, type) and issubclass(self.components, BaseModel)):
+            raise InputError("components must be a class that extends pydantic's BaseModel.")
+        if self.perfect_information and (self.simultaneous or self.redraw is not do_nothing):
+            raise InputError("A game with a redraw or with simultaneous moves has secrets. Remove perfect_information.")
         if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):
             raise InputError(f"Number the members of {self.actions.__name__} in order, from 0.")
         if taken := [name for name in self.option_names if name in RESERVED]:
@@ -132,6 +180,22 @@ class Game:
     def pays_by_result(self) -> bool:
         """Whether winning is all that counts, rather than by how much."""
         return self.payoff is standard_payoff
+
+    @property
+    def may_leak(self) -> bool:
+        """Whether it may have secrets that a redraw would leave in place."""
+        return self.redraw is do_nothing and not self.perfect_information
+
+    @property
+    def leak_warning(self) -> str:
+        return (
+            f"{self.title} may hide something, but has no redraw, so agents that look ahead would read its secrets. "
+            "Give the Game a redraw, or perfect_information=True if it has no secrets."
+        )
+
+    def warn_if_it_may_leak(self) -> None:
+        if self.may_leak:
+            warnings.warn(self.leak_warning, HiddenInformationWarning, stacklevel=1)  # one place, so it shows once
 
     def is_open(self, action: int) -> bool:
         if self.open_actions is None:
@@ -160,31 +224,42 @@ class Game:
 
     def with_components(self, options: Mapping[str, Any], values: Mapping[str, Any] | None) -> "Variant":
         """The same from the components' own values, or the defaults, so that no path is ever followed."""
-        given = self.components and values is not None and self.components.parse(values, "Components")
-        return self._variant(
-            self.options.parse(options, f"Options of {self.name}"), given or self.load_components(None)
-        )
+        if self.components and values is not None:
+            components = parse_model(self.components, values, "Components")
+        else:
+            components = self.load_components(None)
+        return self._variant(self.options.parse(options, f"Options of {self.name}"), components)
 
-    def _variant(self, checked: Options, components: Schema | None) -> "Variant":
+    def _variant(self, checked: Options, components: BaseModel | None) -> "Variant":
         kit = blanks(self.kit, 1)
         self.pack(kit[0], checked, components)
         variant = Variant(self, checked, components, kit)
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
         return variant
 
-    def load_components(self, path: object) -> Schema | None:
+    def load_components(self, path: object) -> BaseModel | None:
         if self.components is None:
             return None
         path = self.default_components if path is None else path
         if not isinstance(path, str | Path):
             raise InputError(f"components must be the path of a TOML file, not {path!r}.")
         data = read_toml(user_path(path), "components file")
-        return self.components.parse(data, f"Components file {path}")
+        return parse_model(self.components, data, f"Components file {path}")
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """A game with its options and components fixed."""
+    """A game with its options and components fixed. A game's `view`, `text` and `picture` are given one.
+
+    Attributes:
+        options: An instance of the game's `Options`.
+        seats: How many seats play.
+
+    Example:
+        >>> from clockwork_rl.examples.kuhn_poker import game
+        >>> game.configure().seats
+        2
+    """
 
     game: Game
     options: Any
@@ -214,7 +289,7 @@ class Variant:
     def component_values(self) -> dict[str, Any] | None:
         """JSON-ready, for `Game.with_components`; None for the defaults."""
         usual = self.components == self.game.load_components(None)
-        return None if usual else self.components.model_dump(mode="json", exclude_defaults=True)
+        return None if usual else self.components.model_dump(mode="json", exclude_defaults=True, by_alias=True)
 
     @property
     def components_digest(self) -> str:

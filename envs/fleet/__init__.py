@@ -24,6 +24,7 @@ game = Game(
     default_components=Path(__file__).with_name("components.toml"),
     kit=kit.Kit,
     pack=packing.pack,
+    perfect_information=True,
     setup=arena.setup,
     legal=arena.legal,
     apply=arena.apply,

@@ -7,7 +7,7 @@ from .lazy import lazy_names
 from .moved import moved_names
 from .paths import paths_from_here, user_path, users_own_paths
 from .pickles import Picklable, pickled_as, unpickle
-from .schema import Schema, choices_of, key_name, one_of, with_plain_keys
+from .schema import Schema, choices_of, key_name, one_of, parse_model, with_plain_keys
 from .user_code import (
     absolute_reference,
     blamed_on,

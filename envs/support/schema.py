@@ -1,7 +1,7 @@
 """Validation of options, components and recipes: lenient about spelling, strict about meaning."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.fields import FieldInfo
@@ -9,6 +9,8 @@ from pydantic.fields import FieldInfo
 from .errors import InputError, canonical, choose_name, unknown
 
 MAX_PROBLEMS_SHOWN = 3
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def key_name(key: object) -> str:
@@ -72,13 +74,18 @@ class Schema(BaseModel):
 
     @classmethod
     def parse(cls, data: object, where: str) -> Self:
-        """Validate `data`, or raise an InputError that starts with `where`."""
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            causes = [problem for problem in error.errors() if not _is_side_effect(problem)]
-            problems = [_describe(problem, data) for problem in causes[:MAX_PROBLEMS_SHOWN]]
-            raise InputError(f"{where}: {' '.join(problems)}") from None
+        return parse_model(cls, data, where)
+
+
+def parse_model(model: type[Model], data: object, where: str) -> Model:
+    """Validate `data`, or raise an InputError that starts with `where`."""
+    try:
+        # By default pydantic skips an unknown key, so in a user's own model a misspelled one would do nothing.
+        return model.model_validate(data, extra=model.model_config.get("extra", "forbid"))
+    except ValidationError as error:
+        causes = [problem for problem in error.errors() if not _is_side_effect(problem)]
+        problems = [_describe(problem, data) for problem in causes[:MAX_PROBLEMS_SHOWN]]
+        raise InputError(f"{where}: {' '.join(problems)}") from None
 
 
 def _has_boolean(value: object) -> bool:
@@ -102,6 +109,8 @@ def _describe(problem: Mapping[str, Any], data: object) -> str:
         message = (
             "The list is too short: add this item." if isinstance(problem["loc"][-1], int) else "This key is required."
         )
+    elif problem["type"] == "extra_forbidden":
+        message = "There is no such key."
     elif problem["type"] in ("tuple_type", "list_type"):
         message = f"Give a list, not {problem['input']!r:.60}."
     elif problem["type"] in ("model_type", "dict_type"):

@@ -15,16 +15,9 @@ from stable_baselines3.common.env_checker import check_env
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs.support import load_reference
-from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, python, refusal
+from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, edited, python, refusal
 
 SOURCE = (ROOT / "examples/kuhn_poker.py").read_text()
-
-
-def edited(tmp_path, old, new):
-    """A copy of Kuhn poker with one change, and the number of the line where it ends."""
-    assert old in SOURCE
-    (tmp_path / "mine.py").write_text(SOURCE.replace(old, new, 1))
-    return f"{tmp_path}/mine.py:game", (SOURCE.partition(old)[0] + new).count("\n") + 1
 
 
 @pytest.mark.parametrize("name", ["connect_four", "kuhn_poker"])

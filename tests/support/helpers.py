@@ -60,6 +60,14 @@ def example(name, size, folder):
     return done.stdout
 
 
+def edited(folder, old, new, name="kuhn_poker"):
+    """A copy of an example game with one change, and the number of the line where it ends."""
+    source = (ROOT / f"examples/{name}.py").read_text()
+    assert old in source
+    (folder / "mine.py").write_text(source.replace(old, new, 1))
+    return f"{folder}/mine.py:game", (source.partition(old)[0] + new).count("\n") + 1
+
+
 def write_sweep(folder, head, grid=""):
     """A sweep of tiny runs."""
     settings = "\n".join(f"{key} = {value}" for key, value in TINY.items())

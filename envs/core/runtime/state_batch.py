@@ -137,6 +137,7 @@ class StateBatch(Picklable):
 
     def redraw(self, slots: np.ndarray, seats: np.ndarray, rng: np.random.Generator) -> None:
         """Replace all that `seats` cannot know, future luck included, with a fitting random guess."""
+        self.variant.game.warn_if_it_may_leak()
         seeds = rng.integers(2**63, size=len(slots), dtype=np.int64)
         self.run(self._drivers.redraw, self._arrays[:2], slots, seats, seeds)
         self.refresh(slots)

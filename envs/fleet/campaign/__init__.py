@@ -21,6 +21,7 @@ game = Game(
     default_components=Path(__file__).with_name("components.toml"),
     kit=kit.CampaignKit,
     pack=packing.pack,
+    perfect_information=True,
     setup=flow.setup,
     legal=flow.legal,
     apply=flow.apply,
