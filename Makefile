@@ -1,23 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LOWEST := .venv-lowest
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# Written so that any Python can run it.
+CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
+	"$(PYTHON) is Python %d.%d, but Clockwork RL needs 3.11 to 3.14. Name another, as in: make PYTHON=python3.12" \
+	% sys.version_info[:2])
 
-.PHONY: train test test-outside test-browser test-ray chromium results check-results install format check-install docs
+.PHONY: train check lint test test-outside test-lowest test-browser test-ray chromium results check-results install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
 
-test: $(INSTALLED)
+# For the edit loop: leaves out the tests that compile a big game, train, or start other processes.
+check: lint
+	$(BIN)/pytest -n 2 -m 'not big_game and not slow' $(ARGS)
+
+test: lint
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
-# The checks against OpenSpiel.
+# The checks with other libraries.
 test-outside: $(INSTALLED)
-	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel
+	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel supersuit tianshou torchrl
 	$(BIN)/pytest tests/outside $(ARGS)
+
+# Tests in an environment of its own, with the lowest version of each dependency that pyproject.toml allows.
+test-lowest: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[web]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST) httpx hypothesis pytest pytest-xdist
+	$(LOWEST)/bin/pytest -n 2 -m 'not big_game' $(ARGS)
 
 # Whole games in headless Chromium. SCREENSHOTS=DIR keeps pictures of them.
 test-browser: $(INSTALLED) chromium
@@ -58,6 +77,7 @@ docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
 
 $(INSTALLED): pyproject.toml constraints.txt
+	@test -x $(BIN)/pip || $(PYTHON) -c '$(CHECK_PYTHON)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,web]'
 	touch $@
