@@ -6,12 +6,14 @@ from typing import Any
 
 from ...envs import find_game, find_variant
 from ...envs.core import Game, InputError
+from ...envs.support import paths_from_here
 from .folder import Run
 from .progress import Progress
 from .request import RunRequest, shipped_recipes
 from .trainer import run_training, with_seed_and_steps
 
 
+@paths_from_here()
 def exploit(
     game: str | Game,
     agent: str | PathLike[str],

@@ -13,7 +13,7 @@ import filelock
 
 from ...agents import BEST_AGENT
 from ...envs.core import InputError
-from ...envs.support import PARTIAL_SUFFIX, read_json
+from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ..evaluation.evaluator import Evaluation
 from ..reports.folder import RUN_FACTS
 
@@ -134,9 +134,9 @@ def new_default_folder(name: str) -> Path:
     """The first of runs/NAME-1, runs/NAME-2, ... above all that exist; created, so that no one else takes it."""
     for number in itertools.count(_last_number(name) + 1):
         try:
-            (folder := RUNS / f"{name}-{number}").mkdir(parents=True)
+            (folder := user_path(RUNS) / f"{name}-{number}").mkdir(parents=True)
         except FileExistsError:
-            if RUNS.is_dir():
+            if folder.parent.is_dir():
                 continue
             break
         return folder
@@ -146,11 +146,12 @@ def new_default_folder(name: str) -> Path:
 def latest_default_folder(name: str) -> Path:
     if not (number := _last_number(name)):
         raise InputError(f"There is no {name} run in {RUNS}/ to resume. Name its folder with --out.")
-    return RUNS / f"{name}-{number}"
+    return user_path(RUNS) / f"{name}-{number}"
 
 
 def _last_number(name: str) -> int:
-    endings = (path.name.removeprefix(f"{name}-") for path in RUNS.glob("*") if path.name.startswith(f"{name}-"))
+    names = (path.name for path in user_path(RUNS).glob("*"))
+    endings = (other.removeprefix(f"{name}-") for other in names if other.startswith(f"{name}-"))
     return max((int(ending) for ending in endings if ending.isdecimal()), default=0)
 
 

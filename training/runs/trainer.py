@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any
 
 from ...envs.core import Game
-from ...envs.support import user_path
+from ...envs.support import paths_from_here, user_path
 from .folder import Run, claim, latest_default_folder, new_default_folder
 from .machine import fit_to_machine, torch_threads
 from .progress import Progress
@@ -14,6 +14,7 @@ from .request import RunRequest
 from .stored import begin, stored_recipe
 
 
+@paths_from_here()
 def train(
     recipe: str | PathLike[str] | Game,
     *,
@@ -55,11 +56,16 @@ def run_training(
     request: RunRequest, out: str | PathLike[str] | None, resume: bool, on_progress: Callable[[Progress], None] | None
 ) -> Run:
     """The work of `train`, which `exploit` and sweeps share."""
-    report = on_progress or (lambda _progress: None)
     folder = user_path(out) if out is not None else latest_default_folder(request.name) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     new_recipe = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(request)
-    with claim(folder or new_default_folder(request.name), resume) as run:
+    folder = user_path(folder or new_default_folder(request.name))
+
+    def report(progress: Progress) -> None:
+        if on_progress:
+            on_progress(progress._replace(run=Run(user_path(folder))))
+
+    with claim(folder.absolute(), resume) as run:  # an agent may change the working directory at any move
         if new_recipe and not run.recipe_file.exists():
             begin(run, new_recipe)  # before the slow import of torch, so that even an early stop can resume
         recipe = stored_recipe(run, request)
@@ -69,7 +75,7 @@ def run_training(
 
             with torch_threads(recipe.threads):
                 complete(run, fit_to_machine(recipe), request.stand_ins or {}, report)
-    return run
+    return Run(user_path(folder))
 
 
 def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, steps: int | None) -> dict[str, Any]:

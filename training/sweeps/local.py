@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Sequence
 
+from ...envs.support import user_path
 from ..cluster.connection import RETRIES
 from . import worker
 from .plan import Job
@@ -22,6 +23,7 @@ class Attempt:
         self.job, self.crashes, self._log = job, crashes, tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import sys, {worker.__name__} as w; sys.exit(w.main(sys.argv[1]))", job.run],
+            cwd=user_path("."),
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._log,

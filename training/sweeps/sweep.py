@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
-from ...envs.support import read_json, user_path, whole_number
+from ...envs.support import paths_from_here, read_json, user_path, whole_number
 from ..cluster.connection import connect
 from ..reports.files import write_json
 from ..runs.folder import RUNS, claim, is_empty, locked
@@ -18,6 +19,7 @@ from .remote import run_remotely
 from .summary import FORMAT_VERSION, SUMMARY, Sweep, summarise
 
 
+@paths_from_here()
 def sweep(
     file: str | PathLike[str],
     *,
@@ -55,7 +57,8 @@ def sweep(
         [('ppo.learning_rate=0.002', 3), ('ppo.learning_rate=0.005', 3)]
     """
     path, report_progress = user_path(file), on_progress or (lambda *_progress: None)
-    folder = RUNS / f"sweep-{path.stem}" if out is None else user_path(out)
+    given = user_path(RUNS / f"sweep-{path.stem}" if out is None else out)
+    folder = given.absolute()  # an agent may change the working directory as it loads
     if ray is not None and cores is not None:
         raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
     cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
@@ -68,7 +71,7 @@ def sweep(
             write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's
         missing = [job for job in jobs if not job.done]
         ended = len(jobs) - len(missing)
-        report_progress(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {folder}")
+        report_progress(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {given}")
         _prepare(missing)
         endings = run_remotely(missing, cluster) if cluster else run_locally(missing, cores)
         for job, error in stack.enter_context(closing(endings)):
@@ -79,7 +82,7 @@ def sweep(
 
         result = summarise(folder, jobs, errors)
         write_report(result, jobs)
-    return result
+    return replace(result, folder=user_path(given))
 
 
 def _check_folder(folder: Path) -> None:

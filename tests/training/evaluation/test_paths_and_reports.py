@@ -8,7 +8,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.training.reports import plots
-from helpers import CONNECT_FOUR, TINY, clockwork, refusal
+from helpers import CONNECT_FOUR, TINY, clockwork, refusal, write_sweep
 
 MOVERS = {
     "as it loads": "os.chdir(HERE)\ndef f(view, legal):\n    return legal[int(open('choice').read())]",
@@ -51,7 +51,14 @@ def test_play_saves_where_it_was_started(mover, tmp_path):
 def test_a_run_stays_where_it_was_started(mover, tmp_path, out):
     settings = TINY | {"steps": 512, "league.opponents": [mover, "b.py:g"], "evaluation.against": "b.py:g"}
     run = training.train("air-pirates", out=out, settings=settings)
-    assert (run.folder, run.evaluation.games) == (Path(out or "runs/air-pirates-1"), 64)
+    assert (run.folder.absolute(), run.evaluation.games) == (tmp_path / (out or "runs/air-pirates-1"), 64)
+
+
+@pytest.mark.slow
+def test_a_sweep_stays_where_it_was_started(mover, tmp_path):
+    file = write_sweep(tmp_path, 'recipe = "air-pirates"\nseeds = [1]', f'league.opponents = [["{mover}", "b.py:g"]]')
+    result = training.sweep(file.name, out="out")
+    assert (result.failed, result.folder.absolute()) == ([], tmp_path / "out")
 
 
 @pytest.mark.slow

@@ -110,10 +110,10 @@ def test_the_one_call_fast_path_equals_ordinary_arena_play(name):
     seats = chunk.numbers % 6
     seating = (np.arange(6) != seats[:, None]).astype(np.int64)
     outcomes = play(variant, [entrant, Entrant.of("characters", variant)], seating, chunk.deals, chunk.rng())
-    by_color, with_character = np.zeros((6, 4)), np.zeros((36, 4))
+    by_color, with_character = np.zeros((6, 7)), np.zeros((36, 7))
     for slot, seat in enumerate(seats):
         view, place = outcomes.batch.view(slot, seat), outcomes.places[slot, seat]
-        tally = [1, outcomes.wins[slot, seat], place, place**2]
+        tally = [1, *(place == np.arange(1, 7))]
         by_color[COLORS.index(view["colors"][seat])] += tally
         for who in {who for other, who in enumerate(view["characters"]) if other != seat}:
             with_character[SYMBOLS.index(who)] += tally
