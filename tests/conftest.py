@@ -6,7 +6,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 
 from clockwork_rl import training
-from helpers import TINY
+from clockwork_rl.envs.core.runtime import StateBatch
+from helpers import BIG_GAMES, TINY, big_game_marks
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +17,25 @@ def tiny_run(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The big games take minutes to compile, so one worker gets all of each."""
+    """A parameter `game` that is a big game marks its test. One worker gets all of a big game's tests."""
     for item in items:
-        if games := [game for game in ("thunderstone", "campaign", "fleet") if game in item.nodeid.lower()]:
-            item.add_marker(pytest.mark.xdist_group(games[0]))
+        game = item.callspec.params.get("game") if hasattr(item, "callspec") else None
+        for mark in big_game_marks(game):
+            item.add_marker(mark)
+        if mark := item.get_closest_marker("big_game"):
+            item.add_marker(pytest.mark.xdist_group(*mark.args))
+
+
+@pytest.fixture(autouse=True)
+def _big_games_need_their_mark(request):
+    run = StateBatch.run
+
+    def run_small_games(batch, *arguments):
+        if batch.compiled and (name := batch.variant.game.name) in BIG_GAMES:
+            pytest.fail(f"This test compiles {name}. Mark it with pytest.mark.big_game({name!r}).")
+        return run(batch, *arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.node.get_closest_marker("big_game"):
+            patch.setattr(StateBatch, "run", run_small_games)
+        yield

@@ -17,6 +17,7 @@ def pages_with(text):
 
 
 @pytest.mark.parametrize("page", pages_with("```python"))
+@pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})

@@ -84,6 +84,7 @@ def test_a_layer_imports_another_through_its_packages(layer):
     assert reaching_in == []
 
 
+@pytest.mark.slow
 def test_importing_the_package_loads_no_torch_and_compiles_nothing(tmp_path):
     done = python(
         f"import os; os.environ['NUMBA_CACHE_DIR'] = {str(tmp_path)!r}\n"
@@ -97,6 +98,7 @@ def test_help_imports_nothing_heavy():
     assert done.stdout == "set()\n"
 
 
+@pytest.mark.slow
 def test_one_id_imports_and_makes_in_a_fresh_process():
     done = python("import gymnasium; print(gymnasium.make('clockwork_rl.envs:clockwork_rl/Cabal-v0').action_space)")
     assert done.stdout == "Discrete(23)\n"

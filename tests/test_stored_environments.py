@@ -20,8 +20,9 @@ FIRST = STORED / "format-1" / "environments"
 
 
 def stored(pattern):
-    paths = sorted(STORED.glob(f"*/environments/{pattern}"))
-    return [pytest.param(path, id=f"{path.parts[-3]}-{path.name}", marks=big_game_marks(path.name)) for path in paths]
+    for path in sorted(STORED.glob(f"*/environments/{pattern}")):
+        _kind, _, game = path.name.partition(".")[0].partition("-")
+        yield pytest.param(path, id=f"{path.parts[-3]}-{path.name}", marks=big_game_marks(game))
 
 
 class NamingUnpickler(pickle.Unpickler):
@@ -35,7 +36,7 @@ class NamingUnpickler(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-@pytest.mark.parametrize("path", stored("*.pickle.gz"))
+@pytest.mark.parametrize("path", list(stored("*.pickle.gz")))
 def test_a_pickle_plays_on_as_it_did_and_can_be_pickled_again(path):
     name = path.name.removesuffix(".pickle.gz")
     expected = pytest.approx(json.loads(path.with_name("continuations.json").read_text())[name], abs=0.01)
@@ -45,7 +46,7 @@ def test_a_pickle_plays_on_as_it_did_and_can_be_pickled_again(path):
     assert play_on(name.partition("-")[0], again, 25) == expected
 
 
-@pytest.mark.parametrize("path", stored("spec-*.json"))
+@pytest.mark.parametrize("path", list(stored("spec-*.json")))
 def test_a_spec_makes_its_environment(path):
     env = gym.make(EnvSpec.from_json(path.read_text()))
     assert env.reset(seed=1)[0] in env.observation_space

@@ -11,18 +11,49 @@ from .records import Record, RecordClass, dtype_of, fields_of
 
 
 class Features(Record):
-    """A record that is also a flat float32 vector. Annotate each field with a sentence about it."""
+    """The base class of an observation: a record that is also a flat `float32` vector.
+
+    A field lies between 0 and 1 unless it is annotated with `Bounds`. A text in its annotation describes it.
+
+    Example:
+        >>> from typing import Annotated
+        >>> from clockwork_rl.envs.core import Features, blank
+        >>> class Observation(Features):
+        ...     card: Annotated[list[bool], 3, "Jack, queen or king"]
+        >>> o = blank(Observation)
+        >>> o.card[2] = True
+        >>> o.card.tolist()
+        [0.0, 0.0, 1.0]
+    """
 
     scalar_types: ClassVar[dict[type, type]] = {int: np.float32, float: np.float32, bool: np.float32}
 
 
 class ByteFeatures(Features):
-    """The same as an int8 vector, for games whose features are all small whole numbers. It is faster."""
+    """Like `Features`, but an `int8` vector. It is faster, and suits games that observe only small whole numbers.
+
+    Example:
+        >>> from typing import Annotated
+        >>> from clockwork_rl.envs.core import ByteFeatures, blank
+        >>> class Observation(ByteFeatures):
+        ...     marks: Annotated[list[bool], 9]
+        >>> blank(Observation).marks.dtype
+        dtype('int8')
+    """
 
     scalar_types: ClassVar[dict[type, type]] = {int: np.int8, bool: np.int8}
 
 
 class Bounds(NamedTuple):
+    """Annotates a field of `Features` with the range that the observation space gives it, both ends included.
+
+    Example:
+        >>> from typing import Annotated
+        >>> from clockwork_rl.envs.core import Bounds, Features
+        >>> class Observation(Features):
+        ...     pot: Annotated[float, Bounds(0, 4)]
+    """
+
     low: float
     high: float
 

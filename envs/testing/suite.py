@@ -37,6 +37,11 @@ class CheckResult(NamedTuple):
         check: Its name, such as `random-play`.
         status: `ok`, `warning` or `failed`.
         message: What the check holds a game to, or else what is wrong and how to mend it.
+
+    Example:
+        >>> from clockwork_rl.envs import testing
+        >>> testing.check_game("cabal", hours=5)[0][:2]
+        ('random-play', 'ok')
     """
 
     check: str

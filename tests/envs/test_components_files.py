@@ -8,7 +8,7 @@ from clockwork_rl.envs import InputError, find_game
 from helpers import refusal
 
 GAMES = ["cabal", "air-pirates", "clockworks"]
-BIG_GAMES = [pytest.param(name, marks=pytest.mark.slow) for name in ("thunderstone", "fleet", "fleet-campaign")]
+BIG_FILES = [pytest.param(name, marks=pytest.mark.slow) for name in ("thunderstone", "fleet", "fleet-campaign")]
 
 
 def lists_and_tables(node, keys=()):
@@ -37,7 +37,7 @@ def message_with(game, values, parent, place, replacement):
     return ""
 
 
-@pytest.mark.parametrize("name", [*GAMES, *BIG_GAMES])
+@pytest.mark.parametrize("name", [*GAMES, *BIG_FILES])
 def test_no_list_or_table_gives_a_traceback_and_a_wrong_type_is_refused_with_its_place(name):
     game = find_game(name)
     values = tomllib.loads(game.default_components.read_text(encoding="utf-8"))

@@ -25,7 +25,9 @@ OTHER_OPTIONS = [
     ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
     ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
 ]
-VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + OTHER_OPTIONS
+VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + [
+    pytest.param(*variant, marks=pytest.mark.slow) for variant in OTHER_OPTIONS
+]
 EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]
 GOLDEN = Path(__file__).parents[1] / "golden"
 
@@ -40,6 +42,7 @@ def test_game(game, options, check):
     check(game, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES], ids=label)
 @pytest.mark.filterwarnings("ignore:The agent .* learned with")
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
@@ -51,9 +54,10 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 
-@pytest.mark.parametrize("env_id", [listing.gymnasium_id for listing in GAMES.values()])
+@pytest.mark.parametrize("game", envs.game_names())
 @pytest.mark.filterwarnings("error")
-def test_library_checkers_pass_without_a_warning(env_id):
+def test_library_checkers_pass_without_a_warning(game):
+    env_id = GAMES[game].gymnasium_id
     gym.utils.env_checker.check_env(gym.make(env_id).unwrapped)
     sb3_check_env(gym.make(env_id))
 
@@ -61,16 +65,16 @@ def test_library_checkers_pass_without_a_warning(env_id):
 @pytest.mark.parametrize("game", envs.game_names())
 def test_no_move_on_the_board_is_buried_under_another(game):
     variant, rng = find_variant(game), np.random.default_rng(0)
-    games = StateBatch(variant, 8)
-    games.start(games.all, games.all)
+    batch = StateBatch(variant, 8)
+    batch.start(batch.all, batch.all)
     for turn in range(320):
         if turn % 5 == 0:
             slot = turn % 8
-            targets = picture_of(variant, games.view(slot, games.to_act[slot])).info.get("targets", {})
-            boxes = {name: box for name, box in targets.items() if name in games.legal_names(slot)}
+            targets = picture_of(variant, batch.view(slot, batch.to_act[slot])).info.get("targets", {})
+            boxes = {name: box for name, box in targets.items() if name in batch.legal_names(slot)}
             for name, (x, y, width, height) in boxes.items():
                 assert clicked(boxes, x + width / 2, y + height / 2) == name
-        games.step((games.masks * rng.random(games.masks.shape)).argmax(1), autoreset=True)
+        batch.step((batch.masks * rng.random(batch.masks.shape)).argmax(1), autoreset=True)
 
 
 def clicked(boxes, x, y):
@@ -99,18 +103,18 @@ def test_golden_playthrough(game, agent):
         [] if recording else [line.split()[2] for line in path.read_text().splitlines() if "| " in line[:2]]
     )
     variant, rng = find_variant(game), np.random.default_rng(0)
-    games = StateBatch(variant, 1)
-    games.start(games.all, np.array([2026]))
+    batch = StateBatch(variant, 1)
+    batch.start(batch.all, np.array([2026]))
     lines = [f"{game}, deal 2026, encoding {variant.game.encoding}"]
-    while not games.over[0]:
-        names, seat = variant.game.action_names, games.to_act[0]
-        name = names[ask(agents.load_agent(agent, game), games, games.all, rng)[0]] if recording else next(recorded)
-        observation = games.observe(games.all)[0].astype(float)
+    while not batch.over[0]:
+        names, seat = variant.game.action_names, batch.to_act[0]
+        name = names[ask(agents.load_agent(agent, game), batch, batch.all, rng)[0]] if recording else next(recorded)
+        observation = batch.observe(batch.all)[0].astype(float)
         checksum = observation @ np.sqrt(np.arange(1, len(observation) + 1))
-        lines.append(f"| {seat}: {name} (of {' '.join(games.legal_names(0))}; observed {checksum:.3f})")
-        games.move(games.all, np.array([names.index(name)]))
-    view = games.view(0, 0)
-    lines += [f"payoffs {games.payoffs[0].round(3).tolist()}", *(f"{key}: {value}" for key, value in view.items())]
+        lines.append(f"| {seat}: {name} (of {' '.join(batch.legal_names(0))}; observed {checksum:.3f})")
+        batch.move(batch.all, np.array([names.index(name)]))
+    view = batch.view(0, 0)
+    lines += [f"payoffs {batch.payoffs[0].round(3).tolist()}", *(f"{key}: {value}" for key, value in view.items())]
     if recording:
         path.write_text("\n".join(lines) + "\n")
     assert lines == path.read_text().splitlines()

@@ -2,7 +2,11 @@
 
 import re
 
+import pytest
+
 from helpers import example
+
+pytestmark = pytest.mark.slow
 
 
 def test_stock_maskable_ppo_in_subprocesses(tmp_path):

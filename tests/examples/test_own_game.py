@@ -17,6 +17,8 @@ from clockwork_rl import agents, envs, training
 from clockwork_rl.envs.support import load_reference
 from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, edited, python, refusal
 
+pytestmark = pytest.mark.slow
+
 SOURCE = (ROOT / "examples/kuhn_poker.py").read_text()
 
 

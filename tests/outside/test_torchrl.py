@@ -7,14 +7,14 @@ import torch
 from torchrl.envs import GymEnv, GymWrapper, PettingZooWrapper, check_env_specs
 
 from clockwork_rl import envs
-from helpers import SHORT, big_game_marks, example
+from helpers import SHORT, example
 
 CABAL = "clockwork_rl/Cabal-v0"
 
 pytestmark = pytest.mark.filterwarnings("ignore:PettingZoo in TorchRL is tested using")
 
 
-@pytest.mark.parametrize("game", [pytest.param(name, marks=big_game_marks(name)) for name in envs.game_names()])
+@pytest.mark.parametrize("game", envs.game_names())
 def test_an_id_makes_an_environment(game):
     check_env_specs(GymEnv(envs.describe(game)["gymnasium_id"], **SHORT.get(game, {})))
 

@@ -23,13 +23,12 @@ ROOT = Path(__file__).parents[2]
 CONNECT_FOUR, KUHN_POKER = (f"{ROOT}/examples/{name}.py:game" for name in ("connect_four", "kuhn_poker"))
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
+BIG_GAMES = ("thunderstone", "fleet", "fleet-campaign")  # each takes about a minute to compile
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 
-def big_game_marks(name):
-    """The mark for a test of the game that `name` holds, if that game takes minutes to compile."""
-    games = [game for game in ("fleet-campaign", "fleet", "thunderstone") if game in name.lower()]
-    return [pytest.mark.big_game(game) for game in games[:1]]
+def big_game_marks(game):
+    return [pytest.mark.big_game(game)] if game in BIG_GAMES else []
 
 
 def clockwork(*arguments, typed=None):

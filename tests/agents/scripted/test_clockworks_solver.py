@@ -30,6 +30,7 @@ def fewest_strikes(batch):
 
 @pytest.mark.parametrize("ruleset", ["manual", "module"])
 @pytest.mark.parametrize("strikes", [1, 3])
+@pytest.mark.slow
 def test_the_solver_agrees_with_brute_force_from_every_position(ruleset, strikes):
     batch, outcomes = deal("clockworks", 40, ruleset=ruleset, strikes=strikes), set()
     batch.start(batch.all[:1], batch.deals[:1], UNWINNABLE)  # lost positions are too rare to meet by chance
@@ -56,6 +57,7 @@ def test_the_solver_refuses_a_hidden_serial():
         agents.load_agent("solver", "clockworks", reveal=False)
 
 
+@pytest.mark.slow
 def test_the_detective_beats_scripted_when_the_serial_is_hidden():
     detective, scripted = (
         (play_out(deal("clockworks", 500, reveal=False), agent).payoffs > 0).mean()

@@ -73,6 +73,7 @@ def test_wilson_s_interval_matches_scipy(wins, games):
 
 
 @pytest.mark.parametrize("games", [1, 9, 20, 1000])
+@pytest.mark.slow
 def test_a_win_rate_s_interval_is_monotone_and_covers(games):
     intervals = [wilson_interval(wins, games) for wins in range(games + 1)]
     assert_monotone(intervals, (0, 1))
@@ -95,6 +96,7 @@ def test_a_paired_difference_s_interval_is_monotone(games):
     ("games", "first", "second", "most"),
     [(500, 0.06, 0.03, 0.96), (20, 0.02, 0, 1), (20, 0.95, 0, 1), (9, 0.4, 0.4, 1)],
 )
+@pytest.mark.slow
 def test_a_paired_difference_s_interval_covers(games, first, second, most):
     draws = np.random.default_rng(0).multinomial(games, [first, second, 1 - first - second], 4000)
     assert 0.92 < coverage((paired_difference(a, b, games)[1] for a, b, _ in draws), first - second) <= most
@@ -110,6 +112,7 @@ def test_a_mean_return_s_interval_is_monotone(games):
 
 @pytest.mark.parametrize("chances", [(0.98, 0, 0.02), (0.9, 0, 0.1), (0.05, 0.9, 0.05), (0.4, 0.2, 0.4)])
 @pytest.mark.parametrize("games", [5, 20, 200])
+@pytest.mark.slow
 def test_a_mean_return_s_interval_covers(games, chances):
     draws = np.random.default_rng(0).multinomial(games, chances, 1000)
     outcomes, times = np.unique(draws, axis=0, return_counts=True)
@@ -161,6 +164,7 @@ def test_deals_won_or_lost_whole_get_clopper_and_pearson_s_interval():
 
 @pytest.mark.parametrize("alike", [False, True], ids=["independent games", "games alike on a deal"])
 @pytest.mark.parametrize(("deals", "rate"), [(5, 0.5), (10, 0.97), (50, 0.02), (100, 0.3)])
+@pytest.mark.slow
 def test_a_tournament_s_rates_and_ratings_cover(deals, rate, alike):
     rng, shape = np.random.default_rng(0), (150, deals)
     results = 2 * rng.binomial(1, rate, shape) if alike else rng.binomial(2, rate, shape)
@@ -179,6 +183,7 @@ def test_the_interquartile_mean_ignores_the_outer_quarters():
 
 
 @pytest.mark.parametrize("runs", [2, 3, 5, 8, 12])
+@pytest.mark.slow
 def test_the_interquartile_mean_s_interval_covers_as_often_as_it_can(runs):
     samples = np.random.default_rng(0).normal(size=(300, runs))
     expected = min(range_coverage(runs), 0.95)
@@ -212,6 +217,7 @@ def test_equal_settings_are_called_different_at_most_one_time_in_twenty(runs, ot
 
 
 @pytest.mark.parametrize(("runs", "gap"), [(3, 1), (5, 1), (5, 3), (20, 1)])
+@pytest.mark.slow
 def test_the_probability_of_beating_s_interval_covers(runs, gap):
     samples = np.random.default_rng(0).normal(size=(500, 2, runs))
     intervals = (probability_of_beating(first + gap, second)[1] for first, second in samples)

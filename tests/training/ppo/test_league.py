@@ -12,6 +12,8 @@ from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY, TINY_FLAGS, clockwork
 
+pytestmark = pytest.mark.slow
+
 PIRATES = "clockwork_rl/AirPirates-v0"
 
 

@@ -59,6 +59,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
 
 
 @pytest.mark.parametrize("optimizer", ["adam", "muon"])
+@pytest.mark.slow
 def test_a_short_run_learns_to_find_parts(tmp_path, optimizer):
     settings = TINY | {"steps": 200_000, "ppo.slots": 256, "ppo.batch_size": 512, "network.shared": [64]}
     settings |= {"ppo.optimizer": optimizer, "ppo.learning_rate": 2e-3, "ppo.gamma": 0.998}
@@ -103,6 +104,7 @@ def test_the_barrier_revives_an_action_that_entropy_does_not():
     assert pull_on_dropped_action(ent_coef=1) < 1e-9 < 0.01 < pull_on_dropped_action(barrier_coef=1)
 
 
+@pytest.mark.slow
 def test_a_per_item_network_learns_to_predict_the_cards():
     settings = {"precision": "float32", "ppo.slots": 256, "ppo.batch_size": 128, "network.shared": [16]}
     learner = Learner(load_recipe(find_recipe("clockworks"), settings))

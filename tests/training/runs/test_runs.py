@@ -13,6 +13,8 @@ from clockwork_rl.envs import find_game
 from clockwork_rl.training.runs.request import load_recipe
 from helpers import CLOCKWORK, TINY, TINY_FLAGS, clockwork, refusal
 
+pytestmark = pytest.mark.slow
+
 ALL_STEPS = list(range(512, 4097, 512))
 
 
