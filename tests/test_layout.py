@@ -12,6 +12,7 @@ BELOW = {
     "core": ("support",),
     "render": ("support", "core"),
     "adapters": ("support", "core", "render", "catalog"),
+    "testing": ("support", "core", "render", "catalog", "adapters"),
 }
 TRAINING = ["reports", "cluster", "records", "evaluation", "play", "ppo", "runs", "sweeps", "speed", "studies"]
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}

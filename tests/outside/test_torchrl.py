@@ -4,6 +4,7 @@ import gymnasium as gym
 import pettingzoo
 import pytest
 import torch
+from tensordict.nn import TensorDictModule
 from torchrl.envs import GymEnv, GymWrapper, PettingZooWrapper, check_env_specs
 
 from clockwork_rl import envs
@@ -27,9 +28,11 @@ def test_a_misspelled_option_is_still_refused():
 @pytest.mark.parametrize("slots", [None, 2])
 def test_the_mask_is_read_from_the_info(slots):
     ours = gym.make_vec(CABAL, slots, autoreset_mode="same-step", hours=2) if slots else gym.make(CABAL, hours=2)
-    env = GymWrapper(ours, categorical_action_encoding=True).auto_register_info_dict()
+    env = GymWrapper(ours, categorical_action_encoding=True)
+    env = env if slots else env.auto_register_info_dict()  # TorchRL does this by itself for a vector environment
     env.set_seed(0)
-    steps = env.rollout(20, lambda step: step.set("action", step["action_mask"].argmax(-1)), break_when_any_done=False)
+    first_legal = TensorDictModule(lambda mask: mask.argmax(-1), in_keys=["action_mask"], out_keys=["action"])
+    steps = env.rollout(20, first_legal, break_when_any_done=False)
     assert steps["next", "done"].any()
     assert not steps["next", "illegal_action"].any()
 

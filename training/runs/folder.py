@@ -133,8 +133,9 @@ def find_runs(folder: Path, depth: int = 4) -> Iterator[Run]:
 def new_default_folder(name: str) -> Path:
     """The first of runs/NAME-1, runs/NAME-2, ... above all that exist; created, so that no one else takes it."""
     for number in itertools.count(_last_number(name) + 1):
+        folder = user_path(RUNS) / f"{name}-{number}"
         try:
-            (folder := user_path(RUNS) / f"{name}-{number}").mkdir(parents=True)
+            folder.mkdir(parents=True)
         except FileExistsError:
             if folder.parent.is_dir():
                 continue
