@@ -9,7 +9,7 @@ from ..envs.core import Game
 from ..envs.core.runtime import Agent
 from ..envs.support import lazy_names, user_path
 from .agent_file import BEST_AGENT, ComponentsWarning, neural_agent, read_agent, read_facts, weights_of, write_agent
-from .architecture import Architecture, predicted_positions
+from .architecture import Architecture, forecast_positions, predicted_positions
 from .function import FunctionAgent
 from .loading import (
     built_in_agents,
@@ -17,6 +17,7 @@ from .loading import (
     default_opponent,
     file_of,
     game_played_by,
+    generations_of,
     label_of,
     resolve,
     search_settings,

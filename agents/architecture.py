@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from ..envs.core import Game, InputError, RecordClass, features_of, fields_of
+from ..envs.core import Feature, Game, InputError, RecordClass, features_of, fields_of
 from ..envs.support import Schema, canonical, choose_name, key_name, one_of, unknown
 
 ACTIVATIONS = {
@@ -18,6 +18,8 @@ ACTIVATIONS = {
 }
 
 FieldName = Annotated[str, AfterValidator(key_name)]
+FieldNames = Annotated[tuple[FieldName, ...], Field(max_length=64)]
+ActionName = Annotated[str, AfterValidator(canonical)]
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=8)]
 
 
@@ -25,8 +27,11 @@ class PerItem(Schema):
     """Layers that share their weights across the items of one list in the observation, such as its seats."""
 
     field: FieldName
+    also: FieldNames = ()  # fields outside the list whose last axis runs over the same items
     layers: Annotated[Layers, Field(min_length=1)]
     predict: FieldName | None = None  # a one-hot field of each item, whose value at the next step is predicted
+    first_action: ActionName | None = None  # the first of a run of actions, one for each item
+    symmetric: bool = False  # the network cannot tell the items apart by their order
 
 
 class Pointer(Schema):
@@ -36,7 +41,7 @@ class Pointer(Schema):
     layers: Annotated[Layers, Field(min_length=1)]
     context: int = Field(default=64, ge=1, le=4096)  # the width of the layer that reads what is outside the list
     groups: Annotated[tuple[FieldName, ...], Field(min_length=1, max_length=16)]  # flags; each item has at least one
-    first_action: Annotated[str, AfterValidator(canonical)]
+    first_action: ActionName
 
 
 class Architecture(Schema):
@@ -44,6 +49,7 @@ class Architecture(Schema):
 
     per_item: PerItem | None = None
     pointer: Pointer | None = None
+    forecast: FieldNames = ()  # flags whose values after each action are predicted
     shared: Layers = (128, 128)
     policy: Layers = ()
     value: Layers = ()
@@ -51,22 +57,32 @@ class Architecture(Schema):
     activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "relu"
 
     def check_fit(self, game: Game) -> None:
-        if self.per_item:
-            item_positions(game, self.per_item.field)
+        forecast_positions(game, self)
+        if per_item := self.per_item:
+            item_positions(game, per_item.field, per_item.also)
+            item_actions(game, per_item)
             predicted_positions(game, self)
         if pointer := self.pointer:
             if self.per_item or self.standardise:
                 raise InputError("network.pointer needs standardise = false, and no per_item.")
             group_columns(game, pointer)
-            first = game.action_names.index(
-                choose_name("pointer.first_action", pointer.first_action, game.action_names)
-            )
-            if first + len(item_positions(game, pointer.field)) > len(game.actions):
-                raise InputError(f"pointer.first_action: too few actions follow it for each of {pointer.field}.")
+            item_actions(game, pointer)
 
 
-def item_positions(game: Game, field: str) -> np.ndarray:
-    """Where each item of the list `field` lies in the observation: a row of neighbouring positions for each."""
+def item_actions(game: Game, settings: PerItem | Pointer) -> range:
+    """Return the action of each item of the list. There are none without a `first_action`."""
+    if settings.first_action is None:
+        return range(0)
+    key = "pointer.first_action" if isinstance(settings, Pointer) else "per_item.first_action"
+    first = game.action_names.index(choose_name(key, settings.first_action, game.action_names))
+    actions = range(first, first + len(item_positions(game, settings.field)))
+    if actions.stop > len(game.actions):
+        raise InputError(f"{key}: too few actions follow it for each of {settings.field}.")
+    return actions
+
+
+def item_positions(game: Game, field: str, also: tuple[str, ...] = ()) -> np.ndarray:
+    """Return a row for each item of the list `field`: where its values, and its entries of `also`, are observed."""
     lists = {
         name: shape for name, kind, shape, _ in fields_of(game.observation) if isinstance(kind, RecordClass) and shape
     }
@@ -77,7 +93,30 @@ def item_positions(game: Game, field: str) -> np.ndarray:
         for name, feature in features_of(game.observation).items()
         if name.startswith(f"{field}.")
     ]
-    return np.sort(np.concatenate(inner)).reshape(lists[field][0], -1)
+    count = lists[field][0]
+    rows = [np.sort(np.concatenate(inner)).reshape(count, -1)]
+    for name in also:
+        positions = _feature(game, "per_item.also field", name).positions
+        if positions.shape[-1:] != (count,) or np.isin(positions, np.hstack(rows)).any():
+            raise InputError(f"per_item.also: {name} must be a further list of {count}, one entry for each of {field}.")
+        rows.append(positions.reshape(-1, count).T)
+    return np.hstack(rows)
+
+
+def forecast_positions(game: Game, architecture: Architecture) -> np.ndarray:
+    """Return where the values of the `forecast` fields are observed."""
+    features = [_feature(game, "forecast field", name) for name in architecture.forecast]
+    for feature in features:
+        if feature.bounds != (0, 1):
+            raise InputError(f"network.forecast: {feature.name} does not lie between 0 and 1. Name a flag or a share.")
+    return np.array([position for feature in features for position in feature.positions.flat], np.int64)
+
+
+def _feature(game: Game, kind: str, name: str) -> Feature:
+    features = features_of(game.observation)
+    if name not in features:
+        raise unknown(kind, name, features)
+    return features[name]
 
 
 def _item_fields(game: Game, field: str, axes: int) -> dict[str, np.ndarray]:

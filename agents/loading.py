@@ -34,8 +34,15 @@ def _scripts(game: Game) -> dict[str, Any]:
 
 @functools.cache
 def built_in_agents(game: Game) -> dict[str, Factory]:
-    """`random`, `search`, and whatever `scripted/<game>.py` lists."""
-    return {"random": lambda _variant: RandomAgent(), "search": _search, **_scripts(game).get("AGENTS", {})}
+    """`random`, `search`, and whatever `scripted/<game>.py` lists. `pretrained` is the newest generation."""
+    agents = {"random": lambda _variant: RandomAgent(), "search": _search, **_scripts(game).get("AGENTS", {})}
+    generations = generations_of(game)
+    return agents | ({"pretrained": [*generations.values()][-1], **generations} if generations else {})
+
+
+def generations_of(game: Game) -> dict[str, Factory]:
+    """The networks that have been `pretrained`, oldest first. People measure against them, so none ever changes."""
+    return {f"pretrained-{number}": load for number, load in enumerate(_scripts(game).get("PRETRAINED", []), start=1)}
 
 
 def search_settings(agent: Any) -> SearchSettings | None:

@@ -21,7 +21,7 @@ from clockwork_rl.training.reports.wording import percent, percent_range
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGES, WORK = ROOT / "results", ROOT / "benchmarks/pages", Path("runs/results")
-KEPT = ROOT / "runs/published"
+KEPT, WEIGHTS = ROOT / "runs/published", ROOT / "agents/weights"
 PROGRAMS = {"clockwork": [sys.executable, "-m", "clockwork_rl.cli"], "python": [sys.executable]}
 
 
@@ -36,7 +36,10 @@ def entries(prefixes: list[str]) -> dict[str, dict[str, Any]]:
 def rebuild(prefixes: list[str]) -> None:
     """An interrupted rebuild goes on from its work. A complete one moves that aside, so the next starts afresh."""
     for name, entry in entries(prefixes).items():
-        work = ROOT / WORK / name
+        work, ships = ROOT / WORK / name, entry.get("ships")
+        if ships and (WEIGHTS / f"{ships[1]}.safetensors").exists():
+            print(f"{name}: skipped, since a shipped agent never changes", file=sys.stderr)
+            continue
         if not (work / "stdout").exists():
             program, *arguments = shlex.split(entry["run"].format(work=WORK / name))
             print(name, file=sys.stderr)
@@ -48,8 +51,8 @@ def rebuild(prefixes: list[str]) -> None:
         for pattern, target in entry.get("keep", {}).items():
             for source in work.glob(pattern):
                 write_file(RESULTS / target / source.name if "*" in pattern else RESULTS / target, source.read_bytes())
-        if ships := entry.get("ships"):
-            write_file(ROOT / f"agents/weights/{ships[1]}.safetensors", (work / ships[0]).read_bytes())
+        if ships:
+            write_file(WEIGHTS / f"{ships[1]}.safetensors", (work / ships[0]).read_bytes())
     write_pages()
     for name in entries(prefixes):
         if (work := ROOT / WORK / name).exists():
@@ -96,6 +99,7 @@ def pages() -> Iterator[tuple[Path, str]]:
         "rate": lambda one, key="win_rate": f"{percent(one[key])} ({percent_range(one['ci95'])})",
         "gap": lambda one: f"{100 * one['difference']['mean']:+.1f} ({percent_range(one['difference']['ci95'])})",
         "count": lambda number: f"{number:,.0f}",
+        "minutes": lambda run_file: f"{load(run_file)['training_seconds'] / 60:.0f} minutes",
     }
     for page in sorted(PAGES.rglob("*.md")):
         yield RESULTS / page.relative_to(PAGES), templates.get_template(page.relative_to(PAGES).as_posix()).render()

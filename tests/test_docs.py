@@ -6,6 +6,7 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import core
+from clockwork_rl.training.ppo import ShapingTerm
 from clockwork_rl.training.runs.recipe import Recipe
 
 ROOT = Path(__file__).parents[1]
@@ -53,4 +54,4 @@ def test_the_core_s_names_are_documented():
 
 def test_every_recipe_key_is_documented():
     manual = (ROOT / "docs/training.md").read_text()
-    assert [key for key in Recipe.dotted_keys() if f"`{key}" not in manual] == []
+    assert [key for key in [*Recipe.dotted_keys(), *ShapingTerm.model_fields] if f"`{key}" not in manual] == []

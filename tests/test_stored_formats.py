@@ -33,8 +33,9 @@ def test_a_components_file_means_what_it_did(game):
     assert digest == find_variant(game).components_digest
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("records/*.json")), ids=lambda path: path.stem)
-def test_a_record_replays(path):
+@pytest.mark.parametrize("game", sorted(path.stem for path in STORED.glob("records/*.json")))
+def test_a_record_replays(game):
+    path = STORED / "records" / f"{game}.json"
     assert training.read_record(path).payoffs == json.loads(path.read_text())["result"]["payoffs"]
 
 

@@ -41,7 +41,7 @@ class NeuralAgent:
     @torch.inference_mode()
     def judge(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each action's probability and the value estimate, with a row for each observation."""
-        logits, values, _ = self.network(self.network.inputs(observations))
+        logits, values, *_ = self.network(self.network.inputs(observations))
         legal_logits = logits.cpu().masked_fill(torch.as_tensor(masks == 0), -torch.inf)
         return legal_logits.softmax(-1).numpy(), values.cpu().numpy()
 

@@ -8,7 +8,15 @@ import torch
 from torch import Tensor, nn
 
 from ...envs.core import Game, size_of
-from ..architecture import ACTIVATIONS, Architecture, PerItem, predicted_positions
+from ..architecture import (
+    ACTIVATIONS,
+    Architecture,
+    PerItem,
+    forecast_positions,
+    item_actions,
+    item_positions,
+    predicted_positions,
+)
 from ..tensor_file import Arrays
 from .item_list import ItemList
 from .pointer import PointerLayers
@@ -30,8 +38,10 @@ class Standardiser(nn.Module):
     variance: Tensor
     VARIANCE_FLOOR = 0.01
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, alike: np.ndarray | None = None) -> None:
+        """The positions in each column of `alike` share their statistics."""
         super().__init__()
+        self._alike = alike
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("variance", torch.ones(width))
 
@@ -43,8 +53,13 @@ class Standardiser(nn.Module):
     def adapt(self, outputs: Tensor, rate: float) -> None:
         """Move the statistics by the share `rate` toward those of the observations that gave `outputs`."""
         sample = outputs.float() / self.scale + self.mean
-        self.mean.lerp_(sample.mean(0), rate)
-        self.variance.lerp_((sample - self.mean).square().mean(0), rate)
+        self.mean.lerp_(self._pooled(sample.mean(0)), rate)
+        self.variance.lerp_(self._pooled((sample - self.mean).square().mean(0)), rate)
+
+    def _pooled(self, statistics: Tensor) -> Tensor:
+        if self._alike is not None:
+            statistics[self._alike] = statistics[self._alike].mean(0)
+        return statistics
 
     def forward(self, observations: Tensor) -> Tensor:
         scale = self.scale
@@ -52,25 +67,40 @@ class Standardiser(nn.Module):
 
 
 class PerItemLayers(nn.Module):
-    """Embeds each item with the same weights. Passes on every embedding, their sum, and what lies outside the list."""
+    """Embeds each item with the same weights.
+
+    An item is read beside all that lies outside the list, and the shared layers get every embedding and their sum.
+    If `symmetric`, an item is read alone, and they get only the mean.
+    """
+
+    symmetric, actions = False, range(0)  # for pickles that name neither
 
     def __init__(self, game: Game, architecture: Architecture, per_item: PerItem) -> None:
         super().__init__()
-        self._items = items = ItemList(game, per_item.field)
+        self._items = items = ItemList(game, per_item.field, per_item.also)
+        self.symmetric, self.actions = per_item.symmetric, item_actions(game, per_item)
         outside, choices = len(items.outside_positions), predicted_positions(game, architecture).shape[1]
-        self.layers = nn.Sequential(*hidden_layers((items.width + outside, *per_item.layers), architecture))
+        inputs, embedding_width = items.width + (0 if self.symmetric else outside), per_item.layers[-1] + choices
+        self.layers = nn.Sequential(*hidden_layers((inputs, *per_item.layers), architecture))
         self.predictor = nn.Linear(per_item.layers[-1], choices) if choices else None
-        self.width = (items.count + 1) * (per_item.layers[-1] + choices) + outside
+        self.width = (1 if self.symmetric else items.count + 1) * embedding_width + outside
+        self.key_width = embedding_width + items.width if self.actions else 0
 
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None]:
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None]:
+        """Return the input of the shared layers, the items' keys if they have actions, and the predictions."""
         items, outside = self._items.split(observations)
-        embeddings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
+        if self.symmetric:
+            embeddings = self.layers(items)
+        else:
+            embeddings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
         predictions = None
         if self.predictor:
             # Choices go before items, because a softmax over a short last axis is very slow.
             predictions = self.predictor(embeddings).float().mT.contiguous().log_softmax(1).mT
             embeddings = torch.cat([embeddings, predictions.exp().to(embeddings.dtype)], 2)
-        return torch.cat([embeddings.flatten(1), embeddings.sum(1), outside.to(embeddings.dtype)], 1), predictions
+        pooled = [embeddings.mean(1)] if self.symmetric else [embeddings.flatten(1), embeddings.sum(1)]
+        keys = torch.cat([embeddings, items.to(embeddings.dtype)], 2) if self.actions else None
+        return torch.cat([*pooled, outside.to(embeddings.dtype)], 1), keys, predictions
 
 
 class TrunkOutputs(NamedTuple):
@@ -88,7 +118,8 @@ class Trunk(nn.Module):
         super().__init__()
         self.game, self.architecture = game, architecture
         inputs, per_item = size_of(game.observation), architecture.per_item
-        self.standardiser = Standardiser(inputs) if architecture.standardise else nn.Identity()
+        alike = item_positions(game, per_item.field, per_item.also) if per_item and per_item.symmetric else None
+        self.standardiser = Standardiser(inputs, alike) if architecture.standardise else nn.Identity()
         self.per_item = PerItemLayers(game, architecture, per_item) if per_item else None
 
         def stack(widths: tuple[int, ...]) -> nn.Sequential:
@@ -98,7 +129,10 @@ class Trunk(nn.Module):
         first = self.per_item or self.pointer
         widths = (first.width if first else inputs, *architecture.shared)
         self.layers, self.features_dim = stack(widths), widths[-1]
-        self.query = nn.Linear(widths[-1], self.pointer.embedding_width) if self.pointer else None
+        key_width = first.key_width if first else 0
+        self.query = nn.Linear(widths[-1], key_width) if key_width else None
+        forecasts = len(game.actions) * len(forecast_positions(game, architecture))
+        self.forecaster = nn.Linear(widths[-1], forecasts) if forecasts else None
 
     @torch.no_grad()
     def ignore(self, positions: np.ndarray) -> None:
@@ -109,15 +143,17 @@ class Trunk(nn.Module):
 
     def read(self, inputs: Tensor) -> TrunkOutputs:
         """`inputs` are standardised observations."""
-        if self.pointer and self.query:
-            summary, embeddings, actions = self.pointer(inputs)
-            features = self.layers(summary)
-            scores = (
-                torch.bmm(embeddings, self.query(features)[:, :, None]).squeeze(2) / self.pointer.embedding_width**0.5
-            )
-            return TrunkOutputs(features, pointed=(actions, scores))
-        inputs, predictions = self.per_item(inputs) if self.per_item else (inputs, None)
-        return TrunkOutputs(self.layers(inputs), predictions)
+        keys = actions = predictions = None
+        if self.pointer:
+            inputs, keys, actions = self.pointer(inputs)
+        elif self.per_item:
+            inputs, keys, predictions = self.per_item(inputs)
+            actions = torch.tensor(self.per_item.actions, device=inputs.device)
+        features = self.layers(inputs)
+        if keys is None or actions is None or self.query is None:
+            return TrunkOutputs(features, predictions)
+        scores = torch.bmm(keys, self.query(features)[:, :, None]).squeeze(2) / keys.shape[2] ** 0.5
+        return TrunkOutputs(features, predictions, (actions, scores))
 
     def forward(self, observations: Tensor) -> Tensor:
         return self.read(self.standardiser(observations)).features
@@ -129,6 +165,7 @@ class Outputs(NamedTuple):
     logits: Tensor
     values: Tensor
     predictions: Tensor | None
+    features: Tensor  # the trunk's, in its own precision
 
 
 class Network(nn.Module):
@@ -167,4 +204,12 @@ class Network(nn.Module):
         logits = self.policy(features).float()
         if pointed:
             logits = logits.index_add(1, pointed[0], pointed[1].float())
-        return Outputs(logits, self.value(features).float().flatten(), predictions)
+        return Outputs(logits, self.value(features).float().flatten(), predictions, features)
+
+    def forecast(self, features: Tensor, actions: np.ndarray) -> Tensor | None:
+        """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""
+        if not self.trunk.architecture.forecast:
+            return None
+        trunk: Any = self.trunk
+        by_action = trunk.forecaster(features).unflatten(1, (len(trunk.game.actions), -1))
+        return by_action[np.arange(len(actions)), actions].float()

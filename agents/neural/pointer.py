@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ...envs.core import Game, bounds_of
-from ..architecture import Pointer, group_columns
+from ..architecture import Pointer, group_columns, item_actions
 from .item_list import ItemList
 
 COUNT_SPAN = 4  # what a count at its bound is scaled to; most are far below it, and would be drowned by the flags
@@ -20,17 +20,17 @@ class PointerLayers(nn.Module):
     def __init__(self, game: Game, pointer: Pointer, stack: Stack) -> None:
         super().__init__()
         self.items = items = ItemList(game, pointer.field)
-        self._groups, self._first_action = group_columns(game, pointer), game.action_names.index(pointer.first_action)
+        self._groups, self._first_action = group_columns(game, pointer), item_actions(game, pointer).start
         # Scaled by their bounds, which are the same for every item; running statistics would not be.
         spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
         spans = np.where(spans > 1, spans / COUNT_SPAN, spans)
         self._scales = [torch.from_numpy(1 / spans[part]) for part in (items.first_positions, items.outside_positions)]
-        first, self.embedding_width = pointer.layers[0], pointer.layers[-1]
+        first, self.key_width = pointer.layers[0], pointer.layers[-1]
         self.context = stack((len(items.outside_positions), pointer.context))
         self.hint = nn.Linear(pointer.context, first, bias=False)
         self.entry = stack((items.width, first))
         self.layers = stack(pointer.layers)
-        self.width = len(self._groups) * self.embedding_width + pointer.context
+        self.width = len(self._groups) * self.key_width + pointer.context
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Return the input of the shared layers, the items' embeddings, and the action of each item."""

@@ -278,4 +278,5 @@ SETTINGS = {
     "hurry_hours": 13.56,
 }
 
-AGENTS = {"scripted": lambda _variant: Script(play_cabal, Style, **SETTINGS), "pretrained": shipped("cabal")}
+AGENTS = {"scripted": lambda _variant: Script(play_cabal, Style, **SETTINGS)}
+PRETRAINED = [shipped("cabal"), shipped("cabal-gen2")]

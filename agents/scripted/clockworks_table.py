@@ -7,7 +7,6 @@ from .clockworks.characters import Characters
 
 AGENTS = {
     "scripted": scripted,
-    "pretrained": shipped("clockworks-table"),
     "characters": lambda _variant: Characters(CHARACTERS),
     **{
         name: lambda variant, name=name: Characters(variant.components.characters_of(name))
@@ -17,3 +16,4 @@ AGENTS = {
 }
 
 OPPONENT = "characters"
+PRETRAINED = [shipped("clockworks-table")]

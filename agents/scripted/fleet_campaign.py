@@ -87,5 +87,5 @@ def play_campaign(s: Campaign, kit: CampaignKit, style: Style, _mask: Any, _agen
 
 AGENTS = {
     "scripted": lambda _variant: Script(play_campaign, Style, **ADMIRAL),
-    "pretrained": shipped_for_two("fleet-campaign", "fleets", "totals"),
 }
+PRETRAINED = [shipped_for_two("fleet-campaign", "fleets", "totals")]

@@ -3,7 +3,7 @@
 from ..support import InputError
 from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
 from .components import ComponentsFile, Entry, Name, check_distinct, format_version
-from .features import SIGNED, Bounds, ByteFeatures, Features, bounds_of, features_of, scalar_of, size_of
+from .features import SIGNED, Bounds, ByteFeatures, Feature, Features, bounds_of, features_of, scalar_of, size_of
 from .game import Game, HiddenInformationWarning, Options, Variant, View, action_enum, load_game, plain_words
 from .jit import byte, rule
 from .records import (

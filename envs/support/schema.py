@@ -68,6 +68,8 @@ class Schema(BaseModel):
     def dotted_keys(cls) -> Iterator[str]:
         for key, field in cls.model_fields.items():
             yield key
+            if get_origin(field.annotation) is dict:  # the user names its entries
+                continue
             for kind in (field.annotation, *get_args(field.annotation)):
                 if isinstance(kind, type) and issubclass(kind, Schema):
                     yield from (f"{key}.{inner}" for inner in kind.dotted_keys())

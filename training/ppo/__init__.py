@@ -1,3 +1,4 @@
 """PPO with action masks. Only the settings are exported, because the other modules import torch."""
 
-from .settings import LeagueSettings, PPOSettings, TeacherSettings
+from .settings import LeagueSettings, PPOSettings, ShapingTerm, TeacherSettings
+from .shaping import Shaping

@@ -14,14 +14,14 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
-from ...agents import Architecture, predicted_positions
+from ...agents import Architecture, forecast_positions, predicted_positions
 from ...agents.neural import Standardiser, Trunk, activation_class, network_of, sample
 from ...envs.core import Game, InputError
 from ...envs.core.runtime import Agent, ask
 from ...envs.support import blamed_on
 from .buffer import Minibatch, RolloutBuffer
 from .loss import STATISTICS, Coefficients, gradients
-from .optimizers import Optimizers
+from .optimizers import Optimizers, denormals_flushed
 from .schedule import Schedule
 from .settings import PPOSettings
 from .vec_env import GameVecEnv
@@ -54,15 +54,17 @@ class BatchPPO(MaskablePPO):
         self.rng = np.random.default_rng(seed)
         self.dtype: torch.dtype = getattr(torch, precision)
         self.barrier_coef, self.prediction_coef = settings.barrier_coef, settings.prediction_coef
+        self.forecast_coef = settings.forecast_coef
         self.teacher, self.teacher_coef = teacher, 0.0
-        self._predicted = predicted_positions(game, architecture)
+        predicted = predicted_positions(game, architecture)
+        self._targets, self._predicted = np.append(predicted, forecast_positions(game, architecture)), predicted.size
         self.seconds: dict[str, float] = defaultdict(float)  # the environment's are part of the rollout's
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             super().__init__(
                 env=env,
                 rollout_buffer_class=cast(Any, RolloutBuffer),
-                rollout_buffer_kwargs={"dtype": self.dtype, "target_shape": self._predicted.shape},
+                rollout_buffer_kwargs={"dtype": self.dtype, "targets": len(self._targets)},
                 **stock_arguments(game, architecture, settings, device),
             )
         self.network = network_of(self.policy)
@@ -76,8 +78,8 @@ class BatchPPO(MaskablePPO):
         self.teacher_coef = schedule.teacher_coef
         with self._timed("rollout"):
             self.collect_rollout()
-        with self._timed("update"):
-            return self.optimize()
+        with self._timed("update"), denormals_flushed():
+            return self.optimize() | {"explained_variance": self.rollout.explained_variance()}
 
     @torch.no_grad()
     def collect_rollout(self) -> None:
@@ -89,7 +91,7 @@ class BatchPPO(MaskablePPO):
         with self._autocast():
             for step in range(self.n_steps):
                 rollout.inputs[step], rollout.masks[step] = self.network.inputs(observations), batch.masks
-                logits, values, _ = self.network(rollout.inputs[step])
+                logits, values, *_ = self.network(rollout.inputs[step])
                 actions, log_probabilities = sample(logits.cpu().numpy(), rollout.masks[step], uniform[step])
                 rollout.actions[step], rollout.log_probabilities[step] = actions, log_probabilities
                 rollout.values[step] = values.cpu().numpy()
@@ -98,9 +100,9 @@ class BatchPPO(MaskablePPO):
                         rollout.teacher_actions[step] = ask(self.teacher, batch, batch.all, self.rng).clip(0)
                 with self._timed("environment"):
                     result, observations, finished, final_observations = self.game_env.advance(actions)
-                if self._predicted.size:
-                    rollout.targets[step] = observations[:, self._predicted]
-                    rollout.targets[step, finished] = final_observations[:, self._predicted]
+                if self._targets.size:
+                    rollout.targets[step] = observations[:, self._targets]
+                    rollout.targets[step, finished] = final_observations[:, self._targets]
                 rollout.rewards[step] = result.rewards
                 # A truncated game pays out like a finished one, so its value is not bootstrapped.
                 rollout.continues[step] = ~(result.terminated | result.truncated)
@@ -121,14 +123,19 @@ class BatchPPO(MaskablePPO):
     def backward(self, batch: Minibatch) -> np.ndarray:
         """Add the loss's gradient to each parameter's, and return the minibatch's STATISTICS."""
         with self._autocast():
-            logits, values, predictions = self.network(batch.inputs)
+            logits, values, predictions, features = self.network(batch.inputs)
+            forecasts = self.network.forecast(features, batch.experience.actions)
         clip_range = cast(Any, self.clip_range)(1.0)
         coefficients = Coefficients(clip_range, self.vf_coef, self.ent_coef, self.barrier_coef, self.teacher_coef)
         grads = gradients(logits.detach().cpu().numpy(), values.detach().cpu().numpy(), batch.experience, coefficients)
         outputs, output_grads = [logits, values], [grads.logits, grads.values]
+        one_hots, flags = np.hsplit(batch.targets, [self._predicted])
         if predictions is not None:  # log-probabilities, so their cross-entropy's gradient is the targets', negated
             outputs.append(predictions)
-            output_grads.append(-self.prediction_coef / max(batch.targets.sum(), 1) * batch.targets)
+            output_grads.append(-self.prediction_coef / max(one_hots.sum(), 1) * one_hots.reshape(predictions.shape))
+        if forecasts is not None:  # logits, with a binary cross-entropy each
+            outputs.append(forecasts)
+            output_grads.append(self.forecast_coef / len(flags) * (forecasts.detach().sigmoid().cpu().numpy() - flags))
         torch.autograd.backward(outputs, [torch.from_numpy(grad).to(self.device) for grad in output_grads])
         return grads.statistics
 

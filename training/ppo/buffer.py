@@ -1,5 +1,6 @@
 """PPO's rollout buffer."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from .loss import Experience
 
 class Minibatch(NamedTuple):
     inputs: Tensor
-    targets: np.ndarray  # what the trunk should have predicted
+    targets: np.ndarray  # the values of the next observation that the network predicts
     experience: Experience
 
 
@@ -21,12 +22,12 @@ class RolloutBuffer:
 
     def __init__(
         self, steps: int, observation_space: Any, action_space: Any, device: torch.device, *,
-        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, target_shape: tuple[int, ...],
+        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, targets: int,
     ) -> None:  # fmt: skip
         self.gamma, self.gae_lambda = gamma, gae_lambda
         self.inputs = torch.empty(steps, n_envs, *observation_space.shape, dtype=dtype, device=device)  # standardised
         self.masks = np.zeros((steps, n_envs, int(action_space.n)), np.int8)
-        self.targets = np.zeros((steps, n_envs, *target_shape), np.float32)
+        self.targets = np.zeros((steps, n_envs, targets), np.float32)
         self.actions, self.teacher_actions = np.zeros((2, steps, n_envs), np.int64)
         numbers = np.zeros((5, steps, n_envs), np.float32)
         self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = numbers
@@ -39,6 +40,11 @@ class RolloutBuffer:
             td_error = self.rewards[step] + discount * next_value - self.values[step]
             self.advantages[step] = advantage = td_error + discount * self.gae_lambda * advantage
             next_value = self.values[step]
+
+    def explained_variance(self) -> float:
+        """The share of the returns' variance that the values foresaw: 1 is perfect, and 0 no better than a constant."""
+        variance = float(np.var(self.advantages + self.values))
+        return 1 - float(np.var(self.advantages)) / variance if variance else math.nan
 
     def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
         """Yield slices of the rollout in random order. Neighbouring rows are unrelated games, so none is shuffled."""

@@ -1,5 +1,6 @@
 """The learner's opponents: fixed agents, its latest self and its past selves."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -34,6 +35,7 @@ class League(SingleAgentBatch):
         self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
         size = self._latest + 1 + self._settings.past_selves
         self.games, self.points = np.zeros(size), np.zeros(size)  # the learner's, against each member
+        self._new_games, self._new_points = np.zeros((2, size))  # since `take_scores`
         self.on_call = np.arange(size) < self._latest
 
     def join(self, network: Network) -> None:
@@ -61,9 +63,23 @@ class League(SingleAgentBatch):
         places, members = self.batch.places[slots], self.seating[slots]
         ours = places[np.arange(len(slots)), self.seats[slots], None]
         others = members != CALLER
-        self.games += np.bincount(members[others], minlength=len(self.games))
-        self.points += np.bincount(members[others], (1 + np.sign(places - ours))[others] / 2, len(self.games))
+        games = np.bincount(members[others], minlength=len(self.games))
+        points = np.bincount(members[others], (1 + np.sign(places - ours))[others] / 2, len(self.games))
+        self.games += games
+        self.points += points
+        self._new_games += games
+        self._new_points += points
         super().restart(slots)
+
+    def take_scores(self) -> dict[str, float]:
+        """Return the learner's mean points against each member since the last call. Past selves count as one."""
+        names = [*self._settings.opponents, "latest-self", *["past-selves"] * self._settings.past_selves]
+        scores = {}
+        for name in dict.fromkeys(names):
+            games, points = (tally[np.equal(names, name)].sum() for tally in (self._new_games, self._new_points))
+            scores[f"against/{name}"] = points / games if games else math.nan
+        self._new_games[:] = self._new_points[:] = 0
+        return scores
 
     def _let_others_play(self, slots: np.ndarray) -> None:
         with blamed_on("An opponent"):

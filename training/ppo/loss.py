@@ -14,8 +14,8 @@ import numpy as np
 from ...agents.neural import legal_softmax, scratch_for
 from ...envs.core.jit import compile_driver
 
-STATISTICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
-POLICY_LOSS, VALUE_LOSS, ENTROPY, APPROX_KL = range(len(STATISTICS))
+STATISTICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction")
+POLICY_LOSS, VALUE_LOSS, ENTROPY, APPROX_KL, CLIP_FRACTION = range(len(STATISTICS))
 
 
 class Coefficients(NamedTuple):
@@ -85,5 +85,7 @@ def _policy_gradients() -> Callable[..., None]:
             statistics[POLICY_LOSS] -= row_weight * min(unclipped, clipped)
             statistics[ENTROPY] += row_weight * entropy
             statistics[APPROX_KL] += row_weight * (ratio - 1 - log_ratio)
+            if abs(ratio - 1) > clip_range:
+                statistics[CLIP_FRACTION] += row_weight
 
     return compile_driver(policy_gradients, "", "policy-gradients")

@@ -1,6 +1,7 @@
 """Adam for every parameter, or Muon for the hidden layers' weights and Adam for the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -79,6 +80,16 @@ class Optimizers:
                 for index, tensor in enumerate(optimizer.param_groups[0]["params"])
             }
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+
+
+@contextmanager
+def denormals_flushed() -> Iterator[None]:
+    """A dead unit's momentum decays into denormal numbers, which Intel processors multiply many times more slowly."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def _hidden_weights(network: Network) -> list[Tensor]:

@@ -1,4 +1,4 @@
-"""The environment that the learner trains on: training deals, shaped rewards, and a count of its wins."""
+"""The environment that the learner trains on: training deals, shaped rewards, and statistics of its games."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,44 +6,47 @@ from typing import Any
 import numpy as np
 
 from ...envs.core.runtime import Purpose, SingleAgentBatch, Step
-from ..evaluation.arena import sole_wins
-from ..evaluation.scores import figure_names
-from .vec_env import GameVecEnv
+from .episodes import EpisodeStatistics
+from .shaping import Shaping
+from .vec_env import GameVecEnv, Transition
 
 
 class ShapedVecEnv(GameVecEnv):
-    """`shaping` pays a weight for each unit that one of the game's figures rises by."""
-
-    def __init__(self, agent_batch: SingleAgentBatch, shaping: Mapping[str, float]) -> None:
+    def __init__(self, agent_batch: SingleAgentBatch, shaping: Shaping) -> None:
         super().__init__(agent_batch, Purpose.TRAINING)
-        self._weights = np.array([shaping.get(name, 0.0) for name in figure_names(agent_batch.variant)])
-        self.shaping_share = 1.0
-        self._games = self._wins = 0
+        self.shaping, self.episodes = shaping, EpisodeStatistics(agent_batch)
+        self._values: np.ndarray | None = None  # of the shaping terms, in the games as they stand
+
+    def reset(self) -> np.ndarray:
+        self._values, self.episodes.lengths[:] = None, 0
+        return super().reset()
+
+    def advance(self, actions: Any) -> Transition:
+        if not self.shaping:
+            return super().advance(actions)
+        if self._values is None:
+            self._values = self.shaping.values(self._figures(), self.agent_batch.observe(self._all))
+        before, transition = self._values, super().advance(actions)
+        step, observations, finished, final_observations = transition
+        self._values = self.shaping.values(self._figures(), observations)
+        after = self._values.copy()
+        after[finished] = self.shaping.values(self.episodes.final_figures, final_observations)
+        return transition._replace(step=step._replace(rewards=step.rewards + self.shaping.rewards(before, after)))
 
     def _play(self, actions: Any) -> Step:
-        before = self._potential()
         step = super()._play(actions)
-        finished = np.flatnonzero(self.agent_batch.done)
-        winners = sole_wins(self.agent_batch.batch.payoffs[finished])
-        won = winners[np.arange(len(finished)), self.agent_batch.seats[finished]]
-        self._games += len(finished)
-        self._wins += int(won.sum())
-        return step._replace(rewards=step.rewards + self.shaping_share * (self._potential() - before))
+        self.episodes.count_step()
+        return step
 
-    def _potential(self) -> np.ndarray | float:
-        if not self._weights.any():
-            return 0.0
-        return self.agent_batch.batch.measure(self._all, self.agent_batch.seats) @ self._weights
-
-    def take_tally(self) -> tuple[int, int]:
-        """Games finished and games won since the last call."""
-        tally, self._games, self._wins = (self._games, self._wins), 0, 0
-        return tally
+    def _figures(self) -> np.ndarray:
+        return self.agent_batch.batch.measure(self._all, self.agent_batch.seats)
 
     def snapshot(self) -> dict[str, np.ndarray]:
         agent_batch = self.agent_batch
-        return agent_batch.batch.snapshot() | {"seats": agent_batch.seats, "seating": agent_batch.seating}
+        own = {"seats": agent_batch.seats, "seating": agent_batch.seating, "lengths": self.episodes.lengths}
+        return agent_batch.batch.snapshot() | own
 
     def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
+        self._values = None
         for name, array in self.snapshot().items():
-            array[...] = snapshot[name]
+            array[...] = snapshot.get(name, 0) if name == "lengths" else snapshot[name]  # format 1 may lack them

@@ -18,6 +18,11 @@ def new_plot(title: str, width: float = 8, height: float = 4.5) -> tuple[Figure,
     return figure, axes
 
 
+def legend_below(figure: Figure, columns: int) -> None:
+    """Put the legend outside the axes, where it covers no line."""
+    figure.legend(loc="outside lower center", ncols=columns, frameon=False)
+
+
 def png(figure: Figure) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings():

@@ -1,12 +1,12 @@
 """What a recipe trains: the model, its environment and its league."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
 
 from ...agents import Arrays, weights_of
 from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
+from ..ppo import Shaping
 from ..ppo.algorithm import BatchPPO
 from ..ppo.league import League
 from ..ppo.schedule import schedule_at, standardiser_rate
@@ -23,7 +23,7 @@ class Learner:
         ppo = recipe.ppo
         self.league = League(self.variant, ppo, recipe.league, agents) if self.variant.seats > 1 else None
         agent_batch = self.league or SingleAgentBatch(self.variant, ppo.slots, skip_forced=ppo.skip_forced)
-        self.env = ShapedVecEnv(agent_batch, recipe.shaping)
+        self.env = ShapedVecEnv(agent_batch, Shaping(self.variant.game, recipe.shaping))
         self.env.seed(recipe.seed)
         self.env.reset()
         self.model = BatchPPO(
@@ -49,16 +49,12 @@ class Learner:
         # Each iteration seeds its own generator, so a checkpoint need not store one.
         self.model.rng = np.random.default_rng([recipe.seed, Purpose.TRAINING, number])
         self.env.agent_batch.seed(self.model.rng)
-        self.env.shaping_share = schedule.shaping_share
+        self.env.shaping.fade(progress, schedule.shaping_share)
         statistics = self.model.update(schedule)
         self.model.adapt_standardiser(standardiser_rate(progress, number, warm_started=bool(recipe.start)))
         if self.league:
+            statistics |= self.league.take_scores()
             self.league.after_update(number, recipe.updates)
         self.updates_done = number
-        games, wins = self.env.take_tally()
-        return statistics | {
-            "steps": number * recipe.steps_per_update,
-            "games": games,
-            "training_win_rate": wins / games if games else math.nan,
-            "learning_rate": schedule.learning_rate,
-        }
+        settings = {"steps": number * recipe.steps_per_update, "learning_rate": schedule.learning_rate}
+        return statistics | self.env.episodes.take_means() | settings

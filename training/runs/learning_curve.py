@@ -8,7 +8,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ...envs.render import BLUE, BRASS, FADED, GREEN, RED
 from ...envs.support import write_file
-from ..reports.plots import new_plot, png
+from ..reports.plots import legend_below, new_plot, png
 from .metrics import Metrics
 
 
@@ -35,5 +35,5 @@ def draw_learning_curve(path: Path, title: str, metrics: Metrics, baselines: Map
     axes.set(xlabel="steps", ylabel="win rate" if rates else "mean return", xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.grid(axis="y", alpha=0.25)
-    axes.legend(loc="best", frameon=False)
+    legend_below(figure, columns=3)
     write_file(path, png(figure), spare=True)  # it may be open in a viewer

@@ -26,6 +26,10 @@ class Metrics:
         self.rows: list[dict[str, float]] = []
 
     def add(self, **values: float) -> None:
+        """Add a row. The first fixes the columns, so a resumed run keeps those that it began with."""
+        if not self.rows:
+            # Sorted, because a checkpoint does not keep their order.
+            self.columns += tuple(sorted(values.keys() - {*self.columns, "selection_return"}))
         self.rows.append({name: values.get(name, math.nan) for name in self.columns})
 
     def column(self, name: str) -> np.ndarray:

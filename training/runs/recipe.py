@@ -2,6 +2,7 @@
 
 import json
 import math
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ...agents import Architecture, file_of, read_facts, resolve
+from ...agents import Architecture, built_in_name, file_of, generations_of, read_facts, resolve
 from ...envs import GAMES, find_game, find_variant
-from ...envs.core import Game, InputError, Variant, features_of, format_version, size_of
+from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
 from ...envs.support import (
     Schema,
@@ -19,16 +20,16 @@ from ...envs.support import (
     choose_name,
     is_reference,
     one_of,
-    unknown,
     with_plain_keys,
 )
 from ..evaluation.arena import MAX_AGENTS, MAX_GAMES
-from ..ppo import LeagueSettings, PPOSettings, TeacherSettings
+from ..ppo import LeagueSettings, PPOSettings, Shaping, ShapingTerm, TeacherSettings
 
 if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
+FEWEST_USEFUL_UPDATES, FEWEST_USEFUL_SLOTS = 50, 32
 
 PlainKeys = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
 
@@ -49,18 +50,25 @@ class StartConfig(Schema):
     def file(self, game: str) -> Path | None:
         return file_of(self.agent, find_game(self.game or game))
 
-    def load(self, game: str, stand_in: str | Path | None = None) -> tuple["Network", Game]:
-        """Return the agent's network and its game. `stand_in` is a copy of its file, to be read instead."""
+    def load(self, game: str, stand_in: str | Path | None = None) -> tuple[list["Network"], Game]:
+        """Return the agent's network and its game. For `pretrained`, return every generation, newest first.
+
+        `stand_in` is a copy of the agent's file, to be read instead.
+        """
         played, options = find_game(self.game or game), {}
         if path := file_of(stand_in, played) if stand_in else self.file(game):
             facts = read_facts(path)
             played = find_game(facts["game"]) if facts.get("game") in GAMES else played
             with suppress(KeyError, TypeError, ValueError):  # loading the file reports its damage
                 options = dict(json.loads(facts["options"]))
-        agent = resolve(path or self.agent, played.configure(options))
+        is_pretrained = not path and built_in_name(self.agent, played) == "pretrained"
+        names = reversed(generations_of(played)) if is_pretrained else [path or self.agent]
+        return [self._network_of(resolve(name, played.configure(options))) for name in names], played
+
+    def _network_of(self, agent: Agent) -> "Network":
         if not is_neural(agent):
             raise InputError(f"start.agent: {self.agent} has no weights. Give a run folder or an agent file.")
-        return cast("NeuralAgent", agent).network, played
+        return cast("NeuralAgent", agent).network
 
 
 class EvaluationConfig(Schema):
@@ -91,7 +99,7 @@ class Recipe(Schema):
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
     options: Annotated[dict[str, Any], PlainKeys] = Field(default_factory=dict)
-    shaping: Annotated[dict[str, Annotated[float, Field(ge=-100, le=100)]], PlainKeys] = Field(default_factory=dict)
+    shaping: Annotated[dict[str, ShapingTerm], PlainKeys] = Field(default_factory=dict)
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
     league: LeagueSettings = LeagueSettings()
@@ -102,8 +110,7 @@ class Recipe(Schema):
     @model_validator(mode="after")
     def _fits_the_game(self) -> Self:
         game = self.variant().game
-        for figure in self.shaping.keys() - features_of(game.figures).keys():
-            raise unknown("shaping figure", figure, features_of(game.figures))
+        Shaping(game, self.shaping)
         self.network.check_fit(game)
         if self.steps_per_update * size_of(game.observation) * 4 > MAX_ROLLOUT_BYTES:
             raise InputError(
@@ -133,12 +140,25 @@ class Recipe(Schema):
         from ...agents.neural import warm_start
 
         if self.start:
-            warm_start(*self.start.load(self.game, stand_in), network, self.variant().game)
+            sources, game = self.start.load(self.game, stand_in)
+            fitting = (source for source in sources if source.trunk.architecture == self.network)
+            warm_start(next(fitting, sources[0]), game, network, self.variant().game)
 
     @property
     def names_to_keep(self) -> set[str]:
         """The agents that a run folder keeps a copy of, if they are files."""
         return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
+
+    def warn_if_too_short(self) -> None:
+        if self.updates >= FEWEST_USEFUL_UPDATES or self.start:
+            return
+        slots = self.steps // (FEWEST_USEFUL_UPDATES * self.ppo.n_steps)
+        warnings.warn(
+            f"This run has only {self.updates} PPO update(s), each of {self.steps_per_update:,} steps, "
+            f"and will learn little. Set steps to at least {FEWEST_USEFUL_UPDATES * self.steps_per_update:,}"
+            + (f", or ppo.slots to {slots}." if slots >= FEWEST_USEFUL_SLOTS else "."),
+            stacklevel=1,
+        )
 
     @property
     def steps_per_update(self) -> int:

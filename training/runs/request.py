@@ -1,12 +1,14 @@
 """Finding the recipe that a user asked for, and reading it with their overrides."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...agents import Architecture
 from ...envs import check_findable, find_game
-from ...envs.core import Game
+from ...envs.core import Game, InputError
 from ...envs.support import (
     absolute_reference,
     choose_name,
@@ -56,7 +58,15 @@ class RunRequest(NamedTuple):
         return cls(path.stem, path, dict(overrides or {}))
 
     def load(self) -> Recipe:
-        return load_recipe(self.path, self.overrides)
+        """Shipped recipes are retuned, so one that is given a `start.agent` takes that agent's layers."""
+        recipe = load_recipe(self.path, self.overrides)
+        if recipe.start and self.path in shipped_recipes().values():
+            for source in recipe.start.load(recipe.game)[0]:
+                with suppress(InputError):  # the layers do not suit this game, or these overrides
+                    adapted = load_recipe(self.path, self.overrides, source.trunk.architecture)
+                    if adapted.network == source.trunk.architecture:
+                        return adapted
+        return recipe
 
     @property
     def game(self) -> object:
@@ -64,22 +74,37 @@ class RunRequest(NamedTuple):
         return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
 
 
-def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None) -> Recipe:
-    """`overrides` has dotted keys. A components or game path in the file is relative to the file."""
-    return Recipe.parse(_merged(path, overrides or {}), f"Recipe {path.name}")
+def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None, network: Architecture | None = None) -> Recipe:
+    """`overrides` has dotted keys, and `network` replaces the file's. Paths in the file are relative to it."""
+    return Recipe.parse(_merged(path, overrides or {}, network), f"Recipe {path.name}")
 
 
-def _merged(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | None = None) -> dict[str, Any]:
     data = with_plain_keys(read_toml(path, "recipe"))
+    if network:
+        data["network"] = network.model_dump(exclude_none=True)
     if isinstance(data.get("game"), str):
         data["game"] = absolute_reference(data["game"], path.parent)
     if isinstance(data.get("options"), dict):
         options = data["options"] = with_plain_keys(data["options"])
         if isinstance(options.get("components"), str):
             options["components"] = str(path.parent / user_path(options["components"]))
+    given: dict[str, Any] = {}
     for key, value in overrides.items():
-        _set(data, [key_name(part) for part in key.split(".")], value)
+        _set(given, [key_name(part) for part in key.split(".")], value)
+    _drop_replaced_layers(data, given)
+    for key, value in given.items():
+        _set(data, [key], value)
     return data
+
+
+def _drop_replaced_layers(data: dict[str, Any], given: dict[str, Any]) -> None:
+    """The file's `per_item` describes one list, so none of it holds once an override names another."""
+    with suppress(KeyError, TypeError, AttributeError):  # the schema reports a table of the wrong shape
+        network, new = with_plain_keys(data["network"]), given["network"]
+        if "pointer" in new or key_name(new["per_item"]["field"]) != key_name(network["per_item"]["field"]):
+            del network["per_item"]
+            data["network"] = network
 
 
 def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:

@@ -93,4 +93,5 @@ def _checked_recipe(request: RunRequest) -> Recipe:
         recipe.warm_start(Network.build(recipe.variant().game, recipe.network))
     if recipe.device != "cpu":
         fit_to_machine(recipe)
+    recipe.warn_if_too_short()
     return recipe

@@ -70,7 +70,7 @@ def _our_work(recipe: Recipe) -> Work:
 
 
 def _stock_work(recipe: Recipe) -> Work:
-    """Stock MaskablePPO, on the same native batch as ours."""
+    """Stock MaskablePPO, on the same native batch as ours. It is spared the work of adding the items' logits."""
     arguments = stock_arguments(recipe.variant().game, recipe.network, recipe.ppo, recipe.device)
     model = MaskablePPO(env=Learner(recipe).env, **arguments)
 

@@ -115,6 +115,7 @@ def _setting(path: Path, file: SweepFile, values: dict[str, Any]) -> Setting:
         recipe.load_agents()
     except InputError as error:
         raise InputError(f"Sweep {path.name}{f', with {name}' if values else ''}: {error}") from None
+    recipe.warn_if_too_short()
     variant = recipe.variant()
     bundle = FileBundle(variant.game, recipe.names_to_keep)
     stated = recipe.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)

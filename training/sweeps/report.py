@@ -10,7 +10,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 from ...envs.support import write_file
 from ..reports.files import write_json, write_records
 from ..reports.pages import write_page
-from ..reports.plots import new_plot, png, shortened
+from ..reports.plots import legend_below, new_plot, png, shortened
 from . import tables
 from .curves import Point, curve_points
 from .plan import Job
@@ -68,5 +68,5 @@ def _draw_curves(sweep: Sweep, points: Sequence[Point], selection: str) -> bytes
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.25)
     if ranked:
-        axes.legend(frameon=False)
+        legend_below(figure, columns=1)
     return png(figure)

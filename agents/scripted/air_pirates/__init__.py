@@ -26,6 +26,6 @@ AGENTS = {
         habit.name.lower(): lambda _variant, habit=habit: Script(play_reference, Reference, habit=habit, **PRICES)
         for habit in Habit
     },
-    "pretrained": shipped("air-pirates-{players}"),
     **{style: shipped(f"air-pirates-{style}") for style in ("gunner", "engineer", "bluffer")},
 }
+PRETRAINED = [shipped("air-pirates-{players}")]

@@ -2,7 +2,7 @@
 
 from ....envs.core import InputError, Variant
 from ....envs.core.runtime import Agent
-from ...loading import shipped
+from ...loading import Factory, shipped
 from ..script import Script
 from .detective import Method, deduce
 from .lookahead import Caution, look_ahead
@@ -19,13 +19,13 @@ def _solver(variant: Variant) -> Agent:
     return Script(play_perfectly)
 
 
-def _pretrained(variant: Variant) -> Agent:
-    return shipped("clockworks" if variant.options.reveal else "clockworks-hidden")(variant)
+def _by_reveal(known: str, hidden: str) -> Factory:
+    return lambda variant: shipped(known if variant.options.reveal else hidden)(variant)
 
 
 AGENTS = {
     "scripted": scripted,
     "solver": _solver,
     "detective": lambda _variant: Script(deduce, Method, serials=500, special_price=0.09),
-    "pretrained": _pretrained,
 }
+PRETRAINED = [_by_reveal("clockworks", "clockworks-hidden"), _by_reveal("clockworks-gen2", "clockworks-hidden-gen2")]

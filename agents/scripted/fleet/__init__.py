@@ -36,5 +36,5 @@ ADMIRAL = {
 
 AGENTS = {
     "scripted": lambda _variant: Script(play_admiral, Style, **ADMIRAL),
-    "pretrained": shipped_for_two("fleet", "fleets"),
 }
+PRETRAINED = [shipped_for_two("fleet", "fleets")]

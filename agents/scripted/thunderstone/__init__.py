@@ -107,5 +107,5 @@ AGENTS = {
     "scripted": lambda _variant: Script(play_champion, Style, **DIVER),
     "diver": lambda _variant: Script(play_champion, Style, **DIVER),
     "builder": lambda _variant: Script(play_champion, Style, **BUILDER),
-    "pretrained": _pretrained,
 }
+PRETRAINED = [_pretrained]

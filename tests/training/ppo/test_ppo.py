@@ -20,6 +20,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         "ppo.gamma": 0.97,
         "ppo.barrier_coef": 0,
         "network.standardise": False,  # so that the rollout holds the observations themselves
+        "network.per_item.first_action": None,  # a stock policy takes no logits from its features extractor
     }
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"options.hours": 5, "network.value": [8]}))
     model, rollout = learner.model, learner.model.rollout
@@ -46,13 +47,17 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         for parameter in model.policy.parameters():  # so that some ratios are clipped
             parameter += 0.2 * torch.randn(parameter.shape, generator=torch.Generator().manual_seed(0))
 
-    policy_loss, value_loss, entropy, _ = model.backward(next(rollout.minibatches(512, model.rng)))
+    policy_loss, value_loss, entropy, _, clip_fraction = model.backward(next(rollout.minibatches(512, model.rng)))
     loss = policy_loss + model.vf_coef * value_loss - model.ent_coef * entropy
     gradients = [parameter.grad.clone() for parameter in model.policy.parameters()]
     model.rollout_buffer, model.max_grad_norm = buffer, 1e9
     model.set_logger(Logger(None, []))
     MaskablePPO.train(model)
-    assert model.logger.name_to_value["train/clip_fraction"] > 0.05
+    assert model.logger.name_to_value["train/clip_fraction"] == pytest.approx(clip_fraction, abs=0.01)
+    assert clip_fraction > 0.05
+    assert model.logger.name_to_value["train/explained_variance"] == pytest.approx(
+        rollout.explained_variance(), abs=1e-3
+    )
     assert model.logger.name_to_value["train/loss"] == pytest.approx(loss, abs=1e-5)
     for ours, parameter in zip(gradients, model.policy.parameters(), strict=True):
         torch.testing.assert_close(ours, parameter.grad, atol=1e-5, rtol=1e-3)
@@ -112,7 +117,7 @@ def test_a_per_item_network_learns_to_predict_the_cards():
         learner.update()
     rollout = learner.model.rollout
     guesses = learner.model.network(rollout.inputs[0]).predictions.argmax(-1)[:, 1:].numpy()
-    played = rollout.targets[0, :, 1:]
+    played = rollout.targets[0, :, :18].reshape(-1, 6, 3)[:, 1:]
     assert (guesses == played.argmax(-1))[played.sum(-1) == 1].mean() > 0.65
 
 
@@ -130,3 +135,27 @@ def test_muon_steps_as_torch_s_does():
             optimizer.step()
     assert theirs.abs().max() > 0.5
     torch.testing.assert_close(ours, theirs, atol=0.05, rtol=0)
+
+
+def test_the_forecast_s_gradient_is_that_of_binary_cross_entropy():
+    settings = TINY | {"precision": "float32", "ppo.forecast_coef": 2, "network.forecast": ["removed"]}
+    model = Learner(load_recipe(find_recipe("clockworks"), settings)).model
+    model.collect_rollout()
+    batch, weight = next(model.rollout.minibatches(512, model.rng)), model.network.trunk.forecaster.weight
+    logits = model.network.forecast(model.network(batch.inputs).features, batch.experience.actions)
+    removed = torch.from_numpy(batch.targets[:, -6:])
+    assert removed.sum(1).tolist() == [1] * 512
+    loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, removed, reduction="sum") * 2 / 512
+    model.backward(batch)
+    torch.testing.assert_close(weight.grad, torch.autograd.grad(loss, weight)[0])
+
+
+def test_a_dead_unit_s_momentum_is_flushed_to_zero_and_other_arithmetic_is_left_alone():
+    learner = Learner(load_recipe(find_recipe("cabal"), TINY | {"precision": "float32"}))
+    learner.update()
+    layer = learner.model.network.trunk.layers[0]
+    momentum = learner.model.optimizers._each[1].state[layer.weight]["momentum"]
+    layer.bias.data[0], momentum[0] = -1e6, 1e-40
+    learner.update()
+    assert not momentum[0].any()
+    assert torch.tensor(1e-40) * 2 > 0

@@ -59,3 +59,24 @@ def test_bad_settings_are_refused_before_a_folder_is_made(tmp_path, setting, mes
 def test_bad_files_are_refused(tmp_path, content, message):
     (tmp_path / "r.toml").write_bytes(content)
     assert message in refusal("train", tmp_path / "r.toml")
+
+
+def test_a_run_with_too_few_updates_is_told_what_to_set():
+    short = load_recipe(find_recipe("air-pirates"), {"steps": 800_000})
+    with pytest.warns(UserWarning, match="only 13 PPO update.*steps to at least 3,276,800, or ppo.slots to 1000"):
+        short.warn_if_too_short()
+
+
+@pytest.mark.parametrize("name", shipped_recipes())
+def test_no_shipped_recipe_has_too_few_updates(name, recwarn):
+    load_recipe(find_recipe(name)).warn_if_too_short()
+    assert not recwarn
+
+
+def test_naming_another_list_replaces_the_whole_per_item_table():
+    settings = {"network.per_item.field": "places", "Network.Per-Item.layers": [8]}
+    per_item = load_recipe(find_recipe("cabal"), settings).network.per_item
+    assert per_item.model_dump(exclude_defaults=True) == {"field": "places", "layers": (8,)}
+    assert load_recipe(
+        find_recipe("cabal"), settings | {"network.per_item.field": "Streets"}
+    ).network.per_item.symmetric

@@ -97,7 +97,7 @@ def test_a_constant_that_changes_while_the_program_runs_stops_the_caching():
 @pytest.mark.parametrize("name", envs.game_names())
 def test_every_built_in_game_and_script_can_be_cached(name):
     game, variant = envs.find_game(name), envs.find_variant(name)
-    factories = [make for agent, make in agents.built_in_agents(game).items() if agent != "pretrained"]
+    factories = [make for agent, make in agents.built_in_agents(game).items() if not agent.startswith("pretrained")]
     made = [make(variant) for make in factories if make.__module__.startswith(script.__package__)]
     policies = {agent._policy for agent in made if isinstance(agent, script.Script)}
     assert policies

@@ -1,0 +1,72 @@
+"""Shipped agents are yardsticks, so a name keeps its weights."""
+
+import hashlib
+
+import pytest
+import torch
+
+from clockwork_rl import agents, envs
+from clockwork_rl.agents.loading import WEIGHTS
+from clockwork_rl.agents.neural import Network
+from clockwork_rl.training.runs.request import RunRequest
+
+# Add a line for each new file. Never change one.
+DIGESTS = {
+    "air-pirates-2": "6ca5a31a798e",
+    "air-pirates-3": "7bdc9523f4c5",
+    "air-pirates-4": "75f53070f4d0",
+    "air-pirates-bluffer": "723c6cfa9339",
+    "air-pirates-engineer": "72351b56113b",
+    "air-pirates-gunner": "57039e402954",
+    "cabal": "9cc0ec9369a7",
+    "cabal-gen2": "6e954e452dab",
+    "clockworks-gen2": "f7619afdfb6d",
+    "clockworks-hidden": "4d90a7d8107b",
+    "clockworks-hidden-gen2": "edca76de7316",
+    "clockworks-table": "76925bbf676e",
+    "clockworks": "1c7ac9ff1345",
+    "fleet-campaign": "c1a960a2e037",
+    "fleet": "77a93cf8d2f9",
+    "thunderstone-random": "76a102376454",
+    "thunderstone": "99b0a8c3a39c",
+}
+
+
+def same_weights(first, second):
+    ours, theirs = first.state_dict(), second.state_dict()
+    return ours.keys() == theirs.keys() and all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def test_no_shipped_file_has_changed():
+    assert {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in WEIGHTS.iterdir()} == DIGESTS
+
+
+@pytest.mark.parametrize("name", envs.game_names())
+def test_pretrained_is_the_newest_generation(name):
+    generations = [agent for agent in agents.agent_names(name) if agent.startswith("pretrained-")]
+    assert generations == [f"pretrained-{number + 1}" for number in range(len(generations))]
+    assert same_weights(*(agents.load_agent(agent, name).network for agent in ("pretrained", generations[-1])))
+
+
+def started_from(source, settings):
+    recipe = RunRequest.of(source, settings).load()
+    recipe.warm_start(network := Network.build(recipe.variant().game, recipe.network))
+    return network
+
+
+def test_a_released_recipe_starts_from_the_generation_that_fits_its_network(tmp_path):
+    (tmp_path / "old.toml").write_text('game = "cabal"\nstart.agent = "pretrained"\nnetwork.shared = [192, 128]')
+    assert same_weights(started_from(tmp_path / "old.toml", {}), agents.load_agent("pretrained-1", "cabal").network)
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "expected"),
+    [
+        ("cabal", {"start.agent": "pretrained"}, "pretrained-2"),
+        ("cabal", {"start.agent": "pretrained", "network.shared": [192, 128]}, "pretrained-1"),
+        ("cabal", {"start.agent": str(WEIGHTS / "cabal.safetensors")}, "pretrained-1"),
+        ("clockworks", {"start.agent": "pretrained-1"}, "pretrained-1"),
+    ],
+)
+def test_a_shipped_recipe_takes_the_layers_of_the_agent_that_it_starts_from(game, settings, expected):
+    assert same_weights(started_from(game, settings), agents.load_agent(expected, game).network)
