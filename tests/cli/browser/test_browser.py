@@ -25,7 +25,11 @@ def address(tmp_path_factory, tiny_run):
     first = min(records.iterdir())
     (records / "zz-marked.json").write_text(json.dumps(json.loads(first.read_text()) | {"agents": [MARKUP, "plain"]}))
     offers = [*envs.game_names(), CONNECT_FOUR, "--records", records, "--runs", tiny_run.folder.parent]
-    with subprocess.Popen([*CLOCKWORK, "serve", *offers, "--port=0", "--seed=5"], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [*CLOCKWORK, "serve", *offers, "--port=0", "--seed=5"],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as server:
         yield re.search(r"http\S+", server.stdout.readline().decode())[0]
         server.send_signal(signal.SIGINT)
     assert server.returncode == 130
