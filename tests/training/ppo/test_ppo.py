@@ -122,6 +122,7 @@ def test_a_per_item_network_learns_to_predict_the_cards():
     assert (guesses == played.argmax(-1))[played.sum(-1) == 1].mean() > 0.65
 
 
+@pytest.mark.skipif(not hasattr(torch.optim, "Muon"), reason="torch has Muon from 2.9")
 def test_muon_steps_as_torch_s_does():
     generator = torch.Generator().manual_seed(0)
     ours, theirs = (torch.nn.Parameter(torch.zeros(24, 10)) for _ in range(2))
