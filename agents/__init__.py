@@ -4,11 +4,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..envs import find_game, find_variant
-from ..envs.core import Game
-from ..envs.core.runtime import Agent
-from ..envs.support import lazy_names, user_path
-from .agent_file import BEST_AGENT, ComponentsWarning, neural_agent, read_agent, read_facts, weights_of, write_agent
+from ..envs import find_game, find_variant, unless_an_option
+from ..envs.core import Game, InputError
+from ..envs.core.runtime import Agent, is_neural
+from ..envs.support import lazy_names, paths_from_here, user_path, write_file
+from .agent_file import BEST_AGENT, ComponentsWarning, is_zip, read_facts, trusted_source, weights_of, write_agent
 from .architecture import Architecture, forecast_positions, predicted_positions
 from .function import FunctionAgent
 from .loading import (
@@ -24,13 +24,26 @@ from .loading import (
 )
 from .opponents import make_env, resolve_opponents
 from .tensor_file import Arrays, read_tensors, within, write_tensors
+from .trust import is_trusted, trusting
 
 if TYPE_CHECKING:
+    from .sb3 import NetworkPolicy
     from .scripted.clockworks.walkthrough import Solution, solve_clockworks
 else:
-    __getattr__, __dir__ = lazy_names(__name__, ".scripted.clockworks.walkthrough", "Solution", "solve_clockworks")
+    __getattr__, __dir__ = lazy_names(
+        __name__, {".scripted.clockworks.walkthrough": ["Solution", "solve_clockworks"], ".sb3": ["NetworkPolicy"]}
+    )
 
-__all__ = ["Agent", "ComponentsWarning", "Solution", "agent_names", "load_agent", "save_agent", "solve_clockworks"]
+__all__ = [
+    "Agent",
+    "ComponentsWarning",
+    "Solution",
+    "agent_names",
+    "export_onnx",
+    "load_agent",
+    "save_agent",
+    "solve_clockworks",
+]
 
 
 def agent_names(game: str | Game) -> list[str]:
@@ -53,19 +66,21 @@ def agent_names(game: str | Game) -> list[str]:
     return list(built_in_agents(find_game(game)))
 
 
-def load_agent(agent: Any, game: str | Game, **options: Any) -> Agent:
+def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **options: Any) -> Agent:
     """Load an agent to play `game` with `options`.
 
     Args:
         agent: A built-in name, such as `scripted` or `search:simulations=500`; a run folder or an agent file;
-            `file.py:name`; an object with `act(observations, masks, rng)` or `plan(position, rng)`; or a function
-            `(view, legal)` that returns an action's name.
+            `file.py:name`; a Stable-Baselines3 model or its `.zip`; an object with `act(observations, masks, rng)`,
+            `act_with_memory` or `plan(position, rng)`; or a function `(view, legal)` that returns an action's name.
         game: A game's name, `file.py:name`, or a `Game`.
+        trust: Let a `.zip`, or an agent file with a network of its own, run code. Otherwise they are refused.
         **options: The game's options.
 
     Returns:
         An agent for `evaluate`, `tournament`, an environment's `opponents`, or its `ask`. A neural agent also has
-        `act(observations, masks, rng)`, and `judge(observations, masks)` for its probabilities and value estimates.
+        `act(observations, masks, rng)`, `policy(observations, masks)` for its probabilities and value estimates,
+        `to_torch()` and `to_sb3()`.
 
     Raises:
         InputError: The name is unknown, or the file is damaged or was made for another game or number of players.
@@ -82,14 +97,53 @@ def load_agent(agent: Any, game: str | Game, **options: Any) -> Agent:
         >>> bool(info["action_mask"][action])
         True
     """
-    return resolve(agent, find_variant(game, options))
+    with trusting(unless_an_option(game, options, "trust", trust)):
+        return resolve(agent, find_variant(game, options))
+
+
+@paths_from_here()
+def export_onnx(
+    game: str | Game, agent: Any, path: str | PathLike[str], *, trust: bool | None = None, **options: Any
+) -> Path:
+    """Write a neural agent as one ONNX file, which needs nothing of ours to run.
+
+    Its inputs are `observations` and `masks`, with any number of rows and the dtypes that the environments give. Its
+    outputs are the `probabilities` and `values` that the agent's `policy` returns.
+
+    Args:
+        game: A game's name, `file.py:name`, or a `Game`.
+        agent: Anything that `load_agent` takes, if it is a network.
+        path: The file to write, which ends in `.onnx`.
+        trust: As in `load_agent`.
+        **options: The game's options.
+
+    Returns:
+        The file's path.
+
+    Raises:
+        InputError: The agent has no network, torch cannot export it, or the `onnx` extra is not installed.
+
+    Example:
+        >>> from clockwork_rl import agents
+        >>> agents.export_onnx("cabal", "pretrained", "cabal.onnx").name  # doctest: +SKIP
+        'cabal.onnx'
+    """
+    from .neural import to_onnx
+
+    if (target := user_path(path)).suffix.lower() != ".onnx":
+        raise InputError(f"The file's name must end in .onnx, and {target} does not.")
+    loaded: Any = load_agent(agent, game, trust=trust, **options)
+    if not is_neural(loaded):
+        raise InputError(f"{label_of(agent)} is no network of ours. Give pretrained, a run folder or an agent file.")
+    write_file(user_path(path), to_onnx(loaded.to_torch(), find_game(game)))
+    return target
 
 
 def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **options: Any) -> Path:
     """Write a model that you trained with Stable-Baselines3 as an agent file, which every command can play.
 
     Args:
-        model: A `MaskablePPO` with an `MlpPolicy`.
+        model: A `training.PPO`, or a `MaskablePPO` with an `MlpPolicy`.
         path: The file to write, usually ending in `.safetensors`.
         game: The game that the model learned.
         **options: The options that it learned with.
@@ -107,7 +161,7 @@ def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **option
         >>> agents.save_agent(model, "mine.safetensors", "cabal").name
         'mine.safetensors'
     """
-    from .neural.sb3 import export_model
+    from .sb3 import export_model
 
     export_model(model, user_path(path), find_variant(game, options))
     return user_path(path)

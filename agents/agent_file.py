@@ -10,10 +10,12 @@ import numpy as np
 
 from ..envs.core import InputError, Variant
 from .architecture import Architecture
+from .custom_source import find_source
 from .tensor_file import Arrays, read_tensors, write_tensors
+from .trust import require_trust
 
 if TYPE_CHECKING:
-    from .neural.agent import NeuralAgent
+    from .neural import Network, NeuralAgent
 
 KIND = "agent file"
 FORMAT_VERSION = 1
@@ -38,39 +40,73 @@ def weights_of(module: Any) -> Arrays:
     return {name: tensor.detach().cpu().numpy().copy() for name, tensor in module.state_dict().items()}
 
 
-def write_agent(path: Path, variant: Variant, architecture: Architecture, weights: Arrays) -> None:
+def are_usable(weights: Arrays, architecture: Architecture) -> bool:
+    """Whether they are finite, and float32. A user's class may keep other kinds, such as a batch norm's count."""
+    return all(np.isfinite(x).all() and (architecture.custom or x.dtype == np.float32) for x in weights.values())
+
+
+def write_agent(path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None) -> None:
+    """`architecture` is what the file should say, if this machine has a user's class in another place."""
     facts = {
         "game": variant.game.name,
         "options": variant.options.model_dump_json(),
         "seats": str(variant.seats),
         "encoding": variant.game.encoding,
         "components": variant.components_digest,
-        "network": architecture.model_dump_json(),
+        "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
-    write_tensors(path, KIND, FORMAT_VERSION, weights, facts)
+    facts |= {"source_digest": network.source_digest} if network.source_digest else {}
+    write_tensors(path, KIND, FORMAT_VERSION, weights_of(network), facts)
 
 
 def read_facts(path: Path) -> dict[str, str]:
     return read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)[1]
 
 
+def trusted_source(path: Path) -> str | None:
+    """Return the `file.py:name` that loading this agent runs, if there is one and the user allows it."""
+    return None if is_zip(path) else _architecture_in(path, read_facts(path)).custom
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
 def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
+    from .neural import NeuralAgent, load_network
+
     weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
     _check_fit(path, facts, variant)
+    architecture = _architecture_in(path, facts)
+    try:
+        _check_options(path, dict(json.loads(facts["options"])), variant)
+        if not are_usable(weights, architecture):
+            raise ValueError("weights must be finite float32")
+        network = load_network(variant.game, architecture, weights)
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        if architecture.custom and isinstance(error, InputError):
+            raise
+        if architecture.custom and isinstance(error, RuntimeError):
+            raise InputError(f"{architecture.custom} no longer has the layers that {path} learned with.") from None
+        raise _unusable(path) from None
+    if network.source_digest != facts.get("source_digest", ""):
+        warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
+    return NeuralAgent.playing(variant, network)
+
+
+def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:
     try:
         architecture = Architecture.parse(json.loads(facts["network"]), "network")
-        _check_options(path, dict(json.loads(facts["options"])), variant)
-        if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
-            raise ValueError("weights must be finite float32")
-        return neural_agent(variant, architecture, weights)
-    except (KeyError, TypeError, ValueError, RuntimeError):
-        raise InputError(f"The agent file {path} holds no usable network. Copy it or make it again.") from None
+    except (KeyError, ValueError):
+        raise _unusable(path) from None
+    if not architecture.custom:
+        return architecture
+    require_trust(f"The agent {path} has a network of its own, and loading it runs {architecture.custom!r}.")
+    return architecture.model_copy(update={"custom": find_source(path, architecture.custom, facts)})
 
 
-def neural_agent(variant: Variant, architecture: Architecture, weights: Arrays) -> "NeuralAgent":
-    from .neural import Network, NeuralAgent
-
-    return NeuralAgent(Network.from_weights(variant.game, architecture, weights), greedy=variant.seats == 1)
+def _unusable(path: Path) -> InputError:
+    return InputError(f"The agent file {path} holds no usable network. Copy it or make it again.")
 
 
 def _check_options(path: Path, learned: Mapping[str, Any], variant: Variant) -> None:

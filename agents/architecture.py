@@ -1,12 +1,13 @@
 """The settings that describe a network. They are checked without importing torch."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from ..envs.core import Feature, Game, InputError, RecordClass, features_of, fields_of
-from ..envs.support import Schema, canonical, choose_name, key_name, one_of, unknown
+from ..envs.support import Reference, Schema, canonical, choose_name, key_name, one_of, unknown, with_plain_keys
 
 ACTIVATIONS = {
     "relu": "ReLU",
@@ -47,6 +48,7 @@ class Pointer(Schema):
 class Architecture(Schema):
     """Widths of the hidden layers: first those that policy and value share, then each one's own."""
 
+    custom: Reference | None = None  # a user's class, in place of all the layers below
     per_item: PerItem | None = None
     pointer: Pointer | None = None
     forecast: FieldNames = ()  # flags whose values after each action are predicted
@@ -55,6 +57,20 @@ class Architecture(Schema):
     value: Layers = ()
     standardise: bool = True  # centre and scale the observation first
     activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "relu"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_custom_network_has_only_its_own_layers(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping) or not (table := with_plain_keys(data)).get("custom"):
+            return data
+        for key in ("per_item", "pointer", "forecast", "shared", "policy", "value"):
+            if table.get(key):
+                raise InputError(f"custom makes all of its own layers. Take out {key}.")
+        return {"shared": (), "standardise": False} | table
+
+    def fits(self, other: "Architecture") -> bool:
+        """Whether their weights can be exchanged. A user's class may have moved, so only its weights can tell."""
+        return self.standardise == other.standardise if self.custom and other.custom else self == other
 
     def check_fit(self, game: Game) -> None:
         forecast_positions(game, self)

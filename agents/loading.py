@@ -15,12 +15,13 @@ from typing import Any
 from ..envs.core import Game, InputError, Variant, features_of
 from ..envs.core.runtime import Agent, RandomAgent, is_agent
 from ..envs.support import blamed_on, canonical, is_reference, load_reference, unknown, user_path
-from .agent_file import BEST_AGENT, read_agent, read_facts
+from .agent_file import BEST_AGENT, is_zip, read_agent, read_facts, trusted_source
 from .function import FunctionAgent
 from .planner import Planner
 from .scripted.script import Script
 from .search import Search, SearchSettings
 from .search.guides import guide_from
+from .trust import require_trust
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -105,8 +106,8 @@ def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
         if not (path / BEST_AGENT).exists():
             raise InputError(f"The folder {path} has no {BEST_AGENT}. Is it a run that reached a checkpoint?")
         return path / BEST_AGENT
-    if path.suffix.lower() == ".zip":
-        raise InputError(f"{path} is not an agent file. Convert a model with clockwork_rl.agents.save_agent.")
+    if is_zip(path):
+        require_trust(f"{path} is taken for a Stable-Baselines3 model, and loading one can run any code.")
     if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113
         return path
     raise unknown(f"{game.name} agent", agent, built_in_agents(game))
@@ -114,20 +115,28 @@ def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
 
 def game_played_by(agent: str, game: Game) -> str | None:
     """The game that an agent file or run names, or None for another kind of agent."""
-    path = file_of(agent, game)
-    return path and read_facts(path).get("game", "")
+    if not (path := file_of(agent, game)) or is_zip(path):
+        return None
+    trusted_source(path)  # so that a lack of trust shows at once
+    return read_facts(path).get("game", "")
 
 
 def resolve(agent: Any, variant: Variant) -> Agent:
     if not isinstance(agent, str | os.PathLike):
-        return _from_object(agent, repr(agent))
+        return _from_object(agent, repr(agent), variant)
     if name := built_in_name(agent, variant.game):
         return _built_in(name, variant)
     if settings := search_settings(agent):
         return _search(variant, settings)
     if path := file_of(agent, variant.game):
-        return read_agent(path, variant)
-    return _from_object(load_reference(str(agent)), str(agent))
+        return _read_zip(path, variant) if is_zip(path) else read_agent(path, variant)
+    return _from_object(load_reference(str(agent)), str(agent), variant)
+
+
+def _read_zip(path: Path, variant: Variant) -> Agent:
+    from .sb3 import read_zip
+
+    return read_zip(path, variant)
 
 
 def _built_in(name: str, variant: Variant) -> Agent:
@@ -144,12 +153,16 @@ def label_of(agent: Any) -> str:
     return str(getattr(agent, "name", None) or getattr(agent, "__name__", type(agent).__name__))
 
 
-def _from_object(thing: Any, label: str) -> Agent:
+def _from_object(thing: Any, label: str, variant: Variant) -> Agent:
     if inspect.isclass(thing):
         with blamed_on(f"Creating {label}"):
             thing = thing()
     if is_agent(thing):
         return thing
+    if hasattr(thing, "get_vec_normalize_env"):  # a Stable-Baselines3 model; asking by class would import torch
+        from .sb3 import agent_of_model
+
+        return agent_of_model(thing, variant)
     if _takes_view_and_legal(thing):
         return FunctionAgent(thing)
     if callable(getattr(thing, "plan", None)):

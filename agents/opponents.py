@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from ..envs import variant_from_keywords
+from ..envs import unless_an_option, variant_from_keywords
 from ..envs.adapters import GameEnv, GameVectorEnv, new_metadata
 from ..envs.core import Game, Variant
 from ..envs.core.runtime import Agent
 from .loading import default_opponent, resolve
+from .trust import trusting
 
 ADAPTER_ARGUMENTS = ("num_envs", "autoreset_mode", "max_episode_steps", "seat", "strict", "threads", "render_mode")
 
@@ -19,8 +20,9 @@ def resolve_opponents(opponents: Any, variant: Variant) -> list[Agent]:
 
 
 def _with_opponents(game: str | Game, opponents: Any, arguments: dict[str, Any]) -> dict[str, Any]:
-    options = {key: value for key, value in arguments.items() if key not in ADAPTER_ARGUMENTS}
-    return arguments | {"opponents": resolve_opponents(opponents, variant_from_keywords(game, options))}
+    with trusting(unless_an_option(game, arguments, "trust", arguments.pop("trust", None))):
+        options = {key: value for key, value in arguments.items() if key not in ADAPTER_ARGUMENTS}
+        return arguments | {"opponents": resolve_opponents(opponents, variant_from_keywords(game, options))}
 
 
 def make_env(game: str | Game, opponents: Any = None, **arguments: Any) -> GameEnv:

@@ -29,6 +29,8 @@ OnlyLosses = Annotated[
 RayAddress = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto or local.")
 ]
+# `Command` acts on it, so a command only has to declare it.
+Trust = Annotated[bool, typer.Option("--trust", help="Let agent files run code: a custom network, or an SB3 .zip.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

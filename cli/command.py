@@ -3,7 +3,7 @@
 import errno
 import sys
 from collections import Counter
-from contextlib import nullcontext
+from contextlib import ExitStack
 from typing import Any, NoReturn
 
 import typer
@@ -29,7 +29,13 @@ class Command(TyperCommand):
         try:
             from ..envs.support import paths_from_here
 
-            with paths_from_here(), stdout_for_json_only() if ctx.params.get("as_json") else nullcontext():
+            with paths_from_here(), ExitStack() as stack:
+                if ctx.params.get("as_json"):
+                    stack.enter_context(stdout_for_json_only())
+                if ctx.params.get("trust"):
+                    from ..agents import trusting
+
+                    stack.enter_context(trusting(True))
                 super().invoke(ctx)
         except (typer.Exit, BrokenPipeError):
             raise

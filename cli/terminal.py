@@ -9,10 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any, TextIO
 
-from .tables import print_table
-
 if TYPE_CHECKING:
-    from ..training.reports import Summary
+    from ..training.reports import Summary, TextTable
 
 _json_stream: TextIO | None = None  # the real stdout, while `stdout_for_json_only` holds it
 
@@ -22,8 +20,9 @@ def tell(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """Escape control characters, which in a stranger's record could steer the terminal."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+    from ..training import reports  # not at the top, so that --help stays quick
+
+    return reports.printable(text)
 
 
 def print_position(text: str) -> None:
@@ -69,12 +68,18 @@ def print_prose(*paragraphs: str) -> None:
         print(textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False) if len(text) > width else text)
 
 
+def print_table(table: "TextTable") -> None:
+    from ..training.reports import table_text
+
+    print("", table_text(table, styled=True), sep="\n")
+
+
 def print_summary(summary: "Summary") -> None:
-    print_prose(summary.headline)
+    print_prose(printable(summary.headline))
     for table in summary.tables:
-        print_table(table.header, table.rows, table.text_columns)
+        print_table(table)
     if summary.findings:
-        print_prose("", *summary.findings)
+        print_prose("", *map(printable, summary.findings))
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from . import stored
 from .catalog import (
     GAMES,
@@ -11,13 +13,23 @@ from .catalog import (
     find_variant,
     register,
     register_built_in,
+    unless_an_option,
     variant_from_keywords,
 )
-from .core import Game, InputError
+from .core import Game, InputError, features_of
 from .core.runtime import Batch, IllegalActionError, Position
 from .support import unpickle
 
-__all__ = ["Batch", "IllegalActionError", "InputError", "Position", "game_names", "make_batch", "register"]
+__all__ = [
+    "Batch",
+    "IllegalActionError",
+    "InputError",
+    "Position",
+    "game_names",
+    "make_batch",
+    "observation_fields",
+    "register",
+]
 
 register_built_in()
 
@@ -31,6 +43,28 @@ def game_names() -> list[str]:
         ['cabal', 'air-pirates', 'clockworks']
     """
     return list(GAMES)
+
+
+def observation_fields(game: str | Game) -> dict[str, np.ndarray]:
+    """Return where each named field lies in a game's observations. They are fixed for an id, whatever its options.
+
+    Args:
+        game: A name from `game_names()`, `file.py:name` or a `Game`.
+
+    Returns:
+        For each field, an integer array of the field's own shape. `observations[:, positions]` takes the field from a
+        batch, in NumPy or torch.
+
+    Raises:
+        InputError: The game is unknown.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> positions = envs.observation_fields("clockworks")["seats.color"]
+        >>> envs.make_batch("clockworks", 4).observe()[:, positions].shape  # (slots, seats, colours)
+        (4, 6, 6)
+    """
+    return {name: field.positions.copy() for name, field in features_of(find_game(game).observation).items()}
 
 
 def make_batch(

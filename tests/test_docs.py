@@ -6,8 +6,10 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import core
-from clockwork_rl.training.ppo import ShapingTerm
+from clockwork_rl.training.environment.settings import ShapingTerm
 from clockwork_rl.training.runs.recipe import Recipe
+from clockwork_rl.training.sweeps.plan import Plan
+from clockwork_rl.training.sweeps.search import Search
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
@@ -21,7 +23,11 @@ def pages_with(text):
 @pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for name, content in re.findall(r"```\w+\n# (\w+\.(?:py|toml))\n(.*?)```", page.read_text(), re.DOTALL):
+        Path(name).write_text(content)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
+    if Path("search.toml").exists():
+        assert Search(Plan(Path("search.toml"), tmp_path)).default.name == "default"
 
 
 @pytest.mark.parametrize("page", pages_with("]("))

@@ -14,7 +14,19 @@ BELOW = {
     "adapters": ("support", "core", "render", "catalog"),
     "testing": ("support", "core", "render", "catalog", "adapters"),
 }
-TRAINING = ["reports", "cluster", "records", "evaluation", "play", "ppo", "runs", "sweeps", "speed", "studies"]
+TRAINING = [
+    "reports",
+    "cluster",
+    "records",
+    "evaluation",
+    "play",
+    "environment",
+    "ppo",
+    "runs",
+    "sweeps",
+    "speed",
+    "studies",
+]
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import find_variant
-from clockwork_rl.training.sweeps.plan import plan_jobs
+from clockwork_rl.training.sweeps.plan import Plan
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -40,7 +40,8 @@ def test_a_record_replays(game):
 
 
 def test_a_sweep_file_plans_its_jobs(tmp_path):
-    jobs = plan_jobs(STORED / "sweep.toml", tmp_path)
+    plan = Plan(STORED / "sweep.toml", tmp_path)
+    jobs = plan.jobs(plan.grid())
     assert [(job.seed, job.recipe.ppo.gamma, job.recipe.steps) for job in jobs] == [
         (seed, gamma, 4096) for seed in (1, 2) for gamma in (0.9, 0.99)
     ]

@@ -1,12 +1,14 @@
 """Training and evaluation. torch is imported only once a network is needed."""
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..agents import resolve_opponents
-from ..envs import variant_from_keywords
+from ..agents import resolve_opponents, trusting
+from ..envs import unless_an_option, variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
+from .environment import Reward, shaping_from
 from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
 from .evaluation.tournaments import Tournament, tournament
@@ -16,12 +18,16 @@ from .speed import bench
 from .sweeps import Sweep, sweep
 
 if TYPE_CHECKING:
-    from .ppo.vec_env import GameVecEnv
+    from .environment.vec_env import GameVecEnv
+    from .ppo.algorithm import PPO
     from .studies import PersonalityReport, benchmark_personalities
 else:
-    __getattr__, __dir__ = lazy_names(__name__, ".studies", "PersonalityReport", "benchmark_personalities")
+    __getattr__, __dir__ = lazy_names(
+        __name__, {".studies": ["PersonalityReport", "benchmark_personalities"], ".ppo.algorithm": ["PPO"]}
+    )
 
 __all__ = [
+    "PPO",
     "Evaluation",
     "GameRecord",
     "PersonalityReport",
@@ -53,11 +59,14 @@ def make_vec_env(
     strict: bool = False,
     threads: int | None = None,
     render_mode: str | None = None,
+    shaping: Mapping[str, Any] | None = None,
+    reward: str | Callable[..., Any] | None = None,
+    trust: bool | None = None,
     **options: Any,
 ) -> "GameVecEnv":
     """Make a Stable-Baselines3 VecEnv of one seat in many games, with the masks that MaskablePPO looks for.
 
-    All the games step in one compiled call. Wrap it in `VecMonitor` for episode statistics.
+    All the games step in one compiled call. When one ends, its info has the game's `figures`.
 
     Args:
         game: A name from `envs.game_names()`, `file.py:name` or a `Game`.
@@ -69,6 +78,10 @@ def make_vec_env(
         strict: Raise `IllegalActionError` for an illegal action, which otherwise forfeits that game.
         threads: How many threads share the games. It changes no result. By default it follows the batch's size.
         render_mode: `ansi` (text), `rgb_array` (pictures) or `human` (prints every game at each reset and step).
+        shaping: Further rewards, like a recipe's `[shaping]` table: `{"parts_found": 0.3}`. Here they do not fade.
+        reward: A function `(before, after)`, or `file.py:name` of one, that returns a further reward for each game.
+            Its arguments map the names of the observation's fields and the game's figures to arrays.
+        trust: Let opponents' files run code, as in `agents.load_agent`.
         **options: The game's options, which `clockwork games` lists.
 
     Returns:
@@ -84,13 +97,16 @@ def make_vec_env(
         >>> MaskablePPO("MlpPolicy", env, n_steps=8, n_epochs=1, device="cpu").learn(64).num_timesteps
         64
     """
-    from .ppo.vec_env import GameVecEnv
+    from .environment.vec_env import GameVecEnv
 
+    later = {"shaping": shaping, "reward": reward, "trust": trust}
+    shaping, reward, trust = (unless_an_option(game, options, name, value) for name, value in later.items())
     variant = variant_from_keywords(game, options)
-    agent_batch = SingleAgentBatch(
-        variant, n_envs, resolve_opponents(opponents, variant), seat, strict, threads=threads
-    )
-    env = GameVecEnv(agent_batch, render_mode=render_mode)
+    with trusting(trust):
+        others = resolve_opponents(opponents, variant)
+    agent_batch = SingleAgentBatch(variant, n_envs, others, seat, strict, threads=threads)
+    bonuses = [shaping_from(variant.game, shaping or {}), None if reward is None else Reward(reward)]
+    env = GameVecEnv(agent_batch, render_mode=render_mode, bonuses=bonuses)
     if seed is not None:
         env.seed(seed)
     return env

@@ -1,32 +1,41 @@
 """An agent that plays a network's policy."""
 
+import importlib
 from typing import Any
 
 import numpy as np
 import torch
 
-from ...envs.core import Game
+from ...envs.core import Game, InputError, Variant, size_of
 from ...envs.support import pickled_as
 from ..agent_file import weights_of
 from ..architecture import Architecture
 from ..tensor_file import Arrays
+from .building import load_network
 from .network import Network
 from .sampling import sample
+from .standalone import StandalonePolicy
 
 
 class NeuralAgent:
     """Takes the policy's best action if `greedy`, and otherwise samples it."""
 
-    def __init__(self, network: Network, greedy: bool) -> None:
-        self.network = network
-        self.greedy = greedy
+    variant: Variant | None = None  # what it was loaded for; older pickles name none
+
+    def __init__(self, network: Network, greedy: bool, variant: Variant | None = None) -> None:
+        self.network, self.greedy, self.variant = network, greedy, variant
+
+    @classmethod
+    def playing(cls, variant: Variant, network: Network) -> "NeuralAgent":
+        """Greedy in a solo game. Against opponents, a policy may need to mix its moves."""
+        return cls(network, variant.seats == 1, variant)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         trunk = self.network.trunk
         if trunk.game is None:
             return super().__reduce_ex__(protocol)
-        architecture = trunk.architecture.model_dump(mode="json")
-        return pickled_as("neural-agent", trunk.game, architecture, weights_of(self.network), self.greedy)
+        architecture, weights = trunk.architecture.model_dump(mode="json"), weights_of(self.network)
+        return pickled_as("neural-agent", trunk.game, architecture, weights, self.greedy, self.variant)
 
     @torch.inference_mode()
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -39,11 +48,42 @@ class NeuralAgent:
         return actions
 
     @torch.inference_mode()
-    def judge(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each action's probability and the value estimate, with a row for each observation."""
-        logits, values, *_ = self.network(self.network.inputs(observations))
-        legal_logits = logits.cpu().masked_fill(torch.as_tensor(masks == 0), -torch.inf)
-        return legal_logits.softmax(-1).numpy(), values.cpu().numpy()
+    def policy(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each action's probability, and the value estimate.
+
+        Args:
+            observations: One observation, or a row for each, as the environments give them.
+            masks: Their action masks. An illegal action has probability 0.
+
+        Raises:
+            InputError: The shapes are not the game's.
+        """
+        observations, masks = np.array(observations, np.float32), np.array(masks, np.float32)
+        if observations.ndim == 1:
+            probabilities, values = self.policy(observations[None], masks[None])
+            return probabilities[0], values[0]
+        if game := self.network.trunk.game:
+            _check_shapes(game, observations, masks)
+        inputs = (torch.as_tensor(array, device=self.network.device) for array in (observations, masks))
+        probabilities, values = StandalonePolicy(self.network)(*inputs)
+        return probabilities.cpu().numpy(), values.cpu().numpy()
+
+    judge = policy  # its first name
+
+    def to_torch(self) -> StandalonePolicy:
+        """Return a copy of the network that does what `policy` does, on tensors. `torch.export` accepts it."""
+        return StandalonePolicy(self.network.copy().cpu()).eval()
+
+    def to_sb3(self, env: Any = None, **settings: Any) -> Any:
+        """Return a `training.PPO` that starts from a copy of these weights.
+
+        Args:
+            env: From `training.make_vec_env`. By default 256 games, with the options that the agent was loaded with.
+            **settings: Arguments of `training.PPO`. Those left out are gentle enough to keep what was learned.
+        """
+        # The one call upwards: the algorithm lives in `training`, which imports this package.
+        algorithm = importlib.import_module("...training.ppo.warm_model", __package__)
+        return algorithm.model_from(self, env, settings)
 
     # Under training's bfloat16, each new batch size builds its own kernels, at ten times the cost of using them.
     @torch.autocast("cpu", enabled=False)
@@ -54,6 +94,17 @@ class NeuralAgent:
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]
 
 
-def stored_agent(game: Game, architecture: dict[str, Any], weights: Arrays, greedy: bool) -> NeuralAgent:
+def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> None:
+    wanted = [(*observations.shape[:1], width) for width in (size_of(game.observation), len(game.actions))]
+    if [observations.shape, masks.shape] != wanted:
+        raise InputError(
+            f"{game.name} needs observations of shape {wanted[0]} and masks of shape {wanted[1]}, "
+            f"not {observations.shape} and {masks.shape}."
+        )
+
+
+def stored_agent(
+    game: Game, architecture: dict[str, Any], weights: Arrays, greedy: bool, variant: Variant | None = None
+) -> NeuralAgent:
     """Rebuild a pickled agent."""
-    return NeuralAgent(Network.from_weights(game, Architecture.parse(architecture, "network"), weights), greedy)
+    return NeuralAgent(load_network(game, Architecture.parse(architecture, "network"), weights), greedy, variant)

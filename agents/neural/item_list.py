@@ -23,7 +23,7 @@ class ItemList:
         """Return the items, a row each, and all that lies outside the list."""
         if self._scattered:
             order = torch.from_numpy(np.append(self.positions, self.outside_positions)).to(observations.device)
-            ordered = observations.gather(1, order.expand(len(observations), -1))
+            ordered = observations.gather(1, order.expand(observations.shape[0], -1))
             return ordered[:, : self.positions.size].unflatten(1, (self.count, -1)), ordered[:, self.positions.size :]
         outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
         return observations[:, self._start : self._stop].unflatten(1, (self.count, -1)), outside

@@ -1,7 +1,8 @@
 """The policy and value network."""
 
+import copy
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -169,27 +170,21 @@ class Outputs(NamedTuple):
 
 
 class Network(nn.Module):
+    source_digest = ""  # of the file of a user's own class
+
     def __init__(self, trunk: Trunk, policy: nn.Module, value: nn.Module) -> None:
         super().__init__()
         self.trunk, self.policy, self.value = trunk, policy, value
 
-    @classmethod
-    def build(cls, game: Game, architecture: Architecture) -> "Network":
-        trunk = Trunk(None, game, architecture)
+    def load_weights(self, weights: Arrays, assign: bool = False) -> None:
+        self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=assign)
 
-        def head(hidden: tuple[int, ...], outputs: int) -> nn.Module:
-            widths = (trunk.features_dim, *hidden)
-            return nn.Sequential(*hidden_layers(widths, architecture), nn.Linear(widths[-1], outputs))
-
-        return cls(trunk, head(architecture.policy, len(game.actions)), head(architecture.value, 1))
-
-    @classmethod
-    def from_weights(cls, game: Game, architecture: Architecture, weights: Arrays) -> "Network":
-        # The meta device allocates nothing for a file's claims, and leaves torch's generator alone.
-        with torch.device("meta"):
-            network = cls.build(game, architecture)
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
-        return network.eval()
+    def copy(self, weights: Arrays | None = None) -> Self:
+        """Return an independent network for playing, with `weights` if they are given."""
+        twin = copy.deepcopy(self, {id(self.trunk.game): self.trunk.game})
+        if weights is not None:
+            twin.load_weights(weights)
+        return twin.eval()
 
     @property
     def device(self) -> torch.device:
@@ -206,7 +201,7 @@ class Network(nn.Module):
             logits = logits.index_add(1, pointed[0], pointed[1].float())
         return Outputs(logits, self.value(features).float().flatten(), predictions, features)
 
-    def forecast(self, features: Tensor, actions: np.ndarray) -> Tensor | None:
+    def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:
         """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""
         if not self.trunk.architecture.forecast:
             return None

@@ -37,9 +37,12 @@ class PointerLayers(nn.Module):
         item_scale, outside_scale = (scale.to(observations.device) for scale in self._scales)
         items, outside = self.items.split(observations)
         members = items[:, :, self._groups]
-        # Most lists have room to spare, and an item that is in no group in any row changes nothing.
-        used = members.sum(0).sum(1).nonzero().flatten()
-        items, members = items.index_select(1, used), members.index_select(1, used)
+        if torch.compiler.is_exporting():  # an exported graph's shapes cannot follow the data
+            used = torch.arange(self.items.count, device=items.device)
+        else:
+            # Most lists have room to spare, and an item that is in no group in any row changes nothing.
+            used = members.sum(0).sum(1).nonzero().flatten()
+            items, members = items.index_select(1, used), members.index_select(1, used)
         context = _scaled(self.context, outside, outside_scale)
         embeddings = self.layers(_scaled(self.entry, items, item_scale, self.hint(context)[:, None]))
         sums = torch.bmm(members.mT.to(embeddings.dtype), embeddings)

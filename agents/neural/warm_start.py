@@ -32,17 +32,24 @@ def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]
     return axes
 
 
+def _named_shape(item: tuple[str, torch.Tensor]) -> tuple[str, torch.Size]:
+    return item[0], item[1].shape
+
+
 @torch.no_grad()
 def warm_start(source: Network, source_game: Game, target: Network, target_game: Game) -> None:
     """Copy weights into `target`. New inputs and actions get zero weights, so the old ones keep their logits."""
     architecture = source.trunk.architecture
-    if architecture != target.trunk.architecture:
+    if not architecture.fits(target.trunk.architecture):
         theirs = architecture.model_dump_json(exclude_none=True)
         raise InputError(f"start.agent has other layers than the recipe's network. Its own are {theirs}.")
-    if architecture.per_item and source_game.encoding != target_game.encoding:
-        raise InputError("start.agent plays another game, and per_item layers cannot be carried over to this one.")
+    if (architecture.per_item or architecture.custom) and source_game.encoding != target_game.encoding:
+        kind = "custom" if architecture.custom else "per_item"
+        raise InputError(f"start.agent plays another game, and {kind} layers cannot be carried over to this one.")
     old, new = source.state_dict(), target.state_dict()
     old_axes, new_axes = _named_axes(source, source_game), _named_axes(target, target_game)
+    if architecture.custom and [*map(_named_shape, old.items())] != [*map(_named_shape, new.items())]:
+        raise InputError("start.agent has other layers than network.custom.")
     for name, wanted in new.items():
         given = old[name].to(wanted.device)
         for axis, names in new_axes.get(name, {}).items():

@@ -91,7 +91,7 @@ class NetworkGuide(Picklable):
         self._agent, self._depth, self.samples = agent, depth, not agent.greedy
 
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self._agent.judge(batch.observe(slots), batch.masks[slots])[0]
+        return self._agent.policy(batch.observe(slots), batch.masks[slots])[0]
 
     def payoffs(self, leaves: Leaves) -> np.ndarray:
         worlds, slots, searchers, seeds = leaves
@@ -102,7 +102,7 @@ class NetworkGuide(Picklable):
             actions, open_ = masks.argmax(axis=1), masks.sum(axis=1) > 1
             asked, agent_seeds = rows[open_], following_deals(agent_seeds)
             if asked.size:
-                probabilities, to_come[asked] = self._agent.judge(worlds.observe(slots[asked]), masks[open_])
+                probabilities, to_come[asked] = self._agent.policy(worlds.observe(slots[asked]), masks[open_])
                 actions[open_] = self._pick(probabilities, agent_seeds[asked])
                 decisions[asked] += worlds.to_act[slots[asked]] == searchers[asked]
             going = decisions[rows] <= self._depth

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..arguments import AsJson
-from ..tables import print_table
-from ..terminal import print_json, print_prose, progress_bar
+from ..terminal import print_json, print_prose, print_table, progress_bar
 
 
 def bench(
@@ -37,8 +36,10 @@ def bench(
 
 
 def _print_rates(rows: list[dict[str, Any]], columns: dict[str, str]) -> None:
-    cells = (
+    from ...training.reports import TextTable
+
+    cells = [
         [*(str(row[key]) for key in columns), f"{row['steps_per_second']:,}", "{:,} to {:,}".format(*row["range"])]
         for row in rows
-    )
-    print_table([*columns.values(), "Steps/s", "Range"], cells, len(columns))
+    ]
+    print_table(TextTable("Rates", [*columns.values(), "Steps/s", "Range"], cells, len(columns)))

@@ -14,6 +14,7 @@ from ..arguments import (
     OutFolder,
     RecordFolder,
     Seed,
+    Trust,
     game_options,
     value_of,
 )
@@ -38,6 +39,7 @@ def evaluate(
     out: OutFolder = None,
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Play agents and the baselines on the same deals, and compare them."""
@@ -62,7 +64,6 @@ def evaluate(
 
 def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None:
     from ...envs import find_game
-    from ...training.evaluation import summarise_evaluation
 
     for result in evaluation.results:
         warn_of_forfeits(result.agent, result.forfeits, result.error, result.illegal_move)
@@ -72,4 +73,4 @@ def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None
     if as_json:
         print_json(evaluation.to_dict())
     else:
-        print_summary(summarise_evaluation(evaluation, find_game(game)))
+        print_summary(evaluation.labelled(find_game(game)).summarise())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..arguments import AsJson, GameCount, GameOptions, OutFolder, Seed, game_options, value_of
+from ..arguments import AsJson, GameCount, GameOptions, OutFolder, Seed, Trust, game_options, value_of
 from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 
@@ -14,10 +14,11 @@ def personalities(
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Rank the 34 Clockworks characters, each over N games against five random ones."""
-    from ...training.studies import BENCHMARK_GAME, benchmark_personalities, summarise_personalities
+    from ...training.studies import BENCHMARK_GAME, benchmark_personalities
 
     with progress_bar("Playing") as show:
         report = benchmark_personalities(
@@ -28,4 +29,4 @@ def personalities(
         warn_of_forfeits(row["agent"], row["forfeits"], row["error"], row["illegal_move"])
     if as_json:
         return print_json(report.to_dict())
-    print_summary(summarise_personalities(report))
+    print_summary(report.summarise())

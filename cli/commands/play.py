@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..arguments import GameName, GameOptions, game_options, optional_value
+from ..arguments import GameName, GameOptions, Trust, game_options, optional_value
 
 
 def play(
@@ -18,6 +18,7 @@ def play(
     adviser: Annotated[str | None, typer.Option(metavar="AGENT", help="Gives hints. [default: pretrained]")] = None,
     resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved game.")] = None,
     options: GameOptions = None,
+    trust: Trust = False,
 ) -> None:
     """Play a game in the terminal."""
     from ...envs import InputError, find_game, find_variant

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..arguments import value_of
+from ..arguments import Trust, value_of
 
 
 def serve(
@@ -24,6 +24,7 @@ def serve(
     components: Annotated[Path | None, typer.Option(metavar="FILE", help="For the one GAME given.")] = None,
     port: Annotated[str, typer.Option(metavar="N", help="0 takes any free one.")] = "8000",
     seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: new ones]")] = None,
+    trust: Trust = False,
 ) -> None:
     """Play, watch and replay games in the browser. It listens on 127.0.0.1 only."""
     from ...envs.core.runtime import check_seed

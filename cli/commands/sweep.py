@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..arguments import AsJson, RayAddress, value_of
-from ..tables import print_table
-from ..terminal import print_json, print_prose, printable, progress_bar, tell
+from ..arguments import AsJson, RayAddress, Trust, value_of
+from ..terminal import print_json, print_summary, printable, progress_bar, tell
 
 SOME_FAILED = 1
 
@@ -17,11 +16,11 @@ def sweep(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: runs/sweep-NAME]")] = None,
     ray: RayAddress = None,
     cores: Annotated[str | None, typer.Option(metavar="N", help="To share among local jobs. [default: all]")] = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a recipe over a grid of settings and seeds, and compare them. Run it again for what is missing."""
+    """Train a recipe over a grid or ranges of settings, and compare them. Run it again for what is missing."""
     from ... import training
-    from ...training.sweeps import tables
 
     try:
         with progress_bar("Sweeping") as show:
@@ -39,9 +38,9 @@ def sweep(
     if as_json:
         print_json(result.to_dict())
     else:
-        print_prose(tables.headline(result))
-        for table in tables.tables(result):
-            print_table(table.header, table.rows)
-        print_prose("", *map(printable, tables.findings(result)), f"The report is {result.folder / 'report.html'}")
+        print_summary(result.summarise())
+        print(f"\nThe report is {result.folder / 'report.html'}")
+        if result.best_recipe:
+            print(f"The winner's recipe is {result.best_recipe}")
     if result.failed:
         raise typer.Exit(SOME_FAILED)

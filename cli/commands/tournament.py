@@ -11,6 +11,7 @@ from ..arguments import (
     RayAddress,
     RecordFolder,
     Seed,
+    Trust,
     game_options,
     value_of,
 )
@@ -27,12 +28,11 @@ def tournament(
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
     ray: RayAddress = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other, N games at each table, and rate them."""
     from ... import training
-    from ...envs import find_game
-    from ...training.evaluation import summarise_tournament
 
     with progress_bar("Playing") as show:
         result = training.tournament(
@@ -43,6 +43,6 @@ def tournament(
         for standing in result.results:
             warn_of_forfeits(standing.agent, standing.forfeits, standing.error, standing.illegal_move)
         return print_json(result.to_dict())
-    print_summary(summarise_tournament(result, find_game(game)))
+    print_summary(result.summarise())
     if out:
         print(f"The report is {out / 'report.html'}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..arguments import AsJson, assignments
+from ..arguments import AsJson, Trust, assignments
 from ..terminal import progress_bar, tell
 from .evaluate import print_evaluation
 
@@ -21,7 +21,9 @@ Steps = Annotated[str | None, typer.Option("--steps", metavar="N", help="Replace
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99.")
 ]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on from the run's last checkpoint.")]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on from the last checkpoint; with more --steps, extend the run.")
+]
 
 
 def train(
@@ -33,6 +35,7 @@ def train(
     steps: Steps = None,
     settings: Settings = None,
     resume: Resume = False,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a PPO agent, and print its win rate beside the baselines'."""
@@ -59,6 +62,8 @@ def print_run(run: "Run", as_json: bool) -> None:
 
 def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
     """Call `trainer` under a progress bar. If it is stopped, say how to go on."""
+    from ...agents import is_trusted
+
     folders: list[Path] = []
     try:
         with progress_bar("Training") as show:
@@ -77,7 +82,6 @@ def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options
             return trainer(*arguments, on_progress=report, **options)
     except (KeyboardInterrupt, OSError) as stop:
         if folders:
-            stop.add_note(
-                f"To go on: {shlex.join(['clockwork', 'train', source, '--out', str(folders[0]), '--resume'])}"
-            )
+            command = ["clockwork", "train", source, "--out", str(folders[0]), "--resume", *["--trust"] * is_trusted()]
+            stop.add_note(f"To go on: {shlex.join(command)}")
         raise

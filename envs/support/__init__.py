@@ -7,14 +7,17 @@ from .lazy import lazy_names
 from .moved import moved_names
 from .paths import paths_from_here, user_path, users_own_paths
 from .pickles import Picklable, pickled_as, unpickle
-from .schema import Schema, choices_of, key_name, one_of, parse_model, with_plain_keys
+from .schema import PlainKeys, Schema, choices_of, key_name, one_of, parse_model, with_plain_keys
 from .user_code import (
+    Reference,
     absolute_reference,
     blamed_on,
+    check_python_file,
     describe_error,
     is_reference,
     is_users_file,
     load_reference,
     place_in_loaded_file,
+    place_of,
     source_files,
 )

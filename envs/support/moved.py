@@ -78,7 +78,7 @@ MOVED_MODULES = {
     "training.scores": "training.evaluation.scores",
     "training.tournaments.standings": "training.evaluation.tournaments.standings",
     "training.trainer": "training.runs.trainer",
-    "training.vec_env": "training.ppo.vec_env",
+    "training.vec_env": "training.environment.vec_env",
 }
 RENAMED = {"OneSeat": "SingleAgentBatch", "Positions": "StateBatch"}
 

@@ -27,6 +27,9 @@ def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
     return plain
 
 
+PlainKeys = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
+
+
 class _Choice:
     def __init__(self, kind: str, names: Iterable[str]) -> None:
         self.kind, self.names = kind, tuple(names)

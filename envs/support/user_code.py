@@ -1,6 +1,7 @@
 """Loading `file.py:name` from a user's own file."""
 
 import hashlib
+import inspect
 import os
 import re
 import sys
@@ -9,6 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from .errors import InputError, unknown
 from .files import check_file
@@ -28,6 +32,19 @@ def absolute_reference(text: str, folder: Path = Path()) -> str:
     """Make the file in `file.py:name` absolute, starting from `folder`. Other text is returned as it is."""
     match = _REFERENCE.fullmatch(text)
     return f"{user_path(match[1], folder).resolve()}:{match[2] or ''}" if match else text
+
+
+def _check_reference(text: str) -> str:
+    if not is_reference(text) or text.lower().endswith((".py", ":")):
+        raise InputError(f"Give a Python file and a name in it, as in mine.py:name, not {text!r}.")
+    return text
+
+
+Reference = Annotated[str, AfterValidator(_check_reference)]
+
+
+def check_python_file(path: Path) -> None:
+    check_file(path, "Python file", MAX_SOURCE_BYTES)
 
 
 def load_reference(text: str) -> object:
@@ -66,6 +83,14 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{where}"
 
 
+def place_of(function: object) -> str:
+    """Return the file and line where a function, or an object's `__call__`, is defined."""
+    code = getattr(
+        inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__), "__code__", None
+    )
+    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else repr(function)
+
+
 def _place(frame: traceback.FrameSummary) -> str:
     return f"{Path(frame.filename).name}, line {frame.lineno}"
 
@@ -81,7 +106,7 @@ def blamed_on(who: str) -> Iterator[None]:
 
 
 def _import_file(path: Path) -> ModuleType:
-    check_file(path, "Python file", MAX_SOURCE_BYTES)
+    check_python_file(path)
     path = path.resolve()
     # A name that is the same in every process, and new after an edit.
     name = f"clockwork_user_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]}"

@@ -7,7 +7,7 @@ import torch
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.loading import WEIGHTS
-from clockwork_rl.agents.neural import Network
+from clockwork_rl.agents.neural import build_network
 from clockwork_rl.training.runs.request import RunRequest
 
 # Add a line for each new file. Never change one.
@@ -50,7 +50,7 @@ def test_pretrained_is_the_newest_generation(name):
 
 def started_from(source, settings):
     recipe = RunRequest.of(source, settings).load()
-    recipe.warm_start(network := Network.build(recipe.variant().game, recipe.network))
+    recipe.warm_start(network := build_network(recipe.variant().game, recipe.network))
     return network
 
 

@@ -6,7 +6,7 @@ import torch
 
 from clockwork_rl import envs
 from clockwork_rl.agents.architecture import Architecture, item_positions
-from clockwork_rl.agents.neural import Network
+from clockwork_rl.agents.neural import build_network
 from clockwork_rl.envs.core import features_of
 
 CABAL = envs.find_game("cabal")
@@ -32,7 +32,7 @@ def test_an_item_has_its_own_entry_of_each_further_field():
 
 def test_turning_the_items_turns_their_scores_and_changes_nothing_else():
     torch.manual_seed(0)
-    network, plain = Network.build(CABAL, Architecture(per_item=DIRECTIONS)), observations()
+    network, plain = build_network(CABAL, Architecture(per_item=DIRECTIONS)), observations()
     network.trunk.standardiser.adapt(network.inputs(plain), 1.0)
     turned = plain.copy()
     turned[:, ROWS] = plain[:, np.roll(ROWS, 1, axis=0)]
@@ -44,7 +44,7 @@ def test_turning_the_items_turns_their_scores_and_changes_nothing_else():
 
 
 def test_each_action_has_its_own_forecast():
-    network = Network.build(CABAL, Architecture(forecast=["on_gear", "phase"]))
+    network = build_network(CABAL, Architecture(forecast=["on_gear", "phase"]))
     features = network(network.inputs(observations()[[0, 0, 0]])).features
     forecasts = network.forecast(features, np.array([1, 2, 1]))
     assert forecasts.shape == (3, 1 + 5)

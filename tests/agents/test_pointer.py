@@ -6,7 +6,7 @@ import torch
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents.architecture import Architecture, item_positions
-from clockwork_rl.agents.neural.network import Network
+from clockwork_rl.agents.neural import build_network
 from clockwork_rl.agents.neural.warm_start import warm_start
 from clockwork_rl.envs import find_game
 from clockwork_rl.envs.core import bounds_of, features_of, size_of
@@ -20,7 +20,7 @@ ROWS = item_positions(ARENA, "pieces")
 
 def network(game, seed=0, **settings):
     torch.manual_seed(seed)
-    return Network.build(game, Architecture.parse({"standardise": False, "pointer": POINTER} | settings, "network"))
+    return build_network(game, Architecture.parse({"standardise": False, "pointer": POINTER} | settings, "network"))
 
 
 def observations(count, pieces):

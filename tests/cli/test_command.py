@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from clockwork_rl import training
-from clockwork_rl.cli import tables
+from clockwork_rl.training.reports import tables
 from helpers import CLOCKWORK, clockwork
 
 
@@ -138,12 +138,12 @@ def test_a_signal_in_the_first_instant_gives_no_traceback(module, how, number):
 
 
 @pytest.mark.parametrize("width", [20, 30, 40, 60, 80, 200])
-def test_a_narrow_terminal_splits_no_number(width, monkeypatch, capsys):
+def test_a_narrow_terminal_splits_no_number(width, monkeypatch):
     monkeypatch.setattr(tables, "WIDTH_WHEN_PIPED", width)
     header = ["Agent", "Wins", "95% interval", "Points over scripted", "Steps", "By seed"]
     cells = ["61.25%", "60.31 to 62.29", "+12.5 (11.75 to 13.25)", "1,000,000", " ".join(f"{n}.5" for n in range(20))]
-    tables.print_table(header, [["runs/a-long-folder/with-a-long-name/best.safetensors", *cells]])
-    printed = capsys.readouterr().out
+    rows = [["runs/a-long-folder/with-a-long-name/best.safetensors", *cells]]
+    printed = tables.table_text(tables.TextTable("Wide", header, rows))
     assert max(map(len, printed.splitlines())) <= width
     assert set(" ".join(cells).split()) <= set(printed.split())
     assert (len(re.findall("Agent", printed)) == 1) == (width == 200)

@@ -26,6 +26,24 @@ SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign":
 BIG_GAMES = ("thunderstone", "fleet", "fleet-campaign")  # each takes about a minute to compile
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
+OWN_CODE = """\
+import numpy as np
+from torch import nn
+
+class Net(nn.Module):
+    def __init__(self, observation_size, action_count):
+        super().__init__()
+        self.body = nn.Sequential(nn.Linear(observation_size, 16), nn.Tanh(), nn.Dropout(0.1))
+        self.policy, self.value = nn.Linear(16, action_count), nn.Linear(16, 1)
+
+    def forward(self, observations):
+        features = self.body(observations)
+        return self.policy(features), self.value(features)
+
+def small(before, after):
+    return np.full(len(after[min(after)]), 0.01)
+"""
+
 
 def big_game_marks(game):
     return [pytest.mark.big_game(game)] if game in BIG_GAMES else []

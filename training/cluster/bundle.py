@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from ...agents import file_of, search_settings
+from ...agents import file_of, is_zip, search_settings, trusted_source
 from ...envs.core import Game
 from ...envs.core.jit import cache_folder
 from ...envs.support import is_reference, source_files, write_file
 
 
 class FileBundle:
-    """A copy of the files behind a game and some agents' names.
+    """A copy of the files behind a game and some names: of agents, networks and rewards.
 
     A Python file travels with the modules beside it that it imported as it loaded.
     """
@@ -30,11 +30,12 @@ class FileBundle:
             text, path = self._pack(settings.guide, game)
             return settings.before_guide + text, path
         if is_reference(name):
-            folder, sources = source_files(name)
-            files = {source.relative_to(folder).as_posix(): source.read_bytes() for source in sources}
-            return "", f"{self._add(files)}/{sources[0].name}:{name.rpartition(':')[2]}"
+            files = _sources(name)
+            return "", f"{self._add(files)}/{next(iter(files))}:{name.rpartition(':')[2]}"
         if path := file_of(name, game):
-            return "", f"{self._add({'agent.safetensors': path.read_bytes()})}/agent.safetensors"
+            file_name, code = "agent.zip" if is_zip(path) else "agent.safetensors", trusted_source(path)
+            files = {file_name: path.read_bytes(), **(_sources(code) if code else {})}  # it looks for code beside it
+            return "", f"{self._add(files)}/{file_name}"
         return name, None
 
     def _add(self, files: dict[str, bytes]) -> str:
@@ -65,6 +66,12 @@ class FileBundle:
         for name, content in self._files.items():
             write_file(root / name, content)
         return root
+
+
+def _sources(reference: str) -> dict[str, bytes]:
+    """The file of `file.py:name` first, and then the modules that it imports from beside it."""
+    folder, sources = source_files(reference)
+    return {source.relative_to(folder).as_posix(): source.read_bytes() for source in sources}
 
 
 def digest_of(parts: Iterable[bytes]) -> str:

@@ -3,5 +3,3 @@
 from .arena import Entrant, results_of
 from .evaluator import Evaluation, evaluate
 from .scores import Result, agent_label
-from .summary import summarise_evaluation
-from .tournaments import summarise_tournament

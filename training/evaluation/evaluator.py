@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ...agents import built_in_agents, default_opponent, label_of
-from ...envs import find_variant
+from ...agents import built_in_agents, default_opponent, label_of, trusting
+from ...envs import find_variant, unless_an_option
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
 from ...envs.support import paths_from_here
+from ..reports import Report, Summary
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
@@ -20,13 +21,14 @@ from .arena import DealChunk, Entrant, Outcomes, check_games, deal_chunks, make_
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
+from .summary import plot_evaluation, summarise_evaluation
 
 FORMAT_VERSION = 1
 BASELINES = ("random", "scripted")
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Report):
     """What `evaluate` found: a `Result` for each agent, all on the same deals.
 
     Attributes:
@@ -75,6 +77,12 @@ class Evaluation:
             fields[key] = [Result.from_dict(result) for result in data[key]]
         return cls(**fields)
 
+    def summarise(self) -> Summary:
+        return summarise_evaluation(self)
+
+    def plots(self) -> dict[str, bytes]:
+        return plot_evaluation(self)
+
 
 @paths_from_here()
 def evaluate(
@@ -89,6 +97,7 @@ def evaluate(
     record: str | PathLike[str] | None = None,
     only_losses: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
+    trust: bool | None = None,
     **options: Any,
 ) -> Evaluation:
     """Play agents and the built-in baselines on the same deals, and compare their win rates.
@@ -107,6 +116,7 @@ def evaluate(
         record: A folder for a record of each game that `agents` play.
         only_losses: Record only the games that they lose.
         on_progress: Called now and then with the games done and their total.
+        trust: Let agent files run code, as in `load_agent`.
         **options: The game's options, such as `players=3`.
 
     Returns:
@@ -123,12 +133,14 @@ def evaluate(
         >>> result.ci95[0] < result.win_rate < result.ci95[1]
         True
     """
+    trust = unless_an_option(game, options, "trust", trust)
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
-    entrants, opponent = make_entrants(agents, variant, least=1), enter_opponent(against, variant)
-    named = len(entrants)
-    if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
-        entrants += make_entrants(baseline, variant, least=1, most=1)
+    with trusting(trust):
+        entrants, opponent = make_entrants(agents, variant, least=1), enter_opponent(against, variant)
+        named = len(entrants)
+        if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
+            entrants += make_entrants(baseline, variant, least=1, most=1)
     with report_folder(out, "evaluation.json") as stage:
         recorder = Recorder.of(record, variant, only_losses)
         recorders = [recorder] * named if recorder else []
@@ -208,7 +220,7 @@ def compare(
         against_illegal_move=opponent.first_illegal_move if opponent else None,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
-    )
+    ).labelled(variant.game)
 
 
 def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> Result:

@@ -1,25 +1,38 @@
 """An evaluation as tables of text."""
 
-from ...envs.core import Game, features_of
+from typing import TYPE_CHECKING
+
 from ..reports import Summary, TextTable, percent, percent_range
-from .evaluator import Evaluation
 from .scores import Result, agent_label
 
+if TYPE_CHECKING:
+    from .evaluator import Evaluation
 
-def summarise_evaluation(evaluation: Evaluation, game: Game) -> Summary:
-    results = [*evaluation.results, *evaluation.baselines]
+
+def summarise_evaluation(evaluation: "Evaluation") -> Summary:
+    results, game = [*evaluation.results, *evaluation.baselines], evaluation.labels
     tables = [_win_rates(results)]
     if not game.pays_by_result:
         tables.append(TextTable("Returns", ["Agent", "Mean return", "95% interval"], list(map(_return_row, results))))
-    if figures := features_of(game.figures):
-        rows = [
-            [figure.meaning or name, *(f"{result.figures[name]:.3f}" for result in results)]
-            for name, figure in figures.items()
-        ]
+    if figures := results[0].figures:
+        rows = [[game.meanings.get(name, name), *(f"{one.figures[name]:.3f}" for one in results)] for name in figures]
         tables.append(TextTable("Figures", ["Mean per game", *(result.agent for result in results)], rows))
     against = f" against {evaluation.against}," if evaluation.against else ""
     headline = f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}"
     return Summary(headline, tables)
+
+
+def plot_evaluation(evaluation: "Evaluation") -> dict[str, bytes]:
+    from matplotlib.ticker import PercentFormatter
+
+    from ...envs.render import BLUE, FADED
+    from ..reports.plots import interval_plot, png, shortened
+
+    groups = (evaluation.results, BLUE), (evaluation.baselines, FADED)
+    rows = [(shortened(one.agent, 28), one.win_rate, one.ci95, colour) for group, colour in groups for one in group]
+    figure, axes = interval_plot("Win rates, with 95% intervals", rows)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return {"Win rates": png(figure)}
 
 
 def _win_rates(results: list[Result]) -> TextTable:

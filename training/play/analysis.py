@@ -22,7 +22,7 @@ def analyse_decisions(match: Match, seat: int, agent: Any) -> dict[int, Analysis
     if not decisions:
         return {}
     numbers, observations, masks, paid = map(np.array, zip(*decisions, strict=True))
-    probabilities, values = agent.judge(observations, masks)
+    probabilities, values = agent.policy(observations, masks)
     names = match.variant.game.action_names
     return {
         int(number): Analysis({names[action]: float(row[action]) for action in np.flatnonzero(mask)}, float(outcome))

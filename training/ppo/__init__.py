@@ -1,4 +1,3 @@
 """PPO with action masks. Only the settings are exported, because the other modules import torch."""
 
-from .settings import LeagueSettings, PPOSettings, ShapingTerm, TeacherSettings
-from .shaping import Shaping
+from .settings import PPOSettings, TeacherSettings

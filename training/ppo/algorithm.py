@@ -1,149 +1,269 @@
 """MaskablePPO with the same loss, and a rollout and update loop made for batched games.
 
 The stock loops spend most of their time outside the network: on a dict for every slot, on building and
-validating distributions, and on copying the buffer. tests/training/ppo/test_ppo.py compares the gradients.
+validating distributions, and on copying the buffer.
 """
 
+import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.utils import get_action_masks
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.vec_env import VecEnv
+from torch import Tensor
 
-from ...agents import Architecture, forecast_positions, predicted_positions
-from ...agents.neural import Standardiser, Trunk, activation_class, network_of, sample
-from ...envs.core import Game, InputError
-from ...envs.core.runtime import Agent, ask
+from ...agents import forecast_positions, predicted_positions, resolve
+from ...agents.neural import Network, Standardiser, sample
+from ...agents.sb3 import NetworkPolicy
+from ...envs.core import InputError
+from ...envs.core.runtime import FORFEIT, ask
 from ...envs.support import blamed_on
+from ..environment.vec_env import GameVecEnv
+from .arguments import FurtherArguments, check_env, network_policy
 from .buffer import Minibatch, RolloutBuffer
-from .loss import STATISTICS, Coefficients, gradients
-from .optimizers import Optimizers, denormals_flushed
-from .schedule import Schedule
-from .settings import PPOSettings
-from .vec_env import GameVecEnv
+from .gradients import STATISTICS, gradients
+from .loss import Coefficients, Heads, ppo_loss
+from .optimizers import denormals_flushed, optimizer_for
+from .schedule import standardiser_rate
+from .stock_network import StockNetwork
 
+FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip
 STANDARDISER_SAMPLE = 2048  # about this many of a rollout's observations update the running statistics
 
 
-def stock_arguments(game: Game, architecture: Architecture, settings: PPOSettings, device: str) -> dict[str, Any]:
-    """Return the arguments that give stock MaskablePPO this network, and the settings that it has too."""
-    shared = "n_steps batch_size n_epochs learning_rate gamma gae_lambda clip_range ent_coef vf_coef max_grad_norm"
-    policy_kwargs = {
-        "features_extractor_class": Trunk,
-        "features_extractor_kwargs": {"game": game, "architecture": architecture},
-        "net_arch": {"pi": list(architecture.policy), "vf": list(architecture.value)},
-        "activation_fn": activation_class(architecture),
-    }
-    hyperparameters = settings.model_dump(include=set(shared.split()))
-    return {"policy": "MlpPolicy", "policy_kwargs": policy_kwargs, "device": device, **hyperparameters}
+class EnvStep(NamedTuple):
+    observations: Any
+    rewards: np.ndarray
+    dones: np.ndarray
+    infos: Any
+    final_observations: Any  # of the games that ended
 
 
-class BatchPPO(MaskablePPO):
-    """Call `update` once for each iteration. `seed` fixes the first weights, and `rng` all later randomness."""
+class PPO(MaskablePPO):
+    """sb3-contrib's `MaskablePPO`, several times as fast on the environments of `make_vec_env`, wrapped or not.
+
+    It takes the same arguments, and `learn`, `predict`, `save`, `load`, the logger and callbacks work alike. It differs
+    in that a truncated game's value is not bootstrapped, because such a game pays out like a finished one.
+
+    Args:
+        policy: `"MlpPolicy"`, or a subclass of `MaskableActorCriticPolicy`.
+        env: From `make_vec_env`.
+        *args: As for `MaskablePPO`, and so is `**kwargs`, except `rollout_buffer_class`.
+        network: In place of `policy_kwargs`, a recipe's `network` table, such as `{"custom": "mine.py:Net"}`.
+        optimizer: `adam`, or `muon` for the hidden layers' weights.
+        precision: `float32`, or `bfloat16`, which is faster on processors that have it.
+        shuffle: Draw a minibatch's rows at random. With many games, a run of neighbours is as good, and faster.
+        barrier_coef: The weight of the legal actions' mean log-probability.
+        prediction_coef: The weight of the loss of `network.per_item.predict`.
+        forecast_coef: The weight of the loss of `network.forecast`.
+        teacher: An agent whose choices the policy is also trained to copy. It is anything that `load_agent` takes.
+        teacher_coef: The weight of that loss.
+
+    Raises:
+        InputError: `env` is not from `make_vec_env`, or one of the arguments above is not valid.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> env = training.make_vec_env("cabal", 64, seed=1)
+        >>> model = training.PPO("MlpPolicy", env, n_steps=16, batch_size=512, n_epochs=1).learn(2048)
+        >>> actions, _ = model.predict(env.reset(), action_masks=env.action_masks())
+        >>> actions.shape
+        (64,)
+    """
+
+    rollout_buffer: Any  # our `RolloutBuffer`
 
     def __init__(
-        self, env: GameVecEnv, architecture: Architecture, settings: PPOSettings, *,
-        seed: int, device: str, precision: str, teacher: Agent | None = None,
+        self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
+        precision: str = "float32", shuffle: bool = True, barrier_coef: float = 0.0, prediction_coef: float = 1.0,
+        forecast_coef: float = 1.0, teacher: Any = None, teacher_coef: float = 1.0, **kwargs: Any,
     ) -> None:  # fmt: skip
-        game = env.agent_batch.variant.game
-        self.game_env = env  # `self.env` too, which Stable-Baselines3 may wrap
-        self.rng = np.random.default_rng(seed)
-        self.dtype: torch.dtype = getattr(torch, precision)
-        self.barrier_coef, self.prediction_coef = settings.barrier_coef, settings.prediction_coef
-        self.forecast_coef = settings.forecast_coef
-        self.teacher, self.teacher_coef = teacher, 0.0
-        predicted = predicted_positions(game, architecture)
-        self._targets, self._predicted = np.append(predicted, forecast_positions(game, architecture)), predicted.size
+        given = locals()
+        further = FurtherArguments.parse({name: given[name] for name in FurtherArguments.model_fields}, "PPO")
+        self.optimizer_name, self.precision, self.shuffle = further.optimizer, further.precision, further.shuffle
+        self.barrier_coef, self.teacher_coef = further.barrier_coef, further.teacher_coef
+        self.prediction_coef, self.forecast_coef = further.prediction_coef, further.forecast_coef
+        self.teacher = None if teacher is None else resolve(teacher, check_env(env).agent_batch.variant)
+        self.clockwork_format, self.warm_started, self.iterations = FORMAT_VERSION, False, 0
+        self.standardiser_rate: float | None = None  # by default it follows the progress of `learn`
+        self.statistics: dict[str, float] = {}  # of the last update
         self.seconds: dict[str, float] = defaultdict(float)  # the environment's are part of the rollout's
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            super().__init__(
-                env=env,
-                rollout_buffer_class=cast(Any, RolloutBuffer),
-                rollout_buffer_kwargs={"dtype": self.dtype, "targets": len(self._targets)},
-                **stock_arguments(game, architecture, settings, device),
-            )
-        self.network = network_of(self.policy)
-        self.rollout = cast(RolloutBuffer, self.rollout_buffer)
-        self.optimizers = Optimizers(self.policy.parameters(), self.network, settings.optimizer, self.dtype)
+        if kwargs.get("rollout_buffer_class"):
+            raise InputError("PPO has a buffer of its own. Leave out rollout_buffer_class, or use MaskablePPO.")
+        if network is not None:
+            policy, kwargs["policy_kwargs"] = network_policy(policy, env, network, kwargs.get("policy_kwargs"))
+        super().__init__(policy, env, *args, **kwargs)
 
-    def update(self, schedule: Schedule) -> dict[str, float]:
-        """Run one PPO iteration: collect a rollout, then update the network. Return the mean STATISTICS."""
-        self.optimizers.set_learning_rate(schedule.learning_rate)
-        self.ent_coef, self.barrier_coef = schedule.ent_coef, schedule.barrier_coef
-        self.teacher_coef = schedule.teacher_coef
+    @staticmethod
+    def _wrap_env(env: Any, verbose: int = 0, monitor_wrapper: bool = True) -> VecEnv:
+        check_env(env)
+        return env
+
+    def _setup_model(self) -> None:
+        if self.clockwork_format > FORMAT_VERSION:
+            raise InputError("This model was saved by a newer release of Clockwork RL. Upgrade to open it.")
+        self.rollout_buffer_class = cast(Any, lambda *_args, **_kwargs: None)  # ours needs the policy first
+        super()._setup_model()
+        self.rng, dtype = np.random.default_rng(self.seed), getattr(torch, self.precision)
+        predicted = forecast = np.zeros(0, np.int64)
+        if isinstance(policy := self.policy, NetworkPolicy):
+            self.network: Network | StockNetwork = policy.network
+            predicted = predicted_positions(policy.game, policy.architecture)
+            forecast = forecast_positions(policy.game, policy.architecture)
+        else:
+            self.network = StockNetwork(policy)
+        policy.optimizer = optimizer_for(policy, self.network, self.optimizer_name, dtype)
+        shape = (self.n_steps, self.n_envs, *cast(Any, self.observation_space.shape))
+        inputs = torch.empty(shape, dtype=dtype, device=self.device)
+        self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
+
+    def _excluded_save_params(self) -> list[str]:
+        rebuilt = ["network", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
+        return [*super()._excluded_save_params(), *rebuilt]
+
+    @property
+    def game_env(self) -> GameVecEnv:
+        """`env`, without its wrappers."""
+        return check_env(self.env)
+
+    def collect_rollouts(  # pyright: ignore[reportIncompatibleMethodOverride]
+        self, env: VecEnv, callback: BaseCallback, rollout_buffer: RolloutBuffer, n_rollout_steps: int,
+        use_masking: bool = True,
+    ) -> bool:  # fmt: skip
+        """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
+        self.policy.set_training_mode(False)
+        callback.on_rollout_start()
+        uniform = self.rng.random((n_rollout_steps, self.n_envs), np.float32)
         with self._timed("rollout"):
-            self.collect_rollout()
-        with self._timed("update"), denormals_flushed():
-            return self.optimize() | {"explained_variance": self.rollout.explained_variance()}
-
-    @torch.no_grad()
-    def collect_rollout(self) -> None:
-        """Play `n_steps` in every slot, and estimate the advantages."""
-        rollout, agent_batch = self.rollout, self.game_env.agent_batch
-        batch = agent_batch.batch
-        observations = agent_batch.observe(batch.all)
-        uniform = self.rng.random((self.n_steps, self.n_envs), np.float32)
-        with self._autocast():
-            for step in range(self.n_steps):
-                rollout.inputs[step], rollout.masks[step] = self.network.inputs(observations), batch.masks
-                logits, values, *_ = self.network(rollout.inputs[step])
-                actions, log_probabilities = sample(logits.cpu().numpy(), rollout.masks[step], uniform[step])
-                rollout.actions[step], rollout.log_probabilities[step] = actions, log_probabilities
-                rollout.values[step] = values.cpu().numpy()
-                if self.teacher_coef:
-                    with blamed_on("The teacher"):
-                        rollout.teacher_actions[step] = ask(self.teacher, batch, batch.all, self.rng).clip(0)
+            # Callbacks read these variables, so they have the names that Stable-Baselines3 gives them.
+            for n_steps in range(n_rollout_steps):
+                action_masks = get_action_masks(env) if use_masking else 1
+                actions, values, log_probs = self._act(n_steps, action_masks, uniform[n_steps])
                 with self._timed("environment"):
-                    result, observations, finished, final_observations = self.game_env.advance(actions)
-                if self._targets.size:
-                    rollout.targets[step] = observations[:, self._targets]
-                    rollout.targets[step, finished] = final_observations[:, self._targets]
-                rollout.rewards[step] = result.rewards
-                # A truncated game pays out like a finished one, so its value is not bootstrapped.
-                rollout.continues[step] = ~(result.terminated | result.truncated)
-            rollout.estimate_advantages(self.network(self.network.inputs(observations)).values.cpu().numpy())
-        self.num_timesteps += self.n_steps * self.n_envs
+                    new_obs, rewards, dones, infos, final_observations = _step(env, actions)
+                self.num_timesteps += self.n_envs
+                callback.update_locals(locals())
+                if not callback.on_step():
+                    self._last_obs = new_obs
+                    return False
+                if (positions := rollout_buffer.target_positions).size:
+                    rollout_buffer.targets[n_steps] = new_obs[:, positions]
+                    rollout_buffer.targets[n_steps, dones] = final_observations[:, positions]
+                rollout_buffer.rewards[n_steps], rollout_buffer.continues[n_steps] = rewards, ~dones
+                self._last_obs, self._last_episode_starts = new_obs, dones
+            with torch.no_grad(), self._autocast():
+                next_values = self.network(self.network.inputs(cast(Any, self._last_obs))).values.cpu().numpy()
+            rollout_buffer.estimate_advantages(next_values, self.gamma, self.gae_lambda)
+        self._note_recent_games()
+        callback.on_rollout_end()
+        return True
 
-    def optimize(self) -> dict[str, float]:
-        """Take a gradient step on each minibatch of the rollout, `n_epochs` times. Return the mean STATISTICS."""
-        statistics = []
-        for _ in range(self.n_epochs):
-            for minibatch in self.rollout.minibatches(cast(int, self.batch_size), self.rng):
-                statistics.append(self.backward(minibatch))
-                self.optimizers.step(self.max_grad_norm)
+    def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
+        """Sample an action in each slot, and store it. Return the actions, values and log-probabilities."""
+        rollout = self.rollout_buffer
+        with torch.no_grad(), self._autocast():
+            rollout.inputs[step], rollout.masks[step] = self.network.inputs(cast(Any, self._last_obs)), masks
+            logits, values, *_ = self.network(rollout.inputs[step])
+        actions, log_probs = sample(logits.cpu().numpy(), rollout.masks[step], uniform)
+        rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values.cpu().numpy()
+        if self.teacher and self.teacher_coef:
+            batch = self.game_env.agent_batch.batch
+            with blamed_on("The teacher"):
+                advice = ask(self.teacher, batch, batch.all, self.rng)
+            is_legal = (advice != FORFEIT) & (batch.masks[batch.all, advice] != 0)
+            rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
+        return actions, values[:, None], torch.from_numpy(log_probs)
+
+    def _note_recent_games(self) -> None:
+        """Give the logger its `rollout/` values, which need no `VecMonitor`."""
+        games, wins = cast(Any, self.ep_info_buffer), cast(Any, self.ep_success_buffer)
+        games.clear()
+        wins.clear()
+        for won, paid, length in self.game_env.episodes.recent[-games.maxlen :].tolist():
+            games.append({"r": paid, "l": length})
+            wins.append(won)
+
+    def train(self) -> None:
+        """Take a gradient step on each minibatch of the rollout, `n_epochs` times."""
+        self._update_learning_rate(self.policy.optimizer)
+        self.policy.set_training_mode(True)
+        with self._timed("update"), denormals_flushed():
+            means = np.mean(list(self._optimize()), axis=0).tolist()
+        self.policy.set_training_mode(False)
         if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
-        return dict(zip(STATISTICS, np.mean(statistics, axis=0).tolist(), strict=True))
+        self.iterations += 1
+        self._adapt_standardiser()
+        self.statistics = dict(zip(STATISTICS, means, strict=True))
+        self.statistics["explained_variance"] = self.rollout_buffer.explained_variance()
+        self._log_update(**self.statistics)
 
-    def backward(self, batch: Minibatch) -> np.ndarray:
+    def _optimize(self) -> Iterator[np.ndarray]:
+        """Yield each minibatch's STATISTICS."""
+        parameters, size = list(self.policy.parameters()), self.batch_size or self.rollout_buffer.values.size
+        for _ in range(self.n_epochs):
+            self._n_updates += 1
+            for batch in self.rollout_buffer.minibatches(size, self.rng, self.shuffle):
+                for parameter in parameters:
+                    parameter.grad = None
+                yield (statistics := self._backward(batch))
+                if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
+                    return
+                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                self.policy.optimizer.step()
+
+    def loss(self, batch: Minibatch, heads: Heads) -> Tensor:
+        """Return a minibatch's whole loss. Override it to add a term, and training then differentiates it by autograd.
+
+        Args:
+            batch: The tensors `inputs`, `masks`, `actions`, `old_log_probabilities`, `old_values`, `advantages` and
+                `returns`, with a row for each step.
+            heads: The network's `logits`, which are not masked, and its `values`.
+        """
+        return ppo_loss(batch, heads, self._coefficients())
+
+    def _backward(self, batch: Minibatch) -> np.ndarray:
         """Add the loss's gradient to each parameter's, and return the minibatch's STATISTICS."""
         with self._autocast():
             logits, values, predictions, features = self.network(batch.inputs)
-            forecasts = self.network.forecast(features, batch.experience.actions)
-        clip_range = cast(Any, self.clip_range)(1.0)
-        coefficients = Coefficients(clip_range, self.vf_coef, self.ent_coef, self.barrier_coef, self.teacher_coef)
-        grads = gradients(logits.detach().cpu().numpy(), values.detach().cpu().numpy(), batch.experience, coefficients)
-        outputs, output_grads = [logits, values], [grads.logits, grads.values]
-        one_hots, flags = np.hsplit(batch.targets, [self._predicted])
-        if predictions is not None:  # log-probabilities, so their cross-entropy's gradient is the targets', negated
-            outputs.append(predictions)
-            output_grads.append(-self.prediction_coef / max(one_hots.sum(), 1) * one_hots.reshape(predictions.shape))
-        if forecasts is not None:  # logits, with a binary cross-entropy each
-            outputs.append(forecasts)
-            output_grads.append(self.forecast_coef / len(flags) * (forecasts.detach().sigmoid().cpu().numpy() - flags))
-        torch.autograd.backward(outputs, [torch.from_numpy(grad).to(self.device) for grad in output_grads])
-        return grads.statistics
+            heads = Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
+        grads, statistics = gradients(batch, heads, self._coefficients())
+        if getattr(self.loss, "__func__", None) is PPO.loss:
+            torch.autograd.backward([head for head in heads if head is not None], grads)
+        else:
+            self.loss(batch.as_tensors(), heads).backward()
+        return statistics
 
-    def adapt_standardiser(self, rate: float) -> None:
+    def _coefficients(self) -> Coefficients:
+        remaining, clip_range_vf = self._current_progress_remaining, cast(Any, self.clip_range_vf)
+        return Coefficients(
+            cast(Any, self.clip_range)(remaining), clip_range_vf(remaining) if clip_range_vf else math.inf,
+            self.normalize_advantage, self.vf_coef, self.ent_coef, self.barrier_coef,
+            self.teacher_coef if self.teacher else 0.0, self.prediction_coef, self.forecast_coef,
+        )  # fmt: skip
+
+    def _adapt_standardiser(self) -> None:
         """Update the observation statistics. Only between updates: a rollout needs the scaling that played it."""
-        if isinstance(standardiser := self.network.trunk.standardiser, Standardiser):
-            inputs = self.rollout.inputs.flatten(0, 1)
-            standardiser.adapt(inputs[:: max(len(inputs) // STANDARDISER_SAMPLE, 1)], rate)
+        if isinstance(self.network, Network) and isinstance(scaler := self.network.trunk.standardiser, Standardiser):
+            inputs, rate = self.rollout_buffer.inputs.flatten(0, 1), self.standardiser_rate
+            if rate is None:
+                progress = (self.num_timesteps - len(inputs)) / self._total_timesteps
+                rate = standardiser_rate(progress, self.iterations, self.warm_started)
+            scaler.adapt(inputs[:: max(len(inputs) // STANDARDISER_SAMPLE, 1)], rate)
+
+    def _log_update(self, policy_loss: float, entropy: float, **others: float) -> None:
+        loss = policy_loss + self.vf_coef * others["value_loss"] - self.ent_coef * entropy
+        named = {"policy_gradient_loss": policy_loss, "entropy_loss": -entropy, "loss": loss, **others}
+        for name, value in (named | {"clip_range": self._coefficients().clip_range}).items():
+            self.logger.record(f"train/{name}", value)
+        self.logger.record("train/n_updates", self._n_updates, exclude="tensorboard")
 
     @contextmanager
     def _timed(self, part: str) -> Iterator[None]:
@@ -152,4 +272,18 @@ class BatchPPO(MaskablePPO):
         self.seconds[part] += time.perf_counter() - started
 
     def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bfloat16")
+
+
+def _step(env: VecEnv, actions: np.ndarray) -> EnvStep:
+    if type(env) is GameVecEnv:
+        moved = env.advance(actions)
+        dones = moved.step.terminated | moved.step.truncated
+        return EnvStep(
+            moved.observations, moved.step.rewards.astype(np.float32), dones, moved, moved.final.observations
+        )
+    observations, rewards, dones, infos = env.step(actions)
+    final = [infos[slot]["terminal_observation"] for slot in np.flatnonzero(dones)]
+    return EnvStep(
+        observations, rewards, dones, infos, np.reshape(final, (-1, *cast(Any, env.observation_space.shape)))
+    )

@@ -8,57 +8,67 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .loss import Experience
-
 
 class Minibatch(NamedTuple):
-    inputs: Tensor
-    targets: np.ndarray  # the values of the next observation that the network predicts
-    experience: Experience
+    """A row for each step. `PPO.loss` gets tensors; elsewhere all but `inputs` are NumPy arrays."""
+
+    inputs: Tensor  # the observations, standardised if the network does that
+    masks: Any
+    actions: Any
+    old_log_probabilities: Any  # of `actions`, under the policy that played them
+    old_values: Any
+    advantages: Any
+    returns: Any
+    teacher_actions: Any
+    predicted: Any  # the one-hot fields of the next observation that the network predicts
+    forecast: Any  # the flags of the next observation that it forecasts
+
+    def as_tensors(self) -> "Minibatch":
+        return Minibatch(*(torch.as_tensor(column, device=self.inputs.device) for column in self))
 
 
 class RolloutBuffer:
     """Arrays of shape (steps, slots, ...), filled in place. Only the network's `inputs` live on its device."""
 
-    def __init__(
-        self, steps: int, observation_space: Any, action_space: Any, device: torch.device, *,
-        gamma: float, gae_lambda: float, n_envs: int, dtype: torch.dtype, targets: int,
-    ) -> None:  # fmt: skip
-        self.gamma, self.gae_lambda = gamma, gae_lambda
-        self.inputs = torch.empty(steps, n_envs, *observation_space.shape, dtype=dtype, device=device)  # standardised
-        self.masks = np.zeros((steps, n_envs, int(action_space.n)), np.int8)
-        self.targets = np.zeros((steps, n_envs, targets), np.float32)
-        self.actions, self.teacher_actions = np.zeros((2, steps, n_envs), np.int64)
-        numbers = np.zeros((5, steps, n_envs), np.float32)
-        self.log_probabilities, self.values, self.rewards, self.continues, self.advantages = numbers
+    def __init__(self, inputs: Tensor, actions: int, predicted: np.ndarray, forecast: np.ndarray) -> None:
+        """`predicted` and `forecast` are the positions of those fields in an observation."""
+        self.inputs, shape = inputs, inputs.shape[:2]
+        self.target_positions, self._predicted = np.append(predicted, forecast), predicted.size
+        self.masks = np.zeros((*shape, actions), np.int8)
+        self.targets = np.zeros((*shape, len(self.target_positions)), np.float32)
+        self.actions, self.teacher_actions = np.zeros((2, *shape), np.int64)
+        numbers = np.zeros((5, *shape), np.float32)
+        self.log_probs, self.values, self.rewards, self.continues, self.advantages = numbers
 
-    def estimate_advantages(self, next_value: np.ndarray) -> None:
+    @property
+    def returns(self) -> np.ndarray:
+        return self.advantages + self.values
+
+    def estimate_advantages(self, next_value: np.ndarray, gamma: float, gae_lambda: float) -> None:
         """Generalised advantage estimation (Schulman et al., 2016). `next_value` is the value after the last step."""
         advantage = np.zeros_like(next_value)
         for step in reversed(range(len(self.values))):
-            discount = self.gamma * self.continues[step]
+            discount = gamma * self.continues[step]
             td_error = self.rewards[step] + discount * next_value - self.values[step]
-            self.advantages[step] = advantage = td_error + discount * self.gae_lambda * advantage
+            self.advantages[step] = advantage = td_error + discount * gae_lambda * advantage
             next_value = self.values[step]
 
     def explained_variance(self) -> float:
         """The share of the returns' variance that the values foresaw: 1 is perfect, and 0 no better than a constant."""
-        variance = float(np.var(self.advantages + self.values))
+        variance = float(np.var(self.returns))
         return 1 - float(np.var(self.advantages)) / variance if variance else math.nan
 
-    def minibatches(self, size: int, rng: np.random.Generator) -> Iterator[Minibatch]:
-        """Yield slices of the rollout in random order. Neighbouring rows are unrelated games, so none is shuffled."""
-        returns, rows = self.advantages + self.values, self.values.size
-        columns = (
-            self.targets,
-            self.masks,
-            self.actions,
-            self.log_probabilities,
-            self.advantages,
-            returns,
-            self.teacher_actions,
-        )
-        inputs, flat = self.inputs.flatten(0, 1), [column.reshape(rows, *column.shape[2:]) for column in columns]
+    def minibatches(self, size: int, rng: np.random.Generator, shuffle: bool) -> Iterator[Minibatch]:
+        """Yield the rollout in random order: row by row if `shuffle`, and otherwise slice by slice."""
+        rows = self.values.size
+        columns = [
+            column.reshape(rows, *column.shape[2:])
+            for column in (
+                self.inputs, self.masks, self.actions, self.log_probs, self.values, self.advantages, self.returns,
+                self.teacher_actions, *np.dsplit(self.targets, [self._predicted]),
+            )
+        ]  # fmt: skip
+        order = rng.permutation(rows) if shuffle else None
         for start in rng.permutation(range(0, rows - 1, size)):
-            targets, *experience = (column[start : start + size] for column in flat)
-            yield Minibatch(inputs[start : start + size], targets, Experience(*experience))
+            taken = slice(start, start + size) if order is None else order[start : start + size]
+            yield Minibatch(*(column[taken] for column in columns))  # pyright: ignore[reportArgumentType]

@@ -1,91 +1,64 @@
-"""PPO's loss (Schulman et al., 2017) and its gradient at the network's outputs, in one compiled pass.
+"""PPO's whole loss (Schulman et al., 2017) in plain torch. `gradients.py` is its compiled twin."""
 
-In torch it takes some forty small operations, which cost more than a small network does.
-tests/training/ppo/test_ppo.py holds it to stock MaskablePPO's.
-"""
+from typing import NamedTuple
 
-import functools
-import math
-from collections.abc import Callable
-from typing import Any, NamedTuple
+import torch
+from torch import Tensor
+from torch.nn import functional
 
-import numpy as np
+from .buffer import Minibatch
 
-from ...agents.neural import legal_softmax, scratch_for
-from ...envs.core.jit import compile_driver
-
-STATISTICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction")
-POLICY_LOSS, VALUE_LOSS, ENTROPY, APPROX_KL, CLIP_FRACTION = range(len(STATISTICS))
+MASKED_LOGIT = -1e8  # not -inf, whose product with a probability of 0 is NaN
 
 
 class Coefficients(NamedTuple):
     clip_range: float
+    clip_range_vf: float  # infinite for none
+    normalize_advantage: bool
     vf_coef: float
     ent_coef: float
-    barrier_coef: float  # of the legal actions' mean log-probability, whose gradient does not vanish as entropy's does
-    teacher_coef: float  # of the cross-entropy with the teacher's action
+    barrier_coef: float
+    teacher_coef: float
+    prediction_coef: float
+    forecast_coef: float
 
 
-class Experience(NamedTuple):
-    """What the loss needs of a minibatch, with a row for each step."""
+class Heads(NamedTuple):
+    """What the network says of a minibatch."""
 
-    masks: np.ndarray
-    actions: np.ndarray
-    log_probabilities: np.ndarray  # of `actions`, under the policy that played them
-    advantages: np.ndarray
-    returns: np.ndarray
-    teacher_actions: np.ndarray
+    logits: Tensor  # of all actions, legal or not
+    values: Tensor
+    predictions: Tensor | None  # log-probabilities of `Minibatch.predicted`
+    forecasts: Tensor | None  # logits of `Minibatch.forecast`
 
 
-class Gradients(NamedTuple):
-    logits: np.ndarray
-    values: np.ndarray
-    statistics: np.ndarray  # the means of STATISTICS
+def ppo_loss(batch: Minibatch, heads: Heads, weights: Coefficients) -> Tensor:
+    legal = batch.masks != 0
+    log_probabilities = heads.logits.masked_fill(~legal, MASKED_LOGIT).log_softmax(1).masked_fill(~legal, 0)
 
+    advantages = batch.advantages
+    if weights.normalize_advantage:
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    ratio = (log_probabilities.gather(1, batch.actions[:, None])[:, 0] - batch.old_log_probabilities).exp()
+    clipped_ratio = ratio.clamp(1 - weights.clip_range, 1 + weights.clip_range)
+    loss = -torch.min(advantages * ratio, advantages * clipped_ratio).mean()
 
-def gradients(logits: np.ndarray, values: np.ndarray, batch: Experience, coefficients: Coefficients) -> Gradients:
-    """Return the gradient of the minibatch's mean loss with respect to `logits` and `values`."""
-    advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std(ddof=1) + 1e-8)
-    errors = values - batch.returns
-    grads = Gradients(np.zeros_like(logits), 2 * coefficients.vf_coef / len(values) * errors, np.zeros(len(STATISTICS)))
-    _policy_gradients()(
-        logits, batch.masks, batch.actions, batch.log_probabilities, advantages, batch.teacher_actions,
-        tuple(map(float, coefficients)), *scratch_for(batch.masks), grads.logits, grads.statistics,
-    )  # fmt: skip
-    grads.statistics[VALUE_LOSS] = np.square(errors).mean()
-    return grads
+    values = heads.values.clamp(batch.old_values - weights.clip_range_vf, batch.old_values + weights.clip_range_vf)
+    loss += weights.vf_coef * functional.mse_loss(values, batch.returns)
 
+    entropy = -(log_probabilities.exp() * log_probabilities).sum(1)
+    loss -= weights.ent_coef * entropy.mean()
 
-@functools.cache
-def _policy_gradients() -> Callable[..., None]:
-    def policy_gradients(
-        logits: Any, masks: Any, actions: Any, old_log_probabilities: Any, advantages: Any, teacher_actions: Any,
-        coefficients: Any, legal: Any, probabilities: Any, grads: Any, statistics: Any,
-    ) -> None:  # fmt: skip
-        clip_range, _, ent_coef, barrier_coef, teacher_coef = coefficients
-        row_weight = 1 / len(masks)
-        for row in range(len(masks)):
-            count, logsumexp = legal_softmax(logits[row], masks[row], legal, probabilities)
-            log_ratio = logits[row, actions[row]] - logsumexp - old_log_probabilities[row]
-            ratio = math.exp(log_ratio)
-            unclipped = advantages[row] * ratio
-            clipped = advantages[row] * min(max(ratio, 1 - clip_range), 1 + clip_range)
-            surrogate_grad = unclipped if unclipped <= clipped else 0.0  # with respect to the log-ratio
-            entropy = 0.0
-            for index in range(count):
-                entropy -= probabilities[index] * (logits[row, legal[index]] - logsumexp)
-            for index in range(count):
-                action, probability = legal[index], probabilities[index]
-                grads[row, action] = row_weight * (
-                    surrogate_grad * (probability - (action == actions[row]))
-                    + ent_coef * probability * (logits[row, action] - logsumexp + entropy)
-                    + barrier_coef * (probability - 1 / count)
-                    + teacher_coef * (probability - (action == teacher_actions[row]))
-                )
-            statistics[POLICY_LOSS] -= row_weight * min(unclipped, clipped)
-            statistics[ENTROPY] += row_weight * entropy
-            statistics[APPROX_KL] += row_weight * (ratio - 1 - log_ratio)
-            if abs(ratio - 1) > clip_range:
-                statistics[CLIP_FRACTION] += row_weight
+    # Unlike the entropy's, this term's gradient does not vanish for an action that the policy has all but dropped.
+    barrier = log_probabilities.sum(1) / legal.sum(1)
+    loss -= weights.barrier_coef * barrier.mean()
 
-    return compile_driver(policy_gradients, "", "policy-gradients")
+    loss += weights.teacher_coef * functional.nll_loss(log_probabilities, batch.teacher_actions)
+
+    if heads.predictions is not None:  # an item that shows no choice is left out
+        cross_entropy = -(batch.predicted * heads.predictions.flatten(1)).sum() / batch.predicted.sum().clamp(min=1)
+        loss += weights.prediction_coef * cross_entropy
+    if heads.forecasts is not None:
+        errors = functional.binary_cross_entropy_with_logits(heads.forecasts, batch.forecast, reduction="none")
+        loss += weights.forecast_coef * errors.sum(1).mean()
+    return loss

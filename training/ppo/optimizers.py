@@ -1,6 +1,6 @@
 """Adam for every parameter, or Muon for the hidden layers' weights and Adam for the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,32 +8,36 @@ import torch
 from torch import Tensor, nn
 
 from ...agents import Arrays
-from ...agents.neural import Network
 
 MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ITERATIONS = 5
 
 
-class Muon(torch.optim.Optimizer):
+class Muon(torch.optim.Adam):
     """Momentum whose singular values are all brought near 1 (Jordan et al., 2024), at the size of an Adam step.
 
-    torch.optim.Muon always computes in bfloat16, which is very slow on processors without it.
+    Only `matrices` get that, and the `rest` get Adam. torch.optim.Muon always computes in bfloat16, which is very slow
+    on processors without it.
     """
 
-    def __init__(self, matrices: Iterable[Tensor], dtype: torch.dtype) -> None:
-        super().__init__(matrices, {"lr": 0.0})
+    __setstate__ = torch.optim.Optimizer.__setstate__  # Adam's expects its own moments for every parameter
+
+    def __init__(self, matrices: Sequence[Tensor], rest: Sequence[Tensor], dtype: torch.dtype) -> None:
+        super().__init__([{"params": rest}, {"params": matrices}], eps=1e-5, fused=True)
         self._dtype = dtype
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        [group] = self.param_groups
-        for matrix in group["params"]:
+        group = self.param_groups[1]
+        for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
             if "momentum" not in self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
             direction = _orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(self._dtype))
             matrix.add_(direction, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+            matrix.grad = None  # so that Adam skips it
+        return super().step(closure)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
@@ -47,39 +51,35 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     return matrix
 
 
-class Optimizers:
-    """Each parameter's moments are stored under its index in `parameters`."""
+def optimizer_for(policy: Any, network: nn.Module, name: str, dtype: torch.dtype) -> torch.optim.Optimizer:
+    """Return Muon, or else the policy's own optimizer, fused if it is Adam."""
+    if name == "muon":
+        matrices = _hidden_weights(network)
+        rest = [tensor for tensor in policy.parameters() if tensor not in matrices]
+        return Muon(list(matrices), rest, dtype)
+    if type(policy.optimizer) is torch.optim.Adam and not {"fused", "foreach"} & policy.optimizer_kwargs.keys():
+        settings: dict[str, Any] = policy.optimizer.defaults | {"fused": True}
+        return torch.optim.Adam(policy.parameters(), **settings)
+    return policy.optimizer
 
-    def __init__(self, parameters: Iterable[Tensor], network: Network, kind: str, dtype: torch.dtype) -> None:
-        self._parameters = list(parameters)
-        matrices = _hidden_weights(network) if kind == "muon" else []
-        rest = [tensor for tensor in self._parameters if not any(tensor is matrix for matrix in matrices)]
-        self._each = [torch.optim.Adam(rest, eps=1e-5, fused=True), *([Muon(matrices, dtype)] if matrices else [])]
 
-    def set_learning_rate(self, rate: float) -> None:
-        for optimizer in self._each:
-            optimizer.param_groups[0]["lr"] = rate
+def _hidden_weights(network: nn.Module) -> dict[Tensor, None]:
+    """Those of the linear layers that an activation follows, as an ordered set."""
+    stacks = [list(module) for module in network.modules() if isinstance(module, nn.Sequential)]
+    return dict.fromkeys(layer.weight for stack in stacks for layer in stack[:-1] if isinstance(layer, nn.Linear))
 
-    def step(self, max_grad_norm: float) -> None:
-        """Follow the gradients, and clear them."""
-        nn.utils.clip_grad_norm_(self._parameters, max_grad_norm, foreach=True)
-        for optimizer in self._each:
-            optimizer.step()
-        for tensor in self._parameters:
-            tensor.grad = None
 
-    def snapshot(self) -> list[Arrays]:
-        moments = {tensor: named for optimizer in self._each for tensor, named in optimizer.state.items()}
-        return [{name: x.cpu().numpy() for name, x in moments.get(tensor, {}).items()} for tensor in self._parameters]
+def moments_of(policy: Any) -> list[Arrays]:
+    """Return the optimizer's state for each of the policy's parameters."""
+    state = policy.optimizer.state
+    return [{name: x.cpu().numpy() for name, x in state.get(tensor, {}).items()} for tensor in policy.parameters()]
 
-    def restore(self, snapshot: list[Arrays]) -> None:
-        moments = dict(zip(self._parameters, snapshot, strict=True))
-        for optimizer in self._each:
-            state = {
-                index: {name: torch.tensor(array) for name, array in moments[tensor].items()}
-                for index, tensor in enumerate(optimizer.param_groups[0]["params"])
-            }
-            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+
+def restore_moments(policy: Any, moments: list[Arrays]) -> None:
+    optimizer, of_tensor = policy.optimizer, dict(zip(policy.parameters(), moments, strict=True))
+    tensors = [tensor for group in optimizer.param_groups for tensor in group["params"]]
+    state = {index: {name: torch.tensor(x) for name, x in of_tensor[one].items()} for index, one in enumerate(tensors)}
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
 
 
 @contextmanager
@@ -90,9 +90,3 @@ def denormals_flushed() -> Iterator[None]:
         yield
     finally:
         torch.set_flush_denormal(False)
-
-
-def _hidden_weights(network: Network) -> list[Tensor]:
-    """Those of the linear layers that an activation follows."""
-    stacks = [list(module) for module in network.modules() if isinstance(module, nn.Sequential)]
-    return [layer.weight for stack in stacks for layer in stack[:-1] if isinstance(layer, nn.Linear)]

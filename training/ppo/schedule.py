@@ -15,23 +15,28 @@ class Schedule(NamedTuple):
     shaping_share: float
 
 
-def schedule_at(progress: float, ppo: PPOSettings, teacher: TeacherSettings | None) -> Schedule:
-    """`progress` is the share of the run that is done: 0 at the first update, and just under 1 at the last."""
+class Progression(NamedTuple):
+    """Shares that are done: 0 at the first update, and just under 1 at the last."""
 
-    def annealed(final_share: float) -> float:
-        return 1 - progress * (1 - final_share)
+    run: float
+    fading: float  # of `fade_steps`. What helped a young policy does not come back when a run is extended
+
+
+def schedule_at(progress: Progression, ppo: PPOSettings, teacher: TeacherSettings | None) -> Schedule:
+    def annealed(final_share: float, done: float = progress.run) -> float:
+        return 1 - done * (1 - final_share)
 
     learning_rate, teacher_coef = ppo.learning_rate * annealed(ppo.final_learning_rate_share), 0.0
     if teacher:
-        teaching_left = max(1 - progress / teacher.until, 0)
-        teacher_coef = teacher.weight * teaching_left + teacher.lasting_weight * (1 - progress)
+        teaching_left = max(1 - progress.fading / teacher.until, 0)
+        teacher_coef = teacher.weight * teaching_left + teacher.lasting_weight * (1 - progress.fading)
         learning_rate += teacher.learning_rate * teaching_left**2
     return Schedule(
         learning_rate,
         ent_coef=ppo.ent_coef * annealed(ppo.final_exploration_share),
         barrier_coef=ppo.barrier_coef * annealed(ppo.final_exploration_share),
         teacher_coef=teacher_coef,
-        shaping_share=annealed(ppo.final_shaping_share),
+        shaping_share=annealed(ppo.final_shaping_share, progress.fading),
     )
 
 

@@ -1,20 +1,18 @@
-"""The `ppo`, `shaping`, `teacher` and `league` tables of a recipe. docs/training.md explains each key.
+"""The `ppo` and `teacher` tables of a recipe. docs/training.md explains each key.
 
 These defaults are part of the recipe format: a stored recipe must keep its meaning.
 """
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, model_serializer, model_validator
+from pydantic import Field
 
 from ...envs.core.runtime import MAX_SLOTS
-from ...envs.support import Schema, key_name, one_of
-from ..evaluation.arena import MAX_AGENTS
+from ...envs.support import Schema, one_of
+from ..environment.settings import Share
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0, le=100)]
-Price = Annotated[float, Field(ge=-100, le=100)]
+Optimizer = Annotated[str, one_of("optimizer", ("adam", "muon"))]
 
 
 class PPOSettings(Schema):
@@ -25,7 +23,7 @@ class PPOSettings(Schema):
     batch_size: int = Field(default=2048, ge=2, le=2**24)
     n_epochs: int = Field(default=2, ge=1, le=100)
     learning_rate: float = Field(default=2e-3, gt=0, le=1)
-    optimizer: Annotated[str, one_of("optimizer", ("adam", "muon"))] = "adam"
+    optimizer: Optimizer = "adam"
     gamma: Share = 0.998
     gae_lambda: Share = 0.9
     clip_range: float = Field(default=0.2, gt=0, le=10)
@@ -41,26 +39,9 @@ class PPOSettings(Schema):
     final_exploration_share: Share = 1.0
     final_shaping_share: Share = 1.0
 
-
-class ShapingTerm(Schema):
-    """A reward for a figure or an observation field. A list counts as the sum of its values."""
-
-    field: Annotated[str, AfterValidator(key_name)] | None = None  # by default, the term's own name
-    rise: Price = 0.0  # for each unit that it rises by
-    level: Price = 0.0  # at every step, for each unit that it then stands above `baseline`
-    baseline: float = 0.0
-    at_most: float | None = None  # a higher value counts as this
-    until: float | None = Field(default=None, gt=0, le=1)  # the share of the run by which the term has faded
-
-    @model_validator(mode="before")
-    @classmethod
-    def _a_number_pays_for_the_rise(cls, data: object) -> object:
-        return data if isinstance(data, Mapping | cls) else {"rise": data}
-
-    @model_serializer(mode="wrap")
-    def _as_a_number_if_it_can_be(self, dump: Any) -> Any:
-        """A sweep names its folders by a digest of this, which must not change for a released recipe."""
-        return self.rise if vars(self) == vars(ShapingTerm(rise=self.rise)) else dump(self)
+    def model_arguments(self) -> dict[str, Any]:
+        """Return those that `PPO` takes. The others describe the environment and the schedules."""
+        return {key: value for key, value in self if key not in ("slots", "skip_forced") and "final_" not in key}
 
 
 class TeacherSettings(Schema):
@@ -71,12 +52,3 @@ class TeacherSettings(Schema):
     until: float = Field(default=0.1, gt=0, le=1)  # the share of the run
     learning_rate: Share = 0.0  # added to PPO's meanwhile: copying is far less noisy than learning from results
     lasting_weight: Weight = 0.0  # keeps rare habits alive, which noise would otherwise wear away
-
-
-class LeagueSettings(Schema):
-    """Who plays the other seats of a multi-player game."""
-
-    opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
-    past_selves: int = Field(default=20, ge=0, le=1000)
-    on_call: int = Field(default=3, ge=1, le=1000)
-    latest_share: Share = 0.3

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any
 
-from ...envs import find_game, find_variant
+from ...agents import trusting
+from ...envs import find_game, find_variant, unless_an_option
 from ...envs.core import Game, InputError
 from ...envs.support import paths_from_here
 from .folder import Run
 from .progress import Progress
-from .request import RunRequest, shipped_recipes
+from .request import RunRequest, load_recipe, shipped_recipes
 from .trainer import run_training, with_seed_and_steps
 
 
@@ -25,6 +26,7 @@ def exploit(
     settings: Mapping[str, Any] | None = None,
     resume: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
+    trust: bool | None = None,
     **options: Any,
 ) -> Run:
     """Train a best response: a fresh learner, while the frozen `agent` plays every other seat.
@@ -37,7 +39,7 @@ def exploit(
         agent: The agent to exploit: a built-in name, a run folder, an agent file or `file.py:name`.
         recipe: By default the shipped `GAME-exploit`, or else the game's own. Its league is replaced by `agent`.
         out: The run folder. By default it is the next of `runs/exploit-GAME-1`, `runs/exploit-GAME-2`...
-        seed: As in `train`, and so are `steps`, `settings`, `resume` and `on_progress`.
+        seed: As in `train`, and so are `steps`, `settings`, `resume`, `on_progress` and `trust`.
         **options: The game's options.
 
     Returns:
@@ -52,12 +54,14 @@ def exploit(
         >>> training.exploit("air-pirates", "hoarder", steps=4096, settings=settings).evaluation.against
         'hoarder'
     """
+    trust = unless_an_option(game, options, "trust", trust)
     variant = find_variant(game, options)
     name = variant.game.name
     source = recipe or (f"{name}-exploit" if f"{name}-exploit" in shipped_recipes() else variant.game)
     if variant.seats == 1:
         raise InputError(f"{name} is a solo game: there is no opponent to exploit.")
-    if (other := find_game(RunRequest.of(source).load().game).name) != name:
+    plain = RunRequest.of(source)
+    if (other := find_game(load_recipe(plain.path, plain.overrides).game).name) != name:
         raise InputError(f"The recipe {source} is for {other}, not {name}.")
     settings = {
         **with_seed_and_steps(settings, seed, steps),
@@ -67,4 +71,5 @@ def exploit(
         "evaluation.against": str(agent),
         "evaluation.select_against": [],
     }
-    return run_training(RunRequest.of(source, settings)._replace(name=f"exploit-{name}"), out, resume, on_progress)
+    with trusting(trust):
+        return run_training(RunRequest.of(source, settings)._replace(name=f"exploit-{name}"), out, resume, on_progress)

@@ -4,10 +4,9 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
-
 from ...agents import Arrays, read_tensors, within, write_tensors
 from ...envs.core import InputError
+from ..ppo.optimizers import moments_of, restore_moments
 from .learner import Learner
 from .metrics import Metrics
 
@@ -36,7 +35,7 @@ class TrainingState:
             "metrics": self.metrics.snapshot(),
             "games": learner.env.snapshot(),
             "league": learner.league.snapshot() if learner.league else {},
-            **{f"optimizer{index}": moments for index, moments in enumerate(learner.model.optimizers.snapshot())},
+            **{f"optimizer{index}": moments for index, moments in enumerate(moments_of(learner.model.policy))},
         }
         arrays = {f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()}
         write_tensors(path, KIND, FORMAT_VERSION, arrays, {"state_layout": self._state_layout()})
@@ -46,15 +45,17 @@ class TrainingState:
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
         moments = [within(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
         try:
-            model.network.load_state_dict({name: torch.tensor(x) for name, x in within(arrays, "last").items()})
-            model.optimizers.restore(moments)
+            learner.network.load_weights(within(arrays, "last"))
+            restore_moments(model.policy, moments)
             if learner.league:
                 learner.league.restore(within(arrays, "league"))
             # A release that lays out the game's state differently goes on with fresh games instead.
             if facts["state_layout"] == self._state_layout():
                 learner.env.restore(within(arrays, "games"))
         except (KeyError, ValueError, RuntimeError):
-            raise InputError(f"{path} does not fit the recipe beside it. Undo any edits to that recipe.") from None
+            raise InputError(
+                f"{path} does not fit the recipe beside it. Undo any edits to it, or to its network."
+            ) from None
         self.best_weights = within(arrays, "best")
         self.metrics.restore(within(arrays, "metrics"))
         learner.updates_done = len(self.metrics.rows)

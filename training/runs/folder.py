@@ -11,11 +11,13 @@ from typing import Any
 
 import filelock
 
-from ...agents import BEST_AGENT
+from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ..evaluation.evaluator import Evaluation
+from ..reports import Summary
 from ..reports.folder import RUN_FACTS
+from ..reports.pages import fragment
 
 RUNS = Path("runs")
 LOCK = ".lock"
@@ -29,6 +31,7 @@ class Run:
         folder: The run folder. `Run(Path("runs/cabal-1"))` opens an earlier one.
         best: The agent file of the checkpoint that did best on the selection deals.
         last: The agent file of the latest checkpoint.
+        checkpoints: The agent file of every checkpoint so far, oldest first.
         evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has not finished.
         metrics: A CSV file with a row for each update. `tensorboard` and `learning_curve` show the same.
         recipe_file: Every setting that the run used.
@@ -64,6 +67,13 @@ class Run:
         return self.folder / "last.safetensors"
 
     @property
+    def checkpoints(self) -> list[Path]:
+        return sorted(self.folder.glob("checkpoints/step-*.safetensors"))
+
+    def checkpoint_agent(self, steps: int) -> Path:
+        return self.folder / "checkpoints" / f"step-{steps:012d}.safetensors"  # padded, so that names sort by age
+
+    @property
     def metrics(self) -> Path:
         return self.folder / "metrics.csv"
 
@@ -81,7 +91,8 @@ class Run:
 
     def copy_of(self, agent: str) -> Path:
         """Where the run keeps the agent file that its recipe calls `agent`."""
-        return self.folder / "agents" / f"{hashlib.sha256(agent.encode()).hexdigest()[:12]}.safetensors"
+        suffix = ".zip" if is_zip(Path(agent)) else ".safetensors"
+        return self.folder / "agents" / f"{hashlib.sha256(agent.encode()).hexdigest()[:12]}{suffix}"
 
     @property
     def evaluation(self) -> Evaluation:
@@ -112,6 +123,15 @@ class Run:
             "result": result,
             "has_curve": self.has_curve,
         }
+
+    def _repr_html_(self) -> str:
+        """Show the learning curve in a notebook, with the evaluation if there is one."""
+        curve = {"The learning curve": self.learning_curve.read_bytes()} if self.has_curve else {}
+        try:
+            summary = self.evaluation.summarise()
+        except InputError:
+            summary = Summary("It has not finished", [])
+        return fragment(summary._replace(headline=f"The run {self.folder}. {summary.headline}"), curve)
 
     def __fspath__(self) -> str:
         return str(self.folder)

@@ -1,10 +1,9 @@
 """The training loop: update, score and save checkpoints, then evaluate. Importing it imports torch."""
 
-import math
 import time
 from collections.abc import Callable, Mapping
 
-from ...agents import read_agent, write_agent
+from ...agents import Arrays, write_agent
 from ...agents.neural import NeuralAgent
 from ..evaluation.arena import Entrant
 from ..evaluation.evaluator import compare
@@ -15,63 +14,74 @@ from .learner import Learner
 from .learning_curve import draw_learning_curve
 from .progress import Progress
 from .recipe import Recipe
+from .request import RunRequest
 from .selection import Selection
 from .stored import store_facts, store_recipe, stored_agents, stored_start
 
 
-def complete(run: Run, recipe: Recipe, stand_ins: Mapping[str, str], report: Callable[[Progress], None]) -> None:
-    """Train to the recipe's last step, from the folder's checkpoint if it has one, and write the final evaluation."""
-    agents = stored_agents(run, recipe, stand_ins)
-    state, selection = TrainingState.initial(Learner(recipe, agents)), Selection(recipe, agents)
-    if run.checkpoint.exists():
-        state.load(run.checkpoint)
-    else:
-        store_recipe(run, recipe)
-        recipe.warm_start(state.learner.model.network, stored_start(run, recipe, stand_ins))
-    _learn(run, state, selection, report)
-    _evaluate(run, state, selection)
+class TrainingLoop:
+    """Starts from the folder's checkpoint, if it has one."""
 
+    def __init__(self, run: Run, recipe: Recipe, request: RunRequest) -> None:
+        self._run, self._recipe, self._request = run, recipe, request
+        stand_ins = request.stand_ins or {}
+        agents = stored_agents(run, recipe, stand_ins)
+        self._learner = Learner(recipe.with_code_from(stand_ins), agents)
+        self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents)
+        if run.checkpoint.exists():
+            self._state.load(run.checkpoint)
+        else:
+            store_recipe(run, recipe)
+            recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
-def _learn(run: Run, state: TrainingState, selection: Selection, report: Callable[[Progress], None]) -> None:
-    learner, metrics, recipe = state.learner, state.metrics, state.learner.recipe
-    count = recipe.evaluation.checkpoints
-    checkpoints = {math.ceil(recipe.updates * number / count) for number in range(1, count + 1)}
-    baselines = selection.baseline_scores(metrics.criterion)
-    rows_written = learner.updates_done
-    started = time.monotonic() - (metrics.rows[-1]["seconds"] if metrics.rows else 0)
-    while learner.updates_done < recipe.updates:
-        row = learner.update()
-        if due := learner.updates_done in checkpoints:
-            row |= _score_and_keep_if_best(state, selection)
-        metrics.add(**row, seconds=time.monotonic() - started)
-        if due:
-            _write_outputs(run, state, baselines, rows_written)
-            state.save(run.checkpoint)  # last: a stop before this repeats the same work, to the same files
-            rows_written = learner.updates_done
-        win_rates = metrics.recent_win_rate(), row.get("selection_win_rate")
-        report(Progress(run, int(row["steps"]), recipe.total_steps, *win_rates))
+    def complete(self, report: Callable[[Progress], None]) -> None:
+        """Train to the recipe's last step, or until a callback stops it, and write the final evaluation."""
+        self._learn(report)
+        if self._request.pause_at is None:
+            self._evaluate()
 
+    def _learn(self, report: Callable[[Progress], None]) -> None:
+        run, recipe, learner, metrics = self._run, self._recipe, self._learner, self._state.metrics
+        baselines = self._selection.baseline_scores(metrics.criterion)
+        rows_written, checkpoints = learner.updates_done, set(recipe.checkpoint_updates)
+        started = time.monotonic() - (metrics.rows[-1]["seconds"] if metrics.rows else 0)
+        callback = learner.begin(self._request.callback)
+        while learner.updates_done < (self._request.pause_at or recipe.updates) and not callback.stopped:
+            row = learner.update()
+            if due := learner.updates_done in checkpoints or callback.stopped:
+                row |= self._score_and_keep_if_best()
+            metrics.add(row | {"seconds": time.monotonic() - started}, callback.take_records())
+            if due:
+                self._write_outputs(baselines, rows_written)
+                self._state.save(run.checkpoint)  # last: a stop before this repeats the same work, to the same files
+                rows_written = learner.updates_done
+            win_rates = metrics.recent_win_rate(), row.get("selection_win_rate")
+            report(Progress(run, int(row["steps"]), recipe.total_steps, *win_rates))
+        callback.on_training_end()
 
-def _score_and_keep_if_best(state: TrainingState, selection: Selection) -> dict[str, float]:
-    learner, criterion = state.learner, state.metrics.criterion
-    scores = selection.scores(Entrant("learner", NeuralAgent(learner.model.network, greedy=learner.variant.seats == 1)))
-    if not (state.metrics.column(criterion) > scores[criterion]).any():
-        state.best_weights = learner.weights()
-    return scores
+    def _score_and_keep_if_best(self) -> dict[str, float]:
+        state, criterion = self._state, self._state.metrics.criterion
+        scores = self._selection.scores(self._entrant("learner", self._learner.weights()))
+        if not (state.metrics.column(criterion) > scores[criterion]).any():
+            state.best_weights = self._learner.weights()
+        return scores
 
+    def _entrant(self, label: str, weights: Arrays) -> Entrant:
+        return Entrant(label, NeuralAgent.playing(self._learner.variant, self._learner.network.copy(weights)))
 
-def _write_outputs(run: Run, state: TrainingState, baselines: Mapping[str, float], rows_written: int) -> None:
-    variant, recipe = state.learner.variant, state.learner.recipe
-    write_agent(run.last, variant, recipe.network, state.learner.weights())
-    write_agent(run.best, variant, recipe.network, state.best_weights)
-    state.metrics.write(run, rows_written)
-    draw_learning_curve(run.learning_curve, f"{variant.game.title}, seed {recipe.seed}", state.metrics, baselines)
+    def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
+        run, recipe, learner, state = self._run, self._recipe, self._learner, self._state
+        for path in (run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)):
+            write_agent(path, learner.variant, learner.network, recipe.network)
+        write_agent(run.best, learner.variant, learner.network.copy(state.best_weights), recipe.network)
+        state.metrics.write(run, rows_written)
+        title = f"{learner.variant.game.title}, seed {recipe.seed}"
+        draw_learning_curve(run.learning_curve, title, state.metrics, baselines)
 
-
-def _evaluate(run: Run, state: TrainingState, selection: Selection) -> None:
-    variant, recipe, totals = state.learner.variant, state.learner.recipe, state.metrics.rows[-1]
-    entrants = [Entrant("best", read_agent(run.best, variant)), Entrant("last", read_agent(run.last, variant))]
-    opponent = selection.opponent(recipe.evaluation.against)
-    evaluation = compare(variant, entrants, opponent, recipe.evaluation.games, recipe.seed)
-    store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
-    write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished
+    def _evaluate(self) -> None:
+        run, recipe, totals = self._run, self._recipe, self._state.metrics.rows[-1]
+        entrants = [self._entrant("best", self._state.best_weights), self._entrant("last", self._learner.weights())]
+        opponent = self._selection.opponent(recipe.evaluation.against)
+        evaluation = compare(self._learner.variant, entrants, opponent, recipe.evaluation.games, recipe.seed)
+        store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
+        write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

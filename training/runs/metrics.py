@@ -3,6 +3,7 @@
 import io
 import math
 import time
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -16,24 +17,28 @@ COLUMNS = (
 )  # fmt: skip
 
 
+def selection_column(by_result: bool) -> str:
+    """A game that pays by more than its result is judged by its mean return, and has a column for that."""
+    return "selection_win_rate" if by_result else "selection_return"
+
+
 class Metrics:
     """NaN marks a value that was not measured at that update."""
 
     def __init__(self, by_result: bool = True) -> None:
-        """A game that pays by more than its result is judged by its mean return, and has a column for that."""
-        self.criterion = "selection_win_rate" if by_result else "selection_return"
-        self.columns = COLUMNS if by_result else (*COLUMNS, self.criterion)
+        self.criterion = selection_column(by_result)
+        self.columns = self._first = COLUMNS if by_result else (*COLUMNS, self.criterion)
         self.rows: list[dict[str, float]] = []
 
-    def add(self, **values: float) -> None:
-        """Add a row. The first fixes the columns, so a resumed run keeps those that it began with."""
-        if not self.rows:
-            # Sorted, because a checkpoint does not keep their order.
-            self.columns += tuple(sorted(values.keys() - {*self.columns, "selection_return"}))
-        self.rows.append({name: values.get(name, math.nan) for name in self.columns})
+    def add(self, values: Mapping[str, float], logged: Mapping[str, float] | None = None) -> None:
+        """Add a row. A resumed run keeps the columns that it began with, and gains only those that callbacks log."""
+        further = {*self.columns, *(logged or ()), *(() if self.rows else values)} - {*self._first, "selection_return"}
+        self.columns = (*self._first, *sorted(further))  # sorted, because a checkpoint does not keep their order
+        row = {**(logged or {}), **values}
+        self.rows.append({name: row[name] for name in self.columns if name in row})
 
     def column(self, name: str) -> np.ndarray:
-        return np.array([row[name] for row in self.rows])
+        return np.array([row.get(name, math.nan) for row in self.rows])
 
     def recent_win_rate(self, games: int = 2000) -> float | None:
         played = won = 0.0
@@ -49,10 +54,10 @@ class Metrics:
 
     def restore(self, columns: dict[str, np.ndarray]) -> None:
         for values in zip(*(column.tolist() for column in columns.values()), strict=True):
-            self.add(**dict(zip(columns, values, strict=True)))
+            self.add(dict(zip(columns, values, strict=True)))
 
     def write(self, run: Run, first_new_row: int) -> None:
-        cells = ([_cell(value) for value in row.values()] for row in self.rows)
+        cells = ([_cell(row.get(name, math.nan)) for name in self.columns] for row in self.rows)
         write_csv(run.metrics, self.columns, cells, spare=True)  # it may be open in a spreadsheet
         # A whole file for each checkpoint: TensorBoard sees it live, and a resumed run repeats no step.
         name = f"events.out.tfevents.{first_new_row:010d}"

@@ -10,28 +10,28 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ...agents import Architecture, built_in_name, file_of, generations_of, read_facts, resolve
+from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve
 from ...envs import GAMES, find_game, find_variant
 from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
 from ...envs.support import (
+    PlainKeys,
+    Reference,
     Schema,
     absolute_reference,
     choose_name,
     is_reference,
     one_of,
-    with_plain_keys,
 )
+from ..environment import LeagueSettings, Reward, Shaping, ShapingTerms
 from ..evaluation.arena import MAX_AGENTS, MAX_GAMES
-from ..ppo import LeagueSettings, PPOSettings, Shaping, ShapingTerm, TeacherSettings
+from ..ppo import PPOSettings, TeacherSettings
 
 if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
 FEWEST_USEFUL_UPDATES, FEWEST_USEFUL_SLOTS = 50, 32
-
-PlainKeys = BeforeValidator(lambda table: with_plain_keys(table) if isinstance(table, Mapping) else table)
 
 
 def check_game(game: object) -> str:
@@ -56,7 +56,7 @@ class StartConfig(Schema):
         `stand_in` is a copy of the agent's file, to be read instead.
         """
         played, options = find_game(self.game or game), {}
-        if path := file_of(stand_in, played) if stand_in else self.file(game):
+        if (path := file_of(stand_in or self.agent, played)) and not is_zip(path):
             facts = read_facts(path)
             played = find_game(facts["game"]) if facts.get("game") in GAMES else played
             with suppress(KeyError, TypeError, ValueError):  # loading the file reports its damage
@@ -94,12 +94,14 @@ class Recipe(Schema):
     format: Annotated[int, format_version(1)] = 1
     game: Annotated[str, BeforeValidator(check_game)]
     steps: int = Field(default=5_000_000, ge=1, le=10**11)
+    fade_steps: int | None = Field(default=None, ge=1, le=10**11)  # by default `steps`
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     threads: int = Field(default=1, ge=1, le=256)
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
     options: Annotated[dict[str, Any], PlainKeys] = Field(default_factory=dict)
-    shaping: Annotated[dict[str, ShapingTerm], PlainKeys] = Field(default_factory=dict)
+    shaping: ShapingTerms = Field(default_factory=dict)
+    reward: Reference | None = None
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
     league: LeagueSettings = LeagueSettings()
@@ -129,6 +131,28 @@ class Recipe(Schema):
     def agent_names(self) -> set[str]:
         return {*self.opponent_names, *([self.teacher.agent] if self.teacher else [])}
 
+    @property
+    def code(self) -> list[str]:
+        """The `file.py:name` of the user's own network and reward."""
+        return list(filter(None, [self.network.custom, self.reward]))
+
+    def with_code_from(self, stand_ins: Mapping[str, str]) -> Self:
+        """Return the recipe with its `code` in the places where this machine has it."""
+        custom, reward = (name and stand_ins.get(name, name) for name in (self.network.custom, self.reward))
+        return self.model_copy(update={"network": self.network.model_copy(update={"custom": custom}), "reward": reward})
+
+    def try_out(self) -> None:
+        """Load all that the recipe names, so that a mistake shows before a run has a folder."""
+        self.load_agents()
+        if self.reward:
+            Reward(self.reward)
+        if self.start or self.network.custom:
+            from ...agents.neural import CustomNetwork, build_network
+
+            self.warm_start(network := build_network(self.variant().game, self.network))
+            if isinstance(network, CustomNetwork):
+                network.try_out(self.variant().game)
+
     def load_agents(self) -> dict[str, Agent]:
         variant = self.variant()
         if self.opponent_names and variant.seats == 1:
@@ -141,7 +165,7 @@ class Recipe(Schema):
 
         if self.start:
             sources, game = self.start.load(self.game, stand_in)
-            fitting = (source for source in sources if source.trunk.architecture == self.network)
+            fitting = (source for source in sources if source.trunk.architecture.fits(self.network))
             warm_start(next(fitting, sources[0]), game, network, self.variant().game)
 
     @property
@@ -168,6 +192,15 @@ class Recipe(Schema):
     def updates(self) -> int:
         """`steps` is rounded up to whole rollouts."""
         return math.ceil(self.steps / self.steps_per_update)
+
+    @property
+    def fade_updates(self) -> int:
+        return math.ceil((self.fade_steps or self.steps) / self.steps_per_update)
+
+    @property
+    def checkpoint_updates(self) -> list[int]:
+        count = self.evaluation.checkpoints
+        return sorted({math.ceil(self.updates * number / count) for number in range(1, count + 1)})
 
     @property
     def total_steps(self) -> int:

@@ -44,7 +44,9 @@ class RunRequest(NamedTuple):
     name: str
     path: Path
     overrides: dict[str, Any]
-    stand_ins: Mapping[str, str] | None = None  # where this machine has the agents that the recipe names
+    stand_ins: Mapping[str, str] | None = None  # where this machine has the agents and code that the recipe names
+    callback: Any = None
+    pause_at: int | None = None  # the update, with a checkpoint, to stop after. No evaluation is made then
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
@@ -60,7 +62,7 @@ class RunRequest(NamedTuple):
     def load(self) -> Recipe:
         """Shipped recipes are retuned, so one that is given a `start.agent` takes that agent's layers."""
         recipe = load_recipe(self.path, self.overrides)
-        if recipe.start and self.path in shipped_recipes().values():
+        if recipe.start and not recipe.network.custom and self.path in shipped_recipes().values():
             for source in recipe.start.load(recipe.game)[0]:
                 with suppress(InputError):  # the layers do not suit this game, or these overrides
                     adapted = load_recipe(self.path, self.overrides, source.trunk.architecture)
@@ -89,22 +91,34 @@ def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | No
         options = data["options"] = with_plain_keys(data["options"])
         if isinstance(options.get("components"), str):
             options["components"] = str(path.parent / user_path(options["components"]))
+    _anchor_code(data, path.parent)
     given: dict[str, Any] = {}
     for key, value in overrides.items():
         _set(given, [key_name(part) for part in key.split(".")], value)
+    _anchor_code(given, Path())
     _drop_replaced_layers(data, given)
     for key, value in given.items():
         _set(data, [key], value)
     return data
 
 
+def _anchor_code(data: dict[str, Any], folder: Path) -> None:
+    """Give `reward` and `network.custom` their whole paths, starting from `folder`."""
+    if isinstance(data.get("network"), dict):
+        data["network"] = with_plain_keys(data["network"])
+    for table, key in ((data, "reward"), (data.get("network"), "custom")):
+        if isinstance(table, dict) and isinstance(table.get(key), str):
+            table[key] = absolute_reference(table[key], folder)
+
+
 def _drop_replaced_layers(data: dict[str, Any], given: dict[str, Any]) -> None:
-    """The file's `per_item` describes one list, so none of it holds once an override names another."""
+    """An override that names a custom network replaces all the file's layers; one that names a list, its `per_item`."""
     with suppress(KeyError, TypeError, AttributeError):  # the schema reports a table of the wrong shape
-        network, new = with_plain_keys(data["network"]), given["network"]
-        if "pointer" in new or key_name(new["per_item"]["field"]) != key_name(network["per_item"]["field"]):
+        network, new = data["network"], given["network"]
+        if new.get("custom") and not network.get("custom"):
+            network.clear()
+        elif "pointer" in new or key_name(new["per_item"]["field"]) != key_name(network["per_item"]["field"]):
             del network["per_item"]
-            data["network"] = network
 
 
 def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:

@@ -31,16 +31,16 @@ def begin(run: Run, recipe: Recipe) -> None:
 
 
 def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
-    copies = {name: run.copy_of(name) for name in recipe.agent_names}
-    found = {
-        name: _with_file(name, copy) if copy.exists() else stand_ins.get(name, name) for name, copy in copies.items()
-    }
-    return {name: resolve(agent, recipe.variant()) for name, agent in found.items()}
+    return {name: resolve(_located(run, name, stand_ins), recipe.variant()) for name in recipe.agent_names}
 
 
 def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str | Path | None:
-    name = recipe.start.agent if recipe.start else ""
-    return run.copy_of(name) if run.copy_of(name).exists() else stand_ins.get(name)
+    return _located(run, recipe.start.agent, stand_ins) if recipe.start else None
+
+
+def _located(run: Run, name: str, stand_ins: Mapping[str, str]) -> str | Path:
+    """A cluster's worker prefers what it was sent, since that comes with the agent's code, if it has any."""
+    return stand_ins.get(name) or (_with_file(name, copy) if (copy := run.copy_of(name)).exists() else name)
 
 
 def _guide_or_self(name: str) -> str:
@@ -52,34 +52,46 @@ def _with_file(name: str, copy: Path) -> str | Path:
 
 
 def store_recipe(run: Run, recipe: Recipe) -> None:
-    """Write every setting out, with a copy of the user's components."""
+    write_recipe(run.recipe_file, recipe)
+
+
+def write_recipe(path: Path, recipe: Recipe) -> None:
+    """Write every setting out, with a copy of the user's components beside it."""
     data = recipe.model_dump(mode="json", exclude_none=True)
     data["options"] = recipe.variant().options.model_dump(mode="json", exclude_none=True)
     if components := recipe.options.get("components"):
-        write_file(run.folder / COMPONENTS, user_path(components).read_bytes())
+        write_file(path.with_name(COMPONENTS), user_path(components).read_bytes())
         data["options"]["components"] = COMPONENTS
-    write_file(run.recipe_file, tomli_w.dumps(data))
+    write_file(path, tomli_w.dumps(data))
 
 
 def stored_recipe(run: Run, request: RunRequest) -> Recipe:
-    """The recipe that `run` began with. Overrides may repeat it but not change it, bar threads and device."""
+    """Return the recipe that `run` began with, after storing the few changes that overrides may make to it."""
     began = read_json(run.facts_file, "run record").get("game")
     game = check_game(request.game or load_recipe(run.recipe_file).game)
     if find_game(game).name != began:
         raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
     stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
     wanted = load_recipe(run.recipe_file, request.overrides | {"game": game})
-    for key in Recipe.model_fields.keys() - {"threads", "device", "precision", "options"}:
-        if getattr(wanted, key) != getattr(stored, key):
+    if wanted.steps < stored.steps:
+        raise InputError(f"This run is for {stored.steps:,} steps. Resuming can raise steps, but not lower them.")
+    moved = dict(zip(stored.code, wanted.code, strict=False))  # a user's network and reward may have moved too
+    kept = stored.with_code_from({old: new for old, new in moved.items() if Path(old).name == Path(new).name})
+    for key in Recipe.model_fields.keys() - {"steps", "threads", "device", "precision", "options"}:
+        if getattr(wanted, key) != getattr(kept, key):
             raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")
     if (
         wanted.precision not in ("auto", stored.precision)
         or wanted.variant().kits.tobytes() != stored.variant().kits.tobytes()
     ):
         raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
-    if read_toml(run.recipe_file, "recipe").get("game") != game:
-        store_recipe(run, stored)
-    return stored.model_copy(update={"threads": wanted.threads, "device": wanted.device})
+    if wanted.steps > stored.steps:
+        run.evaluation_file.unlink(missing_ok=True)  # first, or a stop here would leave a longer run marked as finished
+        fade_steps = stored.fade_steps or (stored.steps if run.checkpoint.exists() else None)
+        kept = kept.model_copy(update={"steps": wanted.steps, "fade_steps": fade_steps})
+    if kept != stored or read_toml(run.recipe_file, "recipe").get("game") != game:
+        store_recipe(run, kept)
+    return kept.model_copy(update={"threads": wanted.threads, "device": wanted.device})
 
 
 def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any
 
+from ...agents import trusting
 from ...envs.core import Game
 from ...envs.support import paths_from_here, user_path
 from .folder import Run, claim, latest_default_folder, new_default_folder
@@ -24,6 +25,8 @@ def train(
     settings: Mapping[str, Any] | None = None,
     resume: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
+    callback: Any = None,
+    trust: bool | None = None,
 ) -> Run:
     """Train an agent with PPO, and evaluate it on deals that training and model selection never saw.
 
@@ -33,15 +36,19 @@ def train(
         seed: Replaces the recipe's. It fixes the first weights, the deals and all sampling.
         steps: Replaces the recipe's number of decisions to learn from. It is rounded up to whole rollouts.
         settings: Replace other keys of the recipe, as in `{"ppo.gamma": 0.999, "options.players": 3}`.
-        resume: Go on from the checkpoint in `out`, or in the latest default folder. A finished run is left as it is.
+        resume: Go on from the checkpoint in `out`, or in the latest default folder. A finished run is left as it is,
+            unless `steps` is more than it was.
         on_progress: Called with a `Progress` at the start and after each update.
+        callback: A Stable-Baselines3 callback, or a list of them. If one returns False, the run finishes early, after
+            the update under way. The numbers that they log join the run's metrics.
+        trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
 
     Returns:
         The finished run. Pass it, or its `best` file, wherever an agent is expected.
 
     Raises:
-        InputError: The recipe or a setting is wrong, the folder is taken, a resumed run would change its recipe, or
-            training diverged.
+        InputError: The recipe or a setting is wrong, the folder is taken, a resumed run would change its recipe,
+            training diverged, or your own network, reward or callback failed.
 
     Example:
         >>> from clockwork_rl import training
@@ -49,7 +56,9 @@ def train(
         >>> [result.agent for result in run.evaluation.results]
         ['best', 'last']
     """
-    return run_training(RunRequest.of(recipe, with_seed_and_steps(settings, seed, steps)), out, resume, on_progress)
+    request = RunRequest.of(recipe, with_seed_and_steps(settings, seed, steps))._replace(callback=callback)
+    with trusting(trust):
+        return run_training(request, out, resume, on_progress)
 
 
 def run_training(
@@ -71,10 +80,10 @@ def run_training(
         recipe = stored_recipe(run, request)
         if not run.evaluation_file.exists():
             report(Progress(run, 0, recipe.total_steps, None, None))
-            from .loop import complete
+            from .loop import TrainingLoop
 
             with torch_threads(recipe.threads):
-                complete(run, fit_to_machine(recipe), request.stand_ins or {}, report)
+                TrainingLoop(run, fit_to_machine(recipe), request).complete(report)
     return Run(user_path(folder))
 
 
@@ -86,11 +95,7 @@ def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, st
 def _checked_recipe(request: RunRequest) -> Recipe:
     """Load the recipe, and try now whatever it names, so that a mistake leaves no folder behind."""
     recipe = request.load()
-    recipe.load_agents()
-    if recipe.start:
-        from ...agents.neural import Network
-
-        recipe.warm_start(Network.build(recipe.variant().game, recipe.network))
+    recipe.try_out()
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     recipe.warn_if_too_short()

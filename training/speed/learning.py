@@ -1,12 +1,13 @@
 """PPO's speed: ours, and stock MaskablePPO's with the same network and settings."""
 
+import inspect
 import time
 from typing import Any
 
 from sb3_contrib import MaskablePPO
 
+from ...agents.sb3 import trunk_arguments
 from ...envs.core import Game
-from ..ppo.algorithm import stock_arguments
 from ..runs.learner import Learner
 from ..runs.machine import fit_to_machine, torch_threads
 from ..runs.recipe import Recipe
@@ -71,8 +72,9 @@ def _our_work(recipe: Recipe) -> Work:
 
 def _stock_work(recipe: Recipe) -> Work:
     """Stock MaskablePPO, on the same native batch as ours. It is spared the work of adding the items' logits."""
-    arguments = stock_arguments(recipe.variant().game, recipe.network, recipe.ppo, recipe.device)
-    model = MaskablePPO(env=Learner(recipe).env, **arguments)
+    shared = recipe.ppo.model_dump(include=set(inspect.signature(MaskablePPO).parameters))
+    layers = trunk_arguments(recipe.variant().game, recipe.network)
+    model = MaskablePPO("MlpPolicy", Learner(recipe).env, policy_kwargs=layers, device=recipe.device, **shared)
 
     def work() -> int:
         model.learn(recipe.steps_per_update, log_interval=10**9, reset_num_timesteps=False)

@@ -1,6 +1,5 @@
-"""Sweeps: a recipe, times a grid of settings, times seeds."""
+"""Sweeps: a recipe over a grid of settings, or a search of their ranges, times seeds."""
 
-from . import tables
 from .summary import Sweep
 from .sweep import sweep
 

@@ -26,7 +26,7 @@ def curve_points(jobs: Sequence[Job], selection: str) -> Iterator[Point]:
         finished = [job for job in jobs if job.setting.name == name and job.done and job.run.metrics.exists()]
         if not finished:
             continue
-        runs = np.stack([np.genfromtxt(job.run.metrics, delimiter=",", names=True, ndmin=1) for job in finished])
+        runs = np.stack([job.metrics for job in finished])
         selection_games = len(finished) * finished[0].recipe.evaluation.selection_games
         for update in np.flatnonzero(~np.isnan(runs[selection][0])):
             scores = runs[selection][:, update]

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Sequence
 
+from ...agents import is_trusted
 from ...envs.support import user_path
 from ..cluster.connection import RETRIES
 from . import worker
@@ -21,8 +22,9 @@ class Attempt:
 
     def __init__(self, job: Job, crashes: int) -> None:
         self.job, self.crashes, self._log = job, crashes, tempfile.TemporaryFile()  # noqa: SIM115
+        call = f"w.main(sys.argv[1], pause_at={job.pause_at}, trust={is_trusted()})"
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import sys, {worker.__name__} as w; sys.exit(w.main(sys.argv[1]))", job.run],
+            [sys.executable, "-P", "-c", f"import sys, {worker.__name__} as w; sys.exit({call})", job.run],
             cwd=user_path("."),
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,

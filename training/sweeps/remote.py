@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
+from ...agents import is_trusted, trusting
 from ...envs.core import InputError
 from ...envs.support import write_file
 from ..cluster.bundle import FileBundle
@@ -26,7 +27,7 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
     def send(job: Job) -> object:
         # Ray picks the card and shows the worker no other, so there `cuda:1` would not exist.
         device = job.recipe.device.partition(":")[0]
-        task = functools.partial(_train, _read(job.run), job.setting.bundle, device)
+        task = functools.partial(_train, _read(job.run), job.setting.bundle, device, job.pause_at, is_trusted())
         return cluster.submit(task, job.recipe.threads, gpus=int(device != "cpu"))
 
     sent = ((send(job), job) for job in jobs)
@@ -45,10 +46,10 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
         cluster.cancel(waiting)
 
 
-def _train(files: Files, bundle: FileBundle, device: str) -> Files:
-    with tempfile.TemporaryDirectory() as scratch, bundle.unpacked() as (game, stand_ins):
+def _train(files: Files, bundle: FileBundle, device: str, pause_at: int | None, trust: bool) -> Files:
+    with tempfile.TemporaryDirectory() as scratch, trusting(trust), bundle.unpacked() as (game, stand_ins):
         _write(run := Run(Path(scratch)), files)
-        request = RunRequest("", run.recipe_file, {"game": game, "device": device}, stand_ins)
+        request = RunRequest("", run.recipe_file, {"game": game, "device": device}, stand_ins, pause_at=pause_at)
         run_training(request, run.folder, resume=True, on_progress=None)
         run.recipe_file.unlink()  # it now names the game by its path on this machine
         return _read(run)
@@ -60,8 +61,8 @@ def _read(run: Run) -> Files:
 
 
 def _write(run: Run, files: Files) -> None:
-    """Write a run's files. The evaluation goes last, because it marks the run as finished."""
-    for name in sorted(files, key=lambda name: name == run.evaluation_file.name):
+    """Write a run's files. The metrics and the evaluation go last, because they mark a job as done."""
+    for name in sorted(files, key=lambda name: (name == run.evaluation_file.name, name == run.metrics.name)):
         if not (run.folder / name).resolve().is_relative_to(run.folder.resolve()):
             raise InputError(f"A worker sent {name!r}, which lies outside its run.")
         write_file(run.folder / name, files[name])

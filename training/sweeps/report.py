@@ -11,10 +11,10 @@ from ...envs.support import write_file
 from ..reports.files import write_json, write_records
 from ..reports.pages import write_page
 from ..reports.plots import legend_below, new_plot, png, shortened
-from . import tables
+from ..runs.metrics import selection_column
 from .curves import Point, curve_points
 from .plan import Job
-from .summary import SUMMARY, Comparison, JobResult, SettingResult, Sweep
+from .summary import CURVES, SUMMARY, Comparison, JobResult, SettingResult, Sweep, Trial
 
 MOST_CURVES = 10
 MARKERS = "os^Dv<>PX*"
@@ -26,23 +26,21 @@ METHOD = (
 
 
 def write_report(sweep: Sweep, jobs: Sequence[Job]) -> None:
-    folder, selection = sweep.folder, "selection_win_rate" if sweep.measure == "win_rate" else "selection_return"
+    folder, selection = sweep.folder, selection_column(sweep.measure == "win_rate")
     points = list(curve_points(jobs, selection))
     for name, kind, rows in (
         ("jobs", JobResult, sweep.jobs),
         ("settings", SettingResult, sweep.settings),
         ("comparisons", Comparison, sweep.comparisons),
+        *([("trials", Trial, sweep.trials)] if sweep.trials else []),
     ):
         columns = [field.name for field in dataclasses.fields(kind) if field.name != "values"]
         write_records(folder / f"{name}.csv", [dataclasses.asdict(row) for row in rows], columns)
     write_records(folder / "curves.csv", [point._asdict() for point in points], Point._fields)
-    curves = _draw_curves(sweep, points, selection)
-    write_file(folder / "learning-curves.png", curves)
+    write_file(folder / CURVES, _draw_curves(sweep, points, selection))
     hardware = "; ".join(sorted({job.hardware for job in sweep.jobs if job.hardware})) or "no machine"
-    write_page(
-        folder / "report.html", f"Sweep of {sweep.game}", tables.headline(sweep), list(tables.findings(sweep)),
-        tables.tables(sweep), {"Settings": curves}, METHOD.format(hardware=hardware),
-    )  # fmt: skip
+    method = METHOD.format(hardware=hardware)
+    write_page(folder / "report.html", f"Sweep of {sweep.game}", sweep.summarise(), sweep.plots(), method)
     write_json(folder / SUMMARY, sweep.to_dict())
 
 

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..evaluation.statistics import Interval, interquartile_mean, probability_of_beating
+from ..reports import Report, Summary
 from ..runs.folder import Run
 from .plan import Job
+from .tables import summarise_sweep
 
 FORMAT_VERSION = 1
-SUMMARY = "sweep.json"
+SUMMARY, CURVES, BEST_RECIPE = "sweep.json", "learning-curves.png", "best.toml"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,21 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Trial:
+    """One setting that a search tried."""
+
+    number: int
+    setting: str
+    values: dict[str, Any]
+    state: str  # complete, pruned or failed
+    steps: int = 0
+    score: float | None = None  # its best on the selection deals, so biased upwards
+    run: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Sweep(Report):
     """The results of a sweep, as `sweep` returns them. All intervals are at 95%.
 
     Attributes:
@@ -63,6 +79,9 @@ class Sweep:
             of their scores) and `ci95`, which is None with fewer than two seeds.
         comparisons: For each pair of settings: `setting`, `other`, the `probability` that a run of the first scores
             above a run of the second, and its `ci95`.
+        trials: For each trial of a search: `number`, `setting`, `values`, `state` (`complete`, `pruned` or `failed`),
+            `steps`, `score` on the selection deals, `run` and `error`. The other tables then hold the winner and the
+            unchanged recipe, on fresh seeds and deals.
 
     Example:
         >>> from clockwork_rl import training
@@ -77,6 +96,12 @@ class Sweep:
     jobs: list[JobResult]
     settings: list[SettingResult]
     comparisons: list[Comparison]
+    trials: Sequence[Trial] = ()
+
+    @property
+    def best_recipe(self) -> Path | None:
+        """The recipe file of a search's winner. A grid has none."""
+        return self.folder / BEST_RECIPE if self.trials else None
 
     @property
     def failed(self) -> list[JobResult]:
@@ -86,16 +111,25 @@ class Sweep:
     def to_dict(self) -> dict[str, Any]:
         """Return what sweep.json holds and `--json` prints."""
         fields = dataclasses.asdict(self)
-        del fields["folder"]
-        return {"format": FORMAT_VERSION, **fields}
+        del fields["folder"], fields["trials"]
+        searched = {"trials": [dataclasses.asdict(trial) for trial in self.trials]} if self.trials else {}
+        return {"format": FORMAT_VERSION, **fields, **searched}
+
+    def summarise(self) -> Summary:
+        return summarise_sweep(self)
+
+    def plots(self) -> dict[str, bytes]:
+        return {"Settings": curves.read_bytes()} if (curves := self.folder / CURVES).is_file() else {}
 
 
-def summarise(folder: Path, jobs: Sequence[Job], errors: Mapping[Run, str | None]) -> Sweep:
+def summarise(
+    folder: Path, jobs: Sequence[Job], errors: Mapping[Run, str | None], trials: Sequence[Trial] = ()
+) -> Sweep:
     game = jobs[0].recipe.variant().game
     measure = "win_rate" if game.pays_by_result else "mean_return"
     values = {job.setting.name: job.setting.values for job in jobs}
     results = [_result(folder, job, errors.get(job.run)) for name in values for job in jobs if job.setting.name == name]
-    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure))
+    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure), trials)
 
 
 def compare_settings(

@@ -1,22 +1,24 @@
 """Running a sweep."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
 from ...envs.support import paths_from_here, read_json, user_path, whole_number
 from ..cluster.connection import connect
 from ..reports.files import write_json
 from ..runs.folder import RUNS, claim, is_empty, locked
-from ..runs.stored import begin, store_recipe
+from ..runs.stored import begin, store_recipe, write_recipe
 from .local import run_locally
-from .plan import Job, plan_jobs
+from .plan import Job, Plan
 from .remote import run_remotely
-from .summary import FORMAT_VERSION, SUMMARY, Sweep, summarise
+from .search import Search
+from .summary import BEST_RECIPE, FORMAT_VERSION, SUMMARY, Sweep, Trial, summarise
 
 
 @paths_from_here()
@@ -27,18 +29,22 @@ def sweep(
     ray: str | None = None,
     cores: int | None = None,
     on_progress: Callable[[int, int, str], None] | None = None,
+    trust: bool | None = None,
 ) -> Sweep:
-    """Train a recipe over a grid of settings and seeds, and compare the settings.
+    """Train a recipe over a grid of settings and seeds, and compare the settings; or search their ranges.
 
     Only the jobs that `out` does not hold yet are run, so the same call continues a sweep that was stopped. A job
     that fails raises nothing: it is listed in `Sweep.failed`, and the others go on.
 
     Args:
         file: A TOML file with `recipe`, `seeds`, and optionally `[settings]` for every job and a `[grid]` of lists.
+            With `[ranges]` in its place, Optuna runs `trials` trials, and `seeds` confirm the winner.
         out: The folder for the runs and the report. By default, `runs/sweep-NAME`.
         ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, jobs are processes on this machine.
         cores: How many cores local jobs share. By default, all.
         on_progress: Called at the start and after each job, with the number of jobs ended, their total and a message.
+            A search counts its trials first.
+        trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
 
     Returns:
         Each job's score, each setting's interquartile mean, and the comparison of each pair of settings.
@@ -62,25 +68,41 @@ def sweep(
     if ray is not None and cores is not None:
         raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
     cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
-    jobs, errors = plan_jobs(path, folder), {}
-    _check_folder(folder)
-    with ExitStack() as stack:
+    with trusting(trust), ExitStack() as stack:
+        plan = Plan(path, folder)
+        search, settings = (Search(plan), []) if plan.file.ranges else (None, plan.grid())
+        _check_folder(folder)
         cluster = None if ray is None else stack.enter_context(connect(ray))
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():
             write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's
+
+        def run_jobs(jobs: Sequence[Job]) -> Iterator[tuple[Job, str | None]]:
+            _prepare(jobs)
+            return stack.enter_context(closing(run_remotely(jobs, cluster) if cluster else run_locally(jobs, cores)))
+
+        trials: list[Trial] = []
+        if search:
+            report_progress(0, plan.file.trials, f"Searching with {plan.file.trials} trials in {given}")
+            for trial in search.trials(run_jobs):
+                trials.append(trial)
+                report_progress(len(trials), plan.file.trials, f"{trial.setting}: {trial.state}")
+            trials.sort(key=lambda trial: trial.number)
+            winner = search.winner(trials)
+            write_recipe(folder / BEST_RECIPE, plan.recipe(winner.values))
+            settings = [winner] if winner.digest == search.default.digest else [winner, search.default]
+
+        jobs, errors = plan.jobs(settings), {}
         missing = [job for job in jobs if not job.done]
         ended = len(jobs) - len(missing)
         report_progress(ended, len(jobs), f"Running {len(missing)} of {len(jobs)} jobs in {given}")
-        _prepare(missing)
-        endings = run_remotely(missing, cluster) if cluster else run_locally(missing, cores)
-        for job, error in stack.enter_context(closing(endings)):
+        for job, error in run_jobs(missing):
             errors[job.run], ended = error, ended + 1
             outcome = f"failed. {error}" if error else "done"
             report_progress(ended, len(jobs), f"{job.setting.name}, seed {job.seed}: {outcome}")
         from .report import write_report
 
-        result = summarise(folder, jobs, errors)
+        result = summarise(folder, jobs, errors, trials)
         write_report(result, jobs)
     return replace(result, folder=user_path(given))
 

@@ -1,21 +1,34 @@
 """A sweep as tables of text, for the terminal and the report alike."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..evaluation.statistics import range_coverage
-from ..reports.summary import TextTable
-from ..reports.wording import percent
-from .summary import Sweep
+from ..reports import Summary, TextTable, percent
+
+if TYPE_CHECKING:
+    from .summary import Sweep
 
 FEW_SEEDS = 5
 MOST_COMPARISONS_SHOWN = 45
+MOST_TRIALS_SHOWN = 10
 
 
-def headline(sweep: Sweep) -> str:
-    return f"{sweep.game}: {len(sweep.jobs) - len(sweep.failed)} of {len(sweep.jobs)} jobs finished"
+def summarise_sweep(sweep: "Sweep") -> Summary:
+    finished = f"{len(sweep.jobs) - len(sweep.failed)} of {len(sweep.jobs)} jobs finished"
+    searched = f"{len(sweep.trials)} trials, and then " if sweep.trials else ""
+    return Summary(f"{sweep.game}: {searched}{finished}", _tables(sweep), list(_findings(sweep)))
 
 
-def findings(sweep: Sweep) -> Iterator[str]:
+def _findings(sweep: "Sweep") -> Iterator[str]:
+    if sweep.trials:
+        states = [trial.state for trial in sweep.trials]
+        yield (
+            f"{states.count('pruned')} trials were pruned and {states.count('failed')} failed; all are in trials.csv. "
+            "A trial's score flatters it, so judge the winner by its runs on fresh seeds and deals."
+        )
+    for trial in [trial for trial in sweep.trials if trial.error][:1]:
+        yield f"Trial {trial.number} failed: {trial.error}"
     for job in sweep.failed:
         yield f"{job.setting}, seed {job.seed}, failed and is left out: {job.error}"
     if any(setting.seeds == 1 for setting in sweep.settings):
@@ -29,7 +42,7 @@ def findings(sweep: Sweep) -> Iterator[str]:
         yield f"Only the first {MOST_COMPARISONS_SHOWN} comparisons are shown. All are in comparisons.csv."
 
 
-def tables(sweep: Sweep) -> list[TextTable]:
+def _tables(sweep: "Sweep") -> list[TextTable]:
     def score(value: float | None) -> str:
         return "" if value is None else percent(value) if sweep.measure == "win_rate" else f"{value:+.4f}"
 
@@ -47,7 +60,10 @@ def tables(sweep: Sweep) -> list[TextTable]:
         for pair in sweep.comparisons[:MOST_COMPARISONS_SHOWN]
     ]
     measure = f"Interquartile mean {sweep.measure.removeprefix('mean_').replace('_', ' ')}"
+    ranked = sorted(sweep.trials, key=lambda trial: (trial.state != "complete", not trial.steps, -(trial.score or 0)))
+    trials = [[one.setting, one.state, f"{one.steps:,}", score(one.score)] for one in ranked[:MOST_TRIALS_SHOWN]]
     made = [
+        TextTable("Best trials", ["Trial", "State", "Steps", "Score on selection deals"], trials, text_columns=2),
         TextTable("Settings", ["Setting", "Seeds", measure, "95% interval", "By seed"], settings),
         TextTable("Comparisons", ["A run of", "beats a run of", "with probability", "95% interval"], comparisons),
     ]

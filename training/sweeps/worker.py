@@ -5,10 +5,12 @@ import sys
 import threading
 from pathlib import Path
 
+from ...agents import trusting
 from ...envs.core import InputError
-from ...envs.support import describe_error
+from ...envs.support import describe_error, paths_from_here
 from ..runs.folder import Run
-from ..runs.trainer import train
+from ..runs.request import RunRequest
+from ..runs.trainer import run_training
 
 FAILED = 3  # any other status but 0 means that the process was lost
 
@@ -28,11 +30,13 @@ def _exit_with_the_driver() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def main(folder: str) -> int:
-    """Train the run in `folder` to its end, and return the exit status."""
+def main(folder: str, pause_at: int | None = None, trust: bool = False) -> int:
+    """Train the run in `folder` to its end or to `pause_at`, and return the exit status."""
     _exit_with_the_driver()
     try:
-        train(Run(Path(folder)).recipe_file, out=folder, resume=True)
+        with trusting(trust), paths_from_here():
+            request = RunRequest("", Run(Path(folder)).recipe_file, {}, pause_at=pause_at)
+            run_training(request, folder, resume=True, on_progress=None)
     except Exception as error:
         message = str(error) if isinstance(error, InputError) else describe_error(error)
         print("\n" + " ".join(message.split()), file=sys.stderr)

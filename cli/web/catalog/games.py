@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ....agents import built_in_agents, default_opponent, game_played_by, resolve
+from ....agents import built_in_agents, default_opponent, game_played_by, is_trusted, resolve, trusting
 from ....envs import GAMES, find_game
 from ....envs.core import Game, InputError, Variant
 from ....envs.support import choices_of, unknown
@@ -20,6 +20,7 @@ class GameCatalog:
         self._fixed = {"components": components} if components else {}
         for game in self.by_name.values():
             game.configure(self._fixed)
+        self._trust = is_trusted()  # requests are answered on other threads
         self._agents = {agent: self._games_of(agent) for agent in agents}
 
     def _games_of(self, agent: str) -> list[str]:
@@ -67,7 +68,8 @@ class GameCatalog:
     def entrant(self, name: str, variant: Variant) -> Entrant:
         if name not in self._agent_names(variant.game):
             raise unknown("agent", name, self._agent_names(variant.game))
-        return Entrant.of(name, variant)
+        with trusting(self._trust):
+            return Entrant.of(name, variant)
 
 
 def _settable_options(game: Game) -> dict[str, dict[str, Any]]:

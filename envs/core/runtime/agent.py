@@ -1,4 +1,4 @@
-"""The two kinds of agent, and the one place where either is asked for its moves."""
+"""The kinds of agent, and the one place where any is asked for its moves."""
 
 import functools
 from collections.abc import Callable
@@ -20,13 +20,23 @@ class ArrayAgent(Protocol):
 
 
 @runtime_checkable
+class RecurrentAgent(Protocol):
+    """Like an `ArrayAgent`, but it is also told which game each row is from, and whether it is new."""
+
+    def act_with_memory(
+        self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator, game_ids: np.ndarray,
+        first_moves: np.ndarray,
+    ) -> Any: ...  # fmt: skip
+
+
+@runtime_checkable
 class PositionAgent(Protocol):
     """Reads positions directly, and is trusted to use only what the seat to act may know."""
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
 
 
-Agent = ArrayAgent | PositionAgent
+Agent = ArrayAgent | RecurrentAgent | PositionAgent
 
 
 class RandomAgent(Picklable):
@@ -60,12 +70,12 @@ def _picker() -> Callable[..., None]:
 
 
 def is_agent(candidate: object) -> bool:
-    return callable(getattr(candidate, "act", None)) or _reads_positions(candidate)
+    return any(callable(getattr(candidate, name, None)) for name in ("act", "act_with_memory", "choose"))
 
 
 def is_neural(agent: object) -> bool:
     """Whether it is one of our networks. Asking by class would import torch."""
-    return hasattr(agent, "network") and hasattr(agent, "judge")
+    return hasattr(agent, "network") and hasattr(agent, "to_torch")
 
 
 def _reads_positions(agent: object) -> bool:
@@ -87,7 +97,11 @@ def ask(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generat
 
 def answers_of(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Return the integers that the agent answers with, whether or not they are actions."""
-    if _reads_positions(agent):
+    if hasattr(agent, "act_with_memory"):
+        with batch.game_ids.asking(agent, batch, slots) as (game_ids, first_moves):
+            observations, masks = batch.observe(slots), batch.masks[slots]
+            actions = np.asarray(agent.act_with_memory(observations, masks, rng, game_ids, first_moves))
+    elif _reads_positions(agent):
         actions = np.asarray(agent.choose(batch, slots, rng))
     else:
         observations = batch.observe(slots)

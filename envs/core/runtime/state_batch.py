@@ -14,6 +14,7 @@ from ..game import Variant, View
 from ..records import array_dtype, blanks
 from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, drivers_for
 from .faults import FAULTS, blame_a_rule
+from .game_ids import GameIds
 from .single_game import SingleGame
 from .threads import spread, threads_for
 
@@ -63,11 +64,17 @@ class StateBatch(Picklable):
         """The quick way to move and observe, in a batch of one."""
         return SingleGame(self, self._drivers, self._arrays)
 
+    @functools.cached_property
+    def game_ids(self) -> GameIds:
+        """What agents with memory are told. Most batches never need it."""
+        return GameIds(len(self), self.variant.seats)
+
     def __len__(self) -> int:
         return len(self.all)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("variant", "compiled", "threads", "all", *self.ARRAYS)}
+        names = ("variant", "compiled", "threads", "all", "game_ids", *self.ARRAYS)
+        return {name: value for name, value in vars(self).items() if name in names}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -100,6 +107,8 @@ class StateBatch(Picklable):
             spare.start(spare.all, spare.deals)
             self.variant.game.arrange(spare.states[0], self.variant.kit, options)
         self.deals[slots] = deals
+        if "game_ids" in vars(self):
+            self.game_ids.forget(slots)
         self.run(self._drivers.start, (*self._arrays, self.deals), slots)
         if options:
             for slot in slots:
@@ -162,7 +171,8 @@ class StateBatch(Picklable):
         """Independent copies of `slots`, numbered from 0."""
         twin = object.__new__(type(self))
         arrays = {name: array[slots] for name, array in self.snapshot().items()}
-        twin.__setstate__(self.__getstate__() | arrays | {"all": np.arange(len(slots))})
+        settings = {"variant": self.variant, "compiled": self.compiled, "threads": self.threads}
+        twin.__setstate__(settings | arrays | {"all": np.arange(len(slots))})
         return twin
 
     def snapshot(self) -> dict[str, np.ndarray]:

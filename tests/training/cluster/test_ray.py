@@ -15,7 +15,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.training.cluster.connection import connect
-from helpers import CLOCKWORK, KUHN_POKER, ROOT, example, refusal, write_sweep
+from helpers import CLOCKWORK, KUHN_POKER, OWN_CODE, ROOT, example, refusal, write_sweep
 
 ADDRESS = "127.0.0.1:6399"
 RAY = str(Path(sys.executable).with_name("ray"))
@@ -108,6 +108,19 @@ def test_a_sweep_that_loses_a_node_gives_the_local_results(home, tmp_path):
             assert (home / "remote" / job["run"] / name).read_bytes() == (
                 home / "local" / job["run"] / name
             ).read_bytes()
+
+
+@pytest.mark.usefixtures("_head")
+def test_a_search_with_the_user_s_network_and_reward_gives_the_local_results(home):
+    (home / "own.py").write_text(OWN_CODE)
+    file = write_sweep(home, 'recipe = "game.py:game"\nseeds = [1]\ntrials = 2', 'reward = ["own.py:small"]')
+    text = file.read_text().replace("network.shared = [32]", 'network.custom = "own.py:Net"')
+    file.write_text(text.replace("[grid]", "[ranges]") + "ppo.gamma = { low = 0.5, high = 1.0 }")
+    remote = output(command(home, "sweep", file, "--out=far-search", f"--ray={ADDRESS}"))
+    assert remote == output(command(home, "sweep", file, "--out=near-search"))
+    assert [trial["state"] for trial in remote["trials"]] == ["complete"] * 2
+    contest = ["tournament", "game.py:game", f"far-search/{remote['jobs'][0]['run']}", "random", "--trust"]
+    assert output(command(home, *contest, f"--ray={ADDRESS}")) == output(command(home, *contest))
 
 
 @pytest.mark.usefixtures("_head")

@@ -12,6 +12,10 @@ from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY
 
 
+def collect(learner):
+    learner.model.collect_rollouts(learner.env, learner.begin(), learner.model.rollout_buffer, learner.model.n_steps)
+
+
 def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
     settings = TINY | {
         "precision": "float32",
@@ -23,8 +27,8 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         "network.per_item.first_action": None,  # a stock policy takes no logits from its features extractor
     }
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"options.hours": 5, "network.value": [8]}))
-    model, rollout = learner.model, learner.model.rollout
-    model.collect_rollout()
+    model, rollout = learner.model, learner.model.rollout_buffer
+    collect(learner)
 
     buffer = MaskableRolloutBuffer(16, model.observation_space, model.action_space, "cpu", 0.9, 0.97, 32)
     buffer.gae_lambda, starts = model.gae_lambda, np.zeros(32)
@@ -35,7 +39,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
             rollout.rewards[step],
             starts,
             torch.as_tensor(rollout.values[step]),
-            torch.as_tensor(rollout.log_probabilities[step]),
+            torch.as_tensor(rollout.log_probs[step]),
             action_masks=rollout.masks[step],
         )
         starts = 1 - rollout.continues[step]
@@ -47,7 +51,9 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         for parameter in model.policy.parameters():  # so that some ratios are clipped
             parameter += 0.2 * torch.randn(parameter.shape, generator=torch.Generator().manual_seed(0))
 
-    policy_loss, value_loss, entropy, _, clip_fraction = model.backward(next(rollout.minibatches(512, model.rng)))
+    policy_loss, value_loss, entropy, _, clip_fraction = model._backward(
+        next(rollout.minibatches(512, model.rng, False))
+    )
     loss = policy_loss + model.vf_coef * value_loss - model.ent_coef * entropy
     gradients = [parameter.grad.clone() for parameter in model.policy.parameters()]
     model.rollout_buffer, model.max_grad_norm = buffer, 1e9
@@ -95,16 +101,18 @@ def test_a_teacher_is_copied():
     learner = Learner(load_recipe(find_recipe("cabal"), settings | {"steps": 10**6, "ppo.batch_size": 64}))
     for _ in range(20):
         learner.update()
-    assert (learner.model.rollout.actions == learner.model.rollout.teacher_actions).mean() > 0.45  # from about 0.25
+    assert (
+        learner.model.rollout_buffer.actions == learner.model.rollout_buffer.teacher_actions
+    ).mean() > 0.45  # from about 0.25
 
 
 def test_the_barrier_revives_an_action_that_entropy_does_not():
     def pull_on_dropped_action(**bonus):
         settings = TINY | {"precision": "float32", "ppo": {"ent_coef": 0, "barrier_coef": 0} | bonus}
-        model = Learner(load_recipe(find_recipe("cabal"), settings)).model
+        model = (learner := Learner(load_recipe(find_recipe("cabal"), settings))).model
         model.policy.action_net.bias.data[21] = -30
-        model.collect_rollout()
-        model.backward(next(model.rollout.minibatches(512, model.rng)))
+        collect(learner)
+        model._backward(next(model.rollout_buffer.minibatches(512, model.rng, False)))
         return -model.policy.action_net.bias.grad[21].item()
 
     assert pull_on_dropped_action(ent_coef=1) < 1e-9 < 0.01 < pull_on_dropped_action(barrier_coef=1)
@@ -116,7 +124,7 @@ def test_a_per_item_network_learns_to_predict_the_cards():
     learner = Learner(load_recipe(find_recipe("clockworks"), settings))
     for _ in range(15):
         learner.update()
-    rollout = learner.model.rollout
+    rollout = learner.model.rollout_buffer
     guesses = learner.model.network(rollout.inputs[0]).predictions.argmax(-1)[:, 1:].numpy()
     played = rollout.targets[0, :, :18].reshape(-1, 6, 3)[:, 1:]
     assert (guesses == played.argmax(-1))[played.sum(-1) == 1].mean() > 0.65
@@ -127,36 +135,23 @@ def test_muon_steps_as_torch_s_does():
     generator = torch.Generator().manual_seed(0)
     ours, theirs = (torch.nn.Parameter(torch.zeros(24, 10)) for _ in range(2))
     optimizers = [
-        Muon([ours], torch.float32),
+        Muon([ours], [torch.nn.Parameter(torch.zeros(1))], torch.float32),
         torch.optim.Muon([theirs], weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
     ]
     for _ in range(3):
         gradient = torch.randn(24, 10, generator=generator)
         for matrix, optimizer in zip((ours, theirs), optimizers, strict=True):
-            matrix.grad, optimizer.param_groups[0]["lr"] = gradient.clone(), 1.0
+            matrix.grad, optimizer.param_groups[-1]["lr"] = gradient.clone(), 1.0
             optimizer.step()
     assert theirs.abs().max() > 0.5
     torch.testing.assert_close(ours, theirs, atol=0.05, rtol=0)
-
-
-def test_the_forecast_s_gradient_is_that_of_binary_cross_entropy():
-    settings = TINY | {"precision": "float32", "ppo.forecast_coef": 2, "network.forecast": ["removed"]}
-    model = Learner(load_recipe(find_recipe("clockworks"), settings)).model
-    model.collect_rollout()
-    batch, weight = next(model.rollout.minibatches(512, model.rng)), model.network.trunk.forecaster.weight
-    logits = model.network.forecast(model.network(batch.inputs).features, batch.experience.actions)
-    removed = torch.from_numpy(batch.targets[:, -6:])
-    assert removed.sum(1).tolist() == [1] * 512
-    loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, removed, reduction="sum") * 2 / 512
-    model.backward(batch)
-    torch.testing.assert_close(weight.grad, torch.autograd.grad(loss, weight)[0])
 
 
 def test_a_dead_unit_s_momentum_is_flushed_to_zero_and_other_arithmetic_is_left_alone():
     learner = Learner(load_recipe(find_recipe("cabal"), TINY | {"precision": "float32"}))
     learner.update()
     layer = learner.model.network.trunk.layers[0]
-    momentum = learner.model.optimizers._each[1].state[layer.weight]["momentum"]
+    momentum = learner.model.policy.optimizer.state[layer.weight]["momentum"]
     layer.bias.data[0], momentum[0] = -1e6, 1e-40
     learner.update()
     assert not momentum[0].any()

@@ -8,7 +8,7 @@ from clockwork_rl import training
 from clockwork_rl.envs import find_game
 from clockwork_rl.training.cluster.bundle import FileBundle
 from clockwork_rl.training.runs.request import find_recipe
-from clockwork_rl.training.sweeps.plan import plan_jobs
+from clockwork_rl.training.sweeps.plan import Plan
 from helpers import KUHN_POKER, ROOT, TINY, clockwork, refusal, write_sweep
 
 RIVALS = """
@@ -69,7 +69,8 @@ def test_a_lost_job_is_run_again_and_a_failed_one_is_reported(tmp_path, monkeypa
 def test_a_job_s_folder_follows_all_that_its_result_depends_on(tmp_path):
     def folders(seeds):
         file = write_sweep(tmp_path, f'recipe = "mine.toml"\nseeds = {seeds}', 'options.components = ["deck.toml"]')
-        return {job.run.folder for job in plan_jobs(file, tmp_path)}
+        plan = Plan(file, tmp_path)
+        return {job.run.folder for job in plan.jobs(plan.grid())}
 
     recipe = shutil.copy(find_recipe("cabal"), tmp_path / "mine.toml")
     deck = shutil.copy(ROOT / "envs/cabal/components.toml", tmp_path / "deck.toml")

@@ -2,6 +2,5 @@
 
 from .contest import tournament
 from .standings import Tournament
-from .summary import summarise_tournament
 
 __all__ = ["Tournament", "tournament"]

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ....envs import find_variant
+from ....agents import trusting
+from ....envs import find_variant, unless_an_option
 from ....envs.core import Game, InputError
 from ....envs.core.runtime import check_seed
 from ....envs.support import paths_from_here
@@ -39,6 +40,7 @@ def tournament(
     only_losses: bool = False,
     ray: str | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    trust: bool | None = None,
     **options: Any,
 ) -> Tournament:
     """Play agents against each other on the same deals, with seats rotated, and rate them.
@@ -56,6 +58,7 @@ def tournament(
         only_losses: Record only the games that the first agent loses.
         ray: Play on the Ray cluster at `HOST:PORT`, `auto` or `local`.
         on_progress: Called now and then with the games done and their total.
+        trust: Let agent files run code, as in `load_agent`.
         **options: The game's options, such as `players=3`.
 
     Returns:
@@ -70,11 +73,13 @@ def tournament(
         >>> [standing.agent for standing in result.ranking]
         ['scripted', 'random']
     """
+    trust = unless_an_option(game, options, "trust", trust)
     variant = find_variant(game, options)
     if variant.seats == 1:
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
     games, seed = check_games(games), check_seed(seed)
-    entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
+    with trusting(trust):
+        entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
     scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
     ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
     lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
@@ -94,7 +99,7 @@ def tournament(
         if stage:
             from .report import write_report
 
-            write_report(stage, result, variant.game)
+            write_report(stage, result)
     return result
 
 

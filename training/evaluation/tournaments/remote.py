@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
+from ....agents import trusting
 from ....envs import check_findable, find_game
 from ....envs.core import InputError, Variant
 from ....envs.core.runtime import StateBatch
@@ -49,7 +50,8 @@ def play_remotely(
     """
     check_findable(variant.game, "Other machines load a game from its file.")
     packed = [_packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)]
-    bundle = FileBundle(variant.game, [agent for agent in packed if isinstance(agent, str)])
+    with trusting(True):  # they have been loaded here already, which took whatever trust they need
+        bundle = FileBundle(variant.game, [agent for agent in packed if isinstance(agent, str)])
     setup = Setup(bundle, variant.options.model_dump(mode="json"), variant.component_values, packed, keep_moves)
     sent = ((lineup, cluster.submit(functools.partial(_play, setup, lineup))) for lineup in lineups)
     waiting = deque(itertools.islice(sent, 2 * max(cluster.cores, 1)))
@@ -78,7 +80,7 @@ def _packed(agent: Any, label: str) -> str | bytes:
 
 
 def _play(setup: Setup, lineup: Lineup) -> Played:
-    with setup.bundle.unpacked() as (game, stand_ins):
+    with setup.bundle.unpacked() as (game, stand_ins), trusting(True):
         variant = find_game(game).with_components(setup.options, setup.components)
         agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in setup.agents]
         entrants = [Entrant.of(agent, variant) for agent in agents]

@@ -4,14 +4,12 @@ import dataclasses
 
 import numpy as np
 
-from ....envs.core import Game
 from ....envs.render import BLUE
 from ....envs.support import Stage
 from ...reports.files import write_json, write_records
 from ...reports.pages import write_page
 from ...reports.plots import heat_map, interval_plot, png, shortened
 from .standings import Tournament
-from .summary import summarise_tournament
 
 LONGEST_PLOT_LABEL = 28
 METHOD = (
@@ -21,7 +19,7 @@ METHOD = (
 )
 
 
-def write_report(stage: Stage, tournament: Tournament, game: Game) -> None:
+def write_report(stage: Stage, tournament: Tournament) -> None:
     write_json(stage("tournament.json"), tournament.to_dict())
     standings = [dataclasses.asdict(standing) for standing in tournament.ranking]
     for row in standings:
@@ -29,13 +27,11 @@ def write_report(stage: Stage, tournament: Tournament, game: Game) -> None:
         row |= row.pop("figures")
     write_records(stage("standings.csv"), standings)
     write_records(stage("pairings.csv"), [dataclasses.asdict(pairing) for pairing in tournament.pairings])
-    headline, tables, findings = summarise_tournament(tournament, game)
-    title, method = f"{game.title} tournament", METHOD.format(hardware=tournament.hardware)
-    write_page(stage("report.html"), title, headline, findings, tables, _plots(tournament), method)
+    title, method = f"{tournament.labels.title} tournament", METHOD.format(hardware=tournament.hardware)
+    write_page(stage("report.html"), title, tournament.summarise(), tournament.plots(), method)
 
 
-def _plots(tournament: Tournament) -> dict[str, bytes]:
-    """Return PNGs, keyed by the title of the table that each goes with."""
+def plot_tournament(tournament: Tournament) -> dict[str, bytes]:
     ranking, scores = tournament.ranking, tournament.scores()
     names = [f"{rank}. {shortened(standing.agent, LONGEST_PLOT_LABEL)}" for rank, standing in enumerate(ranking, 1)]
     rows = [(name, standing.rating, standing.rating_ci95, BLUE) for name, standing in zip(names, ranking, strict=True)]

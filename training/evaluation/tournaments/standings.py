@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from ....envs.core import Variant
+from ...reports import Report, Summary
 from ...reports.provenance import hardware
 from ..scores import Result, Score
 from ..statistics import DealBootstrap, Interval
 from .ledger import Ledger
 from .ratings import find_cycles, nash_mixture, rate_agents
+from .summary import summarise_tournament
 
 FORMAT_VERSION = 1
 
@@ -46,7 +48,7 @@ class SeatRecord:
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Tournament(Report):
     """The results of a tournament, as `tournament` returns them. All intervals are at 95%.
 
     Attributes:
@@ -102,6 +104,14 @@ class Tournament:
             matrix[rank[pairing.agent], rank[pairing.opponent]] = pairing.score
         return matrix
 
+    def summarise(self) -> Summary:
+        return summarise_tournament(self)
+
+    def plots(self) -> dict[str, bytes]:
+        from .report import plot_tournament
+
+        return plot_tournament(self)
+
 
 def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: int, seed: int) -> Tournament:
     """Turn a finished tournament's counts into its ratings, rates and intervals."""
@@ -135,4 +145,4 @@ def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: i
         seats=[SeatRecord(seat, *bootstrap.mean(wins, ledger.tables)) for seat, wins in enumerate(ledger.seat_wins.T)],
         cycles=[[labels[index] for index in cycle] for cycle in find_cycles(beats)],
         nash=dict(zip(labels, nash_mixture(shares).tolist(), strict=True)) if variant.seats == 2 else None,
-    )
+    ).labelled(variant.game)

@@ -1,27 +1,29 @@
 """A tournament as tables of text, for the terminal and the report alike."""
 
 import math
+from typing import TYPE_CHECKING
 
-from ....envs.core import Game, features_of
 from ...reports import Summary, TextTable, forfeit_notice, percent, percent_range
 from ..scores import agent_label
-from .standings import Tournament
+
+if TYPE_CHECKING:
+    from .standings import Tournament
 
 MAX_CYCLES_SHOWN = 10
 
 
-def summarise_tournament(tournament: Tournament, game: Game) -> Summary:
-    return Summary(_headline(tournament, game), _tables(tournament, game), _findings(tournament))
+def summarise_tournament(tournament: "Tournament") -> Summary:
+    return Summary(_headline(tournament), _tables(tournament), _findings(tournament))
 
 
-def _headline(tournament: Tournament, game: Game) -> str:
+def _headline(tournament: "Tournament") -> str:
     return (
-        f"{game.title}, {len(tournament.seats)} players: {tournament.total_games:,} games, "
+        f"{tournament.labels.title}, {len(tournament.seats)} players: {tournament.total_games:,} games, "
         f"{tournament.games:,} at each table, seed {tournament.seed}"
     )
 
 
-def _tables(tournament: Tournament, game: Game) -> list[TextTable]:
+def _tables(tournament: "Tournament") -> list[TextTable]:
     ranking = tournament.ranking
     names = [f"{rank}. {standing.agent}" for rank, standing in enumerate(ranking, 1)]
     numbers = [f"{rank}." for rank in range(1, len(ranking) + 1)]
@@ -42,8 +44,8 @@ def _tables(tournament: Tournament, game: Game) -> list[TextTable]:
     ]
     seats = [[f"player_{seat.seat}", percent(seat.win_rate), percent_range(seat.ci95)] for seat in tournament.seats]
     profiles = [
-        [figure.meaning or name, *(f"{standing.figures[name]:.2f}" for standing in ranking)]
-        for name, figure in features_of(game.figures).items()
+        [tournament.labels.meanings.get(name, name), *(f"{standing.figures[name]:.2f}" for standing in ranking)]
+        for name in ranking[0].figures
     ]
     return [
         TextTable("Standings", ["Agent", "Rating", "95% interval", "Wins", "95% interval", "Forfeits"], standings),
@@ -53,7 +55,7 @@ def _tables(tournament: Tournament, game: Game) -> list[TextTable]:
     ]
 
 
-def _findings(tournament: Tournament) -> list[str]:
+def _findings(tournament: "Tournament") -> list[str]:
     lines = [f"Cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in tournament.cycles[:MAX_CYCLES_SHOWN]]
     if len(tournament.cycles) > MAX_CYCLES_SHOWN:
         lines.append(f"The JSON lists all {len(tournament.cycles)} cycles.")

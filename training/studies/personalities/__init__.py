@@ -2,4 +2,3 @@
 
 from .benchmark import BENCHMARK_GAME, benchmark_personalities
 from .report import PersonalityReport
-from .summary import summarise_personalities

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any
 
+from ....agents import trusting
 from ....envs import find_variant
 from ....envs.clockworks.components import CHARACTERS
 from ....envs.core.runtime import check_seed
@@ -26,6 +27,7 @@ def benchmark_personalities(
     seed: int = 0,
     out: str | PathLike[str] | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    trust: bool | None = None,
     **options: Any,
 ) -> PersonalityReport:
     """Rank the 34 Clockworks characters, and test which differences between them are significant.
@@ -38,6 +40,7 @@ def benchmark_personalities(
         seed: Fixes the deals, and the agents' random choices.
         out: A folder for personalities.json, a CSV file for each table, and plots.
         on_progress: Called with the characters and agents done, and their total.
+        trust: Let agent files run code, as in `load_agent`.
         **options: The options of `clockworks-table`, such as `ruleset="module"`.
 
     Returns:
@@ -54,7 +57,8 @@ def benchmark_personalities(
     """
     variant = find_variant(BENCHMARK_GAME, options)
     games, seed = check_games(games), check_seed(seed)
-    extra_agents = make_entrants(agents, variant, least=0)
+    with trusting(trust):
+        extra_agents = make_entrants(agents, variant, least=0)
     entrants = [*(Entrant.of(f"character:{character}", variant) for character in CHARACTERS), *extra_agents]
     with report_folder(out, "personalities.json") as stage:
         tallies = []

@@ -1,7 +1,5 @@
 """The personality benchmark's JSON, CSV files and plots."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
@@ -13,6 +11,7 @@ from ...reports.plots import heat_map, interval_plot, png
 from .report import PersonalityReport, Row
 
 TABLES = ("characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company")
+PLOT_FILES = {"Character": "characters.png", "Personality": "personalities.png", "Company": "company.png"}
 
 
 def write_report(stage: Stage, report: PersonalityReport) -> None:
@@ -21,6 +20,11 @@ def write_report(stage: Stage, report: PersonalityReport) -> None:
         path = stage(f"{table.replace('_', '-')}.csv")  # even if it stays unwritten: an earlier report's must go
         if rows := getattr(report, table):
             write_records(path, rows)
+    for title, plot in report.plots().items():
+        write_file(stage(PLOT_FILES[title]), plot)
+
+
+def plot_personalities(report: PersonalityReport) -> dict[str, bytes]:
     everyone = [
         (
             f"{row['character']}  {row['personality']}, {row['temper']}",
@@ -38,22 +42,24 @@ def write_report(stage: Stage, report: PersonalityReport) -> None:
         )
         for row in rows
     ]
-    _plot_rates(stage("characters.png"), "character", sorted(everyone, key=lambda entry: -entry[1]["win_rate"]))
-    _plot_rates(stage("personalities.png"), "personality, temper and colour", groups)
-    _plot_company(stage("company.png"), report)
+    return {
+        "Character": _plot_rates("character", sorted(everyone, key=lambda entry: -entry[1]["win_rate"])),
+        "Personality": _plot_rates("personality, temper and colour", groups),
+        "Company": _plot_company(report),
+    }
 
 
-def _plot_rates(path: Path, by: str, entries: list[tuple[str, Row, str]]) -> None:
+def _plot_rates(by: str, entries: list[tuple[str, Row, str]]) -> bytes:
     figure, axes = interval_plot(
         f"Win rate by {by}", [(label, row["win_rate"], row["ci95"], colour) for label, row, colour in entries]
     )
     axes.axvline(1 / SEATS, color=FADED, linestyle=":")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("with 95% intervals; the dotted line is one in six")
-    write_file(path, png(figure))
+    return png(figure)
 
 
-def _plot_company(path: Path, report: PersonalityReport) -> None:
+def _plot_company(report: PersonalityReport) -> bytes:
     names = [row["personality"] for row in report.personalities]
     lifts, notes = np.zeros((len(names), len(names))), np.full((len(names), len(names)), "", object)
     for row in report.company:
@@ -61,4 +67,4 @@ def _plot_company(path: Path, report: PersonalityReport) -> None:
         lifts[cell], notes[cell] = row["lift"], f"{100 * row['lift']:+.1f}" * row["real"]
     figure, axes = heat_map("Points of win rate gained with a companion at the table", names, lifts, notes)
     axes.set_xlabel("companion; numbers mark the effects that survive Holm's correction")
-    write_file(path, png(figure))
+    return png(figure)

@@ -4,13 +4,15 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
+from ...reports import Report, Summary
+
 FORMAT_VERSION = 1
 
 Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class PersonalityReport:
+class PersonalityReport(Report):
     """What `benchmark_personalities` found, as tables. Each table is a list of dicts.
 
     Standings have `games`, `wins`, `win_rate`, `ci95`, `mean_place` and `place_ci95`, best win rate first. Tests have
@@ -58,3 +60,13 @@ class PersonalityReport:
             "format": FORMAT_VERSION,
             **{field.name: getattr(self, field.name) for field in dataclasses.fields(self)},
         }
+
+    def summarise(self) -> Summary:
+        from .summary import summarise_personalities
+
+        return summarise_personalities(self)
+
+    def plots(self) -> dict[str, bytes]:
+        from .files import plot_personalities
+
+        return plot_personalities(self)

@@ -1,7 +1,8 @@
 """Tables that fit the terminal without splitting a number."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 WIDTH_WHEN_PIPED = 200
 GAP = 3  # between columns
@@ -9,23 +10,39 @@ LONGEST_UNWRAPPED = 24  # a cell up to this long, such as an interval, stays on 
 LEAST_LABEL_WIDTH = 8
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
-    """Print a table. If it is too wide, print it in parts that each repeat the first column."""
+class TextTable(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1  # these come first and are aligned left; the rest hold numbers
+
+
+def printable(text: str) -> str:
+    """Escape control characters, which in a stranger's record could steer the terminal."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+def table_text(content: TextTable, styled: bool = False) -> str:
+    """Lay out a table for stdout. If it is too wide, it comes in parts that each repeat the first column."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    console, rows = Console(width=None if sys.stdout.isatty() else WIDTH_WHEN_PIPED), list(rows)
+    width, colours = None if sys.stdout.isatty() else WIDTH_WHEN_PIPED, "auto" if styled else None
+    console, parts = Console(width=width, color_system=colours, force_jupyter=False), []
+    header, *rows = [list(map(printable, row)) for row in (content.header, *content.rows)]
     for widths in _parts(list(zip(header, *rows, strict=True)), console.width):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for index, width in widths.items():
-            side = "left" if index < text_columns else "right"
+            side = "left" if index < content.text_columns else "right"
             table.add_column(Text(header[index]), justify=side, overflow="fold", width=width)
         for row in rows:
             table.add_row(*(Text(row[index]) for index in widths))
-        print()
-        console.print(table)
+        with console.capture() as captured:
+            console.print(table)
+        parts.append(captured.get().removesuffix("\n"))
+    return "\n\n".join(parts)
 
 
 def _parts(columns: Sequence[Sequence[str]], room: int) -> Iterator[dict[int, int]]:

@@ -9,8 +9,8 @@ from clockwork_rl import training
 from clockwork_rl.envs import InputError, find_variant
 from clockwork_rl.envs.core import features_of
 from clockwork_rl.envs.core.runtime import SingleAgentBatch
-from clockwork_rl.training.ppo import Shaping
-from clockwork_rl.training.ppo.shaped_env import ShapedVecEnv
+from clockwork_rl.training.environment import Shaping
+from clockwork_rl.training.environment.vec_env import GameVecEnv
 from clockwork_rl.training.runs.recipe import Recipe
 from helpers import TINY
 
@@ -22,8 +22,10 @@ def recipe_with(shaping):
     return Recipe.parse({"game": "cabal", "shaping": shaping}, "Recipe")
 
 
-def shaped(shaping):
-    env = ShapedVecEnv(SingleAgentBatch(CABAL, 1), Shaping(CABAL.game, recipe_with(shaping).shaping))
+def shaped(table, progress=0.0, share=1.0):
+    shaping = Shaping(CABAL.game, recipe_with(table).shaping)
+    shaping.fade(progress, share)
+    env = GameVecEnv(SingleAgentBatch(CABAL, 1), bonuses=[shaping])
     env.seed(0)
     env.reset()
     return env
@@ -56,8 +58,8 @@ def test_a_term_pays_for_the_rise_or_the_level_and_a_new_game_starts_afresh(shap
 
 @pytest.mark.parametrize(("progress", "paid"), [(0, 3 + 30), (0.25, 1.5 + 15), (0.9, 0 + 15)])
 def test_a_term_fades_by_its_own_until_or_else_by_the_run_s_share(progress, paid):
-    env = shaped({"a": {"field": "hours_left", "level": 1, "until": 0.5}, "hours_left": {"level": 10}})
-    env.shaping.fade(progress, share=0.5 if progress else 1)
+    table = {"a": {"field": "hours_left", "level": 1, "until": 0.5}, "hours_left": {"level": 10}}
+    env = shaped(table, progress, share=0.5 if progress else 1)
     assert wait_out_a_game(env)[0] == pytest.approx(paid)
 
 

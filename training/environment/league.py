@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...agents import Arrays, neural_agent, weights_of, within
+from ...agents import Arrays, weights_of, within
 from ...agents.neural import Network, NeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
 from ...envs.support import blamed_on
-from .settings import LeagueSettings, PPOSettings
+from .settings import LeagueSettings
 
 RESULT_DECAY = 0.97  # what is left of a result's weight after one update
 LEAST_PRIORITY = 0.01  # so that a beaten opponent is still met now and then
@@ -26,9 +26,9 @@ class League(SingleAgentBatch):
     """
 
     def __init__(
-        self, variant: Variant, ppo: PPOSettings, settings: LeagueSettings, agents: Mapping[str, Agent]
+        self, variant: Variant, slots: int, skip_forced: bool, settings: LeagueSettings, agents: Mapping[str, Agent]
     ) -> None:
-        super().__init__(variant, ppo.slots, RandomAgent(), skip_forced=ppo.skip_forced)
+        super().__init__(variant, slots, RandomAgent(), skip_forced=skip_forced)
         self._settings = settings
         self._latest = len(self._settings.opponents)
         # The first games are dealt before the learner exists; until then it is as good as random.
@@ -86,23 +86,27 @@ class League(SingleAgentBatch):
             super()._let_others_play(slots)
 
     def after_update(self, updates_done: int, total_updates: int) -> None:
-        """Fade the results, add a past self when one is due, and now and then redraw which are on call."""
+        """Fade the results, add a past self when one is due, and now and then redraw which are on call.
+
+        Past `total_updates`, in an extended run, each new past self takes the place of the oldest.
+        """
         # A past self that is not on call keeps its record, which is the best guess there is.
         self.games[self.on_call] *= RESULT_DECAY
         self.points[self.on_call] *= RESULT_DECAY
-        first = self._latest + 1
-        due = updates_done * (self._settings.past_selves + 1) // total_updates
-        if len(self.opponents) - first < min(due, self._settings.past_selves):
-            self._add_past_self(weights_of(self._network))
+        first, room = self._latest + 1, self._settings.past_selves
+        due, due_before = (done * (room + 1) // total_updates for done in (updates_done, updates_done - 1))
+        if len(self.opponents) - first < min(due, room):
+            self.opponents.append(self._past_self())
+        elif room and updates_done > total_updates and due > due_before:
+            oldest = first + (due - room - 2) % room
+            self.opponents[oldest], self.games[oldest], self.points[oldest] = self._past_self(), 0, 0
         if updates_done % UPDATES_BETWEEN_DRAWS == 0 and (past := np.arange(first, len(self.opponents))).size:
             odds, count = self.priorities()[past], min(self._settings.on_call, len(past))
             self.on_call[past] = False
             self.on_call[self.rng.choice(past, count, replace=False, p=odds / odds.sum())] = True
 
-    def _add_past_self(self, weights: Arrays) -> None:
-        agent = neural_agent(self.variant, self._network.trunk.architecture, weights)
-        agent.network.to(self._network.device)
-        self.opponents.append(agent)
+    def _past_self(self, weights: Arrays | None = None) -> NeuralAgent:
+        return NeuralAgent(self._network.copy(weights), greedy=False)
 
     def snapshot(self) -> Arrays:
         arrays = {"games": self.games, "points": self.points, "on_call": self.on_call}
@@ -115,4 +119,4 @@ class League(SingleAgentBatch):
         self.games[:], self.points[:], self.on_call[:] = arrays["games"], arrays["points"], arrays["on_call"]
         for index in range(self._settings.past_selves):
             if weights := within(arrays, f"past{index}"):
-                self._add_past_self(weights)
+                self.opponents.append(self._past_self(weights))

@@ -1,5 +1,6 @@
-"""Turning a Stable-Baselines3 model into an agent file."""
+"""Turning a Stable-Baselines3 model into one of our networks, and so into an agent file."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,44 +11,52 @@ from torch import nn
 
 from ...envs.adapters import action_space, observation_space
 from ...envs.core import Game, InputError, Variant
-from ..agent_file import weights_of, write_agent
+from ..agent_file import are_usable, weights_of, write_agent
 from ..architecture import ACTIVATIONS, Architecture
-from ..tensor_file import Arrays
-from .network import Network
+from ..neural import Network, load_network
+from .policy import NetworkPolicy, network_of
 
-NOT_STOCK = "Only a MaskablePPO model with the stock MlpPolicy can be saved as an agent file."
-
-
-def network_of(policy: Any) -> Network:
-    """Return the layers of an actor-critic `policy` as a `Network`. They are shared, not copied."""
-    hidden = policy.mlp_extractor
-    return Network(
-        policy.features_extractor,
-        nn.Sequential(*hidden.policy_net, policy.action_net),
-        nn.Sequential(*hidden.value_net, policy.value_net),
-    )
+NOT_STOCK = "Only a model with the stock MlpPolicy, or with PPO's `network`, can be saved as an agent file."
 
 
 def export_model(model: Any, path: Path, variant: Variant) -> None:
     """Write `model` as an agent file, or raise `InputError` if the file would not load and play as the model does."""
     if path.suffix.lower() == ".zip":
         raise InputError(f"A .zip is taken for a Stable-Baselines3 checkpoint. Name the file {path.stem}.safetensors.")
-    policy: Any = getattr(model, "policy", None)
-    if hasattr(policy, "lstm_actor"):
-        raise InputError("An agent file holds no memory, so it cannot hold a recurrent policy. Use MaskablePPO.")
-    if not _has_stock_layers(policy):
+    if not hasattr(model, "get_vec_normalize_env"):
         raise InputError(NOT_STOCK)
+    check_unnormalised(model)
+    check_spaces(model.policy, variant.game)
+    write_agent(path, variant, converted(model.policy, variant.game))
+
+
+def check_unnormalised(model: Any) -> None:
     if model.get_vec_normalize_env() is not None and model.get_vec_normalize_env().norm_obs:
-        raise InputError("This model needs VecNormalize, which an agent file does not hold. Use norm_obs=False.")
-    game = variant.game
+        raise InputError("This model needs VecNormalize, which an agent does not hold. Use norm_obs=False.")
+
+
+def check_spaces(policy: Any, game: Game) -> None:
     if policy.observation_space != observation_space(game) or policy.action_space != action_space(game):
         raise InputError(f"This model's observations and actions are not those of {game.name}.")
-    architecture, weights = _architecture_of(policy), weights_of(network_of(policy))
-    if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
-        raise InputError("This model's weights are not all finite float32 numbers. Did its training diverge?")
-    if not _plays_alike(policy, game, architecture, weights):
+
+
+def converted(policy: Any, game: Game) -> Network:
+    """Return a copy of `policy` as a `Network`, or raise `InputError` if none would play as it does."""
+    if hasattr(policy, "lstm_actor"):
+        raise InputError("An agent file holds no memory, so it cannot hold a recurrent policy. Give its .zip instead.")
+    is_ours = isinstance(policy, NetworkPolicy)
+    if not is_ours and not _has_stock_layers(policy):
         raise InputError(NOT_STOCK)
-    write_agent(path, variant, architecture, weights)
+    architecture = policy.architecture if is_ours else _architecture_of(policy)
+    weights = weights_of(policy.network if is_ours else network_of(policy))
+    if not are_usable(weights, architecture):
+        raise InputError("This model's weights are not all finite float32 numbers. Did its training diverge?")
+    if is_ours:
+        return policy.network.copy().cpu()
+    with suppress(RuntimeError):  # the weights are not those of these layers
+        if _plays_alike(policy, game, network := load_network(game, architecture, weights)):
+            return network
+    raise InputError(NOT_STOCK)
 
 
 def _has_stock_layers(policy: Any) -> bool:
@@ -74,12 +83,8 @@ def _widths(layers: nn.Sequential) -> list[int]:
 
 
 @torch.no_grad()
-def _plays_alike(policy: Any, game: Game, architecture: Architecture, weights: Arrays) -> bool:
-    """Load the weights as a reader would, and compare the two policies. A subclass can hide anything in its layers."""
-    try:
-        network = Network.from_weights(game, architecture, weights)
-    except RuntimeError:
-        return False
+def _plays_alike(policy: Any, game: Game, network: Network) -> bool:
+    """A subclass can hide anything in its layers."""
     space = observation_space(game)
     observations = np.random.default_rng(0).uniform(space.low, space.high, (16, len(space.low))).astype(np.float32)
     expected = policy.get_distribution(torch.as_tensor(observations, device=policy.device)).distribution.logits.cpu()

@@ -1,25 +1,23 @@
 """A native Stable-Baselines3 VecEnv with action masks."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
+from ...agents import resolve_opponents
 from ...envs import adapters
-from ...envs.core import InputError
-from ...envs.core.runtime import Purpose, SingleAgentBatch, Step, check_reset_seed, new_deals
+from ...envs.core import InputError, Variant
+from ...envs.core.runtime import Purpose, SingleAgentBatch, check_reset_seed, new_deals
 from ...envs.support import Picklable
-
-
-class Transition(NamedTuple):
-    """What `GameVecEnv.advance` returns."""
-
-    step: Step
-    observations: np.ndarray  # of the new game, where one ended
-    finished: np.ndarray  # slot numbers
-    final_observations: np.ndarray  # a row for each of `finished`
+from .episodes import EpisodeStatistics
+from .fields import Field, Fields, Readings, fields_of
+from .reward import Reward
+from .shaping import Shaping
+from .transition import Transition
 
 
 class GameVecEnv(Picklable, VecEnv):
@@ -31,6 +29,7 @@ class GameVecEnv(Picklable, VecEnv):
         agent_batch: The games, and the opponents in them.
         purpose: What the deals are marked for, so that training and evaluation share none.
         render_mode: `ansi` (text), `rgb_array` (pictures) or `human` (prints every slot at each reset and step).
+        bonuses: Rewards that are added to the game's own. They enter no statistic.
 
     Attributes:
         action_names: The meaning of each action index.
@@ -39,9 +38,15 @@ class GameVecEnv(Picklable, VecEnv):
     renamed_attributes: ClassVar = {"table": "agent_batch"}
 
     def __init__(
-        self, agent_batch: SingleAgentBatch, purpose: Purpose = Purpose.PLAY, render_mode: str | None = None
+        self,
+        agent_batch: SingleAgentBatch,
+        purpose: Purpose = Purpose.PLAY,
+        render_mode: str | None = None,
+        bonuses: Sequence[Shaping | Reward | None] = (),
     ) -> None:
-        self.agent_batch = agent_batch
+        self.agent_batch, self.episodes = agent_batch, EpisodeStatistics(agent_batch)
+        self._bonuses = [bonus for bonus in bonuses if bonus]
+        self._readings: Readings | None = None  # of the games as they stand, kept for the bonuses
         self.render_mode = adapters.check_render_mode(render_mode)
         self.action_names = agent_batch.variant.game.action_names
         self._all = agent_batch.batch.all
@@ -52,8 +57,12 @@ class GameVecEnv(Picklable, VecEnv):
         super().__init__(len(self._all), adapters.observation_space(game), adapters.action_space(game))
         self.metadata = adapters.new_metadata()  # after the base class, which writes its own
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_readings", "_fields")}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        super().__setstate__({"_bonuses": [], "_readings": None} | state)
+        self.episodes = state.get("episodes") or EpisodeStatistics(self.agent_batch)
         self.metadata = adapters.new_metadata() | self.metadata  # older pickles lack `render_fps`
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -74,21 +83,50 @@ class GameVecEnv(Picklable, VecEnv):
             self.agent_batch.start(self._all, deals)
         self._reset_seeds()
         self._reset_options()
+        self._readings, self.episodes.lengths[:] = None, 0
         self._render_if_human()
+        return self.observe()
+
+    def observe(self) -> np.ndarray:
+        """Return a new array with each slot's observation."""
         return self.agent_batch.observe(self._all)
 
     def advance(self, actions: Any) -> Transition:
-        """Do what `step` does, but return arrays in place of an info dict for each slot, which is much faster."""
-        step = self._play(actions)
-        finished = np.flatnonzero(self.agent_batch.done)
-        final_observations = self.agent_batch.observe(finished)
-        self.agent_batch.restart(finished)
-        return Transition(step, self.agent_batch.observe(self._all), finished, final_observations)
-
-    def _play(self, actions: Any) -> Step:
+        """Do what `step` does, but return arrays, which is much faster. Its observations must not be edited."""
         if self.agent_batch.done.any():
             raise gymnasium.error.ResetNeeded("No games are in progress. Call reset() first.")
-        return self.agent_batch.step(self._all, actions)
+        before = self._readings or (self._read(self.observe()) if self._bonuses else None)
+        step, self._readings = self.agent_batch.step(self._all, actions), None
+        finished = np.flatnonzero(self.agent_batch.done)
+        final = Readings(self.agent_batch.observe(finished), self.episodes.count_step(finished))
+        self.agent_batch.restart(finished)
+        observations = self.observe()
+        if before:
+            self._readings = self._read(observations)
+            fields = Fields(self._fields, before), Fields(self._fields, self._readings, finished, final)
+            step = step._replace(rewards=sum((bonus.rewards(*fields) for bonus in self._bonuses), step.rewards))
+        self._render_if_human()
+        return Transition(step, observations, finished, final, self.episodes.figure_names)
+
+    def _read(self, observations: np.ndarray) -> Readings:
+        slots = self._all if any(bonus.uses_figures for bonus in self._bonuses) else self._all[:0]
+        return Readings(observations, self.agent_batch.batch.measure(slots, self.agent_batch.seats[slots]))
+
+    @functools.cached_property
+    def _fields(self) -> dict[str, Field]:
+        return fields_of(self.agent_batch.variant.game)
+
+    def snapshot(self) -> dict[str, np.ndarray]:
+        """Return the live arrays that hold the games in progress."""
+        agent_batch = self.agent_batch
+        own = {"seats": agent_batch.seats, "seating": agent_batch.seating, "lengths": self.episodes.lengths}
+        return agent_batch.batch.snapshot() | own
+
+    def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
+        """Go on with the games of a `snapshot`."""
+        self._readings = None
+        for name, array in self.snapshot().items():
+            array[...] = snapshot.get(name, 0) if name == "lengths" else snapshot[name]  # format 1 may lack them
 
     def step_async(self, actions: np.ndarray) -> None:
         """Keep an action for each slot, for `step_wait` to play."""
@@ -98,23 +136,18 @@ class GameVecEnv(Picklable, VecEnv):
         """Play the actions, then the opponents' moves up to this seat's next decision.
 
         Returns:
-            Observations, rewards, `dones` and infos. Each info has `illegal_action` and `TimeLimit.truncated`, and
-            `terminal_observation` where a game ended.
+            Observations, rewards, `dones` and infos. Each info has `illegal_action` and `TimeLimit.truncated`. Where a
+            game ended it also has `terminal_observation`, and the game's `figures` by name.
 
         Raises:
             InputError: An action is missing or out of range. No game is changed.
             IllegalActionError: An action is masked out and `strict` is set. No game is changed.
             gymnasium.error.ResetNeeded: `reset` has not been called.
         """
-        step, observations, finished, final_observations = self.advance(self._actions)
-        self._render_if_human()
-        infos: list[dict[str, Any]] = [
-            {"illegal_action": illegal, "TimeLimit.truncated": truncated}
-            for illegal, truncated in zip(step.illegal_action.tolist(), step.truncated.tolist(), strict=True)
-        ]
-        for slot, observation in zip(finished, final_observations, strict=True):
-            infos[slot]["terminal_observation"] = observation
-        return observations, step.rewards.astype(np.float32), step.terminated | step.truncated, infos
+        moved = self.advance(self._actions)
+        observations = moved.observations.copy() if self._bonuses else moved.observations
+        dones = moved.step.terminated | moved.step.truncated
+        return observations, moved.step.rewards.astype(np.float32), dones, moved.infos
 
     def action_masks(self) -> np.ndarray:
         """Return a new `int8` array with a row for each slot, and 1 for each legal action."""
@@ -169,3 +202,8 @@ class GameVecEnv(Picklable, VecEnv):
     def _render_if_human(self) -> None:
         if self.render_mode == "human":
             self.env_method("render")
+
+
+def default_vec_env(variant: Variant, slots: int) -> GameVecEnv:
+    """Against the game's usual opponent."""
+    return GameVecEnv(SingleAgentBatch(variant, slots, resolve_opponents(None, variant), threads=None))

@@ -1,0 +1,96 @@
+"""A Stable-Baselines3 model, or its .zip file, as an agent."""
+
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.save_util import load_from_zip_file
+
+from ...envs.core import InputError, Variant
+from ...envs.core.runtime import Agent
+from ...envs.support import blamed_on, check_file
+from ..agent_file import MAX_BYTES
+from ..neural import NeuralAgent, sample
+from .convert import check_spaces, check_unnormalised, converted
+
+
+class PolicyAgent:
+    """Plays a policy that has no `Network` form, among the legal actions. One with Q-values is always greedy."""
+
+    def __init__(self, policy: Any, greedy: bool) -> None:
+        self._policy, self.greedy = policy, greedy or hasattr(policy, "q_net")
+
+    @torch.inference_mode()
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        inputs = self._inputs(observations)
+        if hasattr(self._policy, "q_net"):
+            scores = self._policy.q_net(inputs)
+            return _pick(scores.mean(1) if scores.ndim == 3 else scores, masks, True, rng)  # QR-DQN has quantiles
+        return _pick(self._policy.get_distribution(inputs).distribution.logits, masks, self.greedy, rng)
+
+    def _inputs(self, observations: np.ndarray) -> torch.Tensor:
+        self._policy.set_training_mode(False)
+        return self._policy.obs_to_tensor(observations)[0]
+
+
+class LstmAgent(PolicyAgent):
+    """Plays a `RecurrentPPO` policy, with a hidden state for each game."""
+
+    def __init__(self, policy: Any, greedy: bool) -> None:
+        super().__init__(policy, greedy)
+        self._states: dict[int, torch.Tensor] = {}
+
+    @torch.inference_mode()
+    def act_with_memory(
+        self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator, game_ids: np.ndarray,
+        first_moves: np.ndarray,
+    ) -> np.ndarray:  # fmt: skip
+        inputs, lstm = self._inputs(observations), self._policy.lstm_actor
+        blank = torch.zeros(2, lstm.num_layers, lstm.hidden_size, device=inputs.device)
+        states = torch.stack([self._states.get(game, blank) for game in game_ids.tolist()], 2)
+        starts = torch.as_tensor(first_moves, dtype=torch.float32, device=inputs.device)
+        distribution, states = self._policy.get_distribution(inputs, tuple(states), starts)
+        for game, state in zip(game_ids.tolist(), torch.stack(states).unbind(2), strict=True):
+            self._states[game] = state.clone()
+        return _pick(distribution.distribution.logits, masks, self.greedy, rng)
+
+
+def _pick(scores: torch.Tensor, masks: np.ndarray, greedy: bool, rng: np.random.Generator) -> np.ndarray:
+    logits, legal = scores.cpu().numpy(), np.atleast_2d(masks) != 0
+    if greedy:
+        actions = np.where(legal, logits, -np.inf).argmax(axis=1)
+    else:
+        actions = sample(logits, legal, rng.random(len(legal), np.float32))[0]
+    return actions.reshape(np.shape(masks)[:-1])[()]
+
+
+def agent_of_model(model: Any, variant: Variant) -> Agent:
+    check_unnormalised(model)
+    return _agent_of(model.policy, variant)
+
+
+def _agent_of(policy: Any, variant: Variant) -> Agent:
+    check_spaces(policy, variant.game)
+    with suppress(InputError):
+        return NeuralAgent.playing(variant, converted(policy, variant.game))
+    return (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=variant.seats == 1)
+
+
+def read_zip(path: Path, variant: Variant) -> Agent:
+    """Load what `model.save` wrote, for any algorithm. That unpickles it."""
+    check_file(path, "Stable-Baselines3 model", MAX_BYTES)
+    if not zipfile.is_zipfile(path):
+        raise InputError(f"{path} is truncated or not a zip file. Copy it or save it again.")
+    with blamed_on(f"Loading {path} as a Stable-Baselines3 model"), torch.random.fork_rng(devices=[]):
+        data, parameters, _ = load_from_zip_file(path, device="cpu")
+        if not data or "policy" not in parameters:
+            raise ValueError("It holds no policy.")
+        spaces = data["observation_space"], data["action_space"]
+        policy = data["policy_class"](*spaces, lambda _progress: 0.0, **data["policy_kwargs"])
+        policy.load_state_dict(parameters["policy"])
+    if data.get("_last_original_obs") is not None and not np.array_equal(data["_last_original_obs"], data["_last_obs"]):
+        raise InputError(f"{path} learned from VecNormalize's observations, and does not hold their statistics.")
+    return _agent_of(policy, variant)

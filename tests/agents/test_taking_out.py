@@ -1,0 +1,60 @@
+"""A neural agent as probabilities, a torch module, ONNX and a model: all four must agree with how it plays."""
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from clockwork_rl import agents, envs, training
+from helpers import OWN_CODE, TINY, clockwork, refusal
+
+pytestmark = pytest.mark.slow
+
+
+def positions(game, rows=9):
+    batch, rng = envs.make_batch(game, rows, seed=0), np.random.default_rng(0)
+    batch.reset()
+    for _ in range(3):
+        batch.step((batch.action_masks() * (1 + rng.random(batch.action_masks().shape))).argmax(1))
+    return batch.observe(), batch.action_masks()
+
+
+def assert_all_forms_agree(game, name, folder):
+    agent, (observations, masks) = agents.load_agent(name, game, trust=True), positions(game)
+    probabilities, values = agent.policy(observations, masks)
+    agent.greedy = True
+    assert probabilities.argmax(1).tolist() == agent.act(observations, masks, np.random.default_rng(0)).tolist()
+    assert (probabilities * masks).sum(1) == pytest.approx(1, abs=1e-5)
+
+    tensors = torch.from_numpy(observations), torch.from_numpy(masks)
+    assert clockwork("export", game, name, folder / "agent.onnx", "--trust").exit_code == 0
+    session, policy = onnxruntime.InferenceSession(folder / "agent.onnx"), agent.to_sb3().policy
+    with torch.no_grad():
+        forms = [
+            torch.export.export(agent.to_torch(), tensors).module()(*tensors),
+            (policy.get_distribution(tensors[0], masks).distribution.probs, policy.predict_values(tensors[0])[:, 0]),
+            *(session.run(["probabilities", "values"], {"observations": observations[:n], "masks": masks[:n]}) for n in (1, 9)),
+        ]  # fmt: skip
+    for found in forms:
+        for part, wanted in zip(found, (probabilities, values), strict=True):
+            np.testing.assert_allclose(np.asarray(part), wanted[: len(part)], atol=1e-4)
+
+
+@pytest.mark.parametrize("game", envs.game_names())
+def test_every_shipped_network(game, tmp_path):
+    assert_all_forms_agree(game, "pretrained", tmp_path)
+
+
+def test_a_user_s_network(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_CODE)
+    settings = {key: value for key, value in TINY.items() if "network" not in key}
+    settings |= {"network.custom": f"{tmp_path}/mine.py:Net", "network.standardise": True}
+    assert_all_forms_agree("cabal", training.train("cabal", out=tmp_path / "run", settings=settings).best, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "cause"), [("scripted", "a.onnx", "no network"), ("pretrained", "a", ".onnx")]
+)
+def test_what_cannot_be_exported_is_refused(agent, file, cause, tmp_path):
+    assert cause in refusal("export", "cabal", agent, tmp_path / file)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,45 @@
+"""Checking the arguments that `PPO` has beyond MaskablePPO's."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from ...agents import Architecture
+from ...agents.sb3 import NetworkPolicy
+from ...envs.adapters import observation_space
+from ...envs.core import InputError
+from ...envs.support import Schema, absolute_reference, one_of
+from ..environment.vec_env import GameVecEnv
+from .settings import Optimizer, Weight
+
+
+class FurtherArguments(Schema):
+    optimizer: Optimizer
+    precision: Annotated[str, one_of("precision", ("float32", "bfloat16"))]
+    shuffle: bool
+    barrier_coef: Weight
+    prediction_coef: Weight
+    forecast_coef: Weight
+    teacher_coef: Weight
+
+
+def check_env(env: Any) -> GameVecEnv:
+    """Return our VecEnv from inside any wrappers."""
+    if not isinstance(inner := getattr(env, "unwrapped", None), GameVecEnv):
+        raise InputError(f"PPO needs an environment from training.make_vec_env, not {env!r:.60}. Or use MaskablePPO.")
+    return inner
+
+
+def network_policy(
+    policy: Any, env: Any, network: Mapping[str, Any], policy_kwargs: Mapping[str, Any] | None
+) -> tuple[type[NetworkPolicy], dict[str, Any]]:
+    """Return the policy class and the `policy_kwargs` for a recipe's `network` table."""
+    optimizer = dict(policy_kwargs or {})
+    if policy != "MlpPolicy" or optimizer.keys() - {"optimizer_class", "optimizer_kwargs"}:
+        raise InputError('`network` describes all the layers. Give "MlpPolicy", and no layers in policy_kwargs.')
+    game, architecture = check_env(env).agent_batch.variant.game, Architecture.parse(network, "network")
+    if env.observation_space.shape != observation_space(game).shape:
+        raise InputError("`network` reads the game's own observations, and a wrapper has changed their shape.")
+    architecture.check_fit(game)
+    table = architecture.model_dump(mode="json")
+    table["custom"] = architecture.custom and absolute_reference(architecture.custom)
+    return NetworkPolicy, {"game": game, "network": table, **optimizer}

@@ -1,0 +1,55 @@
+"""The values that a search may give one key of a recipe."""
+
+import json
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import model_validator
+
+from ...envs.core import InputError
+from ...envs.support import Schema
+
+if TYPE_CHECKING:
+    import optuna
+
+DIGITS = 3  # so that a person can read and retype the winner
+
+
+class Range(Schema):
+    """Whole numbers if both ends are written as such."""
+
+    low: int | float
+    high: int | float
+    log: bool = False
+
+    @model_validator(mode="after")
+    def _rises(self) -> Self:
+        if not self.low < self.high:
+            raise InputError(f"low must be below high, and {self.low} is not below {self.high}.")
+        if self.log and self.low <= 0:
+            raise InputError("With log = true, low must be above 0.")
+        return self
+
+
+Domain = Range | list[Any]  # a list gives the choices
+
+
+def domain_of(key: str, given: Any) -> Domain:
+    if isinstance(given, dict):
+        return Range.parse(given, f"ranges.{key}")
+    if not isinstance(given, list) or not given:
+        raise InputError(f"ranges.{key} must be {{low = 1, high = 4}} or a list of choices, not {given!r:.60}.")
+    return given
+
+
+def extremes(domain: Domain) -> list[Any]:
+    return [domain.low, domain.high] if isinstance(domain, Range) else domain
+
+
+def suggest(trial: "optuna.Trial", key: str, domain: Domain) -> Any:
+    if isinstance(domain, list):  # Optuna's choices must be plain values, and ours may be lists
+        choices = {json.dumps(choice, default=str): choice for choice in domain}
+        return choices[trial.suggest_categorical(key, list(choices))]
+    if isinstance(domain.low, int) and isinstance(domain.high, int):
+        return trial.suggest_int(key, domain.low, domain.high, log=domain.log)
+    value = trial.suggest_float(key, domain.low, domain.high, log=domain.log)
+    return min(max(float(f"{value:.{DIGITS}g}"), domain.low), domain.high)
