@@ -4,11 +4,13 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from clockwork_rl import training
+from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import find_variant
 from clockwork_rl.training.sweeps.plan import Plan
+from clockwork_rl.training.sweeps.ranges import extremes
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -37,6 +39,25 @@ def test_a_components_file_means_what_it_did(game):
 def test_a_record_replays(game):
     path = STORED / "records" / f"{game}.json"
     assert training.read_record(path).payoffs == json.loads(path.read_text())["result"]["payoffs"]
+
+
+@pytest.mark.slow
+def test_a_saved_model_goes_on_learning():
+    model = training.PPO.load(STORED / "ppo.zip", training.make_vec_env("cabal", 4, seed=0))
+    assert model.learn(32, reset_num_timesteps=False).num_timesteps == 64
+    assert training.evaluate("cabal", STORED / "ppo.zip", games=2, trust=True).results[0].forfeits == 0
+
+
+def test_an_agent_with_its_own_network_finds_the_class_beside_it():
+    agent = agents.load_agent(STORED / "own-network/agent.safetensors", "cabal", trust=True)
+    values = agent.policy(np.zeros((1, envs.make_batch("cabal", 1).observe().shape[1])), np.ones((1, 23)))[1]
+    assert values.tolist() == pytest.approx([-0.179535], abs=1e-5)
+
+
+def test_a_search_file_keeps_its_meaning(tmp_path):
+    file = Plan(STORED / "search.toml", tmp_path).file
+    assert (file.trials, file.parallel, file.search_seed) == (24, 4, 1_000_000)
+    assert [extremes(domain) for domain in file.domains.values()] == [[1e-3, 2e-2], [1, 3], [[96, 96], [128, 128]]]
 
 
 def test_a_sweep_file_plans_its_jobs(tmp_path):

@@ -165,6 +165,9 @@ class Game:
         for name in RULES:
             rule(getattr(self, name))
 
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
 

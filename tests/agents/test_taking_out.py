@@ -33,8 +33,10 @@ def assert_all_forms_agree(game, name, folder):
         forms = [
             torch.export.export(agent.to_torch(), tensors).module()(*tensors),
             (policy.get_distribution(tensors[0], masks).distribution.probs, policy.predict_values(tensors[0])[:, 0]),
-            *(session.run(["probabilities", "values"], {"observations": observations[:n], "masks": masks[:n]}) for n in (1, 9)),
-        ]  # fmt: skip
+        ]
+    for rows in (1, 9):
+        inputs = {"observations": observations[:rows], "masks": masks[:rows]}
+        forms.append(session.run(["probabilities", "values"], inputs))
     for found in forms:
         for part, wanted in zip(found, (probabilities, values), strict=True):
             np.testing.assert_allclose(np.asarray(part), wanted[: len(part)], atol=1e-4)

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
@@ -144,7 +143,7 @@ class PPO(MaskablePPO):
         with self._timed("rollout"):
             # Callbacks read these variables, so they have the names that Stable-Baselines3 gives them.
             for n_steps in range(n_rollout_steps):
-                action_masks = get_action_masks(env) if use_masking else 1
+                action_masks = np.asarray(env.env_method("action_masks")) if use_masking else 1
                 actions, values, log_probs = self._act(n_steps, action_masks, uniform[n_steps])
                 with self._timed("environment"):
                     new_obs, rewards, dones, infos, final_observations = _step(env, actions)

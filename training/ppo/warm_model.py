@@ -24,5 +24,6 @@ def model_from(agent: NeuralAgent, env: Any, settings: Mapping[str, Any]) -> PPO
     if trunk.game and trunk.game.encoding != (played := model.game_env.agent_batch.variant.game).encoding:
         raise InputError(f"The agent plays {trunk.game.name}, and the environment {played.name}.")
     model.policy.network.load_weights(weights_of(agent.network))  # pyright: ignore
+    model.policy.set_training_mode(False)
     model.warm_started = True
     return model

@@ -103,7 +103,7 @@ def test_names_stay_text(tmp_path, monkeypatch):
         ("cabal random --out {mine}/out", "cannot write"),
         ("cabal none.safetensors", "does not exist"),
         ("cabal ~nobody-here/x", "does not exist"),
-        ("cabal model.zip", "save_agent"),
+        ("cabal model.zip", "--trust"),
         ("cabal {mine}", "mine.py:name"),
         ("cabal {mine}:frist", "Did you mean 'first'?"),
         ("cabal {mine}:number", "is not an agent"),

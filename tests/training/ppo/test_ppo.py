@@ -22,6 +22,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         "ppo.batch_size": 512,
         "ppo.n_epochs": 1,
         "ppo.gamma": 0.97,
+        "ppo.optimizer": "adam",
         "ppo.barrier_coef": 0,
         "network.standardise": False,  # so that the rollout holds the observations themselves
         "network.per_item.first_action": None,  # a stock policy takes no logits from its features extractor

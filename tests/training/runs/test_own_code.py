@@ -78,8 +78,8 @@ def test_wrong_outputs_are_named_before_a_folder_is_made(returned, message):
 
 
 def test_a_reward_that_turns_to_nan_leaves_the_checkpoint_whole():
-    late = "calls = []\ndef small(before, after):\n    calls.append(1)\n    return after['hours'] * (0 if len(calls) < 70 else np.nan)"
-    Path("mine.py").write_text(OWN_CODE + late)
+    late = "calls = []\ndef small(before, after):\n    calls.append(1)\n"
+    Path("mine.py").write_text(OWN_CODE + late + "    return after['hours'] * (0 if len(calls) < 70 else np.nan)")
     with pytest.raises(InputError, match=r"small \(mine.py, line 17\) returned nan"):
         training.train("cabal", out="run", settings=OWN)
     assert len(rows(training.Run(Path("run")))) == 4

@@ -29,7 +29,7 @@ def train(*arguments, **keywords):
     print("hangs" if os.path.sameopenfile(0, being_read.get(timeout=60)) else "loads", flush=True)
     time.sleep(600)
 
-worker.train = train
+worker.run_training = train
 worker.main("run")
 """
 
