@@ -60,6 +60,8 @@ def _explain(error: Exception) -> None:
         _fail(str(error), error, USER_ERROR)
     if is_out_of_memory(error):
         _fail(OUT_OF_MEMORY, error, SYSTEM_ERROR)
+    if isinstance(error, ChildProcessError):
+        _fail(str(error), error, SYSTEM_ERROR)
     if isinstance(error, OSError):
         status = SYSTEM_ERROR if error.errno in SYSTEM_FAULTS else USER_ERROR
         _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}.", error, status)

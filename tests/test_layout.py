@@ -17,6 +17,7 @@ BELOW = {
 TRAINING = [
     "reports",
     "cluster",
+    "workers",
     "records",
     "evaluation",
     "play",

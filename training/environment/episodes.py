@@ -8,6 +8,7 @@ from ...envs.core.runtime import SingleAgentBatch
 from ...envs.support import Picklable
 from ..evaluation.arena import sole_wins
 from ..evaluation.scores import figure_names
+from ..workers import ALONE, Team
 
 OUTCOMES = ("training_win_rate", "episode_return", "episode_length")
 MOST_RECENT = 1024
@@ -37,10 +38,11 @@ class EpisodeStatistics(Picklable):
         self.recent = np.vstack([self.recent, outcomes])[-MOST_RECENT:]
         return figures
 
-    def take_means(self) -> dict[str, float]:
+    def take_means(self, team: Team = ALONE) -> dict[str, float]:
         """Return the number of games that finished since the last call, and the means over them."""
         names = [*OUTCOMES, *(f"figures/{name}" for name in self.figure_names)]
-        means = self._totals / (self._games or math.nan)
-        report = {"games": self._games, **dict(zip(names, means.tolist(), strict=True))}
+        games, *totals = team.sum(np.append(self._games, self._totals))
+        means = np.divide(totals, games or math.nan)
+        report = {"games": int(games), **dict(zip(names, means.tolist(), strict=True))}
         self._games, self._totals[:] = 0, 0
         return report

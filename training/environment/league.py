@@ -10,6 +10,7 @@ from ...agents.neural import Network, NeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
 from ...envs.support import blamed_on
+from ..workers import ALONE, Team
 from .settings import LeagueSettings
 
 RESULT_DECAY = 0.97  # what is left of a result's weight after one update
@@ -22,14 +23,17 @@ class League(SingleAgentBatch):
 
     Each game draws the learner's seat, and a member for each other seat by prioritised fictitious self-play
     (Vinyals et al., 2019): those that beat the learner are drawn more often.
-    Only a few past selves are on call at a time, so that each is asked in large batches.
+    Only a few past selves are on call at a time, so that each is asked in large batches. In a `team`, each worker
+    has a league with the same members, and some of those on call.
     """
 
     def __init__(
-        self, variant: Variant, slots: int, skip_forced: bool, settings: LeagueSettings, agents: Mapping[str, Agent]
-    ) -> None:
+        self, variant: Variant, slots: int, skip_forced: bool, settings: LeagueSettings, agents: Mapping[str, Agent],
+        team: Team = ALONE,
+    ) -> None:  # fmt: skip
         super().__init__(variant, slots, RandomAgent(), skip_forced=skip_forced)
-        self._settings = settings
+        self._settings, self._team = settings, team
+        self._most_on_call = math.ceil(settings.on_call / team.size)
         self._latest = len(self._settings.opponents)
         # The first games are dealt before the learner exists; until then it is as good as random.
         self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
@@ -50,6 +54,7 @@ class League(SingleAgentBatch):
     def shares(self) -> np.ndarray:
         """Each member's probability of filling a seat."""
         weights = self.priorities() * self.on_call
+        weights[self._latest :] *= self._settings.on_call / self._most_on_call  # they stand for the whole team's
         latest = self._settings.latest_share if weights.any() else 1.0
         shares = (1 - latest) * weights / (weights.sum() or 1)
         shares[self._latest] = latest
@@ -74,9 +79,11 @@ class League(SingleAgentBatch):
     def take_scores(self) -> dict[str, float]:
         """Return the learner's mean points against each member since the last call. Past selves count as one."""
         names = [*self._settings.opponents, "latest-self", *["past-selves"] * self._settings.past_selves]
-        scores = {}
+        scores, tallies = {}, self._team.sum(np.stack([self._new_games, self._new_points]))
+        self.games += tallies[0] - self._new_games  # the other workers'
+        self.points += tallies[1] - self._new_points
         for name in dict.fromkeys(names):
-            games, points = (tally[np.equal(names, name)].sum() for tally in (self._new_games, self._new_points))
+            games, points = (tally[np.equal(names, name)].sum() for tally in tallies)
             scores[f"against/{name}"] = points / games if games else math.nan
         self._new_games[:] = self._new_points[:] = 0
         return scores
@@ -101,15 +108,19 @@ class League(SingleAgentBatch):
             oldest = first + (due - room - 2) % room
             self.opponents[oldest], self.games[oldest], self.points[oldest] = self._past_self(), 0, 0
         if updates_done % UPDATES_BETWEEN_DRAWS == 0 and (past := np.arange(first, len(self.opponents))).size:
-            odds, count = self.priorities()[past], min(self._settings.on_call, len(past))
+            odds, count = self.priorities()[past], min(self._most_on_call, len(past))
             self.on_call[past] = False
             self.on_call[self.rng.choice(past, count, replace=False, p=odds / odds.sum())] = True
 
     def _past_self(self, weights: Arrays | None = None) -> NeuralAgent:
         return NeuralAgent(self._network.copy(weights), greedy=False)
 
+    def tallies(self) -> Arrays:
+        """Return the live arrays that are this worker's own."""
+        return {"games": self.games, "points": self.points, "on_call": self.on_call}
+
     def snapshot(self) -> Arrays:
-        arrays = {"games": self.games, "points": self.points, "on_call": self.on_call}
+        arrays = self.tallies()
         for index, agent in enumerate(self.opponents[self._latest + 1 :]):
             assert isinstance(agent, NeuralAgent)
             arrays |= {f"past{index}/{name}": array for name, array in weights_of(agent.network).items()}

@@ -17,6 +17,7 @@ from ..reports import Report, Summary
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
+from ..workers import ALONE, Team
 from .arena import DealChunk, Entrant, Outcomes, check_games, deal_chunks, make_entrants, play
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
@@ -174,39 +175,43 @@ def compare(
     on_progress: Callable[[int, int], None] | None = None,
     recorders: Sequence[Recorder] = (),
     baseline: str | None = None,
+    team: Team = ALONE,
 ) -> Evaluation:
     """Play the entrants and the built-in baselines on the same deals.
 
     Differences are from the entrant labelled `baseline`, or else from the better built-in baseline. `recorders` go
-    with the first entrants.
+    with the first entrants. The workers of `team` each play some of the agents.
     """
     names = baseline_names(variant)
     entered = {entrant.built_in for entrant in entrants}
     everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
-    scores = [Score(entrant, variant) for entrant in everyone]
-    won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
+    scores = {index: Score(everyone[index], variant) for index in range(team.rank, len(everyone), team.size)}
+    won_only = np.zeros((len(everyone), len(everyone)), np.int64)  # deals won by the row and not by the column
     for chunk in deal_chunks(games, seed):
-        wins = []
-        for index, score in enumerate(scores):
+        won = np.zeros((len(everyone), len(chunk.numbers)), np.int64)
+        for index, score in scores.items():
             recorder = recorders[index] if index < len(recorders) else None
             outcomes, seats = _play_chunk(variant, score, opponent, chunk, recorder)
-            wins.append(outcomes.wins[outcomes.batch.all, seats])
+            won[index] = outcomes.wins[outcomes.batch.all, seats]
             if write_rows and index < len(entrants):
                 write_rows(game_rows(score.entrant.label, outcomes, chunk.numbers, seats))
-        won = np.array(wins, np.int64)
+        won = team.sum(won)
         won_only += won @ (1 - won.T)
         if on_progress:
             on_progress(int(chunk.numbers[-1]) + 1, games)
 
+    parts = team.gather({index: score.result() for index, score in scores.items()})
+    results = [parts[index % team.size][index] for index in range(len(everyone))]
+    faults = team.gather((opponent.forfeits, opponent.first_error, opponent.first_illegal_move)) if opponent else []
     baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
     labels = [entrant.label for entrant in everyone]
-    best = labels.index(baseline) if baseline else max(baselines, key=lambda index: scores[index].wins)
+    best = labels.index(baseline) if baseline else max(baselines, key=lambda index: results[index].wins)
 
     def difference(index: int) -> Difference | None:
         gap = paired_difference(int(won_only[index, best]), int(won_only[best, index]), games)
         return None if index == best else Difference(everyone[best].label, *gap)
 
-    results = [score.result(difference(index)) for index, score in enumerate(scores)]
+    results = [dataclasses.replace(result, difference=difference(index)) for index, result in enumerate(results)]
     return Evaluation(
         game=variant.game.name,
         options=variant.options.model_dump(mode="json"),
@@ -215,9 +220,9 @@ def compare(
         games=games,
         hardware=hardware(),
         against=opponent.label if opponent else None,
-        against_error=opponent.first_error if opponent else None,
-        against_forfeits=opponent.forfeits if opponent else 0,
-        against_illegal_move=opponent.first_illegal_move if opponent else None,
+        against_error=next((error for _, error, _ in faults if error), None),
+        against_forfeits=sum(forfeits for forfeits, _, _ in faults),
+        against_illegal_move=next((move for _, _, move in faults if move), None),
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     ).labelled(variant.game)

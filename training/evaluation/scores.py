@@ -136,7 +136,7 @@ class Score:
         self.returns.add(outcomes.returns[slots, seats], outcomes.returns)
         self._figures += outcomes.batch.measure(slots, seats).sum(axis=0, dtype=np.float64)
 
-    def result(self, difference: Difference | None = None) -> Result:
+    def result(self) -> Result:
         return Result(
             agent=self.entrant.label,
             win_rate=self.wins / self.games,
@@ -151,7 +151,6 @@ class Score:
             policy=self.entrant.policy,
             error=self.entrant.first_error,
             illegal_move=self.entrant.first_illegal_move,
-            difference=difference,
             return_ci95=self.returns.interval(),
         )
 

@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -25,11 +26,13 @@ from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
 from ...envs.support import blamed_on
 from ..environment.vec_env import GameVecEnv
+from ..workers import ALONE, Team
 from .arguments import FurtherArguments, check_env, network_policy
+from .averaging import average_buffers, average_gradients
 from .buffer import Minibatch, RolloutBuffer
 from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
-from .optimizers import denormals_flushed, optimizer_for
+from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
 from .stock_network import StockNetwork
 
@@ -78,6 +81,7 @@ class PPO(MaskablePPO):
     """
 
     rollout_buffer: Any  # our `RolloutBuffer`
+    team = ALONE
 
     def __init__(
         self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
@@ -124,8 +128,16 @@ class PPO(MaskablePPO):
         self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
 
     def _excluded_save_params(self) -> list[str]:
-        rebuilt = ["network", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
+        rebuilt = ["network", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics", "team"]
         return [*super()._excluded_save_params(), *rebuilt]
+
+    def join(self, team: Team, slots: int) -> None:
+        """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
+        if team.size > 1:
+            minibatches = math.ceil(slots * self.n_steps / cast(int, self.batch_size))
+            self.team, self.batch_size = team, cast(Any, Fraction(self.n_envs * self.n_steps, minibatches))
+            if isinstance(self.policy.optimizer, Muon):
+                self.policy.optimizer.team = team
 
     @property
     def game_env(self) -> GameVecEnv:
@@ -194,14 +206,15 @@ class PPO(MaskablePPO):
         self._update_learning_rate(self.policy.optimizer)
         self.policy.set_training_mode(True)
         with self._timed("update"), denormals_flushed():
-            means = np.mean(list(self._optimize()), axis=0).tolist()
+            means = np.mean(list(self._optimize()), axis=0)
         self.policy.set_training_mode(False)
         if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
         self.iterations += 1
         self._adapt_standardiser()
-        self.statistics = dict(zip(STATISTICS, means, strict=True))
-        self.statistics["explained_variance"] = self.rollout_buffer.explained_variance()
+        average_buffers(self.policy, self.team)
+        means = self.team.sum(np.append(means, self.rollout_buffer.explained_variance())) / self.team.size
+        self.statistics = dict(zip([*STATISTICS, "explained_variance"], means.tolist(), strict=True))
         self._log_update(**self.statistics)
 
     def _optimize(self) -> Iterator[np.ndarray]:
@@ -215,7 +228,10 @@ class PPO(MaskablePPO):
                 yield (statistics := self._backward(batch))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
                     return
-                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                if self.team.size > 1:
+                    average_gradients(parameters, self.team, self.max_grad_norm)
+                else:
+                    torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
                 self.policy.optimizer.step()
 
     def loss(self, batch: Minibatch, heads: Heads) -> Tensor:
@@ -255,7 +271,7 @@ class PPO(MaskablePPO):
             if rate is None:
                 progress = (self.num_timesteps - len(inputs)) / self._total_timesteps
                 rate = standardiser_rate(progress, self.iterations, self.warm_started)
-            scaler.adapt(inputs[:: max(len(inputs) // STANDARDISER_SAMPLE, 1)], rate)
+            scaler.adapt(inputs[:: max(len(inputs) * self.team.size // STANDARDISER_SAMPLE, 1)], rate)
 
     def _log_update(self, policy_loss: float, entropy: float, **others: float) -> None:
         loss = policy_loss + self.vf_coef * others["value_loss"] - self.ent_coef * entropy

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,8 +59,11 @@ class RolloutBuffer:
         variance = float(np.var(self.returns))
         return 1 - float(np.var(self.advantages)) / variance if variance else math.nan
 
-    def minibatches(self, size: int, rng: np.random.Generator, shuffle: bool) -> Iterator[Minibatch]:
-        """Yield the rollout in random order: row by row if `shuffle`, and otherwise slice by slice."""
+    def minibatches(self, size: int | Fraction, rng: np.random.Generator, shuffle: bool) -> Iterator[Minibatch]:
+        """Yield the rollout in random order: row by row if `shuffle`, and otherwise slice by slice.
+
+        A worker's `size` may be a fraction, which gives it as many minibatches as the others.
+        """
         rows = self.values.size
         columns = [
             column.reshape(rows, *column.shape[2:])
@@ -69,6 +73,7 @@ class RolloutBuffer:
             )
         ]  # fmt: skip
         order = rng.permutation(rows) if shuffle else None
-        for start in rng.permutation(range(0, rows - 1, size)):
-            taken = slice(start, start + size) if order is None else order[start : start + size]
+        for number in rng.permutation(math.ceil((rows - 1) / size)).tolist():
+            part = slice(int(number * size), int((number + 1) * size))
+            taken = part if order is None else order[part]
             yield Minibatch(*(column[taken] for column in columns))  # pyright: ignore[reportArgumentType]

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from ...agents import Arrays
+from ..workers import ALONE
+from .averaging import summed
 
 MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -22,6 +24,7 @@ class Muon(torch.optim.Adam):
     """
 
     __setstate__ = torch.optim.Optimizer.__setstate__  # Adam's expects its own moments for every parameter
+    team = ALONE  # its workers each orthogonalise some of the matrices
 
     def __init__(self, matrices: Sequence[Tensor], rest: Sequence[Tensor], dtype: torch.dtype) -> None:
         super().__init__([{"params": rest}, {"params": matrices}], eps=1e-5, fused=True)
@@ -30,14 +33,28 @@ class Muon(torch.optim.Adam):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         group = self.param_groups[1]
-        for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
+        matrices, directions = [matrix for matrix in group["params"] if matrix.grad is not None], []
+        for matrix, rank in zip(matrices, _owners(matrices, self.team.size), strict=True):
             if "momentum" not in self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
-            direction = _orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(self._dtype))
+            if rank == self.team.rank:
+                directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(self._dtype)))
+            else:
+                directions.append(torch.zeros_like(matrix))
+        if matrices and self.team.size > 1:
+            _, directions = summed(directions, self.team)
+        for matrix, direction in zip(matrices, directions, strict=True):
             matrix.add_(direction, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
             matrix.grad = None  # so that Adam skips it
         return super().step(closure)
+
+
+def _owners(matrices: Sequence[Tensor], workers: int) -> list[int]:
+    """Return the rank of the worker that takes each matrix. They are dealt out from the largest, back and forth."""
+    by_size = sorted(range(len(matrices)), key=lambda index: -matrices[index].numel())
+    turns = (by_size.index(index) % (2 * workers) for index in range(len(matrices)))
+    return [min(turn, 2 * workers - 1 - turn) for turn in turns]
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:

@@ -29,6 +29,10 @@ class TrainingState:
 
     def save(self, path: Path) -> None:
         learner = self.learner
+        own = {"games": learner.env.snapshot(), "league": learner.league.tallies() if learner.league else {}}
+        _, *others = learner.team.gather({} if learner.team.leads else own)
+        if not learner.team.leads:
+            return
         groups = {
             "last": learner.weights(),
             "best": self.best_weights,
@@ -36,6 +40,7 @@ class TrainingState:
             "games": learner.env.snapshot(),
             "league": learner.league.snapshot() if learner.league else {},
             **{f"optimizer{index}": moments for index, moments in enumerate(moments_of(learner.model.policy))},
+            **{f"worker{rank}/{name}": part[name] for rank, part in enumerate(others, 1) for name in part},
         }
         arrays = {f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()}
         write_tensors(path, KIND, FORMAT_VERSION, arrays, {"state_layout": self._state_layout()})
@@ -43,15 +48,16 @@ class TrainingState:
     def load(self, path: Path) -> None:
         learner, model = self.learner, self.learner.model
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+        own = arrays if learner.team.leads else within(arrays, f"worker{learner.team.rank}")
         moments = [within(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
         try:
             learner.network.load_weights(within(arrays, "last"))
             restore_moments(model.policy, moments)
             if learner.league:
-                learner.league.restore(within(arrays, "league"))
-            # A release that lays out the game's state differently goes on with fresh games instead.
+                learner.league.restore(within(arrays, "league") | within(own, "league"))
+            # With another number of workers, or a release that lays out states differently, fresh games are dealt.
             if facts["state_layout"] == self._state_layout():
-                learner.env.restore(within(arrays, "games"))
+                learner.env.restore(within(own, "games"))
         except (KeyError, ValueError, RuntimeError):
             raise InputError(
                 f"{path} does not fit the recipe beside it. Undo any edits to it, or to its network."
@@ -61,4 +67,5 @@ class TrainingState:
         learner.updates_done = len(self.metrics.rows)
 
     def _state_layout(self) -> str:
-        return hashlib.sha256(str(self.learner.env.agent_batch.batch.states.dtype.descr).encode()).hexdigest()
+        layout, workers = str(self.learner.env.agent_batch.batch.states.dtype.descr), self.learner.team.size
+        return hashlib.sha256(layout.encode()).hexdigest() + (f" in {workers} parts" if workers > 1 else "")

@@ -16,24 +16,28 @@ from ..environment.league import League
 from ..environment.vec_env import GameVecEnv
 from ..ppo.algorithm import PPO
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
+from ..workers import ALONE, Team
 from .callbacks import RunCallback
 from .recipe import Recipe
 
 
 class Learner:
-    """`agents` holds the opponents and the teacher by their names in the recipe. By default they are loaded."""
+    """`agents` holds the opponents and the teacher by their names in the recipe. By default they are loaded.
 
-    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None = None) -> None:
+    In a `team`, each worker has a learner with a share of the slots. Their networks stay the same.
+    """
+
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None = None, team: Team = ALONE) -> None:
         agents = recipe.load_agents() if agents is None else agents
-        self.recipe, self.variant, self.updates_done = recipe, recipe.variant(), 0
-        ppo, self.league = recipe.ppo, None
+        self.recipe, self.variant, self.team, self.updates_done = recipe, recipe.variant(), team, 0
+        ppo, slots, self.league = recipe.ppo, team.part_of(recipe.ppo.slots), None
         if self.variant.seats > 1:
-            self.league = League(self.variant, ppo.slots, ppo.skip_forced, recipe.league, agents)
-        agent_batch = self.league or SingleAgentBatch(self.variant, ppo.slots, skip_forced=ppo.skip_forced)
+            self.league = League(self.variant, slots, ppo.skip_forced, recipe.league, agents, team)
+        agent_batch = self.league or SingleAgentBatch(self.variant, slots, skip_forced=ppo.skip_forced)
         self.shaping = Shaping(self.variant.game, recipe.shaping)
         bonuses = [self.shaping, Reward(recipe.reward) if recipe.reward else None]
         self.env = GameVecEnv(agent_batch, Purpose.TRAINING, bonuses=bonuses)
-        self.env.seed(recipe.seed)
+        self.env.seed(team.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
             self.model = PPO(
@@ -42,6 +46,7 @@ class Learner:
                 **ppo.model_arguments(),
             )  # fmt: skip
         self.network, self.model.warm_started = cast(Network, self.model.network), bool(recipe.start)
+        self.model.join(team, ppo.slots)
         if self.league:
             self.league.join(self.network)
         self.callback: RunCallback | None = None
@@ -64,14 +69,14 @@ class Learner:
         callback = self.callback or self.begin()
         learning_rate = self._follow_schedule()
         # Each iteration seeds its own generators, so a checkpoint need not store any.
-        seeds = np.random.SeedSequence([recipe.seed, Purpose.TRAINING, number])
+        seeds = np.random.SeedSequence([self.team.seed(recipe.seed), Purpose.TRAINING, number])
         model.rng = np.random.default_rng(seeds)
         self.env.agent_batch.seed(model.rng)
         with _torch_seeded(int(seeds.generate_state(1)[0])) if recipe.network.custom else nullcontext():
             model.collect_rollouts(self.env, callback, model.rollout_buffer, model.n_steps)
             model._update_current_progress_remaining(model.num_timesteps, recipe.total_steps)
             model.train()
-        row = model.statistics | self.env.episodes.take_means()
+        row = model.statistics | self.env.episodes.take_means(self.team)
         if self.league:
             row |= self.league.take_scores()
             self.league.after_update(number, recipe.fade_updates)

@@ -8,6 +8,7 @@ from ...agents.neural import NeuralAgent
 from ..evaluation.arena import Entrant
 from ..evaluation.evaluator import compare
 from ..reports.files import write_json
+from ..workers import Team
 from .checkpoint import TrainingState
 from .folder import Run
 from .learner import Learner
@@ -20,18 +21,19 @@ from .stored import store_facts, store_recipe, stored_agents, stored_start
 
 
 class TrainingLoop:
-    """Starts from the folder's checkpoint, if it has one."""
+    """Starts from the folder's checkpoint, if it has one. Each worker of `team` runs one, in step with the others."""
 
-    def __init__(self, run: Run, recipe: Recipe, request: RunRequest) -> None:
-        self._run, self._recipe, self._request = run, recipe, request
+    def __init__(self, run: Run, recipe: Recipe, request: RunRequest, team: Team) -> None:
+        self._run, self._recipe, self._request, self._team = run, recipe, request, team
         stand_ins = request.stand_ins or {}
         agents = stored_agents(run, recipe, stand_ins)
-        self._learner = Learner(recipe.with_code_from(stand_ins), agents)
-        self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents)
+        self._learner = Learner(recipe.with_code_from(stand_ins), agents, team)
+        self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, team)
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)
         else:
-            store_recipe(run, recipe)
+            if team.leads:
+                store_recipe(run, recipe)
             recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
     def complete(self, report: Callable[[Progress], None]) -> None:
@@ -71,17 +73,20 @@ class TrainingLoop:
 
     def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
         run, recipe, learner, state = self._run, self._recipe, self._learner, self._state
-        for path in (run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)):
-            write_agent(path, learner.variant, learner.network, recipe.network)
-        write_agent(run.best, learner.variant, learner.network.copy(state.best_weights), recipe.network)
-        state.metrics.write(run, rows_written)
-        title = f"{learner.variant.game.title}, seed {recipe.seed}"
-        draw_learning_curve(run.learning_curve, title, state.metrics, baselines)
+        if self._team.leads:
+            for path in (run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)):
+                write_agent(path, learner.variant, learner.network, recipe.network)
+            write_agent(run.best, learner.variant, learner.network.copy(state.best_weights), recipe.network)
+            state.metrics.write(run, rows_written)
+            title = f"{learner.variant.game.title}, seed {recipe.seed}"
+            draw_learning_curve(run.learning_curve, title, state.metrics, baselines)
 
     def _evaluate(self) -> None:
         run, recipe, totals = self._run, self._recipe, self._state.metrics.rows[-1]
         entrants = [self._entrant("best", self._state.best_weights), self._entrant("last", self._learner.weights())]
         opponent = self._selection.opponent(recipe.evaluation.against)
-        evaluation = compare(self._learner.variant, entrants, opponent, recipe.evaluation.games, recipe.seed)
-        store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
-        write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished
+        games, team = recipe.evaluation.games, self._team
+        evaluation = compare(self._learner.variant, entrants, opponent, games, recipe.seed, team=team)
+        if team.leads:
+            store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
+            write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

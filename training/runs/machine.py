@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...envs.core import InputError
+from ...envs.core.runtime import usable_cores
 from .recipe import Recipe
+
+# Less than this for each worker does not repay its process.
+ROWS_WORTH_A_WORKER, SLOTS_WORTH_A_WORKER, STEPS_WORTH_A_WORKER = 256, 64, 50_000
 
 
 def fit_to_machine(recipe: Recipe) -> Recipe:
@@ -24,6 +28,19 @@ def settle_precision(recipe: Recipe) -> Recipe:
 
     native = recipe.device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
     return recipe.model_copy(update={"precision": "bfloat16" if native else "float32"})
+
+
+def settle_workers(recipe: Recipe) -> Recipe:
+    """Replace the `auto` number of workers: with one for each core, as far as the recipe has work for them."""
+    if recipe.workers != "auto":
+        return recipe
+    worthwhile = min(
+        usable_cores() // recipe.threads if recipe.device == "cpu" else 1,
+        min(recipe.ppo.batch_size, recipe.steps_per_update) // ROWS_WORTH_A_WORKER,
+        recipe.ppo.slots // SLOTS_WORTH_A_WORKER,
+        recipe.steps // STEPS_WORTH_A_WORKER,
+    )
+    return recipe.model_copy(update={"workers": max(worthwhile, 1)})
 
 
 @contextmanager

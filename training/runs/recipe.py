@@ -22,6 +22,7 @@ from ...envs.support import (
     choose_name,
     is_reference,
     one_of,
+    whole_number,
 )
 from ..environment import LeagueSettings, Reward, Shaping, ShapingTerms
 from ..evaluation.arena import MAX_AGENTS, MAX_GAMES
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
 
 MAX_ROLLOUT_BYTES = 8 << 30
+MAX_WORKERS, FEWEST_ROWS_A_WORKER = 256, 8
 FEWEST_USEFUL_UPDATES, FEWEST_USEFUL_SLOTS = 50, 32
 
 
@@ -88,6 +90,12 @@ def _check_device(device: str) -> str:
     return choose_name("device", kind, ("cpu", "cuda")) + (f":{int(number)}" if number else "")
 
 
+def _check_workers(workers: object) -> int | str:
+    if isinstance(workers, str) and not workers.strip().isdecimal():
+        return choose_name("number of workers", workers, ["auto"])
+    return whole_number("workers", int(workers) if isinstance(workers, str) else workers, 1, MAX_WORKERS)
+
+
 class Recipe(Schema):
     """All the settings of a run. The defaults are part of the format: a stored recipe must keep its meaning."""
 
@@ -96,6 +104,7 @@ class Recipe(Schema):
     steps: int = Field(default=5_000_000, ge=1, le=10**11)
     fade_steps: int | None = Field(default=None, ge=1, le=10**11)  # by default `steps`
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
     threads: int = Field(default=1, ge=1, le=256)
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
@@ -118,7 +127,19 @@ class Recipe(Schema):
             raise InputError(
                 f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
             )
+        rows = min(self.ppo.batch_size, self.steps_per_update)
+        if self.worker_count > (most := max(min(self.ppo.slots, rows // FEWEST_ROWS_A_WORKER), 1)):
+            raise InputError(f"These ppo.slots and ppo.batch_size can be shared among at most {most} workers.")
         return self
+
+    @property
+    def worker_count(self) -> int:
+        """A new run settles `auto` as it begins. A stored run that has no number began with one process."""
+        return self.workers if isinstance(self.workers, int) else 1
+
+    @property
+    def cores(self) -> int:
+        return self.worker_count * self.threads
 
     def variant(self) -> Variant:
         return find_variant(self.game, self.options)

@@ -77,7 +77,7 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
         raise InputError(f"This run is for {stored.steps:,} steps. Resuming can raise steps, but not lower them.")
     moved = dict(zip(stored.code, wanted.code, strict=False))  # a user's network and reward may have moved too
     kept = stored.with_code_from({old: new for old, new in moved.items() if Path(old).name == Path(new).name})
-    for key in Recipe.model_fields.keys() - {"steps", "threads", "device", "precision", "options"}:
+    for key in Recipe.model_fields.keys() - {"steps", "workers", "threads", "device", "precision", "options"}:
         if getattr(wanted, key) != getattr(kept, key):
             raise InputError(f"A resumed run keeps its recipe, and this would change {key}. Start a new run for that.")
     if (
@@ -89,6 +89,8 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
         run.evaluation_file.unlink(missing_ok=True)  # first, or a stop here would leave a longer run marked as finished
         fade_steps = stored.fade_steps or (stored.steps if run.checkpoint.exists() else None)
         kept = kept.model_copy(update={"steps": wanted.steps, "fade_steps": fade_steps})
+    if wanted.workers not in ("auto", stored.worker_count):
+        kept = kept.model_copy(update={"workers": wanted.workers})
     if kept != stored or read_toml(run.recipe_file, "recipe").get("game") != game:
         store_recipe(run, kept)
     return kept.model_copy(update={"threads": wanted.threads, "device": wanted.device})
@@ -98,6 +100,7 @@ def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
     facts = {
         "game": find_game(recipe.game).name,
         "seed": recipe.seed,
+        "workers": recipe.worker_count,
         "threads": recipe.threads,
         "hardware": hardware(),
     }

@@ -5,10 +5,11 @@ from os import PathLike
 from typing import Any
 
 from ...agents import trusting
-from ...envs.core import Game
+from ...envs.core import Game, InputError
 from ...envs.support import paths_from_here, user_path
+from ..workers import Team, run_together
 from .folder import Run, claim, latest_default_folder, new_default_folder
-from .machine import fit_to_machine, torch_threads
+from .machine import fit_to_machine, settle_workers, torch_threads
 from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
@@ -40,7 +41,7 @@ def train(
             unless `steps` is more than it was.
         on_progress: Called with a `Progress` at the start and after each update.
         callback: A Stable-Baselines3 callback, or a list of them. If one returns False, the run finishes early, after
-            the update under way. The numbers that they log join the run's metrics.
+            the update under way. The numbers that they log join the run's metrics. Such a run has one worker.
         trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
 
     Returns:
@@ -49,6 +50,7 @@ def train(
     Raises:
         InputError: The recipe or a setting is wrong, the folder is taken, a resumed run would change its recipe,
             training diverged, or your own network, reward or callback failed.
+        ChildProcessError: A worker process was lost. The run can be resumed.
 
     Example:
         >>> from clockwork_rl import training
@@ -80,11 +82,22 @@ def run_training(
         recipe = stored_recipe(run, request)
         if not run.evaluation_file.exists():
             report(Progress(run, 0, recipe.total_steps, None, None))
-            from .loop import TrainingLoop
-
-            with torch_threads(recipe.threads):
-                TrainingLoop(run, fit_to_machine(recipe), request).complete(report)
+            _check_callback(request, recipe)
+            run_together(recipe.worker_count, _work, run, recipe, request, report=report)
     return Run(user_path(folder))
+
+
+def _work(team: Team, run: Run, recipe: Recipe, request: RunRequest, report: Any = None) -> None:
+    """One worker's part of a run. They all import torch at the same time."""
+    from .loop import TrainingLoop
+
+    with torch_threads(recipe.threads):
+        TrainingLoop(run, fit_to_machine(recipe), request, team).complete(report or (lambda _progress: None))
+
+
+def _check_callback(request: RunRequest, recipe: Recipe) -> None:
+    if request.callback is not None and recipe.worker_count > 1:
+        raise InputError("A callback sees and changes the model in one process only. Set workers to 1.")
 
 
 def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, steps: int | None) -> dict[str, Any]:
@@ -98,5 +111,6 @@ def _checked_recipe(request: RunRequest) -> Recipe:
     recipe.try_out()
     if recipe.device != "cpu":
         fit_to_machine(recipe)
+    _check_callback(request, recipe)
     recipe.warn_if_too_short()
-    return recipe
+    return settle_workers(recipe) if request.callback is None else recipe.model_copy(update={"workers": 1})

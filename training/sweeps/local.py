@@ -11,6 +11,7 @@ from collections.abc import Generator, Sequence
 from ...agents import is_trusted
 from ...envs.support import user_path
 from ..cluster.connection import RETRIES
+from ..workers import last_line
 from . import worker
 from .plan import Job
 
@@ -37,27 +38,26 @@ class Attempt:
         """End the process, and return the last line that it wrote."""
         with self.process, self._log:
             self.process.kill()
-            self._log.seek(0)
-            return self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+            return last_line(self._log)
 
 
 def run_locally(jobs: Sequence[Job], cores: int) -> Generator[tuple[Job, str | None]]:
-    """Run the jobs, and yield each as it ends, with its error or None. A job takes a core for each of its threads."""
+    """Run the jobs, and yield each as it ends, with its error or None. Each takes its recipe's `cores`."""
     waiting, running = deque((job, 0) for job in jobs), []
     try:
         while waiting or running:
-            free = cores - sum(attempt.job.recipe.threads for attempt in running)
-            if waiting and (not running or waiting[0][0].recipe.threads <= free):
+            free = cores - sum(attempt.job.recipe.cores for attempt in running)
+            if waiting and (not running or waiting[0][0].recipe.cores <= free):
                 running.append(Attempt(*waiting.popleft()))
             elif ended := next((attempt for attempt in running if attempt.process.poll() is not None), None):
                 running.remove(ended)
-                last_line, status = ended.close(), ended.process.returncode
+                message, status = ended.close(), ended.process.returncode
                 if ended.job.done or status == worker.FAILED:
-                    yield ended.job, None if ended.job.done else last_line
+                    yield ended.job, None if ended.job.done else message
                 elif ended.crashes < RETRIES:
                     waiting.appendleft((ended.job, ended.crashes + 1))  # it goes on from its last checkpoint
                 else:
-                    yield ended.job, f"Its process was lost {RETRIES + 1} times, last with status {status}. {last_line}"
+                    yield ended.job, f"Its process was lost {RETRIES + 1} times, last with status {status}. {message}"
             else:
                 time.sleep(POLL_SECONDS)
     finally:

@@ -35,7 +35,9 @@ class Job(NamedTuple):
 
     @property
     def recipe(self) -> Recipe:
-        return self.setting.recipe.model_copy(update={"seed": self.seed})
+        """The jobs share out the cores, so each has one worker unless it asks for more."""
+        recipe = self.setting.recipe
+        return recipe.model_copy(update={"seed": self.seed, "workers": recipe.worker_count})
 
     @property
     def metrics(self) -> np.ndarray:

@@ -28,7 +28,7 @@ def run_remotely(jobs: Sequence[Job], cluster: Cluster) -> Generator[tuple[Job, 
         # Ray picks the card and shows the worker no other, so there `cuda:1` would not exist.
         device = job.recipe.device.partition(":")[0]
         task = functools.partial(_train, _read(job.run), job.setting.bundle, device, job.pause_at, is_trusted())
-        return cluster.submit(task, job.recipe.threads, gpus=int(device != "cpu"))
+        return cluster.submit(task, job.recipe.cores, gpus=int(device != "cpu"))
 
     sent = ((send(job), job) for job in jobs)
     waiting = dict(itertools.islice(sent, MOST_IN_FLIGHT))

@@ -11,17 +11,14 @@ from ...envs.support import describe_error, paths_from_here
 from ..runs.folder import Run
 from ..runs.request import RunRequest
 from ..runs.trainer import run_training
+from ..workers import take_stream
 
 FAILED = 3  # any other status but 0 means that the process was lost
 
 
 def _exit_with_the_driver() -> None:
     """End this process when stdin closes. The driver holds its other end, so it closes however the driver ends."""
-    # On Windows a blocked read holds up every other use of its pipe, and SciPy's libraries inspect stdin as they load.
-    # So the pipe moves to a private descriptor, and stdin becomes the null device.
-    pipe = os.dup(sys.stdin.fileno())
-    with Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    pipe = take_stream(0)
 
     def wait() -> None:
         os.read(pipe, 1)
