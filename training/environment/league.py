@@ -23,17 +23,17 @@ class League(SingleAgentBatch):
 
     Each game draws the learner's seat, and a member for each other seat by prioritised fictitious self-play
     (Vinyals et al., 2019): those that beat the learner are drawn more often.
-    Only a few past selves are on call at a time, so that each is asked in large batches. In a `team`, each worker
-    has a league with the same members, and some of those on call.
+    Only a few past selves are on call at a time, so that each is asked in large batches. A run may have several `copies`
+    in its workers, with the same members. Each then has some of those on call.
     """
 
     def __init__(
         self, variant: Variant, slots: int, skip_forced: bool, settings: LeagueSettings, agents: Mapping[str, Agent],
-        team: Team = ALONE,
+        copies: int = 1,
     ) -> None:  # fmt: skip
         super().__init__(variant, slots, RandomAgent(), skip_forced=skip_forced)
-        self._settings, self._team = settings, team
-        self._most_on_call = math.ceil(settings.on_call / team.size)
+        self._settings = settings
+        self._most_on_call = math.ceil(settings.on_call / copies)
         self._latest = len(self._settings.opponents)
         # The first games are dealt before the learner exists; until then it is as good as random.
         self.opponents = [*(agents[name] for name in self._settings.opponents), RandomAgent()]
@@ -54,7 +54,7 @@ class League(SingleAgentBatch):
     def shares(self) -> np.ndarray:
         """Each member's probability of filling a seat."""
         weights = self.priorities() * self.on_call
-        weights[self._latest :] *= self._settings.on_call / self._most_on_call  # they stand for the whole team's
+        weights[self._latest :] *= self._settings.on_call / self._most_on_call  # they stand for all the copies'
         latest = self._settings.latest_share if weights.any() else 1.0
         shares = (1 - latest) * weights / (weights.sum() or 1)
         shares[self._latest] = latest
@@ -76,10 +76,10 @@ class League(SingleAgentBatch):
         self._new_points += points
         super().restart(slots)
 
-    def take_scores(self) -> dict[str, float]:
+    def take_scores(self, team: Team = ALONE) -> dict[str, float]:
         """Return the learner's mean points against each member since the last call. Past selves count as one."""
         names = [*self._settings.opponents, "latest-self", *["past-selves"] * self._settings.past_selves]
-        scores, tallies = {}, self._team.sum(np.stack([self._new_games, self._new_points]))
+        scores, tallies = {}, team.sum(np.stack([self._new_games, self._new_points]))
         self.games += tallies[0] - self._new_games  # the other workers'
         self.points += tallies[1] - self._new_points
         for name in dict.fromkeys(names):

@@ -211,7 +211,7 @@ class PPO(MaskablePPO):
         if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
         self.iterations += 1
-        self._adapt_standardiser()
+        self.adapt_standardiser()
         average_buffers(self.policy, self.team)
         means = self.team.sum(np.append(means, self.rollout_buffer.explained_variance())) / self.team.size
         self.statistics = dict(zip([*STATISTICS, "explained_variance"], means.tolist(), strict=True))
@@ -264,14 +264,15 @@ class PPO(MaskablePPO):
             self.teacher_coef if self.teacher else 0.0, self.prediction_coef, self.forecast_coef,
         )  # fmt: skip
 
-    def _adapt_standardiser(self) -> None:
+    def adapt_standardiser(self) -> None:
         """Update the observation statistics. Only between updates: a rollout needs the scaling that played it."""
         if isinstance(self.network, Network) and isinstance(scaler := self.network.trunk.standardiser, Standardiser):
             inputs, rate = self.rollout_buffer.inputs.flatten(0, 1), self.standardiser_rate
             if rate is None:
                 progress = (self.num_timesteps - len(inputs)) / self._total_timesteps
                 rate = standardiser_rate(progress, self.iterations, self.warm_started)
-            scaler.adapt(inputs[:: max(len(inputs) * self.team.size // STANDARDISER_SAMPLE, 1)], rate)
+            if rate:
+                scaler.adapt(inputs[:: max(len(inputs) * self.team.size // STANDARDISER_SAMPLE, 1)], rate)
 
     def _log_update(self, policy_loss: float, entropy: float, **others: float) -> None:
         loss = policy_loss + self.vf_coef * others["value_loss"] - self.ent_coef * entropy

@@ -1,5 +1,6 @@
 """PPO's rollout buffer."""
 
+import copy
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,6 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+
+ARRAYS = (
+    "inputs", "masks", "targets", "actions", "teacher_actions", "log_probs", "values", "rewards", "continues",
+    "advantages",
+)  # fmt: skip
+CACHE_LINE = 64
 
 
 class Minibatch(NamedTuple):
@@ -40,6 +47,20 @@ class RolloutBuffer:
         self.actions, self.teacher_actions = np.zeros((2, *shape), np.int64)
         numbers = np.zeros((5, *shape), np.float32)
         self.log_probs, self.values, self.rewards, self.continues, self.advantages = numbers
+
+    @property
+    def nbytes(self) -> int:
+        return sum(_aligned(getattr(self, name).nbytes) for name in ARRAYS)
+
+    def placed_in(self, memory: np.ndarray) -> "RolloutBuffer":
+        """Return a buffer like this one, whose arrays lie in the first `nbytes` of `memory`."""
+        twin = copy.copy(self)
+        for name in ARRAYS:
+            array = getattr(self, name)
+            part, memory = memory[: array.nbytes], memory[_aligned(array.nbytes) :]
+            part = torch.from_numpy(part) if name == "inputs" else part
+            setattr(twin, name, part.view(array.dtype).reshape(array.shape))
+        return twin
 
     @property
     def returns(self) -> np.ndarray:
@@ -77,3 +98,7 @@ class RolloutBuffer:
             part = slice(int(number * size), int((number + 1) * size))
             taken = part if order is None else order[part]
             yield Minibatch(*(column[taken] for column in columns))  # pyright: ignore[reportArgumentType]
+
+
+def _aligned(size: int) -> int:
+    return -(-size // CACHE_LINE) * CACHE_LINE

@@ -29,7 +29,8 @@ class TrainingState:
 
     def save(self, path: Path) -> None:
         learner = self.learner
-        own = {"games": learner.env.snapshot(), "league": learner.league.tallies() if learner.league else {}}
+        games = learner.env.snapshot() if learner.plays else {}
+        own = {"games": games, "league": learner.league.tallies() if learner.league else {}}
         _, *others = learner.team.gather({} if learner.team.leads else own)
         if not learner.team.leads:
             return
@@ -37,7 +38,7 @@ class TrainingState:
             "last": learner.weights(),
             "best": self.best_weights,
             "metrics": self.metrics.snapshot(),
-            "games": learner.env.snapshot(),
+            "games": games,
             "league": learner.league.snapshot() if learner.league else {},
             **{f"optimizer{index}": moments for index, moments in enumerate(moments_of(learner.model.policy))},
             **{f"worker{rank}/{name}": part[name] for rank, part in enumerate(others, 1) for name in part},
@@ -56,7 +57,7 @@ class TrainingState:
             if learner.league:
                 learner.league.restore(within(arrays, "league") | within(own, "league"))
             # With another number of workers, or a release that lays out states differently, fresh games are dealt.
-            if facts["state_layout"] == self._state_layout():
+            if learner.plays and facts["state_layout"] == self._state_layout():
                 learner.env.restore(within(own, "games"))
         except (KeyError, ValueError, RuntimeError):
             raise InputError(

@@ -27,12 +27,15 @@ class Learner:
     In a `team`, each worker has a learner with a share of the slots. Their networks stay the same.
     """
 
+    plays = True  # its environment's games
+
     def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None = None, team: Team = ALONE) -> None:
         agents = recipe.load_agents() if agents is None else agents
         self.recipe, self.variant, self.team, self.updates_done = recipe, recipe.variant(), team, 0
-        ppo, slots, self.league = recipe.ppo, team.part_of(recipe.ppo.slots), None
+        shares, learners = self._shares()
+        ppo, slots, self.league = recipe.ppo, shares.part_of(recipe.ppo.slots), None
         if self.variant.seats > 1:
-            self.league = League(self.variant, slots, ppo.skip_forced, recipe.league, agents, team)
+            self.league = League(self.variant, slots, ppo.skip_forced, recipe.league, agents, shares.size)
         agent_batch = self.league or SingleAgentBatch(self.variant, slots, skip_forced=ppo.skip_forced)
         self.shaping = Shaping(self.variant.game, recipe.shaping)
         bonuses = [self.shaping, Reward(recipe.reward) if recipe.reward else None]
@@ -46,10 +49,14 @@ class Learner:
                 **ppo.model_arguments(),
             )  # fmt: skip
         self.network, self.model.warm_started = cast(Network, self.model.network), bool(recipe.start)
-        self.model.join(team, ppo.slots)
+        self.model.join(learners, ppo.slots)
         if self.league:
             self.league.join(self.network)
         self.callback: RunCallback | None = None
+
+    def _shares(self) -> tuple[Team, Team]:
+        """Return who shares out the slots, and who averages gradients with this worker."""
+        return self.team, self.team
 
     def weights(self) -> Arrays:
         return weights_of(self.network)
@@ -65,27 +72,25 @@ class Learner:
 
     def update(self) -> dict[str, float]:
         """Run one PPO iteration: collect a rollout, then update the network. Return its row of the metrics."""
-        recipe, model, number = self.recipe, self.model, self.updates_done + 1
-        callback = self.callback or self.begin()
-        learning_rate = self._follow_schedule()
-        # Each iteration seeds its own generators, so a checkpoint need not store any.
-        seeds = np.random.SeedSequence([self.team.seed(recipe.seed), Purpose.TRAINING, number])
-        model.rng = np.random.default_rng(seeds)
-        self.env.agent_batch.seed(model.rng)
-        with _torch_seeded(int(seeds.generate_state(1)[0])) if recipe.network.custom else nullcontext():
-            model.collect_rollouts(self.env, callback, model.rollout_buffer, model.n_steps)
-            model._update_current_progress_remaining(model.num_timesteps, recipe.total_steps)
-            model.train()
-        row = model.statistics | self.env.episodes.take_means(self.team)
-        if self.league:
-            row |= self.league.take_scores()
-            self.league.after_update(number, recipe.fade_updates)
-        self.updates_done = number
-        return row | {"steps": number * recipe.steps_per_update, "learning_rate": learning_rate}
+        with self._iteration(self.updates_done + 1):
+            self._collect()
+            self.model.train()
+        return self._finish_update(self._take_results())
 
-    def _follow_schedule(self) -> float:
-        """Set this update's hyperparameters, and return its learning rate."""
-        recipe, model, done = self.recipe, self.model, self.updates_done
+    @contextmanager
+    def _iteration(self, number: int) -> Iterator[None]:
+        """Set the hyperparameters of an iteration. It seeds its own generators, so a checkpoint need not store any."""
+        if not self.callback:
+            self.begin()
+        self._follow_schedule(done=number - 1)
+        seeds = np.random.SeedSequence([self.team.seed(self.recipe.seed), Purpose.TRAINING, number])
+        self.model.rng = np.random.default_rng(seeds)
+        self.env.agent_batch.seed(self.model.rng)
+        with _torch_seeded(int(seeds.generate_state(1)[0])) if self.recipe.network.custom else nullcontext():
+            yield
+
+    def _follow_schedule(self, done: int) -> None:
+        recipe, model = self.recipe, self.model
         progress = Progression(done / recipe.updates, min(done / recipe.fade_updates, 1))
         schedule = schedule_at(progress, recipe.ppo, recipe.teacher)
         model.lr_schedule = ConstantSchedule(schedule.learning_rate)
@@ -93,7 +98,22 @@ class Learner:
         model.teacher_coef = schedule.teacher_coef
         model.standardiser_rate = standardiser_rate(progress.fading, done + 1, model.warm_started)
         self.shaping.fade(progress.fading, schedule.shaping_share)
-        return schedule.learning_rate
+
+    def _collect(self) -> None:
+        model = self.model
+        model.collect_rollouts(self.env, cast(RunCallback, self.callback), model.rollout_buffer, model.n_steps)
+        model._update_current_progress_remaining(model.num_timesteps, self.recipe.total_steps)
+
+    def _take_results(self) -> dict[str, float]:
+        """Return the metrics of the games that the whole team has finished since the last call."""
+        return self.env.episodes.take_means(self.team) | (self.league.take_scores(self.team) if self.league else {})
+
+    def _finish_update(self, results: dict[str, float]) -> dict[str, float]:
+        self.updates_done += 1
+        if self.league:
+            self.league.after_update(self.updates_done, self.recipe.fade_updates)
+        steps = self.updates_done * self.recipe.steps_per_update
+        return self.model.statistics | results | {"steps": steps, "learning_rate": self.model.lr_schedule(0)}
 
 
 @contextmanager

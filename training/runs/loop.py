@@ -11,8 +11,8 @@ from ..reports.files import write_json
 from ..workers import Team
 from .checkpoint import TrainingState
 from .folder import Run
-from .learner import Learner
 from .learning_curve import draw_learning_curve
+from .pipeline import learner_for
 from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
@@ -27,7 +27,7 @@ class TrainingLoop:
         self._run, self._recipe, self._request, self._team = run, recipe, request, team
         stand_ins = request.stand_ins or {}
         agents = stored_agents(run, recipe, stand_ins)
-        self._learner = Learner(recipe.with_code_from(stand_ins), agents, team)
+        self._learner = learner_for(recipe.with_code_from(stand_ins), agents, team)
         self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, team)
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)

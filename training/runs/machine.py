@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
 from .recipe import Recipe
 
 # Less than this for each worker does not repay its process.
-ROWS_WORTH_A_WORKER, SLOTS_WORTH_A_WORKER, STEPS_WORTH_A_WORKER = 256, 64, 50_000
+ROWS_WORTH_A_WORKER, SLOTS_WORTH_A_WORKER, STEPS_WORTH_A_WORKER = 512, 64, 50_000
 
 
 def fit_to_machine(recipe: Recipe) -> Recipe:
@@ -34,13 +36,22 @@ def settle_workers(recipe: Recipe) -> Recipe:
     """Replace the `auto` number of workers: with one for each core, as far as the recipe has work for them."""
     if recipe.workers != "auto":
         return recipe
-    worthwhile = min(
-        usable_cores() // recipe.threads if recipe.device == "cpu" else 1,
+    together = 2 if recipe.can_overlap else 1  # the workers that have one share of the slots
+    shares = min(
+        usable_cores() // recipe.threads // together if recipe.device == "cpu" else 1,
         min(recipe.ppo.batch_size, recipe.steps_per_update) // ROWS_WORTH_A_WORKER,
         recipe.ppo.slots // SLOTS_WORTH_A_WORKER,
-        recipe.steps // STEPS_WORTH_A_WORKER,
+        recipe.steps // STEPS_WORTH_A_WORKER // together,
     )
-    return recipe.model_copy(update={"workers": max(worthwhile, 1)})
+    return recipe.model_copy(update={"workers": max(shares * together, 1)})
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning each tensor's memory to the system, only to fault it in again for the next.
+
+    It keeps blocks up to the size of the largest that it has freed, below a limit of 32 MiB. Elsewhere this is harmless.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 @contextmanager
@@ -49,6 +60,7 @@ def torch_threads(count: int) -> Iterator[None]:
 
     before = torch.get_num_threads()
     torch.set_num_threads(count)
+    keep_freed_memory()
     try:
         yield
     finally:

@@ -105,6 +105,7 @@ class Recipe(Schema):
     fade_steps: int | None = Field(default=None, ge=1, le=10**11)  # by default `steps`
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
+    overlap: bool = True
     threads: int = Field(default=1, ge=1, le=256)
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
@@ -136,6 +137,10 @@ class Recipe(Schema):
     def worker_count(self) -> int:
         """A new run settles `auto` as it begins. A stored run that has no number began with one process."""
         return self.workers if isinstance(self.workers, int) else 1
+
+    @property
+    def can_overlap(self) -> bool:
+        return self.overlap and self.device == "cpu"
 
     @property
     def cores(self) -> int:

@@ -18,6 +18,7 @@ from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from ...agents import is_trusted, trusting
 from ...envs.support import InputError, is_out_of_memory, paths_from_here, user_path
+from .memory import SharedMemory
 from .team import ALONE, Team
 
 T = TypeVar("T")
@@ -65,7 +66,7 @@ class Pipes:
 class Worker(Pipes):
     """The leader's handle on one other worker."""
 
-    def __init__(self, rank: int, memory: int | None) -> None:
+    def __init__(self, rank: int, memory: SharedMemory) -> None:
         self._rank, self._log = rank, tempfile.TemporaryFile()  # noqa: SIM115
         self._process: Any = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve({os.getpid()})"],
@@ -74,7 +75,7 @@ class Worker(Pipes):
             stdout=subprocess.PIPE,
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-            pass_fds=[] if memory is None else [memory],
+            pass_fds=memory.descriptors,
             start_new_session=True,  # Ctrl-C is for the leader, which then ends its workers
         )
         super().__init__(self._process.stdout, self._process.stdin)
@@ -101,9 +102,7 @@ def run_together(count: int, function: Callable[..., T], *arguments: Any, **lead
     if count == 1:
         return function(ALONE, *arguments, **leader_only)
     with ExitStack() as stack:
-        memory = os.memfd_create("clockwork-rl") if hasattr(os, "memfd_create") else None
-        if memory is not None:
-            stack.callback(os.close, memory)
+        memory = SharedMemory(stack)
         workers = [stack.enter_context(closing(Worker(rank, memory))) for rank in range(1, count)]
         for rank, worker in enumerate(workers, 1):
             worker.send((rank, count, memory, is_trusted(), function, arguments))

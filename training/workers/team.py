@@ -4,12 +4,12 @@ Every worker runs the same code, and so makes the same calls here in the same or
 and gives all of them the same answer, whatever their timing.
 """
 
-import mmap
-import os
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+
+from .memory import SharedMemory
 
 T = TypeVar("T")
 
@@ -21,18 +21,19 @@ class Link(Protocol):
 
 
 class Team:
-    """The worker of rank 0, the leader, has a link to each of the others, and they have one to it.
+    """The worker of rank 0, the leader, has a link to each of the others, and they have one to it."""
 
-    `memory` is the descriptor of a nameless file that all of them hold, on systems that have such files.
-    """
-
-    def __init__(self, rank: int, size: int, links: Sequence[Link] = (), memory: int | None = None) -> None:
+    def __init__(self, rank: int, size: int, links: Sequence[Link] = (), memory: SharedMemory | None = None) -> None:
         self.rank, self.size, self._links, self._memory = rank, size, links, memory
-        self._shared, self._turn = np.zeros((2, size, 0), np.float32), 0
+        self._sums, self._turn = np.zeros((2, size, 0), np.float32), 0
 
     @property
     def leads(self) -> bool:
         return self.rank == 0
+
+    def first(self, size: int) -> "Team":
+        """Return the team of the first `size` workers, of which this must be one."""
+        return Team(self.rank, size, self._links[: size - 1] if self.leads else self._links, self._memory)
 
     def part_of(self, count: int) -> int:
         """Return this worker's share of `count` things."""
@@ -57,18 +58,21 @@ class Team:
         first, *others = self.gather(values)
         return sum(others, first)
 
+    def shared_bytes(self, size: int) -> np.ndarray:
+        """Return a new array that is the same memory in every worker."""
+        assert self._memory
+        place, *_ = self.gather(self._memory.reserve(size) if self.leads else None)
+        memory = self._memory.bytes_at(place, size)
+        self.gather(None)  # on Windows it lasts only while somebody has it
+        return memory
+
     def sum_quickly(self, values: np.ndarray) -> np.ndarray:
         """Like `sum`, for a long `float32` vector."""
-        if self._memory is None:
-            return self.sum(values)
-        if len(values) > self._shared.shape[2]:
-            size = 2 * self.size * values.nbytes
-            self.gather(None)  # nobody is still reading
-            os.ftruncate(self._memory, size)
-            self._shared = np.frombuffer(mmap.mmap(self._memory, size), np.float32).reshape(2, self.size, -1)
+        if len(values) > self._sums.shape[2]:
+            self._sums = self.shared_bytes(2 * self.size * values.nbytes).view(np.float32).reshape(2, self.size, -1)
         # Two areas take turns, so that nobody writes the next vector over one that another is still reading.
         self._turn = 1 - self._turn
-        rows = self._shared[self._turn, :, : len(values)]
+        rows = self._sums[self._turn, :, : len(values)]
         rows[self.rank] = values
         self.gather(None)
         return rows.sum(axis=0)

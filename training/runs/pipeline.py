@@ -1,0 +1,69 @@
+"""Collecting the next rollout while the last one is learned from."""
+
+from collections.abc import Mapping
+
+import torch
+
+from ...envs.core.runtime import Agent
+from ..ppo.averaging import summed
+from ..workers import Team
+from .learner import Learner
+from .recipe import Recipe
+
+
+class PipelinedLearner(Learner):
+    """The first half of the team learn. Each has a partner in the second half, who plays its share of the slots.
+
+    A rollout is then played by weights that are one update behind. None is begun during an update that ends in a
+    checkpoint, so a checkpoint need not hold one.
+    """
+
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> None:
+        super().__init__(recipe, agents, team)
+        self._pairs, own = team.size // 2, self.model.rollout_buffer
+        self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
+        room = max(team.gather(own.nbytes))
+        memory = team.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
+        self._buffers = [own.placed_in(area) for area in memory[team.rank % self._pairs]]
+        self._tensors = [tensor for tensor in self.network.state_dict().values() if tensor.is_floating_point()]
+        statistics = {tensor.data_ptr() for tensor in self.network.trunk.standardiser.buffers()}
+        self._is_statistic = [tensor.data_ptr() in statistics for tensor in self._tensors]
+
+    def _shares(self) -> tuple[Team, Team]:
+        pairs = self.team.size // 2
+        self.plays = self.team.rank >= pairs
+        return Team(self.team.rank % pairs, pairs), Team(0, 1) if self.plays else self.team.first(pairs)
+
+    def update(self) -> dict[str, float]:
+        number = self.updates_done + 1
+        if self._next_row is None:
+            self._work(collect=number)
+        row = self._next_row or {}
+        self._work(learn=number, collect=None if number in self._checkpoints else number + 1)
+        return self._finish_update(row)
+
+    def _work(self, learn: int | None = None, collect: int | None = None) -> None:
+        """Learn from one rollout and collect another, given by their numbers, and then hand over."""
+        if number := collect if self.plays else learn:
+            self.model.rollout_buffer = self._buffers[number % 2]
+            with self._iteration(number):
+                if self.plays:
+                    self._collect()
+                    self.model.adapt_standardiser()
+                else:
+                    self.model.standardiser_rate = 0
+                    self.model.train()
+        self._hand_over()
+        self._next_row = self._take_results() if collect else None
+
+    @torch.no_grad()
+    def _hand_over(self) -> None:
+        """Give everyone the leader's weights, and the mean of the observation statistics of those who play."""
+        shares = (self.plays / self._pairs if is_statistic else self.team.leads for is_statistic in self._is_statistic)
+        _, totals = summed([tensor * share for tensor, share in zip(self._tensors, shares, strict=True)], self.team)
+        for tensor, total in zip(self._tensors, totals, strict=True):
+            tensor.copy_(total)
+
+
+def learner_for(recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> Learner:
+    return (PipelinedLearner if recipe.can_overlap and team.size % 2 == 0 else Learner)(recipe, agents, team)
