@@ -7,12 +7,14 @@ import numpy as np
 import torch
 
 from ...envs.core import Game, InputError, Variant, size_of
+from ...envs.core.runtime import Chooser, StateBatch
 from ...envs.support import pickled_as
 from ..agent_file import weights_of
 from ..architecture import Architecture
 from ..tensor_file import Arrays
 from .building import load_network
 from .network import Network
+from .one_row import one_row_logits
 from .sampling import sample
 from .standalone import StandalonePolicy
 
@@ -46,6 +48,17 @@ class NeuralAgent:
         if open_choices.size:
             actions[open_choices] = self._choose(np.asarray(observations)[open_choices], legal[open_choices], rng)
         return actions
+
+    def chooser_for(self, batch: StateBatch) -> Chooser | None:
+        logits_of = one_row_logits(self.network)
+
+        def choose(rng: np.random.Generator) -> int:
+            if len(legal := batch.single.mask.nonzero()[0]) == 1:
+                return legal.item()
+            logits = logits_of(batch.single.observe(batch.to_act.item()))  # pyright: ignore[reportOptionalCall]
+            return self._pick(logits[None], batch.masks, rng).item()
+
+        return logits_of and choose
 
     @torch.inference_mode()
     def policy(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -88,7 +101,9 @@ class NeuralAgent:
     # Under training's bfloat16, each new batch size builds its own kernels, at ten times the cost of using them.
     @torch.autocast("cpu", enabled=False)
     def _choose(self, observations: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        logits = self.network(self.network.inputs(observations)).logits.cpu().numpy()
+        return self._pick(self.network(self.network.inputs(observations)).logits.cpu().numpy(), legal, rng)
+
+    def _pick(self, logits: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.greedy:
             return np.where(legal, logits, -np.inf).argmax(axis=1)
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]

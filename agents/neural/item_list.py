@@ -22,8 +22,11 @@ class ItemList:
     def split(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """Return the items, a row each, and all that lies outside the list."""
         if self._scattered:
-            order = torch.from_numpy(np.append(self.positions, self.outside_positions)).to(observations.device)
-            ordered = observations.gather(1, order.expand(observations.shape[0], -1))
-            return ordered[:, : self.positions.size].unflatten(1, (self.count, -1)), ordered[:, self.positions.size :]
+            items, outside = (_columns(observations, part) for part in (self.positions, self.outside_positions))
+            return items.unflatten(1, (self.count, -1)), outside
         outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
         return observations[:, self._start : self._stop].unflatten(1, (self.count, -1)), outside
+
+
+def _columns(rows: Tensor, positions: np.ndarray) -> Tensor:
+    return rows.gather(1, torch.from_numpy(positions.ravel()).to(rows.device).expand(rows.shape[0], -1))

@@ -153,8 +153,10 @@ class Trunk(nn.Module):
         features = self.layers(inputs)
         if keys is None or actions is None or self.query is None:
             return TrunkOutputs(features, predictions)
-        scores = torch.bmm(keys, self.query(features)[:, :, None]).squeeze(2) / keys.shape[2] ** 0.5
-        return TrunkOutputs(features, predictions, (actions, scores))
+        query = self.query(features)
+        # `bmm` is slow for a few short keys.
+        scores = torch.bmm(keys, query[:, :, None]).squeeze(2) if self.pointer else (keys * query[:, None]).sum(2)
+        return TrunkOutputs(features, predictions, (actions, scores / keys.shape[2] ** 0.5))
 
     def forward(self, observations: Tensor) -> Tensor:
         return self.read(self.standardiser(observations)).features

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...envs.core import Game, Record, Stream, Variant, blank, blanks
 from ...envs.core.jit import compile_driver
-from ...envs.core.runtime import StateBatch
+from ...envs.core.runtime import FORFEIT, Chooser, Repeated, StateBatch
 from ...envs.support import pickled_as
 
 Policy = Callable[[Any, Any, Any, Any, Stream], int]
@@ -39,6 +39,18 @@ class Script:
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return self._run(_write_choose, batch, slots, new_agent_seeds(rng, len(slots)))
+
+    def chooser_for(self, batch: StateBatch) -> Chooser:
+        driver = _driver(_write_choose, self._policy, batch.variant.game, batch.compiled)
+        seed, action = np.zeros((2, 1), np.int64)
+        call = Repeated(driver, batch.states, batch.variant.kits, self._styles, batch.masks, batch.all, seed, action)
+
+        def choose(rng: np.random.Generator) -> int:
+            seed[0] = rng.bit_generator.random_raw() >> 1  # what `new_agent_seeds` would draw
+            batch.single.run(call)
+            return action.item() if 0 <= action.item() < batch.masks.size else FORFEIT
+
+        return choose
 
     def play_out(self, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> None:
         """Play every seat of `slots` to the end. `agent_seeds` seed each game's random choices."""

@@ -109,15 +109,16 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
             gymnasium.error.ResetNeeded: No game is in progress.
         """
         agent_batch = self._agent_batch
-        if agent_batch.done[0]:
+        if agent_batch.done.item():
             raise ResetNeeded("No game is in progress. Call reset() first.")
-        step = agent_batch.step(agent_batch.batch.all, [action_number(action)])
-        observation, info = self._observation_and_info(step.illegal_action[0])
-        return observation, float(step.rewards[0]), bool(step.terminated[0]), bool(step.truncated[0]), info
+        reward, terminated, truncated, illegal_action = agent_batch.step_alone(action_number(action))
+        observation, info = self._observation_and_info(illegal_action)
+        return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> np.ndarray:
         """Return a new `int8` array with 1 for each legal action. It is all zero once the game is over."""
-        return self._agent_batch.masks()[0]
+        agent_batch = self._agent_batch
+        return agent_batch.masks()[0] if agent_batch.done.item() else agent_batch.batch.single.mask.copy()
 
     def view(self) -> View:
         """Return what this seat knows, as a JSON-ready dict."""
@@ -161,4 +162,4 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
             self.render()
         # TorchRL needs a dtype on each value, and Gymnasium's vector environments would stack a `np.bool_` as objects.
         info = {"action_mask": self.action_masks(), "illegal_action": np.array(illegal_action)}
-        return self._agent_batch.batch.single.observe(self._agent_batch.seats[0]), info
+        return self._agent_batch.batch.single.observe(self._agent_batch.seats.item()), info

@@ -23,8 +23,8 @@ class League(SingleAgentBatch):
 
     Each game draws the learner's seat, and a member for each other seat by prioritised fictitious self-play
     (Vinyals et al., 2019): those that beat the learner are drawn more often.
-    Only a few past selves are on call at a time, so that each is asked in large batches. A run may have several `copies`
-    in its workers, with the same members. Each then has some of those on call.
+    Only a few past selves are on call at a time, so that each is asked in large batches. A run may have several
+    `copies` in its workers, with the same members. Each then has some of those on call.
     """
 
     def __init__(

@@ -18,9 +18,9 @@ from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
 from ..workers import ALONE, Team
-from .arena import DealChunk, Entrant, Outcomes, check_games, deal_chunks, make_entrants, play
+from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play
 from .recorder import Recorder
-from .scores import GAME_COLUMNS, Difference, Result, Score, figure_names, game_rows
+from .scores import GAME_COLUMNS, Difference, Played, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
 from .summary import plot_evaluation, summarise_evaluation
 
@@ -180,28 +180,32 @@ def compare(
     """Play the entrants and the built-in baselines on the same deals.
 
     Differences are from the entrant labelled `baseline`, or else from the better built-in baseline. `recorders` go
-    with the first entrants. The workers of `team` each play some of the agents.
+    with the first entrants. The workers of `team` share out the deals.
     """
     names = baseline_names(variant)
     entered = {entrant.built_in for entrant in entrants}
     everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
-    scores = {index: Score(everyone[index], variant) for index in range(team.rank, len(everyone), team.size)}
-    won_only = np.zeros((len(everyone), len(everyone)), np.int64)  # deals won by the row and not by the column
-    for chunk in deal_chunks(games, seed):
-        won = np.zeros((len(everyone), len(chunk.numbers)), np.int64)
-        for index, score in scores.items():
-            recorder = recorders[index] if index < len(recorders) else None
-            outcomes, seats = _play_chunk(variant, score, opponent, chunk, recorder)
-            won[index] = outcomes.wins[outcomes.batch.all, seats]
-            if write_rows and index < len(entrants):
-                write_rows(game_rows(score.entrant.label, outcomes, chunk.numbers, seats))
-        won = team.sum(won)
+    scores = [Score(entrant, variant) for entrant in everyone]
+    won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
+
+    def play_all(chunk: DealChunk) -> list[Played]:
+        return [
+            _play_chunk(
+                variant, entrant, opponent, chunk, recorders[index] if index < len(recorders) else None,
+                write_rows if index < len(entrants) else None,
+            )
+            for index, entrant in enumerate(everyone)
+        ]  # fmt: skip
+
+    for each in team.map(play_all, deal_chunks(games, seed)):
+        for score, played in zip(scores, each, strict=True):
+            score.add(played)
+        won = np.array([played.wins for played in each], np.int64)
         won_only += won @ (1 - won.T)
         if on_progress:
-            on_progress(int(chunk.numbers[-1]) + 1, games)
+            on_progress(scores[0].games, games)
 
-    parts = team.gather({index: score.result() for index, score in scores.items()})
-    results = [parts[index % team.size][index] for index in range(len(everyone))]
+    results = [score.result() for score in scores]
     faults = team.gather((opponent.forfeits, opponent.first_error, opponent.first_illegal_move)) if opponent else []
     baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
     labels = [entrant.label for entrant in everyone]
@@ -232,18 +236,20 @@ def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | Non
     """Score an agent on the deals kept for model selection. The best such score is biased upwards: do not report it."""
     score = Score(entrant, variant)
     for chunk in deal_chunks(games, seed, Purpose.SELECTION):
-        _play_chunk(variant, score, opponent, chunk)
+        score.add(_play_chunk(variant, entrant, opponent, chunk))
     return score.result()
 
 
 def _play_chunk(
-    variant: Variant, score: Score, opponent: Entrant | None, chunk: DealChunk, recorder: Recorder | None = None
-) -> tuple[Outcomes, np.ndarray]:
+    variant: Variant, entrant: Entrant, opponent: Entrant | None, chunk: DealChunk, recorder: Recorder | None = None,
+    write_rows: RowWriter | None = None,
+) -> Played:  # fmt: skip
     seats = chunk.numbers % variant.seats
     seating = (np.arange(variant.seats) != seats[:, None]).astype(np.int64)
-    players = [score.entrant, *filter(None, [opponent])]
+    players = [entrant, *filter(None, [opponent])]
     outcomes = play(variant, players, seating, chunk.deals, chunk.rng(), keep_moves=bool(recorder))
     if recorder:
         recorder.add(outcomes, [player.label for player in players], seating, chunk.numbers)
-    score.add(outcomes, outcomes.batch.all, seats)
-    return outcomes, seats
+    if write_rows:
+        write_rows(game_rows(entrant.label, outcomes, chunk.numbers, seats))
+    return Played.of(outcomes, outcomes.batch.all, seats)

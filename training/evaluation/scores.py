@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -116,6 +116,24 @@ class ReturnCounts:
         return self.limits and mean_interval(self._values, self._counts, self.limits)
 
 
+class Played(NamedTuple):
+    """How one agent fared in some games, with a row for each."""
+
+    wins: np.ndarray
+    forfeited: np.ndarray
+    truncated: np.ndarray
+    returns: np.ndarray
+    figures: np.ndarray
+    all_returns: np.ndarray  # of every seat and game of the batch
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, slots: np.ndarray, seats: np.ndarray) -> "Played":
+        return cls(
+            outcomes.wins[slots, seats], outcomes.forfeited[slots, seats], outcomes.truncated[slots],
+            outcomes.returns[slots, seats], outcomes.batch.measure(slots, seats), outcomes.returns,
+        )  # fmt: skip
+
+
 class Score:
     """An entrant's running totals, from which its `Result` is made."""
 
@@ -126,15 +144,15 @@ class Score:
         self._figure_names = figure_names(variant)
         self._figures = np.zeros(size_of(variant.game.figures))
 
-    def add(self, outcomes: Outcomes, slots: np.ndarray, seats: np.ndarray) -> None:
-        self.games += len(slots)
-        self.wins += int(outcomes.wins[slots, seats].sum())
-        self.losses += int(outcomes.losses[slots, seats].sum())
-        self.forfeits += int(outcomes.forfeited[slots, seats].sum())
-        self.truncated += int(outcomes.truncated[slots].sum())
-        self._total_return += float(outcomes.returns[slots, seats].sum())
-        self.returns.add(outcomes.returns[slots, seats], outcomes.returns)
-        self._figures += outcomes.batch.measure(slots, seats).sum(axis=0, dtype=np.float64)
+    def add(self, played: Played) -> None:
+        self.games += len(played.wins)
+        self.wins += int(played.wins.sum())
+        self.losses += int((played.returns < 0).sum())
+        self.forfeits += int(played.forfeited.sum())
+        self.truncated += int(played.truncated.sum())
+        self._total_return += float(played.returns.sum())
+        self.returns.add(played.returns, played.all_returns)
+        self._figures += played.figures.sum(axis=0, dtype=np.float64)
 
     def result(self) -> Result:
         return Result(

@@ -14,6 +14,7 @@ from .averaging import summed
 MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ITERATIONS = 5
+SMALL = 512  # a matrix with fewer numbers is quicker in float32
 
 
 class Muon(torch.optim.Adam):
@@ -39,7 +40,8 @@ class Muon(torch.optim.Adam):
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
             if rank == self.team.rank:
-                directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(self._dtype)))
+                dtype = torch.float32 if matrix.numel() < SMALL else self._dtype
+                directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(dtype)))
             else:
                 directions.append(torch.zeros_like(matrix))
         if matrices and self.team.size > 1:

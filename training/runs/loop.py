@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
 
 from ...agents import Arrays, write_agent
 from ...agents.neural import NeuralAgent
@@ -83,10 +86,14 @@ class TrainingLoop:
 
     def _evaluate(self) -> None:
         run, recipe, totals = self._run, self._recipe, self._state.metrics.rows[-1]
-        entrants = [self._entrant("best", self._state.best_weights), self._entrant("last", self._learner.weights())]
+        best, last = self._state.best_weights, self._learner.weights()
+        are_one = all(np.array_equal(best[name], last[name]) for name in last)
+        entrants = [self._entrant("best", best), *([] if are_one else [self._entrant("last", last)])]
         opponent = self._selection.opponent(recipe.evaluation.against)
         games, team = recipe.evaluation.games, self._team
         evaluation = compare(self._learner.variant, entrants, opponent, games, recipe.seed, team=team)
+        if are_one:
+            evaluation.results.append(replace(evaluation.results[0], agent="last"))
         if team.leads:
             store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
             write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

@@ -49,7 +49,7 @@ def settle_workers(recipe: Recipe) -> Recipe:
 def keep_freed_memory() -> None:
     """Stop glibc from returning each tensor's memory to the system, only to fault it in again for the next.
 
-    It keeps blocks up to the size of the largest that it has freed, below a limit of 32 MiB. Elsewhere this is harmless.
+    It keeps blocks up to the size of the largest that it has freed, if that is under 32 MiB.
     """
     np.empty(31 << 20, np.uint8)
 

@@ -4,7 +4,8 @@ Every worker runs the same code, and so makes the same calls here in the same or
 and gives all of them the same answer, whatever their timing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from .memory import SharedMemory
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 
 class Link(Protocol):
@@ -52,6 +54,12 @@ class Team:
         for link in self._links:
             link.send(values)
         return values
+
+    def map(self, function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+        """Yield `function` of each item, in order. Each worker computes its share."""
+        items = iter(items)
+        while turn := list(islice(items, self.size)):
+            yield from self.gather(function(turn[self.rank]) if self.rank < len(turn) else None)[: len(turn)]  # pyright: ignore
 
     def sum(self, values: Any) -> Any:
         """Return the sum of every worker's number or array."""

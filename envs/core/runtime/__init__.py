@@ -1,10 +1,10 @@
 """Running a game's rules: batches of states, one seat against agents, and single positions."""
 
 from .actions import IllegalActionError, action_number, check_actions
-from .agent import Agent, RandomAgent, answers_of, ask, is_agent, is_neural, playable, seat_agent
+from .agent import Agent, Chooser, RandomAgent, answers_of, ask, is_agent, is_neural, playable, seat_agent
 from .batch import Batch
 from .deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
-from .drivers import FORFEIT, ILLEGAL, stream_seeder
+from .drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
 from .position import Position
 from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step

@@ -2,14 +2,16 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from ...support import InputError, Picklable
 from ..jit import compile_driver
 from .drivers import FORFEIT
-from .state_batch import StateBatch
+
+if TYPE_CHECKING:
+    from .state_batch import StateBatch
 
 
 @runtime_checkable
@@ -33,10 +35,11 @@ class RecurrentAgent(Protocol):
 class PositionAgent(Protocol):
     """Reads positions directly, and is trusted to use only what the seat to act may know."""
 
-    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
+    def choose(self, batch: "StateBatch", slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
 
 
 Agent = ArrayAgent | RecurrentAgent | PositionAgent
+Chooser = Callable[[np.random.Generator], int]  # an agent's action in one particular batch of one
 
 
 class RandomAgent(Picklable):
@@ -48,8 +51,17 @@ class RandomAgent(Picklable):
         _picker()(masks.reshape(-1, masks.shape[-1]), rng.random(actions.size), actions.reshape(-1))
         return actions[()]
 
-    def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def choose(self, batch: "StateBatch", slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return self.act(slots, batch.masks[slots], rng)
+
+    def chooser_for(self, batch: "StateBatch") -> Chooser:
+        mask = batch.masks[0]
+
+        def choose(rng: np.random.Generator) -> int:
+            legal, uniform = mask.nonzero()[0].tolist() or [0], rng.random()
+            return legal[int(uniform * len(legal))]
+
+        return choose
 
 
 @functools.cache
@@ -83,19 +95,25 @@ def _reads_positions(agent: object) -> bool:
     return type(agent) is RandomAgent or (not hasattr(agent, "act") and callable(getattr(agent, "choose", None)))
 
 
-def seat_agent(agent: Any, batch: StateBatch, taken: np.ndarray, slots: np.ndarray | None = None) -> None:
+def seat_agent(agent: Any, batch: "StateBatch", taken: np.ndarray, slots: np.ndarray | None = None) -> None:
     """Let an agent with a public identity announce it at the seats `taken[slot, seat]` of new games."""
     if _reads_positions(agent) and hasattr(agent, "sit"):
         rows, seats = np.nonzero(taken)
         agent.sit(batch, rows if slots is None else slots[rows], seats)
 
 
-def ask(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def ask(agent: Any, batch: "StateBatch", slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The agent's actions, ready for `StateBatch.move`: one that does not exist becomes a forfeit."""
     return playable(answers_of(agent, batch, slots, rng), batch)
 
 
-def answers_of(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def single_chooser(agent: Any, batch: "StateBatch") -> Chooser:
+    """Return what does the work of `ask` in a batch of one. Our own agents offer a quicker way, `chooser_for`."""
+    is_ours = "chooser_for" in vars(type(agent)) and not {"act", "choose"} & vars(agent).keys()  # and not overridden
+    return (is_ours and agent.chooser_for(batch)) or (lambda rng: ask(agent, batch, batch.all, rng).item())
+
+
+def answers_of(agent: Any, batch: "StateBatch", slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Return the integers that the agent answers with, whether or not they are actions."""
     if hasattr(agent, "act_with_memory"):
         with batch.game_ids.asking(agent, batch, slots) as (game_ids, first_moves):
@@ -114,7 +132,7 @@ def answers_of(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.
     return actions
 
 
-def playable(answers: np.ndarray, batch: StateBatch) -> np.ndarray:
+def playable(answers: np.ndarray, batch: "StateBatch") -> np.ndarray:
     actions = answers.astype(np.int64)
     actions[(actions < 0) | (actions >= batch.masks.shape[1])] = FORFEIT
     return actions

@@ -10,6 +10,7 @@ from ..game import Variant
 from .actions import check_actions
 from .agent import Agent, ask, is_agent, seat_agent
 from .deals import following_deals
+from .drivers import ILLEGAL, TRUNCATED
 from .state_batch import StateBatch, Step
 from .turns import CALLER, ask_movers
 
@@ -67,7 +68,9 @@ class SingleAgentBatch(Picklable):
 
     def seed(self, rng: np.random.Generator) -> None:
         """Give seats and opponents a generator of their own, drawn from `rng`."""
-        self.rng = np.random.default_rng(rng.integers(2**63))
+        seed = rng.integers(2**63)
+        if self.variant.seats > 1:  # making one takes as long as several steps
+            self.rng = np.random.default_rng(seed)
 
     def start(self, slots: np.ndarray, deals: np.ndarray, options: Mapping[str, Any] | None = None) -> None:
         """Deal new games and play them up to the caller's first decision."""
@@ -114,6 +117,19 @@ class SingleAgentBatch(Picklable):
         self.done[slots] = done = ~batch.playing[slots, seats]
         truncated = batch.truncated[slots]
         return Step(batch.payoffs[slots, seats] - paid, done & ~truncated, truncated, illegal)
+
+    def step_alone(self, action: int) -> tuple[float, bool, bool, bool]:
+        """Do what `step` does in a batch of one, many times faster, and return its fields as plain values."""
+        batch, seat = self.batch, self.seats.item()
+        paid = batch.payoffs.item(seat)
+        batch.single.move(action, self.strict)
+        illegal = batch.flags.item(ILLEGAL)
+        while (playing := batch.playing.item(seat)) and (mover := batch.to_act.item()) != seat:
+            batch.single.move_for(self.opponents[self.seating.item(mover)], self.rng)
+        truncated = batch.flags.item(TRUNCATED)
+        if not playing:
+            self.done[0] = True
+        return batch.payoffs.item(seat) - paid, not (playing or truncated), truncated, illegal
 
     def observe(self, slots: np.ndarray) -> np.ndarray:
         """Return a new array with the caller's observation in each of `slots`."""

@@ -8,6 +8,7 @@ import numpy as np
 from ..features import scalar_of
 from ..records import blanks
 from .actions import check_actions
+from .agent import Chooser, single_chooser
 from .drivers import Drivers, Repeated
 from .faults import FAULTS, blame_a_rule
 
@@ -20,17 +21,24 @@ class SingleGame:
 
     def __init__(self, batch: "StateBatch", drivers: Drivers, arrays: tuple[np.ndarray, ...]) -> None:
         self._batch: Any = weakref.proxy(batch)  # with no cycle, a search's many copies are freed at once
-        self._mask, game = batch.masks[0], batch.variant.game
+        self.mask, game = batch.masks[0], batch.variant.game
         self._action_or_seat, observation = np.zeros(1, np.int64), blanks(game.observation, 1)
         self._observation = observation.view(scalar_of(game.observation))
         self._move = Repeated(drivers.move, *arrays, batch.all, self._action_or_seat)
         self._observe = Repeated(drivers.observe, *arrays[:2], batch.all, self._action_or_seat, observation)
+        self._choosers: dict[int, tuple[Any, Chooser]] = {}
 
     def move(self, action: int, strict: bool) -> None:
         """Check and apply an action."""
-        if not 0 <= action < len(self._mask) or (strict and not self._mask[action]):
+        if not 0 <= action < len(self.mask) or (strict and not self.mask[action]):
             action = check_actions(self._batch, self._batch.all, [action], strict)[0]
         self._call(self._move, action)
+
+    def move_for(self, agent: Any, rng: np.random.Generator) -> None:
+        """Ask `agent` for the move of the seat to act, and apply it."""
+        if id(agent) not in self._choosers:
+            self._choosers[id(agent)] = agent, single_chooser(agent, self._batch)  # kept, so that its id stays its own
+        self._call(self._move, self._choosers[id(agent)][1](rng))
 
     def observe(self, seat: int) -> np.ndarray:
         """Return a new array with what `seat` observes."""
@@ -39,6 +47,9 @@ class SingleGame:
 
     def _call(self, driver: Repeated, action_or_seat: int) -> None:
         self._action_or_seat[0] = action_or_seat
+        self.run(driver)
+
+    def run(self, driver: Repeated) -> None:
         try:
             driver.call()
         except FAULTS as error:

@@ -16,7 +16,7 @@ from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, drivers_for
 from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
 from .single_game import SingleGame
-from .threads import spread, threads_for
+from .threads import Spreader, threads_for
 
 MAX_SLOTS = 2**18
 BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
@@ -63,6 +63,10 @@ class StateBatch(Picklable):
     def single(self) -> SingleGame:
         """The quick way to move and observe, in a batch of one."""
         return SingleGame(self, self._drivers, self._arrays)
+
+    @functools.cached_property
+    def _spreader(self) -> Spreader:
+        return Spreader(self.threads)
 
     @functools.cached_property
     def game_ids(self) -> GameIds:
@@ -183,7 +187,7 @@ class StateBatch(Picklable):
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""
         try:
-            return driver(*whole, *rows) if self.threads == 1 else spread(driver, self.threads, whole, rows)
+            return driver(*whole, *rows) if self.threads == 1 else self._spreader.run(driver, whole, rows)
         except FAULTS as error:
             blame_a_rule(self.variant.game, self.compiled, error)
 

@@ -2,8 +2,10 @@
 
 import functools
 import os
+import queue
+import threading
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +15,8 @@ from ...support import whole_number
 
 MAX_THREADS = 256
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
-LEAST_SLOTS_A_THREAD = 128  # waking a thread takes as long as about this many steps
+LEAST_SLOTS_A_THREAD = 32
+SECONDS_WORTH_A_THREAD = 150e-6  # waking one, and waiting for it, takes about half of this
 
 
 def usable_cores() -> int:
@@ -45,24 +48,51 @@ def threads_for(slots: int, state_bytes: int, threads: object) -> int:
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 
+class Spreader:
+    """Runs one batch's drivers on up to `threads` threads: as many as each driver has lately had work for."""
+
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._seconds_a_slot: dict[Any, float] = {}
+
+    def run(self, driver: Callable[..., None], whole: Sequence[Any], rows: Sequence[Any]) -> None:
+        """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
+        count, known = len(rows[0]), self._seconds_a_slot.get(driver)
+        worthwhile = count if known is None else int(known * count / SECONDS_WORTH_A_THREAD)
+        parts = max(min(self._threads, worthwhile, count // LEAST_SLOTS_A_THREAD), 1)
+        ours, finished = rows, queue.SimpleQueue()
+        if parts > 1:
+            edges = (count * part // parts for part in range(parts + 1))
+            ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
+            for number, stretch in enumerate(theirs):
+                _helper(os.getpid(), number).put((functools.partial(driver, *whole, *stretch), finished))
+        try:
+            started = time.perf_counter()
+            driver(*whole, *ours)
+            if count >= LEAST_SLOTS_A_THREAD:
+                seconds = (time.perf_counter() - started) / len(ours[0])
+                self._seconds_a_slot[driver] = min(seconds, 1.1 * (known or seconds))  # a hiccup counts for little
+        finally:
+            errors = [finished.get() for _ in range(parts - 1)]
+        for error in filter(None, errors):
+            raise error
+
+
 @functools.cache
-def _helpers(_process: int) -> ThreadPoolExecutor:
-    """One pool for each process, because threads do not survive a fork."""
-    return ThreadPoolExecutor(MAX_THREADS - 1, "clockwork")
+def _helper(_process: int, _number: int) -> queue.SimpleQueue[Any]:
+    """Start a thread, and return its queue. A forked process needs new ones. An executor takes twice as long a call."""
+
+    def serve() -> None:
+        while True:
+            _do(*calls.get())
+
+    calls = queue.SimpleQueue()
+    threading.Thread(target=serve, name="clockwork", daemon=True).start()
+    return calls
 
 
-def spread(driver: Callable[..., None], threads: int, whole: Sequence[Any], rows: Sequence[Any]) -> None:
-    """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
-    count = len(rows[0])
-    parts = min(threads, count // LEAST_SLOTS_A_THREAD)
-    if parts <= 1:
-        return driver(*whole, *rows)
-    edges = (count * part // parts for part in range(parts + 1))
-    ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
-    running = [_helpers(os.getpid()).submit(driver, *whole, *stretch) for stretch in theirs]
+def _do(call: Callable[[], None], finished: queue.SimpleQueue[BaseException | None]) -> None:
     try:
-        driver(*whole, *ours)
-    finally:
-        wait(running)
-    for job in running:
-        job.result()
+        finished.put(call())
+    except BaseException as error:
+        finished.put(error)

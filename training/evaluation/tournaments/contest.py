@@ -18,7 +18,7 @@ from ...reports.files import csv_rows
 from ...reports.folder import report_folder
 from ..arena import DealChunk, Lineup, Outcomes, check_games, deal_chunks, make_entrants, play
 from ..recorder import Recorder
-from ..scores import Score
+from ..scores import Played, Score
 from .ledger import Ledger
 from .remote import play_remotely
 from .schedule import Schedule
@@ -126,7 +126,7 @@ def _count(
         ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
         for index, score in enumerate(scores):
             slots, seats = np.nonzero(lineup.seating == index)
-            score.add(outcomes, slots.copy(), seats.copy())
+            score.add(Played.of(outcomes, slots.copy(), seats.copy()))
         if recorder:
             recorder.add(outcomes, labels, lineup.seating, done + outcomes.batch.all)
         if write_rows:
