@@ -6,6 +6,7 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import core
+from clockwork_rl.envs.core.runtime import StateBatch
 from clockwork_rl.training.environment.settings import ShapingTerm
 from clockwork_rl.training.runs.recipe import Recipe
 from clockwork_rl.training.sweeps.plan import Plan
@@ -56,6 +57,15 @@ def test_the_public_surface_is_listed():
 def test_the_core_s_names_are_documented():
     manual = (ROOT / "docs/own-game.md").read_text() + (ROOT / "docs/reference.md").read_text()
     assert [name for name in core.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
+
+
+@pytest.mark.parametrize("name", envs.game_names())
+def test_the_limits_say_what_a_slot_costs(name):
+    batch = StateBatch(envs.find_variant(name), 1, compiled=False)
+    game = batch.variant.game
+    slot = sum(array.nbytes for array in batch.snapshot().values())
+    step = 4 * core.size_of(game.observation) + len(game.actions) + 36
+    assert f"| `{name}` | {slot:,} | {step:,} |" in (ROOT / "docs/reference.md").read_text()
 
 
 def test_every_recipe_key_is_documented():

@@ -25,10 +25,9 @@ def bench(
     _print_rates(report["single"], {"interface": "One environment"})
     ppo = report["ppo"]
     shares = ", ".join(f"{part} {share:.0%}" for part, share in ppo["shares"].items())
-    print_prose("", "PPO, default recipe, {threads} thread(s), {precision}: {steps_per_second:,} steps/s".format(**ppo))
-    print_prose(
-        f"  {shares}", "Peak memory: {stepping} MiB, or {with_ppo} with PPO".format(**report["peak_memory_mib"])
-    )
+    _print_rates(ppo["by_cores"], {"cores": f"PPO in {ppo['precision']}: cores", "workers": "Workers"})
+    print_prose("", f"On one core: {shares}")
+    print_prose("Peak memory: {stepping} MiB, or {with_ppo} with PPO".format(**report["peak_memory_mib"]))
     if found := report.get("peers"):
         _print_rates(found["batched"], {"name": f"Connect Four, {found['slots']:,} slots"})
         _print_rates(found["single"], {"name": "Connect Four, one AEC environment"})

@@ -32,13 +32,13 @@ def settle_precision(recipe: Recipe) -> Recipe:
     return recipe.model_copy(update={"precision": "bfloat16" if native else "float32"})
 
 
-def settle_workers(recipe: Recipe) -> Recipe:
+def settle_workers(recipe: Recipe, cores: int | None = None) -> Recipe:
     """Replace the `auto` number of workers: with one for each core, as far as the recipe has work for them."""
     if recipe.workers != "auto":
         return recipe
     together = 2 if recipe.can_overlap else 1  # the workers that have one share of the slots
     shares = min(
-        usable_cores() // recipe.threads // together if recipe.device == "cpu" else 1,
+        (cores or usable_cores()) // recipe.threads // together if recipe.device == "cpu" else 1,
         min(recipe.ppo.batch_size, recipe.steps_per_update) // ROWS_WORTH_A_WORKER,
         recipe.ppo.slots // SLOTS_WORTH_A_WORKER,
         recipe.steps // STEPS_WORTH_A_WORKER // together,

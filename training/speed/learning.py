@@ -9,9 +9,11 @@ from sb3_contrib import MaskablePPO
 from ...agents.sb3 import trunk_arguments
 from ...envs.core import Game
 from ..runs.learner import Learner
-from ..runs.machine import fit_to_machine, torch_threads
+from ..runs.machine import fit_to_machine, settle_workers, torch_threads
+from ..runs.pipeline import learner_for
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest
+from ..workers import ALONE, Team, run_together
 from .timing import Work, rates
 
 SECONDS = 3
@@ -23,17 +25,10 @@ def _recipe(game: Game, settings: dict[str, Any]) -> Recipe:
     return fit_to_machine(RunRequest.of(game, settings).load())
 
 
-def default_recipe_speed(game: Game) -> dict[str, Any]:
-    """Opponents' moves count as the environment's time."""
+def default_recipe_speed(game: Game, core_counts: list[int]) -> dict[str, Any]:
+    """The first keys are for one worker. Opponents' moves count as the environment's time."""
     recipe = _recipe(game, {})
-    with torch_threads(recipe.threads):
-        learner = Learner(recipe)
-        learner.update()
-        seconds, updates, started = learner.model.seconds, 0, time.perf_counter()
-        seconds.clear()
-        while time.perf_counter() - started < SECONDS:
-            learner.update()
-            updates += 1
+    seconds = seconds_an_update(recipe)
     total = seconds["rollout"] + seconds["update"]
     parts = {
         "environment": seconds["environment"],
@@ -43,9 +38,46 @@ def default_recipe_speed(game: Game) -> dict[str, Any]:
     return {
         "threads": recipe.threads,
         "precision": recipe.precision,
-        "steps_per_second": round(updates * recipe.steps_per_update / total),
+        "steps_per_second": round(recipe.steps_per_update / total),
         "shares": {part: round(spent / total, 3) for part, spent in parts.items()},
+        "by_cores": by_cores(game, core_counts),
     }
+
+
+def seconds_an_update(recipe: Recipe) -> dict[str, float]:
+    with torch_threads(recipe.threads):
+        learner = Learner(recipe)
+        learner.update()
+        seconds, updates, started = learner.model.seconds, 0, time.perf_counter()
+        seconds.clear()
+        while time.perf_counter() - started < SECONDS:
+            learner.update()
+            updates += 1
+    return {part: spent / updates for part, spent in seconds.items()}
+
+
+def by_cores(game: Game, core_counts: list[int]) -> list[dict[str, Any]]:
+    """Time the default recipe with the workers that it would take. `speedup` is over one, timed by turns with them."""
+    recipe, rows = _recipe(game, {}), []
+    for cores in core_counts:
+        workers = settle_workers(recipe, cores).worker_count
+        timed = run_together(workers, _time_team, recipe)
+        speedup = round(timed[workers]["steps_per_second"] / timed[1]["steps_per_second"], 2)
+        rows.append({"cores": cores, "workers": workers, **timed[workers], "speedup": speedup})
+    return rows
+
+
+def _time_team(team: Team, recipe: Recipe) -> dict[int, dict[str, Any]]:
+    with torch_threads(recipe.threads):
+        work = learning_work(recipe, team)
+        if not team.leads:
+            while team.gather(False)[0]:
+                work()
+            return {}
+        works = {1: learning_work(recipe)} if team.size > 1 else {}
+        timed = rates(works | {team.size: lambda: team.gather(True)[0] and work()}, SECONDS / 3)
+        team.gather(False)
+        return timed
 
 
 def against_stock(game: Game, thread_counts: list[int]) -> list[dict[str, Any]]:
@@ -53,15 +85,15 @@ def against_stock(game: Game, thread_counts: list[int]) -> list[dict[str, Any]]:
     for threads in thread_counts:
         recipe, fastest = _recipe(game, LIKE_STOCK), _recipe(game, LIKE_STOCK | {"precision": "auto"})
         works = {("stock MaskablePPO", "float32"): _stock_work(recipe)}
-        works |= {("clockwork-rl", ours.precision): _our_work(ours) for ours in (recipe, fastest)}
+        works |= {("clockwork-rl", ours.precision): learning_work(ours) for ours in (recipe, fastest)}
         with torch_threads(threads):
             timed = rates(works, seconds=1)
         rows += [{"name": name, "precision": kind, "threads": threads, **rate} for (name, kind), rate in timed.items()]
     return rows
 
 
-def _our_work(recipe: Recipe) -> Work:
-    learner = Learner(recipe)
+def learning_work(recipe: Recipe, team: Team = ALONE) -> Work:
+    learner = learner_for(recipe, None, team)
 
     def work() -> int:
         learner.update()

@@ -1,16 +1,19 @@
 """Random legal play. A step includes choosing the action, the observation, the mask and any reset."""
 
 import random
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ... import agents, envs
 from ...envs.core import Game
+from ...envs.core.runtime import RandomAgent
 from .timing import Work
 
 SEED = 0
 STEPS_A_STRETCH = 8
+PILOT_SLOTS, PILOT_GAMES, MOST_PILOT_STEPS = 32, 96, 20_000
 
 
 def batch_work(game: Game, slots: int, threads: int | None, **options: Any) -> Work:
@@ -22,9 +25,30 @@ def batch_work(game: Game, slots: int, threads: int | None, **options: Any) -> W
             batch.step(agent.act(batch.observe(), batch.action_masks(), rng))
         return STEPS_A_STRETCH * slots
 
-    for _ in range(8):
-        work()  # so that the games are no longer all in their first moves
+    _spread_over_whole_games(batch, game, options)
     return work
+
+
+def _spread_over_whole_games(batch: envs.Batch, game: Game, options: dict[str, Any]) -> None:
+    """Fill the slots with positions from all stages of random play. A long game would be timed in its opening."""
+
+    def pilot_games() -> Iterator[dict[str, np.ndarray]]:
+        pilot, rng = envs.make_batch(game, PILOT_SLOTS, seed=SEED, **options), np.random.default_rng(SEED)
+        agent, finished = RandomAgent(), 0
+        for _ in range(MOST_PILOT_STEPS):
+            yield pilot._batch.snapshot()
+            step = pilot.step(agent.act(np.empty(0), pilot.action_masks(), rng))
+            if (finished := finished + int((step.terminated | step.truncated).sum())) >= PILOT_GAMES:
+                break
+
+    rng = np.random.default_rng(SEED)
+    moments = rng.integers(sum(1 for _ in pilot_games()), size=batch.slots)
+    for moment, arrays in enumerate(pilot_games()):
+        if (slots := np.flatnonzero(moments == moment)).size:
+            sources = rng.integers(PILOT_SLOTS, size=len(slots))
+            for name, array in batch._batch.snapshot().items():
+                if name != "deals":  # so that each slot goes on to games of its own
+                    array[slots] = arrays[name][sources]
 
 
 def aec_work(env: Any) -> Work:

@@ -25,7 +25,7 @@ US = "clockwork-rl"
 def bench(
     game: str | Game | None = None, *, peers: bool = False, on_progress: Callable[[str], None] = lambda _part: None
 ) -> dict[str, Any]:
-    """Measure how fast a game steps and trains here. Run it on an idle machine; it takes about half a minute.
+    """Measure how fast a game steps and trains here. Run it on an idle machine; it takes about a minute.
 
     Args:
         game: The game to time. By default it is the Connect Four example.
@@ -55,7 +55,7 @@ def bench(
     on_progress("PPO")
     from . import learning
 
-    report["ppo"] = learning.default_recipe_speed(game)
+    report["ppo"] = learning.default_recipe_speed(game, _thread_counts())
     report["peak_memory_mib"]["with_ppo"] = _peak_memory_mib()
     if peers:
         on_progress("peers")

@@ -1,0 +1,140 @@
+"""What a second core gives, and this checkout against an earlier commit. Run it on an idle machine, under Linux.
+
+python benchmarks/cores.py training|threads|release
+"""
+
+import io
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+from clockwork_rl import envs
+from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.training.runs.machine import ROWS_WORTH_A_WORKER, fit_to_machine, torch_threads
+from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.speed import learning
+from clockwork_rl.training.speed.stepping import batch_work
+from clockwork_rl.training.speed.suite import CONNECT_FOUR
+from clockwork_rl.training.speed.timing import rates
+
+ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 3
+TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
+MODELLED_CORES = (8, 32)
+FLAT = {"ppo.optimizer": "adam", "steps": 1_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8, "games": 8}}
+NET = """
+from torch import nn
+
+class Net(nn.Module):
+    def __init__(self, observation_size, action_count):
+        super().__init__()
+        self.body = nn.Sequential(nn.Linear(observation_size, 96), nn.ReLU(), nn.Linear(96, 96), nn.ReLU())
+        self.policy, self.value = nn.Linear(96, action_count), nn.Linear(96, 1)
+
+    def forward(self, observations):
+        features = self.body(observations)
+        return self.policy(features), self.value(features)
+"""
+
+
+def training() -> dict[str, Any]:
+    rows = []
+    for game in TRAINED:
+        recipe = fit_to_machine(RunRequest.of(game).load())
+        smaller = recipe.ppo.model_copy(
+            update={"slots": recipe.ppo.slots // 4, "batch_size": recipe.ppo.batch_size // 4}
+        )
+        whole, quarter = (
+            learning.seconds_an_update(one) for one in (recipe, recipe.model_copy(update={"ppo": smaller}))
+        )
+        # Each part's time is taken as a fixed cost, and a cost for each row that the workers share.
+        shared = {part: max(whole[part] - quarter[part], 0) * 4 / 3 for part in ("rollout", "update")}
+        modelled = {}
+        for cores in MODELLED_CORES:
+            ways = min(cores // (2 if recipe.overlap else 1), recipe.ppo.batch_size // ROWS_WORTH_A_WORKER)
+            parts = [whole[part] - shared[part] * (1 - 1 / ways) for part in shared]
+            modelled[cores] = (whole["rollout"] + whole["update"]) / (max(parts) if recipe.overlap else sum(parts))
+        fixed = 1 - sum(shared.values()) / (whole["rollout"] + whole["update"])
+        measured = learning.by_cores(envs.find_game(game), [2])
+        rows.append({"game": game, "overlap": recipe.overlap, "by_cores": measured, "fixed": fixed, "model": modelled})
+    return {"rows": rows, "custom": custom_network()}
+
+
+def custom_network() -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder, torch_threads(1):
+        Path(folder, "net.py").write_text(NET)
+        networks = {"built-in": {"shared": [96, 96]}, "custom": {"custom": f"{folder}/net.py:Net", "standardise": True}}
+        recipe = RunRequest.of("cabal").load()
+        recipes = {
+            name: recipe.model_copy(update={"network": recipe.network.parse(table, name)})
+            for name, table in networks.items()
+        }
+        return rates({name: learning.learning_work(fit_to_machine(one)) for name, one in recipes.items()}, 1)
+
+
+def threads() -> dict[str, Any]:
+    rows = []
+    for game in map(envs.find_game, [CONNECT_FOUR, *envs.game_names()]):
+        row: dict[str, Any] = {"game": game.name}
+        for slots in (1024, 16_384):
+            one, two = rates({count: batch_work(game, slots, count) for count in (1, 2)}, 0.1, rounds=9).values()
+            row[str(slots)] = two["steps_per_second"] / one["steps_per_second"]
+        rows.append(row)
+    return {"rows": rows}
+
+
+def release() -> dict[str, Any]:
+    """Each figure is the median of TURNS, in new processes that take turns."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(f"{folder}/old/clockwork_rl", filter="data")
+        places = {RELEASE: {"PYTHONPATH": f"{folder}/old", "NUMBA_CACHE_DIR": f"{folder}/cache"}, "now": {}}
+        probe = [ROOT / "benchmarks/probe.py", f"{folder}/old/clockwork_rl/configs/cabal.toml", json.dumps(FLAT)]
+        samples: dict[str, list[dict[str, float]]] = {name: [] for name in places}
+        for turn in range(TURNS):
+            for name, variables in places.items():
+                sample = json.loads(_run(probe, variables, folder)[0])
+                if turn < 2:  # the probe has compiled all that this needs
+                    train = ["-m", "clockwork_rl.cli", "train", "cabal", f"--seed={turn + 1}", "--json"]
+                    printed, seconds, memory = _run(train, variables, folder)
+                    wins = json.loads(printed)["results"][0]["win_rate"]
+                    sample |= {"train_seconds": seconds, "train_mib": memory, "train_wins": wins}
+                samples[name].append(sample)
+        league = ["-m", "clockwork_rl.cli", "train", "air-pirates", "--steps=2e6"]
+        league_mib = _run(league, {}, folder)[2]
+    medians = {
+        name: {key: statistics.median(one[key] for one in taken if key in one) for key in taken[0]}
+        for name, taken in samples.items()
+    }
+    return {"release": RELEASE, "then": medians[RELEASE], "now": medians["now"], "air_pirates_mib": league_mib}
+
+
+def _run(arguments: list[Any], variables: dict[str, str], folder: str) -> tuple[bytes, float, float]:
+    """Return what Python prints, its seconds, and the peak of its and its workers' resident memory in MiB."""
+    started, peak = time.perf_counter(), 0.0
+    with subprocess.Popen([sys.executable, *arguments], cwd=folder, env=os.environ | variables, stdout=PIPE) as process:
+        while process.poll() is None:
+            with suppress(OSError):
+                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                pages = sum(int(Path(f"/proc/{one}/statm").read_text().split()[1]) for one in [process.pid, *workers])
+                peak = max(peak, pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
+            time.sleep(0.25)
+        if process.returncode:
+            raise SystemExit(f"{arguments} failed.")
+        return process.communicate()[0], time.perf_counter() - started, peak
+
+
+if __name__ == "__main__":
+    parts = {"training": training, "threads": threads, "release": release}
+    if sys.argv[1:] not in ([name] for name in parts):
+        raise SystemExit(__doc__)
+    print(json.dumps({"hardware": hardware(), **parts[sys.argv[1]]()}, indent=2))

@@ -1,0 +1,30 @@
+"""What the tests of workers have them do. A worker cannot import a test module."""
+
+import torch
+
+from clockwork_rl.training.ppo.averaging import average_gradients
+from clockwork_rl.training.ppo.optimizers import Muon
+from clockwork_rl.training.runs.pipeline import learner_for
+from clockwork_rl.training.runs.request import RunRequest
+
+
+def muon_step(team, gradients):
+    matrices = [torch.nn.Parameter(torch.zeros(shape)) for shape in [(4, 6), (30, 20), (5, 5)]]
+    bias = torch.nn.Parameter(torch.zeros(3))
+    optimizer = Muon(matrices, [bias], torch.float32)
+    optimizer.team, generator = team, torch.Generator().manual_seed(0)
+    for parameter in [*matrices, bias]:
+        parameter.grad = torch.randn(gradients, *parameter.shape, generator=generator)[team.rank :: team.size].mean(0)
+    if team.size > 1:
+        average_gradients([*matrices, bias], team, max_norm=0.5)
+    else:
+        torch.nn.utils.clip_grad_norm_([*matrices, bias], 0.5)
+    clipped = bias.grad.clone()
+    optimizer.step()
+    return team.gather(torch.cat([one.detach().flatten() for one in [*matrices, bias, clipped]]).numpy())
+
+
+def learn_briefly(team, settings):
+    learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, team)
+    rows = [learner.update() for _ in range(8)]
+    return rows, team.gather(learner.weights()), team.gather(learner.env.agent_batch.batch.deals * learner.plays)

@@ -1,0 +1,141 @@
+"""A run in several processes."""
+
+import csv
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stable_baselines3.common.callbacks import BaseCallback
+from team_work import learn_briefly, muon_step
+
+from clockwork_rl import training
+from clockwork_rl.envs import InputError
+from clockwork_rl.envs.core.runtime import threads
+from clockwork_rl.training.runs import load_recipe, machine
+from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.workers import ALONE, run_together
+from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, python
+
+pytestmark = pytest.mark.slow
+
+
+def workers_of(process):
+    return list(map(int, Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()))
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and " Z " not in stat.read_text()
+
+
+def start(folder, *flags):
+    """Return once it has a checkpoint."""
+    command = [*CLOCKWORK, "train", "air-pirates", "--out", folder, *TINY_FLAGS, "--steps=16384", *flags]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    next(line for line in process.stderr if "selection deals" in line)
+    return process
+
+
+def test_shared_gradients_give_the_step_of_the_whole_minibatch():
+    [whole], parts = muon_step(ALONE, 3), run_together(3, muon_step, 3)
+    assert all(np.array_equal(part, parts[0]) for part in parts)
+    np.testing.assert_allclose(parts[0], whole, atol=1e-6)
+
+
+@pytest.mark.parametrize("count", [3, 4], ids=["all learn and play", "two pairs"])
+def test_workers_keep_one_network_and_play_different_deals(count):
+    settings = TINY | {"ppo.slots": 35, "ppo.n_steps": 32, "steps": 8960, "ppo.optimizer": "muon"}
+    rows, weights, deals = run_together(count, learn_briefly, settings | {"precision": "float32"})
+    assert all(np.array_equal(one[name], weights[0][name]) for one in weights for name in one)
+    assert len(set(np.concatenate(deals).tolist()) - {0}) == 35
+    assert weights[0]["trunk.standardiser.mean"].any()
+    decisions = sum(row["games"] * row["episode_length"] for row in rows if row["games"])
+    assert 0.8 * 8960 < decisions <= 8960
+
+
+@pytest.mark.parametrize("overlap", ["true", "false"])
+def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, tmp_path):
+    settings = TINY | {"steps": 16384, "workers": 2, "overlap": overlap == "true"}
+    unbroken = training.train("air-pirates", out=tmp_path / "unbroken", settings=settings)
+    with start(tmp_path / "run", "--set=workers=2", f"--set=overlap={overlap}") as process:
+        [worker] = workers_of(process)
+        process.kill()
+    deadline = time.monotonic() + 30
+    while is_running(worker):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    resumed = training.train("air-pirates", out=tmp_path / "run", resume=True)
+    assert resumed.last.read_bytes() == unbroken.last.read_bytes()
+    again = training.evaluate("air-pirates", resumed, against="thrifty", games=64)
+    assert again.results[0].figures == resumed.evaluation.results[0].figures
+
+
+def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path):
+    with start(tmp_path, "--set=workers=2", "--steps=1e6", "--set=evaluation.checkpoints=1000") as process:
+        os.kill(workers_of(process)[0], signal.SIGKILL)
+        last_words = process.stderr.read().splitlines()[-1]
+    assert process.returncode == 1
+    assert last_words.startswith("Error: Worker process 1 was killed by signal 9.")
+    assert "--resume" in last_words
+
+    class Stop(BaseCallback):
+        def _on_step(self):
+            return False
+
+    with pytest.raises(InputError, match="Set workers to 1"):
+        training.train("air-pirates", out=tmp_path, resume=True, callback=Stop())
+    run = training.train("air-pirates", out=tmp_path, resume=True, callback=Stop(), settings={"workers": 1})
+    steps = [int(row["steps"]) for row in csv.DictReader(run.metrics.read_text().splitlines())]
+    assert steps == list(range(512, steps[-1] + 1, 512))
+
+
+def test_a_script_needs_no_main_guard_and_a_worker_s_error_names_the_user_s_line(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_CODE + "def broken(before, after):\n    print('noise')\n    return 1 / 0")
+    settings = {key: value for key, value in TINY.items() if "network" not in key}
+    settings |= {"workers": 2, "network.custom": "mine.py:Net"}
+    (tmp_path / "script.py").write_text(
+        f"from clockwork_rl import training\nprint(training.train('cabal', settings={settings}).evaluation.games)\n"
+        f"try:\n    training.train('cabal', settings={settings | {'reward': 'mine.py:broken'}})\n"
+        "except ValueError as error:\n    print(error)"
+    )
+    printed = python("import runpy; runpy.run_path('script.py', run_name='__main__')", cwd=tmp_path).stdout
+    assert printed == "64\nThe reward failed. ZeroDivisionError: division by zero (mine.py, line 18)\n"
+    assert load_recipe(tmp_path / "runs/cabal-1/recipe.toml").workers == 2
+
+
+@pytest.mark.parametrize(
+    ("cores", "settings", "workers"),
+    [
+        (1, {}, 1), (2, {}, 2), (3, {}, 2), (3, {"overlap": False}, 3), (64, {}, 8), (2, {"threads": 2}, 1),
+        (8, {"steps": 4096}, 1), (8, {"device": "cuda"}, 1), (1, {"workers": "4"}, 4),
+    ],
+)  # fmt: skip
+def test_a_run_takes_the_cores_that_it_has_work_for(cores, settings, workers, monkeypatch):
+    monkeypatch.setattr(machine, "usable_cores", lambda: cores)
+    assert machine.settle_workers(RunRequest.of("cabal", settings).load()).workers == workers
+
+
+@pytest.mark.parametrize(
+    ("files", "quotas"),
+    [
+        ({"cpu.max": "250000 100000"}, {2}),
+        ({"cpu.max": "max 100000", "jobs/cpu.max": "50000 100000", "jobs/mine/cpu.max": "300000 100000"}, {1, 3}),
+        ({"cpu/cpu.cfs_quota_us": "400000", "cpu/cpu.cfs_period_us": "100000"}, {4}),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, set()),
+    ],
+)
+def test_a_container_s_quota_is_found(files, quotas, tmp_path):
+    for name, text in {**files, "../../../proc/self/cgroup": "0::/jobs/mine"}.items():
+        (path := (tmp_path / "sys/fs/cgroup" / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text + "\n")
+    assert set(threads._quotas(tmp_path)) == quotas
+
+
+@pytest.mark.parametrize("workers", [0, 1.5, "all", True, 33])
+def test_a_wrong_number_of_workers_is_refused(workers):
+    with pytest.raises(InputError, match="workers"):
+        RunRequest.of("cabal", TINY | {"workers": workers}).load()
