@@ -24,7 +24,7 @@ from .loading import (
 )
 from .opponents import make_env, resolve_opponents
 from .tensor_file import Arrays, read_tensors, within, write_tensors
-from .trust import is_trusted, trusting
+from .trust import is_trusted, require_trust, trusting
 
 if TYPE_CHECKING:
     from .sb3 import NetworkPolicy

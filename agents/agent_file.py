@@ -45,7 +45,9 @@ def are_usable(weights: Arrays, architecture: Architecture) -> bool:
     return all(np.isfinite(x).all() and (architecture.custom or x.dtype == np.float32) for x in weights.values())
 
 
-def write_agent(path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None) -> None:
+def write_agent(
+    path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None, greedy: bool = False
+) -> None:
     """`architecture` is what the file should say, if this machine has a user's class in another place."""
     facts = {
         "game": variant.game.name,
@@ -56,6 +58,7 @@ def write_agent(path: Path, variant: Variant, network: "Network", architecture: 
         "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
     facts |= {"source_digest": network.source_digest} if network.source_digest else {}
+    facts |= {"policy": "greedy"} if greedy else {}
     write_tensors(path, KIND, FORMAT_VERSION, weights_of(network), facts)
 
 
@@ -91,7 +94,11 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
         raise _unusable(path) from None
     if network.source_digest != facts.get("source_digest", ""):
         warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
-    return NeuralAgent.playing(variant, network)
+    return (
+        NeuralAgent(network, True, variant)
+        if facts.get("policy") == "greedy"
+        else NeuralAgent.playing(variant, network)
+    )
 
 
 def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:

@@ -19,8 +19,8 @@ from .agent_file import BEST_AGENT, is_zip, read_agent, read_facts, trusted_sour
 from .function import FunctionAgent
 from .planner import Planner
 from .scripted.script import Script
-from .search import Search, SearchSettings
-from .search.guides import guide_from
+from .search import PARTICLES, Search, SearchSettings
+from .search.guides import RandomGuide, guide_from
 from .trust import require_trust
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -64,7 +64,11 @@ def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
     variant.game.warn_if_it_may_leak()
     settings = settings or SearchSettings()
     guide = guide_from(resolve(settings.guide, variant), settings.guide, settings.depth)
-    return Search(guide, settings.simulations)
+    usual = 0 if type(guide) is RandomGuide else PARTICLES
+    can_infer = variant.seats > 1 and variant.game.has_secrets
+    return Search(
+        guide, settings.simulations, can_infer * (usual if settings.particles is None else settings.particles)
+    )
 
 
 def default_opponent(game: Game) -> str:

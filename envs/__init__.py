@@ -17,7 +17,7 @@ from .catalog import (
     variant_from_keywords,
 )
 from .core import Game, InputError, features_of
-from .core.runtime import Batch, IllegalActionError, Position
+from .core.runtime import Batch, IllegalActionError, Position, Transitions
 from .support import unpickle
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "IllegalActionError",
     "InputError",
     "Position",
+    "Transitions",
     "game_names",
     "make_batch",
     "observation_fields",

@@ -8,7 +8,7 @@ from ..envs import unless_an_option, variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
-from .environment import Reward, shaping_from
+from .environment import League, LeagueBatch, Reward, shaping_from
 from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
 from .evaluation.tournaments import Tournament, tournament
@@ -30,6 +30,7 @@ __all__ = [
     "PPO",
     "Evaluation",
     "GameRecord",
+    "League",
     "PersonalityReport",
     "Progress",
     "Result",
@@ -73,7 +74,7 @@ def make_vec_env(
         n_envs: How many games to play side by side.
         seed: A whole number from 0, which fixes the games from the first `reset` on. By default a new one.
         opponents: One agent for all other seats, or one for each, clockwise from this one. Each is anything that
-            `agents.load_agent` takes. By default the game's scripted agent.
+            `agents.load_agent` takes. Or a `League`. By default the game's scripted agent.
         seat: The seat to play, from 0. By default it is drawn for each game.
         strict: Raise `IllegalActionError` for an illegal action, which otherwise forfeits that game.
         threads: How many threads share the games. It changes no result. By default it follows the batch's size.
@@ -103,8 +104,11 @@ def make_vec_env(
     shaping, reward, trust = (unless_an_option(game, options, name, value) for name, value in later.items())
     variant = variant_from_keywords(game, options)
     with trusting(trust):
-        others = resolve_opponents(opponents, variant)
-    agent_batch = SingleAgentBatch(variant, n_envs, others, seat, strict, threads=threads)
+        how: dict[str, Any] = {"seat": seat, "strict": strict, "threads": threads}
+        if isinstance(opponents, League):
+            agent_batch = LeagueBatch(opponents, variant, n_envs, **how)
+        else:
+            agent_batch = SingleAgentBatch(variant, n_envs, resolve_opponents(opponents, variant), **how)
     bonuses = [shaping_from(variant.game, shaping or {}), None if reward is None else Reward(reward)]
     env = GameVecEnv(agent_batch, render_mode=render_mode, bonuses=bonuses)
     if seed is not None:

@@ -9,7 +9,6 @@ import torch
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import nn
 
-from ...envs.adapters import action_space, observation_space
 from ...envs.core import Game, InputError, Variant
 from ..agent_file import are_usable, weights_of, write_agent
 from ..architecture import ACTIVATIONS, Architecture
@@ -36,7 +35,7 @@ def check_unnormalised(model: Any) -> None:
 
 
 def check_spaces(policy: Any, game: Game) -> None:
-    if policy.observation_space != observation_space(game) or policy.action_space != action_space(game):
+    if policy.observation_space != game.observation_space() or policy.action_space != game.action_space():
         raise InputError(f"This model's observations and actions are not those of {game.name}.")
 
 
@@ -85,7 +84,7 @@ def _widths(layers: nn.Sequential) -> list[int]:
 @torch.no_grad()
 def _plays_alike(policy: Any, game: Game, network: Network) -> bool:
     """A subclass can hide anything in its layers."""
-    space = observation_space(game)
+    space = game.observation_space()
     observations = np.random.default_rng(0).uniform(space.low, space.high, (16, len(space.low))).astype(np.float32)
     expected = policy.get_distribution(torch.as_tensor(observations, device=policy.device)).distribution.logits.cpu()
     found = network(network.inputs(observations)).logits.log_softmax(1)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -51,13 +51,20 @@ class Histories(Record):
     of: Annotated[list[int], MAX_SEATS]  # a hash for each seat
 
 
+class Guesses(NamedTuple):
+    """A state for each root. One that is `inferred` has had its secrets replaced, and needs only new luck."""
+
+    states: np.ndarray
+    inferred: np.ndarray
+
+
 class Tree:
     """The trees of several roots, in one hash table. Each simulation adds at most one node."""
 
     def __init__(self, roots: StateBatch, simulations: int, width: int, exploration: float, inertia: float) -> None:
         """`simulations` counts all that will be run, and `width` the most at once."""
         game = roots.variant.game
-        self._roots, self._puct_params, self._used = roots, (exploration, inertia), 0
+        self._puct_params, self._used = (exploration, inertia), 0
         self._descend, self._back_up = _drivers(game)
         self._table = np.full(1 << (2 * simulations).bit_length(), NO_NODE)
         self._keys = np.zeros(simulations, np.int64)
@@ -67,7 +74,7 @@ class Tree:
         self._seen = np.frombuffer(self._words, array_dtype(game.observation), 1)
         self.worlds = StateBatch(roots.variant, width)
 
-    def descend(self, roots: np.ndarray, actions: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+    def descend(self, roots: np.ndarray, actions: np.ndarray, seeds: np.ndarray, guesses: Guesses) -> np.ndarray:
         """Redraw each of `roots` into a slot of `worlds`, play its action, and go on to a leaf.
 
         Returns the node that each added, or NO_NODE. Every new node needs `set_priors` before the next call.
@@ -75,7 +82,7 @@ class Tree:
         worlds, nodes = self.worlds, np.arange(self._used, self._used + len(roots))
         self._used += len(roots)
         tree = (self._table, self._keys, self._edges, *self._puct_params, self._seen, self._words, self._walks)
-        games = (self._roots.states, worlds.states, worlds.variant.kits, worlds.masks)
+        games = (*guesses, worlds.states, worlds.variant.kits, worlds.masks)
         worlds.run(self._descend, (*tree, *games, roots, actions, seeds, nodes), worlds.all[: len(roots)])
         worlds.refresh(worlds.all[: len(roots)])
         return nodes
@@ -126,14 +133,16 @@ def _drivers(game: Game) -> tuple[Callable[..., None], Callable[..., None]]:
 
     def descend(
         table: Any, keys: Any, edges: Any, exploration: float, inertia: float, seen: Any, words: Any, walks: Any,
-        origins: Any, worlds: Any, kits: Any, masks: Any, roots: Any, actions: Any, seeds: Any, nodes: Any, slots: Any,
+        origins: Any, inferred: Any, worlds: Any, kits: Any, masks: Any, roots: Any, actions: Any, seeds: Any,
+        nodes: Any, slots: Any,
     ) -> None:  # fmt: skip
         histories, agent_rng, first_new = blank(Histories), blank(Stream), nodes[0]
         for slot in slots:
             s, mask, walk, action, spare = worlds[slot], masks[slot], walks[slot], actions[slot], nodes[slot]
             copy_into(s, origins[roots[slot]])
             seed_streams(s, seeds[slot])
-            redraw(s, kits[0], s.to_act)
+            if not inferred[roots[slot]]:
+                redraw(s, kits[0], s.to_act)
             for seat in range(s.seats):
                 histories.of[seat] = mix(roots[slot], seat)
             walk.length, nodes[slot], agent_rng.counter = 0, NO_NODE, seeds[slot]

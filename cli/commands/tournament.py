@@ -1,19 +1,21 @@
 """`clockwork tournament`."""
 
+from typing import Annotated
+
+import typer
+
 from ..arguments import (
     AgentNames,
     AsJson,
-    GameCount,
     GameName,
     GameOptions,
     OnlyLosses,
     OutFolder,
     RayAddress,
     RecordFolder,
-    Seed,
     Trust,
     game_options,
-    value_of,
+    optional_value,
 )
 from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
@@ -21,10 +23,14 @@ from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 def tournament(
     game: GameName,
     agents: AgentNames,
-    games: GameCount = "1000",
-    seed: Seed = "0",
+    games: Annotated[str | None, typer.Option(metavar="N", help="Games at each table. [default: 1000]")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: 0]")] = None,
     options: GameOptions = None,
     out: OutFolder = None,
+    extend: Annotated[
+        bool, typer.Option("--extend", help="Add to the tournament in --out, and play only what it lacks.")
+    ] = False,
+    anchor: Annotated[str | None, typer.Option(metavar="AGENT", help="Fix this agent's rating at 1500.")] = None,
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
     ray: RayAddress = None,
@@ -36,8 +42,9 @@ def tournament(
 
     with progress_bar("Playing") as show:
         result = training.tournament(
-            game, agents, games=value_of(games), seed=value_of(seed), out=out, on_progress=show,
-            ray=ray, record=record, only_losses=only_losses, **game_options(game, options),
+            game, agents, games=optional_value(games), seed=optional_value(seed), out=out, on_progress=show,
+            ray=ray, record=record, only_losses=only_losses,
+            **{"extend": extend or None, "anchor": anchor} | game_options(game, options),
         )  # fmt: skip
     if as_json:
         for standing in result.results:

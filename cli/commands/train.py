@@ -42,7 +42,7 @@ def train(
     from ... import training
 
     run = train_with_progress(
-        recipe, training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume
+        ["train", recipe], training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume
     )
     print_run(run, as_json)
 
@@ -60,8 +60,8 @@ def print_run(run: "Run", as_json: bool) -> None:
         print(f"\nThe agent and its learning curve are in {run.folder}")
 
 
-def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
-    """Call `trainer` under a progress bar. If it is stopped, say how to go on."""
+def train_with_progress(command: list[str], trainer: Any, /, *arguments: Any, **options: Any) -> "Run":
+    """Call `trainer` under a progress bar. If it is stopped, say how to go on with `command`."""
     from ...agents import is_trusted
 
     folders: list[Path] = []
@@ -69,9 +69,9 @@ def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options
         with progress_bar("Training") as show:
 
             def report(progress: "Progress") -> None:
-                if not folders:
+                if progress.run.folder not in folders:
                     folders.append(progress.run.folder)
-                    if options["resume"]:
+                    if options["resume"] and len(folders) == 1:
                         tell(f"Resuming with the recipe in {progress.run.recipe_file}")
                     tell(f"Training for {progress.total_steps:,} steps in {progress.run.folder}")
                 note = "" if progress.win_rate is None else f"win rate {progress.win_rate:.1%}"
@@ -82,6 +82,6 @@ def train_with_progress(source: str, trainer: Any, /, *arguments: Any, **options
             return trainer(*arguments, on_progress=report, **options)
     except (KeyboardInterrupt, OSError) as stop:
         if folders:
-            command = ["clockwork", "train", source, "--out", str(folders[0]), "--resume", *["--trust"] * is_trusted()]
+            command = ["clockwork", *command, "--out", str(folders[0]), "--resume", *["--trust"] * is_trusted()]
             stop.add_note(f"To go on: {shlex.join(command)}")
         raise

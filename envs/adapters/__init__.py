@@ -3,11 +3,9 @@
 from .aec import GameAECEnv
 from .common import (
     RENDER_MODES,
-    action_space,
     check_render_mode,
     check_settable,
     new_metadata,
-    observation_space,
     render,
 )
 from .parallel import GameParallelEnv

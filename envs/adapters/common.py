@@ -1,11 +1,10 @@
-"""Spaces, metadata and rendering, which every adapter takes from the game in the same way."""
+"""Metadata and rendering, which every adapter takes from the game in the same way."""
 
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
-from ..core import Game, Variant, View, bounds_of, scalar_of
+from ..core import Game, Variant, View
 from ..render import picture_of
 from ..support import InputError, key_name, unknown, whole_number
 
@@ -17,16 +16,6 @@ FIXED_ARGUMENTS = ("opponents", "seat", "strict", "threads")  # like a game's op
 def new_metadata(**more: Any) -> dict[str, Any]:
     """Return a `metadata` dict that shares nothing with any other, since users and wrappers edit it."""
     return {"render_modes": list(RENDER_MODES), "render_fps": 2, **more}
-
-
-def observation_space(game: Game) -> spaces.Box:
-    """Return a new space for one seat's observation."""
-    return spaces.Box(*bounds_of(game.observation), dtype=scalar_of(game.observation).type)
-
-
-def action_space(game: Game) -> spaces.Discrete:
-    """Return a new space for one seat's action."""
-    return spaces.Discrete(len(game.actions))
 
 
 def check_render_mode(mode: str | None) -> str | None:

@@ -78,7 +78,7 @@ class PettingZooBase(Picklable):
         self.action_names = game.action_names
         self.possible_agents = [f"player_{seat}" for seat in range(variant.seats)]
         self.agents: list[str] = []
-        self.action_spaces: dict[str, Any] = {agent: common.action_space(game) for agent in self.possible_agents}
+        self.action_spaces: dict[str, Any] = {agent: game.action_space() for agent in self.possible_agents}
         self.observation_spaces: dict[str, Any] = {agent: _observation_space(game) for agent in self.possible_agents}
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._batch = StateBatch(variant, 1)
@@ -100,7 +100,7 @@ class PettingZooBase(Picklable):
     @functools.cached_property
     def state_space(self) -> spaces.Box:
         """The space of `state()`."""
-        one, seats = common.observation_space(self.variant.game), self.variant.seats
+        one, seats = self.variant.game.observation_space(), self.variant.seats
         return spaces.Box(np.tile(one.low, seats), np.tile(one.high, seats), dtype=one.low.dtype.type)
 
     def state(self) -> np.ndarray:
@@ -214,4 +214,4 @@ class PettingZooBase(Picklable):
 
 def _observation_space(game: Game) -> spaces.Dict:
     mask = spaces.Box(0, 1, (len(game.actions),), np.int8)
-    return spaces.Dict({"observation": common.observation_space(game), "action_mask": mask})
+    return spaces.Dict({"observation": game.observation_space(), "action_mask": mask})

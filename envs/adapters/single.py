@@ -67,8 +67,8 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
         self.variant = variant = variant_from_keywords(game, options)
         self.metadata = common.new_metadata()
         self.render_mode = common.check_render_mode(render_mode)
-        self.observation_space = common.observation_space(variant.game)
-        self.action_space = common.action_space(variant.game)
+        self.observation_space = variant.game.observation_space()
+        self.action_space = variant.game.action_space()
         self.action_names = variant.game.action_names
         self._agent_batch = SingleAgentBatch(variant, 1, opponents, seat, strict)
 

@@ -80,8 +80,8 @@ class GameVectorEnv(Picklable, VectorEnv[np.ndarray, Any, np.ndarray]):
         self.metadata = common.new_metadata(autoreset_mode=self.autoreset_mode)
         self.render_mode = common.check_render_mode(render_mode)
         self.action_names = variant.game.action_names
-        self.single_observation_space = common.observation_space(variant.game)
-        self.single_action_space = common.action_space(variant.game)
+        self.single_observation_space = variant.game.observation_space()
+        self.single_action_space = variant.game.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 

@@ -31,6 +31,7 @@ __all__ = [
     "Bounds",
     "Byte",
     "ByteFeatures",
+    "ComponentsFile",
     "Features",
     "Game",
     "InputError",

@@ -31,6 +31,18 @@ class Entry(Schema):
 
 
 class ComponentsFile(Schema):
+    """The base class of a game's components: a frozen pydantic model of a TOML file, with a `format` number.
+
+    It takes keys in any letter case, and refuses an unknown one by naming the nearest.
+
+    Example:
+        >>> from clockwork_rl.envs.core import ComponentsFile
+        >>> class Deck(ComponentsFile):
+        ...     cards: list[int]
+        >>> Deck(cards=[1, 2]).format
+        1
+    """
+
     format: Annotated[int, format_version(1)] = 1
 
 

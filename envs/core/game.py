@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 from pydantic import BaseModel
 
 from ..support import (
@@ -27,7 +28,7 @@ from ..support import (
     user_path,
     whole_number,
 )
-from .features import Features, features_of
+from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
@@ -95,7 +96,8 @@ class Game:
         view: Plain Python that returns what a seat knows, as JSON-ready data.
         redraw: The rule that replaces what a seat cannot know with a fitting guess. A game with secrets needs it.
         perfect_information: True if there are no secrets: every seat may know the whole state, but for coming luck.
-        components: A pydantic model of a TOML file, by default the one at `default_components`.
+        components: A subclass of `ComponentsFile`, or any pydantic model, of a TOML file.
+        default_components: The path of that file, unless a user gives another.
 
     Raises:
         InputError: A name, a class or a combination of fields cannot be used.
@@ -155,7 +157,7 @@ class Game:
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
         if self.components and not (isinstance(self.components, type) and issubclass(self.components, BaseModel)):
             raise InputError("components must be a class that extends pydantic's BaseModel.")
-        if self.perfect_information and (self.simultaneous or self.redraw is not do_nothing):
+        if self.perfect_information and (self.simultaneous or self.has_secrets):
             raise InputError("A game with a redraw or with simultaneous moves has secrets. Remove perfect_information.")
         if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):
             raise InputError(f"Number the members of {self.actions.__name__} in order, from 0.")
@@ -179,15 +181,27 @@ class Game:
     def _action_names(self) -> tuple[str, ...]:
         return tuple(canonical(action.name) for action in self.actions)
 
+    def observation_space(self) -> spaces.Box:
+        """Return a new space for one seat's observation."""
+        return spaces.Box(*bounds_of(self.observation), dtype=scalar_of(self.observation).type)
+
+    def action_space(self) -> spaces.Discrete:
+        """Return a new space for one seat's action."""
+        return spaces.Discrete(len(self.actions))
+
     @property
     def pays_by_result(self) -> bool:
         """Whether winning is all that counts, rather than by how much."""
         return self.payoff is standard_payoff
 
     @property
+    def has_secrets(self) -> bool:
+        return self.redraw is not do_nothing
+
+    @property
     def may_leak(self) -> bool:
         """Whether it may have secrets that a redraw would leave in place."""
-        return self.redraw is do_nothing and not self.perfect_information
+        return not self.has_secrets and not self.perfect_information
 
     @property
     def leak_warning(self) -> str:
@@ -202,7 +216,7 @@ class Game:
 
     def is_open(self, action: int) -> bool:
         if self.open_actions is None:
-            return self.redraw is do_nothing and not self.simultaneous
+            return not self.has_secrets and not self.simultaneous
         return action in self.open_actions
 
     @property
@@ -256,6 +270,7 @@ class Variant:
 
     Attributes:
         options: An instance of the game's `Options`.
+        components: An instance of its components' model, or None.
         seats: How many seats play.
 
     Example:

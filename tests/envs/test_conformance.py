@@ -14,7 +14,7 @@ from clockwork_rl.envs import GAMES, find_variant, testing
 from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.render import picture_of
-from helpers import CONNECT_FOUR, KUHN_POKER, SHORT
+from helpers import CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, SHORT
 
 OTHER_OPTIONS = [
     ("cabal", {"hours": 90}),
@@ -28,7 +28,7 @@ OTHER_OPTIONS = [
 VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + [
     pytest.param(*variant, marks=pytest.mark.slow) for variant in OTHER_OPTIONS
 ]
-EXAMPLES = [pytest.param(CONNECT_FOUR, {}, id="connect-four"), pytest.param(KUHN_POKER, {}, id="kuhn-poker")]
+EXAMPLES = [pytest.param(game, {}, id=envs.find_game(game).name) for game in (CONNECT_FOUR, KUHN_POKER, LEDUC_POKER)]
 GOLDEN = Path(__file__).parents[1] / "golden"
 
 

@@ -7,10 +7,10 @@ import pyspiel
 import pytest
 
 from clockwork_rl import agents, envs, training
-from helpers import CONNECT_FOUR, KUHN_POKER, ROOT
+from helpers import CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, ROOT
 
-SCRIPT = runpy.run_path(ROOT / "benchmarks/kuhn_exploitability.py")
-exact_exploitability, Uniform = SCRIPT["exact_exploitability"], SCRIPT["Uniform"]
+SCRIPT = runpy.run_path(ROOT / "benchmarks/poker.py")
+exact_exploitability = SCRIPT["exact_exploitability"]
 
 
 def test_connect_four_agrees_move_for_move_over_10_000_games():
@@ -35,27 +35,33 @@ def test_connect_four_agrees_move_for_move_over_10_000_games():
     assert set(returns[:, 0]) == {-1, 0, 1}
 
 
-def test_kuhn_poker_pays_as_open_spiel_does():
-    game, ours, rng = (
-        pyspiel.load_game("kuhn_poker"),
-        envs.make_batch(KUHN_POKER, 600, seed=0),
-        np.random.default_rng(0),
-    )
-    endings = set()
-    for position in map(ours.position, range(ours.slots)):
-        state = game.new_initial_state()
-        for seat in (0, 1):
-            state.apply_action(("jack", "queen", "king").index(position.view(seat)["card"]))
-        while not state.is_terminal():
-            assert position.to_act == state.current_player()
-            position.apply(action := int(rng.integers(2)))
-            state.apply_action(action)
-        assert (position.over, position.payoffs) == (True, state.returns())
-        endings.add(str(state))
-    assert len(endings) == 30
+@pytest.mark.parametrize(("ours", "endings"), [(KUHN_POKER, 30), (LEDUC_POKER, 1116)])
+def test_poker_agrees_in_every_way_that_a_hand_can_go(ours, endings):
+    game, seen = pyspiel.load_game(SCRIPT["THEIRS"][envs.find_game(ours).name]), set()
+
+    def walk(position):
+        state = SCRIPT["their_state"](game, position)
+        assert (position.legal_actions(), position.payoffs) == (state.legal_actions(), state.returns())
+        assert position.to_act == max(state.current_player(), -1)
+        seen.add(tuple(state.history()) if position.over else None)
+        for action in position.legal_actions():
+            (later := position.copy()).apply(action)
+            walk(later)
+
+    batch, deals = envs.make_batch(ours, 400, seed=0), {}
+    for position in map(batch.position, range(400)):
+        ahead = position.copy()
+        for _ in range(2):
+            ahead.apply(1)
+        deals[ahead.view(0)["card"], ahead.view(1)["card"], ahead.view(0).get("shared")] = position
+    for position in deals.values():
+        walk(position)
+    assert len(seen - {None}) == endings
 
 
-def test_the_league_makes_kuhn_poker_far_less_exploitable_than_random_play(tmp_path):
-    assert exact_exploitability(Uniform()) == pytest.approx(11 / 24)
-    run = training.train("kuhn-poker", out=tmp_path, steps=500_000, settings={"evaluation.games": 100})
-    assert exact_exploitability(agents.load_agent(run, KUHN_POKER)) < 0.15
+@pytest.mark.parametrize(("game", "random", "learned"), [(KUHN_POKER, 11 / 24, 0.1), (LEDUC_POKER, 2.373611, 0.9)])
+def test_self_play_makes_poker_far_less_exploitable_than_random_play(game, random, learned, tmp_path):
+    assert exact_exploitability(game) == pytest.approx(random)
+    settings = {"evaluation.games": 100, "workers": 1, "ppo.slots": 512, "ppo.batch_size": 1024}
+    run = training.train(envs.find_game(game).name, out=tmp_path, steps=600_000, settings=settings)
+    assert exact_exploitability(game, agents.load_agent(run, game)) < learned

@@ -20,7 +20,9 @@ TINY = {
 }
 TINY_FLAGS = [f"--set={key}={value}" for key, value in TINY.items()]
 ROOT = Path(__file__).parents[2]
-CONNECT_FOUR, KUHN_POKER = (f"{ROOT}/examples/{name}.py:game" for name in ("connect_four", "kuhn_poker"))
+CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
+    f"{ROOT}/examples/{name}.py:game" for name in ("connect_four", "kuhn_poker", "leduc_poker")
+)
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
 BIG_GAMES = ("thunderstone", "fleet", "fleet-campaign")  # each takes about a minute to compile

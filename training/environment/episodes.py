@@ -26,6 +26,9 @@ class EpisodeStatistics(Picklable):
     def count_step(self, finished: np.ndarray) -> np.ndarray:
         """Call after each step, before the `finished` games are replaced. Return their figures."""
         self.lengths += 1
+        return self.count_games(finished)
+
+    def count_games(self, finished: np.ndarray) -> np.ndarray:
         if not finished.size:
             return np.zeros((0, len(self.figure_names)))
         batch, seats = self._agent_batch.batch, self._agent_batch.seats[finished]

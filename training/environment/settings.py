@@ -50,3 +50,4 @@ class LeagueSettings(Schema):
     past_selves: int = Field(default=20, ge=0, le=1000)
     on_call: int = Field(default=3, ge=1, le=1000)
     latest_share: Share = 0.3
+    every_seat: bool = False

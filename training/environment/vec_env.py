@@ -54,11 +54,11 @@ class GameVecEnv(Picklable, VecEnv):
         self._rng = np.random.default_rng()
         self._actions: Any = None
         game = agent_batch.variant.game
-        super().__init__(len(self._all), adapters.observation_space(game), adapters.action_space(game))
+        super().__init__(len(self._all), game.observation_space(), game.action_space())
         self.metadata = adapters.new_metadata()  # after the base class, which writes its own
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_readings", "_fields")}
+        return {name: value for name, value in vars(self).items() if name not in ("_readings", "fields")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__({"_bonuses": [], "_readings": None} | state)
@@ -103,17 +103,25 @@ class GameVecEnv(Picklable, VecEnv):
         observations = self.observe()
         if before:
             self._readings = self._read(observations)
-            fields = Fields(self._fields, before), Fields(self._fields, self._readings, finished, final)
+            fields = Fields(self.fields, before), Fields(self.fields, self._readings, finished, final)
             step = step._replace(rewards=sum((bonus.rewards(*fields) for bonus in self._bonuses), step.rewards))
         self._render_if_human()
         return Transition(step, observations, finished, final, self.episodes.figure_names)
 
     def _read(self, observations: np.ndarray) -> Readings:
-        slots = self._all if any(bonus.uses_figures for bonus in self._bonuses) else self._all[:0]
+        slots = self._all if self.pays_for_figures else self._all[:0]
         return Readings(observations, self.agent_batch.batch.measure(slots, self.agent_batch.seats[slots]))
 
+    @property
+    def bonuses(self) -> list[Shaping | Reward]:
+        return self._bonuses
+
+    @property
+    def pays_for_figures(self) -> bool:
+        return any(bonus.uses_figures for bonus in self._bonuses)
+
     @functools.cached_property
-    def _fields(self) -> dict[str, Field]:
+    def fields(self) -> dict[str, Field]:
         return fields_of(self.agent_batch.variant.game)
 
     def snapshot(self) -> dict[str, np.ndarray]:

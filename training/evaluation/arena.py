@@ -90,14 +90,17 @@ def _describe_illegal(answer: object, action: int, batch: StateBatch, slot: int)
     return f"{shown}{meaning}, when the legal ones were {', '.join(legal[:LEGAL_MOVES_SHOWN])}{more}"
 
 
-def make_entrants(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
-    """Load one agent or a list of them. A repeated name is numbered: `random`, `random #2`."""
+def make_entrants(
+    agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS, labels: Sequence[str] = ()
+) -> list[Entrant]:
+    """Load one agent or a list of them. The first take `labels`. A repeated name is numbered: `random #2`."""
     agents = list(agents) if isinstance(agents, list | tuple) else [agents]
     if not least <= len(agents) <= most:
         raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
     entrants: list[Entrant] = []
-    for agent in agents:
+    for agent, label in itertools.zip_longest(agents, labels):
         entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
+        entrant.label = label or entrant.label
         numbered = (f"{entrant.label} #{number}" for number in itertools.count(2))
         entrant.label = next(label for label in itertools.chain([entrant.label], numbered) if label not in taken)
         entrants.append(entrant)
@@ -114,6 +117,11 @@ def results_of(returns: np.ndarray) -> np.ndarray:
     return np.select([sole_wins(returns), returns < 0], ["win", "loss"], "draw")
 
 
+def deal_names(deals: np.ndarray) -> np.ndarray:
+    """The deals as text, since spreadsheets round 19-digit numbers."""
+    return np.char.mod("x%016x", deals)
+
+
 class Outcomes(NamedTuple):
     """Finished games, one row each. `returns`, `places` and `forfeited` have a column for each seat."""
 
@@ -127,11 +135,6 @@ class Outcomes(NamedTuple):
     @property
     def wins(self) -> np.ndarray:
         return sole_wins(self.returns)
-
-    @property
-    def deal_names(self) -> np.ndarray:
-        """The deals as text, since spreadsheets round 19-digit numbers."""
-        return np.char.mod("x%016x", self.batch.deals)
 
     @property
     def losses(self) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ...envs.core import Variant, features_of, size_of
-from .arena import Entrant, Outcomes
+from .arena import Entrant, Outcomes, deal_names
 from .statistics import Interval, mean_interval, wilson_interval
 
 GAME_COLUMNS = ("game", "deal", "agent", "seat", "result", "return", "place", "forfeited", "truncated")
@@ -178,7 +178,7 @@ def game_rows(label: str, outcomes: Outcomes, numbers: np.ndarray, seats: np.nda
     slots = outcomes.batch.all
     columns = [
         numbers,
-        outcomes.deal_names,
+        deal_names(outcomes.batch.deals),
         np.full(len(slots), label, object),
         seats,
         outcomes.results(seats),

@@ -32,6 +32,7 @@ from .averaging import average_buffers, average_gradients
 from .buffer import Minibatch, RolloutBuffer
 from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
+from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
 from .stock_network import StockNetwork
@@ -63,6 +64,9 @@ class PPO(MaskablePPO):
         precision: `float32`, or `bfloat16`, which is faster on processors that have it.
         shuffle: Draw a minibatch's rows at random. With many games, a run of neighbours is as good, and faster.
         barrier_coef: The weight of the legal actions' mean log-probability.
+        magnet_coef: The weight of the KL divergence from the magnet, a moving average of the network. It steadies
+            self-play (Sokota et al., 2023). After `load`, the magnet starts again from the network.
+        magnet_rate: How far the magnet moves toward the network after each update.
         prediction_coef: The weight of the loss of `network.per_item.predict`.
         forecast_coef: The weight of the loss of `network.forecast`.
         teacher: An agent whose choices the policy is also trained to copy. It is anything that `load_agent` takes.
@@ -86,12 +90,14 @@ class PPO(MaskablePPO):
     def __init__(
         self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
         precision: str = "float32", shuffle: bool = True, barrier_coef: float = 0.0, prediction_coef: float = 1.0,
-        forecast_coef: float = 1.0, teacher: Any = None, teacher_coef: float = 1.0, **kwargs: Any,
+        forecast_coef: float = 1.0, teacher: Any = None, teacher_coef: float = 1.0, magnet_coef: float = 0.0,
+        magnet_rate: float = 0.02, **kwargs: Any,
     ) -> None:  # fmt: skip
         given = locals()
         further = FurtherArguments.parse({name: given[name] for name in FurtherArguments.model_fields}, "PPO")
         self.optimizer_name, self.precision, self.shuffle = further.optimizer, further.precision, further.shuffle
         self.barrier_coef, self.teacher_coef = further.barrier_coef, further.teacher_coef
+        self.magnet_coef, self.magnet_rate = further.magnet_coef, further.magnet_rate
         self.prediction_coef, self.forecast_coef = further.prediction_coef, further.forecast_coef
         self.teacher = None if teacher is None else resolve(teacher, check_env(env).agent_batch.variant)
         self.clockwork_format, self.warm_started, self.iterations = FORMAT_VERSION, False, 0
@@ -122,14 +128,15 @@ class PPO(MaskablePPO):
             forecast = forecast_positions(policy.game, policy.architecture)
         else:
             self.network = StockNetwork(policy)
+        self.magnet = Magnet(self.network)
         policy.optimizer = optimizer_for(policy, self.network, self.optimizer_name, dtype)
         shape = (self.n_steps, self.n_envs, *cast(Any, self.observation_space.shape))
         inputs = torch.empty(shape, dtype=dtype, device=self.device)
         self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
 
     def _excluded_save_params(self) -> list[str]:
-        rebuilt = ["network", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics", "team"]
-        return [*super()._excluded_save_params(), *rebuilt]
+        rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
+        return [*super()._excluded_save_params(), *rebuilt, "team"]
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -151,29 +158,35 @@ class PPO(MaskablePPO):
         """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
         self.policy.set_training_mode(False)
         callback.on_rollout_start()
-        uniform = self.rng.random((n_rollout_steps, self.n_envs), np.float32)
         with self._timed("rollout"):
-            # Callbacks read these variables, so they have the names that Stable-Baselines3 gives them.
-            for n_steps in range(n_rollout_steps):
-                action_masks = np.asarray(env.env_method("action_masks")) if use_masking else 1
-                actions, values, log_probs = self._act(n_steps, action_masks, uniform[n_steps])
-                with self._timed("environment"):
-                    new_obs, rewards, dones, infos, final_observations = _step(env, actions)
-                self.num_timesteps += self.n_envs
-                callback.update_locals(locals())
-                if not callback.on_step():
-                    self._last_obs = new_obs
-                    return False
-                if (positions := rollout_buffer.target_positions).size:
-                    rollout_buffer.targets[n_steps] = new_obs[:, positions]
-                    rollout_buffer.targets[n_steps, dones] = final_observations[:, positions]
-                rollout_buffer.rewards[n_steps], rollout_buffer.continues[n_steps] = rewards, ~dones
-                self._last_obs, self._last_episode_starts = new_obs, dones
-            with torch.no_grad(), self._autocast():
-                next_values = self.network(self.network.inputs(cast(Any, self._last_obs))).values.cpu().numpy()
-            rollout_buffer.estimate_advantages(next_values, self.gamma, self.gae_lambda)
+            if not self._play_rollout(env, callback, rollout_buffer, use_masking):
+                return False
         self._note_recent_games()
         callback.on_rollout_end()
+        return True
+
+    def _play_rollout(self, env: Any, callback: BaseCallback, rollout_buffer: RolloutBuffer, use_masking: bool) -> bool:
+        # Callbacks read these variables, so they have the names that Stable-Baselines3 gives them.
+        n_rollout_steps = self.n_steps
+        uniform = self.rng.random((n_rollout_steps, self.n_envs), np.float32)
+        for n_steps in range(n_rollout_steps):
+            action_masks = np.asarray(env.env_method("action_masks")) if use_masking else 1
+            actions, values, log_probs = self._act(n_steps, action_masks, uniform[n_steps])
+            with self._timed("environment"):
+                new_obs, rewards, dones, infos, final_observations = _step(env, actions)
+            self.num_timesteps += self.n_envs
+            callback.update_locals(locals())
+            if not callback.on_step():
+                self._last_obs = new_obs
+                return False
+            if (positions := rollout_buffer.target_positions).size:
+                rollout_buffer.targets[n_steps] = new_obs[:, positions]
+                rollout_buffer.targets[n_steps, dones] = final_observations[:, positions]
+            rollout_buffer.rewards[n_steps], rollout_buffer.continues[n_steps] = rewards, ~dones
+            self._last_obs, self._last_episode_starts = new_obs, dones
+        with torch.no_grad(), self._autocast():
+            next_values = self.network(self.network.inputs(cast(Any, self._last_obs))).values.cpu().numpy()
+        rollout_buffer.estimate_advantages(next_values, self.gamma, self.gae_lambda)
         return True
 
     def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
@@ -211,6 +224,7 @@ class PPO(MaskablePPO):
         if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
         self.iterations += 1
+        self.magnet.follow(self.magnet_rate)
         self.adapt_standardiser()
         average_buffers(self.policy, self.team)
         means = self.team.sum(np.append(means, self.rollout_buffer.explained_variance())) / self.team.size
@@ -246,6 +260,9 @@ class PPO(MaskablePPO):
 
     def _backward(self, batch: Minibatch) -> np.ndarray:
         """Add the loss's gradient to each parameter's, and return the minibatch's STATISTICS."""
+        if self.magnet_coef:
+            with self._autocast():
+                batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
         with self._autocast():
             logits, values, predictions, features = self.network(batch.inputs)
             heads = Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
@@ -260,7 +277,7 @@ class PPO(MaskablePPO):
         remaining, clip_range_vf = self._current_progress_remaining, cast(Any, self.clip_range_vf)
         return Coefficients(
             cast(Any, self.clip_range)(remaining), clip_range_vf(remaining) if clip_range_vf else math.inf,
-            self.normalize_advantage, self.vf_coef, self.ent_coef, self.barrier_coef,
+            self.normalize_advantage, self.vf_coef, self.ent_coef, self.barrier_coef, self.magnet_coef,
             self.teacher_coef if self.teacher else 0.0, self.prediction_coef, self.forecast_coef,
         )  # fmt: skip
 

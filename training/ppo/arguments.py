@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from ...agents import Architecture
 from ...agents.sb3 import NetworkPolicy
-from ...envs.adapters import observation_space
 from ...envs.core import InputError
 from ...envs.support import Schema, absolute_reference, one_of
+from ..environment.settings import Share
 from ..environment.vec_env import GameVecEnv
 from .settings import Optimizer, Weight
 
@@ -17,6 +17,8 @@ class FurtherArguments(Schema):
     precision: Annotated[str, one_of("precision", ("float32", "bfloat16"))]
     shuffle: bool
     barrier_coef: Weight
+    magnet_coef: Weight
+    magnet_rate: Share
     prediction_coef: Weight
     forecast_coef: Weight
     teacher_coef: Weight
@@ -37,7 +39,7 @@ def network_policy(
     if policy != "MlpPolicy" or optimizer.keys() - {"optimizer_class", "optimizer_kwargs"}:
         raise InputError('`network` describes all the layers. Give "MlpPolicy", and no layers in policy_kwargs.')
     game, architecture = check_env(env).agent_batch.variant.game, Architecture.parse(network, "network")
-    if env.observation_space.shape != observation_space(game).shape:
+    if env.observation_space.shape != game.observation_space().shape:
         raise InputError("`network` reads the game's own observations, and a wrapper has changed their shape.")
     architecture.check_fit(game)
     table = architecture.model_dump(mode="json")

@@ -30,6 +30,7 @@ class Minibatch(NamedTuple):
     teacher_actions: Any
     predicted: Any  # the one-hot fields of the next observation that the network predicts
     forecast: Any  # the flags of the next observation that it forecasts
+    magnet_logits: Any = np.zeros((0, 0), np.float32)  # none without `magnet_coef`
 
     def as_tensors(self) -> "Minibatch":
         return Minibatch(*(torch.as_tensor(column, device=self.inputs.device) for column in self))
@@ -74,6 +75,21 @@ class RolloutBuffer:
             td_error = self.rewards[step] + discount * next_value - self.values[step]
             self.advantages[step] = advantage = td_error + discount * gae_lambda * advantage
             next_value = self.values[step]
+
+    def estimate_linked_advantages(
+        self, successors: np.ndarray, bootstraps: np.ndarray, gamma: float, gae_lambda: float
+    ) -> None:
+        """The same where seats share a slot, and each row names the step of its seat's next decision.
+
+        If that lies past the rollout, it is the number of steps, and `bootstraps` has its value.
+        """
+        (steps, slots), beyond = self.values.shape, np.zeros_like(self.values[:1])
+        values, advantages = np.vstack([self.values, beyond]), np.vstack([self.advantages, beyond])
+        for step in reversed(range(steps)):
+            discount, later = gamma * self.continues[step], (successors[step], np.arange(slots))
+            td_error = self.rewards[step] + discount * (values[later] + bootstraps[step]) - values[step]
+            advantages[step] = td_error + discount * gae_lambda * advantages[later]
+        self.advantages[:] = advantages[:steps]
 
     def explained_variance(self) -> float:
         """The share of the returns' variance that the values foresaw: 1 is perfect, and 0 no better than a constant."""

@@ -28,10 +28,10 @@ def gradients(batch: Minibatch, heads: Heads, weights: Coefficients) -> tuple[li
     if weights.normalize_advantage:
         advantages = (advantages - advantages.mean()) / (advantages.std(ddof=1) + 1e-8)
     logit_grads, statistics = np.zeros_like(logits), np.zeros(len(STATISTICS))
-    coefficients = weights.clip_range, weights.ent_coef, weights.barrier_coef, weights.teacher_coef
+    coefficients = weights.clip_range, weights.ent_coef, weights.barrier_coef, weights.magnet_coef, weights.teacher_coef
     _policy_gradients()(
         logits, batch.masks, batch.actions, batch.old_log_probabilities, advantages, batch.teacher_actions,
-        tuple(map(float, coefficients)), *scratch_for(batch.masks), logit_grads, statistics,
+        batch.magnet_logits, tuple(map(float, coefficients)), *scratch_for(batch.masks), logit_grads, statistics,
     )  # fmt: skip
 
     clipped = values.clip(batch.old_values - weights.clip_range_vf, batch.old_values + weights.clip_range_vf)
@@ -57,9 +57,9 @@ def _numpy(tensor: Tensor) -> np.ndarray:
 def _policy_gradients() -> Callable[..., None]:
     def policy_gradients(
         logits: Any, masks: Any, actions: Any, old_log_probabilities: Any, advantages: Any, teacher_actions: Any,
-        coefficients: Any, legal: Any, probabilities: Any, grads: Any, statistics: Any,
+        magnet_logits: Any, coefficients: Any, legal: Any, probabilities: Any, grads: Any, statistics: Any,
     ) -> None:  # fmt: skip
-        clip_range, ent_coef, barrier_coef, teacher_coef = coefficients
+        clip_range, ent_coef, barrier_coef, magnet_coef, teacher_coef = coefficients
         row_weight = 1 / len(masks)
         for row in range(len(masks)):
             count, logsumexp = legal_softmax(logits[row], masks[row], legal, probabilities)
@@ -79,6 +79,13 @@ def _policy_gradients() -> Callable[..., None]:
                     + barrier_coef * (probability - 1 / count)
                     + teacher_coef * (probability - (action == teacher_actions[row]))
                 )
+            if magnet_coef:  # the two logsumexps cancel out of this gradient
+                mean_gap = 0.0
+                for index in range(count):
+                    mean_gap += probabilities[index] * (logits[row, legal[index]] - magnet_logits[row, legal[index]])
+                for index in range(count):
+                    gap = logits[row, legal[index]] - magnet_logits[row, legal[index]]
+                    grads[row, legal[index]] += row_weight * magnet_coef * probabilities[index] * (gap - mean_gap)
             statistics[POLICY_LOSS] -= row_weight * min(unclipped, clipped)
             statistics[ENTROPY] += row_weight * entropy
             statistics[APPROX_KL] += row_weight * (ratio - 1 - log_ratio)

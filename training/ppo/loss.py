@@ -18,6 +18,7 @@ class Coefficients(NamedTuple):
     vf_coef: float
     ent_coef: float
     barrier_coef: float
+    magnet_coef: float
     teacher_coef: float
     prediction_coef: float
     forecast_coef: float
@@ -52,6 +53,10 @@ def ppo_loss(batch: Minibatch, heads: Heads, weights: Coefficients) -> Tensor:
     # Unlike the entropy's, this term's gradient does not vanish for an action that the policy has all but dropped.
     barrier = log_probabilities.sum(1) / legal.sum(1)
     loss -= weights.barrier_coef * barrier.mean()
+
+    if weights.magnet_coef:  # the KL divergence from the magnet's policy
+        magnet = batch.magnet_logits.masked_fill(~legal, MASKED_LOGIT).log_softmax(1).masked_fill(~legal, 0)
+        loss += weights.magnet_coef * (log_probabilities.exp() * (log_probabilities - magnet)).sum(1).mean()
 
     loss += weights.teacher_coef * functional.nll_loss(log_probabilities, batch.teacher_actions)
 

@@ -29,6 +29,8 @@ class PPOSettings(Schema):
     clip_range: float = Field(default=0.2, gt=0, le=10)
     ent_coef: Weight = 0.005
     barrier_coef: Weight = 0.0
+    magnet_coef: Weight = 0.0
+    magnet_rate: Share = 0.02
     prediction_coef: Weight = 1.0
     forecast_coef: Weight = 1.0
     vf_coef: Weight = 0.5

@@ -37,6 +37,7 @@ class TrainingState:
         groups = {
             "last": learner.weights(),
             "best": self.best_weights,
+            "magnet": learner.model.magnet.snapshot(),
             "metrics": self.metrics.snapshot(),
             "games": games,
             "league": learner.league.snapshot() if learner.league else {},
@@ -54,6 +55,7 @@ class TrainingState:
         try:
             learner.network.load_weights(within(arrays, "last"))
             restore_moments(model.policy, moments)
+            model.magnet.restore(within(arrays, "magnet"))
             if learner.league:
                 learner.league.restore(within(arrays, "league") | within(own, "league"))
             # With another number of workers, or a release that lays out states differently, fresh games are dealt.

@@ -15,7 +15,7 @@ from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ..evaluation.evaluator import Evaluation
-from ..reports import Summary
+from ..reports import Summary, TextTable, percent, percent_range
 from ..reports.folder import RUN_FACTS
 from ..reports.pages import fragment
 
@@ -33,6 +33,8 @@ class Run:
         last: The agent file of the latest checkpoint.
         checkpoints: The agent file of every checkpoint so far, oldest first.
         evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has not finished.
+        responses: For a run of `exploit`, each response that was tried: its `start`, `checkpoint` and `policy`, its
+            `win_rate` and `mean_return` on the selection deals, and whether it was `picked`. Otherwise empty.
         metrics: A CSV file with a row for each update. `tensorboard` and `learning_curve` show the same.
         recipe_file: Every setting that the run used.
 
@@ -89,6 +91,14 @@ class Run:
     def evaluation_file(self) -> Path:
         return self.folder / "evaluation.json"
 
+    @property
+    def responses_file(self) -> Path:
+        return self.folder / "responses.json"
+
+    @property
+    def responses(self) -> list[dict[str, Any]]:
+        return read_json(self.responses_file, "list of responses")["responses"] if self.responses_file.exists() else []
+
     def copy_of(self, agent: str) -> Path:
         """Where the run keeps the agent file that its recipe calls `agent`."""
         suffix = ".zip" if is_zip(Path(agent)) else ".safetensors"
@@ -123,6 +133,23 @@ class Run:
             "result": result,
             "has_curve": self.has_curve,
         }
+
+    def summarise_responses(self) -> Summary:
+        rows = [
+            ["{start} weights, {checkpoint} checkpoint, {policy}".format(**one), percent(one["win_rate"]),
+             f"{one['mean_return']:+.4f}", "best" * one["picked"]]
+            for one in self.responses
+        ]  # fmt: skip
+        best, table = (
+            self.evaluation.results[0],
+            TextTable("Responses", ["From", "Wins", "Mean return", "Kept as"], rows),
+        )
+        spread = " ({:+.4f} to {:+.4f})".format(*best.return_ci95) if best.return_ci95 else ""
+        found = (
+            f"On fresh deals the pick wins {percent(best.win_rate)} ({percent_range(best.ci95)}), "
+            f"with a mean return of {best.mean_return:+.4f}{spread}."
+        )
+        return Summary("The responses that were tried, on selection deals", [table], [found])
 
     def _repr_html_(self) -> str:
         """Show the learning curve in a notebook, with the evaluation if there is one."""

@@ -11,11 +11,13 @@ from stable_baselines3.common.utils import ConstantSchedule
 from ...agents import Arrays, weights_of
 from ...agents.neural import Network
 from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
-from ..environment import Reward, Shaping
-from ..environment.league import League
+from ..environment import LeagueBatch, Reward, Shaping
+from ..environment.every_seat import EverySeatBatch
+from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
 from ..ppo.algorithm import PPO
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
+from ..ppo.self_play import EverySeatPPO
 from ..workers import ALONE, Team
 from .callbacks import RunCallback
 from .recipe import Recipe
@@ -34,16 +36,22 @@ class Learner:
         self.recipe, self.variant, self.team, self.updates_done = recipe, recipe.variant(), team, 0
         shares, learners = self._shares()
         ppo, slots, self.league = recipe.ppo, shares.part_of(recipe.ppo.slots), None
+        every_seat = recipe.league.every_seat and self.variant.seats > 1
         if self.variant.seats > 1:
-            self.league = League(self.variant, slots, ppo.skip_forced, recipe.league, agents, shares.size)
-        agent_batch = self.league or SingleAgentBatch(self.variant, slots, skip_forced=ppo.skip_forced)
+            self.league, kind = (
+                RunLeague(recipe.league, agents, shares.size),
+                EverySeatBatch if every_seat else LeagueBatch,
+            )
+            agent_batch = kind(self.league, self.variant, slots, skip_forced=ppo.skip_forced)
+        else:
+            agent_batch = SingleAgentBatch(self.variant, slots, skip_forced=ppo.skip_forced)
         self.shaping = Shaping(self.variant.game, recipe.shaping)
         bonuses = [self.shaping, Reward(recipe.reward) if recipe.reward else None]
         self.env = GameVecEnv(agent_batch, Purpose.TRAINING, bonuses=bonuses)
         self.env.seed(team.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
-            self.model = PPO(
+            self.model = (EverySeatPPO if every_seat else PPO)(
                 "MlpPolicy", self.env, network=recipe.network.model_dump(mode="json"), device=recipe.device,
                 precision=recipe.precision, shuffle=False, teacher=recipe.teacher and agents[recipe.teacher.agent],
                 **ppo.model_arguments(),
@@ -106,12 +114,13 @@ class Learner:
 
     def _take_results(self) -> dict[str, float]:
         """Return the metrics of the games that the whole team has finished since the last call."""
-        return self.env.episodes.take_means(self.team) | (self.league.take_scores(self.team) if self.league else {})
+        scores = self.league.take_scores(self.team) if self.league else {}
+        return self.env.episodes.take_means(self.team) | {f"against/{name}": score for name, score in scores.items()}
 
     def _finish_update(self, results: dict[str, float]) -> dict[str, float]:
         self.updates_done += 1
         if self.league:
-            self.league.after_update(self.updates_done, self.recipe.fade_updates)
+            self.league.after_update(self.updates_done, self.recipe.fade_updates, self.env.agent_batch.rng)
         steps = self.updates_done * self.recipe.steps_per_update
         return self.model.statistics | results | {"steps": steps, "learning_rate": self.model.lr_schedule(0)}
 

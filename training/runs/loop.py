@@ -43,7 +43,12 @@ class TrainingLoop:
         """Train to the recipe's last step, or until a callback stops it, and write the final evaluation."""
         self._learn(report)
         if self._request.pause_at is None:
-            self._evaluate()
+            if self._team.leads:
+                totals = self._state.metrics.rows[-1]
+                outcome = {"steps": int(totals["steps"]), "training_seconds": round(totals["seconds"], 1)}
+                store_facts(self._run, self._recipe, **outcome)
+            if self._request.evaluates:
+                self._evaluate()
 
     def _learn(self, report: Callable[[Progress], None]) -> None:
         run, recipe, learner, metrics = self._run, self._recipe, self._learner, self._state.metrics
@@ -85,7 +90,7 @@ class TrainingLoop:
             draw_learning_curve(run.learning_curve, title, state.metrics, baselines)
 
     def _evaluate(self) -> None:
-        run, recipe, totals = self._run, self._recipe, self._state.metrics.rows[-1]
+        run, recipe = self._run, self._recipe
         best, last = self._state.best_weights, self._learner.weights()
         are_one = all(np.array_equal(best[name], last[name]) for name in last)
         entrants = [self._entrant("best", best), *([] if are_one else [self._entrant("last", last)])]
@@ -95,5 +100,4 @@ class TrainingLoop:
         if are_one:
             evaluation.results.append(replace(evaluation.results[0], agent="last"))
         if team.leads:
-            store_facts(run, recipe, steps=int(totals["steps"]), training_seconds=round(totals["seconds"], 1))
             write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished

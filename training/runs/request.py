@@ -47,6 +47,7 @@ class RunRequest(NamedTuple):
     stand_ins: Mapping[str, str] | None = None  # where this machine has the agents and code that the recipe names
     callback: Any = None
     pause_at: int | None = None  # the update, with a checkpoint, to stop after. No evaluation is made then
+    evaluates: bool = True
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from ...agents import file_of, resolve, search_settings
+from ...agents import built_in_name, file_of, generations_of, resolve, search_settings
 from ...envs import find_game
 from ...envs.core import InputError
 from ...envs.core.runtime import Agent
@@ -31,7 +31,18 @@ def begin(run: Run, recipe: Recipe) -> None:
 
 
 def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
-    return {name: resolve(_located(run, name, stand_ins), recipe.variant()) for name in recipe.agent_names}
+    variant, generation = recipe.variant(), _generation(run)
+
+    def pinned(name: str | Path) -> str | Path:
+        is_newest = isinstance(name, str) and built_in_name(_guide_or_self(name), variant.game) == "pretrained"
+        return _with_agent(str(name), generation) if is_newest else name
+
+    return {name: resolve(pinned(_located(run, name, stand_ins)), variant) for name in recipe.agent_names}
+
+
+def _generation(run: Run) -> str:
+    """What `pretrained` meant when the run began."""
+    return read_json(run.facts_file, "run record").get("pretrained", "pretrained-1")
 
 
 def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str | Path | None:
@@ -40,15 +51,15 @@ def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str 
 
 def _located(run: Run, name: str, stand_ins: Mapping[str, str]) -> str | Path:
     """A cluster's worker prefers what it was sent, since that comes with the agent's code, if it has any."""
-    return stand_ins.get(name) or (_with_file(name, copy) if (copy := run.copy_of(name)).exists() else name)
+    return stand_ins.get(name) or (_with_agent(name, copy) if (copy := run.copy_of(name)).exists() else name)
 
 
 def _guide_or_self(name: str) -> str:
     return settings.guide if (settings := search_settings(name)) else name
 
 
-def _with_file(name: str, copy: Path) -> str | Path:
-    return f"{settings.before_guide}{copy}" if (settings := search_settings(name)) else copy
+def _with_agent(name: str, agent: str | Path) -> str | Path:
+    return f"{settings.before_guide}{agent}" if (settings := search_settings(name)) else agent
 
 
 def store_recipe(run: Run, recipe: Recipe) -> None:
@@ -87,6 +98,7 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
         raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
     if wanted.steps > stored.steps:
         run.evaluation_file.unlink(missing_ok=True)  # first, or a stop here would leave a longer run marked as finished
+        run.responses_file.unlink(missing_ok=True)
         fade_steps = stored.fade_steps or (stored.steps if run.checkpoint.exists() else None)
         kept = kept.model_copy(update={"steps": wanted.steps, "fade_steps": fade_steps})
     if wanted.workers not in ("auto", stored.worker_count):
@@ -104,4 +116,6 @@ def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
         "threads": recipe.threads,
         "hardware": hardware(),
     }
+    if generations := list(generations_of(find_game(recipe.game))):
+        facts["pretrained"] = _generation(run) if run.recipe_file.exists() else generations[-1]
     write_json(run.facts_file, {"format": FORMAT_VERSION, **facts, "versions": versions(), **outcome})

@@ -5,8 +5,10 @@ from .agent import Agent, Chooser, RandomAgent, answers_of, ask, is_agent, is_ne
 from .batch import Batch
 from .deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
 from .drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
+from .move_log import LOGGED_MOVES
 from .position import Position
 from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step
 from .threads import usable_cores
+from .transitions import OpenTransitions, Transitions
 from .turns import CALLER, ask_movers

@@ -3,13 +3,16 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 
-from ...support import Picklable, whole_number
+from ...support import InputError, Picklable, whole_number
 from ..game import Variant, View
 from .actions import check_actions
-from .deals import check_seed, new_deals
+from .agent import Agent, ask, is_agent
+from .deals import check_seed, following_deals, new_deals
 from .position import Position
 from .state_batch import StateBatch, Step
+from .transitions import OpenTransitions, Transitions
 
 
 class Batch(Picklable):
@@ -22,6 +25,8 @@ class Batch(Picklable):
         slots: The number of games.
         seats: The number of players in each.
         action_names: The name of each action, by its number.
+        observation_space: The Gymnasium space of one seat's observation.
+        action_space: The same for its action.
 
     Example:
         >>> from clockwork_rl import envs
@@ -32,6 +37,7 @@ class Batch(Picklable):
     """
 
     renamed_attributes: ClassVar = {"_positions": "_batch"}
+    _open: OpenTransitions | None = None  # only while `collect` is in use
 
     def __init__(
         self,
@@ -51,6 +57,14 @@ class Batch(Picklable):
         self.reset(seed)
 
     @property
+    def observation_space(self) -> spaces.Box:
+        return self._batch.variant.game.observation_space()
+
+    @property
+    def action_space(self) -> spaces.Discrete:
+        return self._batch.variant.game.action_space()
+
+    @property
     def to_act(self) -> np.ndarray:
         """The seat to move in each slot, or -1 where the game is over."""
         return self._batch.to_act.copy()
@@ -60,10 +74,29 @@ class Batch(Picklable):
         if seed is not None:
             self._rng = np.random.default_rng(check_seed(seed))
         self._batch.start(self._batch.all, new_deals(self._rng, self.slots))
+        self._open = None
 
-    def observe(self) -> np.ndarray:
-        """Return a row for each slot: what the seat to move observes, or seat 0 in a finished game."""
-        return self._batch.observe(self._batch.all)
+    def observe(self, seat: int | None = None) -> np.ndarray:
+        """Return a row for each slot: what `seat` observes. By default the seat to move, or 0 in a finished game."""
+        seats = None if seat is None else np.full(self.slots, whole_number("The seat", seat, 0, self.seats - 1))
+        return self._batch.observe(self._batch.all, seats)
+
+    def ask(self, agent: Agent, rng: np.random.Generator | int | None = None) -> np.ndarray:
+        """Return the agent's action in each slot, for the seat to move, and 0 in a finished game. Nothing is played.
+
+        Args:
+            agent: From `agents.load_agent`, or any object with `act(observations, masks, rng)`.
+            rng: A NumPy generator or a seed, for the agent's own random choices.
+
+        Raises:
+            InputError: It is not an agent, or does not return an integer for each row.
+        """
+        if not is_agent(agent):
+            raise InputError(f"{agent!r:.60} is not an agent. Load it with agents.load_agent.")
+        actions = np.zeros(self.slots, np.int64)
+        if (live := np.flatnonzero(~self._batch.over)).size:
+            actions[live] = ask(agent, self._batch, live, np.random.default_rng(rng))
+        return actions
 
     def action_masks(self) -> np.ndarray:
         """Return a row for each slot, with 1 for each legal action."""
@@ -91,4 +124,22 @@ class Batch(Picklable):
             IllegalActionError: An action is illegal, and the batch is `strict`. No slot has moved.
         """
         batch = self._batch
-        return batch.step(check_actions(batch, batch.all, actions, self._strict), self._autoreset)
+        actions, self._open = check_actions(batch, batch.all, actions, self._strict), None
+        return batch.step(actions, self._autoreset)
+
+    def collect(self, actions: Any) -> Transitions:
+        """Do what `step` does, and return the `Transitions` that this completes, of any seat.
+
+        A seat's transition runs from one of its decisions to its next, or to its end. `step` and `reset` drop those
+        that are under way.
+        """
+        batch = self._batch
+        actions, live = check_actions(batch, batch.all, actions, self._strict), np.flatnonzero(~batch.over)
+        self._open = self._open or OpenTransitions(batch)
+        self._open.open(live, batch.observe(live), actions[live])
+        batch.move(live, actions[live])
+        completed = self._open.close()
+        if self._autoreset:
+            finished = np.flatnonzero(batch.over)
+            batch.start(finished, following_deals(batch.deals[finished]))
+        return completed

@@ -32,22 +32,25 @@ class SingleGame:
         """Check and apply an action."""
         if not 0 <= action < len(self.mask) or (strict and not self.mask[action]):
             action = check_actions(self._batch, self._batch.all, [action], strict)[0]
-        self._call(self._move, action)
+        self._play(action)
 
     def move_for(self, agent: Any, rng: np.random.Generator) -> None:
         """Ask `agent` for the move of the seat to act, and apply it."""
         if id(agent) not in self._choosers:
             self._choosers[id(agent)] = agent, single_chooser(agent, self._batch)  # kept, so that its id stays its own
-        self._call(self._move, self._choosers[id(agent)][1](rng))
+        self._play(self._choosers[id(agent)][1](rng))
 
     def observe(self, seat: int) -> np.ndarray:
         """Return a new array with what `seat` observes."""
-        self._call(self._observe, seat)
+        self._action_or_seat[0] = seat
+        self.run(self._observe)
         return self._observation.copy()
 
-    def _call(self, driver: Repeated, action_or_seat: int) -> None:
-        self._action_or_seat[0] = action_or_seat
-        self.run(driver)
+    def _play(self, action: int) -> None:
+        self._action_or_seat[0] = action
+        self.run(self._move)
+        if log := self._batch.log:
+            log.add(self._batch.all, self._action_or_seat)
 
     def run(self, driver: Repeated) -> None:
         try:

@@ -15,6 +15,7 @@ from ..records import array_dtype, blanks
 from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, drivers_for
 from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
+from .move_log import MoveLog
 from .single_game import SingleGame
 from .threads import Spreader, threads_for
 
@@ -39,6 +40,7 @@ class StateBatch(Picklable):
 
     ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
     threads = 1  # for pickles that name none
+    log: MoveLog | None = None
 
     def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
         size = whole_number("The number of slots", size, 1, MAX_SLOTS)
@@ -72,6 +74,11 @@ class StateBatch(Picklable):
     def game_ids(self) -> GameIds:
         """What agents with memory are told. Most batches never need it."""
         return GameIds(len(self), self.variant.seats)
+
+    def keep_log(self) -> MoveLog:
+        """Log the moves from now on. Most batches never need it, and no copy has it."""
+        self.log = self.log or MoveLog(len(self))
+        return self.log
 
     def __len__(self) -> int:
         return len(self.all)
@@ -113,6 +120,8 @@ class StateBatch(Picklable):
         self.deals[slots] = deals
         if "game_ids" in vars(self):
             self.game_ids.forget(slots)
+        if self.log:
+            self.log.counts[slots] = 0
         self.run(self._drivers.start, (*self._arrays, self.deals), slots)
         if options:
             for slot in slots:
@@ -126,12 +135,17 @@ class StateBatch(Picklable):
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
         self.run(self._drivers.move, self._arrays, slots, actions)
+        if self.log:
+            self.log.add(slots, actions)
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
         count = len(self.all)
         step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
         self.run(self._drivers.step, (*self._arrays, self.deals, autoreset), self.all, actions, *step)
+        if self.log:
+            self.log.add(self.all, actions)
+            self.log.counts[step.terminated | step.truncated] = 0
         return step
 
     def forfeit(self, slots: np.ndarray) -> None:

@@ -1,16 +1,14 @@
 import csv
-import json
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
 from clockwork_rl import training
-from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.training.runs.checkpoint import TrainingState
 from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import find_recipe, load_recipe
-from helpers import TINY, TINY_FLAGS, clockwork
+from helpers import TINY
 
 pytestmark = pytest.mark.slow
 
@@ -69,29 +67,6 @@ def test_resume_restores_the_pool(tmp_path):
     learner = Learner(load_recipe(resumed.recipe_file))
     TrainingState.initial(learner).load(resumed.checkpoint)
     assert len(learner.league.opponents) == len(learner.recipe.league.opponents) + 1 + 5
-
-
-def test_exploit_trains_against_that_agent_alone(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    data = json.loads(clockwork("exploit", "air-pirates", "hoarder", "-o", "players=3", *TINY_FLAGS, "--json").stdout)
-    assert (data["against"], data["options"], data["games"]) == ("hoarder", {"players": 3}, 64)
-    league = load_recipe(tmp_path / "runs/exploit-air-pirates-1/recipe.toml").league
-    assert (league.opponents, league.past_selves, league.latest_share) == (("hoarder",), 0, 0)
-
-
-def test_the_exploited_agent_is_frozen(tmp_path):
-    target = tmp_path / "target.safetensors"
-    target.write_bytes((WEIGHTS / "air-pirates-2.safetensors").read_bytes())
-    run = training.exploit(
-        "air-pirates", target, out=tmp_path / "run", settings=TINY, on_progress=lambda _: target.unlink(missing_ok=True)
-    )
-    assert (run.evaluation.against, run.evaluation.results[0].win_rate < 0.2) == (str(target), True)
-
-
-def test_an_opponent_that_raises_stops_the_run_with_its_line(tmp_path):
-    (tmp_path / "mine.py").write_text("def captain(view, legal):\n    return legal[99]")
-    result = clockwork("exploit", "air-pirates", f"{tmp_path}/mine.py:captain", "--out", tmp_path / "run", *TINY_FLAGS)
-    assert (result.exit_code, "IndexError: list index out of range (mine.py, line 2)" in result.stderr) == (2, True)
 
 
 def test_one_seat_ids_draw_the_seat_and_take_opponents_in_any_form():

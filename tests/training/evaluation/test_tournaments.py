@@ -34,8 +34,10 @@ def test_a_lopsided_circle_is_found_and_has_its_nash_mixture():
 
 @pytest.mark.parametrize(("agents", "seats"), [(2, 2), (5, 2), (2, 3), (2, 4), (3, 4), (5, 3), (12, 6)])
 def test_every_agent_takes_every_seat_equally_on_each_deal(agents, seats):
-    for deal in Schedule(agents, seats).seating(3, np.random.default_rng(0)):
-        counts = [np.bincount(deal[..., seat].ravel(), minlength=agents) for seat in range(seats)]
+    seatings, _, numbers, _ = zip(*Schedule(agents, seats).lineups(3 * seats, seed=0), strict=True)
+    for number in range(3):
+        deal = np.concatenate(seatings)[np.concatenate(numbers) == number]
+        counts = [np.bincount(deal[:, seat], minlength=agents) for seat in range(seats)]
         assert len(np.unique(counts)) == 1
 
 

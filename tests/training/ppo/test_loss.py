@@ -27,7 +27,7 @@ def random_minibatch():
     shown = np.eye(4, dtype=np.float32)[rng.integers(4, size=(ROWS, 5)), :3]  # some items show no choice
     batch = Minibatch(
         torch.zeros(ROWS, 1), masks, actions, normal() / 2 - 1.5, normal(), normal(), normal(), advice,
-        shown.reshape(ROWS, -1), (normal(2) > 0).astype(np.float32),
+        shown.reshape(ROWS, -1), (normal(2) > 0).astype(np.float32), normal(ACTIONS),
     )  # fmt: skip
     outputs = normal(ACTIONS), normal(), -np.abs(normal(5, 3)), normal(2)
     return batch, Heads(*(torch.tensor(output, requires_grad=True) for output in outputs))

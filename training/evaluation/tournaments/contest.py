@@ -1,31 +1,34 @@
 """Running a tournament."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from ....agents import trusting
+from ....agents import built_in_name, label_of, trusting
 from ....envs import find_variant, unless_an_option
-from ....envs.core import Game, InputError
+from ....envs.core import Game, InputError, Variant
 from ....envs.core.runtime import check_seed
-from ....envs.support import paths_from_here
+from ....envs.support import Stage, key_name, paths_from_here, user_path
+from ...cluster.bundle import digest_of
 from ...cluster.connection import connect
 from ...reports.files import csv_rows
 from ...reports.folder import report_folder
-from ..arena import DealChunk, Lineup, Outcomes, check_games, deal_chunks, make_entrants, play
+from ..arena import Lineup, Outcomes, check_games, make_entrants, play
 from ..recorder import Recorder
-from ..scores import Played, Score
+from ..scores import Score
+from .archive import ARCHIVE, MAIN, Archive, Entry, archive_writer
+from .games import csv_columns, csv_rows_of, games_of, played_by
 from .ledger import Ledger
 from .remote import play_remotely
 from .schedule import Schedule
 from .standings import Tournament, conclude
 
 MAX_ENTRANTS = 64
-GAMES_AT_ONCE = 16_384  # changing it changes the choices that a seed gives a random agent
 
 
 @paths_from_here()
@@ -33,9 +36,11 @@ def tournament(
     game: str | Game,
     agents: Sequence[Any],
     *,
-    games: int = 1000,
-    seed: int = 0,
+    games: int | None = None,
+    seed: int | None = None,
     out: str | PathLike[str] | None = None,
+    extend: bool | None = None,
+    anchor: Any = None,
     record: str | PathLike[str] | None = None,
     only_losses: bool = False,
     ray: str | None = None,
@@ -51,10 +56,14 @@ def tournament(
     Args:
         game: A built-in name, `file.py:name` or a `Game`, for two or more players.
         agents: From 2 to 64 agents. Each is anything that `load_agent` takes.
-        games: The games played at each table.
-        seed: Fixes the deals, the agents' random choices and the bootstrap.
+        games: The games played at each table. By default 1000.
+        seed: Fixes the deals, the agents' random choices and the bootstrap. By default 0.
         out: A folder for tournament.json, the CSV files and report.html.
-        record: A folder for a record of each game.
+        extend: Add `agents` to the tournament in `out`, on its terms, and play only the tables that it lacks. The
+            result is that of one tournament of all the entrants. One whose file has changed plays anew.
+        anchor: An agent whose rating is fixed at 1500, so that ratings compare across tournaments. It is entered if
+            it is not among the others.
+        record: A folder for a record of each game that is played.
         only_losses: Record only the games that the first agent loses.
         ray: Play on the Ray cluster at `HOST:PORT`, `auto` or `local`.
         on_progress: Called now and then with the games done and their total.
@@ -73,91 +82,116 @@ def tournament(
         >>> [standing.agent for standing in result.ranking]
         ['scripted', 'random']
     """
-    trust = unless_an_option(game, options, "trust", trust)
+    later = {"extend": extend, "anchor": anchor, "trust": trust}
+    extend, anchor, trust = (unless_an_option(game, options, name, value) for name, value in later.items())
     variant = find_variant(game, options)
     if variant.seats == 1:
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
-    games, seed = check_games(games), check_seed(seed)
+    if extend and out is None:
+        raise InputError("--extend adds to the tournament in a folder. Name that with --out.")
+    holds_one = out is not None and (user_path(out) / MAIN).exists()
+    earlier = Archive(user_path(out)) if out is not None and extend and holds_one else None
+    terms = earlier.terms if earlier else {"games": 1000, "seed": 0}
+    games, seed = (
+        check_games(terms["games"] if games is None else games),
+        check_seed(terms["seed"] if seed is None else seed),
+    )
+    if earlier:
+        earlier.check_terms(game=variant.game.name, games=games, seed=seed)
+        variant = find_variant(game, terms["options"] | {key_name(key): value for key, value in options.items()})
+        earlier.check_terms(options=variant.options.model_dump(mode="json"), components=variant.components_digest)
     with trusting(trust):
-        entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
-    scores, labels = [Score(entrant, variant) for entrant in entrants], [entrant.label for entrant in entrants]
-    ledger = Ledger(len(entrants), variant.seats, math.ceil(games / variant.seats))
-    lineups = _lineups(schedule := Schedule(len(entrants), variant.seats), variant.seats, games, seed)
-    with report_folder(out, "tournament.json") as stage:
-        recorder = Recorder.of(record, variant, only_losses)
-        with ExitStack() as stack:
-            keep = bool(recorder)
-            if ray is None:
-                played = ((one, play(variant, entrants, one.seating, one.deals, one.rng, keep)) for one in lineups)
-            else:
-                played = play_remotely(stack.enter_context(connect(ray)), variant, agents, entrants, lineups, keep)
-            write_rows = stage and stack.enter_context(csv_rows(stage("games.csv"), _columns(variant.seats)))
-            for done in _count(played, labels, scores, ledger, recorder, write_rows):
-                if on_progress:
-                    on_progress(done, games * schedule.tables)
-        result = conclude(variant, scores, ledger, games, seed)
+        contest = Contest(variant, agents, anchor, earlier, games, seed)
+    with report_folder(out, MAIN) as stage:
+        contest.play(stage, Recorder.of(record, variant, only_losses), ray, on_progress)
+        result = conclude(variant, contest.scores, contest.ledger, games, seed, contest.anchor)
         if stage:
             from .report import write_report
 
             write_report(stage, result)
+    if holds_one and not extend:
+        warnings.warn(f"The tournament in {out} was replaced. To add to one, give --extend.", stacklevel=3)
     return result
 
 
-def _lineups(schedule: Schedule, seats: int, games: int, seed: int) -> Iterator[Lineup]:
-    for chunk in deal_chunks(
-        math.ceil(games / seats), seed, at_once=max(GAMES_AT_ONCE // (schedule.tables * seats), 1)
-    ):
-        rng = chunk.rng()
-        seating, deal_indexes = _seat_chunk(schedule, chunk, games, rng)
-        yield Lineup(seating, chunk.deals[deal_indexes], chunk.numbers[deal_indexes], rng)
+class Contest:
+    """The entrants and their running totals. Games that an `earlier` tournament holds are read, not played."""
+
+    def __init__(
+        self, variant: Variant, agents: Any, anchor: Any, earlier: Archive | None, games: int, seed: int
+    ) -> None:
+        self._variant, self._earlier, self._games, self._seed = variant, earlier, games, seed
+        given = list(agents) if isinstance(agents, list | tuple) else [agents]
+        self._agents, labels = earlier.field(given, variant.game) if earlier else (given, [])
+        self.anchor = self._find_anchor(earlier.result.get("anchor") if earlier and anchor is None else anchor, labels)
+        self._entrants = make_entrants(self._agents, variant, least=2, most=MAX_ENTRANTS, labels=labels)
+        self._schedule = Schedule(len(self._entrants), variant.seats)
+        self.scores = [Score(entrant, variant) for entrant in self._entrants]
+        self.ledger = Ledger(len(self._entrants), variant.seats, math.ceil(games / variant.seats))
+
+    def _find_anchor(self, anchor: Any, labels: list[str]) -> int | None:
+        """Return its number among the agents, after adding it if need be."""
+        if anchor is None:
+            return None
+        names = [*labels, *map(label_of, self._agents[len(labels) :])]
+        *entered, wanted = (built_in_name(name, self._variant.game) or name for name in [*names, label_of(anchor)])
+        if wanted not in entered:
+            self._agents.append(anchor)
+        return [*entered, wanted].index(wanted)
+
+    def play(
+        self, stage: Stage | None, recorder: Recorder | None, ray: str | None,
+        on_progress: Callable[[int, int], None] | None,
+    ) -> None:  # fmt: skip
+        labels, done = [entrant.label for entrant in self._entrants], 0
+        entries = self._entries() if stage else []
+        with ExitStack() as stack:
+            stored = self._earlier.keys if self._earlier else set()
+            missing = (lineup for lineup in self._lineups() if not stored or _key(lineup, entries) not in stored)
+            played = self._outcomes(missing, bool(recorder), ray, stack)
+            read = stack.enter_context(self._earlier.reading()) if self._earlier and stored else None
+            store = stage and stack.enter_context(archive_writer(stage(ARCHIVE), entries))
+            write_rows = stage and stack.enter_context(csv_rows(stage("games.csv"), csv_columns(self._variant.seats)))
+            for lineup in self._lineups():
+                if read and _key(lineup, entries) in stored:
+                    games = read(_key(lineup, entries))
+                else:
+                    games = games_of(outcomes := next(played))
+                    if recorder:
+                        recorder.add(outcomes, labels, lineup.seating, done + outcomes.batch.all)
+                self.ledger.add(games, lineup.seating, lineup.deal_numbers)
+                for index in np.unique(lineup.seating):
+                    self.scores[index].add(played_by(games, lineup.seating == index))
+                if store and write_rows:
+                    store(_key(lineup, entries), games)
+                    write_rows(csv_rows_of(games, lineup.deals, np.array(labels, object)[lineup.seating], done))
+                done += len(games)
+                if on_progress:
+                    on_progress(done, self._games * self._schedule.tables)
+
+    def _entries(self) -> list[Entry]:
+        with trusting(True):  # they have been loaded already, which took whatever trust they need
+            pairs = zip(self._entrants, self._agents, strict=True)
+            entries = [Entry.of(entrant.label, agent, self._variant.game) for entrant, agent in pairs]
+        for index, result in self._earlier.unchanged(entries) if self._earlier else ():
+            self._entrants[index].first_error = result.get("error")
+            self._entrants[index].first_illegal_move = result.get("illegal_move")
+        return entries
+
+    def _lineups(self) -> Iterator[Lineup]:
+        return self._schedule.lineups(self._games, self._seed)
+
+    def _outcomes(
+        self, lineups: Iterator[Lineup], keep_moves: bool, ray: str | None, stack: ExitStack
+    ) -> Iterator[Outcomes]:
+        variant, entrants = self._variant, self._entrants
+        if ray is None:
+            return (play(variant, entrants, one.seating, one.deals, one.rng, keep_moves) for one in lineups)
+        return play_remotely(stack.enter_context(connect(ray)), variant, self._agents, entrants, lineups, keep_moves)
 
 
-def _count(
-    played: Iterable[tuple[Lineup, Outcomes]],
-    labels: list[str],
-    scores: Sequence[Score],
-    ledger: Ledger,
-    recorder: Recorder | None,
-    write_rows: Callable[[Any], None] | None,
-) -> Iterator[int]:
-    """Add each lineup's outcomes to the scores, records and rows, and yield the number of games done so far."""
-    done = 0
-    for lineup, outcomes in played:
-        ledger.add(outcomes, lineup.seating, lineup.deal_numbers)
-        for index, score in enumerate(scores):
-            slots, seats = np.nonzero(lineup.seating == index)
-            score.add(Played.of(outcomes, slots.copy(), seats.copy()))
-        if recorder:
-            recorder.add(outcomes, labels, lineup.seating, done + outcomes.batch.all)
-        if write_rows:
-            write_rows(_rows(outcomes, np.array(labels, object)[lineup.seating], done))
-        done += len(lineup.seating)
-        yield done
-
-
-def _seat_chunk(
-    schedule: Schedule, chunk: DealChunk, games: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return each game's seating, and the index of its deal in `chunk`. The last deal may get fewer rotations."""
-    seating = schedule.seating(len(chunk.deals), rng)
-    deal, rotation = np.indices(seating.shape[:3])[0], np.arange(seating.shape[1])[:, None]
-    wanted = chunk.numbers[deal] * seating.shape[1] + rotation < games
-    return seating[wanted], deal[wanted]
-
-
-def _columns(seats: int) -> list[str]:
-    by_seat = [f"{column}_{seat}" for column in ("agent", "return", "place", "forfeited") for seat in range(seats)]
-    return ["game", "deal", "truncated", *by_seat]
-
-
-def _rows(outcomes: Outcomes, labels: np.ndarray, first_game: int) -> zip:
-    columns = [
-        first_game + np.arange(len(labels)),
-        outcomes.deal_names,
-        outcomes.truncated.astype(int),
-        *labels.T,
-        *outcomes.returns.T,
-        *outcomes.places.T,
-        *outcomes.forfeited.astype(int).T,
-    ]
-    return zip(*(column.tolist() for column in columns), strict=True)
+def _key(lineup: Lineup, entries: Sequence[Entry]) -> str:
+    """Names some games by who plays them, where they sit and which deals they are."""
+    present, seating = np.unique(lineup.seating, return_inverse=True)
+    players = (f"{entries[index].label} {entries[index].fingerprint}".encode(errors="replace") for index in present)
+    return f"{digest_of([*players, seating.astype('<i8').tobytes(), lineup.deals.astype('<i8').tobytes()])}.npy"

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from ..arena import Outcomes
+from ..arena import sole_wins
 
 BLOCKS = 500
 
@@ -18,11 +18,11 @@ class Ledger:
         self.games, self.wins, self.returns = np.zeros((3, self.blocks, agents))
         self.tables, self.seat_wins = np.zeros(self.blocks), np.zeros((self.blocks, seats))
 
-    def add(self, outcomes: Outcomes, seating: np.ndarray, deal_numbers: np.ndarray) -> None:
-        block, wins, places = deal_numbers % self.blocks, outcomes.wins, outcomes.places
+    def add(self, games: np.ndarray, seating: np.ndarray, deal_numbers: np.ndarray) -> None:
+        block, wins, places = deal_numbers % self.blocks, sole_wins(games["returns"]), games["places"]
         np.add.at(self.games, (block[:, None], seating), 1.0)
         np.add.at(self.wins, (block[:, None], seating), wins * 1.0)
-        np.add.at(self.returns, (block[:, None], seating), outcomes.returns)
+        np.add.at(self.returns, (block[:, None], seating), games["returns"])
         np.add.at(self.tables, block, 1.0)
         np.add.at(self.seat_wins, block, wins * 1.0)
         for seat, other in itertools.permutations(range(seating.shape[1]), 2):

@@ -33,19 +33,25 @@ def fit_ratings(ahead: np.ndarray, drawn_games: float = 1) -> np.ndarray:
     return MEAN_RATING + ELO_PER_LOGIT * (strengths - strengths.mean(axis=-1, keepdims=True))
 
 
-def rate_agents(ahead: np.ndarray, bootstrap: DealBootstrap, rng: np.random.Generator) -> list[tuple[float, Interval]]:
+def rate_agents(
+    ahead: np.ndarray, bootstrap: DealBootstrap, rng: np.random.Generator, anchor: int | None = None
+) -> list[tuple[float, Interval]]:
     """Return each agent's rating and its interval, from a matrix like that of `fit_ratings` for each block of deals.
 
     Each replicate adds Jeffreys' prior: for each agent, half a deal won and half a deal lost, with random weights. So
     a perfect record has an interval too. For two agents and one game a deal, this is Jeffreys' interval.
+    With an `anchor`, that agent has MEAN_RATING in every replicate, so the intervals are of differences from it.
     """
     total, agents = ahead.sum(axis=0), ahead.shape[-1]
     meetings_per_deal = 2 * total.sum() / (agents * bootstrap.deals)
     prior = meetings_per_deal * rng.gamma(_one_draw_each(agents), size=(bootstrap.REPLICATES, agents, agents))
     replicates = fit_ratings(np.tensordot(bootstrap.weights, ahead, 1) + prior, LEAST_PRIOR)
+    ratings = fit_ratings(total)
+    if anchor is not None:
+        ratings, replicates = (fit - fit[..., [anchor]] + MEAN_RATING for fit in (ratings, replicates))
     return [
         (rating, widened(percentile_interval(column), (rating, rating)))
-        for rating, column in zip(fit_ratings(total).tolist(), replicates.T, strict=True)
+        for rating, column in zip(ratings.tolist(), replicates.T, strict=True)
     ]
 
 

@@ -37,13 +37,13 @@ class Played(NamedTuple):
     arrays: dict[str, np.ndarray]
     forfeited: np.ndarray
     moves: list[tuple[np.ndarray, np.ndarray]]
-    errors: list[str | None]
+    errors: dict[int, str | None]
 
 
 def play_remotely(
     cluster: Cluster, variant: Variant, agents: Sequence[Any], entrants: Sequence[Entrant], lineups: Iterable[Lineup],
     keep_moves: bool,
-) -> Iterator[tuple[Lineup, Outcomes]]:  # fmt: skip
+) -> Iterator[Outcomes]:  # fmt: skip
     """Play the lineups on the cluster, and yield their outcomes in order.
 
     `entrants` are `agents` as loaded on this machine. Each is given the first error that its agent raised on a worker.
@@ -62,9 +62,9 @@ def play_remotely(
         batch = StateBatch(variant, len(lineup.deals))
         for name, array in batch.snapshot().items():
             array[...] = played.arrays[name]
-        for entrant, error in zip(entrants, played.errors, strict=True):
-            entrant.first_error = entrant.first_error or error
-        yield lineup, Outcomes(batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.moves)
+        for index, error in played.errors.items():
+            entrants[index].first_error = entrants[index].first_error or error
+        yield Outcomes(batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.moves)
 
 
 def _packed(agent: Any, label: str) -> str | bytes:
@@ -82,8 +82,10 @@ def _packed(agent: Any, label: str) -> str | bytes:
 def _play(setup: Setup, lineup: Lineup) -> Played:
     with setup.bundle.unpacked() as (game, stand_ins), trusting(True):
         variant = find_game(game).with_components(setup.options, setup.components)
-        agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in setup.agents]
+        present = np.unique(lineup.seating)
+        packed, seating = [setup.agents[index] for index in present], np.searchsorted(present, lineup.seating)
+        agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in packed]
         entrants = [Entrant.of(agent, variant) for agent in agents]
-        outcomes = play(variant, entrants, lineup.seating, lineup.deals, lineup.rng, setup.keep_moves)
-    errors = [entrant.first_error for entrant in entrants]
+        outcomes = play(variant, entrants, seating, lineup.deals, lineup.rng, setup.keep_moves)
+    errors = {index: entrant.first_error for index, entrant in zip(present.tolist(), entrants, strict=True)}
     return Played(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.moves, errors)

@@ -1,21 +1,25 @@
 """A tournament's files: JSON, CSV, and one self-contained HTML page."""
 
 import dataclasses
+import re
 
 import numpy as np
+from matplotlib.ticker import EngFormatter
 
-from ....envs.render import BLUE
+from ....envs.render import BLUE, FADED
 from ....envs.support import Stage
 from ...reports.files import write_json, write_records
 from ...reports.pages import write_page
-from ...reports.plots import heat_map, interval_plot, png, shortened
+from ...reports.plots import heat_map, interval_plot, legend_below, new_plot, png, shortened
+from .ratings import MEAN_RATING
 from .standings import Tournament
 
 LONGEST_PLOT_LABEL = 28
+CHECKPOINT = re.compile(r"(?P<run>.*?)[/\\]?(checkpoints[/\\])?step-(?P<steps>\d{12})\.safetensors")
 METHOD = (
     "Every table played the same deals, with seats rotated. Wins are sole wins. Ratings are a Bradley-Terry fit to who "
-    "outlasted whom, on the Elo scale with a mean of 1500. Intervals come from a Bayesian bootstrap over whole deals. "
-    "Played on {hardware}."
+    "outlasted whom, on the Elo scale with {centre} at 1500. Intervals come from a Bayesian bootstrap over whole "
+    "deals. Played on {hardware}."
 )
 
 
@@ -27,7 +31,8 @@ def write_report(stage: Stage, tournament: Tournament) -> None:
         row |= row.pop("figures")
     write_records(stage("standings.csv"), standings)
     write_records(stage("pairings.csv"), [dataclasses.asdict(pairing) for pairing in tournament.pairings])
-    title, method = f"{tournament.labels.title} tournament", METHOD.format(hardware=tournament.hardware)
+    title = f"{tournament.labels.title} tournament"
+    method = METHOD.format(hardware=tournament.hardware, centre=tournament.anchor or "the mean")
     write_page(stage("report.html"), title, tournament.summarise(), tournament.plots(), method)
 
 
@@ -39,4 +44,28 @@ def plot_tournament(tournament: Tournament) -> dict[str, bytes]:
     return {
         "Standings": png(interval_plot("Ratings, with 95% intervals", rows)[0]),
         "Pairings": png(heat_map("Row against column, in percent", names, np.nan_to_num(scores - 0.5), notes)[0]),
-    }
+    } | _plot_checkpoints(tournament)
+
+
+def _plot_checkpoints(tournament: Tournament) -> dict[str, bytes]:
+    """Plot rating against steps, for each run of which several checkpoints have entered."""
+    runs: dict[str, list[tuple[float, ...]]] = {}
+    for one in tournament.results:
+        if match := CHECKPOINT.fullmatch(one.agent):
+            runs.setdefault(match["run"] or "checkpoints", []).append(
+                (int(match["steps"]), one.rating, *one.rating_ci95)
+            )
+    if not (runs := {run: points for run, points in runs.items() if len(points) > 1}):
+        return {}
+    figure, axes = new_plot("Rating by training steps, with 95% intervals")
+    for run, points in runs.items():
+        steps, ratings, low, high = np.transpose(sorted(points))
+        [line] = axes.plot(steps, ratings, "o-", label=shortened(run, LONGEST_PLOT_LABEL))
+        axes.fill_between(steps, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+    if tournament.anchor:
+        axes.axhline(MEAN_RATING, color=FADED, linestyle="--", label=shortened(tournament.anchor, LONGEST_PLOT_LABEL))
+    axes.set(xlabel="Steps", ylabel="Rating")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.grid(alpha=0.2)
+    legend_below(figure, 3)
+    return {"Checkpoints": png(figure)}

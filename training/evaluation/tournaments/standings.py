@@ -66,6 +66,7 @@ class Tournament(Report):
         cycles: Triples of agents in which each beats the next and the last beats the first, with all three intervals
             above a half.
         nash: For two players, each agent's share in a mixture that none of them beats. Otherwise None.
+        anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
 
     Example:
         >>> from clockwork_rl import training
@@ -86,6 +87,7 @@ class Tournament(Report):
     seats: list[SeatRecord]
     cycles: list[list[str]]
     nash: dict[str, float] | None
+    anchor: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return what tournament.json holds and `--json` prints."""
@@ -113,12 +115,14 @@ class Tournament(Report):
         return plot_tournament(self)
 
 
-def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: int, seed: int) -> Tournament:
+def conclude(
+    variant: Variant, scores: Sequence[Score], ledger: Ledger, games: int, seed: int, anchor: int | None = None
+) -> Tournament:
     """Turn a finished tournament's counts into its ratings, rates and intervals."""
     rng = np.random.default_rng(seed)
     bootstrap, labels = DealBootstrap(ledger.blocks, ledger.deals, rng), [score.entrant.label for score in scores]
     results = []
-    for index, (rating, rating_ci95) in enumerate(rate_agents(ledger.ahead, bootstrap, rng)):
+    for index, (rating, rating_ci95) in enumerate(rate_agents(ledger.ahead, bootstrap, rng, anchor)):
         played, limits = ledger.games[:, index], scores[index].returns.limits
         intervals = {
             "ci95": bootstrap.mean(ledger.wins[:, index], played)[1],
@@ -145,4 +149,5 @@ def conclude(variant: Variant, scores: Sequence[Score], ledger: Ledger, games: i
         seats=[SeatRecord(seat, *bootstrap.mean(wins, ledger.tables)) for seat, wins in enumerate(ledger.seat_wins.T)],
         cycles=[[labels[index] for index in cycle] for cycle in find_cycles(beats)],
         nash=dict(zip(labels, nash_mixture(shares).tolist(), strict=True)) if variant.seats == 2 else None,
+        anchor=None if anchor is None else labels[anchor],
     ).labelled(variant.game)

@@ -60,6 +60,8 @@ def _findings(tournament: "Tournament") -> list[str]:
     if len(tournament.cycles) > MAX_CYCLES_SHOWN:
         lines.append(f"The JSON lists all {len(tournament.cycles)} cycles.")
     lines = lines or ["No three agents clearly beat one another in a circle."]
+    if tournament.anchor:
+        lines.insert(0, f"Ratings are measured from {tournament.anchor}, at 1500.")
     if tournament.nash:
         mixture = [f"{agent} {share:.0%}" for agent, share in tournament.nash.items() if share > 1e-9]
         lines.append(f"Nash mixture: {', '.join(mixture)}.")

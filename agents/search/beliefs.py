@@ -1,0 +1,142 @@
+"""What a seat can infer from how the others have played: a particle filter over the game's own redraws.
+
+A particle is a state that fits all that the seat has observed. It plays each open move, and is weighted by how likely
+the guide was to choose that move in it. For a secret move it plays the guide's choice. If the seat would then observe
+something else than it did, the particle is dropped. The true states are only redrawn, and observed from that seat.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...envs.core import Stream, offsets_of
+from ...envs.core.runtime import LOGGED_MOVES, StateBatch
+from .guides import Guide
+
+BYTES_AT_ONCE = 16 << 20
+FEWEST_KEPT = 1 / 64  # of the particles. So few fit only by chance, as after a roll, and plain redraws serve better
+SURPRISE = 0.05  # how often the others are taken to play at random, since they are not the guide
+
+
+class Particles(NamedTuple):
+    """States, as the words in which they differ from the true one. Whoever uses one must give it new streams."""
+
+    columns: np.ndarray
+    words: np.ndarray  # a row for each
+
+
+class Memory(NamedTuple):
+    """A seat's last decision."""
+
+    deal: int
+    moves: int
+    state: np.ndarray
+    particles: Particles | None
+
+
+class Beliefs:
+    """Those of the seats that one agent plays in one batch."""
+
+    def __init__(self, guide: Guide, count: int) -> None:
+        self._guide, self._count = guide, count
+        self._memories: dict[tuple[int, int], Memory] = {}
+
+    def update(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> list[Particles | None]:
+        """Return the particles of each seat to act, or None where plain redraws are as good."""
+        at_once = max(BYTES_AT_ONCE // (self._count * batch.states.itemsize), 1)
+        chunks = (slots[first : first + at_once] for first in range(0, len(slots), at_once))
+        return [particles for chunk in chunks for particles in self._catch_up(batch, chunk, rng)]
+
+    def _catch_up(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> list[Particles | None]:
+        """Play each game again, from the seat's last decision or else from the deal."""
+        log, seats, past = batch.keep_log(), batch.to_act[slots], batch.copy(slots)
+        keys, now = list(zip(slots.tolist(), seats.tolist(), strict=True)), words_of(past).copy()
+        past.start(past.all, past.deals.copy())
+        moves, ends = np.zeros(len(slots), np.int64), log.counts[slots]
+        beliefs: list[Particles | None] = [None] * len(slots)
+        for row, memory in enumerate(map(self._memories.get, keys)):
+            if memory and memory.deal == past.deals[row] and memory.moves < ends[row]:
+                _, moves[row], words_of(past)[row], beliefs[row] = memory
+        past.refresh(past.all)
+        while (rows := np.flatnonzero((moves < ends) & (ends - moves <= LOGGED_MOVES) & ~past.over)).size:
+            before, actions = past.copy(rows), log.actions(slots[rows], moves[rows])
+            past.move(rows, actions)
+            moves[rows] += 1
+            found = self._follow(before, past.copy(rows), actions, seats[rows], [beliefs[row] for row in rows], rng)
+            for row, particles in zip(rows, found, strict=True):
+                beliefs[row] = particles
+        for row, key in enumerate(keys):
+            if not np.array_equal(words_of(past)[row], now[row]):  # the game was arranged, or began before the log
+                beliefs[row] = None
+            self._memories[key] = Memory(int(past.deals[row]), int(ends[row]), now[row].copy(), beliefs[row])
+        return beliefs
+
+    def _follow(
+        self, before: StateBatch, after: StateBatch, actions: np.ndarray, seats: np.ndarray,
+        beliefs: list[Particles | None], rng: np.random.Generator,
+    ) -> list[Particles | None]:  # fmt: skip
+        """Return the particles that fit `after` one move."""
+        found: list[Particles | None] = [None] * len(before)
+        tells = before.to_act != seats
+        has_particles = np.array([particles is not None for particles in beliefs])
+        if not (rows := np.flatnonzero((tells | has_particles) & _has_secrets(after, seats, rng))).size:
+            return found
+        owners = np.repeat(rows, self._count)
+        guesses = before.copy(owners)
+        guesses.redraw(guesses.all, seats[owners], rng)
+        states, luck = words_of(guesses).reshape(len(rows), self._count, -1), _luck_words(before)
+        for block, row in zip(states, rows, strict=True):
+            if particles := beliefs[row]:
+                streams = block[:, luck]
+                block[:] = words_of(before)[row]
+                block[:, particles.columns] = particles.words
+                block[:, luck] = streams
+        guesses.refresh(guesses.all)
+        played, weights = actions[owners], np.ones(len(owners))
+        if (theirs := np.flatnonzero(guesses.to_act != seats[owners])).size:
+            played[theirs], weights[theirs] = self._guess_moves(guesses, theirs, played[theirs], rng)
+        guesses.move(guesses.all, played)
+        weights *= _looks_alike(guesses, after, rows, seats[rows])
+        for block, shares, row in zip(states, weights.reshape(len(rows), -1), rows, strict=True):
+            if (shares > 0).mean() >= FEWEST_KEPT:
+                kept = block[rng.choice(self._count, self._count, p=shares / shares.sum())]
+                differs = (kept != words_of(after)[row]).any(axis=0)
+                differs[luck] = False
+                found[row] = Particles(columns := np.flatnonzero(differs), kept[:, columns])
+        return found
+
+    def _guess_moves(
+        self, guesses: StateBatch, slots: np.ndarray, actions: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return a move that looks like each of `actions` to the other seats, and the chance of any such move."""
+        masks, numbers = guesses.masks[slots], np.arange(guesses.masks.shape[1])
+        chances = (1 - SURPRISE) * self._guide.priors(guesses, slots, rng) + SURPRISE * masks / masks.sum(1)[:, None]
+        is_open = np.array(list(map(guesses.variant.game.is_open, numbers)))
+        so_far = (chances * np.where(is_open[actions, None], numbers == actions[:, None], ~is_open)).cumsum(axis=1)
+        return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
+
+
+def words_of(batch: StateBatch) -> np.ndarray:
+    return batch.snapshot()["states"]
+
+
+def _luck_words(batch: StateBatch) -> np.ndarray:
+    return np.array(offsets_of(Stream, batch.variant.game.state), np.int64) // 8
+
+
+def _looks_alike(guesses: StateBatch, truth: StateBatch, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """Whether each guess shows its seat what the truth does. Each of `rows` has an equal run of guesses."""
+    count = len(guesses) // len(rows)
+    seen = guesses.observe(guesses.all, seats.repeat(count)).reshape(len(rows), count, -1)
+    alike = (seen == truth.observe(rows, seats)[:, None]).all(axis=2).ravel()
+    to_act = truth.to_act[rows].repeat(count)
+    has_same_choices = (guesses.masks == truth.masks[rows].repeat(count, axis=0)).all(axis=1)
+    return alike & (guesses.to_act == to_act) & (has_same_choices | (to_act != seats.repeat(count)))
+
+
+def _has_secrets(batch: StateBatch, seats: np.ndarray, rng: np.random.Generator, tries: int = 16) -> np.ndarray:
+    """Whether redraws differ in anything but the luck to come."""
+    guesses = batch.copy(np.tile(batch.all, tries))
+    guesses.redraw(guesses.all, np.tile(seats, tries), rng)
+    states = np.delete(words_of(guesses), _luck_words(batch), axis=1).reshape(tries, len(batch), -1)
+    return (states != states[0]).any(axis=(0, 2)) & ~batch.over

@@ -1,0 +1,78 @@
+"""A league in which the learner plays, and learns from, the seats of its latest self too."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...envs.core.runtime import CALLER, OpenTransitions, Transitions, ask_movers
+from ...envs.support import blamed_on
+from .fields import Fields, Readings
+from .league import LeagueBatch
+from .vec_env import GameVecEnv
+
+
+class EverySeatBatch(LeagueBatch):
+    """`seats` is still the seat that statistics follow, but the caller moves for the latest self as well."""
+
+    def observe(self, slots: np.ndarray) -> np.ndarray:
+        return self.batch.observe(slots)
+
+    def _let_others_play(self, slots: np.ndarray) -> None:
+        seating = np.where(self.seating == self.league.latest, CALLER, self.seating)
+        with blamed_on("An opponent"):
+            for _, theirs, actions in ask_movers(self.batch, slots, seating, self._ask, None, self.skip_forced):
+                self.batch.move(theirs, actions)
+
+    def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
+        """Play the caller's actions, then the opponents' up to any of its seats' next decision."""
+        self.batch.move(slots, actions)
+        self._let_others_play(slots)
+
+
+class Completed(NamedTuple):
+    transitions: Transitions  # with any further rewards added
+    steps: np.ndarray  # of the rollout, at which each began
+
+
+class SeatCollector:
+    """Steps the games of `env` for one rollout, and returns transitions seat by seat."""
+
+    def __init__(self, env: GameVecEnv) -> None:
+        assert isinstance(env.agent_batch, EverySeatBatch)
+        self._env, self._games, self._batch = env, env.agent_batch, env.agent_batch.batch
+        self._open, self._steps = OpenTransitions(self._batch), np.zeros(self._batch.payoffs.shape, np.int64)
+        self._figures = np.zeros((*self._steps.shape, len(env.episodes.figure_names)), np.float32)
+
+    @property
+    def waiting(self) -> np.ndarray:
+        """The slots in which a transition has yet to end."""
+        return np.flatnonzero(self._open.waiting.any(axis=1))
+
+    def decide(self, step: int, observations: np.ndarray, actions: np.ndarray) -> Completed:
+        """Begin a transition in every slot."""
+        slots, seats = self._batch.all, self._batch.to_act
+        self._open.open(slots, observations, actions)
+        self._steps[slots, seats] = step
+        if self._env.pays_for_figures:
+            self._figures[slots, seats] = self._batch.measure(slots, seats)
+        return self.play(slots, actions)
+
+    def play(self, slots: np.ndarray, actions: np.ndarray) -> Completed:
+        """Move without beginning a transition."""
+        episodes = self._env.episodes
+        episodes.lengths[slots] += self._batch.to_act[slots] == self._games.seats[slots]
+        self._games.move(slots, actions)
+        closed = self._with_bonuses(self._open.close())
+        finished = slots[self._batch.over[slots]]
+        episodes.count_games(finished)
+        self._games.restart(finished)
+        return Completed(closed, self._steps[closed.slots, closed.seats])
+
+    def _with_bonuses(self, closed: Transitions) -> Transitions:
+        if not self._env.bonuses or not closed.slots.size:
+            return closed
+        earlier = self._figures[closed.slots, closed.seats]
+        later = self._batch.measure(closed.slots, closed.seats) if self._env.pays_for_figures else earlier
+        readings = Readings(closed.observations, earlier), Readings(closed.next_observations, later)
+        fields = [Fields(self._env.fields, one) for one in readings]
+        return closed._replace(rewards=sum((bonus.rewards(*fields) for bonus in self._env.bonuses), closed.rewards))

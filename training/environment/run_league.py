@@ -1,0 +1,63 @@
+"""The league of a training run: it takes its own snapshots, and a checkpoint holds it."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...agents import Arrays, weights_of, within
+from ...agents.neural import Network, NeuralAgent
+from ...envs.core.runtime import Agent
+from .league import League
+from .settings import LeagueSettings
+
+KEPT_AT_AN_UPDATE = 0.97  # of the weight of earlier results
+UPDATES_BETWEEN_DRAWS = 8
+
+
+class RunLeague(League):
+    """A run may have several `copies` in its workers, with the same members. Each then has some of those on call."""
+
+    def __init__(self, settings: LeagueSettings, agents: Mapping[str, Agent], copies: int = 1) -> None:
+        super().__init__(settings.opponents, **settings.model_dump(exclude={"opponents", "every_seat"}))
+        self.opponents[: self.latest] = [agents[name] for name in settings.opponents]
+        self._most_on_call = math.ceil(settings.on_call / copies)
+
+    def join(self, network: Network) -> None:
+        """Seat the learner's own network as the latest self."""
+        self._network = network
+        self.opponents[self.latest] = NeuralAgent(network, greedy=False)
+
+    def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
+        """Fade the results, add a past self when one is due, and now and then redraw which are on call.
+
+        Past `total_updates`, in an extended run, each new past self takes the place of the oldest.
+        """
+        self._fade_results(KEPT_AT_AN_UPDATE)
+        kept, room = len(self.opponents) - self.latest - 1, self._room
+        due, due_before = (done * (room + 1) // total_updates for done in (updates_done, updates_done - 1))
+        if kept < min(due, room):
+            self._keep(self._past_self(), kept)
+        elif room and updates_done > total_updates and due > due_before:
+            self._keep(self._past_self(), (due - room - 2) % room)
+        if updates_done % UPDATES_BETWEEN_DRAWS == 0:
+            self._draw_on_call(rng)
+
+    def _past_self(self, weights: Arrays | None = None) -> NeuralAgent:
+        return NeuralAgent(self._network.copy(weights), greedy=False)
+
+    def tallies(self) -> Arrays:
+        """Return the live arrays that are this worker's own."""
+        return {"games": self.games, "points": self.points, "on_call": self.on_call}
+
+    def snapshot(self) -> Arrays:
+        arrays = self.tallies()
+        for index, agent in enumerate(self.opponents[self.latest + 1 :]):
+            arrays |= {f"past{index}/{name}": array for name, array in weights_of(agent.network).items()}
+        return arrays
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.games[:], self.points[:], self.on_call[:] = arrays["games"], arrays["points"], arrays["on_call"]
+        for index in range(self._room):
+            if weights := within(arrays, f"past{index}"):
+                self.opponents.append(self._past_self(weights))

@@ -1,0 +1,79 @@
+"""The rest of `exploit` once its fresh learner has trained: a second learner, the pick, and its evaluation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...agents import resolve, write_agent
+from ...agents.neural import NeuralAgent
+from ...envs.core.runtime import is_neural
+from ...envs.support import replacing_together
+from ..evaluation.arena import Entrant
+from ..evaluation.evaluator import compare, selection_result
+from ..reports.files import write_json
+from .folder import Run
+from .machine import torch_threads
+from .progress import Progress
+from .recipe import Recipe, StartConfig
+from .request import RunRequest, load_recipe
+from .stored import stored_agents, write_recipe
+from .trainer import run_training
+
+FORMAT_VERSION = 1
+WARM = "warm-start"
+# Weights that are good already need smaller steps and less exploration.
+LEARNING_RATE_SHARE, ENT_COEF_SHARE = 1 / 4, 1 / 6
+
+
+def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> None:
+    recipe = load_recipe(run.recipe_file)
+    name, variant = str(recipe.evaluation.against), recipe.variant()
+    target = stored_agents(run, recipe, {})[name]
+    learners = {"given" if recipe.start else "fresh": run}
+    if is_neural(target) and not recipe.start:
+        learners["target"] = _train_from(target, run, recipe, on_progress)
+    responses = [
+        ({"start": start, "checkpoint": file.stem}, NeuralAgent(network, greedy, variant))
+        for start, learner in learners.items()
+        for file in {file.read_bytes(): file for file in (learner.last, learner.best)}.values()
+        for network in [resolve(file, variant).network]  # pyright: ignore[reportAttributeAccessIssue]
+        for greedy in (False, True)
+    ]
+    with torch_threads(recipe.threads):
+        rows = [facts | _selection_scores(agent, target, recipe) for facts, agent in responses]
+        scores = [row["win_rate" if variant.game.pays_by_result else "mean_return"] for row in rows]
+        pick = scores.index(max(scores))
+        entrants = [Entrant("best", best := responses[pick][1]), Entrant("last", resolve(run.last, variant))]
+        evaluation = compare(variant, entrants, Entrant(name, target), recipe.evaluation.games, recipe.seed)
+    with replacing_together(run.folder, run.evaluation_file.name) as stage:
+        write_agent(stage(run.best.name), variant, best.network, greedy=best.greedy)
+        tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
+        write_json(stage(run.responses_file.name), {"format": FORMAT_VERSION, "responses": tried})
+        write_json(stage(run.evaluation_file.name), evaluation.to_dict())
+
+
+def _selection_scores(agent: NeuralAgent, target: Any, recipe: Recipe) -> dict[str, Any]:
+    players = Entrant("response", agent), Entrant("target", target)
+    result = selection_result(recipe.variant(), *players, recipe.evaluation.games, recipe.seed)
+    return {"policy": result.policy, "win_rate": result.win_rate, "mean_return": result.mean_return}
+
+
+def _train_from(target: Any, run: Run, recipe: Recipe, on_progress: Callable[[Progress], None] | None) -> Run:
+    file, recipe_file, folder = run.folder / "target.safetensors", run.folder / f"{WARM}.toml", run.folder / WARM
+    write_agent(file, recipe.variant(), target.network, greedy=target.greedy)
+    gentler = {
+        "learning_rate": recipe.ppo.learning_rate * LEARNING_RATE_SHARE,
+        "ent_coef": recipe.ppo.ent_coef * ENT_COEF_SHARE,
+        "final_exploration_share": 0.0,
+    }
+    changes = {
+        "start": StartConfig(agent=str(file)),
+        "network": target.network.trunk.architecture,
+        "shaping": {},
+        "teacher": None,
+        "ppo": recipe.ppo.model_copy(update=gentler),
+        "league": recipe.league.model_copy(update={"opponents": (str(file),)}),
+        "evaluation": recipe.evaluation.model_copy(update={"against": str(file)}),
+    }
+    write_recipe(recipe_file, recipe.model_copy(update=changes))
+    request = RunRequest(WARM, recipe_file, {"steps": recipe.steps, "workers": recipe.workers}, evaluates=False)
+    return run_training(request, folder, folder.exists(), on_progress)
