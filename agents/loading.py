@@ -97,8 +97,12 @@ def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
 
 
 def built_in_name(agent: Any, game: Game) -> str | None:
-    names = built_in_agents(game) if isinstance(agent, str) else ()
-    return next((name for name in names if canonical(name) == canonical(agent)), None)
+    """One such as `character:NAME` counts, though only the components can say whether it exists."""
+    if not isinstance(agent, str):
+        return None
+    family, colon, _ = canonical(agent).partition(":")
+    of_family = canonical(agent) if colon and family in _scripts(game).get("FAMILIES", ()) else None
+    return next((name for name in built_in_agents(game) if canonical(name) == canonical(agent)), of_family)
 
 
 def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
@@ -144,7 +148,11 @@ def _read_zip(path: Path, variant: Variant) -> Agent:
 
 
 def _built_in(name: str, variant: Variant) -> Agent:
-    agent = built_in_agents(variant.game)[name](variant)
+    if load := built_in_agents(variant.game).get(name):
+        agent = load(variant)
+    else:
+        family, _, member = name.partition(":")
+        agent = _scripts(variant.game)["FAMILIES"][family](variant, member.strip())
     if isinstance(agent, Script):
         agent.built_in = name, variant
     return agent

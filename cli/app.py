@@ -6,8 +6,10 @@ import typer
 
 from .command import Command
 from .commands import (
+    balance,
     bench,
     check,
+    components,
     evaluate,
     exploit,
     export,
@@ -41,6 +43,8 @@ for _command in (
     tournament.tournament,
     exploit.exploit,
     export.export,
+    components.components,
+    balance.balance,
     personalities.personalities,
     solve.solve,
     play.play,

@@ -1,5 +1,6 @@
 """The games. Importing this package registers every environment id; it compiles nothing."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from .catalog import (
 )
 from .core import Game, InputError, features_of
 from .core.runtime import Batch, IllegalActionError, Position, Transitions
-from .support import unpickle
+from .support import unpickle, user_path, write_file
 
 __all__ = [
     "Batch",
@@ -26,6 +27,7 @@ __all__ = [
     "InputError",
     "Position",
     "Transitions",
+    "default_components",
     "game_names",
     "make_batch",
     "observation_fields",
@@ -44,6 +46,32 @@ def game_names() -> list[str]:
         ['cabal', 'air-pirates', 'clockworks']
     """
     return list(GAMES)
+
+
+def default_components(game: str | Game, path: str | PathLike[str] | None = None) -> str:
+    """Return the text of a game's default components file.
+
+    Args:
+        game: A name from `game_names()`, `file.py:name` or a `Game`.
+        path: A new file to write it to as well.
+
+    Raises:
+        InputError: The game is unknown or has no components, or `path` exists.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> "steam-burst" in envs.default_components("cabal")
+        True
+    """
+    game = find_game(game)
+    if not game.load_components(None) or not game.default_components:
+        raise InputError(f"{game.name} has no components file. Its options are all that can be changed.")
+    text = user_path(game.default_components).read_text(encoding="utf-8-sig")
+    if path is not None:
+        if user_path(path).exists():
+            raise InputError(f"{path} exists already. Name a new file.")
+        write_file(user_path(path), text)
+    return text
 
 
 def observation_fields(game: str | Game) -> dict[str, np.ndarray]:

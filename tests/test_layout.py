@@ -26,6 +26,7 @@ TRAINING = [
     "runs",
     "sweeps",
     "speed",
+    "what_if",
     "studies",
 ]
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}

@@ -16,6 +16,7 @@ from .records import GameRecord, read_record, record_arrays
 from .runs import Progress, Run, exploit, train
 from .speed import bench
 from .sweeps import Sweep, sweep
+from .what_if import Balance, balance
 
 if TYPE_CHECKING:
     from .environment.vec_env import GameVecEnv
@@ -28,6 +29,7 @@ else:
 
 __all__ = [
     "PPO",
+    "Balance",
     "Evaluation",
     "GameRecord",
     "League",
@@ -37,6 +39,7 @@ __all__ = [
     "Run",
     "Sweep",
     "Tournament",
+    "balance",
     "bench",
     "benchmark_personalities",
     "evaluate",

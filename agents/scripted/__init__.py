@@ -3,4 +3,4 @@
 OPPONENT names the usual opponent, where that is not `scripted`.
 """
 
-from .script import new_agent_seeds
+from .script import Script, new_agent_seeds

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...envs.core import Stream, offsets_of
 from ...envs.core.runtime import LOGGED_MOVES, StateBatch
+from ...envs.support import Picklable
 from .guides import Guide
 
 BYTES_AT_ONCE = 16 << 20
@@ -25,16 +26,11 @@ class Particles(NamedTuple):
     words: np.ndarray  # a row for each
 
 
-class Memory(NamedTuple):
-    """A seat's last decision."""
-
-    deal: int
-    moves: int
-    state: np.ndarray
-    particles: Particles | None
+# A seat's last decision: the deal, the moves until then, the state, and any particles. Plain, since it is pickled.
+Memory = tuple[int, int, np.ndarray, tuple[np.ndarray, ...]]
 
 
-class Beliefs:
+class Beliefs(Picklable):
     """Those of the seats that one agent plays in one batch."""
 
     def __init__(self, guide: Guide, count: int) -> None:
@@ -55,8 +51,9 @@ class Beliefs:
         moves, ends = np.zeros(len(slots), np.int64), log.counts[slots]
         beliefs: list[Particles | None] = [None] * len(slots)
         for row, memory in enumerate(map(self._memories.get, keys)):
-            if memory and memory.deal == past.deals[row] and memory.moves < ends[row]:
-                _, moves[row], words_of(past)[row], beliefs[row] = memory
+            if memory and memory[0] == past.deals[row] and memory[1] < ends[row]:
+                _, moves[row], words_of(past)[row], kept = memory
+                beliefs[row] = Particles(*kept) if kept else None
         past.refresh(past.all)
         while (rows := np.flatnonzero((moves < ends) & (ends - moves <= LOGGED_MOVES) & ~past.over)).size:
             before, actions = past.copy(rows), log.actions(slots[rows], moves[rows])
@@ -68,7 +65,7 @@ class Beliefs:
         for row, key in enumerate(keys):
             if not np.array_equal(words_of(past)[row], now[row]):  # the game was arranged, or began before the log
                 beliefs[row] = None
-            self._memories[key] = Memory(int(past.deals[row]), int(ends[row]), now[row].copy(), beliefs[row])
+            self._memories[key] = int(past.deals[row]), int(ends[row]), now[row].copy(), tuple(beliefs[row] or ())
         return beliefs
 
     def _follow(
@@ -111,7 +108,7 @@ class Beliefs:
         """Return a move that looks like each of `actions` to the other seats, and the chance of any such move."""
         masks, numbers = guesses.masks[slots], np.arange(guesses.masks.shape[1])
         chances = (1 - SURPRISE) * self._guide.priors(guesses, slots, rng) + SURPRISE * masks / masks.sum(1)[:, None]
-        is_open = np.array(list(map(guesses.variant.game.is_open, numbers)))
+        is_open = np.array([guesses.variant.game.is_open(number) for number in numbers.tolist()])
         so_far = (chances * np.where(is_open[actions, None], numbers == actions[:, None], ~is_open)).cumsum(axis=1)
         return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
 

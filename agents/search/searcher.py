@@ -1,9 +1,5 @@
 """The root of a search: sequential halving of the legal actions, each tried on the same redraws."""
 
-import functools
-import weakref
-from typing import Any
-
 import numpy as np
 from pydantic import Field
 
@@ -44,13 +40,6 @@ class Search(Picklable):
     def __init__(self, guide: Guide, simulations: int, particles: int = 0) -> None:
         self._guide, self._simulations, self._particles = guide, simulations, particles
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_beliefs"}
-
-    @functools.cached_property
-    def _beliefs(self) -> weakref.WeakKeyDictionary[StateBatch, Beliefs]:
-        return weakref.WeakKeyDictionary()
-
     def sit(self, batch: StateBatch, _slots: np.ndarray, _seats: np.ndarray) -> None:
         """The moves before its first one count too."""
         if self._particles:
@@ -70,7 +59,9 @@ class Search(Picklable):
         """Return the particles of those `slots` that have some, by their place in it."""
         if not self._particles:
             return {}
-        beliefs = self._beliefs.setdefault(batch, Beliefs(self._guide, self._particles))
+        readers = batch.keep_log().readers
+        if not (beliefs := next((kept for agent, kept in readers if agent is self), None)):
+            readers.append((self, beliefs := Beliefs(self._guide, self._particles)))
         found = beliefs.update(batch, slots, np.random.default_rng(rng.integers(2**63)))
         return {row: particles for row, particles in enumerate(found) if particles}
 

@@ -28,7 +28,11 @@ def evaluate(
     game: GameName,
     agents: AgentNames,
     against: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Plays every other seat. [default: the game's usual opponent]")
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT",
+            help="Plays every other seat; or repeat it for each, clockwise. [default: the game's usual opponent]",
+        ),
     ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Compare with it. [default: the better of random and scripted]")
@@ -49,7 +53,7 @@ def evaluate(
         evaluation = training.evaluate(
             game,
             agents,
-            against=against,
+            against=against or None,
             baseline=baseline,
             games=value_of(games),
             seed=value_of(seed),

@@ -1,6 +1,6 @@
 """`clockwork personalities`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +10,12 @@ from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 def personalities(
     agents: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="Agents to enter as well.")] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="Q,C,7,R,J,you", help="Play this one seating; `you` is the AGENT.")
+    ] = None,
+    ruleset: Annotated[
+        str | None, typer.Option(metavar="manual|module|both", help="`both` compares the two. [default: manual]")
+    ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",
     options: GameOptions = None,
@@ -17,15 +23,15 @@ def personalities(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rank the 34 Clockworks characters, each over N games against five random ones."""
+    """Rank the Clockworks characters, each over N games against five random ones."""
     from ...training.studies import BENCHMARK_GAME, benchmark_personalities
 
+    chosen: dict[str, Any] = game_options(BENCHMARK_GAME, options) | ({"ruleset": ruleset} if ruleset else {})
     with progress_bar("Playing") as show:
         report = benchmark_personalities(
-            agents or [], games=value_of(games), seed=value_of(seed), out=out, on_progress=show,
-            **game_options(BENCHMARK_GAME, options),
-        )  # fmt: skip
-    for row in report.agents:
+            agents or [], table=table, games=value_of(games), seed=value_of(seed), out=out, on_progress=show, **chosen
+        )
+    for row in report.agents + report.seats:
         warn_of_forfeits(row["agent"], row["forfeits"], row["error"], row["illegal_move"])
     if as_json:
         return print_json(report.to_dict())

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -34,12 +34,15 @@ class SectionEntry(Entry):
     ]
     resource: Annotated[str, one_of("resource", RESOURCE_NAMES)]
     stocks: int = Field(ge=1, le=MAX_STOCK)
+    blank: bool = False
 
     def is_made_by(self, dice: tuple[str, ...]) -> bool:
         return (Counter(self.needs) - Counter(dice)).total() <= dice.count("black")
 
 
 class Components(ComponentsFile):
+    ablations: ClassVar = {"sections": {"blank": True}}
+
     build_die: BuildDie
     sections: Annotated[tuple[SectionEntry, ...], Field(min_length=SECTIONS, max_length=SECTIONS)]
 
@@ -60,7 +63,7 @@ def pack(kit: Kit, _options: AirPiratesOptions, components: Components) -> None:
     for packed, name in zip(kit.sections, SECTION_NAMES, strict=True):
         section = components.section(name)
         packed.resource = Resource[section.resource.upper()]
-        packed.stocks, packed.dice_needed = section.stocks, len(section.needs)
+        packed.stocks, packed.dice_needed = 0 if section.blank else section.stocks, len(section.needs)
         packed.made_by = [
             [[section.is_made_by((a, b, c)) for c in COLOR_NAMES] for b in COLOR_NAMES] for a in COLOR_NAMES
         ]

@@ -1,6 +1,6 @@
 """Cabal's options and components file, and how they become the kit."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -104,6 +104,8 @@ class EventCard(Entry):
 
 
 class Components(ComponentsFile):
+    ablations: ClassVar = {"events": {"copies": 0}, "sectors": None, "places": None}
+
     hall: Hall
     limits: Limits
     sectors: Annotated[tuple[Sector, ...], Field(max_length=state.MAX_SECTORS)]

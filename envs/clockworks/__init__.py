@@ -27,6 +27,7 @@ module = Game(
     observe=encoding.observe,
     measure=encoding.measure_module,
     view=view.view,
+    faction=view.color_of,
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,

@@ -12,12 +12,13 @@ from ..support import choose_name, whole_number
 from .components import COLOR_NAMES, SEAT_NAMES, SYMBOLS, check_characters
 from .rules import is_module
 from .serial import seat_characters
-from .state import NO_CHARACTER, SEATS, Clockworks, Kit
+from .state import BASE, NEW_CHARACTERS, NO_CHARACTER, SEATS, Clockworks, Kit
 
 KEYS = ("serial", "colors", "arrow", "characters")
+STORED_NAMES = [*SYMBOLS, *(f"new-{number + 1}" for number in range(NEW_CHARACTERS))]
 
 
-def arrange(s: Clockworks, _kit: Kit, options: Mapping[str, Any]) -> None:
+def arrange(s: Clockworks, kit: Kit, options: Mapping[str, Any]) -> None:
     # Checkers pass keys of their own, so unknown ones are allowed; a near miss is most likely a slip.
     for key in options.keys() - set(KEYS):
         if meant := difflib.get_close_matches(str(key).lower(), KEYS, n=1, cutoff=0.8):
@@ -30,11 +31,11 @@ def arrange(s: Clockworks, _kit: Kit, options: Mapping[str, Any]) -> None:
         s.serial = read_serial(options["serial"])
         seat_characters(s.serial, s.characters)
     if not is_module(s) and options.get("characters") is not None:
-        s.characters = [_read_character(name) for name in _one_for_each_seat("characters", options["characters"])]
+        s.characters = [_read_character(name, kit) for name in _one_for_each_seat("characters", options["characters"])]
 
 
 def arrangement(s: Clockworks) -> dict[str, Any]:
-    return {"characters": [None if who == NO_CHARACTER else SYMBOLS[who] for who in s.characters]}
+    return {"characters": [None if who == NO_CHARACTER else STORED_NAMES[who] for who in s.characters]}
 
 
 def read_serial(serial: object) -> list[int]:
@@ -63,9 +64,11 @@ def read_seat(seat: object) -> int:
     return whole_number("The arrow's seat", seat, 0, SEATS - 1)
 
 
-def _read_character(name: object) -> int:
+def _read_character(name: object, kit: Kit) -> int:
     if name is None:
         return NO_CHARACTER
+    if name in STORED_NAMES[BASE : BASE + kit.new_character_count]:
+        return STORED_NAMES.index(str(name))
     if len(text := str(name).strip()) != 1:
         raise InputError(f"A character is one letter or digit, or None for any other player, not {name!r}.")
     return SYMBOLS.index(check_characters(text))

@@ -5,7 +5,7 @@ from typing import Annotated
 from ..core import Byte, Record, Stream, below, put, rule
 from .personalities import acts_as, card_of, is_mimic
 from .serial import PATTERN, first_position, seat_characters
-from .state import BASE, NO_CARD, NO_CHARACTER, OWN_MINDS, SEATS, YOU, BySeat, Clockworks, Kit
+from .state import BASE, MAX_PERSONALITIES, NO_CARD, NO_CHARACTER, PERSONALITIES, SEATS, YOU, BySeat, Clockworks, Kit
 
 # A serial given at reset need not follow the pattern. After this many misses in a row, stop assuming it does.
 PATIENCE = 200_000
@@ -18,7 +18,7 @@ class Suspects(Record):
 
 class Evidence(Record):
     # By seat, character, and the personality that it acts as.
-    fits: Annotated[list[list[list[bool]]], SEATS, BASE, OWN_MINDS]
+    fits: Annotated[list[list[list[bool]]], SEATS, BASE, MAX_PERSONALITIES]
     possible: Annotated[list[list[bool]], SEATS, BASE]  # fits as some personality; the unused character always does
     suspects: Annotated[list[list[Suspects]], SEATS, SEATS]  # by seat and position in the serial
     serials: Annotated[list[int], SEATS]  # how many the suspects make, for each first position
@@ -34,8 +34,8 @@ def gather_evidence(s: Clockworks, kit: Kit, evidence: Evidence) -> None:
             own = kit.personality[character]
             if own == NO_CHARACTER:
                 continue
-            for personality in range(OWN_MINDS):
-                may_act_so = own == personality or is_mimic(own)
+            for personality in range(PERSONALITIES + kit.new_personality_count):
+                may_act_so = (own == personality or is_mimic(kit, own)) and not is_mimic(kit, personality)
                 if may_act_so and (seat == YOU or _explains(s, kit, seat, character, personality)):
                     evidence.fits[seat][character][personality] = evidence.possible[seat][character] = True
     _list_suspects(evidence, True)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ..core import Bounds, Features, rule
 from .arrow import removed_count, spins_to
-from .personalities import acts_as, beside_arrow
+from .personalities import acts_as, beside_arrow, traits_of
 from .rules import chair
 from .state import (
     CARDS,
@@ -115,7 +115,10 @@ def _show_past(s: Clockworks, seat: int, shown: Seat) -> None:
 
 @rule
 def _show_character(s: Clockworks, kit: Kit, seat: int, shown: Seat) -> None:
-    character = s.characters[seat]
-    shown.personality[kit.personality[character]] = shown.acts_as[acts_as(kit, s.characters, seat)] = True
-    shown.active = kit.active[character]
-    shown.c_mod_5[character % 5] = shown.c_mod_6[character % 6] = True
+    (own, number, active), played = traits_of(kit, s.characters[seat]), acts_as(kit, s.characters, seat)
+    if own < PERSONALITIES:  # the layout has no room for a components file's own
+        shown.personality[own] = True
+    if played < OWN_MINDS:
+        shown.acts_as[played] = True
+    shown.active = active
+    shown.c_mod_5[number % 5] = shown.c_mod_6[number % 6] = True

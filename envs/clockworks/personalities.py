@@ -2,53 +2,100 @@
 
 from ..core import rule
 from .arrow import removed_count, spins_to
-from .state import NO_CARD, NO_CHARACTER, SEATS, YOU, Board, BySeat, Card, Kit, Personality
+from .state import (
+    BASE,
+    BY_TEMPER,
+    NO_CARD,
+    NO_CHARACTER,
+    PERSONALITIES,
+    SEATS,
+    YOU,
+    Board,
+    BySeat,
+    Card,
+    Kit,
+    Personality,
+    Special,
+    Threat,
+)
 
 
 @rule
-def is_mimic(personality: int) -> bool:
-    return personality == Personality.COPYCAT or personality == Personality.SEER
+def traits_of(kit: Kit, character: int) -> tuple[int, int, bool]:
+    """A character's personality, its number C, and whether it is Active."""
+    if character < BASE:
+        return int(kit.personality[character]), int(character), bool(kit.active[character])
+    new = kit.new_characters[character - BASE]
+    return int(new.personality), int(new.number), bool(new.active)
+
+
+@rule
+def mimicry_of(kit: Kit, personality: int) -> tuple[int, int]:
+    """The way round the table that it looks, or 0 if it is no mimic, and what it is if it finds nobody to mimic."""
+    if personality == Personality.COPYCAT:
+        return -1, Personality.TRAUMATISED.value
+    if personality == Personality.SEER:
+        return 1, Personality.PARANOIAC.value
+    if personality < PERSONALITIES:
+        return 0, 0
+    new = kit.new_personalities[personality - PERSONALITIES]
+    return int(new.looks), int(new.otherwise)
+
+
+@rule
+def habits_of(kit: Kit, personality: int) -> tuple[int, int, int]:
+    """When it is threatened, when it plays its special, and any card that it plays otherwise whatever its temper."""
+    if personality == Personality.TOXIC:
+        return Threat.NEVER.value, Special.PLAYERS_LEFT.value, Card.ONE.value
+    if personality == Personality.HALF_DEAD:
+        return Threat.NEVER.value, Special.PLAYERS_LEFT.value, Card.ZERO.value
+    if personality < PERSONALITIES:
+        return int(personality), Special.THREATENED_AND_OUT.value, BY_TEMPER
+    new = kit.new_personalities[personality - PERSONALITIES]
+    return int(new.threat), int(new.special), int(new.card)
+
+
+@rule
+def is_mimic(kit: Kit, personality: int) -> bool:
+    return mimicry_of(kit, personality)[0] != 0
 
 
 @rule
 def acts_as(kit: Kit, characters: BySeat, seat: int) -> int:
     """The personality that `seat` plays by, once any mimicry is followed to its end."""
-    own = kit.personality[characters[seat]]
-    if own == Personality.COPYCAT:
-        return _mimicked(kit, characters, seat, -1, Personality.SEER.value, Personality.TRAUMATISED.value)
-    if own == Personality.SEER:
-        return _mimicked(kit, characters, seat, 1, Personality.COPYCAT.value, Personality.PARANOIAC.value)
-    return own
-
-
-@rule
-def _mimicked(kit: Kit, characters: BySeat, seat: int, direction: int, looks_back: int, fallback: int) -> int:
+    own = traits_of(kit, characters[seat])[0]
+    direction, fallback = mimicry_of(kit, own)
+    if direction == 0:
+        return own
     for distance in range(1, SEATS):
         character = characters[(seat + direction * distance) % SEATS]
-        if character == NO_CHARACTER or kit.personality[character] == looks_back:
+        if character == NO_CHARACTER:
             break
-        if kit.personality[character] != kit.personality[characters[seat]]:
-            return kit.personality[character]
+        theirs = traits_of(kit, character)[0]
+        if not is_mimic(kit, theirs):
+            return theirs
+        if mimicry_of(kit, theirs)[0] != direction:  # it looks back
+            break
     return fallback
 
 
 @rule
-def is_threatened(board: Board, seat: int, character: int, personality: int) -> bool:
-    if personality == Personality.CALCULATING:
+def is_threatened(board: Board, seat: int, number: int, threat: int) -> bool:
+    if threat == Threat.HALF_WAY:
         return _reached_after(board, seat, board.players_left // 2)
-    if personality == Personality.EMPATHETIC:
+    if threat == Threat.BESIDE_ARROW:
         return beside_arrow(board, seat)
-    if personality == Personality.APPREHENSIVE:
-        return _reached_after(board, seat, character % 6 + 1)
-    if personality == Personality.TIME_TRAVELLER:
-        return _reached_after(board, seat, -(character % 6 + 1))
-    if personality == Personality.TRAUMATISED:
+    if threat == Threat.AHEAD:
+        return _reached_after(board, seat, number % 6 + 1)
+    if threat == Threat.BEHIND:
+        return _reached_after(board, seat, -(number % 6 + 1))
+    if threat == Threat.UNDER_ARROW:
         return board.arrow == seat
-    if personality == Personality.STRANGE:
+    if threat == Threat.EVEN_OUT:
         return removed_count(board) % 2 == 0
-    if personality == Personality.OCCULTIST:
+    if threat == Threat.ODD_OUT:
         return removed_count(board) % 2 == 1
-    return True  # Paranoiac
+    return threat == Threat.ALWAYS
 
 
 @rule
@@ -65,14 +112,22 @@ def beside_arrow(board: Board, seat: int) -> bool:
 @rule
 def card_of(board: Board, kit: Kit, seat: int, character: int, personality: int) -> int:
     """The card that `character` plays when acting as `personality`. A mimic keeps its own number and temper."""
-    if personality == Personality.TOXIC or personality == Personality.HALF_DEAD:
-        if board.specials[seat] and board.players_left == character % 5 + 2:
-            return Card.SPECIAL.value
-        return Card.ONE.value if personality == Personality.TOXIC else Card.ZERO.value
-    threatened = is_threatened(board, seat, character, personality)
-    if threatened and board.specials[seat] and removed_count(board) == character % 5:
+    (_, number, active), (threat, special, card) = traits_of(kit, character), habits_of(kit, personality)
+    threatened = is_threatened(board, seat, number, threat)
+    if board.specials[seat] and _plays_special(board, number, special, threatened):
         return Card.SPECIAL.value
-    return Card.ONE.value if threatened == bool(kit.active[character]) else Card.ZERO.value
+    if card != BY_TEMPER:
+        return card
+    return Card.ONE.value if threatened == active else Card.ZERO.value
+
+
+@rule
+def _plays_special(board: Board, number: int, special: int, threatened: bool) -> bool:
+    if special == Special.THREATENED_AND_OUT:
+        return threatened and removed_count(board) == number % 5
+    if special == Special.PLAYERS_LEFT:
+        return board.players_left == number % 5 + 2
+    return threatened and special == Special.FIRST_THREAT
 
 
 @rule

@@ -44,14 +44,56 @@ class Personality(IntEnum):
     SEER = 11
 
 
+class Threat(IntEnum):
+    """When a personality feels threatened. From HALF_WAY to ALWAYS, each has the number of the one that does so."""
+
+    NEVER = 0
+    HALF_WAY = 2
+    BESIDE_ARROW = 3
+    AHEAD = 4
+    BEHIND = 5
+    UNDER_ARROW = 6
+    EVEN_OUT = 7
+    ODD_OUT = 8
+    ALWAYS = 9
+
+
+class Special(IntEnum):
+    """When it plays its special card."""
+
+    THREATENED_AND_OUT = 0
+    PLAYERS_LEFT = 1
+    FIRST_THREAT = 2
+    NEVER = 3
+
+
+BY_TEMPER = -1  # in place of a card that is always played
 CARDS = len(Card)
 PERSONALITIES = len(Personality)
 OWN_MINDS = int(Personality.COPYCAT)  # the personalities that mimic nobody
+NEW_PERSONALITIES, NEW_CHARACTERS = 12, 24  # room for a components file's own, numbered after the manual's
+MAX_PERSONALITIES, MAX_CHARACTERS = PERSONALITIES + NEW_PERSONALITIES, BASE + NEW_CHARACTERS
 
 BySeat = Annotated[list[Byte], SEATS]
 
 
+class NewPersonality(Record):
+    threat: Byte
+    special: Byte
+    card: Byte
+    looks: Byte  # to the seat that it mimics: -1, 1, or 0 for none
+    otherwise: Byte
+
+
+class NewCharacter(Record):
+    number: Byte
+    personality: Byte
+    active: bool
+
+
 class Kit(Record):
+    RELEASED_BYTES = 112  # stored digests cover these. What follows them counts only once it is used
+
     module_ruleset: bool
     strikes: int
     reveal: bool
@@ -59,6 +101,10 @@ class Kit(Record):
     blue_spins: int
     personality: Annotated[list[Byte], BASE]  # NO_CHARACTER for O and Y
     active: Annotated[list[bool], BASE]
+    new_personality_count: int
+    new_character_count: int
+    new_personalities: Annotated[list[NewPersonality], NEW_PERSONALITIES]
+    new_characters: Annotated[list[NewCharacter], NEW_CHARACTERS]
 
 
 class Board(Record):

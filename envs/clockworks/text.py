@@ -1,7 +1,7 @@
 """A Clockworks view as text."""
 
 from ..core import Variant, View
-from .components import PERSONALITY_NAMES, SEAT_NAMES, SYMBOLS
+from .components import SEAT_NAMES
 from .personalities import acts_as
 from .state import NO_CHARACTER, SEATS, YOU
 
@@ -24,8 +24,12 @@ def describe_character(view: View, variant: Variant, seat: int) -> list[str]:
     """Its character with its personality, any that it mimics, and its temper. Empty if unknown."""
     if (character := view["characters"][seat]) is None:
         return []
-    numbers = [NO_CHARACTER if who is None else SYMBOLS.index(who) for who in view["characters"]]
-    own, played = variant.components.personality_of(character), PERSONALITY_NAMES[acts_as(variant.kit, numbers, seat)]
+    components = variant.components
+    numbers = [NO_CHARACTER if who is None else components.character_names.index(who) for who in view["characters"]]
+    own, played = (
+        components.personality_of(character),
+        components.personality_names[acts_as(variant.kit, numbers, seat)],
+    )
     return [f"{character}: {own}", *([f"as {played}"] * (played != own)), variant.components.temper_of(character)]
 
 

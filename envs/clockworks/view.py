@@ -10,7 +10,7 @@ CARD_SIGNS = {0: "0", 1: "1", 2: "S", NO_CARD: "."}
 
 
 def view(s: Clockworks, variant: Variant, seat: int) -> View:
-    revealed = variant.kit.reveal
+    revealed, names = variant.kit.reveal, variant.components.character_names
     return {
         "seat": chair(s, seat),
         "arrow": int(s.board.arrow) if s.board.players_left > 1 else None,
@@ -18,7 +18,7 @@ def view(s: Clockworks, variant: Variant, seat: int) -> View:
         "standing": [bool(stands) for stands in s.board.standing],
         "specials": [bool(unspent) for unspent in s.board.specials],
         "serial": "".join(SYMBOLS[symbol] for symbol in s.serial) if revealed and is_module(s) else None,
-        "characters": [SYMBOLS[who] if revealed and who != NO_CHARACTER else None for who in s.characters],
+        "characters": [names[who] if revealed and who != NO_CHARACTER else None for who in s.characters],
         "strikes": int(s.strikes),
         "rounds": [_round(played) for played in s.rounds[: s.rounds_played]],
         "over": bool(s.over),
@@ -32,3 +32,7 @@ def _round(played: Round) -> View:
         "strike": bool(played.strike),
         "arrow": seat_or_none(played.arrow),
     }
+
+
+def color_of(s: Clockworks, _variant: Variant, seat: int) -> str:
+    return COLOR_NAMES[s.board.colors[chair(s, seat)]]

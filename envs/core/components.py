@@ -1,10 +1,23 @@
-"""What all components files share: a format version, and a source for every entry."""
+"""What all components files share: a format version, a source for every entry, and extending the default."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BeforeValidator, StringConstraints
+from pydantic import AfterValidator, BaseModel, BeforeValidator, StringConstraints
 
-from ..support import InputError, Schema, canonical, one_of
+from ..support import (
+    InputError,
+    Schema,
+    canonical,
+    choose_name,
+    key_name,
+    one_of,
+    parse_model,
+    read_toml,
+    user_path,
+    with_changes,
+)
 
 
 def format_version(newest: int) -> AfterValidator:
@@ -35,6 +48,10 @@ class ComponentsFile(Schema):
 
     It takes keys in any letter case, and refuses an unknown one by naming the nearest.
 
+    Attributes:
+        ablations: A class variable: the lists whose entries `balance --ablate` tries the game without, each with the
+            changes that blank an entry, or None to take it out. By default it takes them out of every list.
+
     Example:
         >>> from clockwork_rl.envs.core import ComponentsFile
         >>> class Deck(ComponentsFile):
@@ -43,7 +60,34 @@ class ComponentsFile(Schema):
         1
     """
 
+    ablations: ClassVar[Mapping[str, Mapping[str, Any] | None]] = {}
+
     format: Annotated[int, format_version(1)] = 1
+
+
+def load_components(model: type[BaseModel], default: Path | None, given: object) -> BaseModel:
+    """`given` is a whole file, a file that extends the default, a dict that does, or None for the default."""
+    source = default if given is None else given
+    if isinstance(source, Mapping):
+        data, where = dict(source), "Components"
+    elif isinstance(source, str | Path):
+        data, where = read_toml(user_path(source), "components file"), f"Components file {source}"
+    else:
+        raise InputError(f"components must be the path of a TOML file, or a dict of changes, not {source!r}.")
+    bases = [] if "extends" in model.model_fields else [data.pop(key) for key in [*data] if key_name(key) == "extends"]
+    if given is not None and (bases or isinstance(source, Mapping)):
+        try:
+            for base in bases:
+                choose_name("file to extend", base, ["default"])
+            data = with_changes(as_written(load_components(model, default, None)), data)
+        except InputError as error:
+            raise type(error)(f"{where}: {error}") from None
+    return parse_model(model, data, where)
+
+
+def as_written(components: BaseModel) -> dict[str, Any]:
+    """Return the values that a whole file of these components would hold."""
+    return components.model_dump(mode="json", exclude_unset=True, exclude_none=True, by_alias=True)
 
 
 def check_distinct(kind: str, names: list[str]) -> None:

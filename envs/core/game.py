@@ -23,11 +23,10 @@ from ..support import (
     key_name,
     load_reference,
     parse_model,
-    read_toml,
     unknown,
-    user_path,
     whole_number,
 )
+from .components import as_written, load_components
 from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
@@ -144,6 +143,7 @@ class Game:
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
     describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
+    faction: Callable[[Any, "Variant", int], str | None] | None = None  # (s, variant, seat): what it played as
     open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
@@ -254,14 +254,8 @@ class Game:
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
         return variant
 
-    def load_components(self, path: object) -> BaseModel | None:
-        if self.components is None:
-            return None
-        path = self.default_components if path is None else path
-        if not isinstance(path, str | Path):
-            raise InputError(f"components must be the path of a TOML file, not {path!r}.")
-        data = read_toml(user_path(path), "components file")
-        return parse_model(self.components, data, f"Components file {path}")
+    def load_components(self, given: object) -> BaseModel | None:
+        return self.components and load_components(self.components, self.default_components, given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -286,6 +280,11 @@ class Variant:
 
     def __deepcopy__(self, _memo: object) -> "Variant":
         return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self.kits.itemsize != dtype_of(self.game.kit).itemsize:  # the kit has grown since it was pickled
+            vars(self)["kits"] = self.game._variant(self.options, self.components).kits
 
     @property
     def seats(self) -> int:
@@ -316,7 +315,16 @@ class Variant:
             return ""
         kit = blanks(self.game.kit, 1)
         self.game.pack(kit[0], self.game.options(), self.components)
-        return _digest(kit.tobytes())
+        content, first = kit.tobytes(), getattr(self.game.kit, "RELEASED_BYTES", 0)
+        return _digest(content[:first] if first and not any(content[first:]) else content)
+
+    @property
+    def written_components(self) -> dict[str, Any]:
+        return as_written(self.components) if self.components else {}
+
+    def plays_like(self, other: "Variant") -> bool:
+        same_options = self.options.model_dump() == other.options.model_dump()
+        return same_options and self.kits.tobytes() == other.kits.tobytes()
 
 
 def action_enum(names: Iterable[str], module: str) -> Any:

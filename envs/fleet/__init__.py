@@ -7,7 +7,7 @@ from . import actions, state
 from .components import kit, packing, schema
 from .display import text, wording
 from .display.drawing.battle import picture
-from .display.view.battle import view
+from .display.view.battle import faction_of, view
 from .encoding import encoder, figures, observation
 from .rules import arena
 
@@ -32,6 +32,7 @@ game = Game(
     observe=encoder.observe,
     measure=figures.measure,
     view=view,
+    faction=faction_of,
     text=text.text,
     picture=picture,
     describe=wording.describe,

@@ -1,7 +1,8 @@
 """Errors, files, schemas and loading a user's code. Nothing here knows about games."""
 
 from .atomic import PARTIAL_SUFFIX, Stage, replacing, replacing_together, write_file
-from .errors import InputError, RuleFault, canonical, choose_name, is_out_of_memory, unknown, whole_number
+from .changes import at_path, entry_names, is_list_of_tables, with_changes
+from .errors import InputError, RuleFault, UnknownName, canonical, choose_name, is_out_of_memory, unknown, whole_number
 from .files import check_file, read_json, read_toml
 from .lazy import lazy_names
 from .moved import moved_names

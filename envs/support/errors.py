@@ -27,6 +27,10 @@ class InputError(ValueError):
     """
 
 
+class UnknownName(InputError):
+    """A key or name that is not among those known, most likely a slip."""
+
+
 class RuleFault(InputError):
     """A game's rule cannot be compiled, or raised. No agent is to blame."""
 
@@ -54,7 +58,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
         advice = f"Did you mean {spellings[nearest[0]]!r}?"
     else:
         advice = f"Choose from: {', '.join(choices)}." if choices else "There are none."
-    return InputError(f"Unknown {kind} {name!r}. {advice}")
+    return UnknownName(f"Unknown {kind} {name!r}. {advice}")
 
 
 def choose_name(kind: str, name: object, known: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
-from .errors import InputError, canonical, choose_name, unknown
+from .errors import InputError, UnknownName, canonical, choose_name, unknown
 
 MAX_PROBLEMS_SHOWN = 3
 
@@ -67,6 +67,12 @@ class Schema(BaseModel):
                 raise InputError(f"{key} must be a number, not true or false.")
         return data
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle from an earlier release lacks the fields that were added since."""
+        fields = type(self).model_fields.items()
+        added = {key: field.get_default(call_default_factory=True) for key, field in fields if not field.is_required()}
+        super().__setstate__(state | {"__dict__": added | state["__dict__"]})
+
     @classmethod
     def dotted_keys(cls) -> Iterator[str]:
         for key, field in cls.model_fields.items():
@@ -90,7 +96,12 @@ def parse_model(model: type[Model], data: object, where: str) -> Model:
     except ValidationError as error:
         causes = [problem for problem in error.errors() if not _is_side_effect(problem)]
         problems = [_describe(problem, data) for problem in causes[:MAX_PROBLEMS_SHOWN]]
-        raise InputError(f"{where}: {' '.join(problems)}") from None
+        kind = UnknownName if any(map(_is_unknown_name, causes)) else InputError
+        raise kind(f"{where}: {' '.join(problems)}") from None
+
+
+def _is_unknown_name(problem: Mapping[str, Any]) -> bool:
+    return problem["type"] == "extra_forbidden" or isinstance(problem.get("ctx", {}).get("error"), UnknownName)
 
 
 def _has_boolean(value: object) -> bool:

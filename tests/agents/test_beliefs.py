@@ -1,7 +1,9 @@
 """Search infers from the moves that it has seen, and from nothing else."""
 
 import collections
+import pickle
 
+import gymnasium as gym
 import numpy as np
 import pettingzoo
 import pytest
@@ -12,6 +14,7 @@ from clockwork_rl.agents.search.beliefs import Beliefs, words_of
 from clockwork_rl.agents.search.guides import RandomGuide
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from helpers import KUHN_POKER, LEDUC_POKER
+from stored_environments import play_on
 
 
 class Honest(RandomGuide):
@@ -74,6 +77,14 @@ def test_it_expects_the_die_that_its_guide_hides(attacker):
         batch.move(live, ask(captain, batch, live, rng))
     assert len(highest) > 50
     assert np.mean(highest) > 0.75  # a plain redraw gives about 0.35
+
+
+def test_a_pickled_game_keeps_what_its_opponent_has_inferred():
+    env = gym.make("clockwork_rl/AirPirates-v0", opponents="search:guide=scripted,simulations=8,particles=128")
+    env.reset(seed=1)
+    for _ in range(12):
+        twin = pickle.loads(pickle.dumps(env))
+        assert play_on("gymnasium", twin, 5) == play_on("gymnasium", env, 5)
 
 
 def test_a_single_environment_logs_its_moves_too():

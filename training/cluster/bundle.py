@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any
+
+import cloudpickle
 
 from ...agents import file_of, is_zip, search_settings, trusted_source
-from ...envs.core import Game
+from ...envs.core import Game, InputError
 from ...envs.core.jit import cache_folder
-from ...envs.support import is_reference, source_files, write_file
+from ...envs.support import describe_error, is_reference, source_files, write_file
 
 
 class FileBundle:
@@ -76,3 +79,15 @@ def _sources(reference: str) -> dict[str, bytes]:
 
 def digest_of(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
+
+
+def packed(agent: Any, label: str) -> str | bytes:
+    """Return an agent's name, or else its pickle. If Ray pickled it, its NumPy arrays would arrive read-only."""
+    if isinstance(agent, str | PathLike):
+        return str(agent)
+    try:
+        return cloudpickle.dumps(agent)
+    except Exception as error:
+        raise InputError(
+            f"{label} cannot be pickled for the cluster: {describe_error(error)}. Give it as file.py:name instead."
+        ) from None

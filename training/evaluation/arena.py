@@ -130,6 +130,7 @@ class Outcomes(NamedTuple):
     forfeited: np.ndarray
     truncated: np.ndarray
     batch: StateBatch
+    lengths: np.ndarray  # in moves, of all seats
     moves: list[tuple[np.ndarray, np.ndarray]]  # slots and their actions, in order; empty unless asked for
 
     @property
@@ -202,13 +203,27 @@ def play(
     def decide(mover: int, slots: np.ndarray) -> np.ndarray:
         return entrants[mover].decide(batch, slots, rng)
 
-    forfeited, moves = np.zeros(seating.shape, np.bool_), []
+    forfeited, lengths, moves = np.zeros(seating.shape, np.bool_), np.zeros(len(deals), np.int64), []
     for mover, slots, actions in ask_movers(batch, batch.all, seating, decide):
         seats = batch.to_act[slots]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
+        lengths[slots] += 1
         if keep_moves:
             moves.append((slots, np.where(illegal, FORFEIT, actions)))
         entrants[mover].forfeits += int(illegal.sum())
         forfeited[slots[illegal], seats[illegal]] = True
-    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, moves)
+    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, lengths, moves)
+
+
+def seating_against(variant: Variant, opponents: int, chunk: DealChunk) -> np.ndarray:
+    """Player 0 moves on by one seat each game. One opponent takes all the other seats, or several sit clockwise."""
+    clockwise = (np.arange(variant.seats) - chunk.numbers[:, None]) % variant.seats
+    return np.minimum(clockwise, opponents)
+
+
+def play_against(
+    variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk, keep_moves: bool = False
+) -> Outcomes:
+    seating = seating_against(variant, len(opponents), chunk)
+    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves)

@@ -18,7 +18,7 @@ from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
 from ..workers import ALONE, Team
-from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play
+from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play_against, seating_against
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Difference, Played, Result, Score, figure_names, game_rows
 from .statistics import paired_difference
@@ -39,7 +39,7 @@ class Evaluation(Report):
         seed: The seed of the deals.
         games: The games that each agent played.
         hardware: The processor and system that they were played on.
-        against: The agent in every other seat, or None in a solo game.
+        against: The agent in every other seat, or their names with commas between. None in a solo game.
         against_error: The first exception that `against` raised, as text.
         results: One for each agent given, in that order.
         baselines: Those of `random` and `scripted`, unless they were among the agents given.
@@ -109,7 +109,8 @@ def evaluate(
     Args:
         game: A built-in name, `file.py:name` or a `Game`.
         agents: One agent or a list. Each is anything that `load_agent` takes.
-        against: The agent in every other seat. By default, the game's usual opponent.
+        against: The agent in every other seat, or a list of one for each, clockwise from the agent. By default,
+            the game's usual opponent.
         baseline: The agent that differences are measured from. By default, the better of `random` and `scripted`.
         games: The games that each agent plays.
         seed: Fixes the deals, and the agents' random choices.
@@ -138,7 +139,7 @@ def evaluate(
     variant = find_variant(game, options)
     games, seed = check_games(games), check_seed(seed)
     with trusting(trust):
-        entrants, opponent = make_entrants(agents, variant, least=1), enter_opponent(against, variant)
+        entrants, opponents = make_entrants(agents, variant, least=1), enter_opponents(against, variant)
         named = len(entrants)
         if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
             entrants += make_entrants(baseline, variant, least=1, most=1)
@@ -147,18 +148,22 @@ def evaluate(
         recorders = [recorder] * named if recorder else []
         with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
             label = None if baseline is None else label_of(baseline)
-            evaluation = compare(variant, entrants, opponent, games, seed, write_rows, on_progress, recorders, label)
+            evaluation = compare(variant, entrants, opponents, games, seed, write_rows, on_progress, recorders, label)
         if stage:
             write_json(stage("evaluation.json"), evaluation.to_dict())
     return evaluation
 
 
-def enter_opponent(against: Any, variant: Variant) -> Entrant | None:
-    if variant.seats > 1:
-        return Entrant.of(default_opponent(variant.game) if against is None else against, variant)
-    if against is not None:
-        raise InputError(f"{variant.game.name} is a solo game: there is nobody to play against.")
-    return None
+def enter_opponents(against: Any, variant: Variant) -> list[Entrant]:
+    if variant.seats == 1:
+        if against is not None:
+            raise InputError(f"{variant.game.name} is a solo game: there is nobody to play against.")
+        return []
+    against = default_opponent(variant.game) if against is None else against
+    agents, others = list(against) if isinstance(against, list | tuple) else [against], variant.seats - 1
+    if len(agents) not in (1, others):
+        raise InputError(f"Give one opponent for all other seats, or one for each of the {others}, not {len(agents)}.")
+    return [Entrant.of(agent, variant) for agent in agents]
 
 
 def baseline_names(variant: Variant) -> list[str]:
@@ -168,7 +173,7 @@ def baseline_names(variant: Variant) -> list[str]:
 def compare(
     variant: Variant,
     entrants: Sequence[Entrant],
-    opponent: Entrant | None,
+    opponents: Sequence[Entrant],
     games: int,
     seed: int,
     write_rows: RowWriter | None = None,
@@ -191,7 +196,7 @@ def compare(
     def play_all(chunk: DealChunk) -> list[Played]:
         return [
             _play_chunk(
-                variant, entrant, opponent, chunk, recorders[index] if index < len(recorders) else None,
+                variant, entrant, opponents, chunk, recorders[index] if index < len(recorders) else None,
                 write_rows if index < len(entrants) else None,
             )
             for index, entrant in enumerate(everyone)
@@ -206,7 +211,8 @@ def compare(
             on_progress(scores[0].games, games)
 
     results = [score.result() for score in scores]
-    faults = team.gather((opponent.forfeits, opponent.first_error, opponent.first_illegal_move)) if opponent else []
+    own_faults = [(one.forfeits, one.first_error, one.first_illegal_move) for one in opponents]
+    faults = [fault for part in team.gather(own_faults) for fault in part]
     baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
     labels = [entrant.label for entrant in everyone]
     best = labels.index(baseline) if baseline else max(baselines, key=lambda index: results[index].wins)
@@ -223,7 +229,7 @@ def compare(
         seed=seed,
         games=games,
         hardware=hardware(),
-        against=opponent.label if opponent else None,
+        against=", ".join(opponent.label for opponent in opponents) or None,
         against_error=next((error for _, error, _ in faults if error), None),
         against_forfeits=sum(forfeits for forfeits, _, _ in faults),
         against_illegal_move=next((move for _, _, move in faults if move), None),
@@ -232,24 +238,22 @@ def compare(
     ).labelled(variant.game)
 
 
-def selection_result(variant: Variant, entrant: Entrant, opponent: Entrant | None, games: int, seed: int) -> Result:
+def selection_result(variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], games: int, seed: int) -> Result:
     """Score an agent on the deals kept for model selection. The best such score is biased upwards: do not report it."""
     score = Score(entrant, variant)
     for chunk in deal_chunks(games, seed, Purpose.SELECTION):
-        score.add(_play_chunk(variant, entrant, opponent, chunk))
+        score.add(_play_chunk(variant, entrant, opponents, chunk))
     return score.result()
 
 
 def _play_chunk(
-    variant: Variant, entrant: Entrant, opponent: Entrant | None, chunk: DealChunk, recorder: Recorder | None = None,
-    write_rows: RowWriter | None = None,
+    variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk,
+    recorder: Recorder | None = None, write_rows: RowWriter | None = None,
 ) -> Played:  # fmt: skip
-    seats = chunk.numbers % variant.seats
-    seating = (np.arange(variant.seats) != seats[:, None]).astype(np.int64)
-    players = [entrant, *filter(None, [opponent])]
-    outcomes = play(variant, players, seating, chunk.deals, chunk.rng(), keep_moves=bool(recorder))
+    seats, outcomes = chunk.numbers % variant.seats, play_against(variant, entrant, opponents, chunk, bool(recorder))
     if recorder:
-        recorder.add(outcomes, [player.label for player in players], seating, chunk.numbers)
+        labels = [player.label for player in (entrant, *opponents)]
+        recorder.add(outcomes, labels, seating_against(variant, len(opponents), chunk), chunk.numbers)
     if write_rows:
         write_rows(game_rows(entrant.label, outcomes, chunk.numbers, seats))
     return Played.of(outcomes, outcomes.batch.all, seats)

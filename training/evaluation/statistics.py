@@ -12,6 +12,7 @@ import numpy as np
 TAIL = 0.025  # the chance that an interval misses on one given side
 Z95 = 1.959963984540054
 RESAMPLES = 5000
+BLOCKS = 500  # of deals, at most, where results are kept by block
 
 Interval = tuple[float, float]
 
@@ -74,6 +75,42 @@ def two_rates_p_value(first_wins: float, first_games: float, second_wins: float,
     spread = math.sqrt(pooled * (1 - pooled) * (1 / first_games + 1 / second_games))
     gap = abs(first_wins / first_games - second_wins / second_games)
     return math.erfc(gap / spread / math.sqrt(2)) if spread else 1.0
+
+
+def paired_p_value(only_first: int, only_second: int) -> float:
+    """Return the p-value of McNemar's exact test, from the deals that just one of two players won."""
+    from scipy.stats import binom
+
+    return min(2 * float(binom.cdf(min(only_first, only_second), only_first + only_second, 0.5)), 1.0)
+
+
+def block_mean(
+    blocks: np.ndarray, less: np.ndarray | None = None, limits: Interval | None = None, tail: float = TAIL
+) -> tuple[float, Interval | None]:
+    """Return a mean, or its difference from that of `less` on the same deals, and Student's interval over the blocks.
+
+    Args:
+        blocks: Two rows: each block's total, and its number of observations.
+        less: The same for the mean to subtract.
+        limits: The range of one observation, if it is known. The interval then also leaves room for outcomes too rare
+            to have come up, by the rule of three. Without it, a single block gives no interval.
+        tail: The chance that the interval misses on one side.
+    """
+    from scipy.stats import t
+
+    mean, residuals, count = 0.0, np.zeros(blocks.shape[1]), blocks.shape[1]
+    for sign, (totals, sizes) in [(1, blocks), *([] if less is None else [(-1, less)])]:
+        own = totals.sum() / sizes.sum()
+        mean, residuals = mean + sign * float(own), residuals + sign * (totals - own * sizes) / sizes.sum()
+    margin = -t.ppf(tail, count - 1) * math.sqrt(residuals @ residuals * count / (count - 1)) if count > 1 else math.inf
+    if not limits:
+        return mean, (float(mean - margin), float(mean + margin)) if count > 1 else None
+    span = limits[1] - limits[0]
+    margin, (low, high) = (
+        max(margin, -span * math.log(tail) / blocks[1].sum()),
+        limits if less is None else (-span, span),
+    )
+    return mean, (float(max(mean - margin, low)), float(min(mean + margin, high)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -12,7 +12,7 @@ RUN_FACTS, SWEEP_SUMMARY = "run.json", "sweep.json"
 # The files that two kinds of report both write, and the JSON file of each kind.
 SHARED_FILES = {
     "games.csv": {"evaluation.json", "tournament.json"},
-    "report.html": {"tournament.json", SWEEP_SUMMARY},
+    "report.html": {"tournament.json", "balance.json", SWEEP_SUMMARY},
     "comparisons.csv": {"personalities.json", SWEEP_SUMMARY},
 }
 

@@ -38,7 +38,7 @@ def shortened(label: str, longest: int) -> str:
 
 def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], str]]) -> tuple[Figure, Axes]:
     """Plot a dot and a whisker for each row of label, value, interval and colour, from the top down."""
-    figure, axes = new_plot(title, height=1.2 + 0.25 * len(rows))
+    figure, axes = new_plot(title, height=1.5 + 0.25 * len(rows))
     for height, (_, value, interval, colour) in enumerate(rows):
         axes.plot(interval, [height, height], "|-", color=colour)
         axes.plot(value, height, "o", color=colour, markersize=4)
@@ -48,16 +48,19 @@ def interval_plot(title: str, rows: Sequence[tuple[str, float, Sequence[float], 
     return figure, axes
 
 
-def heat_map(title: str, names: Sequence[str], values: np.ndarray, notes: np.ndarray) -> tuple[Figure, Axes]:
-    """Plot a square matrix: blue above 0 and red below, with `notes` written in the cells."""
+def heat_map(
+    title: str, rows: Sequence[str], columns: Sequence[str], values: np.ndarray, notes: np.ndarray, unit: str
+) -> tuple[Figure, Axes]:
+    """Plot a matrix: blue above 0 and red below, with `notes` written in the cells, and a colour bar in `unit`."""
     figure, axes = new_plot(
-        title, height=min(2.5 + 0.4 * len(names), 12), width=min(max(8, 2.5 + 0.45 * len(names)), 14)
+        title, height=min(2.5 + 0.4 * len(rows), 12), width=min(max(8, 3.5 + 0.45 * len(columns)), 15)
     )
     reach = np.abs(values).max() or 1
-    axes.imshow(values, cmap="RdBu", vmin=-1.6 * reach, vmax=1.6 * reach, aspect="auto")
+    cells = axes.imshow(values, cmap="RdBu", vmin=-1.6 * reach, vmax=1.6 * reach, aspect="auto")
+    figure.colorbar(cells, label=unit).ax.set_ylim(-reach, reach)
     for (row, column), note in np.ndenumerate(notes):
         axes.text(column, row, note, ha="center", va="center", fontsize=8)
-    axes.set_xticks(range(len(names)), names, rotation=40, ha="right", parse_math=False)
-    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_xticks(range(len(columns)), columns, rotation=40, ha="right", parse_math=False)
+    axes.set_yticks(range(len(rows)), rows, parse_math=False)
     axes.spines[:].set_visible(False)
     return figure, axes

@@ -10,6 +10,7 @@ from stable_baselines3.common.utils import ConstantSchedule
 
 from ...agents import Arrays, weights_of
 from ...agents.neural import Network
+from ...envs.core import Variant
 from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
 from ..environment import LeagueBatch, Reward, Shaping
 from ..environment.every_seat import EverySeatBatch
@@ -25,15 +26,22 @@ from .recipe import Recipe
 
 class Learner:
     """`agents` holds the opponents and the teacher by their names in the recipe. By default they are loaded.
+    `variant` replaces the recipe's options and components.
 
     In a `team`, each worker has a learner with a share of the slots. Their networks stay the same.
     """
 
     plays = True  # its environment's games
 
-    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None = None, team: Team = ALONE) -> None:
+    def __init__(
+        self,
+        recipe: Recipe,
+        agents: Mapping[str, Agent] | None = None,
+        team: Team = ALONE,
+        variant: Variant | None = None,
+    ) -> None:
         agents = recipe.load_agents() if agents is None else agents
-        self.recipe, self.variant, self.team, self.updates_done = recipe, recipe.variant(), team, 0
+        self.recipe, self.variant, self.team, self.updates_done = recipe, variant or recipe.variant(), team, 0
         shares, learners = self._shares()
         ppo, slots, self.league = recipe.ppo, shares.part_of(recipe.ppo.slots), None
         every_seat = recipe.league.every_seat and self.variant.seats > 1

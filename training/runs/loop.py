@@ -94,9 +94,9 @@ class TrainingLoop:
         best, last = self._state.best_weights, self._learner.weights()
         are_one = all(np.array_equal(best[name], last[name]) for name in last)
         entrants = [self._entrant("best", best), *([] if are_one else [self._entrant("last", last)])]
-        opponent = self._selection.opponent(recipe.evaluation.against)
+        opponents = self._selection.opponents(recipe.evaluation.against)
         games, team = recipe.evaluation.games, self._team
-        evaluation = compare(self._learner.variant, entrants, opponent, games, recipe.seed, team=team)
+        evaluation = compare(self._learner.variant, entrants, opponents, games, recipe.seed, team=team)
         if are_one:
             evaluation.results.append(replace(evaluation.results[0], agent="last"))
         if team.leads:

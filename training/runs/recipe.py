@@ -167,6 +167,13 @@ class Recipe(Schema):
         custom, reward = (name and stand_ins.get(name, name) for name in (self.network.custom, self.reward))
         return self.model_copy(update={"network": self.network.model_copy(update={"custom": custom}), "reward": reward})
 
+    def for_fine_tuning(self, agent: str, network: Architecture) -> Self:
+        """Weights that are good already need smaller steps, less exploration, and no shaping or teacher."""
+        gentler = {"learning_rate": self.ppo.learning_rate / 4, "ent_coef": self.ppo.ent_coef / 6}
+        ppo = self.ppo.model_copy(update=gentler | {"final_exploration_share": 0.0})
+        start = StartConfig(agent=agent)
+        return self.model_copy(update={"start": start, "network": network, "ppo": ppo, "shaping": {}, "teacher": None})
+
     def try_out(self) -> None:
         """Load all that the recipe names, so that a mistake shows before a run has a folder."""
         self.load_agents()

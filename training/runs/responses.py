@@ -13,15 +13,13 @@ from ..reports.files import write_json
 from .folder import Run
 from .machine import torch_threads
 from .progress import Progress
-from .recipe import Recipe, StartConfig
+from .recipe import Recipe
 from .request import RunRequest, load_recipe
 from .stored import stored_agents, write_recipe
 from .trainer import run_training
 
 FORMAT_VERSION = 1
 WARM = "warm-start"
-# Weights that are good already need smaller steps and less exploration.
-LEARNING_RATE_SHARE, ENT_COEF_SHARE = 1 / 4, 1 / 6
 
 
 def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> None:
@@ -43,7 +41,7 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
         scores = [row["win_rate" if variant.game.pays_by_result else "mean_return"] for row in rows]
         pick = scores.index(max(scores))
         entrants = [Entrant("best", best := responses[pick][1]), Entrant("last", resolve(run.last, variant))]
-        evaluation = compare(variant, entrants, Entrant(name, target), recipe.evaluation.games, recipe.seed)
+        evaluation = compare(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
     with replacing_together(run.folder, run.evaluation_file.name) as stage:
         write_agent(stage(run.best.name), variant, best.network, greedy=best.greedy)
         tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
@@ -52,7 +50,7 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
 
 
 def _selection_scores(agent: NeuralAgent, target: Any, recipe: Recipe) -> dict[str, Any]:
-    players = Entrant("response", agent), Entrant("target", target)
+    players = Entrant("response", agent), [Entrant("target", target)]
     result = selection_result(recipe.variant(), *players, recipe.evaluation.games, recipe.seed)
     return {"policy": result.policy, "win_rate": result.win_rate, "mean_return": result.mean_return}
 
@@ -60,20 +58,11 @@ def _selection_scores(agent: NeuralAgent, target: Any, recipe: Recipe) -> dict[s
 def _train_from(target: Any, run: Run, recipe: Recipe, on_progress: Callable[[Progress], None] | None) -> Run:
     file, recipe_file, folder = run.folder / "target.safetensors", run.folder / f"{WARM}.toml", run.folder / WARM
     write_agent(file, recipe.variant(), target.network, greedy=target.greedy)
-    gentler = {
-        "learning_rate": recipe.ppo.learning_rate * LEARNING_RATE_SHARE,
-        "ent_coef": recipe.ppo.ent_coef * ENT_COEF_SHARE,
-        "final_exploration_share": 0.0,
-    }
     changes = {
-        "start": StartConfig(agent=str(file)),
-        "network": target.network.trunk.architecture,
-        "shaping": {},
-        "teacher": None,
-        "ppo": recipe.ppo.model_copy(update=gentler),
         "league": recipe.league.model_copy(update={"opponents": (str(file),)}),
         "evaluation": recipe.evaluation.model_copy(update={"against": str(file)}),
     }
-    write_recipe(recipe_file, recipe.model_copy(update=changes))
+    tuning = recipe.for_fine_tuning(str(file), target.network.trunk.architecture)
+    write_recipe(recipe_file, tuning.model_copy(update=changes))
     request = RunRequest(WARM, recipe_file, {"steps": recipe.steps, "workers": recipe.workers}, evaluates=False)
     return run_training(request, folder, folder.exists(), on_progress)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from ...envs.core.runtime import Agent
 from ..evaluation.arena import Entrant
-from ..evaluation.evaluator import baseline_names, enter_opponent, selection_result
+from ..evaluation.evaluator import baseline_names, enter_opponents, selection_result
 from ..workers import ALONE, Team
 from .recipe import Recipe
 
@@ -17,14 +17,14 @@ class Selection:
     def __init__(self, recipe: Recipe, agents: Mapping[str, Agent], team: Team = ALONE) -> None:
         self._recipe, self._variant, self._agents, self._team = recipe, recipe.variant(), agents, team
 
-    def opponent(self, name: str | None) -> Entrant | None:
+    def opponents(self, name: str | None) -> list[Entrant]:
         """Return the opponent that the recipe names, or else the game's usual one. A solo game has none."""
-        return Entrant(name, self._agents[name]) if name else enter_opponent(None, self._variant)
+        return [Entrant(name, self._agents[name])] if name else enter_opponents(None, self._variant)
 
     def scores(self, entrant: Entrant) -> dict[str, float]:
         """Return the win rate and the mean return, each averaged over the selection opponents."""
         config = self._recipe.evaluation
-        opponents = [self.opponent(name) for name in config.select_against or [config.against]]
+        opponents = [self.opponents(name) for name in config.select_against or [config.against]]
         games = math.ceil(config.selection_games / len(opponents) / self._team.size)
         seed = self._team.seed(self._recipe.seed)
         own = [selection_result(self._variant, entrant, other, games, seed) for other in opponents]

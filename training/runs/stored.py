@@ -10,7 +10,7 @@ from ...agents import built_in_name, file_of, generations_of, resolve, search_se
 from ...envs import find_game
 from ...envs.core import InputError
 from ...envs.core.runtime import Agent
-from ...envs.support import read_json, read_toml, user_path, write_file
+from ...envs.support import key_name, read_json, read_toml, user_path, write_file
 from ..reports.files import write_json
 from ..reports.provenance import hardware, versions
 from .folder import Run
@@ -67,13 +67,22 @@ def store_recipe(run: Run, recipe: Recipe) -> None:
 
 
 def write_recipe(path: Path, recipe: Recipe) -> None:
-    """Write every setting out, with a copy of the user's components beside it."""
+    """Write every setting out, with the user's components beside it, whole."""
     data = recipe.model_dump(mode="json", exclude_none=True)
     data["options"] = recipe.variant().options.model_dump(mode="json", exclude_none=True)
     if components := recipe.options.get("components"):
-        write_file(path.with_name(COMPONENTS), user_path(components).read_bytes())
+        write_file(path.with_name(COMPONENTS), _whole_components(components, recipe))
         data["options"]["components"] = COMPONENTS
     write_file(path, tomli_w.dumps(data))
+
+
+def _whole_components(given: Any, recipe: Recipe) -> bytes:
+    """A whole file keeps its comments. Changes are resolved, so that a later default cannot alter the run."""
+    if not isinstance(given, Mapping) and "extends" not in map(
+        key_name, read_toml(user_path(given), "components file")
+    ):
+        return user_path(given).read_bytes()
+    return tomli_w.dumps(recipe.variant().written_components).encode()
 
 
 def stored_recipe(run: Run, request: RunRequest) -> Recipe:

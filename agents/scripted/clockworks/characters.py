@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ....envs.clockworks.components import SYMBOLS
 from ....envs.clockworks.personalities import card_at
-from ....envs.clockworks.state import BASE, SEATS, BySeat, Clockworks, Kit
+from ....envs.clockworks.state import MAX_CHARACTERS, SEATS, BySeat, Clockworks, Kit
 from ....envs.core import Byte, Record, Stream, blank, rule, scramble
 from ....envs.core.runtime import StateBatch
 from ..script import Script
@@ -14,7 +13,7 @@ from ..script import Script
 
 class Cast(Record):
     count: int
-    characters: Annotated[list[Byte], BASE]
+    characters: Annotated[list[Byte], MAX_CHARACTERS]
 
 
 class Seating(Record):
@@ -36,11 +35,14 @@ def play_character(s: Clockworks, kit: Kit, cast: Cast, _mask: Any, _agent_rng: 
 
 
 class Characters(Script):
-    """Plays as one of `characters`, drawn for each game."""
+    """Plays as one of the characters with these `numbers`, drawn for each game."""
 
-    def __init__(self, characters: str) -> None:
-        self.numbers = np.array([SYMBOLS.index(character) for character in characters])
-        super().__init__(play_character, Cast, count=len(characters), characters=np.resize(self.numbers, BASE))
+    def __init__(self, numbers: list[int]) -> None:
+        self.numbers = np.array(numbers)
+        super().__init__(play_character, Cast, count=len(numbers), characters=np.resize(numbers, MAX_CHARACTERS))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Characters.__init__(self, state["numbers"].tolist())  # a pickle of version 1 has a smaller `Cast`
 
     def sit(self, batch: StateBatch, slots: np.ndarray, seats: np.ndarray) -> None:
         """Announce a character for each of `seats`. The deal picks it, so every agent evaluated meets the same ones."""

@@ -1,15 +1,20 @@
 """The latest moves of each game in a batch, for an agent that reasons from how the others have played."""
 
+from typing import Any
+
 import numpy as np
+
+from ...support import Picklable
 
 LOGGED_MOVES = 256
 
 
-class MoveLog:
+class MoveLog(Picklable):
     """It holds secret moves too, so like a state it is only for agents that are trusted."""
 
     def __init__(self, slots: int) -> None:
         self.counts, self._actions = np.zeros(slots, np.int64), np.zeros((slots, LOGGED_MOVES), np.int32)
+        self.readers: list[tuple[Any, Any]] = []  # each agent, and what it has made of the moves
 
     def add(self, slots: np.ndarray, actions: np.ndarray) -> None:
         self._actions[slots, self.counts[slots] % LOGGED_MOVES] = actions

@@ -76,7 +76,7 @@ class StateBatch(Picklable):
         return GameIds(len(self), self.variant.seats)
 
     def keep_log(self) -> MoveLog:
-        """Log the moves from now on. Most batches never need it, and no copy has it."""
+        """Log the moves from now on. Most batches never need it, and `copy` leaves it out."""
         self.log = self.log or MoveLog(len(self))
         return self.log
 
@@ -84,7 +84,7 @@ class StateBatch(Picklable):
         return len(self.all)
 
     def __getstate__(self) -> dict[str, Any]:
-        names = ("variant", "compiled", "threads", "all", "game_ids", *self.ARRAYS)
+        names = ("variant", "compiled", "threads", "all", "game_ids", "log", *self.ARRAYS)
         return {name: value for name, value in vars(self).items() if name in names}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

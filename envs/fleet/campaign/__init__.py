@@ -29,6 +29,7 @@ game = Game(
     observe=encoding.observe,
     measure=encoding.measure,
     view=view.view,
+    faction=view.faction_of,
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,

@@ -1,7 +1,7 @@
 """The Arena's options and components file."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -139,6 +139,8 @@ def _problems_of(unit: UnitEntry, family: Faction) -> Iterator[str]:
 
 
 class Components(ComponentsFile):
+    ablations: ClassVar = {"fleets.units": None}
+
     rules: HouseEntry
     standard_units: Annotated[tuple[UnitEntry, ...], Field(max_length=len(STANDARD_CARDS))]
     fleets: Annotated[tuple[FleetEntry, ...], Field(max_length=FACTIONS)]

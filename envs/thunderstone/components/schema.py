@@ -3,7 +3,7 @@
 import functools
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -192,7 +192,18 @@ def numbered(kind: str, names: Sequence[str], slots: Sequence[str]) -> dict[str,
     return {name: slots.index(name) if name in slots else spare[new.index(name)] for name in names}
 
 
+NO_TEXT = {"abilities": []}
+BLANK = dict.fromkeys(("vp", "physical", "magic", "gold", "light", "skill"), 0) | NO_TEXT
+
+
 class Components(ComponentsFile):
+    ablations: ClassVar = {
+        "cards": BLANK,
+        "heroes": {"levels": dict.fromkeys(range(1, LEVELS + 1), BLANK)},
+        **dict.fromkeys(("groups.monsters", "rooms", "guilds"), NO_TEXT),
+        "quests": None,
+    }
+
     rules: Rules
     cards: tuple[CardEntry, ...]
     heroes: tuple[HeroEntry, ...]

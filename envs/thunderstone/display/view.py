@@ -129,3 +129,8 @@ def _stack(s: Thunderstone, kit: Kit, index: Index, stack: int) -> View | None:
         return None
     face = index.faces[kind]
     return {"card": index.names[kind], "cost": face.cost, "left": int(s.supply.of[kind]), "text": face_text(face)}
+
+
+def guild_of(s: Thunderstone, variant: Variant, seat: int) -> str | None:
+    guild = s.players[seat].guild
+    return None if guild == NONE else variant.components.index.guilds[guild].name

@@ -73,7 +73,7 @@ def test_a_spent_special_gives_way_to_the_usual_card(character, cards):
 
 def test_the_characters_have_the_manuals_personalities_and_tempers():
     components = find_variant("clockworks").components
-    assert {name: components.characters_of(name) for name in PERSONALITIES} == PERSONALITIES
+    assert {name: "".join(components.characters_of(name)) for name in PERSONALITIES} == PERSONALITIES
     for character in CHARACTERS:
         assert (components.temper_of(character) == "active") == (character <= "4" or "A" <= character <= "M")
 

@@ -134,6 +134,14 @@ def test_a_tournament_gives_the_local_results(home):
 
 
 @pytest.mark.usefixtures("_head")
+def test_a_balance_study_gives_the_local_results(home):
+    (home / "calm.toml").write_text('extends = "default"\nevents.fog.remove = true')
+    study = ["balance", "cabal", "calm.toml", "--vary=hours=50,0", "--games=200", "--agent=random"]
+    remote = output(command(home, *study, f"--ray={ADDRESS}"))
+    assert (remote, len(remote["variants"])) == (output(command(home, *study)), 3)
+
+
+@pytest.mark.usefixtures("_head")
 def test_an_agent_can_write_to_its_own_arrays():
     class Counting:
         def __init__(self):

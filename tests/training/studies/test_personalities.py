@@ -12,7 +12,7 @@ from clockwork_rl import training
 from clockwork_rl.envs import find_variant
 from clockwork_rl.training.evaluation.arena import Entrant, deal_chunks, play
 from clockwork_rl.training.evaluation.statistics import holm, two_rates_p_value
-from clockwork_rl.training.studies.personalities.tallies import play_and_tally
+from clockwork_rl.training.studies.personalities.tallies import Ruleset, among_strangers
 from clockworks_scenarios import CHARACTERS, COLORS, PERSONALITIES, SYMBOLS
 from helpers import clockwork, refusal
 
@@ -117,9 +117,9 @@ def test_the_one_call_fast_path_equals_ordinary_arena_play(name):
         by_color[COLORS.index(view["colors"][seat])] += tally
         for who in {who for other, who in enumerate(view["characters"]) if other != seat}:
             with_character[SYMBOLS.index(who)] += tally
-    tallies = play_and_tally(variant, entrant, 300, 5, 2)
+    [tallies] = among_strangers([Ruleset(variant, [None, entrant])], 1, 300, 5)
     assert tallies.by_color.tolist() == by_color.tolist()
-    assert tallies.with_character.tolist() == with_character.tolist()
+    assert tallies.with_character[:36].tolist() == with_character.tolist()
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def tournament(
         raise InputError("--extend adds to the tournament in a folder. Name that with --out.")
     holds_one = out is not None and (user_path(out) / MAIN).exists()
     earlier = Archive(user_path(out)) if out is not None and extend and holds_one else None
-    terms = earlier.terms if earlier else {"games": 1000, "seed": 0}
+    terms: dict[str, Any] = earlier.terms if earlier else {"games": 1000, "seed": 0}
     games, seed = (
         check_games(terms["games"] if games is None else games),
         check_seed(terms["seed"] if seed is None else seed),

@@ -5,8 +5,7 @@ import itertools
 import numpy as np
 
 from ..arena import sole_wins
-
-BLOCKS = 500
+from ..statistics import BLOCKS
 
 
 class Ledger:

@@ -5,18 +5,15 @@ import itertools
 import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from os import PathLike
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 
 from ....agents import trusting
 from ....envs import check_findable, find_game
-from ....envs.core import InputError, Variant
+from ....envs.core import Variant
 from ....envs.core.runtime import StateBatch
-from ....envs.support import describe_error
-from ...cluster.bundle import FileBundle
+from ...cluster.bundle import FileBundle, packed
 from ...cluster.connection import Cluster
 from ..arena import Entrant, Lineup, Outcomes, play
 
@@ -36,6 +33,7 @@ class Played(NamedTuple):
 
     arrays: dict[str, np.ndarray]
     forfeited: np.ndarray
+    lengths: np.ndarray
     moves: list[tuple[np.ndarray, np.ndarray]]
     errors: dict[int, str | None]
 
@@ -49,10 +47,10 @@ def play_remotely(
     `entrants` are `agents` as loaded on this machine. Each is given the first error that its agent raised on a worker.
     """
     check_findable(variant.game, "Other machines load a game from its file.")
-    packed = [_packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)]
+    sendable = [packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)]
     with trusting(True):  # they have been loaded here already, which took whatever trust they need
-        bundle = FileBundle(variant.game, [agent for agent in packed if isinstance(agent, str)])
-    setup = Setup(bundle, variant.options.model_dump(mode="json"), variant.component_values, packed, keep_moves)
+        bundle = FileBundle(variant.game, [agent for agent in sendable if isinstance(agent, str)])
+    setup = Setup(bundle, variant.options.model_dump(mode="json"), variant.component_values, sendable, keep_moves)
     sent = ((lineup, cluster.submit(functools.partial(_play, setup, lineup))) for lineup in lineups)
     waiting = deque(itertools.islice(sent, 2 * max(cluster.cores, 1)))
     while waiting:
@@ -64,28 +62,18 @@ def play_remotely(
             array[...] = played.arrays[name]
         for index, error in played.errors.items():
             entrants[index].first_error = entrants[index].first_error or error
-        yield Outcomes(batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.moves)
-
-
-def _packed(agent: Any, label: str) -> str | bytes:
-    """Return an agent's name, or else its pickle. If Ray pickled it, its NumPy arrays would arrive read-only."""
-    if isinstance(agent, str | PathLike):
-        return str(agent)
-    try:
-        return cloudpickle.dumps(agent)
-    except Exception as error:
-        raise InputError(
-            f"{label} cannot be pickled for the cluster: {describe_error(error)}. Give it as file.py:name instead."
-        ) from None
+        yield Outcomes(
+            batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.lengths, played.moves
+        )
 
 
 def _play(setup: Setup, lineup: Lineup) -> Played:
     with setup.bundle.unpacked() as (game, stand_ins), trusting(True):
         variant = find_game(game).with_components(setup.options, setup.components)
         present = np.unique(lineup.seating)
-        packed, seating = [setup.agents[index] for index in present], np.searchsorted(present, lineup.seating)
-        agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in packed]
+        sent, seating = [setup.agents[index] for index in present], np.searchsorted(present, lineup.seating)
+        agents = [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in sent]
         entrants = [Entrant.of(agent, variant) for agent in agents]
         outcomes = play(variant, entrants, seating, lineup.deals, lineup.rng, setup.keep_moves)
     errors = {index: entrant.first_error for index, entrant in zip(present.tolist(), entrants, strict=True)}
-    return Played(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.moves, errors)
+    return Played(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.lengths, outcomes.moves, errors)

@@ -41,9 +41,13 @@ def plot_tournament(tournament: Tournament) -> dict[str, bytes]:
     names = [f"{rank}. {shortened(standing.agent, LONGEST_PLOT_LABEL)}" for rank, standing in enumerate(ranking, 1)]
     rows = [(name, standing.rating, standing.rating_ci95, BLUE) for name, standing in zip(names, ranking, strict=True)]
     notes = np.where(np.isnan(scores), "", np.char.mod("%.0f", 100 * scores))
+    leads, ranks = np.zeros(scores.shape), {standing.agent: rank for rank, standing in enumerate(ranking)}
+    for one in tournament.pairings:
+        leads[ranks[one.agent], ranks[one.opponent]] = 0 if one.ci95[0] <= 0.5 <= one.ci95[1] else 100 * one.score - 50
+    title = f"Row against column, in percent: {tournament.games:,} games a table\nGrey where neither is clearly ahead"
     return {
         "Standings": png(interval_plot("Ratings, with 95% intervals", rows)[0]),
-        "Pairings": png(heat_map("Row against column, in percent", names, np.nan_to_num(scores - 0.5), notes)[0]),
+        "Pairings": png(heat_map(title, names, names, leads, notes, "Points over an even score")[0]),
     } | _plot_checkpoints(tournament)
 
 

@@ -7,6 +7,10 @@ from typing import Any
 from ...reports import Report, Summary
 
 FORMAT_VERSION = 1
+TABLES = (
+    "characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company",
+    "seats", "rulesets",
+)  # fmt: skip
 
 Row = dict[str, Any]
 
@@ -30,8 +34,14 @@ class PersonalityReport(Report):
         tempers: Standings by `temper`, likewise.
         colors: Standings by `color`, likewise.
         comparisons: A test for each pair of one `kind`: `better`, `worse` and the `difference` in win rate.
-        company: A test for each `personality` at a table `with` another: the `lift` in its win rate.
+        company: A test for each `personality` at a table `with` another: the `lift` in its win rate. A further
+            agent is there as `agent:NAME`.
         character_company: The same by `character`.
+        seats: For a chosen table, in place of all but `comparisons`: standings by `seat`, in their order, with its
+            `agent`, the personality that it `acts_as`, and its faults.
+        rulesets: If both were played, a test for each `name` of each `kind`: its win rate under `manual` and `module`,
+            and the paired `difference` with its `ci95`. The other tables are then the manual's.
+        module: If both were played, the report for the module's ruleset. Otherwise None.
 
     Example:
         >>> from clockwork_rl import training
@@ -53,12 +63,16 @@ class PersonalityReport(Report):
     comparisons: list[Row]
     company: list[Row]
     character_company: list[Row]
+    seats: list[Row] = dataclasses.field(default_factory=list)
+    rulesets: list[Row] = dataclasses.field(default_factory=list)
+    module: "PersonalityReport | None" = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and personalities.json holds."""
         return {
             "format": FORMAT_VERSION,
             **{field.name: getattr(self, field.name) for field in dataclasses.fields(self)},
+            "module": self.module and self.module.to_dict(),
         }
 
     def summarise(self) -> Summary:

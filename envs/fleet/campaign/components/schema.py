@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -119,6 +119,8 @@ def _arena_tables() -> dict[str, Any]:
 
 class CampaignComponents(Components):
     """A table of the Arena's that the file leaves out is the Arena's default."""
+
+    ablations: ClassVar = dict.fromkeys(("events", "encounters", "explorations", "fleets.units"))
 
     campaign: CampaignRules
     strangers: Annotated[tuple[UnitEntry, ...], Field(max_length=OWN_UNITS)]

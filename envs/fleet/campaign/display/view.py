@@ -132,3 +132,7 @@ def _sidebar(s: Campaign, components: CampaignComponents) -> View:
         "main_scenario": components.maps[b.scenario].name,
         "main_round": b.rounds,
     }
+
+
+def faction_of(s: Campaign, _variant: Variant, seat: int) -> str:
+    return Faction(s.battles[MAIN].fleets[seat].faction).label

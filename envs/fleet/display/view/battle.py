@@ -130,3 +130,7 @@ def _fleet(b: Battle, kit: Kit, cards: Cards, side: int) -> View:
         "narghile_works": bool(fleet.narghile_works) if fleet.family == Faction.GLIMMELSCHLAGER else None,
         "mercenaries": [mercenary_view(members[index], cards) for index in range(fleet.mercenary_count)],
     }
+
+
+def faction_of(s: Arena, _variant: Variant, seat: int) -> str:
+    return Faction(s.battle.fleets[seat].faction).label

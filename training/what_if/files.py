@@ -1,0 +1,76 @@
+"""A balance study's JSON, CSV, plots and page."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from ...envs.render import BLUE, FADED
+from ...envs.support import Stage
+from ..reports.files import write_json, write_records
+from ..reports.pages import write_page
+from ..reports.plots import interval_plot, new_plot, png, shortened
+from .comparing import FAMILIES, Row
+from .report import Balance, is_clear
+
+METHOD = (
+    "One agent played every seat. A difference is paired by deal, and its interval has Bonferroni's correction within "
+    "its column or table. Played on {hardware}."
+)
+
+
+def write_report(stage: Stage, report: Balance) -> None:
+    write_json(stage("balance.json"), report.to_dict())
+    write_records(stage("variants.csv"), [row for variant in report.variants for row in _rows(variant)])
+    title, method = f"The balance of {report.labels.title}", METHOD.format(hardware=report.hardware)
+    write_page(stage("report.html"), title, report.summarise(), report.plots(), method)
+
+
+def _measures(variant: Row) -> dict[str, Row]:
+    measures = {"win_rate": variant | {"mean": variant["win_rate"]}}
+    measures |= {name: variant[name] for name in ("draws", "length", "skill")}
+    return measures | {f"{family}/{name}": one for family in FAMILIES for name, one in variant[family].items()}
+
+
+def _rows(variant: Row) -> Iterator[Row]:
+    for name, one in _measures(variant).items():
+        gap = one["difference"] or {}
+        level = {"variant": variant["name"], "measure": name, "mean": one["mean"], "ci95": one["ci95"]}
+        yield level | {"difference": gap.get("mean"), "difference_ci95": gap.get("ci95")}
+
+
+def plot_balance(report: Balance) -> dict[str, bytes]:
+    plots, changed = {}, report.variants[1:]
+    for key in dict.fromkeys(one["key"] for one in changed if one["kind"] == "vary"):
+        points = [one for one in changed if one["kind"] == "vary" and one["key"] == key]
+        if len(points) > 1 and all(type(one["value"]) in (int, float) for one in points):
+            plots[f"Win rate by {key}"] = _plot_by_value(report, key, sorted(points, key=lambda one: one["value"]))
+    if changed and report.games > 1:
+        plots["Win rates"] = _plot_differences(report, "win_rate", report.whose_wins)
+        if report.variants[0]["seats"]:
+            plots["Play"] = _plot_differences(report, "skill", "Lead over random")
+    return plots
+
+
+def _plot_by_value(report: Balance, key: str, points: list[Row]) -> bytes:
+    figure, axes = new_plot(f"{report.whose_wins}, with 95% intervals: {report.games:,} games each", height=3.6)
+    values, rates = [one["value"] for one in points], np.array([one["win_rate"] for one in points])
+    whiskers = np.abs(np.transpose([one["ci95"] for one in points]) - rates)
+    axes.errorbar(values, rates, whiskers, fmt="o-", color=BLUE, capsize=3, markersize=4)
+    axes.axhline(report.variants[0]["win_rate"], color=FADED, linestyle=":")
+    axes.set_xlabel(f"{key}; the dotted line is the default", parse_math=False)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=all(isinstance(value, int) for value in values)))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.2)
+    return png(figure)
+
+
+def _plot_differences(report: Balance, measure: str, title: str) -> bytes:
+    gaps = [(shortened(one["name"], 40), _measures(one)[measure]["difference"]) for one in report.variants[1:]]
+    rows = [
+        (name, 100 * gap["mean"], np.multiply(100, gap["ci95"]), BLUE if is_clear(gap) else FADED) for name, gap in gaps
+    ]
+    figure, axes = interval_plot(f"{title}: {report.games:,} games each", rows)  # pyright: ignore[reportArgumentType]
+    axes.axvline(0, color=FADED, linestyle=":")
+    axes.set_xlabel("points over the default; grey where the corrected interval holds 0")
+    return png(figure)
