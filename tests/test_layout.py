@@ -24,6 +24,7 @@ TRAINING = [
     "environment",
     "ppo",
     "runs",
+    "best_responses",
     "sweeps",
     "speed",
     "what_if",

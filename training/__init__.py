@@ -8,12 +8,13 @@ from ..envs import unless_an_option, variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
+from .best_responses import exploit
 from .environment import League, LeagueBatch, Reward, shaping_from
 from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
 from .evaluation.tournaments import Tournament, tournament
 from .records import GameRecord, read_record, record_arrays
-from .runs import Progress, Run, exploit, train
+from .runs import Progress, Run, train
 from .speed import bench
 from .sweeps import Sweep, sweep
 from .what_if import Balance, balance

@@ -1,6 +1,5 @@
 """A training run: its recipe, its trainer and its folder."""
 
-from .best_response import exploit
 from .folder import RUNS, Run, find_runs
 from .machine import torch_threads
 from .progress import Progress

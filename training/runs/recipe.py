@@ -52,18 +52,21 @@ class StartConfig(Schema):
     def file(self, game: str) -> Path | None:
         return file_of(self.agent, find_game(self.game or game))
 
-    def load(self, game: str, stand_in: str | Path | None = None) -> tuple[list["Network"], Game]:
+    def load(self, recipe: "Recipe", stand_in: str | Path | None = None) -> tuple[list["Network"], Game]:
         """Return the agent's network and its game. For `pretrained`, return every generation, newest first.
 
         `stand_in` is a copy of the agent's file, to be read instead.
         """
-        played, options = find_game(self.game or game), {}
+        played, options = find_game(self.game or recipe.game), {}
         if (path := file_of(stand_in or self.agent, played)) and not is_zip(path):
             facts = read_facts(path)
             played = find_game(facts["game"]) if facts.get("game") in GAMES else played
             with suppress(KeyError, TypeError, ValueError):  # loading the file reports its damage
                 options = dict(json.loads(facts["options"]))
-        is_pretrained = not path and built_in_name(self.agent, played) == "pretrained"
+        name = None if path else built_in_name(self.agent, played)
+        if name in generations_of(played) and not self.game:
+            options = recipe.options
+        is_pretrained = name == "pretrained"
         names = reversed(generations_of(played)) if is_pretrained else [path or self.agent]
         return [self._network_of(resolve(name, played.configure(options))) for name in names], played
 
@@ -197,7 +200,7 @@ class Recipe(Schema):
         from ...agents.neural import warm_start
 
         if self.start:
-            sources, game = self.start.load(self.game, stand_in)
+            sources, game = self.start.load(self, stand_in)
             fitting = (source for source in sources if source.trunk.architecture.fits(self.network))
             warm_start(next(fitting, sources[0]), game, network, self.variant().game)
 

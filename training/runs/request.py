@@ -64,7 +64,7 @@ class RunRequest(NamedTuple):
         """Shipped recipes are retuned, so one that is given a `start.agent` takes that agent's layers."""
         recipe = load_recipe(self.path, self.overrides)
         if recipe.start and not recipe.network.custom and self.path in shipped_recipes().values():
-            for source in recipe.start.load(recipe.game)[0]:
+            for source in recipe.start.load(recipe)[0]:
                 with suppress(InputError):  # the layers do not suit this game, or these overrides
                     adapted = load_recipe(self.path, self.overrides, source.trunk.architecture)
                     if adapted.network == source.trunk.architecture:

@@ -10,13 +10,13 @@ from ...envs.support import replacing_together
 from ..evaluation.arena import Entrant
 from ..evaluation.evaluator import compare, selection_result
 from ..reports.files import write_json
-from .folder import Run
-from .machine import torch_threads
-from .progress import Progress
-from .recipe import Recipe
-from .request import RunRequest, load_recipe
-from .stored import stored_agents, write_recipe
-from .trainer import run_training
+from ..runs.folder import Run
+from ..runs.machine import torch_threads
+from ..runs.progress import Progress
+from ..runs.recipe import Recipe
+from ..runs.request import RunRequest, load_recipe
+from ..runs.stored import stored_agents, write_recipe
+from ..runs.trainer import run_training
 
 FORMAT_VERSION = 1
 WARM = "warm-start"
