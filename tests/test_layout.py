@@ -24,8 +24,10 @@ TRAINING = [
     "environment",
     "ppo",
     "runs",
+    "best_responses",
     "sweeps",
     "speed",
+    "what_if",
     "studies",
 ]
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}

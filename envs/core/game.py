@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 from pydantic import BaseModel
 
 from ..support import (
@@ -22,12 +23,11 @@ from ..support import (
     key_name,
     load_reference,
     parse_model,
-    read_toml,
     unknown,
-    user_path,
     whole_number,
 )
-from .features import Features, features_of
+from .components import as_written, load_components
+from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
@@ -95,7 +95,8 @@ class Game:
         view: Plain Python that returns what a seat knows, as JSON-ready data.
         redraw: The rule that replaces what a seat cannot know with a fitting guess. A game with secrets needs it.
         perfect_information: True if there are no secrets: every seat may know the whole state, but for coming luck.
-        components: A pydantic model of a TOML file, by default the one at `default_components`.
+        components: A subclass of `ComponentsFile`, or any pydantic model, of a TOML file.
+        default_components: The path of that file, unless a user gives another.
 
     Raises:
         InputError: A name, a class or a combination of fields cannot be used.
@@ -142,6 +143,7 @@ class Game:
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
     describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
+    faction: Callable[[Any, "Variant", int], str | None] | None = None  # (s, variant, seat): what it played as
     open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
@@ -155,7 +157,7 @@ class Game:
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
         if self.components and not (isinstance(self.components, type) and issubclass(self.components, BaseModel)):
             raise InputError("components must be a class that extends pydantic's BaseModel.")
-        if self.perfect_information and (self.simultaneous or self.redraw is not do_nothing):
+        if self.perfect_information and (self.simultaneous or self.has_secrets):
             raise InputError("A game with a redraw or with simultaneous moves has secrets. Remove perfect_information.")
         if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):
             raise InputError(f"Number the members of {self.actions.__name__} in order, from 0.")
@@ -179,15 +181,27 @@ class Game:
     def _action_names(self) -> tuple[str, ...]:
         return tuple(canonical(action.name) for action in self.actions)
 
+    def observation_space(self) -> spaces.Box:
+        """Return a new space for one seat's observation."""
+        return spaces.Box(*bounds_of(self.observation), dtype=scalar_of(self.observation).type)
+
+    def action_space(self) -> spaces.Discrete:
+        """Return a new space for one seat's action."""
+        return spaces.Discrete(len(self.actions))
+
     @property
     def pays_by_result(self) -> bool:
         """Whether winning is all that counts, rather than by how much."""
         return self.payoff is standard_payoff
 
     @property
+    def has_secrets(self) -> bool:
+        return self.redraw is not do_nothing
+
+    @property
     def may_leak(self) -> bool:
         """Whether it may have secrets that a redraw would leave in place."""
-        return self.redraw is do_nothing and not self.perfect_information
+        return not self.has_secrets and not self.perfect_information
 
     @property
     def leak_warning(self) -> str:
@@ -202,7 +216,7 @@ class Game:
 
     def is_open(self, action: int) -> bool:
         if self.open_actions is None:
-            return self.redraw is do_nothing and not self.simultaneous
+            return not self.has_secrets and not self.simultaneous
         return action in self.open_actions
 
     @property
@@ -240,14 +254,8 @@ class Game:
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
         return variant
 
-    def load_components(self, path: object) -> BaseModel | None:
-        if self.components is None:
-            return None
-        path = self.default_components if path is None else path
-        if not isinstance(path, str | Path):
-            raise InputError(f"components must be the path of a TOML file, not {path!r}.")
-        data = read_toml(user_path(path), "components file")
-        return parse_model(self.components, data, f"Components file {path}")
+    def load_components(self, given: object) -> BaseModel | None:
+        return self.components and load_components(self.components, self.default_components, given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,6 +264,7 @@ class Variant:
 
     Attributes:
         options: An instance of the game's `Options`.
+        components: An instance of its components' model, or None.
         seats: How many seats play.
 
     Example:
@@ -271,6 +280,11 @@ class Variant:
 
     def __deepcopy__(self, _memo: object) -> "Variant":
         return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self.kits.itemsize != dtype_of(self.game.kit).itemsize:  # the kit has grown since it was pickled
+            vars(self)["kits"] = self.game._variant(self.options, self.components).kits
 
     @property
     def seats(self) -> int:
@@ -301,7 +315,16 @@ class Variant:
             return ""
         kit = blanks(self.game.kit, 1)
         self.game.pack(kit[0], self.game.options(), self.components)
-        return _digest(kit.tobytes())
+        content, first = kit.tobytes(), getattr(self.game.kit, "RELEASED_BYTES", 0)
+        return _digest(content[:first] if first and not any(content[first:]) else content)
+
+    @property
+    def written_components(self) -> dict[str, Any]:
+        return as_written(self.components) if self.components else {}
+
+    def plays_like(self, other: "Variant") -> bool:
+        same_options = self.options.model_dump() == other.options.model_dump()
+        return same_options and self.kits.tobytes() == other.kits.tobytes()
 
 
 def action_enum(names: Iterable[str], module: str) -> Any:

@@ -90,14 +90,17 @@ def _describe_illegal(answer: object, action: int, batch: StateBatch, slot: int)
     return f"{shown}{meaning}, when the legal ones were {', '.join(legal[:LEGAL_MOVES_SHOWN])}{more}"
 
 
-def make_entrants(agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS) -> list[Entrant]:
-    """Load one agent or a list of them. A repeated name is numbered: `random`, `random #2`."""
+def make_entrants(
+    agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS, labels: Sequence[str] = ()
+) -> list[Entrant]:
+    """Load one agent or a list of them. The first take `labels`. A repeated name is numbered: `random #2`."""
     agents = list(agents) if isinstance(agents, list | tuple) else [agents]
     if not least <= len(agents) <= most:
         raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
     entrants: list[Entrant] = []
-    for agent in agents:
+    for agent, label in itertools.zip_longest(agents, labels):
         entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
+        entrant.label = label or entrant.label
         numbered = (f"{entrant.label} #{number}" for number in itertools.count(2))
         entrant.label = next(label for label in itertools.chain([entrant.label], numbered) if label not in taken)
         entrants.append(entrant)
@@ -114,6 +117,11 @@ def results_of(returns: np.ndarray) -> np.ndarray:
     return np.select([sole_wins(returns), returns < 0], ["win", "loss"], "draw")
 
 
+def deal_names(deals: np.ndarray) -> np.ndarray:
+    """The deals as text, since spreadsheets round 19-digit numbers."""
+    return np.char.mod("x%016x", deals)
+
+
 class Outcomes(NamedTuple):
     """Finished games, one row each. `returns`, `places` and `forfeited` have a column for each seat."""
 
@@ -122,16 +130,12 @@ class Outcomes(NamedTuple):
     forfeited: np.ndarray
     truncated: np.ndarray
     batch: StateBatch
+    lengths: np.ndarray  # in moves, of all seats
     moves: list[tuple[np.ndarray, np.ndarray]]  # slots and their actions, in order; empty unless asked for
 
     @property
     def wins(self) -> np.ndarray:
         return sole_wins(self.returns)
-
-    @property
-    def deal_names(self) -> np.ndarray:
-        """The deals as text, since spreadsheets round 19-digit numbers."""
-        return np.char.mod("x%016x", self.batch.deals)
 
     @property
     def losses(self) -> np.ndarray:
@@ -199,13 +203,27 @@ def play(
     def decide(mover: int, slots: np.ndarray) -> np.ndarray:
         return entrants[mover].decide(batch, slots, rng)
 
-    forfeited, moves = np.zeros(seating.shape, np.bool_), []
+    forfeited, lengths, moves = np.zeros(seating.shape, np.bool_), np.zeros(len(deals), np.int64), []
     for mover, slots, actions in ask_movers(batch, batch.all, seating, decide):
         seats = batch.to_act[slots]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
+        lengths[slots] += 1
         if keep_moves:
             moves.append((slots, np.where(illegal, FORFEIT, actions)))
         entrants[mover].forfeits += int(illegal.sum())
         forfeited[slots[illegal], seats[illegal]] = True
-    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, moves)
+    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, lengths, moves)
+
+
+def seating_against(variant: Variant, opponents: int, chunk: DealChunk) -> np.ndarray:
+    """Player 0 moves on by one seat each game. One opponent takes all the other seats, or several sit clockwise."""
+    clockwise = (np.arange(variant.seats) - chunk.numbers[:, None]) % variant.seats
+    return np.minimum(clockwise, opponents)
+
+
+def play_against(
+    variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk, keep_moves: bool = False
+) -> Outcomes:
+    seating = seating_against(variant, len(opponents), chunk)
+    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves)

@@ -47,6 +47,7 @@ class RunRequest(NamedTuple):
     stand_ins: Mapping[str, str] | None = None  # where this machine has the agents and code that the recipe names
     callback: Any = None
     pause_at: int | None = None  # the update, with a checkpoint, to stop after. No evaluation is made then
+    evaluates: bool = True
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
@@ -63,7 +64,7 @@ class RunRequest(NamedTuple):
         """Shipped recipes are retuned, so one that is given a `start.agent` takes that agent's layers."""
         recipe = load_recipe(self.path, self.overrides)
         if recipe.start and not recipe.network.custom and self.path in shipped_recipes().values():
-            for source in recipe.start.load(recipe.game)[0]:
+            for source in recipe.start.load(recipe)[0]:
                 with suppress(InputError):  # the layers do not suit this game, or these overrides
                     adapted = load_recipe(self.path, self.overrides, source.trunk.architecture)
                     if adapted.network == source.trunk.architecture:
