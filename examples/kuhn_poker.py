@@ -6,7 +6,7 @@ clockwork train examples/kuhn_poker.py:game
 from enum import IntEnum
 from typing import Annotated, Any
 
-from clockwork_rl.envs.core import Features, Game, State, Stream, Variant, View, below, is_in, knock_out, rule
+from clockwork_rl.envs.core import EVERYONE, report, Features, Game, State, Stream, Variant, View, below, is_in, knock_out, rule
 
 CARDS = ("jack", "queen", "king")
 DECK, ANTE, LONGEST_GAME = len(CARDS), 1, 3
@@ -57,6 +57,7 @@ def apply(s: Hand, _kit: Any, move: Move) -> None:
     if s.bets[seat] < s.bets[other]:
         knock_out(s, seat)  # a fold
     elif s.bets[seat] == s.bets[other] and s.moves_made > 1:
+        report(EVERYONE, "The cards are shown: a {:card} against a {:card}.", s.cards[0], s.cards[1])
         knock_out(s, 0 if s.cards[0] < s.cards[1] else 1)  # a showdown
     else:
         s.to_act = other
@@ -100,5 +101,6 @@ game = Game(
     observe=observe,
     view=view,
     text=text,
+    words=lambda _variant, _kind, card: CARDS[card],
     open_actions=tuple(Move),
 )

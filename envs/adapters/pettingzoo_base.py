@@ -125,6 +125,10 @@ class PettingZooBase(Picklable):
         """Return what `agent`, such as `"player_0"`, knows, as a JSON-ready dict. It works for a seat that is out."""
         return self._batch.view(0, self._seat(agent))
 
+    def events(self, agent: str) -> list[str]:
+        """Return what `agent` saw happen in the last `step` that moved, in sentences."""
+        return self._batch.single.events(self._seat(agent))
+
     def position(self) -> Position:
         """Return a copy of the game to look ahead from. It holds every seat's secrets until it is redrawn."""
         self._require_a_game()
@@ -157,15 +161,16 @@ class PettingZooBase(Picklable):
     def _deal(self, seed: int | None, options: dict[str, Any] | None) -> None:
         rng = np.random.default_rng(self._rng if seed is None else check_reset_seed(seed))
         self._batch.start(self._batch.all, new_deals(rng, 1), options)
+        self._batch.single.mark()
         self._rng = rng
         self.agents = list(self.possible_agents)
         self._cycles, self._moves_left_in_cycle, self._out_of_cycles = 0, len(self.agents), False
         self._withheld = dict.fromkeys(self.agents, 0.0)  # under `end_together`, from the seats that are out
         self._render_if_human()
 
-    def _move(self, action: int) -> None:
+    def _move(self, action: int, marks: bool = True) -> None:
         """Play `action` for the seat to act, and count it towards `max_cycles`."""
-        self._batch.single.move(action, self._strict)
+        self._batch.single.move(action, self._strict, marks)
         if self.max_cycles is not None:
             self._moves_left_in_cycle -= 1
             if self._moves_left_in_cycle <= 0:

@@ -91,6 +91,7 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
         deals = new_deals(self.np_random, 1)
         self._agent_batch.seed(self.np_random)
         self._agent_batch.start(self._agent_batch.batch.all, deals, options)
+        self._agent_batch.batch.single.mark()
         return self._observation_and_info(illegal_action=False)
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
@@ -123,6 +124,10 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
     def view(self) -> View:
         """Return what this seat knows, as a JSON-ready dict."""
         return Slot(self._agent_batch, 0).view()
+
+    def events(self) -> list[str]:
+        """Return what this seat saw happen in the last `step`, the opponents' moves included, in sentences."""
+        return self._agent_batch.batch.single.events(self._agent_batch.seats.item())
 
     def position(self) -> Position:
         """Return a copy of the game to look ahead from. It holds every seat's secrets until it is redrawn."""

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ..core import Game
-from . import components, drawing, encoding, rules, state, text, view, wording
+from ..core import Game, guide_beside
+from . import narration, components, drawing, encoding, rules, state, text, view, wording
 
 game = Game(
     name="air-pirates",
     title="Air Pirates",
     summary="Two to four captains build airships with dice, then fight until one is left.",
+    guide=guide_beside(__file__),
     state=state.AirPirates,
     actions=state.Action,
     observation=encoding.Observation,
@@ -29,5 +30,7 @@ game = Game(
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
     open_actions=tuple(action for action in state.Action if not action.name.startswith("HIDE")),
 )

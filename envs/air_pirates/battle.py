@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..core import NOBODY, Byte, Record, blank, clear, finish, is_in, knock_out, next_in, roll, rule
+from ..core import EVERYONE, report, report_round, NOBODY, Byte, Record, blank, clear, finish, is_in, knock_out, next_in, roll, rule
 from .build import held, use_up
 from .dice import roll_three, sort
 from .state import D6, D12, MAX_PLAYERS, AirPirates, Dice, Hand, Kit, Phase, Resource
@@ -21,6 +21,7 @@ def start_battle(s: AirPirates) -> None:
         return
     for seat in range(s.seats):
         if is_in(s, seat) and s.ships[seat].damage_rating == 0:
+            report(EVERYONE, "{:seat} has built nothing, and is out.", seat)
             knock_out(s, seat)
             s.lost_in_place[seat] = flying + 1  # they go out together
     if not s.over:
@@ -39,6 +40,8 @@ def win_initiative(s: AirPirates) -> int:
         to_beat, best, tied = best, 0, 0
         for seat in range(s.seats):
             rolls[seat] = roll(s.ships[seat].initiative_luck, D12) if is_in(s, seat) and rolls[seat] == to_beat else -1
+            if rolls[seat] > 0:
+                report(EVERYONE, "{:seat} rolls {} for initiative.", seat, rolls[seat])
             if rolls[seat] > best:
                 best, tied, winner = rolls[seat], 1, seat
             elif rolls[seat] == best:
@@ -56,9 +59,11 @@ def start_attack(s: AirPirates, attacker: int) -> None:
 @rule
 def start_skirmish(s: AirPirates, defender: int) -> None:
     s.phase, s.defender = Phase.HIDE, defender
+    report_round("{:seat} attacks {:seat}.", s.attacker, defender)
     for seat in (s.attacker, defender):
         clear(s.ships[seat].hand)
         roll_three(s.ships[seat].hand.rolled, s.ships[seat].battle_luck)
+        report(seat, "{:seat} rolls {:dice} in secret.", seat, s.ships[seat].hand.rolled)
 
 
 @rule
@@ -83,6 +88,8 @@ def hide(s: AirPirates, die: int) -> None:
     put_aside(s.ships[s.to_act].hand, die)
     if s.to_act == s.defender:
         s.phase = Phase.SPEND
+        for seat in (s.attacker, s.defender):
+            report(EVERYONE, "{:seat} shows {} and {}.", seat, s.ships[seat].hand.low, s.ships[seat].hand.high)
     s.ships[s.to_act].log.hidden[die] += 1
     s.to_act = foe_of(s, s.to_act)
 
@@ -113,6 +120,7 @@ def spend(s: AirPirates, kit: Kit, resource: int) -> None:
         die = 7 - hand.low
     else:
         die = D6
+    report(EVERYONE, "The {} becomes {}, with {} {:resource} left.", hand.low, die, held(ship, resource), resource)
     hand.low, hand.high = min(die, hand.high), max(die, hand.high)
     hand.spent[resource] += 1
     if margin < 1:
@@ -139,12 +147,17 @@ def reveal(s: AirPirates) -> None:
     s.last.fought, s.last.attacker, s.last.defender, s.last.loser = True, s.attacker, s.defender, loser
     list_dice(s.ships[s.attacker].hand, s.last.attacker_dice)
     list_dice(s.ships[s.defender].hand, s.last.defender_dice)
+    for seat, dice in ((s.attacker, s.last.attacker_dice), (s.defender, s.last.defender_dice)):
+        report(EVERYONE, "{:seat} hid a {}: {:total}.", seat, s.ships[seat].hand.hidden, dice)
     if loser == NOBODY:
+        report(EVERYONE, "A tie hurts nobody.")
         start_attack(s, s.defender)
         return
     s.ships[foe_of(s, loser)].log.skirmishes_won += 1
     s.ships[loser].damage_rating -= 1
+    report(EVERYONE, "{:seat} takes a hit, down to a damage rating of {}.", loser, s.ships[loser].damage_rating)
     if s.ships[loser].damage_rating == 0:
+        report(EVERYONE, "{:seat} is shot down.", loser)
         knock_out(s, loser)
     if not s.over:
         start_attack(s, loser if is_in(s, loser) else next_in(s, loser))

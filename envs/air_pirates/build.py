@@ -1,6 +1,6 @@
 """The build: ten throws each, for sections and the resources they hold."""
 
-from ..core import below, rule
+from ..core import EVERYONE, report, below, rule
 from .dice import sort
 from .state import D6, DICE, MAX_STOCK, REROLLED, SECTIONS, Action, AirPirates, Kit, Phase, Ship
 
@@ -9,6 +9,7 @@ from .state import D6, DICE, MAX_STOCK, REROLLED, SECTIONS, Action, AirPirates, 
 def start_throw(s: AirPirates, kit: Kit, seat: int) -> None:
     s.phase, s.to_act = Phase.REROLL, seat
     reroll(s, kit, Action.REROLL_123.value)
+    report(EVERYONE, "{:seat} throws {:colors}.", seat, s.build_dice)
 
 
 @rule
@@ -39,10 +40,12 @@ def claim(ship: Ship, kit: Kit, section: int) -> None:
         units = units_that_fit(ship, kit, section)
         ship.stock[section] += units
         ship.log.stocked[kit.sections[section].resource] += units
+        report(EVERYONE, "Stocked {} {:resource}.", units, kit.sections[section].resource)
     else:
         ship.active[section] = True
         ship.damage_rating += 1
         ship.log.sections += 1
+        report(EVERYONE, "With the {:section}, the damage rating is {}.", section, ship.damage_rating)
 
 
 @rule

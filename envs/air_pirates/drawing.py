@@ -5,6 +5,7 @@ from PIL.Image import Image
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, seat_name
 from .components import SECTION_NAMES
+from .narration import section_text
 from .state import MAX_STOCK, SECTIONS
 from .text import battle_dice, headline, last_skirmish, role
 from .wording import HIDDEN
@@ -42,6 +43,7 @@ def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int, y: float
     for index, section in enumerate(SECTION_NAMES):
         x = HULL_X + SECTION_WIDTH * (index + 0.5)
         _draw_section(canvas, variant, (x, y + 84), section, ship["sections"].get(section))
+        canvas.note(section_text(variant, section), x - 46, y + 44, 92, 80)
         if seat == view["seat"]:
             canvas.target(f"claim-{section}", x - 46, y + 44, 92, 80)
     canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", 16, y, WIDTH - 32, ROW - 8)

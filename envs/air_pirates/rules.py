@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core import NOBODY, below, is_in, knock_out, next_in, roll, rule
+from ..core import EVERYONE, report, NOBODY, below, is_in, knock_out, next_in, roll, rule
 from .battle import (
     can_spend,
     hide,
@@ -50,6 +50,8 @@ def apply(s: AirPirates, kit: Kit, action: int) -> None:
     if s.phase == Phase.REROLL:
         reroll(s, kit, action - Action.KEEP)
         s.phase = Phase.CLAIM
+        if action != Action.KEEP:
+            report(EVERYONE, "The dice are now {:colors}.", s.build_dice)
     elif s.phase == Phase.CLAIM:
         if action != Action.PASS:
             claim(s.ships[s.to_act], kit, action - Action.CLAIM_FORE_GUNS)

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ..core import Game
-from . import components, drawing, encoding, rules, state, text, view, wording
+from ..core import Game, guide_beside
+from . import narration, components, drawing, encoding, rules, state, text, view, wording
 
 game = Game(
     name="cabal",
     title="Clockwork Cabal",
     summary="Find the six parts of the Antikytheria before time or health runs out.",
+    guide=guide_beside(__file__),
     state=state.Cabal,
     actions=state.Action,
     observation=encoding.Observation,
@@ -28,4 +29,6 @@ game = Game(
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
 )

@@ -1,6 +1,6 @@
 """The city: laying sectors and walking their streets."""
 
-from ..core import copy_into, draw, put, rule
+from ..core import EVERYONE, report, copy_into, draw, put, rule
 from .routes import explores, isolate, note_landmarks, open_street, opposite, rework_routes, street
 from .state import DIRECTIONS, NOTHING, Cabal, Card, Face, Icon, Kit
 
@@ -63,6 +63,7 @@ def walk(s: Cabal, kit: Kit, direction: int) -> None:
     if card.beside[direction] == NOTHING:
         sector = draw(s.sectors, s.sector_order)
         lay(s, kit, sector, card.x + EASTWARD[direction], card.y + NORTHWARD[direction])
+        report(EVERYONE, "Found {:face}.", here(s).face)
     else:
         s.pawn = card.beside[direction]
 
@@ -81,6 +82,7 @@ def replace_sector(s: Cabal, kit: Kit) -> None:
         put(s.sectors, here(s).sector)
         here(s).sector = draw(s.sectors, s.sector_order)
         show(s, kit.sectors[here(s).sector])
+        report(EVERYONE, "This sector is now {:face}.", here(s).face)
 
 
 @rule

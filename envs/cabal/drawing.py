@@ -8,6 +8,7 @@ from PIL.Image import Image
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, RED, RULE, TEAL, Canvas, Point, around
 from .components import COMPASS, PLACE_NAMES
+from .narration import HALL_TEXT, ITEMS, SECTOR_TEXTS, event_text, place_text
 from .state import HALL, PARTS
 from .text import extent, headline
 from .wording import DIRECTIONS
@@ -22,12 +23,12 @@ STREET, HALL_FILL, PART_FILL, PLACE_FILL = "#ddd3bf", "#dce6f2", "#f6e2ad", "#d9
 
 def picture(view: View, variant: Variant) -> Image:
     canvas = Canvas(WIDTH, HEIGHT)
-    _draw_city(canvas, view)
+    _draw_city(canvas, view, variant)
     _draw_panel(canvas, view, variant)
     return canvas.image()
 
 
-def _draw_city(canvas: Canvas, view: View) -> None:
+def _draw_city(canvas: Canvas, view: View, variant: Variant) -> None:
     columns, rows = extent(view)
     side = min(LARGEST_CARD, MAP_SIZE / max(len(columns), len(rows)))
     middle = MARGIN + MAP_SIZE / 2
@@ -37,7 +38,10 @@ def _draw_city(canvas: Canvas, view: View) -> None:
         return middle + east * side, middle - north * side
 
     for card in view["city"]:
-        _draw_card(canvas, card, centre(card["at"]), side, view["parts"])
+        x, y = centre(card["at"])
+        _draw_card(canvas, card, (x, y), side, view["parts"])
+        plain = HALL_TEXT if card["sector"] == HALL else SECTOR_TEXTS[card["icon"]]
+        canvas.note(place_text(variant, card["place"]) if card["place"] else plain, x - side / 2, y - side / 2, side, side)
     _draw_pawn(canvas, centre(view["pawn"]), side)
     for quarter, direction in enumerate(DIRECTIONS):
         x, y = around(centre(view["pawn"]), side * 0.46, quarter / 4)
@@ -112,6 +116,12 @@ def _draw_panel(canvas: Canvas, view: View, variant: Variant) -> None:
     canvas.text((PANEL_X, 326), f"Parts: {len(view['parts'])} of {PARTS}", 15)
     for part in range(1, PARTS + 1):
         _draw_part(canvas, (PANEL_X - 26 + part * 44, 360), 17, part, part in view["parts"])
+        canvas.note(place_text(variant, PLACE_NAMES[part - 1]), PANEL_X - 44 + part * 44, 342, 36, 36)
+    canvas.note(" ".join(ITEMS.values()), PANEL_X, 396, PANEL_WIDTH, 24)
+    for place in PLACE_NAMES[PARTS:]:
+        canvas.note(place_text(variant, place))
+    for event in (event for event in variant.components.events if event.copies):
+        canvas.note(event_text(event), *((PANEL_X, 424, PANEL_WIDTH, 24) if event.name == view["drawn"] else ()))
     discards = [f"{name}({count})" if count > 1 else name for name, count in Counter(view["discards"]).items()]
     canvas.text((PANEL_X, 408), f"Items: {', '.join(view['items']).title() or 'none'}", 15)
     canvas.text((PANEL_X, 436), f"Drawn: {view['drawn'] or 'none'}", 15)

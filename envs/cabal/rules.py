@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core import draw, finish, put, roll, rule
+from ..core import EVERYONE, report, draw, finish, put, roll, rule
 from .city import can_walk, cover, find_sector, here, lay, replace_sector, walk
 from .state import (
     D12,
@@ -19,6 +19,7 @@ from .state import (
     Event,
     Icon,
     Kit,
+    Offer,
     Phase,
     Place,
     Prize,
@@ -26,7 +27,7 @@ from .state import (
     is_event,
     is_step,
 )
-from .tracks import can_afford, change, parts_found, pay
+from .tracks import can_afford, change, parts_found, pay, tracks_of
 
 TURN_HOURS = 1
 REST_HOURS = 2
@@ -107,10 +108,13 @@ def take_turn(s: Cabal, kit: Kit, action: int) -> None:
             s.phase, s.steps_left = Phase.MAP, MAP_EXTRA_STEPS
     elif action == Action.REST:
         change(s, kit, health=1)
+        report(EVERYONE, "Health is now {}, with {} hours left.", s.health, s.hours)
     elif action == Action.TRAIN:
         change(s, kit, strength=1)
+        report(EVERYONE, "Strength is now {}.", s.strength)
     elif action == Action.STUDY:
         change(s, kit, knowledge=1)
+        report(EVERYONE, "Knowledge is now {}.", s.knowledge)
     elif action != Action.WAIT:
         s.pawn = find_sector(s, kit.sewers[action - Action.SEWER_1])
 
@@ -136,6 +140,7 @@ def arrive(s: Cabal, kit: Kit) -> None:
             return
         if s.drawn != NOTHING:
             cover(s, kit, s.drawn)
+            report(EVERYONE, "Drew the place {:location}.", s.drawn)
     if here(s).place == NOTHING:
         return
     for prize in range(PRIZES):
@@ -162,6 +167,7 @@ def meet_event(s: Cabal, kit: Kit) -> None:
     event = drawn_event(s, kit)
     if event.is_choice and can_afford(s, event.price):
         s.phase = Phase.EVENT
+        report(EVERYONE, "Drew the event {:location}: pay, or suffer it.", s.drawn)
     else:
         resolve_event(s, kit, False)
 
@@ -171,18 +177,27 @@ def resolve_event(s: Cabal, kit: Kit, paid: bool) -> None:
     event = drawn_event(s, kit)
     if paid:
         pay(s, kit, event.price)
-    elif not passes_test(s, event.test):
-        change(s, kit, event.effect.health, event.effect.strength, event.effect.knowledge, event.effect.hours)
-        if event.replaces_sector and not s.over:
-            replace_sector(s, kit)
+    else:
+        suffer(s, kit, event)
     put(s.discards, s.drawn)
 
 
 @rule
-def passes_test(s: Cabal, skill: Skill) -> bool:
-    if skill == Skill.NONE:
-        return False
-    return roll(s.event_die, D12) <= (s.strength if skill == Skill.STRENGTH else s.knowledge)
+def suffer(s: Cabal, kit: Kit, event: Event) -> None:
+    """An event takes effect, unless it has a test and a d12 is at most that track."""
+    before, tested = tracks_of(s), event.test != Skill.NONE
+    rolled, skill = roll(s.event_die, D12) if tested else 0, s.strength if event.test == Skill.STRENGTH else s.knowledge
+    if tested and rolled <= skill:
+        report(EVERYONE, "{:location}: rolled {} against {:skill} {}, and escaped.", s.drawn, rolled, event.test, skill)
+        return
+    change(s, kit, event.effect.health, event.effect.strength, event.effect.knowledge, event.effect.hours)
+    changed = before, tracks_of(s)
+    if tested:
+        report(EVERYONE, "{:location}: rolled {} against {:skill} {}, {:change}.", s.drawn, rolled, event.test, skill, changed)
+    else:
+        report(EVERYONE, "{:location}: {:change}.", s.drawn, changed)
+    if event.replaces_sector and not s.over:
+        replace_sector(s, kit)
 
 
 @rule
@@ -200,8 +215,18 @@ def take_offer(s: Cabal, kit: Kit, action: int) -> None:
         offer = kit.offers[prize]
         if offer.place == here(s).place and offer.action == action:
             pay(s, kit, offer.price)
-            if not offer.needs_roll or offer.good_rolls[roll(s.offer_die, D12)]:
+            if not offer.needs_roll or rolls_well(s, offer):
                 gain(s, kit, prize)
+
+
+@rule
+def rolls_well(s: Cabal, offer: Offer) -> bool:
+    rolled = roll(s.offer_die, D12)
+    if offer.good_rolls[rolled]:
+        report(EVERYONE, "Rolled {}: a success.", rolled)
+        return True
+    report(EVERYONE, "Rolled {}: a failure.", rolled)
+    return False
 
 
 @rule
@@ -210,5 +235,6 @@ def gain(s: Cabal, kit: Kit, prize: int) -> None:
         change(s, kit, knowledge=1)
     else:
         s.owned[prize] = True
+    report(EVERYONE, "Gained {:prize}.", prize)
     if parts_found(s) == PARTS:
         finish(s)

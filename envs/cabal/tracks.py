@@ -1,6 +1,6 @@
 """Health, strength, knowledge and hours: gains, losses and prices."""
 
-from ..core import knock_out, rule
+from ..core import EVERYONE, report, knock_out, rule
 from .state import PARTS, Cabal, Kit, Prize, Tracks
 
 
@@ -13,6 +13,11 @@ def change(s: Cabal, kit: Kit, health: int = 0, strength: int = 0, knowledge: in
     s.hours = max(s.hours + hours, 0)
     if s.health == 0 or s.hours == 0:
         knock_out(s, 0)
+
+
+@rule
+def tracks_of(s: Cabal) -> tuple[int, int, int, int]:
+    return s.health, s.strength, s.knowledge, s.hours
 
 
 @rule
@@ -34,7 +39,10 @@ def can_afford(s: Cabal, price: Tracks) -> bool:
 
 @rule
 def pay(s: Cabal, kit: Kit, price: Tracks) -> None:
+    before = tracks_of(s)
     change(s, kit, -price.health, -price.strength, -knowledge_due(s, price), -price.hours)
+    if tracks_of(s) != before:
+        report(EVERYONE, "Paid {:price}.", (before, tracks_of(s)))
 
 
 @rule

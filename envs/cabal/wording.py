@@ -1,9 +1,10 @@
 """What each of Cabal's actions would do, in words."""
 
+from collections.abc import Iterable
+
 from ..core import Variant, View, plain_words
-from ..support import Schema
 from .city import EASTWARD, NORTHWARD
-from .components import PLACE_NAMES, PRIZE_NAMES, SELLERS, EventCard, Price
+from .components import PLACE_NAMES, PRIZE_NAMES, SELLERS, EventCard, Offer, Price
 from .state import D12, HALL, Action
 
 DIRECTIONS = ("north", "east", "south", "west")
@@ -34,7 +35,7 @@ def describe(view: View, variant: Variant, action: str) -> str:
         x, y = next(card["at"] for card in view["city"] if card["sector"] == sector)
         return f"Take the sewer to the entrance {x} east and {y} north of the Hall"
     if action in ("pay", "suffer"):
-        return _answer(next(event for event in variant.components.events if event.name == view["drawn"]), action)
+        return _answer(view, next(event for event in variant.components.events if event.name == view["drawn"]), action)
     return FIXED.get(action) or _offer(view, variant, action)
 
 
@@ -48,15 +49,27 @@ def _card_name(card: View) -> str:
     return {"gear": "a gear", "key": "a sewer entrance", None: "a street"}[card["icon"]]
 
 
-def _amounts(tracks: Schema, sign: str = "") -> str:
-    return ", ".join(f"{amount:{sign}} {track}" for track, amount in tracks if amount) or "nothing"
+def amounts(tracks: Iterable[tuple[str, int]], sign: str = "") -> str:
+    return ", ".join(f"{n:{sign}} {track.removesuffix('s' * (abs(n) == 1))}" for track, n in tracks if n) or "nothing"
 
 
-def _answer(event: EventCard, action: str) -> str:
+def prize_name(prize: str) -> str:
+    return "1 knowledge" if prize == "knowledge" else prize.replace("-", " ") if "part" in prize else f"the {prize.title()}"
+
+
+def rolls_text(offer: Offer) -> str:
+    return f"a d{D12} shows {' or '.join(map(str, sorted(set(offer.rolls or ()))))}"
+
+
+def _due(view: View, price: Price) -> str:
+    return amounts(price.model_copy(update={"knowledge": max(price.knowledge - ("lens" in view["items"]), 0)}))
+
+
+def _answer(view: View, event: EventCard, action: str) -> str:
     if action == "pay":
-        return f"Pay {_amounts(event.pay or Price())}"
+        return f"Pay {_due(view, event.pay or Price())}"
     unless = "" if event.test == "none" else f", unless a {event.test} test succeeds"
-    return f"Suffer it: {_amounts(event.effect, '+')}{unless}"
+    return f"Suffer it: {amounts(event.effect, '+')}{unless}"
 
 
 def _offer(view: View, variant: Variant, action: str) -> str:
@@ -65,5 +78,5 @@ def _offer(view: View, variant: Variant, action: str) -> str:
     prize = next(PRIZE_NAMES[prize] for prize, sold in SELLERS.items() if sold == seller)
     offers = next(card.offers for card in variant.components.places if card.name == place)
     offer = next(offer for offer in offers if offer.prize == prize)
-    odds = f", on {len(set(offer.rolls))} rolls in {D12}" if offer.rolls else ""
-    return f"Gain {prize.replace('-', ' ')} for {_amounts(offer.price)}{odds}"
+    deal = f"{prize_name(prize)}, for {_due(view, offer.price)}"
+    return f"Try for {deal}: it is yours if {rolls_text(offer)}" if offer.rolls else f"Take {deal}"

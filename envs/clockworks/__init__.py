@@ -3,13 +3,14 @@
 import dataclasses
 from pathlib import Path
 
-from ..core import Game
-from . import arranging, components, drawing, encoding, rules, state, text, view, wording
+from ..core import Game, guide_beside
+from . import narration, arranging, components, drawing, encoding, rules, state, text, view, wording
 
 module = Game(
     name="clockworks",
     title="Clockworks",
     summary="Outlast the five opponents that a bomb's serial number seats.",
+    guide=guide_beside(__file__),
     state=state.Clockworks,
     actions=state.Card,
     observation=encoding.Observation,
@@ -31,6 +32,8 @@ module = Game(
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
 )
 
 table = dataclasses.replace(

@@ -4,6 +4,7 @@ from PIL.Image import Image
 
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, around
+from .narration import seat_text
 from .state import SEATS
 from .text import describe_character, headline, outcome, seat_name
 from .wording import power
@@ -50,6 +51,7 @@ def _draw_seat(canvas: Canvas, view: View, variant: Variant, seat: int) -> None:
     _draw_token(canvas, (left + 22, top + 23), 13, seat, color)
     canvas.text((left + 43, top + 16), seat_name(view, variant, seat), 15, ink)
     canvas.text((left + 43, top + 33), color, 12, FADED)
+    canvas.note(seat_text(view, variant, seat), left, top, SEAT_WIDTH, SEAT_HEIGHT)
     who = describe_character(view, variant, seat)
     canvas.text((left + 10, top + 57), who[0] if who else "" if is_ours else "personality unknown", 14, ink)
     canvas.text((left + 10, top + 75), ", ".join(who[1:]), 12, FADED)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core import NOBODY, below, blank, copy_into, finish, knock_out, next_in, rule, shuffle
+from ..core import EVERYONE, report, report_round, NOBODY, below, blank, copy_into, finish, knock_out, next_in, rule, shuffle
 from .arrow import play_cards, remove
 from .deduction import Evidence, draw_fitting_serial, gather_evidence
 from .personalities import choose_for_opponents
@@ -49,11 +49,17 @@ def resolve_round(s: Clockworks, kit: Kit) -> int:
     copy_into(played.before, s.board)
     for seat in range(SEATS):
         played.cards[seat], s.chosen[seat] = s.chosen[seat], NO_CARD
+    report_round("Round {}: {:cards}.", s.rounds_played, played)
     hit = play_cards(s.board, kit, played.cards)
     played.strike = is_module(s) and hit == YOU
     played.removed = NOBODY if played.strike else hit
     if played.removed != NOBODY:
+        report(EVERYONE, "The arrow stops on {:chair}, who is out.", hit)
         remove(s.board, hit)
+    elif played.strike:
+        report(EVERYONE, "The arrow stops on {:chair}: strike {} of {}.", hit, s.strikes + 1, kit.strikes)
+    else:
+        report(EVERYONE, "The arrow stops on {:chair}, who survives by the cyan special.", s.board.arrow)
     played.arrow = s.board.arrow if s.board.players_left > 1 else NOBODY
     return hit
 

@@ -1,6 +1,8 @@
 """A Clockworks view as text."""
 
 from ..core import Variant, View
+from ..render import WATCHED
+from ..render import seat_name as player_name
 from .components import SEAT_NAMES
 from .personalities import acts_as
 from .state import NO_CHARACTER, SEATS, YOU
@@ -8,8 +10,8 @@ from .state import NO_CHARACTER, SEATS, YOU
 
 def seat_name(view: View, variant: Variant, seat: int) -> str:
     if variant.seats == 1:
-        return SEAT_NAMES[seat]
-    return f"player_{seat}" + " (you)" * (seat == view["seat"])
+        return "bottom" if seat == YOU and view.get(WATCHED) else SEAT_NAMES[seat]
+    return player_name(view, seat)
 
 
 def headline(view: View, variant: Variant) -> str:

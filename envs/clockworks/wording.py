@@ -13,4 +13,4 @@ def describe(view: View, variant: Variant, action: str) -> str:
     color = view["colors"][view["seat"]]
     if action == "special":
         return f"Play the {color} special: {power(variant, color)}"
-    return f"Play the {int(action == 'one')}"
+    return "Play the 1: one more spin" if action == "one" else "Play the 0: no spin"

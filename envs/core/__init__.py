@@ -3,8 +3,9 @@
 from ..support import InputError
 from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
 from .components import ComponentsFile, Entry, Name, check_distinct, format_version
+from .events import EVERYONE, Event, report, report_position, report_round
 from .features import SIGNED, Bounds, ByteFeatures, Feature, Features, bounds_of, features_of, scalar_of, size_of
-from .game import Game, HiddenInformationWarning, Options, Variant, View, action_enum, load_game, plain_words
+from .game import Game, HiddenInformationWarning, Options, Variant, View, action_enum, guide_beside, load_game, plain_words
 from .jit import byte, rule
 from .records import (
     Byte,
@@ -26,6 +27,7 @@ from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle
 from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, next_in, truncate
 
 __all__ = [
+    "EVERYONE",
     "NOBODY",
     "SIGNED",
     "Bounds",
@@ -53,6 +55,7 @@ __all__ = [
     "knock_out",
     "next_in",
     "put",
+    "report",
     "roll",
     "rule",
     "shuffle",

@@ -112,6 +112,7 @@ class Game:
     name: str
     title: str
     summary: str = ""
+    guide: str = ""  # how to play, in a few paragraphs
     version: int = 0
     seats: int = 1  # unless its options have a `seats` of their own
     state: type[State]
@@ -143,6 +144,8 @@ class Game:
     text: Callable[[View, "Variant"], str] | None = None
     picture: Callable[[View, "Variant"], "Image"] | None = None
     describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
+    words: Callable[["Variant", str, Any], str] | None = None  # (variant, kind, value): for a report's `{:kind}`
+    ending: Callable[[Any, "Variant"], str] | None = None  # (s, variant): why it ended, a colon, and the scores
     faction: Callable[[Any, "Variant", int], str | None] | None = None  # (s, variant, seat): what it played as
     open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
 
@@ -330,6 +333,10 @@ class Variant:
 def action_enum(names: Iterable[str], module: str) -> Any:
     """The enum `Action` of `module`, for a game with too many actions to write out."""
     return IntEnum("Action", [name.upper().replace("-", "_") for name in names], module=module, start=0)
+
+
+def guide_beside(file: str) -> str:
+    return Path(file).with_name("guide.txt").read_text(encoding="utf-8")
 
 
 def plain_words(name: str) -> str:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ..core import Game
+from ..core import Game, guide_beside
 from . import actions, state
 from .components import kit, packing, schema
-from .display import text, wording
+from .display import narration, text, wording
 from .display.drawing.battle import picture
 from .display.view.battle import faction_of, view
 from .encoding import encoder, figures, observation
@@ -15,6 +15,7 @@ game = Game(
     name="fleet",
     title="Fleet",
     summary="Two to four asymmetric fleets fight over objectives on a hex map, with d20 attacks.",
+    guide=guide_beside(__file__),
     state=state.Arena,
     actions=actions.Action,
     observation=observation.Observation,
@@ -36,4 +37,6 @@ game = Game(
     text=text.text,
     picture=picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
 )

@@ -20,4 +20,4 @@ from .canvas import (
     width_of,
 )
 from .lettering import capitalised, wrapped
-from .view_helpers import seat_name, seat_or_none, winners_of, won_by
+from .view_helpers import WATCHED, seat_name, seat_or_none, winners_of, won_by

@@ -61,6 +61,7 @@ class Canvas:
         self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), PAPER)
         self._pen = ImageDraw.Draw(self._image)
         self._targets: dict[str, tuple[float, ...]] = {}
+        self._notes: list[tuple[str, tuple[float, ...]]] = []
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
@@ -88,8 +89,13 @@ class Canvas:
         """In the browser, a click on this box plays `action` whenever that is legal."""
         self._targets[action] = (x, y, width, height)
 
+    def note(self, text: str, *box: float) -> None:
+        """The browser lists `text`, and shows it for a hover or a tap on the box `x, y, width, height`, if one is given."""
+        self._notes.append((text, tuple(map(round, box))))
+
     def image(self) -> Image.Image:
         image = self._image.reduce(_OVERSAMPLING)
+        image.info["notes"] = self._notes
         # Later targets lie on top, and a large one must not bury a small one.
         image.info["targets"] = dict(sorted(self._targets.items(), key=lambda target: -target[1][2] * target[1][3]))
         return image

@@ -3,6 +3,9 @@
 from ..core import NOBODY, State, View, is_in
 
 
+WATCHED = "watched"  # a key that is added to a view whose seat is not the viewer's own
+
+
 def seat_or_none(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
 
@@ -13,7 +16,7 @@ def winners_of(s: State) -> list[int] | None:
 
 
 def seat_name(view: View, seat: int) -> str:
-    return f"player_{seat} (you)" if seat == view["seat"] else f"player_{seat}"
+    return f"player_{seat}" + (" (in view)" if view.get(WATCHED) else " (you)") * (seat == view["seat"])
 
 
 def won_by(view: View) -> str:

@@ -10,6 +10,7 @@ from ..catalog import find_variant
 from ..core import Game, HiddenInformationWarning
 from ..core.runtime import StateBatch
 from ..support import InputError, describe_error
+from .events import check_events
 from .hidden_information import check_redraw
 from .libraries import check_gymnasium, check_pettingzoo
 from .playing import dealt
@@ -22,6 +23,7 @@ CHECKS = (
     check_forfeits,
     check_redraw,
     check_interpreted,
+    check_events,
     check_slots,
     check_threads,
     check_copies,

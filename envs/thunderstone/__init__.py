@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from ..core import Game
+from ..core import Game, guide_beside
 from . import actions, encoding, state
 from .components import kit, packing, schema
-from .display import drawing, text, view, wording
+from .display import narration, drawing, text, view, wording
 from .rules import flow, hidden, setup
 
 game = Game(
     name="thunderstone",
     title="Thunderstone Quest",
     summary="Two to four Champions build decks, kill Monsters for Keys, and face the Guardian.",
+    guide=guide_beside(__file__),
     state=state.Thunderstone,
     actions=actions.Action,
     observation=encoding.Observation,
@@ -33,5 +34,7 @@ game = Game(
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
     open_actions=wording.OPEN_ACTIONS,
 )

@@ -1,11 +1,13 @@
 """Marking functions as rules, and compiling the drivers that call them."""
 
+import dis
 import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 
+from ..events import REPORTS
 from .cache import DriverCache
 from .diagnosis import explain
 from .fingerprint import mark, mark_of
@@ -40,8 +42,20 @@ def rule(function: F) -> F:
         mark(function, "rule")
         # The bounds check must be on each rule: on a driver it checks nothing in the functions called.
         # Inlining small rules makes stepping a third faster; inlining all of them doubles the compile time.
-        make_callable(function, boundscheck=True, inline=len(function.__code__.co_code) <= _SMALL_RULE_BYTES)
+        make_callable(function, boundscheck=True, inline=_size(function) <= _SMALL_RULE_BYTES)
     return function
+
+
+def _size(function: Any) -> int:
+    """Return the bytes of its code, less its reports, which compile to nothing."""
+    code, names = function.__code__, {one.__name__ for one in REPORTS}
+    size, start = len(code.co_code), None
+    for instruction in dis.get_instructions(code) if names & set(code.co_names) else ():
+        if instruction.opname == "LOAD_GLOBAL" and instruction.argval in names:
+            start = instruction.offset
+        elif instruction.opname == "POP_TOP" and start is not None:
+            size, start = size - (instruction.offset + 2 - start), None
+    return size
 
 
 def inlined(function: F) -> F:

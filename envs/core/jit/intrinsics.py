@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 
+from ..events import REPORTS
 from ..records import RecordClass, blank, clear, copy_into, dtype_of, fetch, prefetch, set_word
 from .fingerprint import mark
 
@@ -46,8 +47,13 @@ def byte(value: int) -> int:
     return value
 
 
-for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch):
+for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch, *REPORTS):
     mark(_helper, "intrinsic")
+
+
+for _report in REPORTS:
+    type_callable(_report)(lambda _context: lambda *given: types.none(*given))
+    lower_builtin(_report, types.VarArg(types.Any))(lambda context, *_call: context.get_dummy_value())
 
 
 @overload(byte)

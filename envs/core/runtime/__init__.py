@@ -7,6 +7,7 @@ from .deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, fo
 from .drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
 from .move_log import LOGGED_MOVES
 from .position import Position
+from .retelling import batch_at, ending_of, events_of, known_to
 from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step
 from .threads import usable_cores

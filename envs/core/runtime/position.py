@@ -88,6 +88,10 @@ class Position(Picklable):
             action = self.action_names.index(choose_name("action", action, self.action_names))
         self._batch.single.move(action_number(action), strict=True)
 
+    def events(self, seat: int | None = None) -> list[str]:
+        """Return what `seat` saw happen in the last `apply`, in sentences. A new copy has none."""
+        return self._batch.single.events(self._seat(seat))
+
     def observe(self, seat: int | None = None) -> np.ndarray:
         """Return the observation vector of `seat`."""
         return self._batch.single.observe(self._seat(seat))

@@ -11,6 +11,7 @@ from .actions import check_actions
 from .agent import Chooser, single_chooser
 from .drivers import Drivers, Repeated
 from .faults import FAULTS, blame_a_rule
+from .retelling import events_of, known_to
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch
@@ -27,11 +28,21 @@ class SingleGame:
         self._move = Repeated(drivers.move, *arrays, batch.all, self._action_or_seat)
         self._observe = Repeated(drivers.observe, *arrays[:2], batch.all, self._action_or_seat, observation)
         self._choosers: dict[int, tuple[Any, Chooser]] = {}
+        self._states, self._marked, self._since = batch.states, b"", list[int]()
 
-    def move(self, action: int, strict: bool) -> None:
-        """Check and apply an action."""
+    def mark(self) -> None:
+        """Have `events` tell of the moves from here on."""
+        self._marked, self._since = self._states.tobytes(), []
+
+    def events(self, seat: int) -> list[str]:
+        return known_to(seat, events_of(self._batch.copy(self._batch.all), self._since, self._marked)) if self._marked and self._since else []
+
+    def move(self, action: int, strict: bool, marks: bool = True) -> None:
+        """Check and apply an action. If it `marks`, it is the first of those that `events` tells of."""
         if not 0 <= action < len(self.mask) or (strict and not self.mask[action]):
             action = check_actions(self._batch, self._batch.all, [action], strict)[0]
+        if marks:
+            self.mark()
         self._play(action)
 
     def move_for(self, agent: Any, rng: np.random.Generator) -> None:
@@ -49,6 +60,7 @@ class SingleGame:
     def _play(self, action: int) -> None:
         self._action_or_seat[0] = action
         self.run(self._move)
+        self._since.append(action)
         if log := self._batch.log:
             log.add(self._batch.all, self._action_or_seat)
 

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from ...core import Game
+from ...core import Game, guide_beside
 from . import encoding, state, vocabulary
 from .components import kit, packing, schema
-from .display import drawing, text, view, wording
+from .display import narration, drawing, text, view, wording
 from .rules import flow
 
 game = Game(
     name="fleet-campaign",
     title="Fleet campaign",
     summary="Four Fleet battles in a row, with Events, strangers, boarding, and gains and losses that last.",
+    guide=guide_beside(__file__),
     state=state.Campaign,
     actions=vocabulary.Action,
     observation=encoding.Observation,
@@ -33,4 +34,6 @@ game = Game(
     text=text.text,
     picture=drawing.picture,
     describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
 )

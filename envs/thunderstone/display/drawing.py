@@ -9,6 +9,7 @@ from ...core import Variant, View
 from ...render import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas, seat_name, width_of, wrapped
 from ..actions import ACTION_NAMES, ROOM_NAMES, WIELD
 from .card_text import defences_text, face_text, powers_text, title, values_text
+from .narration import boards_note, card_note, monster_note, room_note
 from .text import boards, defences, gear, headline, progress, standing, totals
 from .wording import ACQUIRING
 
@@ -45,7 +46,10 @@ def picture(view: View, variant: Variant) -> Image:
         _draw_stack(canvas, view, variant, stack, box)
     width = (WIDTH - 2 * MARGIN + GAP) / len(view["champions"])
     for seat in range(len(view["champions"])):
-        _draw_champion(canvas, view, seat, Box(MARGIN + seat * width, CHAMPIONS_Y, width - GAP, 66))
+        box = Box(MARGIN + seat * width, CHAMPIONS_Y, width - GAP, 66)
+        _draw_champion(canvas, view, seat, box)
+        canvas.note(boards_note(view, variant, seat), *box)
+    canvas.note(f"The Guardian, {monster_note(variant.components.guardian)}", 230, 16, 200, 24)
     _draw_cards(canvas, view, variant)
     return canvas.image()
 
@@ -84,6 +88,7 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
         _write(canvas, box, y, f"Room: {own}", 10, FADED, int((box.y + ROW - y + 6) // 12))
     for place, seat in enumerate(here):
         _draw_figure(canvas, view, seat, box.x + box.width - 14 - FIGURE * place, box.y + 33)
+    canvas.note(room_note(view, variant, number), *box)
     canvas.target("fight" if view["seat"] in here else f"move-to-{label}", *box)
 
 
@@ -97,6 +102,7 @@ def _draw_face(canvas: Canvas, variant: Variant, card: str, box: Box, label: str
     kind = index.kinds[card]
     keywords = index.keywords[kind].split()
     canvas.box(*box, next((fill for word, fill in FILLS.items() if word in keywords), CARD), RULE, 6)
+    canvas.note(card_note(variant, card), *box)
     y = _write(canvas, box, box.y + 11, label, size + 2, INK, 2)
     return _write(canvas, box, y, values_text(index.faces[kind]), size, BLUE, 3)
 
@@ -133,7 +139,7 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
         caption = f"In play for {seat_name(view, view['turn_of'])}: {totals(view)}"
         cards = Counter((card["card"], _note(card, played)) for card in played)
     else:
-        caption = "Your hand"
+        caption = f"The hand of {seat_name(view, view['seat'])}"
         cards = Counter((card, "") for card in [*view["champions"][view["seat"]]["static"], *view["hand"]])
     canvas.text((MARGIN, CARDS_Y - 11), caption, 13)
     width, asks = (WIDTH - 2 * MARGIN + GAP) / 8, view["question"] and view["question"]["asks"]

@@ -18,6 +18,7 @@ from ..actions import (
     names_card,
     uses_rank,
 )
+from ..rules.village import level_price
 from .card_text import face_text, power_text, powers_text, rank_text, title, values_text
 
 # A card put back at the Temple is secret too, which `describe` sees to.
@@ -75,6 +76,9 @@ FIXED = {
     Act.SPEND_LANTERN_TOKEN: "Spend a Lantern token for 1 Light",
     Act.HEAL: "Heal a Wound",
     Act.USE_MONSTER: "Take the Monster's Spoils",
+    Act.DRINK_POTION: "Drink a Potion, to heal a Wound",
+    Act.MONSTER_FIRST: "Resolve the Monster's effects, then the room's",
+    Act.ROOM_FIRST: "Resolve the room's effects, then the Monster's",
 }
 
 
@@ -95,6 +99,8 @@ def describe(view: View, variant: Variant, action: str) -> str:
         return f"Move to {title(room['name'])} ({room['light']} Light): {_occupant(room)}"
     if uses_rank(number):
         return f"Rank {number - USE_RANK + 1}. {rank_text(components.ranks[number - USE_RANK])}"
+    if number in (Act.USE_GUILD, Act.USE_QUEST):
+        return _board(view, variant, number)
     if number == Act.FIGHT:
         return f"Fight {_occupant(view['rooms'][NUMBERS['move-to-' + mover['room']] - MOVE])}"
     if number in (Act.TRAIN_1, Act.TRAIN_2):
@@ -111,8 +117,21 @@ def _card_pick(view: View, variant: Variant, kind: int) -> str:
     if asks == "temple" and not ours:
         return words.format("a card")
     words = words.format(title(index.names[kind])) + f" for {face.cost} gold" * (asks in ("buy", "shop"))
+    words += f" for {level_price(variant.kit, kind)} XP" * (asks == "level")
     detail = values_text(face) if asks in ACQUIRING else face_text(face) if asks in ("abilities", "explore") else ""
     return f"{words} ({detail.rstrip('.')})" if detail and ours else words
+
+
+def _board(view: View, variant: Variant, number: int) -> str:
+    mover, components = view["champions"][view["to_act"]], variant.components
+    if number == Act.USE_GUILD:
+        guild = next(one for one in components.guilds if one.name == mover["guild"])
+        return f"Use the {title(guild.name)} ({powers_text(guild.abilities).rstrip('.')})"
+    name = view["quest"] if view["seat"] == view["to_act"] else mover["quest"]
+    quest = next((one for one in components.quests if one.name == name), None)
+    if quest and mover["quest"]:
+        return f"Use {title(quest.name)} ({powers_text(quest.powers).rstrip('.')})"
+    return f"Reveal {title(quest.name)} for {quest.vp} VP ({power_text(quest.goal).rstrip('.')})" if quest else "Reveal a Side Quest"
 
 
 def _occupant(room: View) -> str:

@@ -1,6 +1,6 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
-from ...core import clear, pop_task, rule, top
+from ...core import EVERYONE, report, clear, pop_task, rule, top
 from ..actions import JOIN, KEEP, MOVE, WIELD, Act, is_move, is_wield, names_card, spends_gear
 from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
 from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone
@@ -72,6 +72,7 @@ def use_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> None:
                 mark_used(t, other, offset)
     if source == QUEST and not s.players[t.seat].quest_revealed:
         s.players[t.seat].quest_revealed, t.used[source] = True, 0
+        report(EVERYONE, "{:seat} reveals the Side Quest {:quest}.", t.seat, s.players[t.seat].quest)
     push_steps(s, kit, ability, source)
 
 
@@ -116,11 +117,13 @@ def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
         buy(s, kit, action)
     elif action == Act.BUY_TREASURE:
         t.bought_extra, t.spent = True, t.spent + kit.treasure_price
+        report(EVERYONE, "Paid {} gold for a Treasure.", kit.treasure_price)
         push(s, Verb.TREASURE, 1)
     else:
         gear = action - Act.BUY_RATIONS
         t.bought_extra, t.fresh_potion, t.spent = True, gear == POTIONS, t.spent + kit.gear_prices[gear]
         s.players[t.seat].gear[gear] += 1
+        report(EVERYONE, "Paid {} gold for a token: {:gear}.", kit.gear_prices[gear], gear)
 
 
 @rule
@@ -128,6 +131,7 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
     t, verb, step = s.table, task.verb, kit.steps[task.step]
     if action == Act.HEAL:
         s.players[t.seat].wounds -= 1
+        report(EVERYONE, "{:seat} heals a Wound, and has {}.", t.seat, s.players[t.seat].wounds)
         return
     # A boost goes to the copy with most Skill to spare. A loss falls on the copy that is doing least.
     chosen, best = NONE, 0
@@ -141,6 +145,7 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
     if is_boost(verb):
         value = Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value
         raise_value(t.cards[chosen].bonus, value, step.amount)
+        report(EVERYONE, "{:card} gets {:+} {:value}.", action, step.amount, value)
     elif is_levelling(verb):
         level_up(s, kit, chosen, verb == Verb.LEVEL_FREE)
     else:
@@ -170,12 +175,14 @@ def _pick_from_pile(s: Thunderstone, kit: Kit, verb: int, kind: int) -> None:
     elif verb == Verb.BORROW:
         take(s.destroyed, kind)
         s.table.cards[lay(kit, s.table, kind)].borrowed = True
+        report(EVERYONE, "Borrowed {:card} from the destroyed pile.", kind)
     else:
         take(player.discards, kind)
         if verb == Verb.RECOVER:
             bring_into_play(s, kit, kind)
         else:
             put_on_deck(player, kind, False)
+            report(EVERYONE, "{:card} is put on the deck.", kind)
 
 
 @rule
@@ -230,6 +237,7 @@ def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
         player.xp -= kit.ranks[rank].price
         push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
     player.rank += ranks
+    report(EVERYONE, "{:seat} reaches Rank {}, with {} XP left.", s.table.seat, player.rank, player.xp)
 
 
 @rule
@@ -240,9 +248,11 @@ def _change_hands(s: Thunderstone, kit: Kit, task: Task, kind: int) -> None:
         card = t.cards[index]
         if card.kind == kind and task.verb == Verb.STRIP and is_too_heavy(s, kit, index):
             card.holder, card.stripped = NONE, True
+            report(EVERYONE, "{:card} is too heavy, and is put down.", kind)
             return
         if card.kind == kind and task.verb == Verb.HAND_TO and can_hold(s, kit, t, task.source, index):
             sign = 1 if kit.cards[t.cards[task.source].kind].is_wielded else -1
             if best == NONE or sign * card.spare_skill < sign * t.cards[best].spare_skill:
                 best = index
     t.cards[task.source].holder = best
+    report(EVERYONE, "{:card} takes {:card}.", kind, t.cards[task.source].kind)

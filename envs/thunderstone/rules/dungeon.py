@@ -1,6 +1,6 @@
 """The map, and battles."""
 
-from ...core import blank, roll, rule
+from ...core import EVERYONE, report, blank, roll, rule
 from ..actions import RANKS, ROOMS
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..state import MONSTER, ROOM, WILDERNESS, PlayArea, Sums, Thunderstone
@@ -81,6 +81,7 @@ def go(s: Thunderstone, kit: Kit, goal: int) -> None:
             push_text(s, kit, kit.monsters[s.lairs[room].monster].text, timings, MONSTER)
         push_text(s, kit, kit.rooms[room].text, timings, ROOM)
     player.room = goal
+    report(EVERYONE, "{:seat} enters {:room}, with {} Light left.", t.seat, goal, t.light_left)
 
 
 @rule
@@ -156,11 +157,13 @@ def begin_battle(s: Thunderstone, kit: Kit) -> None:
     t, room = s.table, s.players[s.table.seat].room
     lair = s.lairs[room]
     if lair.face_down and lair.monster == KEY:
+        report(EVERYONE, "The face-down card is a Key, which goes back.")
         t.keys_aside[lair.deck] += 1
         lair.monster = _draw_monster(s, room, False)
     lair.face_down = False
     t.foe, t.battle_room, t.delayed = lair.monster, room, t.totals[Verb.DELAY] > 0
     if t.foe != NONE:
+        report(EVERYONE, "{:seat} fights {:monster}.", t.seat, t.foe)
         push(s, Verb.JUDGE, 1)
         push(s, Verb.ORDER, Timing.BEFORE.value)
         push_text(s, kit, kit.monsters[t.foe].text, Timing.BATTLE.value, MONSTER)
@@ -173,6 +176,7 @@ def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
     for _ in range(dice):
         t.roll += roll(s.players[t.seat].dice, D6)
     raise_value(t.extra, verb, t.roll)
+    report(EVERYONE, "Rolled {} on {}d6, for the Monster's {:value}.", t.roll, dice, verb)
     if verb == Verb.HEALTH and t.foe != NONE:
         # Which results apply is settled now, because one of them may roll again.
         text = kit.monsters[t.foe].text
@@ -221,7 +225,10 @@ def judge(s: Thunderstone, kit: Kit) -> None:
     t, foe = s.table, blank(Sums)
     size_up(s, kit, t, t.battle_room, foe)
     attack, t.fought = attack_on(t, foe), True
-    if attack >= foe.values[Verb.HEALTH]:
+    if attack < foe.values[Verb.HEALTH]:
+        report(EVERYONE, "Attack {} against Health {}: {:monster} wins.", attack, foe.values[Verb.HEALTH], t.foe)
+    else:
+        report(EVERYONE, "Attack {} against Health {}: {:monster} is defeated.", attack, foe.values[Verb.HEALTH], t.foe)
         for index in range(t.count):
             if t.cards[index].present and has_tag(t.cards[index], Tag.THUNDERSTONE) and kit.prestige:
                 t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - s.players[t.seat].rank)
@@ -236,6 +243,7 @@ def judge(s: Thunderstone, kit: Kit) -> None:
 def reward(s: Thunderstone, kit: Kit, xp: int) -> None:
     t, player = s.table, s.players[s.table.seat]
     player.xp += xp
+    report(EVERYONE, "{:seat} gains {} XP, and has {}.", t.seat, xp, player.xp)
     push_optional(s, Verb.ABILITIES, Timing.SPOILS.value)
     push_optional(s, Verb.TRAIN, 1)
     push_text(s, kit, kit.rooms[t.battle_room].text, Timing.REWARD.value, ROOM)
@@ -253,8 +261,11 @@ def _refill(s: Thunderstone, kit: Kit, room: int) -> None:
     lair.face_down = kit.rooms[room].face_down and lair.deck != NONE
     if lair.face_down:
         lair.monster = take_any(s.monsters[lair.deck], s.monster_luck[lair.deck])
+        report(EVERYONE, "A card is laid face down in {:room}.", room)
     else:
         lair.monster = _draw_monster(s, room, True)
+        if lair.monster != NONE:
+            report(EVERYONE, "{:monster} appears in {:room}.", lair.monster, room)
 
 
 @rule
@@ -282,6 +293,7 @@ def _draw_monster(s: Thunderstone, room: int, may_keep_key: bool) -> int:
             t.found_key = True
             s.keys += 1
             s.players[t.seat].keys += 1
+            report(EVERYONE, "A Key is found, which makes {}.", s.keys)
         else:
             t.keys_aside[deck] += 1
     return NONE

@@ -1,6 +1,6 @@
 """The steps that need no choice."""
 
-from ...core import below, rule
+from ...core import EVERYONE, report, below, rule
 from ..components.kit import GEAR, Kit
 from ..state import MONSTER, Task, Thunderstone
 from ..vocabulary import Timing, Verb, changes_player_value, changes_value, is_gear, is_plain_effect
@@ -50,12 +50,17 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
         # A card's own gain lasts only while it stays in play.
         on_card = is_card(task.source) and changes_player_value(verb)
         raise_value(t.cards[task.source].bonus if on_card else t.extra, verb, amount)
+        if amount != 0:
+            report(EVERYONE, "{:source}: {:+} {:value}.", (s, task.source), amount, verb)
     elif is_gear(verb):
         player.gear[verb - Verb.RATIONS] = max(player.gear[verb - Verb.RATIONS] + amount, 0)
+        report(EVERYONE, "{:source}: {:+} {:gear}.", (s, task.source), amount, verb - Verb.RATIONS)
     elif verb == Verb.XP:
         player.xp = max(player.xp + amount, 0)
+        report(EVERYONE, "{:source}: {:+} XP, which makes {}.", (s, task.source), amount, player.xp)
     elif verb == Verb.PAY:
         t.spent += amount
+        report(EVERYONE, "Paid {} gold.", amount)
     elif verb == Verb.DRAW:
         draw_into_play(s, kit, amount)
     elif verb == Verb.MILL:
@@ -70,9 +75,11 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
         roll_for(s, kit, Verb.HEALTH.value if verb == Verb.ROLL_HEALTH else Verb.ARMOR.value, amount)
     elif verb == Verb.RAID and can_raid(t):
         t.raiding = True
+        report(EVERYONE, "{:seat} goes on to the Wilderness.", t.seat)
         push(s, Verb.EXPLORE, 1)
     elif verb == Verb.RETREAT and amount < depth_of(player.room):
         player.room = room_above(player.room, amount)
+        report(EVERYONE, "{:seat} is driven back to {:room}.", t.seat, player.room)
 
 
 @rule
@@ -82,6 +89,7 @@ def _wound(s: Thunderstone, kit: Kit, wounds: int) -> None:
     if taken > 0:
         player.wounds += taken
         s.table.wounds_taken += taken
+        report(EVERYONE, "{:seat} takes {} Wound(s), and has {}.", s.table.seat, taken, player.wounds)
         trigger(s, kit, Timing.ON_WOUND)
 
 
@@ -95,6 +103,7 @@ def _lose_gear(s: Thunderstone, tokens: int) -> None:
             token -= player.gear[gear]
             if token < 0:
                 player.gear[gear] -= 1
+                report(EVERYONE, "{:seat} loses a token: {:gear}.", s.table.seat, gear)
                 break
 
 
@@ -106,6 +115,7 @@ def _find_treasure(s: Thunderstone, kit: Kit, cards: int) -> None:
     if s.table.totals[Verb.LUCK] > 0:
         for _ in range(min(2, s.treasures.count)):
             add(s.table.treasures, take_any(s.treasures, s.treasure_luck), 1)
+        report(EVERYONE, "Turned up {:cards}.", s.table.treasures)
         push(s, Verb.PICK_TREASURE, 1)
     else:
         gain(s, kit, take_any(s.treasures, s.treasure_luck))

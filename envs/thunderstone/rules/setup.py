@@ -1,6 +1,6 @@
 """Laying out the Village and the Dungeon, and dealing."""
 
-from ...core import NOBODY, below, blank, clear, rule, top
+from ...core import report, NOBODY, below, blank, clear, rule, top
 from ..actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, ROOMS
 from ..components.kit import (
     CLASSES,
@@ -147,3 +147,4 @@ def _offer_boards(s: Thunderstone, kit: Kit) -> None:
 def deal_hands(s: Thunderstone) -> None:
     for seat in range(s.seats):
         draw_to_hand(s, s.players[seat], FULL_HP)
+        report(seat, "{:seat} is dealt {:cards}.", seat, s.players[seat].hand)

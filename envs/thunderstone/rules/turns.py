@@ -1,6 +1,6 @@
 """The start and end of a turn, and the last round."""
 
-from ...core import NOBODY, clear, is_in, next_in, rule, truncate
+from ...core import EVERYONE, report, report_round, NOBODY, clear, is_in, next_in, rule, truncate
 from ..actions import ROOMS, Act, is_village_place
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..state import WILDERNESS, Thunderstone
@@ -18,6 +18,7 @@ LAST_DRAW, LAST_DISCARDS = 6, 4
 @rule
 def begin_turn(s: Thunderstone, seat: int) -> None:
     clear_table(s.table, seat)
+    report_round("Turn {} of {:seat}.", s.players[seat].turns + 1, seat)
     push(s, Verb.END_TURN, 1).seat = NOBODY  # nobody's, so that it outlasts a forfeit
     push(s, Verb.PREPARE, 1)
 
@@ -37,6 +38,7 @@ def prepare(s: Thunderstone, place: int) -> None:
 @rule
 def reveal(s: Thunderstone, kit: Kit) -> None:
     player = s.players[s.table.seat]
+    report(EVERYONE, "{:seat} plays {:cards}.", s.table.seat, player.hand)
     lay_all(kit, s.table, player.kept)
     lay_all(kit, s.table, player.hand)
     clear(player.kept)
@@ -64,6 +66,8 @@ def end_turn(s: Thunderstone, kit: Kit) -> None:
         hand_size = hit_points(kit, player, t.totals[Verb.HP])
         put_away(s)
         draw_to_hand(s, player, hand_size)
+        report(EVERYONE, "{:seat} ends the turn, and draws {} cards.", t.seat, player.hand.count)
+        report(t.seat, "{:seat} now holds {:cards}.", t.seat, player.hand)
     for deck in range(DEPTHS):
         add(s.monsters[deck], KEY, t.keys_aside[deck])
     player.turns, player.had_last_turn = player.turns + 1, s.last_round
@@ -71,10 +75,12 @@ def end_turn(s: Thunderstone, kit: Kit) -> None:
     push(s, Verb.NEXT_TURN, 1).seat = NOBODY
     if (s.keys >= kit.keys_needed or _is_cleared(s)) and not s.last_round:
         s.last_round, s.lairs[WILDERNESS].monster = True, GUARDIAN
+        report(EVERYONE, "{:monster} enters the Wilderness. Everyone has one last turn.", GUARDIAN)
         for later in range(s.seats, 0, -1):
             seat = (t.seat + later) % s.seats
             if is_in(s, seat):
                 draw_to_hand(s, s.players[seat], LAST_DRAW)
+                report(seat, "{:seat} draws more, and holds {:cards}.", seat, s.players[seat].hand)
                 push(s, Verb.LAST_DISCARD, LAST_DISCARDS).seat = seat
 
 

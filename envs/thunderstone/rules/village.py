@@ -1,6 +1,6 @@
 """The stacks: what is for sale, buying, and levelling."""
 
-from ...core import blank, rule
+from ...core import EVERYONE, report, blank, rule
 from ..actions import FIRST_HERO, LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
 from ..state import WILDERNESS, Pile, PlayArea, Thunderstone
@@ -78,12 +78,14 @@ def turn_up(s: Thunderstone, kit: Kit, tag: int) -> int:
     kind = take_any(deck, s.market_luck)
     take(s.undealt, kind)
     add(s.supply, kind, 1)
+    report(EVERYONE, "{:card} comes on sale.", kind)
     return kind
 
 
 @rule
 def buy(s: Thunderstone, kit: Kit, kind: int) -> None:
     s.table.spent += kit.cards[kind].cost
+    report(EVERYONE, "Paid {} gold.", kit.cards[kind].cost)
     push_optional(s, Verb.ABILITIES, Timing.ON_BUY.value)
     gain_from_supply(s, kit, kind)
 
@@ -115,6 +117,7 @@ def level_up(s: Thunderstone, kit: Kit, index: int, free: bool) -> None:
     kind = s.table.cards[index].kind
     if not free:
         s.players[s.table.seat].xp -= level_price(kit, kind)
+        report(EVERYONE, "Paid {} XP.", level_price(kit, kind))
     leave_play(s, kit, index, Verb.DESTROY.value)
     if kind < FIRST_HERO:
         push(s, Verb.PROMOTE, 1)

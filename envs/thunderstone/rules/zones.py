@@ -1,6 +1,6 @@
 """Cards on the move: drawing, discarding, destroying and gaining."""
 
-from ...core import blank, copy_into, next_in, rule
+from ...core import EVERYONE, report, blank, copy_into, next_in, rule
 from ..components.kit import NONE, Filter, Kit
 from ..state import MAX_TOPS, NOWHERE, Pile, Player, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
@@ -48,6 +48,7 @@ def draw_to_hand(s: Thunderstone, player: Player, cards: int) -> None:
 def bring_into_play(s: Thunderstone, kit: Kit, kind: int) -> None:
     t = s.table
     index = lay(kit, t, kind)
+    report(EVERYONE, "{:card} is drawn into play.", kind)
     if t.reshuffled and t.risen[kind] > 0:  # it may be the one levelled this turn, which cannot rise again
         t.cards[index].has_risen = True
         t.risen[kind] -= 1
@@ -74,6 +75,7 @@ def mill(s: Thunderstone, kit: Kit, cards: int, wanted: Filter) -> None:
             bring_into_play(s, kit, kind)
         else:
             add(aside, kind, 1)
+            report(EVERYONE, "{:card} is discarded from the deck.", kind)
     pour(aside, player.discards)
 
 
@@ -106,6 +108,7 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
     t, card = s.table, s.table.cards[index]
     player, kind = s.players[t.seat], card.kind
     card.present, card.holder = False, NONE
+    report(EVERYONE, "{:card} is {:leaving}.", kind, verb)
     if t.bought:  # the gold was totalled before the purchase
         t.spent -= card.values[Verb.GOLD]
     for other in range(t.count):
@@ -134,6 +137,7 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
 def gain(s: Thunderstone, kit: Kit, kind: int) -> None:
     """Give the active player a card that the caller has taken from its pile. A Cache is at once destroyed."""
     t, player = s.table, s.players[s.table.seat]
+    report(EVERYONE, "{:seat} gains {:card}.", t.seat, kind)
     trigger(s, kit, Timing.ON_GAIN)
     if has_tag(kit.cards[kind], Tag.WOUND):
         t.wounds_taken += 1

@@ -1,0 +1,40 @@
+"""The words for Air Pirates' events, and for what each section does."""
+
+from typing import Any
+
+from ..core import Variant, is_in
+from .components import COLOR_NAMES, RESOURCE_NAMES, SECTION_NAMES
+from .state import AirPirates
+
+EFFECTS = {"ammunition": "adds 1 to", "crew": "rerolls", "engine": "turns over", "orders": "makes a 6 of"}
+
+
+def words(_variant: Variant, kind: str, value: Any) -> str:
+    match kind:
+        case "section":
+            return SECTION_NAMES[value].replace("-", " ")
+        case "resource":
+            return RESOURCE_NAMES[value]
+        case "colors":
+            return ", ".join(COLOR_NAMES[color] for color in value)
+        case "total":
+            return f"{' + '.join(map(str, value))} = {sum(map(int, value))}"
+    return ", ".join(map(str, value))
+
+
+def ending(s: AirPirates, _variant: Variant) -> str:
+    flying = [seat for seat in range(s.seats) if is_in(s, seat)]
+    if len(flying) > 1:
+        return "No ship was built: a draw."
+    fallen = sorted((seat for seat in range(s.seats) if not is_in(s, seat)), key=lambda seat: s.lost_in_place[seat])
+    places = ", ".join(f"player_{seat} in place {s.lost_in_place[seat]}" for seat in fallen)
+    return f"One ship is left: player_{flying[0]} wins with a damage rating of {s.ships[flying[0]].damage_rating}; {places}."
+
+
+def section_text(variant: Variant, name: str) -> str:
+    section = variant.components.section(name)
+    return (
+        f"{name.replace('-', ' ').capitalize()}: claim it with {', '.join(section.needs)}; black is any colour. "
+        f"The first claim adds 1 to the damage rating, and each later one stocks {section.stocks * (not section.blank)} "
+        f"{section.resource}. In a skirmish, one {EFFECTS[section.resource]} your lower showing die."
+    )

@@ -1,0 +1,43 @@
+"""Finding a move's events, by playing it again as plain Python."""
+
+import functools
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..events import EVERYONE, Event, listening
+from ..game import Variant
+
+if TYPE_CHECKING:
+    from .state_batch import StateBatch
+
+
+def batch_at(like: "StateBatch", state: bytes, compiled: bool = True) -> "StateBatch":
+    """Return a batch of one game, in the position `state`."""
+    batch = type(like)(like.variant, 1, compiled)
+    batch.snapshot()["states"][0] = np.frombuffer(state, np.int64)
+    return batch
+
+
+def events_of(batch: "StateBatch", actions: Iterable[int], state: bytes | None = None) -> list[Event]:
+    """Return what happens when `actions` are played from `state`, by default that of `batch`, which is not changed."""
+    variant, twin = batch.variant, batch_at(batch, state or batch.states.tobytes(), compiled=False)
+    twin.refresh(twin.all)
+    words = variant.game.words and functools.partial(variant.game.words, variant)
+    with listening(words) as events:
+        for action in actions:
+            mover = twin.to_act[0]
+            if action < 0 or not twin.masks[0, action]:
+                events.append(Event(EVERYONE, f"player_{mover} forfeits." if variant.seats > 1 else "Forfeited."))
+            twin.move(twin.all, np.array([action]))
+    return events + [Event(EVERYONE, ending_of(variant, twin))] * bool(twin.over[0] and variant.game.ending)
+
+
+def ending_of(variant: Variant, batch: "StateBatch") -> str:
+    return variant.game.ending(batch.states[0], variant) if variant.game.ending else ""
+
+
+def known_to(seat: int | None, events: Iterable[Event]) -> list[str]:
+    """Return the sentences that `seat` may know. None knows them all."""
+    return [event.text for event in events if seat is None or event.seat in (EVERYONE, seat)]
