@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -23,6 +23,11 @@ def printable(text: str) -> str:
     from ..training import reports  # not at the top, so that --help stays quick
 
     return reports.printable(text)
+
+
+def print_events(events: Iterable[str]) -> None:
+    for event in events:
+        print(f"    {printable(event)}")
 
 
 def print_position(text: str) -> None:

@@ -4,6 +4,7 @@ import io
 import re
 import runpy
 import tempfile
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from clockwork_rl.training.records.export import write_gif
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
+GUIDE = re.compile(r"(<!-- guide:([\w-]+) -->\n).*?(<!-- /guide -->)", re.DOTALL)
 CARD_LISTS = ("thunderstone", "fleet")
 SCENES = {
     "cabal": (78, 40),
@@ -42,7 +44,12 @@ def observation_table(name: str) -> str:
     return "\n".join(lines) + "\n"
 
 
+def guide(name: str) -> str:
+    return "\n\n".join(textwrap.fill(part, 120) for part in find_game(name).guide.strip().split("\n\n")) + "\n"
+
+
 def with_tables(page: str) -> str:
+    page = GUIDE.sub(lambda match: match[1] + guide(match[2]) + match[3], page)
     return TABLE.sub(lambda match: match[1] + observation_table(match[2]) + match[3], page)
 
 

@@ -6,7 +6,20 @@ clockwork train examples/kuhn_poker.py:game
 from enum import IntEnum
 from typing import Annotated, Any
 
-from clockwork_rl.envs.core import EVERYONE, report, Features, Game, State, Stream, Variant, View, below, is_in, knock_out, rule
+from clockwork_rl.envs.core import (
+    EVERYONE,
+    Features,
+    Game,
+    State,
+    Stream,
+    Variant,
+    View,
+    below,
+    is_in,
+    knock_out,
+    report,
+    rule,
+)
 
 CARDS = ("jack", "queen", "king")
 DECK, ANTE, LONGEST_GAME = len(CARDS), 1, 3

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..arguments import value_of
-from ..terminal import print_position, printable
+from ..terminal import print_events, print_position, printable
 
 if TYPE_CHECKING:
     from ...training import GameRecord
@@ -49,10 +49,11 @@ def replay(
 
 
 def _print_game(record: "GameRecord", seat: int) -> None:
-    from ...training.records import numbered_caption
+    from ...training.records import PERSON, numbered_caption, outcomes, view_of
 
     match = record.match
     for number, batch in enumerate(match.history()):
         if number == len(match.actions) or batch.to_act[0] == seat:
-            print_position(match.variant.text(batch.view(0, seat)))
+            print_position(match.variant.text(view_of(batch, seat, watched=match.names[seat] != PERSON)))
         print(printable(numbered_caption(match, batch, number, None)))
+        print_events(outcomes(match, batch, number, None))

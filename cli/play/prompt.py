@@ -1,17 +1,18 @@
 """The prompt loop of `clockwork play`."""
 
 import itertools
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 
-from ...envs.support import InputError, canonical, unknown, user_path
+from ...envs.support import InputError, canonical, user_path
 from ...training.evaluation import Entrant
-from ...training.play import PlaySession
-from ...training.records import GameRecord, legal_moves, narrate, result_in_words
-from ..terminal import print_position, printable, warn_of_forfeits
+from ...training.play import PlaySession, keys_of, move_typed
+from ...training.records import GameRecord, legal_moves, narrate, outcomes, result_in_words
+from ..terminal import print_events, print_position, printable, warn_of_forfeits
 
-HELP = "Type a move's number or name, or: hint, save [FILE], quit."
-COMMANDS = ("hint", "save", "quit", "help")
+HELP = "Type a move's number, name or words, or: rules, hint, save [FILE], quit."
+COMMANDS = ("rules", "hint", "save", "quit", "help")
 
 
 class Quit(Exception):
@@ -22,6 +23,7 @@ class Prompt:
     def __init__(self, session: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
         self._session, self._match, self._seat, self._adviser = session, session.match, seat, adviser
         self._file = file and user_path(file).absolute()  # the one that this game may overwrite
+        self._told = len(self._match.actions)
 
     def run(self) -> None:
         match = self._match
@@ -41,15 +43,16 @@ class Prompt:
             self._ask({})
 
     def _let_agents_play(self) -> None:
-        already_shown = len(self._match.actions)
         self._session.advance()
         for number, batch in enumerate(self._match.history()):
-            if already_shown <= number < len(self._match.actions):
+            if self._told <= number < len(self._match.actions):
                 print(printable(narrate(self._match, batch, number, self._seat)))
+                print_events(outcomes(self._match, batch, number, self._seat))
+        self._told = len(self._match.actions)
 
     def _ask(self, moves: dict[str, str]) -> str:
-        for number, (name, words) in enumerate(moves.items(), 1):
-            print(printable(f"{number:>3}. {words}  [{name}]"))
+        for key, name in keys_of(moves).items():
+            print(printable(f"{key:>3}. {moves[name]}  [{name}]"))
         while True:
             try:
                 if move := self._handle_line(input("> ").strip(), moves):
@@ -61,23 +64,23 @@ class Prompt:
 
     def _handle_line(self, line: str, moves: dict[str, str]) -> str | None:
         """Return the move that `line` names, or run its command and return None."""
-        numbered = {str(number): name for number, name in enumerate(moves, 1)}
         spelled, (command, _, rest) = "-".join(canonical(line).split()), line.partition(" ")
-        if spelled in moves or spelled in numbered:
-            return numbered.get(spelled, spelled)
+        if spelled in moves:
+            return spelled
         if spelled in ("quit", "q", "exit") or not (line or moves):
             raise Quit
         if spelled == "hint" and moves:
             name = self._session.hint(self._adviser)
-            print(printable(f"{self._adviser.label} suggests {list(moves).index(name) + 1}: {moves[name]}"))
+            key = list(keys_of(moves))[list(moves).index(name)]
+            print(printable(f"{self._adviser.label} suggests {key}: {moves[name]}"))
         elif command.lower() == "save":
             self._save(rest.strip().strip("'\""))
         elif spelled in ("", "help", "?"):
             print(HELP)
-        elif spelled.isdecimal() and moves:
-            raise InputError(f"Type a number from 1 to {len(moves)}.")
+        elif spelled == "rules":
+            print("\n\n".join(map(textwrap.fill, (self._match.variant.game.guide or HELP).split("\n\n"))))
         else:
-            raise unknown("move", line[:40], [*moves, *COMMANDS])
+            return move_typed(line, moves, COMMANDS)
         return None
 
     def _save(self, name: str) -> None:

@@ -88,7 +88,12 @@ def _add_lobby_routes(app: FastAPI, catalog: Catalog, sessions: SessionStore) ->
 
     @app.post("/api/seats")
     def seats(body: GameChoice) -> Any:
-        return {"seats": catalog.games.variant(body.game, body.options).seats}
+        variant = catalog.games.variant(body.game, body.options)
+        return {"seats": variant.seats, "agents": catalog.games.fitting(variant)}
+
+    @app.get("/api/tables")
+    def tables() -> Any:
+        return sessions.listings()
 
     @app.post("/api/tables")
     def begin(body: NewGame) -> Any:
@@ -134,20 +139,27 @@ def _add_game_routes(app: FastAPI, sessions: SessionStore) -> None:
             return session.hint()
 
     @app.get("/api/tables/{key}/frames/{number}")
-    def frame(key: str, number: int, seat: int | None = None) -> Response:
+    def frame(key: str, number: int, seat: int | None = None, stop: int | None = None) -> Response:
         with sessions.use(key) as session:
-            return PlainJSON(session.frame(number, seat))
+            return PlainJSON(session.frame(number, seat, stop))
 
     @app.get("/api/tables/{key}/boards/{number}")
-    def board(key: str, number: int, seat: int | None = None) -> Response:
+    def board(key: str, number: int, seat: int | None = None, stop: int | None = None) -> Response:
         with sessions.use(key) as session:
-            picture, targets = session.board(number, seat)
+            picture, targets = session.board(number, seat, stop)
         return Response(picture, media_type="image/png", headers={"X-Targets": json.dumps(targets)})
 
     @app.get("/api/tables/{key}/record")
     def record(key: str) -> Response:
         with sessions.use(key) as session:
-            return Response(session.record(), media_type="application/json")
+            text, name = session.record()
+        return Response(text, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, "application/json")
+
+    @app.post("/api/tables/{key}/outlook")
+    def outlook(key: str, seat: int | None = None) -> Any:
+        with sessions.use(key) as session:
+            found, match = session.outlook(seat)
+        return found.extend(match)
 
 
 def run(catalog: Catalog, port: int, seed: int | None) -> None:

@@ -4,12 +4,14 @@ import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 from ...envs.core import InputError, Variant
 from ...training.evaluation import Entrant
 from ...training.play import PlaySession, default_adviser
+from ...training.review import Playouts, plays_out_quickly
 from .catalog import Catalog
 from .session import BrowserSession
 
@@ -30,14 +32,20 @@ class SessionStore:
         """Start a game, and return its key. None among `players` is the person."""
         if len(players) != variant.seats or players.count(None) > 1:
             raise InputError(f"Give {variant.seats} player(s), with yourself at one seat at most.")
-        entrants = [None if name is None else self._catalog.games.entrant(name, variant) for name in players]
+        warnings: list[str] = []
+        entrants = [None if name is None else self._catalog.games.entrant(name, variant, warnings) for name in players]
         _warm_up(variant, [entrant for entrant in entrants if entrant])
         play = PlaySession.begin(variant, entrants, self._new_rng())
-        return self._open(play, adviser, players.index(None) if None in players else None)
+        return self._open(play, adviser, players.index(None) if None in players else None, 0, warnings)
 
     def replay(self, key: str, adviser: str | None) -> str:
         record = self._catalog.records.open(key)
-        return self._open(PlaySession(record.match, [], self._new_rng()), adviser, None, record.seat)
+        return self._open(PlaySession(record.match, [], self._new_rng()), adviser, None, record.seat, [])
+
+    def listings(self) -> list[dict[str, Any]]:
+        """The most recently used come first."""
+        with self._lock:
+            return [{"id": key, **session.listing()} for key, session in reversed(self._sessions.items())]
 
     @contextmanager
     def use(self, key: str) -> Iterator[BrowserSession]:
@@ -53,11 +61,17 @@ class SessionStore:
         with self._lock:
             return self._rng.spawn(1)[0]
 
-    def _open(self, play: PlaySession, adviser: str | None, person: int | None, focus: int = 0) -> str:
-        variant, key = play.match.variant, secrets.token_urlsafe(12)
-        session = BrowserSession(
-            play, self._catalog.games.entrant(adviser or default_adviser(variant.game), variant), person, focus
-        )
+    def _open(self, play: PlaySession, adviser: str | None, person: int | None, focus: int, warnings: list[str]) -> str:
+        variant, key, load = play.match.variant, secrets.token_urlsafe(12), self._catalog.games.entrant
+        advising = load(adviser or default_adviser(variant.game), variant, warnings)
+
+        def playouts(seat: int) -> Playouts:
+            """They run beside the game, so their player is loaded afresh."""
+            quick = (one for one in (play.entrants.get(seat), advising) if one and plays_out_quickly(one))
+            name = next((one.label for one in quick), default_adviser(variant.game))
+            return Playouts(variant, play.match.names, seat, load(name, variant, []))
+
+        session = BrowserSession(play, advising, playouts, person, focus, warnings)
         session.advance()
         with self._lock:
             self._sessions[key] = session

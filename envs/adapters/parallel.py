@@ -80,9 +80,10 @@ class GameParallelEnv(PettingZooBase, ParallelEnv[str, Observation, Any]):  # py
         # All are checked before any is played, so that an error leaves the round untouched.
         checked = {agent: self._check_action(agent, actions[agent]) for agent in movers}
         payoffs, infos = batch.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}
+        batch.single.mark()
         while checked and not batch.over[0]:
             mover = self.possible_agents[batch.to_act[0]]
-            self._move(checked.pop(mover))
+            self._move(checked.pop(mover), marks=False)
             infos[mover]["illegal_action"] = bool(batch.illegal[0])
         observations, outcome = self._observations(), self._settle(payoffs)
         self.agents = [

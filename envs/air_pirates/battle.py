@@ -2,7 +2,22 @@
 
 from typing import Annotated
 
-from ..core import EVERYONE, report, report_round, NOBODY, Byte, Record, blank, clear, finish, is_in, knock_out, next_in, roll, rule
+from ..core import (
+    EVERYONE,
+    NOBODY,
+    Byte,
+    Record,
+    blank,
+    clear,
+    finish,
+    is_in,
+    knock_out,
+    next_in,
+    report,
+    report_round,
+    roll,
+    rule,
+)
 from .build import held, use_up
 from .dice import roll_three, sort
 from .state import D6, D12, MAX_PLAYERS, AirPirates, Dice, Hand, Kit, Phase, Resource

@@ -1,6 +1,6 @@
 """The build: ten throws each, for sections and the resources they hold."""
 
-from ..core import EVERYONE, report, below, rule
+from ..core import EVERYONE, below, report, rule
 from .dice import sort
 from .state import D6, DICE, MAX_STOCK, REROLLED, SECTIONS, Action, AirPirates, Kit, Phase, Ship
 

@@ -16,7 +16,7 @@ SECTION_NAMES = [canonical(action.name).removeprefix("claim-") for action in Act
 
 
 class AirPiratesOptions(Options):
-    players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
+    players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
 
     @property
     def seats(self) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core import EVERYONE, report, NOBODY, below, is_in, knock_out, next_in, roll, rule
+from ..core import EVERYONE, NOBODY, below, is_in, knock_out, next_in, report, roll, rule
 from .battle import (
     can_spend,
     hide,

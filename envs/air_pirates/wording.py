@@ -12,7 +12,11 @@ def describe(view: View, variant: Variant, action: str) -> str:
     if verb == "claim":
         section, built = variant.components.section(rest), rest in view["ships"][view["to_act"]]["sections"]
         name = rest.replace("-", " ")
-        return f"Stock the {name} with up to {section.stocks} {section.resource}" if built else f"Build the {name}, for +1 damage rating"
+        return (
+            f"Stock the {name} with up to {section.stocks} {section.resource}"
+            if built
+            else f"Build the {name}, for +1 damage rating"
+        )
     if verb == "attack":
         return f"Attack player_{(view['to_act'] + int(rest)) % len(view['ships'])}"
     if verb == "hide":

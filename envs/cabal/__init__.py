@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..core import Game, guide_beside
-from . import narration, components, drawing, encoding, rules, state, text, view, wording
+from . import components, drawing, encoding, narration, rules, state, text, view, wording
 
 game = Game(
     name="cabal",

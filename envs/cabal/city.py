@@ -1,6 +1,6 @@
 """The city: laying sectors and walking their streets."""
 
-from ..core import EVERYONE, report, copy_into, draw, put, rule
+from ..core import EVERYONE, copy_into, draw, put, report, rule
 from .routes import explores, isolate, note_landmarks, open_street, opposite, rework_routes, street
 from .state import DIRECTIONS, NOTHING, Cabal, Card, Face, Icon, Kit
 

@@ -24,7 +24,7 @@ SELLERS = {Prize(part): (Place(part), Action.USE) for part in range(PARTS)} | {
 
 
 class CabalOptions(Options):
-    hours: int = Field(default=60, ge=1, le=MAX_HOURS)
+    hours: int = Field(default=60, ge=1, le=MAX_HOURS, description="Hours on the clock at the start")
 
 
 def _check_exits(exits: str) -> str:

@@ -41,7 +41,9 @@ def _draw_city(canvas: Canvas, view: View, variant: Variant) -> None:
         x, y = centre(card["at"])
         _draw_card(canvas, card, (x, y), side, view["parts"])
         plain = HALL_TEXT if card["sector"] == HALL else SECTOR_TEXTS[card["icon"]]
-        canvas.note(place_text(variant, card["place"]) if card["place"] else plain, x - side / 2, y - side / 2, side, side)
+        canvas.note(
+            place_text(variant, card["place"]) if card["place"] else plain, x - side / 2, y - side / 2, side, side
+        )
     _draw_pawn(canvas, centre(view["pawn"]), side)
     for quarter, direction in enumerate(DIRECTIONS):
         x, y = around(centre(view["pawn"]), side * 0.46, quarter / 4)

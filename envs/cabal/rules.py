@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core import EVERYONE, report, draw, finish, put, roll, rule
+from ..core import EVERYONE, draw, finish, put, report, roll, rule
 from .city import can_walk, cover, find_sector, here, lay, replace_sector, walk
 from .state import (
     D12,
@@ -193,7 +193,15 @@ def suffer(s: Cabal, kit: Kit, event: Event) -> None:
     change(s, kit, event.effect.health, event.effect.strength, event.effect.knowledge, event.effect.hours)
     changed = before, tracks_of(s)
     if tested:
-        report(EVERYONE, "{:location}: rolled {} against {:skill} {}, {:change}.", s.drawn, rolled, event.test, skill, changed)
+        report(
+            EVERYONE,
+            "{:location}: rolled {} against {:skill} {}, {:change}.",
+            s.drawn,
+            rolled,
+            event.test,
+            skill,
+            changed,
+        )
     else:
         report(EVERYONE, "{:location}: {:change}.", s.drawn, changed)
     if event.replaces_sector and not s.over:

@@ -1,6 +1,6 @@
 """Health, strength, knowledge and hours: gains, losses and prices."""
 
-from ..core import EVERYONE, report, knock_out, rule
+from ..core import EVERYONE, knock_out, report, rule
 from .state import PARTS, Cabal, Kit, Prize, Tracks
 
 

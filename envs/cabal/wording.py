@@ -54,7 +54,13 @@ def amounts(tracks: Iterable[tuple[str, int]], sign: str = "") -> str:
 
 
 def prize_name(prize: str) -> str:
-    return "1 knowledge" if prize == "knowledge" else prize.replace("-", " ") if "part" in prize else f"the {prize.title()}"
+    return (
+        "1 knowledge"
+        if prize == "knowledge"
+        else prize.replace("-", " ")
+        if "part" in prize
+        else f"the {prize.title()}"
+    )
 
 
 def rolls_text(offer: Offer) -> str:

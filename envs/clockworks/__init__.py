@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 
 from ..core import Game, guide_beside
-from . import narration, arranging, components, drawing, encoding, rules, state, text, view, wording
+from . import arranging, components, drawing, encoding, narration, rules, state, text, view, wording
 
 module = Game(
     name="clockworks",

@@ -40,16 +40,19 @@ SEAT_NAMES = ["bottom-left", "top-left", "top", "top-right", "bottom-right", "yo
 Ruleset = Annotated[str, one_of("ruleset", ("manual", "module"))]
 
 
+RULESETS_DIFFER = "Where the manual and the module itself differ, follow this one"
+
+
 class ModuleOptions(Options):
     learned_apart = ("reveal",)
 
-    ruleset: Ruleset = "manual"
-    strikes: int = Field(default=1, ge=1, le=MAX_STRIKES)
-    reveal: bool = True
+    ruleset: Ruleset = Field(default="manual", description=RULESETS_DIFFER)
+    strikes: int = Field(default=1, ge=1, le=MAX_STRIKES, description="You lose at this many strikes")
+    reveal: bool = Field(default=True, description="Show the serial and the characters")
 
 
 class TableOptions(Options):
-    ruleset: Ruleset = "manual"
+    ruleset: Ruleset = Field(default="manual", description=RULESETS_DIFFER)
 
     @property
     def seats(self) -> int:

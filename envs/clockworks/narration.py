@@ -31,7 +31,9 @@ def words(variant: Variant, kind: str, value: Any) -> str:
     if kind == "chair":
         return _chair(variant, value)
     played = [(seat, card) for seat, card in enumerate(value.cards) if card != NO_CARD]
-    return ", ".join(f"{_chair(variant, seat)} {_card(variant, card, value.before.colors[seat])}" for seat, card in played)
+    return ", ".join(
+        f"{_chair(variant, seat)} {_card(variant, card, value.before.colors[seat])}" for seat, card in played
+    )
 
 
 def _chair(variant: Variant, seat: int) -> str:
@@ -39,7 +41,11 @@ def _chair(variant: Variant, seat: int) -> str:
 
 
 def _card(variant: Variant, card: int, color: int) -> str:
-    return f"the {COLOR_NAMES[color]} special ({power(variant, COLOR_NAMES[color])})" if card == Card.SPECIAL else str(card)
+    return (
+        f"the {COLOR_NAMES[color]} special ({power(variant, COLOR_NAMES[color])})"
+        if card == Card.SPECIAL
+        else str(card)
+    )
 
 
 def ending(s: Clockworks, variant: Variant) -> str:
@@ -61,6 +67,8 @@ def seat_text(view: View, variant: Variant, seat: int) -> str:
     _, number, active = traits_of(variant.kit, numbers[seat])
     threat, special, card = habits_of(variant.kit, acts_as(variant.kit, numbers, seat))
     facts = {"spins": number % 6 + 1, "out": number % 5, "left": number % 5 + 2}
-    usually = f"plays {int(active)} if threatened, and otherwise {int(not active)}" if card == BY_TEMPER else f"plays {card}"
+    usually = (
+        f"plays {int(active)} if threatened, and otherwise {int(not active)}" if card == BY_TEMPER else f"plays {card}"
+    )
     threatened = f" It is threatened {THREATS[Threat(threat)].format(**facts)}." * (threat != Threat.NEVER)
     return f"{who} {usually}.{threatened} It plays its special {SPECIALS[Special(special)].format(**facts)}. {text}"

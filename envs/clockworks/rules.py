@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from ..core import EVERYONE, report, report_round, NOBODY, below, blank, copy_into, finish, knock_out, next_in, rule, shuffle
+from ..core import (
+    EVERYONE,
+    NOBODY,
+    below,
+    blank,
+    copy_into,
+    finish,
+    knock_out,
+    next_in,
+    report,
+    report_round,
+    rule,
+    shuffle,
+)
 from .arrow import play_cards, remove
 from .deduction import Evidence, draw_fitting_serial, gather_evidence
 from .personalities import choose_for_opponents

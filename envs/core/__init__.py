@@ -5,7 +5,17 @@ from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
 from .components import ComponentsFile, Entry, Name, check_distinct, format_version
 from .events import EVERYONE, Event, report, report_position, report_round
 from .features import SIGNED, Bounds, ByteFeatures, Feature, Features, bounds_of, features_of, scalar_of, size_of
-from .game import Game, HiddenInformationWarning, Options, Variant, View, action_enum, guide_beside, load_game, plain_words
+from .game import (
+    Game,
+    HiddenInformationWarning,
+    Options,
+    Variant,
+    View,
+    action_enum,
+    guide_beside,
+    load_game,
+    plain_words,
+)
 from .jit import byte, rule
 from .records import (
     Byte,

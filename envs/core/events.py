@@ -31,7 +31,7 @@ class Listener(string.Formatter):
         return format(value, format_spec)
 
     def hear(self, seat: int, text: str, values: tuple[Any, ...], **more: Any) -> None:
-        if sentence := self.format(text, *values):
+        if sentence := self.format(text, *values).strip():
             self.events.append(Event(int(seat), sentence, **more))
 
 

@@ -2,7 +2,6 @@
 
 from ..core import NOBODY, State, View, is_in
 
-
 WATCHED = "watched"  # a key that is added to a view whose seat is not the viewer's own
 
 

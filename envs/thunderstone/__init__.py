@@ -5,7 +5,7 @@ from pathlib import Path
 from ..core import Game, guide_beside
 from . import actions, encoding, state
 from .components import kit, packing, schema
-from .display import narration, drawing, text, view, wording
+from .display import drawing, narration, text, view, wording
 from .rules import flow, hidden, setup
 
 game = Game(

@@ -3,3 +3,4 @@
 from .analysis import analyse_decisions
 from .seating import default_adviser, seat_person
 from .session import PlaySession
+from .typed_moves import keys_of, move_typed

@@ -11,9 +11,7 @@ from ...envs.core import InputError, Variant
 from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, new_deals, seat_agent
 from ...envs.support import blamed_on
 from ..evaluation.arena import Entrant
-from ..records.match import Match
-
-PERSON = "you"
+from ..records.match import PERSON, Match
 
 
 class PlaySession:

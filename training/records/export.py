@@ -9,13 +9,14 @@ from PIL import Image
 
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
-from ...envs.render import INK, Canvas, picture_of
+from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
 from ...envs.support import paths_from_here, replacing
-from .narration import numbered_caption
+from .match import PERSON
+from .narration import numbered_caption, outcomes, view_of
 from .record import GameRecord, record_files, replay
 
 MAX_FRAMES = 1000
-CAPTION_HEIGHT = 36
+CAPTION_HEIGHT, EVENT_LINES = 76, 2
 FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 
 Source = str | os.PathLike[str] | GameRecord
@@ -94,14 +95,15 @@ def write_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
 
 
 def write_gif(path: Path, record: GameRecord, seat: int) -> None:
-    """Write a frame for each position as `seat` saw it, captioned with the move that came next."""
+    """Write a frame for each position as `seat` saw it, with what has just happened and the next move."""
     match = record.match
     if len(match.actions) >= MAX_FRAMES:
         raise InputError(f"A GIF holds at most {MAX_FRAMES:,} frames. Watch this record with clockwork serve.")
-    frames = []
+    frames, events = [], []
     for number, batch in enumerate(match.history()):
-        caption = numbered_caption(match, batch, number, seat)
-        frames.append(_captioned(picture_of(match.variant, batch.view(0, seat)), caption))
+        board = picture_of(match.variant, view_of(batch, seat, watched=match.names[seat] != PERSON))
+        frames.append(_captioned(board, " ".join(events), numbered_caption(match, batch, number, seat)))
+        events = outcomes(match, batch, number, seat)
     # One palette for all frames lets each store only what changed.
     sample = Image.fromarray(np.concatenate([np.array(frame)[:, : frames[0].width] for frame in frames[::-8][:12]]))
     palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
@@ -111,9 +113,11 @@ def write_gif(path: Path, record: GameRecord, seat: int) -> None:
         first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
-def _captioned(board: Image.Image, caption: str) -> Image.Image:
+def _captioned(board: Image.Image, events: str, caption: str) -> Image.Image:
     canvas = Canvas(board.width, CAPTION_HEIGHT)
-    canvas.text((20, CAPTION_HEIGHT / 2 - 4), " ".join(caption.split()), 16, INK)
+    for row, line in enumerate(wrapped(events, board.width - 40, 14, EVENT_LINES)):
+        canvas.text((20, 10 + 19 * row), line, 14, FADED)
+    canvas.text((20, CAPTION_HEIGHT - 22), " ".join(caption.split()), 16, INK)
     frame = Image.new("RGB", (board.width, board.height + CAPTION_HEIGHT))
     frame.paste(board)
     frame.paste(canvas.image(), (0, board.height))

@@ -1,5 +1,6 @@
 """One game and its moves so far."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from ...envs.core import InputError, Variant
 from ...envs.core.runtime import FORFEIT, StateBatch
 
 MAX_MOVES = 20_000
+PERSON = "you"  # the name of a seat that no agent played
 
 
 class Match:
@@ -41,6 +43,19 @@ class Match:
             raise InputError(f"A game is limited to {MAX_MOVES:,} moves here.")
         self.batch.move(self.batch.all, np.array([action]))
         self.actions.append(FORFEIT if self.batch.illegal[0] else action)
+
+    def copy(self) -> "Match":
+        twin = copy.copy(self)
+        twin.actions, twin.batch = list(self.actions), self.batch.copy(self.batch.all)
+        return twin
+
+    def positions(self, numbers: Sequence[int]) -> StateBatch:
+        """Return a batch of the positions after each of `numbers` moves."""
+        positions, rows = StateBatch(self.variant, len(numbers)), {number: row for row, number in enumerate(numbers)}
+        for number, batch in enumerate(self.history()):
+            for name, array in batch.snapshot().items() if number in rows else ():
+                positions.snapshot()[name][rows[number]] = array[0]
+        return positions
 
     def history(self) -> Iterator[StateBatch]:
         """Yield the position before each move, then the current one. The same batch is yielded each time, moved on."""

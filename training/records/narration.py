@@ -1,7 +1,8 @@
 """A match in words."""
 
-from ...envs.core import Variant
-from ...envs.core.runtime import FORFEIT, StateBatch
+from ...envs.core import Variant, View
+from ...envs.core.runtime import FORFEIT, StateBatch, events_of, known_to
+from ...envs.render import WATCHED
 from .match import Match
 
 
@@ -17,14 +18,26 @@ def legal_moves(variant: Variant, batch: StateBatch) -> dict[str, str]:
 
 def narrate(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:
     """Describe move `number`, made in the position `batch`, as the seat `viewer` saw it. None sees secret moves too."""
-    variant, seat, action = match.variant, int(batch.to_act[0]), match.actions[number]
+    return f"{player(match, int(batch.to_act[0]))}: {move_in_words(batch, match.actions[number], viewer)}"
+
+
+def move_in_words(batch: StateBatch, action: int, viewer: int | None) -> str:
+    variant, seat = batch.variant, int(batch.to_act[0])
     if action == FORFEIT:
-        words = "Forfeits"
-    elif viewer in (seat, None) or variant.game.is_open(action):
-        words = variant.describe(batch.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
-    else:
-        words = "Chooses in secret"
-    return f"{player(match, seat)}: {words}"
+        return "Forfeits"
+    if viewer in (seat, None) or variant.game.is_open(action):
+        return variant.describe(batch.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
+    return "Chooses in secret"
+
+
+def outcomes(match: Match, batch: StateBatch, number: int, viewer: int | None) -> list[str]:
+    """Return what came of move `number`, made in the position `batch`, as far as `viewer` may know."""
+    return known_to(viewer, events_of(batch, match.actions[number : number + 1])) if number < len(match.actions) else []
+
+
+def view_of(batch: StateBatch, seat: int, watched: bool) -> View:
+    """A seat that is only watched is not called "you"."""
+    return batch.view(0, seat) | ({WATCHED: True} if watched else {})
 
 
 def numbered_caption(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:

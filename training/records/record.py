@@ -12,8 +12,9 @@ from pydantic import ConfigDict, Field
 from ...envs import GAMES, find_game
 from ...envs.core import MAX_SEATS, Game, InputError, Variant, format_version
 from ...envs.core.runtime import FORFEIT, MAX_DEAL, Position
-from ...envs.support import Schema, paths_from_here, read_json, user_path, write_file
+from ...envs.support import Schema, paths_from_here, read_json, user_path, whole_number, write_file
 from .match import MAX_MOVES, Match
+from .narration import outcomes
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2 << 20
@@ -89,6 +90,19 @@ class GameRecord:
     def positions(self) -> Iterator[Position]:
         """Yield the `Position` before each move, and the one after the last."""
         return map(Position, self.match.history())
+
+    def events(self, seat: int | None = None) -> list[list[str]]:
+        """Return, for each of `actions`, the sentences that say what came of it.
+
+        Args:
+            seat: Whose knowledge they keep to. By default the record's own `seat`.
+
+        Raises:
+            InputError: There is no such seat.
+        """
+        match = self.match
+        seat = self.seat if seat is None else whole_number("The seat", seat, 0, match.variant.seats - 1)
+        return [outcomes(match, batch, number, seat) for number, batch in enumerate(match.history())][:-1]
 
     def text(self) -> str:
         """Return the JSON that `save` writes."""

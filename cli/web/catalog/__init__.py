@@ -12,6 +12,6 @@ class Catalog:
         self, games: Sequence[str], agents: Sequence[str], records: Sequence[Path], runs: Path | None,
         components: Path | None,
     ) -> None:  # fmt: skip
-        self.games = GameCatalog(games, agents, components)
-        self.records = RecordCatalog(records, list(self.games.by_name.values()))
         self.runs = RunCatalog(runs)
+        self.games = GameCatalog(games, agents, components, self.runs)
+        self.records = RecordCatalog(records, list(self.games.by_name.values()))

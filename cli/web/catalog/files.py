@@ -44,6 +44,11 @@ class RunCatalog:
             for run in find_runs(self._folder)
         ]
 
+    def agents(self, game: str) -> dict[str, Path]:
+        """Return the best agent of each run of `game`, under a short name."""
+        runs = (run for run in find_runs(self._folder) if run.best.exists() and run.summary()["game"] == game)
+        return {f"run:{run.folder.relative_to(self._folder).as_posix()}": run.best for run in runs}
+
     def find(self, key: str) -> Run | None:
         return next((run for run in find_runs(self._folder) if _key(run.folder) == key), None)
 

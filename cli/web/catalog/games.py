@@ -1,6 +1,10 @@
 """The games, options and agents on offer."""
 
+import threading
+import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +14,12 @@ from ....envs.core import Game, InputError, Variant
 from ....envs.support import choices_of, unknown
 from ....training.evaluation import Entrant
 from ....training.play import default_adviser
+from .files import RunCatalog
 
 
 class GameCatalog:
-    def __init__(self, games: Sequence[str], agents: Sequence[str], components: Path | None) -> None:
+    def __init__(self, games: Sequence[str], agents: Sequence[str], components: Path | None, runs: RunCatalog) -> None:
+        self._runs, self._loading = runs, threading.Lock()
         self.by_name = {game.name: game for game in map(find_game, games or GAMES)}
         if components and len(games) != 1:
             raise InputError("--components needs exactly one GAME.")
@@ -39,9 +45,19 @@ class GameCatalog:
             raise refusals[0] if refusals else InputError(f"{agent} plays none of: {', '.join(self.by_name)}.")
         return fitting
 
-    def _agent_names(self, game: Game) -> list[str]:
+    def _offers(self, game: Game) -> dict[str, str | Path]:
+        """Map the names that a request may use to the agents that they mean."""
         offered = [agent for agent, games in self._agents.items() if game.name in games]
-        return list(dict.fromkeys([*offered, *built_in_agents(game)]))
+        return {name: name for name in (*offered, *built_in_agents(game))} | self._runs.agents(game.name)
+
+    def fitting(self, variant: Variant) -> list[str]:
+        """Return the names of the agents that can play this variant."""
+        names = []
+        for name, agent in self._offers(variant.game).items():
+            with suppress(InputError):
+                self._load(agent, variant, [])
+                names.append(name)
+        return names
 
     def listings(self) -> list[dict[str, Any]]:
         return list(map(self._listing, self.by_name.values()))
@@ -52,7 +68,7 @@ class GameCatalog:
             "title": game.title,
             "summary": game.summary,
             "options": _settable_options(game),
-            "agents": self._agent_names(game),
+            "agents": list(self._offers(game)),
             "opponent": default_opponent(game),
             "adviser": default_adviser(game),
         }
@@ -65,11 +81,18 @@ class GameCatalog:
             raise unknown("option", key, allowed)
         return self.by_name[name].configure({**options, **self._fixed})
 
-    def entrant(self, name: str, variant: Variant) -> Entrant:
-        if name not in self._agent_names(variant.game):
-            raise unknown("agent", name, self._agent_names(variant.game))
-        with trusting(self._trust):
-            return Entrant.of(name, variant)
+    def entrant(self, name: str, variant: Variant, warned: list[str]) -> Entrant:
+        """Load an agent, and add any warnings about it to `warned`."""
+        if name not in (offers := self._offers(variant.game)):
+            raise unknown("agent", name, offers)
+        return replace(self._load(offers[name], variant, warned), label=name)
+
+    def _load(self, agent: str | Path, variant: Variant, warned: list[str]) -> Entrant:
+        # All threads share the warnings' filters.
+        with self._loading, trusting(self._trust), warnings.catch_warnings(record=True, action="always") as caught:
+            entrant = Entrant.of(agent, variant)
+        warned += [str(one.message) for one in caught or () if issubclass(one.category, UserWarning)]
+        return entrant
 
 
 def _settable_options(game: Game) -> dict[str, dict[str, Any]]:
@@ -78,5 +101,10 @@ def _settable_options(game: Game) -> dict[str, dict[str, Any]]:
     for name, field in game.options.model_fields.items():
         choices = choices_of(field) or tuple(field.examples or ())
         if choices or field.annotation in (int, float, bool, int | None):
-            options[name] = {"default": field.default, "choices": choices}
+            least, most = (
+                next((getattr(one, key) for one in field.metadata if hasattr(one, key)), None) for key in ("ge", "le")
+            )
+            extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+            options[name] = {"default": field.default, "choices": choices, "meaning": field.description or ""}
+            options[name] |= {"least": least, "most": most, "for_each_seat": extra.get("for_each_seat")}
     return options

@@ -10,13 +10,22 @@ export function make(tag, properties = {}, ...children) {
 
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// An object that the browser keeps under `key`. `set` changes only the properties given.
+export function stored(storage, key) {
+  const get = () => JSON.parse(storage.getItem(key)) ?? {};
+  return { get, set: (changes) => storage.setItem(key, JSON.stringify({ ...get(), ...changes })) };
+}
+
 export async function request(path, body) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${path}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is clockwork serve still running?");
   });
   if (!response.ok) {
-    throw new Error((await response.json().catch(() => ({}))).error ?? `The server failed: ${response.status}.`);
+    const { error } = await response.json().catch(() => ({}));
+    throw Object.assign(new Error(error ?? `The server failed: ${response.status}.`), { refused: Boolean(error) });
   }
   return response;
 }

@@ -35,7 +35,11 @@ class SingleGame:
         self._marked, self._since = self._states.tobytes(), []
 
     def events(self, seat: int) -> list[str]:
-        return known_to(seat, events_of(self._batch.copy(self._batch.all), self._since, self._marked)) if self._marked and self._since else []
+        return (
+            known_to(seat, events_of(self._batch.copy(self._batch.all), self._since, self._marked))
+            if self._marked and self._since
+            else []
+        )
 
     def move(self, action: int, strict: bool, marks: bool = True) -> None:
         """Check and apply an action. If it `marks`, it is the first of those that `events` tells of."""

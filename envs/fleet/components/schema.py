@@ -35,11 +35,18 @@ def _faction_list(given: Any) -> str:
 class BattleOptions(Options):
     """The options of any game that is made of Fleet battles."""
 
-    players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
-    factions: Annotated[str, BeforeValidator(_faction_list)] = Field(default="random", examples=FIRST_SEAT_CHOICES)
-    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
-    hanakane_percent: int = Field(default=10, ge=1, le=100)
-    sein_cap: int | None = Field(default=None, ge=1, le=100_000)
+    players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
+    factions: Annotated[str, BeforeValidator(_faction_list)] = Field(
+        default="random",
+        description="The fleet of each seat",
+        json_schema_extra={"for_each_seat": ["random", *FACTION_NAMES]},
+        examples=FIRST_SEAT_CHOICES,
+    )
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS, description="The round limit, if not the scenario's")
+    hanakane_percent: int = Field(default=10, ge=1, le=100, description="The share of hits that a Hanakane feels")
+    sein_cap: int | None = Field(
+        default=None, ge=1, le=100_000, description="The most that wounds add to a Sein's damage"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -68,7 +75,9 @@ class BattleOptions(Options):
 class ArenaOptions(BattleOptions):
     learned_apart = ("scenario",)
 
-    scenario: Annotated[str, one_of("scenario", SCENARIO_NAMES)] = "skirmish"
+    scenario: Annotated[str, one_of("scenario", SCENARIO_NAMES)] = Field(
+        default="skirmish", description="The map and its objectives"
+    )
 
 
 class HouseEntry(Entry):

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...core import State, Variant, View
-from ..rules.combat import CRITICAL, MISS
+from ..hexes import distance
+from ..rules.combat import CRITICAL
 from ..rules.scoring import score
 from ..state import Arena, Battle
 from ..vocabulary import STRANGERS, Stat, Status
@@ -40,14 +41,18 @@ def words(variant: Variant, kind: str, value: Any) -> str:
             return title(variant.components.cards[value][1].name)
         case "hex":
             return "({}, {})".format(*place_of(value))
-        case "hexes":
-            return counted(value, "hex")
+        case "rounds":
+            return counted(value, "round")
+        case "travels":
+            start, end, anchor = value
+            moves = "stays where it is" if start == end else f"moves {counted(distance(start, end), 'hex')}"
+            return f"{moves}, {counted(distance(end, anchor), 'hex')} away"
         case "stat":
             return Stat(value).name
         case "fate":
             return FATES[value]
         case "hits":
-            return {MISS: "misses", CRITICAL: "critically hits"}.get(value, "hits")
+            return "critically hits" if value == CRITICAL else "hits"
         case "passes":
             return "passes" if value else "fails"
     return f"{value.shields} Shields, {value.armor + value.bulwark} Armor and {value.hp} HP"
@@ -88,4 +93,6 @@ def unit_note(view: View, unit: View) -> str:
 
 
 def site_note(view: View, site: View) -> str:
-    return f"{label(view, site['id'])}: {', '.join(site_notes(view, site))}. {SITES.get(site['kind'], '')}".replace(": .", ".")
+    return f"{label(view, site['id'])}: {', '.join(site_notes(view, site))}. {SITES.get(site['kind'], '')}".replace(
+        ": .", "."
+    )

@@ -43,7 +43,7 @@ def act_on(view: View, components: Components, piece: str) -> str:
         return f"Attack {name} with {weapon_words(unit, shots[0])} ({odds})"
     others = {"capture": "capture it", "attach": "attach to it"}
     instead = (f" or {words} ({unit_actions[action]}%)" for action, words in others.items() if action in unit_actions)
-    return f"Attack {name} ({odds}){''.join(instead)}"
+    return f"Aim at {name}, to fire ({odds}){''.join(instead)}"
 
 
 def unit_action_words(view: View, components: Components, piece: str, action: str) -> str:

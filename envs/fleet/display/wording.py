@@ -70,9 +70,9 @@ def _piece(view: View, components: Components, piece: str) -> str:
     match question["asks"]:
         case "move":
             near, wreck = question["approach"][piece], "the wreck of " if target.get("status") == "wrecked" else ""
-            return f"Move {question['unit']} {'next to' if near == 1 else f'to within {near} of'} {wreck}{name}"
+            return f"Move {question['unit']} toward {wreck}{name}" + f", to range {near}" * (near > 1)
         case "close-in":
-            return f"Move {question['unit']} next to {name}"
+            return f"Move {question['unit']} toward {name}"
         case "act":
             return act_on(view, components, piece)
         case "orders":
@@ -128,7 +128,7 @@ def _without_a_target(view: View, components: Components, action: str) -> str | 
         case ["close", "in"]:
             foes = _foes(view, unit)
             foe = label(view, foes[0]["id"]) if len(foes) == 1 else "an enemy of its choice"
-            return f"Have {name} close in, next to {foe}"
+            return f"Have {name} close in on {foe}"
         case ["withdraw"]:
             nearest = min(_foes(view, unit), key=lambda foe: (hexes_apart(foe["hex"], unit["hex"]), foe["turn"]))
             return f"Move {name} away from {label(view, nearest['id'])}"

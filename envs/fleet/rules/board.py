@@ -1,6 +1,6 @@
 """Where units stand, and their turn order."""
 
-from ...core import below, clear, roll, rule
+from ...core import EVERYONE, below, clear, report, roll, rule
 from ...core.jit import int64
 from ..components.kit import Kit
 from ..hexes import CENTRE, HEXES, distance
@@ -86,6 +86,7 @@ def deploy(b: Battle, kit: Kit, slot: int, near: int) -> None:
     if where != NONE:
         unit.status = Status.FIELDED
         set_down(b, slot, where)
+        report(EVERYONE, "{:piece} {:card} enters at {:hex}.", slot, unit.card, where)
 
 
 @rule
@@ -103,6 +104,7 @@ def take_off(b: Battle, slot: int, status: Status) -> None:
     lift(b, slot)
     unit.status, unit.attached_to, b.stale = status, NONE, True
     unit.stage = unit.drift = unit.burning = 0
+    report(EVERYONE, "{:piece} {:fate}.", slot, status)
     shake_off(b, slot)
 
 

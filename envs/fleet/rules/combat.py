@@ -1,6 +1,6 @@
 """Attacks: Strike Chance, damage and resistance."""
 
-from ...core import clear, roll, rule
+from ...core import EVERYONE, clear, report, roll, rule
 from ..components.kit import ASSAULT, SUPPORT, Kit, Weapon
 from ..state import BORROWED, Battle, Unit
 from ..vocabulary import NONE, Damage, Faction, Feat, Stat, Verb
@@ -55,6 +55,8 @@ def inflict(b: Battle, kit: Kit, source: int, target: int, damage: int, kind: Da
     damage = soak(b, kit, target, damage, 1, kind.value, piercing)
     if damage > 0:
         push_harm(b, Verb.WOUND, source, target, damage)
+    else:
+        report(EVERYONE, "{:piece} is unharmed.", target)
 
 
 @rule
@@ -146,11 +148,13 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
             pierced = ALL_DR if own and attack.rhexis_die else piercing
             damage = soak(b, kit, target, damage, multiplier, weapon.kind, pierced)
             total += damage
+            report(EVERYONE, "{:piece} {:hits} {:piece} for {}.", slot, multiplier, target, damage)
             if fury > 0:  # only the first hit gets it
                 note(b, Feat.SEIN_FURY)
                 fury = 0
-        elif own:
-            misses += 1
+        else:
+            misses += own
+            report(EVERYONE, "{:piece} misses {:piece}.", slot, target)
         if own and not attack.critical:
             count_luck(b, kit, slot, target, weapon, damage > 0)
     if attack.rhexis_die and misses < attacks:
@@ -170,15 +174,18 @@ def leave_marks(b: Battle, kit: Kit, slot: int, target: int) -> None:
     if b.attack.rhexis_die:
         prey.burn_die, prey.burned_by = b.attack.rhexis_die, slot
         prey.burning = roll(luck_of(b, kit, slot).damage, prey.burn_die)
+        report(EVERYONE, "{:piece} will burn for {:rounds}.", target, prey.burning)
     if kit.weapons[b.attack.weapon].jams and card_of(b, kit, target).tags.narghile:
         prey.jammed, b.stale = kit.house.jam_rounds + 1, True
         note(b, Feat.NARGHILE_JAMMED)
+        report(EVERYONE, "{:piece}'s Narghile is jammed.", target)
 
 
 @rule
 def burn(b: Battle, kit: Kit, slot: int) -> None:
     unit = b.units[slot]
     unit.burning -= 1
+    report(EVERYONE, "{:piece} burns.", slot)
     damage = roll_many(luck_of(b, kit, slot).tables, BURN_DICE, unit.burn_die)
     inflict(b, kit, unit.burned_by, slot, damage, Damage.VENAM, 0)
 
@@ -189,6 +196,7 @@ def scorch(b: Battle, kit: Kit, caster: int, target: int) -> None:
     marker = b.units[caster].marker
     sequence = kit.sequences[marker.sequence]
     damage = max(roll_dice(luck_of(b, kit, caster).damage, sequence.dice) + marker.damage, 0)
+    report(EVERYONE, "{:piece}'s Sequence strikes {:piece}.", caster, target)
     saved = check(b, kit, target, sequence.save, marker.dc)
     inflict(b, kit, caster, target, damage // 2 if saved else damage, Damage.REDACTED, 0)
     if b.units[caster].owner != b.units[target].owner:

@@ -1,6 +1,6 @@
 """Rolls and checks."""
 
-from ...core import Stream, roll, rule
+from ...core import EVERYONE, Stream, report, roll, rule
 from ..components.kit import Dice, Kit
 from ..state import Battle, Luck
 from ..vocabulary import STRANGERS, Stat
@@ -38,7 +38,9 @@ def check(b: Battle, kit: Kit, slot: int, stat: int, dc: int) -> bool:
     unit = b.units[slot]
     luck = b.fortune.sides[STRANGERS] if card_of(b, kit, slot).tags.autonomous else luck_of(b, kit, slot)
     scars = unit.scars if stat == Stat.ANT else 0
-    return roll(luck.checks, 20) + unit.stats[stat] + scars >= dc - unit.condition
+    total, needed = roll(luck.checks, 20) + unit.stats[stat] + scars, dc - unit.condition
+    report(EVERYONE, "{:piece} {:passes} its {:stat} check: {} against {}.", slot, total >= needed, stat, total, needed)
+    return total >= needed
 
 
 @rule

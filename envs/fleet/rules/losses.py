@@ -1,6 +1,6 @@
 """Wounds, and what becomes of a unit that is destroyed, captured or scuttled."""
 
-from ...core import rule
+from ...core import EVERYONE, report, rule
 from ...core.jit import int64
 from ..components.kit import DAEDALUST, SHELL, Kit
 from ..state import Battle
@@ -22,6 +22,7 @@ def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
         fleet.omnium += card.loot
         if card.prize > 0:
             fleet.kills += 1
+            report(EVERYONE, "{:side} earns {}% and {} Omnium for {:piece}.", side, card.prize, card.loot, slot)
 
 
 @rule
@@ -31,6 +32,7 @@ def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> No
     fleet = b.fleets[unit.owner]
     if slot == fleet.command:
         fleet.story_lost = True
+        report(EVERYONE, "{:side} loses its Command unit: a Story Loss.", unit.owner)
         if victor != NONE:
             b.fleets[victor].slew_command = True
     if is_player(unit.owner):
@@ -66,6 +68,7 @@ def wound(b: Battle, kit: Kit, source: int, side: int, slot: int, damage: int) -
     if not fielded(b, slot):
         return
     absorb(b.units[slot], damage)
+    report(EVERYONE, "{:piece} takes {} damage, leaving {:vitae}.", slot, damage, b.units[slot])
     if b.units[slot].hp > 0:
         sein.suffer(b, kit, slot, damage)
         return

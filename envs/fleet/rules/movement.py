@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...core import Record, blank, rule
+from ...core import EVERYONE, Record, blank, report, rule
 from ..components.kit import MAX_SPEED, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
@@ -116,7 +116,8 @@ def nearest_foe(b: Battle, kit: Kit, slot: int) -> int:
 def travel(b: Battle, kit: Kit, slot: int, moves: int, anchor: int, wanted: int) -> None:
     reach = blank(Reach)
     survey(b, slot, moves, reach)
-    b.units[slot].hex = best_hex(b, kit, slot, reach, anchor, wanted)
+    start, b.units[slot].hex = b.units[slot].hex, best_hex(b, kit, slot, reach, anchor, wanted)
+    report(EVERYONE, "{:piece} {:travels}.", slot, (start, b.units[slot].hex, anchor))
 
 
 @rule

@@ -1,6 +1,6 @@
 """The fleet phase: deployment, the Fleet Action, and the orders that factions add to it."""
 
-from ...core import blank, pop_task, rule
+from ...core import EVERYONE, blank, pop_task, report, rule
 from ..actions import Act
 from ..components.kit import Kit
 from ..state import Battle, Choices
@@ -115,9 +115,11 @@ def give_order(b: Battle, kit: Kit, slot: int, action: int) -> None:
         fleet.acted = True  # these are the Fleet Actions
     if action == Act.RELOAD:
         reload(kit, unit)
+        report(EVERYONE, "{:piece} is reloaded.", slot)
     elif action == Act.REPAIR:
         fleet.omnium -= kit.house.repair_price
         repair(kit, unit)
+        report(EVERYONE, "{:piece} is repaired to {:vitae}.", slot, unit)
     elif action == Act.SALVAGE:
         salvage(b, kit, slot, richest_wreck(b, unit.hex, kit.house.fleet_salvage_reach))
     elif action == Act.RECALL:

@@ -1,6 +1,6 @@
 """The questions that a player is asked: `offer` works out the legal answers, and `answer` carries one out."""
 
-from ...core import clear, pop_task, rule, top
+from ...core import EVERYONE, clear, pop_task, report, rule, top
 from ..actions import FIRST_PIECE, Act, direction_of, is_step, slot_in
 from ..components.kit import ARMS, Kit
 from ..hexes import DIRECTIONS, STEPS, distance
@@ -164,6 +164,7 @@ def interrupt(b: Battle, kit: Kit, slot: int, attacker: int, action: int) -> Non
         scuttle(b, kit, slot, b.units[attacker].owner)
     else:
         spend_perk(b, slot, Stat.YAR if action == Act.PRETERNATURAL_DODGE else Stat.VET)
+        report(EVERYONE, "{:piece} comes to no harm.", slot)
     pop_task(b)  # the harm
 
 

@@ -1,6 +1,6 @@
 """The steps of a round (G2): the fleet phase, all moves, all actions, the timers, and the sites."""
 
-from ...core import pop_task, rule, top
+from ...core import EVERYONE, pop_task, report, report_round, rule, top
 from ..components.kit import ARMS, DAEDALUST, STATION, Kit
 from ..hexes import distance
 from ..state import Battle, Unit
@@ -21,6 +21,7 @@ from .units import card_of, fielded, is_able, is_foe, listed, topped_up
 def begin_round(b: Battle, kit: Kit) -> None:
     """Push the round's steps, last first. Then pay income, and deploy all but the Syndicate's waiting units."""
     b.rounds, b.phase, b.turn = b.rounds + 1, Verb.FLEET_PHASE, NONE
+    report_round("Round {} of {}.", b.rounds, b.round_limit)
     for verb in (Verb.END_ROUND, Verb.INTERLUDE, Verb.SETTLE, Verb.TIMERS, Verb.ACTIONS, Verb.MOVEMENT, Verb.SORT):
         push_step(b, verb, 0)
     first_seat = b.rounds - 1  # a different seat gives its orders first in each round
@@ -89,10 +90,14 @@ def run_timers(b: Battle, kit: Kit, slot: int) -> None:
         unit.marker.countdown -= 1
     if not fielded(b, slot):
         return
+    upgrades = unit.upgrades
     count_down(b, kit, unit)
+    if unit.upgrades > upgrades:
+        report(EVERYONE, "{:piece}'s upgrade is complete.", slot)
     if unit.burning > 0:
         burn(b, kit, slot)
     if unit.attached_to != NONE:
+        report(EVERYONE, "{:piece} gnaws at {:piece}.", slot, unit.attached_to)
         inflict(b, kit, slot, unit.attached_to, gnatus.GNAWING, Damage.ANTICUUS, gnatus.ATTACHED_PIERCING)
     if card_of(b, kit, slot).faction == Faction.HANAKANE:
         hanakane.recharge(b, kit, slot)
@@ -143,6 +148,7 @@ def work_at_site(b: Battle, kit: Kit, place: int) -> None:
     large = card_of(b, kit, site.builder).hull != Hull.SKEIN
     if not fielded(b, site.builder) or not large or apart(b, site.builder, place) > 1:
         site.builder, site.work = NONE, 0
+        report(EVERYONE, "The work at {:piece} is abandoned.", place)
     elif site.suitable:
         plasmids.work_on_nursery(b, kit, place)
     else:

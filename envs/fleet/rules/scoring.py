@@ -1,6 +1,6 @@
 """Victory Percentage, objectives and the end of a battle."""
 
-from ...core import rule
+from ...core import EVERYONE, report, rule
 from ..components.kit import NURSERY, Kit
 from ..hexes import STEPS
 from ..state import Battle, Fleet, Site
@@ -71,7 +71,9 @@ def complete(b: Battle, site: Site, side: int) -> None:
     """
     fleet, site.settled_by = b.fleets[side], side
     leaderless = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
-    earn(fleet, 2 * site.value if leaderless else site.value)
+    value = 2 * site.value if leaderless else site.value
+    earn(fleet, value)
+    report(EVERYONE, "{:side} takes the site at {:hex} for {}%, and has {}%.", side, site.hex, value, fleet.percent)
 
 
 @rule
@@ -79,6 +81,7 @@ def hold_objective(b: Battle, kit: Kit, site: Site) -> None:
     side = holder(b, kit, site) if is_open_objective(site) else NONE
     if side != NONE:
         site.progress[side] += 1
+        report(EVERYONE, "{:side} has held the site at {:hex} for {:rounds}.", side, site.hex, site.progress[side])
         if site.progress[side] >= kit.scenarios[b.scenario].rounds_to_hold:
             complete(b, site, side)
             if site.kind == Landmark.RHEXIS:
@@ -118,3 +121,4 @@ def end_battle(b: Battle) -> None:
     for slot in range(FIRST_SITE, FIRST_SITE + b.site_count):
         if fielded(b, slot) and b.units[slot].card == NURSERY:
             b.fleets[b.units[slot].owner].extra += NURSERY_PERCENT
+            report(EVERYONE, "The Nursery at {:piece} earns {}%.", slot, NURSERY_PERCENT)

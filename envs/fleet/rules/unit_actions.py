@@ -4,7 +4,7 @@ Most take two questions: ACT names a piece, and DEED picks the unit action to ta
 One that needs no piece, such as retreating, is an answer to ACT.
 """
 
-from ...core import blank, clear, pop_task, rule
+from ...core import EVERYONE, blank, clear, pop_task, report, rule
 from ..actions import Act, is_attack_perk, is_shot
 from ..components.kit import ARMS, ASSAULT, DAEDALUST, SUPPORT, Kit
 from ..state import Battle, Choices
@@ -248,6 +248,7 @@ def act_on_target(b: Battle, kit: Kit, slot: int, target: int, action: int) -> N
         b.units[slot].pips -= kit.house.repair_pips
         if fielded(b, target):
             repair(kit, b.units[target])
+            report(EVERYONE, "{:piece} is repaired to {:vitae}.", target, b.units[target])
         else:
             b.fleets[b.units[slot].owner].omnium -= restoration_price(b, kit, target)
             raise_wreck(b, kit, target)

@@ -1,6 +1,6 @@
 """Wrecks: leaving, salvaging and restoring them (R30 to R33)."""
 
-from ...core import rule
+from ...core import EVERYONE, report, rule
 from ...core.jit import int64
 from ..components.kit import SHELL, Kit
 from ..hexes import HEXES, STEPS, distance
@@ -51,6 +51,7 @@ def complete_cycle(b: Battle, side: int, victim: int) -> None:
         fleet.cycle_done = True
         fleet.extra += CYCLE_PERCENT
         note(b, Feat.RAID_CYCLE)
+        report(EVERYONE, "{:side} completes a raid cycle for {}%.", side, CYCLE_PERCENT)
 
 
 @rule
@@ -64,6 +65,7 @@ def salvage(b: Battle, kit: Kit, slot: int, where: int) -> None:
             b.fleets[side].raided[victim.owner] = True
             complete_cycle(b, side, victim.owner)
     bank_salvage(b, kit, side, slot, b.salvage[where] * percent // 100)
+    report(EVERYONE, "{:piece} salvages {} Omnium.", slot, b.salvage[where] * percent // 100)
     b.wreck_of[where] = NONE
     if victim.status == Status.WRECKED and victim.hex == where:
         victim.status = Status.LOST
@@ -81,3 +83,4 @@ def raise_wreck(b: Battle, kit: Kit, slot: int) -> None:
     unit.status, unit.hp, b.stale = Status.FIELDED, (card_of(b, kit, slot).hp + 1) // 2, True
     b.wreck_of[unit.hex] = NONE
     set_down(b, slot, unit.hex)
+    report(EVERYONE, "{:piece} is restored, with {} HP.", slot, unit.hp)

@@ -28,13 +28,15 @@ Powers = Annotated[tuple[Power, ...], Field(max_length=ABILITIES_A_CARD)]
 class ThunderstoneOptions(Options):
     learned_apart = ("adventure", "keys")
 
-    players: int = Field(default=2, ge=2, le=MAX_PLAYERS)
-    adventure: Annotated[str, one_of("adventure", (*LISTED, "random", "epic"))] = LISTED[0]
-    prestige: bool = True
-    side_quests: bool = True
-    guilds: bool = True
-    keys: int = Field(default=4, ge=1, le=6)
-    turns: int = Field(default=80, ge=1, le=120)
+    players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
+    adventure: Annotated[str, one_of("adventure", (*LISTED, "random", "epic"))] = Field(
+        default=LISTED[0], description="Which cards are in the Village and the Dungeon"
+    )
+    prestige: bool = Field(default=True, description="Champions may train as Savants")
+    side_quests: bool = Field(default=True, description="Each Champion has a secret goal")
+    guilds: bool = Field(default=True, description="Each Champion joins a Guild")
+    keys: int = Field(default=4, ge=1, le=6, description="Keys that bring out the Guardian")
+    turns: int = Field(default=80, ge=1, le=120, description="Turns each, before the game is cut short")
 
     @property
     def seats(self) -> int:

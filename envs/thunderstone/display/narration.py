@@ -82,9 +82,15 @@ def room_note(view: View, variant: Variant, number: int) -> str:
     if number:
         entry = variant.components.rooms[number - 1]
         boost = defences_text(entry, "+")
-        parts = [f"Entering takes {entry.light} Light", boost and f"Its Monster has {boost}", powers_text(entry.abilities)]
+        parts = [
+            f"Entering takes {entry.light} Light",
+            boost and f"Its Monster has {boost}",
+            powers_text(entry.abilities),
+        ]
     if room["monster"]:
-        parts.append(monster_note(next(one for one in variant.components.monsters if one.name == room["monster"]["name"])))
+        parts.append(
+            monster_note(next(one for one in variant.components.monsters if one.name == room["monster"]["name"]))
+        )
     return _sentences(title(room["name"]), *parts)
 
 
@@ -95,7 +101,9 @@ def monster_note(monster: Any) -> str:
 def boards_note(view: View, variant: Variant, seat: int) -> str:
     champion, components = view["champions"][seat], variant.components
     known = view["quest"] if seat == view["seat"] else champion["quest"]
-    guilds = (f"{title(one.name)}: {powers_text(one.abilities)}" for one in components.guilds if one.name == champion["guild"])
+    guilds = (
+        f"{title(one.name)}: {powers_text(one.abilities)}" for one in components.guilds if one.name == champion["guild"]
+    )
     quests = (
         f"{title(one.name)}, for {one.vp} VP: {power_text(one.goal)} {powers_text(one.powers)}"
         for one in components.quests

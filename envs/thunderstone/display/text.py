@@ -74,5 +74,5 @@ def text(view: View, variant: Variant) -> str:
         held = map(str.__add__, names, holders)
         lines += [f"In play for {seat_name(view, view['turn_of'])}: {listed(held)}", f"  {totals(view)}"]
     if view["hand"]:
-        lines.append(f"Your hand: {listed(map(title, view['hand']))}")
+        lines.append(f"Hand of player_{view['seat']}: {listed(map(title, view['hand']))}")
     return "\n".join(line.rstrip("; ") for line in lines)

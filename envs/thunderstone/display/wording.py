@@ -77,6 +77,7 @@ FIXED = {
     Act.HEAL: "Heal a Wound",
     Act.USE_MONSTER: "Take the Monster's Spoils",
     Act.DRINK_POTION: "Drink a Potion, to heal a Wound",
+    Act.USE_ROOM: "Take the room's Spoils",
     Act.MONSTER_FIRST: "Resolve the Monster's effects, then the room's",
     Act.ROOM_FIRST: "Resolve the room's effects, then the Monster's",
 }
@@ -131,7 +132,11 @@ def _board(view: View, variant: Variant, number: int) -> str:
     quest = next((one for one in components.quests if one.name == name), None)
     if quest and mover["quest"]:
         return f"Use {title(quest.name)} ({powers_text(quest.powers).rstrip('.')})"
-    return f"Reveal {title(quest.name)} for {quest.vp} VP ({power_text(quest.goal).rstrip('.')})" if quest else "Reveal a Side Quest"
+    return (
+        f"Reveal {title(quest.name)} for {quest.vp} VP ({power_text(quest.goal).rstrip('.')})"
+        if quest
+        else "Reveal a Side Quest"
+    )
 
 
 def _occupant(room: View) -> str:

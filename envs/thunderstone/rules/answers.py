@@ -1,6 +1,6 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
-from ...core import EVERYONE, report, clear, pop_task, rule, top
+from ...core import EVERYONE, clear, pop_task, report, rule, top
 from ..actions import JOIN, KEEP, MOVE, WIELD, Act, is_move, is_wield, names_card, spends_gear
 from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
 from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone

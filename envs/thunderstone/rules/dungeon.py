@@ -1,6 +1,6 @@
 """The map, and battles."""
 
-from ...core import EVERYONE, report, blank, roll, rule
+from ...core import EVERYONE, blank, report, roll, rule
 from ..actions import RANKS, ROOMS
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..state import MONSTER, ROOM, WILDERNESS, PlayArea, Sums, Thunderstone

@@ -1,6 +1,6 @@
 """The steps that need no choice."""
 
-from ...core import EVERYONE, report, below, rule
+from ...core import EVERYONE, below, report, rule
 from ..components.kit import GEAR, Kit
 from ..state import MONSTER, Task, Thunderstone
 from ..vocabulary import Timing, Verb, changes_player_value, changes_value, is_gear, is_plain_effect

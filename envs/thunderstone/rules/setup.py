@@ -1,6 +1,6 @@
 """Laying out the Village and the Dungeon, and dealing."""
 
-from ...core import report, NOBODY, below, blank, clear, rule, top
+from ...core import NOBODY, below, blank, clear, report, rule, top
 from ..actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, ROOMS
 from ..components.kit import (
     CLASSES,

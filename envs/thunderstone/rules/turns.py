@@ -1,6 +1,6 @@
 """The start and end of a turn, and the last round."""
 
-from ...core import EVERYONE, report, report_round, NOBODY, clear, is_in, next_in, rule, truncate
+from ...core import EVERYONE, NOBODY, clear, is_in, next_in, report, report_round, rule, truncate
 from ..actions import ROOMS, Act, is_village_place
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..state import WILDERNESS, Thunderstone

@@ -1,6 +1,6 @@
 """The stacks: what is for sale, buying, and levelling."""
 
-from ...core import EVERYONE, report, blank, rule
+from ...core import EVERYONE, blank, report, rule
 from ..actions import FIRST_HERO, LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
 from ..state import WILDERNESS, Pile, PlayArea, Thunderstone

@@ -1,6 +1,6 @@
 """Cards on the move: drawing, discarding, destroying and gaining."""
 
-from ...core import EVERYONE, report, blank, copy_into, next_in, rule
+from ...core import EVERYONE, blank, copy_into, next_in, report, rule
 from ..components.kit import NONE, Filter, Kit
 from ..state import MAX_TOPS, NOWHERE, Pile, Player, Thunderstone
 from ..vocabulary import Tag, Timing, Verb

@@ -34,8 +34,10 @@ MOST_HEXES = 30
 class CampaignOptions(BattleOptions):
     learned_apart = ("scenario",)
 
-    battles: int = Field(default=CHAPTERS, ge=1, le=CHAPTERS)
-    scenario: Annotated[str, one_of("scenario", ("story", *SCENARIO_NAMES))] = "story"
+    battles: int = Field(default=CHAPTERS, ge=1, le=CHAPTERS, description="End after this many")
+    scenario: Annotated[str, one_of("scenario", ("story", *SCENARIO_NAMES))] = Field(
+        default="story", description="The story's maps, or one for every battle"
+    )
 
 
 class EffectEntry(Schema):

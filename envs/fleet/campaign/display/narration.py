@@ -29,14 +29,15 @@ def words(variant: Variant, kind: str, value: Any) -> str:
         case "result":
             b = value.battles[MAIN]
             return f"{narration.why_it_ended(b)}: {narration.in_order(value, map(score, b.fleets))}."
-        case "legacy":
-            return _legacy(*value)
+        case "legacies":
+            goes_on = value.chapter + 1 < variant.kit.chapter_count
+            return " ".join(_legacy(value, seat) for seat in range(value.seats) if goes_on and is_in(value, seat))
+        case "weather":
+            return "flare" if value else "hazard"
     return narration.words(variant, kind, value)
 
 
 def _legacy(s: Campaign, seat: int) -> str:
-    if not is_in(s, seat):
-        return ""
     b, legacy = s.battles[MAIN], s.legacies[seat]
     fleet, units = b.fleets[seat], {piece_id(slot): b.units[slot] for slot in berths_of(seat)}
     kept = sum(one.service != Service.HIRED for one in b.pools[seat].members[: fleet.mercenary_count])

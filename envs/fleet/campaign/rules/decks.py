@@ -1,6 +1,6 @@
 """Event, Encounter and Exploration cards (R45 to R47, R56), and their Terrible Days (R37)."""
 
-from ....core import draw, put, rule
+from ....core import EVERYONE, draw, put, report, rule
 from ...components.kit import ARMS
 from ...rules.agenda import push
 from ...rules.combat import inflict
@@ -64,6 +64,7 @@ def draw_card(s: Campaign, b: Battle, kit: CampaignKit, deck: int, seat: int, sl
         pile.drawn[number] += 1
     latest = s.latest
     latest.deck, latest.card, latest.seat, latest.outcome, latest.in_round = deck, number, seat, outcome, b.rounds
+    report(EVERYONE, "{:side} draws {:drawn}", seat, latest)
     for index in range(card.count - 1, -1, -1):
         if applies(card.effects[index], outcome):
             effect_id = (deck * DECK_SIZE + number) * EFFECTS + index  # a task has one field for all three
@@ -96,7 +97,9 @@ def take_effect(s: Campaign, b: Battle, kit: CampaignKit, seat: int, slot: int, 
         inflict(b, kit.battle, NONE, slot, effect.amount, Damage.UNIVERSAL, 0)
     elif effect.do == Do.REPAIR:
         repair(kit.battle, b.units[slot])
+        report(EVERYONE, "{:piece} is repaired to {:vitae}.", slot, b.units[slot])
     else:  # Do.DRAIN
         b.units[slot].pips = 0
+        report(EVERYONE, "{:piece} loses its Pips and ammunition.", slot)
         for arm in range(ARMS):
             b.units[slot].ammunition[arm] = 0

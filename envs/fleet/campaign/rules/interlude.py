@@ -1,6 +1,6 @@
 """What happens between two rounds of a campaign's battle."""
 
-from ....core import is_in, next_in, rule
+from ....core import EVERYONE, is_in, next_in, report, rule
 from ...rules.board import apart, commission
 from ...rules.combat import inflict
 from ...rules.dice import check
@@ -41,6 +41,7 @@ def reinforce(s: Campaign, b: Battle, kit: CampaignKit, seat: int) -> None:
             commission(b, kit.battle, slot, unit.card, seat)
             s.has_boarded[slot] = False
             reach(s, Milestone.NURSERY_REINFORCEMENT, 1)
+            report(EVERYONE, "A Nursery's young replaces {:piece}.", slot)
 
 
 @rule
@@ -80,6 +81,7 @@ def weather(b: Battle, kit: CampaignKit, flare: bool, first: int, damage: int) -
         slot = listed(b, place)
         if is_foe(b, kit.battle, NONE, slot) and is_exposed(b, slot, flare):
             push_interlude_step(b, Step.FLARE if flare else Step.HAZARDS, NONE, place + 1, damage)
+            report(EVERYONE, "{:piece} is caught in a {:weather}.", slot, flare)
             if not check(b, kit.battle, slot, Stat.YAR.value, kit.hazard_dc):
                 inflict(b, kit.battle, NONE, slot, damage if flare else kit.hazard_damage, Damage.UNIVERSAL, 0)
             return

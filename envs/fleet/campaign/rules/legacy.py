@@ -1,6 +1,6 @@
 """What lasts from one battle to the next."""
 
-from ....core import copy_into, is_in, roll, rule
+from ....core import EVERYONE, copy_into, is_in, report, roll, rule
 from ...components.kit import DAEDALUST, NURSERY, SHELL, Kit
 from ...hexes import HEXES
 from ...rules.board import commission
@@ -42,6 +42,7 @@ def hatch_nurseries(s: Campaign, b: Battle) -> None:
             young[Hull.SKEIN] += roll(luck, 6)
             young[Hull.DREADNOUGHT] += roll(luck, 3)
             young[Hull.COLOSSUS] += 1
+            report(EVERYONE, "The Nursery at {:piece} hatches its young.", place)
 
 
 @rule

@@ -1,6 +1,6 @@
 """Sidebar battles (R34): Boarders fight on a small map of their own, by the same rules."""
 
-from ....core import rule
+from ....core import EVERYONE, report, report_position, report_round, rule
 from ...components.kit import BOARDER, STATION, Kit
 from ...rules.agenda import push
 from ...rules.board import commission
@@ -77,7 +77,9 @@ def open_sidebar(s: Campaign, kit: CampaignKit, side: int, slot: int, target: in
     muster_party(s, kit, boarding.defender, target if manned else NONE, scenario.homes[2].hexes[1])
     if slot == NONE:
         reach(s, Milestone.VIP_TRIAL, 1)
+        report_round("A sidebar begins: the trial of {:piece}.", target)
         return
+    report_round("A sidebar begins: {:piece} boards {:piece}.", slot, target)
     s.has_boarded[slot] = True
     station = Milestone.STATION_BOARDED if manned else Milestone.LANDING
     reach(s, station if is_site(target) else Milestone.SHIP_BOARDED, 1)
@@ -102,14 +104,17 @@ def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
     """Return to the main battle. Boarders who scored higher wreck a ship, take a station or body, or win a VIP."""
     b, fleets, boarding = s.battles[MAIN], s.battles[SIDEBAR].fleets, s.boarding
     side, slot, target = boarding.attacker, boarding.unit, boarding.target
+    scores = score(fleets[side]), score(fleets[boarding.defender])
+    report_position(s, "The sidebar ends: {}% for the boarders, and {}% for the defenders.", scores[0], scores[1])
     s.depth = MAIN
     for party, ship in ((side, slot), (boarding.defender, target)):
         bury_boarders(s, kit.battle, party, ship)
-    if score(fleets[side]) <= score(fleets[boarding.defender]):
+    if scores[0] <= scores[1]:
         return
     if slot == NONE:
         s.legacies[side].total += kit.vip_percent
         s.legacies[side].recruit = b.units[target].card
+        report(EVERYONE, "{:piece} joins {:side}, which earns {}%.", target, side, kit.vip_percent)
     elif not is_site(target):
         push_harm(b, Verb.WOUND, slot, target, vitae(b.units[target]))
     elif b.sites[target - FIRST_SITE].kind == Landmark.BODY:

@@ -1,6 +1,6 @@
 """Four battles in a row: branches, thresholds and the end (R35, R41 to R43)."""
 
-from ....core import blank, copy_into, crown, is_in, knock_out, rule
+from ....core import EVERYONE, blank, copy_into, crown, is_in, knock_out, report, report_position, report_round, rule
 from ...rules.agenda import push
 from ...rules.board import take_off
 from ...rules.layout import draw_faction, lay_out, raise_fleet
@@ -70,6 +70,7 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
     if number != chapter.scenario:
         reach(s, Milestone.STORY_LOSS_MAP, 1)
     lay_out(b, kit.battle, number, s.seats)
+    report_round("Battle {}: {:chapter}.", s.chapter + 1, s.chapter)
     for slot in range(SLOTS):
         s.has_boarded[slot] = False
     for seat in range(s.seats):
@@ -100,6 +101,7 @@ def record_battle(s: Campaign, b: Battle, kit: CampaignKit) -> None:
         legacy.total += legacy.latest
         if b.fleets[seat].story_lost:
             legacy.story_losses += 1
+    report_position(s, "Battle {} ends. {:result} {:legacies}", s.chapter + 1, s, s)
 
 
 @rule
@@ -156,10 +158,13 @@ def passes_check(s: Campaign, b: Battle, kit: CampaignKit) -> bool:
             passed += 1
     reach(s, Milestone.THRESHOLD_MISSED, s.seats_in - passed)
     if passed == 0:
+        report(EVERYONE, "No fleet has reached the threshold of {}%.", threshold)
         offer_restart(s, b, kit)
         return False
     while s.seats_in > passed:
-        knock_out(s, farthest_behind(s))
+        last = farthest_behind(s)
+        report(EVERYONE, "{:side} is short of the threshold of {}%, and is out.", last, threshold)
+        knock_out(s, last)
     if s.chapter + 1 == kit.chapter_count:
         end_campaign(s)
     return not s.over

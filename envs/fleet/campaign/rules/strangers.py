@@ -1,6 +1,6 @@
 """Units that no player brought: neutral, hostile and escort fleets, and derelicts (R48 to R55)."""
 
-from ....core import below, blank, is_in, next_in, rule
+from ....core import EVERYONE, below, blank, is_in, next_in, report, rule
 from ...components.kit import Kit
 from ...hexes import CENTRE, HEXES, QUADRANT_NAMES, distance, quadrant
 from ...rules.agenda import allow_piece, push
@@ -120,7 +120,8 @@ def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
             way.seen[where] = quadrant(where) != it.quadrant  # so the search keeps out of the other quadrants
     lift(b, slot)
     survey(b, slot, card_of(b, kit, slot).speed, way)
-    b.units[slot].hex = best_hex(b, kit, slot, way, goal, wanted)
+    start, b.units[slot].hex = b.units[slot].hex, best_hex(b, kit, slot, way, goal, wanted)
+    report(EVERYONE, "{:piece} {:travels}.", slot, (start, b.units[slot].hex, goal))
     arrive(b, kit, slot)
 
 
@@ -163,6 +164,7 @@ def tend(s: Campaign, b: Battle, slot: int) -> None:
         b.fleets[unit.owner].omnium += it.omnium
         earn(b.fleets[unit.owner], it.percent)
         reach(s, Milestone.ESCORT_PAID, 1)
+        report(EVERYONE, "{:piece} arrives, and pays {} Omnium and {}%.", slot, it.omnium, it.percent)
     if it.counting:
         it.countdown -= 1
     elif arrived:
@@ -182,6 +184,7 @@ def reactivate(s: Campaign, b: Battle, kit: Kit, side: int, slot: int) -> None:
     unit, it = b.units[slot], stranger(s, slot)
     b.fleets[side].omnium -= it.omnium
     if below(s.happenings, 100) < it.risk:
+        report(EVERYONE, "{:piece} does not wake.", slot)
         return
     it.conduct = WAKINGS[below(s.happenings, len(WAKINGS))] if card_of(b, kit, slot).tags.vip else Conduct.ALLIED.value
     it.quadrant, it.countdown, it.counting = quadrant(unit.hex), WOKEN_ROUNDS, True
@@ -189,3 +192,4 @@ def reactivate(s: Campaign, b: Battle, kit: Kit, side: int, slot: int) -> None:
     make_whole(kit, unit)
     deploy(b, kit, slot, unit.hex)
     reach(s, Milestone.DERELICT_REACTIVATED, 1)
+    report(EVERYONE, "{:piece} wakes, and is {:conduct}.", slot, it.conduct)

@@ -9,6 +9,7 @@ from ...components.kit import STAGES
 from ...hexes import DIRECTION_NAMES, hex_at, quadrant
 from ...rules.board import DEPLOYMENT_REACH
 from ..naming import AXIAL_STEPS, Hex, hexes_apart, hexes_of, is_marked, piece_in
+from ..narration import site_note, unit_note
 from .symbols import (
     HAZARD,
     HIGHLIGHT,
@@ -64,6 +65,8 @@ class Chart:
             self._badge(self._near(marker["hex"], 0, -0.85), when, SEQUENCE)
         for piece in self.pieces:
             self._target(piece["action"], piece["hex"], 1.25, 1.2)
+            describe = unit_note if "card" in piece else site_note
+            self.canvas.note(describe(view, piece), *self._box(piece["hex"], 1.25, 1.2))
         self._steps()
 
     def _near(self, where: Sequence[float], east: float = 0, south: float = 0) -> Point:
@@ -75,9 +78,12 @@ class Chart:
         (x, y), radius = self._near(where), self.size - inset
         return [(x + radius * east, y + radius * south) for east, south in self.offsets]
 
-    def _target(self, action: str, where: Sequence[float], width: float, height: float) -> None:
+    def _box(self, where: Sequence[float], width: float, height: float) -> list[int]:
         x, y = self._near(where, -width / 2, -height / 2)
-        self.canvas.target(action, round(x), round(y), round(width * self.size), round(height * self.size))
+        return [round(x), round(y), round(width * self.size), round(height * self.size)]
+
+    def _target(self, action: str, where: Sequence[float], width: float, height: float) -> None:
+        self.canvas.target(action, *self._box(where, width, height))
 
     def _fill(self, where: Hex) -> str:
         colour = CARD

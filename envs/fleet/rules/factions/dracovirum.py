@@ -1,6 +1,6 @@
 """The Dracovirum Empyr: Research Stations, which any fleet may build, and the search for the Apudrimus."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import STATION, Kit
 from ...state import Battle
 from ...vocabulary import (
@@ -48,6 +48,7 @@ def erect(b: Battle, kit: Kit, place: int, card: int) -> None:
     site = b.sites[place - FIRST_SITE]
     commission(b, kit, place, card, b.units[site.builder].owner)
     b.units[place].status, site.builder, site.work = Status.FIELDED, NONE, 0
+    report(EVERYONE, "{:side} completes a {:card} at {:piece}.", b.units[place].owner, card, place)
 
 
 @rule
@@ -71,6 +72,7 @@ def lose_structure(b: Battle, kit: Kit, place: int, taker: int) -> None:
         take_off(b, place, Status.ABSENT)
     else:
         unit.owner, b.stale = taker, True
+        report(EVERYONE, "{:side} takes over the station at {:piece}.", taker, place)
         earn(b.fleets[taker], station_value(b, kit, taker))
 
 
@@ -98,3 +100,4 @@ def claim_clue(b: Battle, kit: Kit, slot: int, place: int) -> None:
         site.settled_by = b.units[slot].owner
         earn(b.fleets[site.settled_by], site.value)
         note(b, Feat.CLUE_CLAIMED)
+        report(EVERYONE, "{:piece} claims the clue at {:piece} for {}%.", slot, place, site.value)

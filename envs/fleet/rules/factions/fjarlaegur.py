@@ -1,6 +1,6 @@
 """The Fjarlaegur: each unit's Rëmleit, and its boon (R62)."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import Kit
 from ...state import Battle, Site, Unit
 from ...vocabulary import Feat, Landmark, Remleit
@@ -13,6 +13,7 @@ def achieve(b: Battle, kit: Kit, slot: int, goal: Remleit) -> None:
     if card_of(b, kit, slot).boon.goal == goal and not b.units[slot].has_boon:
         b.units[slot].has_boon = b.stale = True
         note(b, Feat.REMLEIT_MET)
+        report(EVERYONE, "{:piece} meets its Rëmleit, and gains its boon.", slot)
 
 
 @rule

@@ -1,6 +1,6 @@
 """The Glimmelschlager Syndicate: Targets of Opportunity, capture, and a captive's escape."""
 
-from ....core import below, roll, rule
+from ....core import EVERYONE, below, report, roll, rule
 from ...components.kit import STATION, Card, Kit
 from ...state import MERCENARIES, Battle, Unit
 from ...vocabulary import (
@@ -96,6 +96,8 @@ def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
         push_harm(b, Verb.SEIZE, slot, target, 0)
         if has_daedalust(kit, b.units[target].card):
             push_for(b, Verb.SCUTTLE, target, slot, 0)
+    else:
+        report(EVERYONE, "{:piece} fails to capture {:piece}.", slot, target)
 
 
 @rule
@@ -108,6 +110,7 @@ def conscript(b: Battle, kit: Kit, side: int, slot: int) -> None:
     if is_fleet_slot(slot):
         unit.status, mercenary.slot = Status.CAPTIVE, slot
     fleet.omnium += BOUNTY[card.hull]
+    report(EVERYONE, "{:side} holds {:piece} captive, for a bounty of {} Omnium.", side, slot, BOUNTY[card.hull])
     if slot == b.fleets[unit.owner].command:
         fleet.raided[unit.owner] = True
     if card.tags.maven:
@@ -156,6 +159,7 @@ def try_escape(b: Battle, kit: Kit, slot: int) -> None:
     for stat in CONTESTED_STATS:
         if roll(luck, 20) + card.stats[stat] < ESCAPE_DC:
             free = False
+    report(EVERYONE, "{:piece} {:passes} its try at escaping.", slot, free)
     if free:
         unit.hp, unit.armor, unit.shields = max(card.hp // 3, 1), card.armor // 3, card.shields // 3
         deploy(b, kit, slot, near)

@@ -1,6 +1,6 @@
 """The Duodecim Gnatus: Skeins that are thrown, and latch on."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import Kit
 from ...hexes import DIRECTIONS, MAX_RADIUS, STEPS, r_of, x_of
 from ...state import Battle
@@ -51,6 +51,7 @@ def drift(b: Battle, slot: int) -> None:
             unit.drift = 0
             return
         unit.hex += STEPS[unit.heading]
+        report(EVERYONE, "{:piece} drifts to {:hex}.", slot, unit.hex)
 
 
 @rule
@@ -65,6 +66,7 @@ def try_attach(b: Battle, kit: Kit, slot: int, target: int) -> None:
 def latch(b: Battle, slot: int, target: int) -> None:
     b.units[slot].attached_to, b.units[slot].drift = target, 0
     note(b, Feat.ATTACHED)
+    report(EVERYONE, "{:piece} attaches to {:piece}.", slot, target)
 
 
 @rule
@@ -85,6 +87,7 @@ def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
         if check(b, kit, slot, Stat.MIG.value, dc_against(b, skein, Stat.MIG.value, BREAK_FREE_DC)):
             b.units[skein].attached_to = NONE
             note(b, Feat.BROKE_FREE)
+            report(EVERYONE, "{:piece} breaks free of {:piece}.", slot, skein)
 
 
 @rule

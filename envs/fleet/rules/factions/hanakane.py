@@ -1,6 +1,6 @@
 """The Hanakane Murasaki: most hits pass through them, and stars feed their Shields."""
 
-from ....core import below, rule
+from ....core import EVERYONE, below, report, rule
 from ...components.kit import Kit
 from ...state import Battle
 from ...vocabulary import FIRST_SITE, Faction, Feat, Landmark
@@ -19,6 +19,7 @@ def phases_out(b: Battle, kit: Kit, slot: int) -> bool:
     unharmed = below(b.fortune.sides[b.units[slot].owner].tables, 100) >= kit.hanakane_percent
     if unharmed:
         note(b, Feat.HIT_PHASED)
+        report(EVERYONE, "A hit passes through {:piece}.", slot)
     return unharmed
 
 
@@ -35,6 +36,7 @@ def recharge(b: Battle, kit: Kit, slot: int) -> None:
         ):
             unit.shields = topped_up(unit.shields, card.shields, MOST_SHIELDS * card.shields)
             note(b, Feat.STAR_RECHARGE)
+            report(EVERYONE, "The star brings {:piece} to {} Shields.", slot, unit.shields)
             return
 
 

@@ -1,6 +1,6 @@
 """The MEMS Collective: upkeep, ammunition, ejected Daedalusts and their shells."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import DAEDALUST, SHELL, Card, Kit
 from ...state import Battle, Fleet
 from ...vocabulary import FIRST_SITE, NONE, Faction, Feat, Landmark, Status, berths_of
@@ -32,6 +32,7 @@ def pay_upkeep(b: Battle, kit: Kit, side: int) -> None:
     fleet.omnium -= upkeep(b, kit, side)
     fleet.paid, fleet.unpaid, b.stale = fleet.paid + 1, 0, True
     note(b, Feat.UPKEEP_PAID)
+    report(EVERYONE, "{:side} pays its upkeep, and has {} Omnium.", side, fleet.omnium)
     if fleet.paid in BONUS_AFTER:
         note(b, Feat.UPKEEP_BONUS)
 
@@ -41,6 +42,7 @@ def miss_upkeep(b: Battle, side: int) -> None:
     fleet = b.fleets[side]
     fleet.paid, fleet.unpaid, b.stale = 0, fleet.unpaid + 1, True
     note(b, Feat.UPKEEP_MISSED)
+    report(EVERYONE, "{:side} has missed its upkeep for {:rounds}.", side, fleet.unpaid)
     if fleet.unpaid in SHUT_DOWN_AFTER:
         note(b, Feat.SHUT_DOWN)
     if fleet.unpaid == WITHDRAW_AFTER:
@@ -74,6 +76,7 @@ def make_ammunition(b: Battle, kit: Kit, slot: int) -> None:
     for ally in berths_of(unit.owner):
         if fielded(b, ally) and (ally == slot or (shares and apart(b, slot, ally) <= SUPPLY_REACH)):
             reload(kit, b.units[ally])
+            report(EVERYONE, "{:piece} is reloaded.", ally)
     unit.made_ammunition = True
 
 
@@ -118,6 +121,7 @@ def tend_daedalust(b: Battle, kit: Kit, slot: int) -> None:
         make_whole(kit, unit)
         unit.hp = own_hp
         note(b, Feat.SHELL_BUILT)
+        report(EVERYONE, "{:piece} has built itself a shell.", slot)
     elif not safe and (unit.at_foundry or unit.timer == 0):
         take_off(b, slot, Status.DEAD)
         note(b, Feat.DAEDALUST_KILLED)

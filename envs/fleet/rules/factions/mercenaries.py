@@ -1,6 +1,6 @@
 """The Syndicate's mercenaries: their hosts, what they lend, and the Ragoût Gras."""
 
-from ....core import clear, copy_into, rule
+from ....core import EVERYONE, clear, copy_into, report, rule
 from ...components.kit import ARMS, ASSAULT, BOARDER, SUPPORT, Card, Kit
 from ...state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
 from ...vocabulary import FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status, berths_of
@@ -63,6 +63,7 @@ def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
     host.hp += share_of(mercenary, mercenary.hp)
     host.armor += share_of(mercenary, mercenary.armor)
     host.shields += share_of(mercenary, mercenary.shields)
+    report(EVERYONE, "{:card} joins {:piece}.", mercenary.card, slot)
     if mercenary.service != Service.HIRED:
         note(b, Feat.MERCENARY_HOSTED)
 

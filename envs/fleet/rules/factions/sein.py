@@ -1,6 +1,6 @@
 """The Osakami Sein: whatever does not destroy them makes them stronger."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import Kit
 from ...state import Battle, Unit
 from ...vocabulary import SIDES, Faction, Feat
@@ -22,6 +22,7 @@ def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
     unit.hardened += 1
     unit.hardened_by[b.units[attacker].owner] += 1
     note(b, Feat.SEIN_HARDENED)
+    report(EVERYONE, "{:piece} hardens, to {} more DR.", slot, unit.hardened)
     if unit.hardened % GRUDGE_DR == 0:
         worst = 0
         for side in range(SIDES):
@@ -29,6 +30,7 @@ def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
                 worst = side
         unit.grudges[worst] += 1
         note(b, Feat.GRUDGE)
+        report(EVERYONE, "{:piece} takes a grudge against {:side}.", slot, worst)
 
 
 @rule
@@ -40,6 +42,8 @@ def suffer(b: Battle, kit: Kit, slot: int, damage: int) -> None:
         unit.suffered += damage
         unit.scars += scars
         b.feats[Feat.SCAR] += scars
+        if scars:
+            report(EVERYONE, "{:piece} is scarred.", slot)
 
 
 @rule

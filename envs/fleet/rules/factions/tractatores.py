@@ -1,6 +1,6 @@
 """The Tractatores: three-round Sequences, and banishment. A Sochair is a weapon that costs a Pip."""
 
-from ....core import roll, rule
+from ....core import EVERYONE, report, roll, rule
 from ...components.kit import STAGES, Card, Kit, Row
 from ...hexes import HEXES, distance
 from ...state import Battle, Marker, Unit
@@ -46,6 +46,7 @@ def roll_stage(b: Battle, unit: Unit) -> None:
     stage = unit.stage - 1
     rolled = roll(b.fortune.sides[unit.owner].tables, STAGE_DICE[stage])
     unit.rolls[stage] = rolled + widening(unit.stats[Stat.INT], stage)
+    report(EVERYONE, "{:side} rolls {} for stage {} of a Sequence.", unit.owner, unit.rolls[stage], unit.stage)
 
 
 @rule

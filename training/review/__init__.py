@@ -1,0 +1,5 @@
+"""Why games were lost, judged by playouts."""
+
+from .judging import PLAYOUTS, judge
+from .playouts import Playouts, plays_out_quickly
+from .report import review

@@ -1,0 +1,128 @@
+"""One seat's game: the moves that cost it most, and its worst luck.
+
+Every decision is screened with a few playouts. The worst are measured again on new ones, since the screening's own
+figures for them are flattered by the choice.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.runtime import FORFEIT, StateBatch, ask, ending_of, events_of, is_neural, known_to
+from ...envs.support import blamed_on
+from ..evaluation.statistics import paired_difference
+from ..records.match import Match
+from ..records.narration import move_in_words
+from .playouts import ITS_OWN_MOVE, Playouts
+
+PLAYOUTS = 400
+ALTERNATIVES, SUSPECTS, STROKES = 4, 5, 3
+SCREENING_SHARE, LEAST_SCREENING = 8, 8
+SCREENING_MOVES = 5000  # for each of `playouts`: a long game gets fewer playouts and alternatives
+
+
+def judge(match: Match, playouts: Playouts, count: int, rng: np.random.Generator) -> dict[str, Any]:
+    """Return JSON values. Moves are numbered from 1, and chances are from 0 to 1."""
+    numbers = [
+        number
+        for number, (action, batch) in enumerate(zip(match.actions, match.history(), strict=False))
+        if batch.to_act[0] == playouts.seat and (action == FORFEIT or batch.masks[0].sum() > 1)
+    ]
+    found: dict[str, Any] = {"cause": cause_of(match), "chance": None, "costly_moves": [], "bad_luck": []}
+    if numbers:
+        game = _Decisions(match, playouts, numbers, count, rng)
+        played, best, gains = game.screen()
+        found |= {
+            "chance": float(game.wins([0], [ITS_OWN_MOVE]).mean()),
+            "costly_moves": game.costly_moves(best, gains),
+            "bad_luck": game.bad_luck(played - np.append((played + gains)[1:], 0)),
+        }
+    choices, luck = sum(one["gain"] for one in found["costly_moves"]), sum(one["loss"] for one in found["bad_luck"])
+    verdict = "choices" if choices > luck else "luck" if luck else "unclear"
+    return found | {"lost_by_choices": choices, "lost_by_luck": luck, "verdict": verdict}
+
+
+def cause_of(match: Match) -> str:
+    return ending_of(match.variant, match.batch).partition(":")[0] or "Lost"
+
+
+class _Decisions:
+    def __init__(
+        self, match: Match, playouts: Playouts, numbers: list[int], count: int, rng: np.random.Generator
+    ) -> None:
+        self._match, self._playouts, self._numbers, self._count, self._rng = match, playouts, numbers, count, rng
+        self._positions, self._played = match.positions(numbers), np.array(match.actions)[numbers]
+
+    def wins(self, rows: Any, actions: Any, count: int | None = None) -> np.ndarray:
+        return self._playouts.wins(self._positions, np.array(rows), np.array(actions), count or self._count, self._rng)
+
+    def screen(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return, for each decision, the chance after the move played, the best move tried, and its gain."""
+        to_go, budget = len(self._match.actions) - np.array(self._numbers), SCREENING_MOVES * self._count
+        most = max(self._count // SCREENING_SHARE, LEAST_SCREENING)
+        tried = ALTERNATIVES if to_go.sum() * ALTERNATIVES * most <= 2 * budget else 1
+        ranked = _best_first(self._playouts, self._positions, self._rng)[:, :tried]
+        chosen = np.zeros(self._positions.masks.shape, bool)
+        np.put_along_axis(chosen, ranked, True, axis=1)
+        chosen = np.column_stack([chosen & (self._positions.masks > 0), np.zeros(len(chosen), bool)])  # for FORFEIT
+        chosen[self._positions.all, self._played] = True
+        rows, columns = np.nonzero(chosen)
+        actions, chances = np.where(columns == chosen.shape[1] - 1, FORFEIT, columns), np.full(chosen.shape, -1.0)
+        count = int(np.clip(budget // to_go[rows].sum(), LEAST_SCREENING, most))
+        chances[rows, columns] = self.wins(rows, actions, count).mean(axis=1)
+        played = chances[self._positions.all, self._played]
+        return played, chances.argmax(axis=1), chances.max(axis=1) - played
+
+    def costly_moves(self, best: np.ndarray, gains: np.ndarray) -> list[dict[str, Any]]:
+        found, seat = [], self._playouts.seat
+        rows = _highest(gains, SUSPECTS)
+        for row, (better, played) in zip(rows, self._pairs(rows, best[rows], rows, self._played[rows]), strict=True):
+            gain, interval = paired_difference(
+                int((better & ~played).sum()), int((played & ~better).sum()), len(played)
+            )
+            if interval[0] > 0:
+                batch = self._positions.copy(np.array([row]))
+                made, advised = (move_in_words(batch, action, seat) for action in (self._played[row], best[row]))
+                move = {"move": self._numbers[row] + 1, "played": made, "better": advised}
+                found.append(
+                    move | {"better_action": batch.variant.game.action_names[best[row]], "gain": gain, "ci95": interval}
+                )
+        return sorted(found, key=lambda one: -one["gain"])
+
+    def bad_luck(self, falls: np.ndarray) -> list[dict[str, Any]]:
+        """Find where the chance fell most between a move and the seat's next decision, or the end."""
+        found, match, last = [], self._match, len(self._numbers) - 1
+        rows = _highest(falls, STROKES)
+        pairs = self._pairs(rows, self._played[rows], np.minimum(rows + 1, last), np.full(len(rows), ITS_OWN_MOVE))
+        for row, (before, later) in zip(rows, pairs, strict=True):
+            after = later & (row < last)
+            loss, interval = paired_difference(int((before & ~after).sum()), int((after & ~before).sum()), len(after))
+            if interval[0] > 0:
+                moves = match.actions[self._numbers[row] : self._numbers[row + 1] if row < last else None]
+                events = known_to(self._playouts.seat, events_of(self._positions.copy(np.array([row])), moves))
+                found.append({"move": self._numbers[row] + 1, "events": events, "loss": loss, "ci95": interval})
+        return sorted(found, key=lambda one: -one["loss"])
+
+    def _pairs(self, rows: np.ndarray, actions: np.ndarray, other_rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        if not len(rows):
+            return np.empty((0, 2, self._count), bool)
+        wins = self.wins(np.column_stack([rows, other_rows]).ravel(), np.column_stack([actions, others]).ravel())
+        return wins.reshape(len(rows), 2, -1)
+
+
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    """Return, in order, the places of the `count` highest of those above 0."""
+    places = np.argsort(-values, kind="stable")[:count]
+    return np.sort(places[values[places] > 0])
+
+
+def _best_first(playouts: Playouts, positions: StateBatch, rng: np.random.Generator) -> np.ndarray:
+    """Order each position's actions as the adviser would, with the illegal ones last."""
+    agent: Any = playouts.adviser.agent
+    if is_neural(agent):
+        scores = agent.policy(positions.observe(positions.all), positions.masks)[0]
+    else:
+        scores = rng.random(positions.masks.shape)
+        with blamed_on(playouts.adviser.label):
+            scores[positions.all, ask(agent, positions, positions.all, rng)] = 1
+    return np.argsort(np.where(positions.masks, -scores, 1), axis=1, kind="stable")

@@ -1,0 +1,72 @@
+"""A seat's chance of winning, found by playing on from guesses at what it cannot know."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...agents import built_in_name, search_settings
+from ...agents.scripted.script import Script
+from ...agents.search import Search
+from ...envs.core import Variant
+from ...envs.core.runtime import RandomAgent, StateBatch, ask, ask_movers, is_neural
+from ...envs.support import blamed_on
+from ..evaluation.arena import Entrant, sole_wins
+
+BYTES_AT_ONCE, GAMES_AT_ONCE = 64 << 20, 8192
+ITS_OWN_MOVE = -2
+
+
+def plays_out_quickly(entrant: Entrant) -> bool:
+    return isinstance(entrant.agent, Script | RandomAgent) or is_neural(entrant.agent)
+
+
+class Playouts:
+    """`adviser` plays on at `seat`, and at any other whose name in `names` is not that of a quick built-in agent."""
+
+    def __init__(self, variant: Variant, names: Sequence[str], seat: int, adviser: Entrant) -> None:
+        if isinstance(adviser.agent, Search):  # too slow, so its guide stands in
+            settings = search_settings(adviser.label)
+            adviser = Entrant.of(settings.guide if settings else "random", variant)
+        self.seat, self.adviser = seat, adviser
+        # A record must not make us load a file, so only built-in names are taken from it.
+        known = {name for at, name in enumerate(names) if at != seat and built_in_name(name, variant.game)}
+        rivals = [one for name in sorted(known) if plays_out_quickly(one := Entrant.of(name, variant))]
+        self._players, numbers = [adviser, *rivals], {one.label: number for number, one in enumerate(rivals, 1)}
+        self._seating = np.array([0 if at == seat else numbers.get(name, 0) for at, name in enumerate(names)])
+
+    def wins(
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Return whether the seat wins alone, for each of `actions` and each of `count` guesses.
+
+        Each action is played in its one of `rows` of `positions`, which must be in order. Those in the same position
+        share their guesses, coming luck included. An action may be `ITS_OWN_MOVE`.
+        """
+        at_once = min(BYTES_AT_ONCE // positions.states.itemsize, GAMES_AT_ONCE)
+        unique, first, widths = np.unique(rows, return_index=True, return_counts=True)
+        guesses = int(np.clip(at_once // widths.max(), 1, count))
+        step, wins = max(at_once // (guesses * widths.max()), 1), np.empty((len(rows), count), bool)
+        for start in range(0, len(unique), step):
+            some = slice(first[start], first[start] + widths[start : start + step].sum())
+            for done in range(0, count, guesses):
+                more = min(guesses, count - done)
+                wins[some, done : done + more] = self._play(positions, rows[some], actions[some], more, rng)
+        return wins
+
+    def _play(
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        unique, which = np.unique(rows, return_inverse=True)
+        guesses = positions.copy(unique.repeat(count))
+        guesses.redraw(guesses.all, np.full(len(guesses), self.seat), rng)
+        worlds, first = guesses.copy((which[:, None] * count + np.arange(count)).ravel()), actions.repeat(count)
+        worlds.move(worlds.all[first != ITS_OWN_MOVE], first[first != ITS_OWN_MOVE])
+
+        def decide(number: int, slots: np.ndarray) -> np.ndarray:
+            with blamed_on(self._players[number].label):
+                return ask(self._players[number].agent, worlds, slots, rng)
+
+        seating, ours = np.tile(self._seating, (len(worlds), 1)), np.full(len(worlds), self.seat)
+        for _, slots, moves in ask_movers(worlds, worlds.all, seating, decide, while_in=ours, skip_forced=True):
+            worlds.move(slots, moves)
+        return sole_wins(worlds.payoffs)[:, self.seat].reshape(len(rows), count)
