@@ -21,6 +21,7 @@ TRAINING = [
     "records",
     "evaluation",
     "play",
+    "review",
     "environment",
     "ppo",
     "runs",

@@ -67,8 +67,7 @@ class SessionStore:
 
         def playouts(seat: int) -> Playouts:
             """They run beside the game, so their player is loaded afresh."""
-            quick = (one for one in (play.entrants.get(seat), advising) if one and plays_out_quickly(one))
-            name = next((one.label for one in quick), default_adviser(variant.game))
+            name = advising.label if plays_out_quickly(advising) else default_adviser(variant.game)
             return Playouts(variant, play.match.names, seat, load(name, variant, []))
 
         session = BrowserSession(play, advising, playouts, person, focus, warnings)

@@ -28,13 +28,15 @@ def ending(s: AirPirates, _variant: Variant) -> str:
         return "No ship was built: a draw."
     fallen = sorted((seat for seat in range(s.seats) if not is_in(s, seat)), key=lambda seat: s.lost_in_place[seat])
     places = ", ".join(f"player_{seat} in place {s.lost_in_place[seat]}" for seat in fallen)
-    return f"One ship is left: player_{flying[0]} wins with a damage rating of {s.ships[flying[0]].damage_rating}; {places}."
+    rating = s.ships[flying[0]].damage_rating
+    return f"One ship is left: player_{flying[0]} wins with a damage rating of {rating}; {places}."
 
 
 def section_text(variant: Variant, name: str) -> str:
     section = variant.components.section(name)
+    stocks = 0 if section.blank else section.stocks
     return (
         f"{name.replace('-', ' ').capitalize()}: claim it with {', '.join(section.needs)}; black is any colour. "
-        f"The first claim adds 1 to the damage rating, and each later one stocks {section.stocks * (not section.blank)} "
+        f"The first claim adds 1 to the damage rating, and each later one stocks {stocks} "
         f"{section.resource}. In a skirmish, one {EFFECTS[section.resource]} your lower showing die."
     )

@@ -90,7 +90,7 @@ class Canvas:
         self._targets[action] = (x, y, width, height)
 
     def note(self, text: str, *box: float) -> None:
-        """The browser lists `text`, and shows it for a hover or a tap on the box `x, y, width, height`, if one is given."""
+        """The browser lists `text`, and shows it on a hover or a tap in the `box`, if any: x, y, width and height."""
         self._notes.append((text, tuple(map(round, box))))
 
     def image(self) -> Image.Image:

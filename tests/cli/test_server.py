@@ -1,6 +1,7 @@
 import io
 import json
 import mimetypes
+import re
 import socket
 
 import numpy as np
@@ -75,6 +76,8 @@ def test_nothing_sent_to_a_person_depends_on_the_other_s_secrets(tmp_path):
         client = serving(["clockworks-table"], [name])
         table = begin(client, "clockworks-table", [name, None, *["random"] * 4])
         replies = [client.get(f"{table}{part}") for part in ("", "/frames/0", "/frames/1", "/boards/0", "/boards/1")]
+        replies.append(client.post(f"{table}/outlook", json={}))
+        assert client.post(f"{table}/outlook?seat=0", json={}).status_code == 403
         for part in ("?seat=0", "/frames/1?seat=0", "/boards/1?seat=0", "/record"):
             assert client.get(table + part).status_code == 403
         replies.append(client.post(f"{table}/hint", json={}))
@@ -163,6 +166,48 @@ def test_runs_are_listed_and_offered_for_their_own_game(tiny_run):
     assert client.get("/api/runs/tiny/curve.png").status_code == 404
     games = client.get("/api/offers").json()["games"]
     assert [game["name"] for game in games if str(tiny_run) in game["agents"]] == ["cabal"]
+
+
+def test_a_run_s_agent_has_a_short_name_and_its_warning_reaches_the_page(tiny_run, tmp_path):
+    client = serving(runs=tiny_run.folder.parent)
+    assert "run:tiny" in client.post("/api/seats", json={"game": "cabal"}).json()["agents"]
+    assert "run:tiny" not in client.post("/api/seats", json={"game": "clockworks"}).json()["agents"]
+    assert client.get(begin(client, "cabal", ["run:tiny"])).json()["players"] == ["run:tiny"]
+    (tmp_path / "calm.toml").write_text('extends = "default"\n[events.fog]\ncopies = 0')
+    client = TestClient(make_app(Catalog(["cabal"], [], [], None, tmp_path / "calm.toml"), seed=1), HOME)
+    [warning] = client.get(begin(client, "cabal", ["pretrained"])).json()["warnings"]
+    assert "components" in warning
+
+
+def test_only_agents_that_fit_are_offered():
+    ask = serving().post
+    two, three = (ask("/api/seats", json={"game": "air-pirates", "options": {"players": n}}).json() for n in (2, 3))
+    assert set(two["agents"]) - set(three["agents"]) == {"gunner", "engineer", "bluffer"}
+
+
+def test_every_option_is_explained():
+    for game in serving().get("/api/offers").json()["games"]:
+        assert all(option["meaning"] for option in game["options"].values()), game["name"]
+
+
+def test_the_chance_of_winning_is_one_even_at_a_table_that_the_agent_never_saw():
+    client = serving()
+    table = begin(client, "cabal", [None], options={"hours": 999})
+    assert 0.5 < client.post(f"{table}/outlook", json={}).json()["chances"]["0"] <= 1
+    table = begin(client, "clockworks-table", ["pretrained"] * 6)
+    firsts = [client.post(f"{table}/outlook?seat={seat}", json={}).json()["chances"][str(seat)] for seat in range(6)]
+    assert sum(firsts) == pytest.approx(1, abs=0.35)
+
+
+def test_open_tables_are_listed_and_a_record_has_a_telling_name():
+    client = serving()
+    table = begin(client, "air-pirates", [None, "thrifty"])
+    [listed] = client.get("/api/tables").json()
+    assert (f"/api/tables/{listed['id']}", listed["players"]) == (table, ["you", "thrifty"])
+    *_, state = play_out(client, table)
+    assert len(state["events"]) == len(state["log"])
+    named = client.get(f"{table}/record").headers["content-disposition"]
+    assert re.fullmatch(r'attachment; filename="air-pirates-you-vs-thrifty-loss-[0-9a-f]{6}\.json"', named)
 
 
 def test_mistakes_on_the_command_line(tmp_path):

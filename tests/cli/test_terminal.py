@@ -49,6 +49,23 @@ def test_the_other_captain_s_hidden_die_is_not_told():
     assert "(thrifty): Hide" not in played
 
 
+def test_a_move_is_typed_as_shown_and_a_card_by_its_own_number():
+    clockwork(
+        "play", "clockworks", "--seed=1", "-o", "strikes=9", typed="1\n0\nplay the 1\nPlay the 0: no spin\nsave a\n"
+    )
+    assert training.read_record("a").actions[:4] == ["one", "zero", "one", "zero"]
+
+
+def test_the_terminal_and_the_replay_say_what_happened():
+    played = clockwork("play", "air-pirates", "--seed=1", typed="rules\n" + "1\n" * 300 + "save a\n").stdout
+    assert "The last ship" in played
+    for printed in (played, replayed := clockwork("replay", "a").stdout):
+        assert re.search(r"^    .*takes a hit", printed, re.MULTILINE)
+        assert "    One ship is left: " in printed
+    training.evaluate("air-pirates", "scripted", games=1, record="watched")
+    assert ("(you)" in replayed, "(you)" in clockwork("replay", "watched").stdout) == (True, False)
+
+
 def test_an_attack_is_told_by_its_target():
     flags = ["--seed=1", "--seat=0", "--against=scripted", "-o", "players=3"]
     played = clockwork("play", "air-pirates", *flags, typed="1\n" * 200).stdout

@@ -26,6 +26,16 @@ CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
 BIG_GAMES = ("thunderstone", "fleet", "fleet-campaign")  # each takes about a minute to compile
+# Something that every game's events must say.
+OUTCOMES = {
+    "cabal": r"[Pp]aid \d+ \w+",
+    "air-pirates": r"takes a hit",
+    "clockworks": r"The arrow",
+    "clockworks-table": r"The arrow",
+    "thunderstone": r"Attack \d+ against Health \d+: .* is defeated",
+    "fleet": r"[AB]\d+ hits [AB]\d+ for \d+\.",
+    "fleet-campaign": r"Battle 1 ends\. .* carries over",
+}
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 OWN_CODE = """\
