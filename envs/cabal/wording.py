@@ -50,7 +50,8 @@ def _card_name(card: View) -> str:
 
 
 def amounts(tracks: Iterable[tuple[str, int]], sign: str = "") -> str:
-    return ", ".join(f"{n:{sign}} {track.removesuffix('s' * (abs(n) == 1))}" for track, n in tracks if n) or "nothing"
+    parts = [f"{n:{sign}} {track.removesuffix('s') if abs(n) == 1 else track}" for track, n in tracks if n]
+    return ", ".join(parts) or "nothing"
 
 
 def prize_name(prize: str) -> str:

@@ -54,7 +54,7 @@ def report(seat: int, text: str, *values: Any) -> None:
         seat: The only seat that may know it, or `EVERYONE`.
         text: A sentence, with fields as for `str.format`. `{:seat}` names a seat, and the game's `words` may add
             other kinds. A sentence that comes out empty is dropped.
-        *values: One for each field: numbers, enums, records, or tuples of those.
+        *values: One for each field, and at most eight: numbers, enums, records, or tuples of those.
 
     Example:
         >>> from clockwork_rl.envs.core import EVERYONE, report, rule

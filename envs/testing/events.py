@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core import Game, Stream, offsets_of
-from ..core.runtime import StateBatch, events_of, known_to
+from ..core.runtime import StateBatch, events_of, known_to, new_deals
 from .playing import dealt, play
 
 GAMES, MOVES = 3, 70
@@ -16,7 +16,7 @@ GAMES, MOVES = 3, 70
 def check_events(game: str | Game, **options: Any) -> None:
     """Every event can be put into words, and none tells a seat a secret that it goes on not knowing."""
     batch, rng = dealt(game, options, GAMES), np.random.default_rng(4)
-    for live, actions in itertools.islice(play(batch), MOVES):
+    for live, actions in itertools.islice(_games_on_end(batch, rng), MOVES):
         row = rng.integers(len(live))
         true, action = batch.copy(live[row : row + 1]), int(actions[row])
         events = events_of(true, [action])
@@ -27,6 +27,12 @@ def check_events(game: str | Game, **options: Any) -> None:
                     f"Seat {seat} is told {[one for one in told if one not in instead] or told}, which depends on a "
                     "secret. Report it only to a seat that may know it, or else show it in the view."
                 )
+
+
+def _games_on_end(batch: StateBatch, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for _ in range(MOVES):
+        yield from play(batch)
+        batch.start(batch.all, new_deals(rng, len(batch)))
 
 
 def _indistinguishable(true: StateBatch, action: int, seat: int, rng: Any) -> Iterator[tuple[StateBatch, int]]:

@@ -17,7 +17,7 @@ GAMES = [pytest.param(name, marks=big_game_marks(name)) for name in envs.game_na
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_says_what_came_of_its_moves_and_why_it_ended(game, tmp_path):
     options = {"keys": 1} if game == "thunderstone" else SHORT.get(game, {})
-    training.evaluate(game, "scripted", games=2, record=tmp_path, options=options)
+    training.evaluate(game, "scripted", games=2, record=tmp_path, **options)
     told = []
     for record in map(training.read_record, sorted(tmp_path.iterdir())):
         events = record.events(record.seat)
@@ -60,7 +60,7 @@ def test_an_environment_a_position_and_a_record_agree():
         over = env.step(action)[2]
         assert env.events() == position.events()
         told += env.events()
-    assert sum(bool(re.search(r"[Gg]ained part \d", sentence)) for sentence in told) == sum(env.view()["parts"])
+    assert sum(bool(re.search(r"[Gg]ained part \d", sentence)) for sentence in told) == len(env.view()["parts"])
 
 
 def test_secret_cards_are_named_once_they_are_turned_over():

@@ -16,7 +16,7 @@ from ..records.narration import move_in_words
 from .playouts import ITS_OWN_MOVE, Playouts
 
 PLAYOUTS = 400
-ALTERNATIVES, SUSPECTS, STROKES = 4, 5, 3
+ALTERNATIVES, SUSPECTS, STROKES = 8, 5, 3
 SCREENING_SHARE, LEAST_SCREENING = 8, 8
 SCREENING_MOVES = 5000  # for each of `playouts`: a long game gets fewer playouts and alternatives
 
@@ -60,7 +60,7 @@ class _Decisions:
         """Return, for each decision, the chance after the move played, the best move tried, and its gain."""
         to_go, budget = len(self._match.actions) - np.array(self._numbers), SCREENING_MOVES * self._count
         most = max(self._count // SCREENING_SHARE, LEAST_SCREENING)
-        tried = ALTERNATIVES if to_go.sum() * ALTERNATIVES * most <= 2 * budget else 1
+        tried = int(np.clip(2 * budget // (to_go.sum() * most), 1, ALTERNATIVES))
         ranked = _best_first(self._playouts, self._positions, self._rng)[:, :tried]
         chosen = np.zeros(self._positions.masks.shape, bool)
         np.put_along_axis(chosen, ranked, True, axis=1)

@@ -51,8 +51,13 @@ for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch
     mark(_helper, "intrinsic")
 
 
+def _report_type(_context: Any) -> Any:
+    """Numba cannot lower a typer's `*args`, so this one has room for eight values."""
+    return lambda a, b=None, c=None, d=None, e=None, f=None, g=None, h=None, i=None, j=None: types.none
+
+
 for _report in REPORTS:
-    type_callable(_report)(lambda _context: lambda *given: types.none(*given))
+    type_callable(_report)(_report_type)
     lower_builtin(_report, types.VarArg(types.Any))(lambda context, *_call: context.get_dummy_value())
 
 

@@ -8,18 +8,18 @@ from ..hexes import distance
 from ..rules.combat import CRITICAL
 from ..rules.scoring import score
 from ..state import Arena, Battle
-from ..vocabulary import STRANGERS, Stat, Status
-from .naming import label, piece_id, place_of, title
+from ..vocabulary import FIRST_SITE, STRANGERS, Stat, Status
+from .naming import label, piece_id, title
 from .phrases import counted, site_notes, unit_notes, weapon_line
 
 FATES = {
-    Status.WRECKED: "is destroyed, and leaves a wreck",
-    Status.DEAD: "is destroyed for good",
+    Status.WRECKED: "lies as a wreck",
+    Status.DEAD: "is gone for good",
     Status.CAPTIVE: "is captured",
     Status.BANISHED: "is banished",
     Status.RETREATED: "leaves the battle",
     Status.LOST: "is lost",
-    Status.ABSENT: "is destroyed",
+    Status.ABSENT: "is gone",
 }
 SITES = {
     "objective": "Hold it, by being the only side with fighting units beside it as rounds end, to score it.",
@@ -36,17 +36,18 @@ def words(variant: Variant, kind: str, value: Any) -> str:
         case "piece":
             return piece_id(value)
         case "side":
-            return "the strangers" if value == STRANGERS else f"player_{value}"
+            return "The strangers' side" if value == STRANGERS else f"player_{value}"
         case "card":
             return title(variant.components.cards[value][1].name)
-        case "hex":
-            return "({}, {})".format(*place_of(value))
+        case "site":
+            b, where = value
+            return next(piece_id(FIRST_SITE + index) for index, site in enumerate(b.sites) if site.hex == where)
         case "rounds":
             return counted(value, "round")
         case "travels":
             start, end, anchor = value
-            moves = "stays where it is" if start == end else f"moves {counted(distance(start, end), 'hex')}"
-            return f"{moves}, {counted(distance(end, anchor), 'hex')} away"
+            moves = "stays where it is, at" if start == end else f"moves {counted(distance(start, end), 'hex')}, to"
+            return f"{moves} a range of {distance(end, anchor)}"
         case "stat":
             return Stat(value).name
         case "fate":

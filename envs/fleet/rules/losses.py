@@ -45,6 +45,7 @@ def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> No
 @rule
 def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
     unit = b.units[slot]
+    report(EVERYONE, "{:piece} is destroyed.", slot)
     credit(b, kit, side, slot)
     if is_site(slot):
         dracovirum.lose_structure(b, kit, slot, NONE)

@@ -73,7 +73,7 @@ def complete(b: Battle, site: Site, side: int) -> None:
     leaderless = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
     value = 2 * site.value if leaderless else site.value
     earn(fleet, value)
-    report(EVERYONE, "{:side} takes the site at {:hex} for {}%, and has {}%.", side, site.hex, value, fleet.percent)
+    report(EVERYONE, "{:side} takes {:site} for {}%, and has {}%.", side, (b, site.hex), value, fleet.percent)
 
 
 @rule
@@ -81,7 +81,7 @@ def hold_objective(b: Battle, kit: Kit, site: Site) -> None:
     side = holder(b, kit, site) if is_open_objective(site) else NONE
     if side != NONE:
         site.progress[side] += 1
-        report(EVERYONE, "{:side} has held the site at {:hex} for {:rounds}.", side, site.hex, site.progress[side])
+        report(EVERYONE, "{:side} has held {:site} for {:rounds}.", side, (b, site.hex), site.progress[side])
         if site.progress[side] >= kit.scenarios[b.scenario].rounds_to_hold:
             complete(b, site, side)
             if site.kind == Landmark.RHEXIS:

@@ -29,7 +29,7 @@ def words(variant: Variant, kind: str, value: Any) -> str:
             return title(index.names[value])
         case "cards":
             counts = [(title(index.names[card]), value.of[card]) for card in np.flatnonzero(value.of)]
-            return ", ".join(f"{copies} x " * (copies > 1) + name for name, copies in counts) or "nothing"
+            return ", ".join(f"{copies} x {name}" if copies > 1 else name for name, copies in counts) or "nothing"
         case "monster":
             return title(index.monsters[value].name)
         case "room":

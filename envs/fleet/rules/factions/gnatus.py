@@ -51,7 +51,7 @@ def drift(b: Battle, slot: int) -> None:
             unit.drift = 0
             return
         unit.hex += STEPS[unit.heading]
-        report(EVERYONE, "{:piece} drifts to {:hex}.", slot, unit.hex)
+        report(EVERYONE, "{:piece} drifts 1 hex.", slot)
 
 
 @rule
