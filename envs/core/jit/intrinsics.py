@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 
+from ..events import REPORTS
 from ..records import RecordClass, blank, clear, copy_into, dtype_of, fetch, prefetch, set_word
 from .fingerprint import mark
 
@@ -46,8 +47,18 @@ def byte(value: int) -> int:
     return value
 
 
-for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch):
+for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch, *REPORTS):
     mark(_helper, "intrinsic")
+
+
+def _report_type(_context: Any) -> Any:
+    """Numba cannot lower a typer's `*args`, so this one has room for eight values."""
+    return lambda a, b=None, c=None, d=None, e=None, f=None, g=None, h=None, i=None, j=None: types.none
+
+
+for _report in REPORTS:
+    type_callable(_report)(_report_type)
+    lower_builtin(_report, types.VarArg(types.Any))(lambda context, *_call: context.get_dummy_value())
 
 
 @overload(byte)
