@@ -111,7 +111,7 @@ def advised(page):
         ("clockworks", 3),
         ("clockworks-table", 2),
         ("connect-four", 3),
-        ("thunderstone", 40),
+        ("thunderstone", 20),
         ("fleet", 14),
         ("fleet-campaign", 30),
     ],
@@ -131,7 +131,7 @@ def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_pa
         else:
             type_move(page, key if moves % 2 else button.get_attribute("title"))
         stops += go_on(page, game)
-    expect(page.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "")))
+    expect(page.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "Column")))
     assert game != "fleet-campaign" or any(re.match(OUTCOMES[game], said) for said in stops)
     expect(page.locator("#status")).to_have_text(re.compile("Won by|Lost by|A draw"))
     expect(page.locator("#error")).to_be_hidden()
