@@ -22,11 +22,11 @@ def chapter(view: View) -> str:
 
 def headline(view: View) -> str:
     question, campaign = view["question"], view["campaign"]
-    if view["over"]:
+    if view["winners"] is not None:  # `over` is also true of a battle that the campaign goes on from
         short = campaign["scored"] and all(legacy["total"] < campaign["threshold"] for legacy in campaign["seats"])
         ending = f"Every fleet is short of {campaign['threshold']}%" if short else "The campaign is over"
         return f"{ending}. {phrases.headline(view)}"
-    if question["asks"] not in PROMPTS:
+    if question is None or question["asks"] not in PROMPTS:
         return phrases.headline(view)
     unit = question["unit"] and label(view, question["unit"])
     prompt = PROMPTS[question["asks"]].format(unit=unit, threshold=campaign["threshold"])

@@ -193,3 +193,11 @@ def test_a_missed_threshold_is_put_to_a_fleet(answer):
     view, _ = check(batch)
     assert (view["campaign"]["restarted"], view["over"]) == (answer == "restart", answer == "done")
     picture_of(batch.variant, view)
+
+
+def test_the_end_of_a_battle_is_not_the_end_of_the_campaign():
+    batch, _, b, _ = deployed()
+    b.over = True
+    text = batch.variant.text(batch.view(0, 0))
+    assert "The battle is over" in text
+    assert "campaign is over" not in text
