@@ -6,20 +6,7 @@ clockwork train examples/kuhn_poker.py:game
 from enum import IntEnum
 from typing import Annotated, Any
 
-from clockwork_rl.envs.core import (
-    EVERYONE,
-    Features,
-    Game,
-    State,
-    Stream,
-    Variant,
-    View,
-    below,
-    is_in,
-    knock_out,
-    report,
-    rule,
-)
+from clockwork_rl.envs.core import EVERYONE, Features, Game, State, Stream, View, below, is_in, knock_out, report, rule
 
 CARDS = ("jack", "queen", "king")
 DECK, ANTE, LONGEST_GAME = len(CARDS), 1, 3
@@ -91,12 +78,16 @@ def observe(s: Hand, _kit: Any, seat: int, o: Observation) -> None:
         o.moves[turn][s.moves[turn]] = True
 
 
-def view(s: Hand, _variant: Variant, seat: int) -> View:
+def view(s: Hand, _variant: Any, seat: int) -> View:
     return {"card": CARDS[s.cards[seat]], "moves": [Move(move).name.lower() for move in s.moves[: s.moves_made]]}
 
 
-def text(view: View, _variant: Variant) -> str:
+def text(view: View, _variant: Any) -> str:
     return f"You hold the {view['card']}.\nMoves: {', '.join(view['moves']) or 'none yet'}."
+
+
+def words(_variant: Any, _kind: str, card: int) -> str:
+    return CARDS[card]
 
 
 game = Game(
@@ -114,6 +105,6 @@ game = Game(
     observe=observe,
     view=view,
     text=text,
-    words=lambda _variant, _kind, card: CARDS[card],
+    words=words,
     open_actions=tuple(Move),
 )

@@ -18,7 +18,7 @@ from ..arguments import (
     game_options,
     value_of,
 )
-from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
+from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits, warn_of_repeat
 
 if TYPE_CHECKING:
     from ...training import Evaluation
@@ -48,7 +48,12 @@ def evaluate(
 ) -> None:
     """Play agents and the baselines on the same deals, and compare them."""
     from ... import training
+    from ...envs import find_variant
 
+    chosen = game_options(game, options)
+    if against and len(against) not in (1, find_variant(game, chosen).seats - 1):
+        warn_of_repeat("--against", len(against), against[-1])
+        against = against[-1:]
     with progress_bar("Evaluating") as show:
         evaluation = training.evaluate(
             game,
@@ -61,7 +66,7 @@ def evaluate(
             record=record,
             only_losses=only_losses,
             on_progress=show,
-            **game_options(game, options),
+            **chosen,
         )
     print_evaluation(evaluation, game, as_json)
 

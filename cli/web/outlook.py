@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...training.records import Match
-from ...training.review import PLAYOUTS, Playouts, judge
-from ...training.review.playouts import ITS_OWN_MOVE
+from ...training.review import ITS_OWN_MOVE, PLAYOUTS, Playouts, judge
 
 CURVE_PLAYOUTS = 100
 POINTS_AT_ONCE, MOST_POINTS = 8, 60

@@ -179,8 +179,8 @@ def test_a_run_s_agent_has_a_short_name_and_its_warning_reaches_the_page(tiny_ru
     assert "components" in warning
 
 
-def test_only_agents_that_fit_are_offered():
-    ask = serving().post
+def test_only_agents_that_fit_are_offered(tmp_path):
+    ask = serving(runs=tmp_path).post
     two, three = (ask("/api/seats", json={"game": "air-pirates", "options": {"players": n}}).json() for n in (2, 3))
     assert set(two["agents"]) - set(three["agents"]) == {"gunner", "engineer", "bluffer"}
 

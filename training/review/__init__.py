@@ -1,5 +1,5 @@
 """Why games were lost, judged by playouts."""
 
 from .judging import PLAYOUTS, judge
-from .playouts import Playouts, plays_out_quickly
+from .playouts import ITS_OWN_MOVE, Playouts, plays_out_quickly
 from .report import review

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...agents import built_in_name, search_settings
-from ...agents.scripted.script import Script
+from ...agents.scripted import Script
 from ...agents.search import Search
 from ...envs.core import Variant
 from ...envs.core.runtime import RandomAgent, StateBatch, ask, ask_movers, is_neural

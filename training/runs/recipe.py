@@ -209,7 +209,9 @@ class Recipe(Schema):
         """The agents that a run folder keeps a copy of, if they are files."""
         return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
 
-    def warn_if_too_short(self) -> None:
+    def warn_of_likely_slips(self) -> None:
+        if self.league.opponents and self.league.latest_share == 1:
+            warnings.warn("league.latest_share is 1, so league.opponents will never play. Lower it.", stacklevel=1)
         if self.updates >= FEWEST_USEFUL_UPDATES or self.start:
             return
         slots = self.steps // (FEWEST_USEFUL_UPDATES * self.ppo.n_steps)

@@ -112,5 +112,5 @@ def _checked_recipe(request: RunRequest) -> Recipe:
     if recipe.device != "cpu":
         fit_to_machine(recipe)
     _check_callback(request, recipe)
-    recipe.warn_if_too_short()
+    recipe.warn_of_likely_slips()
     return settle_workers(recipe) if request.callback is None else recipe.model_copy(update={"workers": 1})

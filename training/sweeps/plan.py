@@ -79,7 +79,7 @@ class Plan:
             recipe.try_out()
         except InputError as error:
             raise InputError(f"{self.title}{f', with {name}' if values else ''}: {error}") from None
-        recipe.warn_if_too_short()
+        recipe.warn_of_likely_slips()
         bundle = FileBundle(recipe.variant().game, [*recipe.names_to_keep, *recipe.code])
         return Setting(name, values, recipe, bundle, _digest(recipe, bundle))
 

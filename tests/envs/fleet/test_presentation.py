@@ -117,7 +117,7 @@ def test_naming_a_piece_says_what_follows():
     place(b, 1, 0, 1)
     place(b, BERTHS, 1, 0)
     margin = kit.cards[b.units[1].card].stats[4] - 10 - kit.cards[b.units[BERTHS].card].stats[1]
-    assert ask(batch, Verb.MOVE, 1, amount=2)["first-rival-1"] == "Move A2 to within 3 of B1 Brood Sling"
+    assert ask(batch, Verb.MOVE, 1, amount=2)["first-rival-1"] == "Move A2 toward B1 Brood Sling, to range 3"
     attack = ask(batch, Verb.ACT, 1)["first-rival-1"]
     assert attack.startswith("Attack B1 Brood Sling with Venam Prism: ")
     assert attack.endswith(f"({5 * (21 + margin)}% to hit)")

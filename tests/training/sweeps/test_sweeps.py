@@ -31,7 +31,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
         if ended:
             raise KeyboardInterrupt
 
-    file, out = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.999, 0.5]"), tmp_path / "out"
+    file, out = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.997, 0.5]"), tmp_path / "out"
     with pytest.raises(KeyboardInterrupt):
         training.sweep(file, out=out, cores=1, on_progress=stop)
     [first] = out.rglob("last.safetensors")
@@ -42,7 +42,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
     result = json.loads(again.stdout)
     assert result == json.loads((out / "sweep.json").read_text())
     assert [(one["values"], one["seeds"], one["ci95"]) for one in result["settings"]] == [
-        ({"ppo.gamma": gamma}, 1, None) for gamma in (0.999, 0.5)
+        ({"ppo.gamma": gamma}, 1, None) for gamma in (0.997, 0.5)
     ]
     curves = list(csv.DictReader((out / "curves.csv").read_text().splitlines()))
     assert [row["steps"] for row in curves if row["measure"] == "selection_win_rate"] == [
@@ -58,7 +58,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
 def test_a_lost_job_is_run_again_and_a_failed_one_is_reported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rivals.py").write_text(RIVALS)
-    grid = 'league.opponents = [["rivals.py:raises"], ["rivals.py:dies_once"]]'
+    grid = 'league.opponents = [["rivals.py:raises"], ["rivals.py:dies_once"]]\nleague.latest_share = [0]'
     ran = clockwork("sweep", write_sweep(tmp_path, 'recipe = "kuhn-poker"\nseeds = [1]', grid), "--cores=1", "--json")
     failed, recovered = json.loads(ran.stdout)["jobs"]
     assert (ran.exit_code, (tmp_path / "died").exists(), recovered["error"], recovered["games"]) == (1, True, None, 64)
