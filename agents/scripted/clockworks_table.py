@@ -22,6 +22,7 @@ def _personality(variant: Variant, name: str) -> Characters:
 
 AGENTS = {
     "scripted": scripted,
+    "self-play": shipped("clockworks-table-self-play"),
     "characters": lambda variant: Characters(variant.components.numbers_of(variant.components.cast)),
     **{name: lambda variant, name=name: _personality(variant, name) for name in PERSONALITY_NAMES},
     **{f"character:{who}": lambda variant, who=who: _character(variant, who) for who in CHARACTERS},

@@ -28,4 +28,4 @@ AGENTS = {
     },
     **{style: shipped(f"air-pirates-{style}") for style in ("gunner", "engineer", "bluffer")},
 }
-PRETRAINED = [shipped("air-pirates-{players}")]
+PRETRAINED = [shipped("air-pirates-{players}"), shipped("air-pirates-{players}-gen2")]
