@@ -76,17 +76,13 @@ def nfsp(seconds: str) -> dict[str, Any]:
 
     torch.set_num_threads(1)
     set_seed(1)
-    env, settings = (
-        rl_environment.Environment(THEIRS["leduc-poker"]),
-        {key: example.FLAGS[key].default for key in NFSP_SETTINGS},
-    )
+    example.FLAGS.mark_as_parsed()
+    settings = {key: example.FLAGS[key].default for key in NFSP_SETTINGS}
+    env = rl_environment.Environment(THEIRS["leduc-poker"])
     env.seed(1)
     sizes = env.observation_spec()["info_state"][0], env.action_spec()["num_actions"]
-    players, hands, stop = (
-        [NFSP(seat, *sizes, [128], **settings) for seat in (0, 1)],
-        0,
-        time.monotonic() + float(seconds),
-    )
+    players = [NFSP(seat, *sizes, [128], **settings) for seat in (0, 1)]
+    hands, stop = 0, time.monotonic() + float(seconds)
     while time.monotonic() < stop:
         step, hands = env.reset(), hands + 1
         while not step.last():
