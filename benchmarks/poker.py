@@ -90,7 +90,7 @@ def nfsp(seconds: str) -> dict[str, Any]:
         for player in players:
             player.step(step)
     found = exploitability(env.game, example.NFSPPolicies(env, players, MODE.AVERAGE_POLICY))
-    return {"seed": 1, "seconds": float(seconds), "hands": hands, "exact": found}
+    return {"seed": 1, "seconds": float(seconds), "hands": hands, "exact": float(found)}
 
 
 if __name__ == "__main__":

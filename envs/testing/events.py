@@ -63,7 +63,8 @@ def _indistinguishable(true: StateBatch, action: int, seat: int, rng: Any) -> It
 
 def _differ_in_secrets_alone(first: StateBatch, second: StateBatch, seat: int, luck: np.ndarray) -> bool:
     def same(batches: list[StateBatch]) -> bool:
-        return np.array_equal(*(np.delete(_words(batch), luck) for batch in batches))
+        one, other = (np.delete(_words(batch), luck) for batch in batches)
+        return np.array_equal(one, other)
 
     redrawn = [batch.copy(batch.all) for batch in (first, second)]
     for batch in redrawn:

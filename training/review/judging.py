@@ -82,7 +82,7 @@ class _Decisions:
             )
             if interval[0] > 0:
                 batch = self._positions.copy(np.array([row]))
-                made, advised = (move_in_words(batch, action, seat) for action in (self._played[row], best[row]))
+                made, advised = (move_in_words(batch, int(moves[row]), seat) for moves in (self._played, best))
                 move = {"move": self._numbers[row] + 1, "played": made, "better": advised}
                 found.append(
                     move | {"better_action": batch.variant.game.action_names[best[row]], "gain": gain, "ci95": interval}
