@@ -29,6 +29,10 @@ DIGESTS = {
     "fleet": "77a93cf8d2f9",
     "thunderstone-random": "76a102376454",
     "thunderstone": "99b0a8c3a39c",
+    "air-pirates-2-gen2": "6fcc014b11fd",
+    "air-pirates-3-gen2": "f22161ea84bf",
+    "air-pirates-4-gen2": "95dad2eba5d0",
+    "clockworks-table-self-play": "6b2cf1ee8631",
 }
 
 
