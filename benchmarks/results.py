@@ -96,6 +96,7 @@ def pages() -> Iterator[tuple[Path, str]]:
     templates.globals |= {"load": load, "result": result}
     templates.filters |= {
         "percent": percent,
+        "zip": zip,
         "rate": lambda one, key="win_rate": f"{percent(one[key])} ({percent_range(one['ci95'])})",
         "gap": lambda one: f"{100 * one['difference']['mean']:+.1f} ({percent_range(one['difference']['ci95'])})",
         "count": lambda number: f"{number:,.0f}",
