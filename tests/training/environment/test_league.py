@@ -35,7 +35,7 @@ def test_the_learner_sees_every_result_from_every_seat(players):
 
 
 def test_self_play_learns_from_every_seat(tmp_path):
-    settings = TINY | {"steps": 150_000, "ppo.slots": 256, "ppo.batch_size": 512, "options.players": 3}
+    settings = TINY | {"steps": 250_000, "ppo.slots": 256, "ppo.batch_size": 512, "options.players": 3, "workers": 1}
     settings |= {"league.opponents": [], "league.past_selves": 4, "shaping.sections": 0.1, "evaluation.checkpoints": 1}
     run = training.train("air-pirates", out=tmp_path / "run", settings=settings)
     training.evaluate("air-pirates", run.last, against="random", games=900, players=3, out=tmp_path)
