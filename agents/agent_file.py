@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,9 +46,13 @@ def are_usable(weights: Arrays, architecture: Architecture) -> bool:
 
 
 def write_agent(
-    path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None, greedy: bool = False
-) -> None:
-    """`architecture` is what the file should say, if this machine has a user's class in another place."""
+    path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None, greedy: bool = False,
+    mix: Sequence[Variant] = (),
+) -> None:  # fmt: skip
+    """`architecture` is what the file should say, if this machine has a user's class in another place.
+
+    `mix` holds the other variants that the network learned.
+    """
     facts = {
         "game": variant.game.name,
         "options": variant.options.model_dump_json(),
@@ -58,6 +62,8 @@ def write_agent(
         "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
     facts |= {"source_digest": network.source_digest} if network.source_digest else {}
+    learned = [{"seats": one.seats, "options": one.options.model_dump(mode="json")} for one in mix]
+    facts |= {"mix": json.dumps(learned)} if mix else {}
     facts |= {"policy": "greedy"} if greedy else {}
     write_tensors(path, KIND, FORMAT_VERSION, weights_of(network), facts)
 
@@ -82,7 +88,7 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     _check_fit(path, facts, variant)
     architecture = _architecture_in(path, facts)
     try:
-        _check_options(path, dict(json.loads(facts["options"])), variant)
+        _check_options(path, [dict(json.loads(facts["options"])), *_mixed(path, facts, "options")], variant)
         if not are_usable(weights, architecture):
             raise ValueError("weights must be finite float32")
         network = load_network(variant.game, architecture, weights)
@@ -116,10 +122,17 @@ def _unusable(path: Path) -> InputError:
     return InputError(f"The agent file {path} holds no usable network. Copy it or make it again.")
 
 
-def _check_options(path: Path, learned: Mapping[str, Any], variant: Variant) -> None:
+def _mixed(path: Path, facts: Mapping[str, str], key: str) -> list[Any]:
+    try:
+        return [(dict if key == "options" else str)(one[key]) for one in json.loads(facts.get("mix", "[]"))]
+    except (KeyError, TypeError, ValueError):
+        raise _unusable(path) from None
+
+
+def _check_options(path: Path, learned: Sequence[Mapping[str, Any]], variant: Variant) -> None:
     for name in variant.options.learned_apart:
-        if learned.get(name) != getattr(variant.options, name):
-            setting = f"{name}={json.dumps(learned.get(name))}"
+        if getattr(variant.options, name) not in [options.get(name) for options in learned]:
+            setting = f"{name}={json.dumps(learned[0].get(name))}"
             warnings.warn(f"The agent {path.name} learned with {setting}, and may play badly without.", stacklevel=4)
 
 
@@ -132,9 +145,9 @@ def _check_fit(path: Path, facts: Mapping[str, str], variant: Variant) -> None:
             f"The agent {path} was made for another version of {game.name}: its encoding is "
             f"{facts.get('encoding')}, not {game.encoding}. Train it again."
         )
-    if facts.get("seats") != str(variant.seats):
+    if str(variant.seats) not in (seats := sorted({str(facts.get("seats")), *_mixed(path, facts, "seats")})):
         raise InputError(
-            f"The agent {path} is for {facts.get('seats')} players, not {variant.seats}. "
+            f"The agent {path} is for {' or '.join(seats)} players, not {variant.seats}. "
             "Change the players option, or the agent."
         )
     if facts.get("components") != variant.components_digest:

@@ -1,12 +1,14 @@
 """The settings that describe a network. They are checked without importing torch."""
 
+import functools
 from collections.abc import Mapping
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from ..envs.core import Feature, Game, InputError, RecordClass, features_of, fields_of
+from ..envs.core import Feature, Features, Game, InputError, RecordClass, features_of, fields_of
 from ..envs.support import Reference, Schema, canonical, choose_name, key_name, one_of, unknown, with_plain_keys
 
 ACTIVATIONS = {
@@ -51,6 +53,7 @@ class Architecture(Schema):
     custom: Reference | None = None  # a user's class, in place of all the layers below
     per_item: PerItem | None = None
     pointer: Pointer | None = None
+    up_to: FieldName | None = None  # the network reads only the observation's fields before this one
     forecast: FieldNames = ()  # flags whose values after each action are predicted
     shared: Layers = (128, 128)
     policy: Layers = ()
@@ -63,16 +66,23 @@ class Architecture(Schema):
     def _a_custom_network_has_only_its_own_layers(cls, data: Any) -> Any:
         if not isinstance(data, Mapping) or not (table := with_plain_keys(data)).get("custom"):
             return data
-        for key in ("per_item", "pointer", "forecast", "shared", "policy", "value"):
+        for key in ("per_item", "pointer", "up_to", "forecast", "shared", "policy", "value"):
             if table.get(key):
                 raise InputError(f"custom makes all of its own layers. Take out {key}.")
         return {"shared": (), "standardise": False} | table
 
     def fits(self, other: "Architecture") -> bool:
         """Whether their weights can be exchanged. A user's class may have moved, so only its weights can tell."""
-        return self.standardise == other.standardise if self.custom and other.custom else self == other
+        if self.custom and other.custom:
+            return self.standardise == other.standardise
+        return self == other.model_copy(update={"up_to": self.up_to})
+
+    def as_read(self, game: Game) -> Game:
+        """Return `game` with only the part of its observation that the network reads."""
+        return _cut_short(game, self.up_to) if self.up_to else game
 
     def check_fit(self, game: Game) -> None:
+        game = self.as_read(game)
         forecast_positions(game, self)
         if per_item := self.per_item:
             item_positions(game, per_item.field, per_item.also)
@@ -83,6 +93,17 @@ class Architecture(Schema):
                 raise InputError("network.pointer needs standardise = false, and no per_item.")
             group_columns(game, pointer)
             item_actions(game, pointer)
+
+
+@functools.cache
+def _cut_short(game: Game, field: str) -> Game:
+    hints = get_type_hints(game.observation, include_extras=True)
+    names = [name for name, *_ in fields_of(game.observation)]
+    if field not in names[1:]:
+        raise unknown("network.up_to field", field, names[1:])
+    kept = {name: hints[name] for name in names[: names.index(field)]}
+    members = {"__annotations__": kept, "scalar_types": game.observation.scalar_types}
+    return replace(game, observation=RecordClass(game.observation.__name__, (Features,), members))
 
 
 def item_actions(game: Game, settings: PerItem | Pointer) -> range:

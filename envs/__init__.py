@@ -1,9 +1,11 @@
 """The games. Importing this package registers every environment id; it compiles nothing."""
 
+import tomllib
 from os import PathLike
 from typing import Any
 
 import numpy as np
+import tomli_w
 
 from . import stored
 from .catalog import (
@@ -17,7 +19,7 @@ from .catalog import (
     unless_an_option,
     variant_from_keywords,
 )
-from .core import Game, InputError, features_of
+from .core import Game, InputError, features_of, read_default
 from .core.runtime import Batch, IllegalActionError, Position, Transitions
 from .support import unpickle, user_path, write_file
 
@@ -67,6 +69,8 @@ def default_components(game: str | Game, path: str | PathLike[str] | None = None
     if not game.load_components(None) or not game.default_components:
         raise InputError(f"{game.name} has no components file. Its options are all that can be changed.")
     text = user_path(game.default_components).read_text(encoding="utf-8-sig")
+    if "extends" in tomllib.loads(text):
+        text = tomli_w.dumps(read_default(user_path(game.default_components)))
     if path is not None:
         if user_path(path).exists():
             raise InputError(f"{path} exists already. Name a new file.")

@@ -31,6 +31,11 @@ GAMES = {
     "clockworks-table": Listing(
         "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
     ),
+    "thunderstone-v1": Listing("thunderstone:game_v1", "clockwork_rl/Thunderstone-v1", "clockwork_rl/thunderstone-v1"),
+    "fleet-v1": Listing("fleet:game_v1", "clockwork_rl/Fleet-v1", "clockwork_rl/fleet-v1"),
+    "fleet-campaign-v1": Listing(
+        "fleet.campaign:game_v1", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"
+    ),
     "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
     "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v0", "clockwork_rl/fleet-v0"),
     "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v0", "clockwork_rl/fleet_campaign-v0"),

@@ -114,11 +114,13 @@ class Trunk(nn.Module):
     """The layers that policy and value share. Stable-Baselines3 takes it as a features extractor."""
 
     game: Game | None = None  # a pickle of version 1 names none
+    width: int | None = None  # how much of the observation it reads
 
     def __init__(self, _space: object, game: Game, architecture: Architecture) -> None:
         super().__init__()
         self.game, self.architecture = game, architecture
-        inputs, per_item = size_of(game.observation), architecture.per_item
+        game, per_item = architecture.as_read(game), architecture.per_item
+        self.width = inputs = size_of(game.observation)
         alike = item_positions(game, per_item.field, per_item.also) if per_item and per_item.symmetric else None
         self.standardiser = Standardiser(inputs, alike) if architecture.standardise else nn.Identity()
         self.per_item = PerItemLayers(game, architecture, per_item) if per_item else None
@@ -142,6 +144,10 @@ class Trunk(nn.Module):
         columns = np.searchsorted(self.pointer.items.outside_positions, positions) if self.pointer else positions
         first.weight[:, columns.tolist()] = 0
 
+    def inputs(self, observations: Tensor) -> Tensor:
+        """Return what `read` takes: the part of the observations that the network reads, standardised."""
+        return self.standardiser(observations[..., : self.width].float())
+
     def read(self, inputs: Tensor) -> TrunkOutputs:
         """`inputs` are standardised observations."""
         keys = actions = predictions = None
@@ -159,7 +165,7 @@ class Trunk(nn.Module):
         return TrunkOutputs(features, predictions, (actions, scores / keys.shape[2] ** 0.5))
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.read(self.standardiser(observations)).features
+        return self.read(self.inputs(observations)).features
 
 
 class Outputs(NamedTuple):
@@ -194,7 +200,7 @@ class Network(nn.Module):
 
     def inputs(self, observations: np.ndarray) -> Tensor:
         """Return the standardised observations, which `forward` takes."""
-        return self.trunk.standardiser(torch.as_tensor(observations, dtype=torch.float32, device=self.device))
+        return self.trunk.inputs(torch.as_tensor(observations, device=self.device))
 
     def forward(self, inputs: Tensor) -> Outputs:
         features, predictions, pointed = self.trunk.read(inputs)

@@ -20,6 +20,7 @@ def one_row_logits(network: Network) -> Layer | None:
     layers: list[Any] = [_layer(module) for module in (trunk.standardiser, *trunk.layers, *network.policy.children())]
 
     def logits(values: np.ndarray) -> np.ndarray:
+        values = values[: trunk.width]
         for layer in layers:
             values = layer(values)
         return values

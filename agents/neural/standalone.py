@@ -21,7 +21,7 @@ class StandalonePolicy(nn.Module):
         self.network = network
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        logits, values, *_ = self.network(self.network.trunk.standardiser(observations.float()))
+        logits, values, *_ = self.network(self.network.trunk.inputs(observations))
         legal = masks.float()
         # Not -inf, so that a finished game's row, which has no legal action, gives zeros and no NaN.
         return logits.masked_fill(legal == 0, torch.finfo(logits.dtype).min).softmax(-1) * legal.sign(), values

@@ -18,7 +18,8 @@ def _labels(game: Game) -> np.ndarray:
 
 def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]:
     """For each tensor, the names along those of its axes that run over inputs or actions."""
-    labels, trunk, last = _labels(game), network.trunk, len(list(network.policy.children())) - 1
+    trunk, last = network.trunk, len(list(network.policy.children())) - 1
+    labels = _labels(game)[: trunk.width]
     axes = {f"trunk.standardiser.{name}": {0: labels.tolist()} for name in ("mean", "variance")}
     axes |= {f"policy.{last}.{name}": {0: game.action_names} for name in ("weight", "bias")}
     readers = {}

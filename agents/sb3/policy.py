@@ -64,7 +64,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         return spaces | {"lr_schedule": self._dummy_schedule, "game": self.game, "network": network}
 
     def _evaluate(self, observations: Tensor, masks: Any) -> tuple[MaskableDistribution, Tensor]:
-        logits, values, *_ = self.network(self.network.trunk.standardiser(observations.float()))
+        logits, values, *_ = self.network(self.network.trunk.inputs(observations))
         distribution = self.action_dist.proba_distribution(action_logits=logits)
         if masks is not None:
             distribution.apply_masking(masks)

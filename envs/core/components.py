@@ -70,6 +70,8 @@ def load_components(model: type[BaseModel], default: Path | None, given: object)
     source = default if given is None else given
     if isinstance(source, Mapping):
         data, where = dict(source), "Components"
+    elif given is None and default:
+        data, where = read_default(default), f"Components file {source}"
     elif isinstance(source, str | Path):
         data, where = read_toml(user_path(source), "components file"), f"Components file {source}"
     else:
@@ -83,6 +85,15 @@ def load_components(model: type[BaseModel], default: Path | None, given: object)
         except InputError as error:
             raise type(error)(f"{where}: {error}") from None
     return parse_model(model, data, where)
+
+
+def read_default(path: Path) -> dict[str, Any]:
+    """A game's own file may extend another that is named by its path, as a new version's extends the last one's."""
+    data = read_toml(path, "components file")
+    if isinstance(base := data.get("extends"), str) and base.endswith(".toml"):
+        del data["extends"]
+        return with_changes(read_default(path.parent / base), data)
+    return data
 
 
 def as_written(components: BaseModel) -> dict[str, Any]:

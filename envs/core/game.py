@@ -177,6 +177,11 @@ class Game:
         return self
 
     @property
+    def family(self) -> str:
+        """The name without a version. Versions share compiled code wherever their rules and records are the same."""
+        return self.name.removesuffix(f"-v{self.version}")
+
+    @property
     def action_names(self) -> list[str]:
         return list(self._action_names)
 

@@ -1,5 +1,6 @@
 """Fleet: a d20 wargame on hexes. This is the Arena, a single battle; `campaign` builds on it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..core import Game, guide_beside
@@ -8,7 +9,7 @@ from .components import kit, packing, schema
 from .display import narration, text, wording
 from .display.drawing.battle import picture
 from .display.view.battle import faction_of, view
-from .encoding import encoder, figures, observation
+from .encoding import encoder, encoder_v1, figures, observation, observation_v1
 from .rules import arena
 
 game = Game(
@@ -39,4 +40,14 @@ game = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+)
+
+game_v1 = replace(
+    game,
+    name="fleet-v1",
+    version=1,
+    observation=observation_v1.Observation,
+    observe=encoder_v1.observe,
+    components=schema.ComponentsV1,
+    default_components=Path(__file__).with_name("components-v1.toml"),
 )

@@ -14,7 +14,7 @@ from ..core import rule
 from .actions import FIRST_PIECE
 from .vocabulary import SLOTS, Verb
 
-FIRST_EXTRA_QUESTION = len(Verb)
+FIRST_EXTRA_QUESTION = Verb.MARK + 1
 FIRST_EXTRA_ACTION = FIRST_PIECE + SLOTS
 MOST_EXTRA_ACTIONS = 8
 
@@ -26,7 +26,7 @@ def is_hook(verb: int) -> bool:
 
 @rule
 def is_extra_question(verb: int) -> bool:
-    return verb >= FIRST_EXTRA_QUESTION
+    return FIRST_EXTRA_QUESTION <= verb < Verb.PICK_WRECK
 
 
 @rule

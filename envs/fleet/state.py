@@ -89,7 +89,7 @@ class Unit(Compact):
     sequence: int
     rolls: Annotated[list[int], STAGES]
     marker: Marker
-    captor: int
+    captor: int  # and in version 1, for a Command unit, the side that last defeated it
     capture_cooldown: int
     fund: int
     upgrading: int

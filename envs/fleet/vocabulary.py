@@ -213,10 +213,15 @@ class Verb(Numbered):
     SCUTTLE = auto()
     REROLL = auto()
     MARK = auto()
+    # Version 1's, which are numbered after an extension's
+    PICK_WRECK = 48
+    SUPPORT = 49  # whom does a Support mercenary help?
+    RETRY = 50
 
 
 FIRST_QUESTION = Verb.UPKEEP.value
-QUESTIONS = len(Verb) - FIRST_QUESTION
+QUESTIONS, QUESTIONS_V1 = Verb.MARK + 1 - FIRST_QUESTION, Verb.RETRY + 1 - Verb.PICK_WRECK
+VERB_NAMES = {verb.value: verb.label for verb in Verb}
 
 
 @rule

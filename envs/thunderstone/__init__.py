@@ -1,11 +1,13 @@
 """Thunderstone Quest: Clockwork Destiny, from AEG: build a deck in the Village, and spend it in the Dungeon."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..core import Game, guide_beside
-from . import actions, encoding, state
+from . import actions, state
 from .components import kit, packing, schema
 from .display import drawing, narration, text, view, wording
+from .encoding import shared, whole
 from .rules import flow, hidden, setup
 
 game = Game(
@@ -15,8 +17,8 @@ game = Game(
     guide=guide_beside(__file__),
     state=state.Thunderstone,
     actions=actions.Action,
-    observation=encoding.Observation,
-    figures=encoding.Figures,
+    observation=shared.Observation,
+    figures=shared.Figures,
     options=schema.ThunderstoneOptions,
     components=schema.Components,
     default_components=Path(__file__).with_name("components.toml"),
@@ -27,8 +29,8 @@ game = Game(
     apply=flow.apply,
     forfeit=flow.forfeit,
     redraw=hidden.redraw,
-    observe=encoding.observe,
-    measure=encoding.measure,
+    observe=shared.observe,
+    measure=shared.measure,
     view=view.view,
     faction=view.guild_of,
     text=text.text,
@@ -37,4 +39,19 @@ game = Game(
     words=narration.words,
     ending=narration.ending,
     open_actions=wording.OPEN_ACTIONS,
+)
+
+game_v1 = replace(
+    game,
+    name="thunderstone-v1",
+    version=1,
+    state=state.ThunderstoneV1,
+    actions=actions.ActionV1,
+    observation=whole.Observation,
+    options=schema.ThunderstoneOptionsV1,
+    components=schema.ComponentsV1,
+    default_components=Path(__file__).with_name("components-v1.toml"),
+    kit=kit.KitV1,
+    observe=whole.observe,
+    view=view.view_v1,
 )

@@ -1,12 +1,19 @@
-"""The actions. A card's number is also the action that picks it, so each name below keeps its number for good."""
+"""The actions, and the numbers of cards and boards. Each name keeps its number for good.
+
+Version 1 has all of version 0's, in the same places, and then further ones.
+"""
 
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..core import action_enum, rule
+from ..support import canonical
 
 LEVELS = 4
 RANKS = 9
+ABILITIES_A_CARD = 4
 
 PLAIN_NAMES = (
     *("dagger", "lantern", "thunderstone-shard", "adventurer", "festering-wound"),
@@ -34,16 +41,25 @@ QUEST_NAMES = (
 )
 GUILD_NAMES = ("commandos", "minimalists", "paladins", "tomb-raiders", "new-guild-1", "new-guild-2")
 ROOM_NAMES = ("wilderness", "1a", "1b", "2a", "2b", "3a", "3b")
-CARD_NAMES = (*PLAIN_NAMES, *(f"{hero}-{level}" for hero in HERO_NAMES for level in range(1, LEVELS + 1)))
 
-FIRST_HERO, KINDS, HEROES = len(PLAIN_NAMES), len(CARD_NAMES), len(HERO_NAMES)
-QUESTS, GUILDS, ROOMS = len(QUEST_NAMES), len(GUILD_NAMES), len(ROOM_NAMES)
 
-# The first action of each group: cards, then wield-CARD, keep-QUEST, join-GUILD, move-to-ROOM and use-rank-N.
-WIELD = KINDS
-KEEP = WIELD + FIRST_HERO
-JOIN = KEEP + QUESTS
-MOVE = JOIN + GUILDS
+def _levels_of(heroes: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{hero}-{level}" for hero in heroes for level in range(1, LEVELS + 1))
+
+
+CARD_NAMES = (*PLAIN_NAMES, *_levels_of(HERO_NAMES))
+KINDS, QUESTS, GUILDS, ROOMS = len(CARD_NAMES), len(QUEST_NAMES), len(GUILD_NAMES), len(ROOM_NAMES)
+
+# Version 1's room for a whole further Quest.
+MORE_PLAIN = tuple(f"new-card-{number}" for number in range(9, 49))
+MORE_HEROES = tuple(f"new-hero-{number}" for number in range(2, 9))
+MORE_QUESTS = tuple(f"new-quest-{number}" for number in range(7, 13))
+MORE_GUILDS = tuple(f"new-guild-{number}" for number in range(3, 7))
+CARD_NAMES_V1 = (*CARD_NAMES, *MORE_PLAIN, *_levels_of(MORE_HEROES))
+KINDS_V1, QUESTS_V1, GUILDS_V1 = len(CARD_NAMES_V1), QUESTS + len(MORE_QUESTS), GUILDS + len(MORE_GUILDS)
+
+# The first of move-to-ROOM, and of use-rank-N.
+MOVE = KINDS + len(PLAIN_NAMES) + QUESTS + GUILDS
 USE_RANK = MOVE + ROOMS
 
 
@@ -79,48 +95,77 @@ class Act(IntEnum):
     USE_GUILD = DONE + 26
     USE_MONSTER = DONE + 27
     USE_ROOM = DONE + 28
+    # Version 1
+    TAKE_SAVANT = DONE + 29
+    ABILITY_1 = DONE + 30
+    ABILITY_2 = DONE + 31
+    ABILITY_3 = DONE + 32
+    ABILITY_4 = DONE + 33
+
+
+def _grouped(
+    cards: tuple[str, ...], plain: tuple[str, ...], quests: tuple[str, ...], guilds: tuple[str, ...]
+) -> list[str]:
+    prefixed = {"": cards, "wield-": plain, "keep-": quests, "join-": guilds}
+    return [prefix + name for prefix, names in prefixed.items() for name in names]
 
 
 ACTION_NAMES = (
-    *CARD_NAMES,
-    *(f"wield-{name}" for name in PLAIN_NAMES),
-    *(f"keep-{name}" for name in QUEST_NAMES),
-    *(f"join-{name}" for name in GUILD_NAMES),
+    *_grouped(CARD_NAMES, PLAIN_NAMES, QUEST_NAMES, GUILD_NAMES),
     *(f"move-to-{name}" for name in ROOM_NAMES),
     *(f"use-rank-{rank}" for rank in range(1, RANKS + 1)),
-    *(act.name for act in Act),
+    *(canonical(act.name) for act in Act),
+    *_grouped(CARD_NAMES_V1[KINDS:], MORE_PLAIN, MORE_QUESTS, MORE_GUILDS),
 )
 ACTIONS = len(ACTION_NAMES)
+NUMBERS = {name: number for number, name in enumerate(ACTION_NAMES)}
 
 if TYPE_CHECKING:
-    Action = Act
+    Action = ActionV1 = Act
 else:
-    Action = action_enum(ACTION_NAMES, __name__)
+    Action, ActionV1 = action_enum(ACTION_NAMES[: Act.TAKE_SAVANT], __name__), action_enum(ACTION_NAMES, __name__)
+
+# The action that picks or wields each card, keeps each Side Quest and joins each Guild. A Hero is never wielded.
+PICK = np.array([NUMBERS[name] for name in CARD_NAMES_V1])
+WIELD = np.array([NUMBERS.get(f"wield-{name}", -1) for name in CARD_NAMES_V1])
+KEEP = np.array([NUMBERS[f"keep-{name}"] for name in (*QUEST_NAMES, *MORE_QUESTS)])
+JOIN = np.array([NUMBERS[f"join-{name}"] for name in (*GUILD_NAMES, *MORE_GUILDS)])
+
+# And back: which of those four an action is among, and the card, Side Quest or Guild that it names.
+PICKING, WIELDING, KEEPING, JOINING = range(1, 5)
+GROUP, NAMED = np.zeros((2, ACTIONS), np.int64)
+for _group, _actions in enumerate((PICK, WIELD, KEEP, JOIN), PICKING):
+    GROUP[_actions[_actions >= 0]], NAMED[_actions[_actions >= 0]] = _group, np.flatnonzero(_actions >= 0)
 
 
 @rule
 def names_card(action: int) -> bool:
-    return action < KINDS
+    return GROUP[action] == PICKING
 
 
 @rule
 def is_wield(action: int) -> bool:
-    return WIELD <= action < KEEP
+    return GROUP[action] == WIELDING
 
 
 @rule
 def is_keep(action: int) -> bool:
-    return KEEP <= action < JOIN
+    return GROUP[action] == KEEPING
 
 
 @rule
 def is_join(action: int) -> bool:
-    return JOIN <= action < MOVE
+    return GROUP[action] == JOINING
 
 
 @rule
 def is_move(action: int) -> bool:
     return MOVE <= action < USE_RANK
+
+
+@rule
+def is_training(action: int) -> bool:
+    return action == Act.TRAIN_1 or action == Act.TRAIN_2
 
 
 @rule

@@ -1,18 +1,20 @@
 """The state of one game. Piles are counts of each card, so no order exists to leak.
 
 A checkpoint holds a digest of the fields' names and places, so renaming or moving one stops old runs from resuming.
+A list that `Grows` is longer in version 1, and one of length 0 is only used there.
 """
 
 from typing import Annotated
 
-from ..core import Byte, Record, State, Stream
-from .actions import ACTIONS, QUESTS, RANKS, ROOMS
+from ..core import Byte, Grows, Record, State, Stream, grown
+from .actions import ACTIONS, QUESTS, QUESTS_V1, RANKS, ROOMS
 from .components.kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
 from .vocabulary import PLAYER_VALUES
 
 MAX_IN_PLAY = 32  # the most cards that come into play in one turn
 MAX_TOPS = 12  # the most cards in a known order on a deck
 MAX_TASKS = 64
+MAX_BOOSTS = 32  # the most that cards in play have given at once
 WILDERNESS = 0
 
 # The source of an ability: a card's index in the play area, or one of these.
@@ -50,7 +52,8 @@ class Player(Record):
     guardian_xp: int
     tops: Annotated[list[int], MAX_TOPS]  # cards put on the deck; the last is drawn first
     top_is_secret: Annotated[list[bool], MAX_TOPS]
-    dealt_quests: Annotated[list[bool], QUESTS]
+    dealt_quests: Annotated[list[bool], QUESTS, Grows(QUESTS_V1)]
+    classes: Annotated[list[bool], 0, Grows(1)]  # whether it has taken each Prestige Class: the Savant
 
 
 class Played(Record):
@@ -67,6 +70,15 @@ class Played(Record):
     weapons: Byte
     bonus: Values
     values: Values  # printed, bonus and traits together
+
+
+class Boost(Record):
+    """What one card in play has added to a value of another. An `amount` of 0 marks a free entry."""
+
+    giver: Byte
+    hero: Byte
+    verb: Byte
+    amount: Byte
 
 
 class PlayArea(Record):
@@ -108,6 +120,7 @@ class PlayArea(Record):
     cards: Annotated[list[Played], MAX_IN_PLAY]
     risen: ByKind  # Heroes gained by levelling
     treasures: Pile  # turned up by the Luck Stone
+    boosts: Annotated[list[Boost], 0, Grows(MAX_BOOSTS)]
 
 
 class Task(Record):
@@ -156,12 +169,18 @@ class Thunderstone(State):
     slain: Pile
     destroyed: Pile
     undealt: Pile  # Epic mode's three decks
+    hero_piles: Annotated[list[Pile], 0, Grows(CLASSES)]  # in Epic mode, the Heroes under those on sale
+
+
+ThunderstoneV1 = grown(Thunderstone)
 
 
 class Sums(Record):
     """Scratch space for adding up values."""
 
     values: Values
+    blocked: Annotated[list[int], 2]  # for a Monster: the physical and magic Attack that it is Immune to
+    unbeatable: bool  # and whether something Required is missing
 
 
 class Choices(Record):

@@ -115,6 +115,7 @@ class Count(IntEnum):
     MONSTER_LEVEL = auto()
     WOUNDS_TAKEN = auto()
     CACHES_WON = auto()
+    LEVELS = auto()  # version 1
 
 
 class Verb(IntEnum):
@@ -201,11 +202,16 @@ class Verb(IntEnum):
     PICK_TREASURE = auto()
     TRAIN = auto()
     LAST_DISCARD = auto()
+    # Version 1: two more questions, and an effect that needs no choice.
+    TAKE_CLASS = auto()
+    PICK_ABILITY = auto()
+    ROLL = auto()
 
 
 PLAYER_VALUES, VALUES = int(Verb.HEALTH), int(Verb.RATIONS)
 FIRST_QUESTION = int(Verb.DISCARD)
-QUESTIONS = len(Verb) - FIRST_QUESTION
+QUESTIONS, QUESTIONS_V1 = Verb.TAKE_CLASS - FIRST_QUESTION, Verb.ROLL - FIRST_QUESTION
+FIRST_EXTRA_VERB = len(Verb)  # a mode that builds on these rules numbers its own steps and questions from here
 
 
 @rule
@@ -236,12 +242,12 @@ def is_gear_or_xp(verb: int) -> bool:
 @rule
 def is_plain_effect(verb: int) -> bool:
     """Whether it is a card's effect that needs no choice."""
-    return verb <= Verb.RETREAT
+    return verb <= Verb.RETREAT or verb == Verb.ROLL
 
 
 @rule
 def is_question(verb: int) -> bool:
-    return verb >= Verb.DISCARD
+    return Verb.DISCARD <= verb <= Verb.PICK_ABILITY
 
 
 @rule
@@ -273,7 +279,13 @@ def is_levelling(verb: int) -> bool:
 @rule
 def is_asked_before_reveal(verb: int) -> bool:
     """Whether it is asked while the hand is still secret."""
-    return Verb.KEEP_QUEST <= verb <= Verb.RESTOCK or verb == Verb.LAST_DISCARD
+    return Verb.KEEP_QUEST <= verb <= Verb.RESTOCK or verb == Verb.LAST_DISCARD or verb == Verb.TAKE_CLASS
+
+
+@rule
+def is_hook(verb: int) -> bool:
+    """Whether a mode that builds on these rules takes this task itself."""
+    return verb == Verb.JUDGE or verb == Verb.END_TURN or verb >= FIRST_EXTRA_VERB
 
 
 CARD_VERBS = [verb for verb in Verb if is_plain_effect(verb) or picks_target(verb)]  # those a components file may use

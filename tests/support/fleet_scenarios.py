@@ -24,6 +24,7 @@ from clockwork_rl.envs.fleet.vocabulary import (
     BERTHS,
     FIRST_SITE,
     NONE,
+    VERB_NAMES,
     Aspect,
     Faction,
     Feat,
@@ -179,7 +180,7 @@ class Scene:
     Units take their turns in the order in which they are added, and those Command units last.
     """
 
-    verb_names = Verb.names()
+    verb_names = VERB_NAMES
 
     def __init__(self, *factions, treasury=0, rounds=60, **terms):
         self.factions = [*factions, "dracovirum", "dracovirum"][: max(len(factions), 2)]

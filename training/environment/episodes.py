@@ -41,6 +41,13 @@ class EpisodeStatistics(Picklable):
         self.recent = np.vstack([self.recent, outcomes])[-MOST_RECENT:]
         return figures
 
+    def take_over(self, other: "EpisodeStatistics") -> None:
+        """Move the games that `other` has counted to this."""
+        if other._games:
+            self._games, self._totals = self._games + other._games, self._totals + other._totals
+            self.recent = np.vstack([self.recent, other.recent])[-MOST_RECENT:]
+            other._games, other._totals[:], other.recent = 0, 0, other.recent[:0]
+
     def take_means(self, team: Team = ALONE) -> dict[str, float]:
         """Return the number of games that finished since the last call, and the means over them."""
         names = [*OUTCOMES, *(f"figures/{name}" for name in self.figure_names)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...agents import Arrays, weights_of, within
 from ...agents.neural import Network, NeuralAgent
+from ...envs.core import Variant
 from ...envs.core.runtime import Agent
 from .league import League
 from .settings import LeagueSettings
@@ -22,6 +23,9 @@ class RunLeague(League):
         super().__init__(settings.opponents, **settings.model_dump(exclude={"opponents", "every_seat"}))
         self.opponents[: self.latest] = [agents[name] for name in settings.opponents]
         self._most_on_call = math.ceil(settings.on_call / copies)
+
+    def load_for(self, variant: Variant) -> None:
+        """Its opponents are loaded already, and play every variant of a `mix`."""
 
     def join(self, network: Network) -> None:
         """Seat the learner's own network as the latest self."""

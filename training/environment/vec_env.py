@@ -113,6 +113,10 @@ class GameVecEnv(Picklable, VecEnv):
         return Readings(observations, self.agent_batch.batch.measure(slots, self.agent_batch.seats[slots]))
 
     @property
+    def agent_batches(self) -> list[SingleAgentBatch]:
+        return [self.agent_batch]
+
+    @property
     def bonuses(self) -> list[Shaping | Reward]:
         return self._bonuses
 

@@ -25,6 +25,7 @@ from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
 from ...envs.support import blamed_on
+from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
 from ..workers import ALONE, Team
 from .arguments import FurtherArguments, check_env, network_policy
@@ -122,16 +123,17 @@ class PPO(MaskablePPO):
         super()._setup_model()
         self.rng, dtype = np.random.default_rng(self.seed), getattr(torch, self.precision)
         predicted = forecast = np.zeros(0, np.int64)
+        width: Any = self.observation_space.shape
         if isinstance(policy := self.policy, NetworkPolicy):
             self.network: Network | StockNetwork = policy.network
+            width = (policy.network.trunk.width,)
             predicted = predicted_positions(policy.game, policy.architecture)
             forecast = forecast_positions(policy.game, policy.architecture)
         else:
             self.network = StockNetwork(policy)
         self.magnet = Magnet(self.network)
         policy.optimizer = optimizer_for(policy, self.network, self.optimizer_name, dtype)
-        shape = (self.n_steps, self.n_envs, *cast(Any, self.observation_space.shape))
-        inputs = torch.empty(shape, dtype=dtype, device=self.device)
+        inputs = torch.empty((self.n_steps, self.n_envs, *width), dtype=dtype, device=self.device)
         self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
 
     def _excluded_save_params(self) -> list[str]:
@@ -198,10 +200,11 @@ class PPO(MaskablePPO):
         actions, log_probs = sample(logits.cpu().numpy(), rollout.masks[step], uniform)
         rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values.cpu().numpy()
         if self.teacher and self.teacher_coef:
-            batch = self.game_env.agent_batch.batch
+            batches = [games.batch for games in self.game_env.agent_batches]
             with blamed_on("The teacher"):
-                advice = ask(self.teacher, batch, batch.all, self.rng)
-            is_legal = (advice != FORFEIT) & (batch.masks[batch.all, advice] != 0)
+                advice = np.concatenate([ask(self.teacher, batch, batch.all, self.rng) for batch in batches])
+            legal = np.concatenate([batch.masks for batch in batches])
+            is_legal = (advice != FORFEIT) & (legal[np.arange(len(advice)), advice] != 0)
             rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
         return actions, values[:, None], torch.from_numpy(log_probs)
 
@@ -309,7 +312,7 @@ class PPO(MaskablePPO):
 
 
 def _step(env: VecEnv, actions: np.ndarray) -> EnvStep:
-    if type(env) is GameVecEnv:
+    if isinstance(env, MixedVecEnv) or type(env) is GameVecEnv:
         moved = env.advance(actions)
         dones = moved.step.terminated | moved.step.truncated
         return EnvStep(

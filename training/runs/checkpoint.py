@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...agents import Arrays, read_tensors, within, write_tensors
 from ...envs.core import InputError
@@ -70,5 +71,12 @@ class TrainingState:
         learner.updates_done = len(self.metrics.rows)
 
     def _state_layout(self) -> str:
-        layout, workers = str(self.learner.env.agent_batch.batch.states.dtype.descr), self.learner.team.size
+        layout, workers = str(_in_use(self.learner.env.agent_batch.batch.states.dtype.descr)), self.learner.team.size
         return hashlib.sha256(layout.encode()).hexdigest() + (f" in {workers} parts" if workers > 1 else "")
+
+
+def _in_use(layout: Any) -> Any:
+    """Return a dtype's description without its lists of length 0, which only a later version of the game fills."""
+    if not isinstance(layout, list):
+        return layout
+    return [(name, _in_use(kind), *shape) for name, kind, *shape in layout if shape != [(0,)]]

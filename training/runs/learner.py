@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import starmap
 from typing import Any, cast
 
 import numpy as np
@@ -14,6 +16,7 @@ from ...envs.core import Variant
 from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
 from ..environment import LeagueBatch, Reward, Shaping
 from ..environment.every_seat import EverySeatBatch
+from ..environment.mixed import MixedVecEnv
 from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
 from ..ppo.algorithm import PPO
@@ -46,16 +49,18 @@ class Learner:
         ppo, slots, self.league = recipe.ppo, shares.part_of(recipe.ppo.slots), None
         every_seat = recipe.league.every_seat and self.variant.seats > 1
         if self.variant.seats > 1:
-            self.league, kind = (
-                RunLeague(recipe.league, agents, shares.size),
-                EverySeatBatch if every_seat else LeagueBatch,
-            )
-            agent_batch = kind(self.league, self.variant, slots, skip_forced=ppo.skip_forced)
-        else:
-            agent_batch = SingleAgentBatch(self.variant, slots, skip_forced=ppo.skip_forced)
+            self.league = RunLeague(recipe.league, agents, shares.size)
         self.shaping = Shaping(self.variant.game, recipe.shaping)
         bonuses = [self.shaping, Reward(recipe.reward) if recipe.reward else None]
-        self.env = GameVecEnv(agent_batch, Purpose.TRAINING, bonuses=bonuses)
+
+        def env_of(variant: Variant, slots: int) -> GameVecEnv:
+            kind = (
+                partial(EverySeatBatch if every_seat else LeagueBatch, self.league) if self.league else SingleAgentBatch
+            )
+            return GameVecEnv(kind(variant, slots, skip_forced=ppo.skip_forced), Purpose.TRAINING, bonuses=bonuses)
+
+        self.mix = {} if variant else recipe.mixed_slots(slots)
+        self.env = MixedVecEnv([*starmap(env_of, self.mix.items())]) if self.mix else env_of(self.variant, slots)
         self.env.seed(team.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
@@ -101,7 +106,8 @@ class Learner:
         self._follow_schedule(done=number - 1)
         seeds = np.random.SeedSequence([self.team.seed(self.recipe.seed), Purpose.TRAINING, number])
         self.model.rng = np.random.default_rng(seeds)
-        self.env.agent_batch.seed(self.model.rng)
+        for games in self.env.agent_batches:
+            games.seed(self.model.rng)
         with _torch_seeded(int(seeds.generate_state(1)[0])) if self.recipe.network.custom else nullcontext():
             yield
 

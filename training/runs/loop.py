@@ -82,9 +82,10 @@ class TrainingLoop:
     def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
         run, recipe, learner, state = self._run, self._recipe, self._learner, self._state
         if self._team.leads:
-            for path in (run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)):
-                write_agent(path, learner.variant, learner.network, recipe.network)
-            write_agent(run.best, learner.variant, learner.network.copy(state.best_weights), recipe.network)
+            latest = run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)
+            networks = dict.fromkeys(latest, learner.network) | {run.best: learner.network.copy(state.best_weights)}
+            for path, network in networks.items():
+                write_agent(path, learner.variant, network, recipe.network, mix=list(learner.mix))
             state.metrics.write(run, rows_written)
             title = f"{learner.variant.game.title}, seed {recipe.seed}"
             draw_learning_curve(run.learning_curve, title, state.metrics, baselines)

@@ -3,6 +3,7 @@
 import json
 import math
 import warnings
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 MAX_ROLLOUT_BYTES = 8 << 30
 MAX_WORKERS, FEWEST_ROWS_A_WORKER = 256, 8
 FEWEST_USEFUL_UPDATES, FEWEST_USEFUL_SLOTS = 50, 32
+MAX_MIX = 32
 
 
 def check_game(game: object) -> str:
@@ -113,6 +115,7 @@ class Recipe(Schema):
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
     options: Annotated[dict[str, Any], PlainKeys] = Field(default_factory=dict)
+    mix: Annotated[tuple[Annotated[dict[str, Any], PlainKeys], ...], Field(max_length=MAX_MIX)] | None = None
     shaping: ShapingTerms = Field(default_factory=dict)
     reward: Reference | None = None
     network: Architecture = Architecture()
@@ -135,6 +138,27 @@ class Recipe(Schema):
         if self.worker_count > (most := max(min(self.ppo.slots, rows // FEWEST_ROWS_A_WORKER), 1)):
             raise InputError(f"These ppo.slots and ppo.batch_size can be shared among at most {most} workers.")
         return self
+
+    @model_validator(mode="after")
+    def _can_be_mixed(self) -> Self:
+        if not self.mix:
+            return self
+        if any("components" in changes for changes in self.mix):
+            raise InputError("mix: all of it plays with the same components. Give them under options.")
+        if self.league.every_seat:
+            raise InputError("mix does not work with league.every_seat. Take one of them out.")
+        if self.ppo.slots < len(self.mix) * self.worker_count:
+            raise InputError("mix: each worker needs a slot for each of its tables. Raise ppo.slots.")
+        if any((one.seats > 1) != (self.variant().seats > 1) for one in self.mixed_slots(len(self.mix))):
+            raise InputError("mix: a run has opponents in all of its games, or in none.")
+        return self
+
+    def mixed_slots(self, slots: int) -> dict[Variant, int]:
+        """Share `slots` equally among the tables of `mix`. Tables that are alike are one variant."""
+        mix, counts = self.mix or (), Counter[int]()
+        for number, changes in enumerate(mix):
+            counts[mix.index(changes)] += len(range(number, slots, len(mix)))
+        return {find_variant(self.game, self.options | mix[first]): count for first, count in counts.items()}
 
     @property
     def worker_count(self) -> int:

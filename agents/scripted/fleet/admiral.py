@@ -3,14 +3,14 @@
 from typing import Any
 
 from ....envs.core import Stream, blank, rule, top
-from ....envs.fleet.actions import FIRST_PIECE, Act, slot_in
+from ....envs.fleet.actions import FIRST_PIECE, Act, row_of, slot_in
 from ....envs.fleet.components.kit import STAGES, Kit
 from ....envs.fleet.encoding.odds import blow
-from ....envs.fleet.rules.factions import tractatores
+from ....envs.fleet.rules.factions import mercenaries, tractatores
 from ....envs.fleet.rules.prefetch import prefetch_battle
 from ....envs.fleet.rules.units import card_of, main_weapon, vitae
 from ....envs.fleet.state import Arena, Battle, Marker, Task
-from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Verb, is_move_question
+from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Status, Verb, is_move_question
 from . import gunnery, helm, staff
 from .appraisal import Pick, Style, consider, health, rounds_left
 
@@ -23,6 +23,8 @@ def choose_mark(b: Battle, kit: Kit, style: Style, slot: int, pick: Pick) -> Non
         if b.choices.legal[FIRST_PIECE + row]:
             centre, sequence = slot_in(row, side, b.seats), kit.sequences[marker.sequence]
             consider(pick, FIRST_PIECE + row, gunnery.blast_value(b, kit, style, side, centre, marker.area, sequence))
+    if pick.value > 0 and b.choices.legal[Act.INFINIUMS_HORIZON]:
+        pick.action = Act.INFINIUMS_HORIZON
 
 
 @rule
@@ -42,6 +44,11 @@ def choose_simply(b: Battle, kit: Kit, task: Task) -> Act:
         return choose_defence(b, kit, task.unit, task.target)
     if verb == Verb.SHRUG:
         return Act.INDOMITABLE_OBURANCE if task.amount == 0 or 3 * task.amount > vitae(unit) else Act.DONE
+    if verb == Verb.RETRY:
+        return Act.INDOMITABLE_OBURANCE if rounds_left(b) <= 1 else Act.DONE  # until then it may save the unit
+    if verb == Verb.PICK_WRECK:
+        is_own_leader = task.target == b.fleets[task.seat].command and b.units[task.target].status == Status.WRECKED
+        return Act.DONE if is_own_leader and rounds_left(b) > 1 else Act.SALVAGE
     if verb == Verb.REROLL:
         row = tractatores.row_rolled(kit, unit, unit.stage - 1)
         return Act.REROLL if row.damage < 0 or (unit.stage == STAGES and row.dc == 0) else Act.DONE
@@ -77,6 +84,8 @@ def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) 
         staff.weigh_orders(b, kit, style, slot, b.choices, pick)
     elif verb == Verb.ASSIGN:
         staff.choose_assignment(b, kit, style, task.seat, task.amount, pick)
+    elif verb == Verb.SUPPORT:
+        pick.action = FIRST_PIECE + row_of(mercenaries.neediest(b, kit, slot), task.seat, b.seats)
     elif verb == Verb.APPOINT:
         for berth in range(BERTHS):
             if b.choices.legal[FIRST_PIECE + berth]:

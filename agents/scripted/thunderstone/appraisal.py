@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ....envs.core import Record, rule
-from ....envs.thunderstone.actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, RANKS
+from ....envs.core import Grows, Record, rule
+from ....envs.thunderstone.actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, LEVELS, RANKS
 from ....envs.thunderstone.components.kit import CLASSES, NONE, Kit
 from ....envs.thunderstone.rules.conditions import has_tag
 from ....envs.thunderstone.rules.village import STACKS, level_price, on_sale
@@ -37,9 +37,9 @@ class Style(Record):
     hope: float  # Attack expected from each card still to be drawn
     caution: float  # Attack expected to be lost to a Before Battle ability
     loyalty: float  # for each level of the Hero that it builds its deck around; it builds Legendaries too
-    favour: Annotated[list[float], KINDS]  # what the sums above miss in each card
+    favour: Annotated[list[float], KINDS, Grows(KINDS_V1)]  # what the sums above miss in each card
     ranks: Annotated[list[float], RANKS]  # beyond their VP
-    guilds: Annotated[list[float], GUILDS]
+    guilds: Annotated[list[float], GUILDS, Grows(GUILDS_V1)]
 
 
 class Outlook(Record):
@@ -57,11 +57,11 @@ def take_stock(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook) -> Non
     to_come = (by_keys + max(1 - (s.slain.count + player.turns / 2) / (6.5 * kit.keys_needed), 0.0)) / 2
     outlook.future = 0.0 if s.last_round else style.last_share + (1 - style.last_share) * to_come
     pick = s.to_act  # made of what it knows that varies between games, but not within one
-    for quest in range(QUESTS):
+    for quest in range(len(kit.quests)):
         if player.dealt_quests[quest]:
             pick += quest
     outlook.favourite = s.heroes[pick % CLASSES]
-    for kind in range(KINDS):
+    for kind in range(len(kit.cards)):
         card, copies = kit.cards[kind], player.owned.of[kind]
         if copies and card.is_wielded and not has_tag(card, Tag.STARTER):
             outlook.weapons += copies
@@ -129,9 +129,9 @@ def best_buy(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, gold: in
 @rule
 def rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
     """What levelling a Hero adds, before its price."""
-    best = 0.0
-    for stack in range(CLASSES if kind < FIRST_HERO else 1):  # an Adventurer may become any of the four Heroes
-        risen = s.heroes[stack] if kind < FIRST_HERO else min(kind + 1, KINDS - 1)
+    best, is_adventurer = 0.0, kit.cards[kind].level == 0
+    for stack in range(CLASSES if is_adventurer else 1):  # an Adventurer may become any of the four Heroes
+        risen = s.heroes[stack] if is_adventurer else min(kind + 1, len(kit.cards) - 1)
         if s.supply.of[risen] > 0 and kit.cards[risen].level == kit.cards[kind].level + 1:
             best = max(best, worth(s, kit, style, outlook, risen) - worth(s, kit, style, outlook, kind))
     return best

@@ -2,27 +2,35 @@
 
 from typing import Any
 
-from ....envs.core import Stream, blank, rule, top
+from ....envs.core import Stream, blank, blank_like, rule, top
 from ....envs.thunderstone.actions import (
     ACTIONS,
-    JOIN,
-    KEEP,
-    KINDS,
+    NAMED,
     Act,
     buys_gear,
     is_join,
     is_keep,
+    is_training,
     is_village_place,
     names_card,
     uses_board,
 )
-from ....envs.thunderstone.components.kit import NONE, RATIONS, Kit, Step
-from ....envs.thunderstone.rules.conditions import has_tag, has_timing, nth_source, source_count
+from ....envs.thunderstone.components.kit import CLASSES, NONE, RATIONS, Kit, Step, is_v1
+from ....envs.thunderstone.rules.conditions import fits, has_tag, has_timing, nth_source, source_count
 from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability, timing_of
 from ....envs.thunderstone.rules.tally import gold, preview
 from ....envs.thunderstone.rules.village import level_price
-from ....envs.thunderstone.state import QUEST, WILDERNESS, PlayArea, Thunderstone
-from ....envs.thunderstone.vocabulary import Tag, Timing, Verb, is_boost, is_gear, is_levelling, removes_from_play
+from ....envs.thunderstone.state import QUEST, WILDERNESS, Thunderstone
+from ....envs.thunderstone.vocabulary import (
+    Count,
+    Tag,
+    Timing,
+    Verb,
+    is_boost,
+    is_gear,
+    is_levelling,
+    removes_from_play,
+)
 from .appraisal import Outlook, Style, best_buy, paid_rise, rise, take_stock, usefulness, worth
 from .delving import Handover, Target, arm, delve, expected_from_abilities, next_handover, pick_target, prospect
 
@@ -34,9 +42,9 @@ def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng
     outlook, verb = blank(Outlook), top(s).verb
     take_stock(s, kit, style, outlook)
     if verb == Verb.PREPARE:
-        return _choose_place(s, kit, style, outlook, mask)
+        return choose_place(s, kit, style, outlook, mask)
     choice, best = NONE, 0.0 if verb == Verb.EXPLORE else 2 * NEVER
-    for action in range(ACTIONS):
+    for action in range(min(len(mask), ACTIONS)):
         if mask[action]:
             merit = 0.0 if action == Act.DONE else _merit(s, kit, style, outlook, action)
             if merit > best:
@@ -45,8 +53,8 @@ def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng
 
 
 @rule
-def _choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: Any) -> int:
-    t, target, player = blank(PlayArea), blank(Target), s.players[s.to_act]
+def choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: Any) -> int:
+    t, target, player = blank_like(s.table), blank(Target), s.players[s.to_act]
     preview(s, kit, t, s.to_act)
     purse, first, second, second_price, first_price, has_lantern = gold(t), 0.0, 0.0, 0, 0, False
     for index in range(t.count):
@@ -170,11 +178,24 @@ def _training_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, r
     player = s.players[s.to_act]
     now, then = kit.ranks[player.rank], kit.ranks[player.rank + ranks]
     merit = 1.0 * then.vp - now.vp
-    for kind in range(KINDS):
+    for kind in range(len(kit.cards)):
         merit += 1.0 * (then.card_vp[kind] - now.card_vp[kind]) * player.owned.of[kind]
     for rank in range(player.rank, player.rank + ranks):
         merit += style.ranks[rank] * outlook.future - kit.ranks[rank + 1].price
     return merit
+
+
+@rule
+def _guild_fit(s: Thunderstone, kit: Kit, guild: int) -> float:
+    """How many of the Village's Heroes belong to a class that the Guild asks for, beyond one for each class."""
+    text, fit = kit.guilds[guild], 0.0
+    for number in range(text.first, text.first + text.count):
+        wanted = kit.abilities[number].needs[0].measure
+        if wanted.count == Count.PAIR:
+            for stack in range(CLASSES):
+                hero = s.heroes[stack] + 1
+                fit += 0.5 if fits(wanted.of, hero, kit.cards[hero].tags) else -0.5
+    return fit
 
 
 @rule
@@ -183,13 +204,13 @@ def _merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: in
     if (names_card(action) or uses_board(action)) and (verb == Verb.ABILITIES or verb == Verb.EXPLORE):
         return _ability_merit(s, kit, style, outlook, action)
     if names_card(action):
-        return _pick_merit(s, kit, style, outlook, verb, action)
+        return _pick_merit(s, kit, style, outlook, verb, NAMED[action])
     if is_keep(action):
-        goal = kit.abilities[kit.quests[action - KEEP].goal.first]
-        return kit.quests[action - KEEP].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
+        goal = kit.abilities[kit.quests[NAMED[action]].goal.first]
+        return kit.quests[NAMED[action]].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
     if is_join(action):
-        return style.guilds[action - JOIN]
-    if action == Act.TRAIN_1 or action == Act.TRAIN_2:
+        return style.guilds[NAMED[action]] + (_guild_fit(s, kit, NAMED[action]) if is_v1(kit) else 0.0)
+    if is_training(action):
         return _training_merit(s, kit, style, outlook, action - Act.TRAIN_1 + 1)
     if action == Act.RATIONS_FOR_GOLD and verb != Verb.ABILITIES and not t.bought:
         now = best_buy(s, kit, style, outlook, gold(t))

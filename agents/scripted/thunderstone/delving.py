@@ -1,8 +1,8 @@
 """A scripted Champion in the Dungeon: who wields what, and which Monster to go for."""
 
-from ....envs.core import Record, blank, copy_into, is_in, rule
+from ....envs.core import Record, blank, blank_like, is_in, rule
 from ....envs.thunderstone.actions import MOVE, ROOMS, WIELD, Act
-from ....envs.thunderstone.components.kit import GUARDIAN, LANTERNS, MONSTERS, NONE, RATION_SKILL, RATIONS, Kit
+from ....envs.thunderstone.components.kit import GUARDIAN, KEY, LANTERNS, NONE, RATION_SKILL, RATIONS, Kit
 from ....envs.thunderstone.rules.conditions import has_tag, has_timing, holds
 from ....envs.thunderstone.rules.dungeon import (
     attack_on,
@@ -11,12 +11,12 @@ from ....envs.thunderstone.rules.dungeon import (
     light_in_hand,
     light_to_reach,
     size_up,
+    unseen_monsters,
     wounds_from,
 )
-from ....envs.thunderstone.rules.piles import add
 from ....envs.thunderstone.rules.scoring import score
 from ....envs.thunderstone.rules.tally import has_free_hand, is_loose, raise_value, skill_needed, tally
-from ....envs.thunderstone.state import MONSTER, WILDERNESS, Pile, PlayArea, Sums, Thunderstone
+from ....envs.thunderstone.state import MONSTER, WILDERNESS, PlayArea, Sums, Thunderstone
 from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb, is_attack
 from .appraisal import Outlook, Style, rise
 
@@ -129,13 +129,10 @@ def prospect(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outl
     size_up(s, kit, t, room, foe)
     if not lair.face_down:
         return _fight(s, kit, t, style, lair.monster, foe, bonus, hoped) if lair.monster != NONE else 0.0
-    deck, guess, total, cards = blank(Pile), blank(Sums), 0.0, 0
-    copy_into(deck, s.monsters[lair.deck])
-    for other in range(ROOMS):
-        if s.lairs[other].face_down and s.lairs[other].deck == lair.deck:
-            add(deck, s.lairs[other].monster, 1)
-    for monster in range(MONSTERS):
-        if deck.of[monster] > 0:
+    deck, guess, total, cards = blank_like(s.supply), blank(Sums), 0.0, 0
+    unseen_monsters(s, lair.deck, deck)
+    for monster in range(len(kit.monsters)):
+        if deck.of[monster] > 0 and monster != KEY:
             for verb in range(VALUES):
                 guess.values[verb] = foe.values[verb] + kit.monsters[monster].values[verb]
             total += deck.of[monster] * _fight(s, kit, t, style, monster, guess, bonus, hoped)
@@ -175,7 +172,7 @@ def delve(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: list[
     """Once the abilities are used: arm, then head for the best Monster in reach."""
     t, handover, target = s.table, blank(Handover), blank(Target)
     if not t.moving and next_handover(s, kit, t, s.players[t.seat].gear[RATIONS], handover):
-        return Act.RATIONS_FOR_SKILL.value if handover.card == NONE else WIELD + t.cards[handover.card].kind
+        return Act.RATIONS_FOR_SKILL.value if handover.card == NONE else WIELD[t.cards[handover.card].kind]
     pick_target(s, kit, t, style, outlook, 0.0, target)
     if target.lanterns > 0:
         return Act.SPEND_LANTERN_TOKEN.value

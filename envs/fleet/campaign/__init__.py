@@ -1,9 +1,10 @@
 """Fleet's campaign: four battles on living maps."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...core import Game, guide_beside
-from . import encoding, state, vocabulary
+from . import encoding, encoding_v1, state, vocabulary
 from .components import kit, packing, schema
 from .display import drawing, narration, text, view, wording
 from .rules import flow
@@ -36,4 +37,13 @@ game = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+)
+
+game_v1 = replace(
+    game,
+    name="fleet-campaign-v1",
+    version=1,
+    observation=encoding_v1.Observation,
+    observe=encoding_v1.observe,
+    components=schema.CampaignComponentsV1,
 )

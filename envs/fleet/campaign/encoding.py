@@ -1,6 +1,6 @@
 """The Arena's observation of the battle in hand, with rows for strangers and the state of the campaign."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from ...core import Bounds, Features, is_in, rule, top
 from ..actions import STRANGER_ROW, row_of
@@ -85,7 +85,7 @@ def see_living_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) 
 
 
 @rule
-def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
+def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
     b, legacy = s.battles[s.depth], s.legacies[seat]
     observe_battle(b, kit.battle, seat, seen)
     if s.depth == MAIN:

@@ -7,7 +7,8 @@ from ...core import action_enum, rule
 from ..actions import ACTION_NAMES as ARENA_ACTION_NAMES
 from ..actions import STRANGER_NAMES
 from ..extension import FIRST_EXTRA_ACTION, FIRST_EXTRA_QUESTION
-from ..vocabulary import Numbered, Verb
+from ..vocabulary import VERB_NAMES as ARENA_VERB_NAMES
+from ..vocabulary import Numbered
 
 CHAPTERS = 4
 MAIN, SIDEBAR = range(2)
@@ -119,7 +120,7 @@ class CampaignVerb(IntEnum):
     RESTART = ESCORT + 2
 
 
-VERB_NAMES = (*Verb.names(), *(verb.name.lower().replace("_", "-") for verb in CampaignVerb))
+VERB_NAMES = ARENA_VERB_NAMES | {verb.value: verb.name.lower().replace("_", "-") for verb in CampaignVerb}
 
 
 class CampaignAct(IntEnum):

@@ -175,6 +175,8 @@ class HouseRules(Record):
 
 
 class Kit(Record):
+    RELEASED_BYTES = 75_896  # stored digests cover these. What follows them counts only once it is used
+
     scenario: int
     round_limit: int  # 0 for the scenario's own
     factions: Annotated[list[int], MAX_PLAYERS]  # NONE for one drawn at random
@@ -186,3 +188,4 @@ class Kit(Record):
     weapons: Annotated[list[Weapon], CARDS * ARMS]
     sequences: Annotated[list[Sequence], SEQUENCES]
     scenarios: Annotated[list[Scenario], SCENARIOS]
+    is_v1: bool  # the switch between the two versions' rules

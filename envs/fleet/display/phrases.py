@@ -27,6 +27,9 @@ PROMPTS = {
     "scuttle": "may scuttle {unit}, which {other} has captured",
     "reroll": "may reroll the Sequence of {unit}",
     "mark": "sets the Sequence of {unit}",
+    "pick-wreck": "may have {unit} salvage the wreck of {other}",
+    "support": "picks whom a Support mercenary aboard {unit} helps",
+    "retry": "may have {unit} make a failed roll again",
 }
 PHASES = {"fleet": "fleet phase", "movement": "movement", "actions": "actions", "timers": "end of the round"}
 CONDITIONS = {

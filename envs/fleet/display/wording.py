@@ -33,6 +33,8 @@ PASSES = {
     "act": "Do nothing more with {unit}",
     "scuttle": "Let {unit} be captured",
     "mark": "Abandon the Sequence",
+    "pick-wreck": "Leave the wreck of {other}",
+    "retry": "Accept the failure of {unit}",
 }
 
 
@@ -85,9 +87,9 @@ def _piece(view: View, components: Components, piece: str) -> str:
             fits = "maven" in piece_in(view, question["other"])["tags"] and "maven" not in target["tags"]
             return f"Bring {label(view, question['other'])} {'aboard or ' * fits}beside {name}"
         case "mark":
-            marker = question["marker"]
-            area = f"all within {marker['area']}" if marker["area"] else "that hex"
-            return f"Set {title(marker['sequence'])} on {name}: it strikes {area} {fuse(marker)}"
+            return _setting(view, name)
+        case "support":
+            return f"Give {name} {mercenaries.SUPPORT_VITAE} Shields or Armor, or else {mercenaries.SUPPORT_PIPS} Pips"
         case "assign":
             mercenary = title(mercenary_in_question(view)["card"])
             if "kind" in target or "structure" in target["tags"]:
@@ -97,8 +99,14 @@ def _piece(view: View, components: Components, piece: str) -> str:
     return f"Choose {name}"
 
 
+def _setting(view: View, place: str) -> str:
+    marker = view["question"]["marker"]
+    area = f"all within {marker['area']}" if marker["area"] else "that hex"
+    return f"Set {title(marker['sequence'])} on {place}: it strikes {area} {fuse(marker)}"
+
+
 def _choice(view: View, action: str) -> str | None:
-    """Describe an answer to upkeep, an interrupt or a reroll. Return None for any other question."""
+    """Describe an answer to upkeep, an interrupt, a reroll, a wreck or an aim. Return None for any other question."""
     question = view["question"]
     match question["asks"], action:
         case "upkeep", _:
@@ -111,6 +119,15 @@ def _choice(view: View, action: str) -> str | None:
             return f"Accept {harm(view)} against {question['unit']}"
         case "defend" | "shrug", _:
             return f"{title(action)}: cancel {harm(view)}"
+        case "retry", _:
+            return f"{title(action)}: cancel the failure, and roll again"
+        case "pick-wreck", _:
+            worth = next(wreck["salvage"] for wreck in view["map"]["wrecks"] if wreck["hex"] == question["hex"])
+            return f"Salvage the wreck of {label(view, question['other'])}, worth {worth} Omnium"
+        case "mark", "fire-1":
+            return _setting(view, f"the hex {question['hex']}")
+        case "mark", _:
+            return f"Move the aim {action.removeprefix('step-')} from the hex {question['hex']}"
         case "reroll", _:
             rolls = piece_in(view, question["unit"])["sequence"]["rolls"]
             verb = "Keep" if action == "done" else "Reroll"

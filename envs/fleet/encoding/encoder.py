@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from ...core import Record, blank, rule, top
 from ..actions import FIRST_PIECE, SITE_ROW, row_of
 from ..components.kit import ARMS, DAEDALUST, Kit
-from ..extension import is_extra_question
 from ..hexes import CENTRE, DIRECTIONS, STEPS, distance, r_of, x_of
 from ..rules.board import occupant
 from ..rules.combat import hit_chance, resistance
@@ -189,7 +188,7 @@ def see_fleet(b: Battle, side: int, seen: FleetSeen) -> None:
 @rule
 def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
     seen.our_move = task.seat == seat
-    if not is_extra_question(task.verb):
+    if task.verb <= Verb.MARK:
         seen.question[task.verb - FIRST_QUESTION] = True
     for action in range(FIRST_PIECE):
         seen.open_actions[action] = b.choices.legal[action]

@@ -1,13 +1,14 @@
 """Attacks: Strike Chance, damage and resistance."""
 
 from ...core import EVERYONE, clear, report, roll, rule
+from ..actions import Act
 from ..components.kit import ASSAULT, SUPPORT, Kit, Weapon
 from ..state import BORROWED, Battle, Unit
 from ..vocabulary import NONE, Damage, Faction, Feat, Stat, Verb
 from .agenda import note, push_for
 from .dice import check, luck_of, roll_dice, roll_many
 from .factions import glimmelschlager, gnatus, hanakane, sein, tractatores
-from .perks import BURN_DICE, RHEXIS_DAMAGE, invite_defence, push_harm
+from .perks import BURN_DICE, RHEXIS_DAMAGE, invite_defence, may_retry, push_harm
 from .units import card_of, fielded, vitae
 
 DAMAGE_A_DR = 5  # R29
@@ -36,16 +37,17 @@ def resistance(kit: Kit, unit: Unit, kind: int) -> int:
 
 
 @rule
-def resisted(kit: Kit, unit: Unit, damage: int, kind: int, piercing: int) -> int:
-    """Return the damage left after DR (R28, R29), halved for Tractatores (R85)."""
-    damage = max(damage - DAMAGE_A_DR * max(resistance(kit, unit, kind) - piercing, 0), 0)
+def resisted(kit: Kit, unit: Unit, damage: int, multiplier: int, kind: int, piercing: int) -> int:
+    """Return the damage left after DR (R28, R29), halved for Tractatores (R85). Version 0 takes a critical first."""
+    stopped = DAMAGE_A_DR * max(resistance(kit, unit, kind) - piercing, 0)
+    damage = max(multiplier * (damage - stopped) if kit.is_v1 else multiplier * damage - stopped, 0)
     return damage // 2 if kit.cards[unit.card].family == Faction.TRACTATORES else damage
 
 
 @rule
 def soak(b: Battle, kit: Kit, target: int, damage: int, multiplier: int, kind: int, piercing: int) -> int:
-    """Return what one hit takes off the target: modifiers, then the critical, DR and halving (G22)."""
-    damage = resisted(kit, b.units[target], multiplier * (damage - b.units[target].condition), kind, piercing)
+    """Return what one hit takes off the target, after its modifiers, DR, the critical and halving (G22)."""
+    damage = resisted(kit, b.units[target], damage - b.units[target].condition, multiplier, kind, piercing)
     return 0 if damage == 0 or hanakane.phases_out(b, kit, target) else damage
 
 
@@ -85,7 +87,9 @@ def average_hit(unit: Unit, weapon: Weapon) -> int:
 @rule
 def share_of_a_hit(kit: Kit, unit: Unit, prey: Unit, weapon: Weapon) -> float:
     """Return the share of the defender's Vitae that an average hit takes, if it affects the defender at all."""
-    damage = resisted(kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, weapon.kind, 0)
+    damage = resisted(
+        kit, prey, average_hit(unit, weapon) + sein.fury(kit, unit) // weapon.attacks, HIT, weapon.kind, 0
+    )
     return min(damage / max(vitae(prey), 1), 1.0)
 
 
@@ -161,7 +165,9 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
         total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, piercing)
     hanakane.chain_forms(b, kit, slot, misses)
     sein.harden(b, kit, target, slot)
-    if misses == attacks:
+    if misses == attacks and total == 0 and may_retry(b, kit, slot):
+        push_for(b, Verb.RETRY, slot, target, Act.FIRE_1.value)
+    elif misses == attacks:
         clear(attack)  # only the weapon's own hits burn or jam
     if total > 0:
         push_harm(b, Verb.HIT if misses < attacks else Verb.WOUND, slot, target, total)

@@ -15,14 +15,18 @@ from .wrecks import leave_wreck
 
 @rule
 def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """Pay `side` the prize (R40) and the loot (R48) for another side's unit."""
+    """Pay `side` the prize (R40) and the loot (R48) for another side's unit. Version 1 doubles a Command unit's prize."""
+    is_leader = kit.is_v1 != 0 and slot == b.fleets[b.units[slot].owner].command
+    if is_leader:
+        b.units[slot].captor = side
     if side != NONE and side != b.units[slot].owner:
         fleet, card = b.fleets[side], card_of(b, kit, slot)
-        earn(fleet, card.prize)
+        prize = card.prize * (2 if is_leader else 1)
+        earn(fleet, prize)
         fleet.omnium += card.loot
         if card.prize > 0:
             fleet.kills += 1
-            report(EVERYONE, "{:side} earns {}% and {} Omnium for {:piece}.", side, card.prize, card.loot, slot)
+            report(EVERYONE, "{:side} earns {}% and {} Omnium for {:piece}.", side, prize, card.loot, slot)
 
 
 @rule

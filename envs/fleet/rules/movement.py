@@ -15,7 +15,7 @@ from .wrecks import salvage
 
 MOST_REACHED = 1 + 3 * MAX_SPEED * (MAX_SPEED + 1)
 FLIGHT = 30  # the distance that a withdrawing unit wants: more than any map allows
-TOO_FAR, PERIL, TOO_NEAR = 8, 6, 1  # the costs in `best_hex`; TOO_FAR and TOO_NEAR are for each hex
+WRECK, TOO_FAR, PERIL, TOO_NEAR = 500, 8, 6, 1  # the costs in `best_hex`; TOO_FAR and TOO_NEAR are for each hex
 
 
 class Reach(Record):
@@ -81,6 +81,7 @@ def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: 
     """Return the reachable hex that is closest to being `wanted` hexes from `anchor`.
 
     Too near is better than in peril, and that is better than too far. A tie goes to the shortest move.
+    In version 1 a salvager ends on a wreck only if its own steps have left it nowhere else to stop.
     """
     best, least = b.units[slot].hex, FAR
     for index in range(reach.count):
@@ -89,6 +90,7 @@ def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: 
         cost = TOO_FAR * gap if gap > 0 else -TOO_NEAR * gap
         if cost < least and may_stop(b, kit, slot, where):
             cost += PERIL if is_perilous(b, where) else 0
+            cost += WRECK if kit.is_v1 and b.wreck_of[where] != NONE else 0
             if cost < least:
                 best, least = where, cost
     return best

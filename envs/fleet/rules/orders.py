@@ -9,7 +9,7 @@ from .agenda import allow, allow_piece, note, push, push_for
 from .board import deploy
 from .factions import glimmelschlager, mercenaries, tractatores, upgrades
 from .units import card_of, fielded, needs_repair, reload, repair, rounds_missing
-from .wrecks import richest_wreck, salvage
+from .wrecks import begin_salvage, next_wreck
 
 
 @rule
@@ -69,7 +69,7 @@ def offer_order(b: Battle, kit: Kit, slot: int, choices: Choices) -> None:
         allow(choices, Act.RELOAD, rounds_missing(kit, unit) > 0)
         allow(choices, Act.REPAIR, not syndicate and fleet.omnium >= kit.house.repair_price and needs_repair(kit, unit))
     if not fleet.acted and not syndicate and card.tags.salvage:
-        allow(choices, Act.SALVAGE, richest_wreck(b, unit.hex, kit.house.fleet_salvage_reach) != NONE)
+        allow(choices, Act.SALVAGE, next_wreck(b, kit, slot, NONE) != NONE)
     if syndicate:
         spare = upgrades.spare_hands(b, kit, slot)
         allow(choices, Act.UPGRADE, spare >= 0 and fleet.omnium >= kit.house.upgrade_price)
@@ -121,7 +121,7 @@ def give_order(b: Battle, kit: Kit, slot: int, action: int) -> None:
         repair(kit, unit)
         report(EVERYONE, "{:piece} is repaired to {:vitae}.", slot, unit)
     elif action == Act.SALVAGE:
-        salvage(b, kit, slot, richest_wreck(b, unit.hex, kit.house.fleet_salvage_reach))
+        begin_salvage(b, kit, slot)
     elif action == Act.RECALL:
         tractatores.recall(b, kit, slot)
     elif action == Act.ESCAPE:
@@ -165,10 +165,10 @@ def assign(b: Battle, kit: Kit, action: int, slot: int) -> None:
     if action == Act.RANSOM or action == Act.DESTROY_CAPTIVE:
         mercenaries.sell(b, kit, side, index, action == Act.RANSOM)
     elif action == Act.TO_RAGOUT_GRAS:
-        mercenaries.leave_host(b, mercenary)
+        mercenaries.leave_host(b, kit, mercenary)
     elif is_site(slot):
         mercenaries.post(b, kit, side, mercenary, slot)
     elif slot != NONE and b.phase != Verb.FLEET_PHASE:
         mercenaries.board_host(b, mercenary, slot)
     elif action != Act.DONE:
-        mercenaries.send(b, mercenary, slot)
+        mercenaries.send(b, kit, mercenary, slot)

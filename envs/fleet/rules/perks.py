@@ -47,6 +47,12 @@ def push_harm(b: Battle, verb: Verb, source: int, target: int, amount: int) -> N
 
 
 @rule
+def may_retry(b: Battle, kit: Kit, slot: int) -> bool:
+    """Whether the unit may cancel a roll that it has failed, and make it again (R19)."""
+    return kit.is_v1 != 0 and is_player(b.units[slot].owner) and has_perk(b, slot, Stat.VET)
+
+
+@rule
 def waiting_vip(b: Battle, side: int) -> int:
     for slot in berths_of(side):
         if b.units[slot].status == Status.RESERVED:

@@ -5,8 +5,8 @@ from ..actions import FIRST_PIECE, Act, direction_of, is_step, slot_in
 from ..components.kit import ARMS, Kit
 from ..hexes import DIRECTIONS, STEPS, distance
 from ..state import Battle, Task
-from ..vocabulary import NONE, Stat, Verb, berths_of, is_interrupt, is_move_question
-from . import orders, unit_actions
+from ..vocabulary import NONE, Stat, Terrain, Verb, berths_of, is_interrupt, is_move_question
+from . import orders, unit_actions, wrecks
 from .agenda import allow, allow_number, allow_piece, push_for
 from .board import apart, nearest_free
 from .factions import dracovirum, gnatus, mems, mercenaries, tractatores
@@ -92,6 +92,34 @@ def offer_place_for_vip(b: Battle, kit: Kit, ally: int) -> None:
 
 
 @rule
+def offer_aim(b: Battle, kit: Kit, task: Task) -> None:
+    """Offer MIG's perk, a step of the aim away from the caster, and setting the Sequence where the aim has got to."""
+    here, aim = b.units[task.unit].hex, tractatores.aim_of(b, task)
+    allow(b.choices, Act.INFINIUMS_HORIZON, has_perk(b, task.unit, Stat.MIG))
+    allow(b.choices, Act.FIRE_1, aim != here)
+    if distance(aim, here) < tractatores.SEQUENCE_REACH[card_of(b, kit, task.unit).hull]:
+        for direction in range(DIRECTIONS):
+            where = aim + STEPS[direction]
+            if b.terrain[where] != Terrain.VOID and distance(where, here) > distance(aim, here):
+                allow_number(b.choices, Act.STEP_EAST.value + direction)
+
+
+@rule
+def mark(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
+    """Carry out an answer to where a Sequence is set. A step of the aim, or the perk, leaves the question open."""
+    slot, aim = task.unit, tractatores.aim_of(b, task)
+    if is_step(action):
+        task.amount = aim + STEPS[direction_of(action)]
+    elif action == Act.INFINIUMS_HORIZON:
+        unit_actions.declare(b, slot, action)
+    else:
+        pop_task(b)
+        if action != Act.DONE:
+            tractatores.set_sequence(b, kit, slot, aim if piece == NONE else b.units[piece].hex)
+        b.units[slot].stage = 0
+
+
+@rule
 def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
     """Offer the answers to a question that may be declined. Upkeep cannot be when nothing is owed."""
     verb, slot, choices = task.verb, task.unit, b.choices
@@ -109,7 +137,11 @@ def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
         allow(choices, Act.PRETERNATURAL_DODGE, has_perk(b, slot, Stat.YAR))
     elif verb == Verb.MARK:
         allow_pieces_within(b, slot, tractatores.SEQUENCE_REACH[card_of(b, kit, slot).hull])
-    elif verb == Verb.SHRUG:
+        if kit.is_v1:
+            offer_aim(b, kit, task)
+    elif verb == Verb.PICK_WRECK:
+        allow(choices, Act.SALVAGE, True)
+    elif verb == Verb.SHRUG or verb == Verb.RETRY:
         allow(choices, Act.INDOMITABLE_OBURANCE, fielded(b, slot) and has_perk(b, slot, Stat.VET))
     elif verb == Verb.SCUTTLE:
         allow(choices, Act.SCUTTLE, True)
@@ -145,6 +177,10 @@ def offer(b: Battle, kit: Kit) -> None:
         orders.offer_assignment(b, kit, task.seat, task.amount)
     elif verb == Verb.LODGE:
         offer_place_for_vip(b, kit, slot)
+    elif verb == Verb.SUPPORT:
+        for ally in berths_of(task.seat):
+            if mercenaries.need_of_support(b, kit, slot, ally) > 0:
+                allow_piece(b, ally)
     else:
         offer_in_passing(b, kit, task)
 
@@ -177,12 +213,18 @@ def answer_once(b: Battle, kit: Kit, action: int, piece: int) -> None:
         mems.pay_upkeep(b, kit, task.seat)
     elif verb == Verb.UPKEEP:
         mems.miss_upkeep(b, task.seat)
-    elif verb == Verb.MARK:
+    elif verb == Verb.SUPPORT:
         if piece != NONE:
-            tractatores.set_sequence(b, kit, slot, piece)
-        b.units[slot].stage = 0
+            mercenaries.give_support(b, kit, piece)
+        mercenaries.ask_for_support(b, task.seat, task.amount + 1)
+    elif verb == Verb.PICK_WRECK and action == Act.DONE:
+        wrecks.ask_about_wreck(b, kit, slot, task.amount)
     elif action == Act.DONE:
         return
+    elif verb == Verb.PICK_WRECK:
+        wrecks.salvage(b, kit, slot, task.amount)
+    elif verb == Verb.RETRY:
+        unit_actions.retry(b, kit, slot, target, task.amount)
     elif verb == Verb.ORDER:
         orders.give_order(b, kit, slot, action)
     elif verb == Verb.APPOINT:
@@ -222,6 +264,8 @@ def answer(b: Battle, kit: Kit, action: int) -> None:
         orders.assign(b, kit, action, piece)
     elif verb == Verb.HIRE and action != Act.DONE:
         mercenaries.hire(b, kit, slot, unit_actions.card_hired_by(action))
+    elif verb == Verb.MARK:
+        mark(b, kit, task, action, piece)
     elif is_interrupt(verb):
         interrupt(b, kit, slot, task.target, action)
     else:

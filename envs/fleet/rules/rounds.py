@@ -207,7 +207,7 @@ def perform(b: Battle, kit: Kit) -> None:
         sort_order(b)
     elif verb == Verb.SETTLE:
         settle(b, kit)
-    elif verb == Verb.END_ROUND and is_decided(b):
+    elif verb == Verb.END_ROUND and is_decided(b, kit):
         end_battle(b)
     elif verb == Verb.END_ROUND or verb == Verb.BEGIN_ROUND:
         begin_round(b, kit)

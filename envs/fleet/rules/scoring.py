@@ -64,16 +64,25 @@ def holder(b: Battle, kit: Kit, site: Site) -> int:
 
 
 @rule
-def complete(b: Battle, site: Site, side: int) -> None:
+def complete(b: Battle, kit: Kit, site: Site, side: int) -> None:
     """Score a site for `side` and close it to all others (R39).
 
     It counts double while the Command unit is destroyed, captured or banished, but not after it retreats (R38).
+    In version 1 a banishment must be another side's doing, and the side that defeated the unit gains as much as the
+    doubling adds (G30).
     """
     fleet, site.settled_by = b.fleets[side], side
-    leaderless = fleet.stranded and (fleet.story_lost or b.units[fleet.command].status == Status.BANISHED)
+    leader = b.units[fleet.command]
+    beaten = leader.captor != NONE and leader.captor != side
+    leaderless = fleet.stranded and (
+        fleet.story_lost or (leader.status == Status.BANISHED and (beaten or not kit.is_v1))
+    )
     value = 2 * site.value if leaderless else site.value
     earn(fleet, value)
     report(EVERYONE, "{:side} takes {:site} for {}%, and has {}%.", side, (b, site.hex), value, fleet.percent)
+    if kit.is_v1 and leaderless and beaten:
+        earn(b.fleets[leader.captor], site.value)
+        report(EVERYONE, "{:side} defeated its Command unit, and so gains {}% too.", leader.captor, site.value)
 
 
 @rule
@@ -83,7 +92,7 @@ def hold_objective(b: Battle, kit: Kit, site: Site) -> None:
         site.progress[side] += 1
         report(EVERYONE, "{:side} has held {:site} for {:rounds}.", side, (b, site.hex), site.progress[side])
         if site.progress[side] >= kit.scenarios[b.scenario].rounds_to_hold:
-            complete(b, site, side)
+            complete(b, kit, site, side)
             if site.kind == Landmark.RHEXIS:
                 note(b, Feat.RHEXIS_HELD)
 
@@ -98,7 +107,7 @@ def is_present(b: Battle, side: int) -> bool:
 
 
 @rule
-def is_decided(b: Battle) -> bool:
+def is_decided(b: Battle, kit: Kit) -> bool:
     """Whether the battle ends with this round (G30). A last fleet on the map first takes the open objectives."""
     present, last, any_objective, any_open = 0, NONE, False, False
     for side in range(SIDES):
@@ -107,7 +116,7 @@ def is_decided(b: Battle) -> bool:
     for index in range(b.site_count):
         site = b.sites[index]
         if present == 1 and is_open_objective(site):
-            complete(b, site, last)
+            complete(b, kit, site, last)
         if site.kind == Landmark.OBJECTIVE or (site.kind == Landmark.RHEXIS and site.value > 0):
             any_objective = True
         if is_open_objective(site):

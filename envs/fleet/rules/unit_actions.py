@@ -39,7 +39,7 @@ from .units import (
     repair,
     rounds_missing,
 )
-from .wrecks import has_wreck_beside, raise_wreck, restoration_price, richest_wreck, salvage
+from .wrecks import begin_salvage, has_wreck_beside, raise_wreck, restoration_price
 
 REPAIR_REACH = 2
 
@@ -173,7 +173,7 @@ def take_action(b: Battle, kit: Kit, slot: int, action: int, target: int) -> Non
             note(b, Feat.DAEDALUST_RETREATED)
         leave_with_passenger(b, slot, Status.RETREATED)
     elif action == Act.SALVAGE:
-        salvage(b, kit, slot, richest_wreck(b, b.units[slot].hex, 1))
+        begin_salvage(b, kit, slot)
     elif action == Act.BREAK_FREE:
         gnatus.try_to_break_free(b, kit, slot)
     elif action == Act.MAKE_AMMUNITION:
@@ -221,6 +221,19 @@ def declare(b: Battle, slot: int, action: int) -> None:
     else:
         b.attack.rhexis_die, stat = RHEXIS_DICE[action - Act.INTERPOSING_RHEXIS_D3.value], Stat.INT
     spend_perk(b, slot, stat)
+
+
+@rule
+def retry(b: Battle, kit: Kit, slot: int, target: int, action: int) -> None:
+    """Cancel the failed rolls of a unit action, and make them again (R19)."""
+    spend_perk(b, slot, Stat.VET)
+    report(EVERYONE, "{:piece} shrugs off its failure, and rolls again.", slot)
+    if action == Act.CAPTURE:
+        glimmelschlager.roll_capture(b, kit, slot, target)
+    elif action == Act.BREAK_FREE:
+        gnatus.try_to_break_free(b, kit, slot)
+    else:
+        push_for(b, Verb.STRIKE, slot, target, 0)
 
 
 @rule

@@ -5,8 +5,8 @@ from ...core.jit import int64
 from ..components.kit import SHELL, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
-from ..vocabulary import NONE, Faction, Feat, Status
-from .agenda import note
+from ..vocabulary import NONE, Faction, Feat, Status, Verb
+from .agenda import note, push_for
 from .board import set_down
 from .factions.funds import bank_salvage
 from .factions.mercenaries import has_salvager
@@ -35,12 +35,32 @@ def has_wreck_beside(b: Battle, where: int) -> bool:
 
 
 @rule
-def richest_wreck(b: Battle, near: int, reach: int) -> int:
-    best, most = NONE, -1
+def next_wreck(b: Battle, kit: Kit, slot: int, passed: int) -> int:
+    """Return the hex of the richest wreck that the unit can salvage, or of the next after `passed`, or NONE."""
+    reach = kit.house.fleet_salvage_reach if b.phase == Verb.FLEET_PHASE else 1
+    best, most = NONE, -HEXES
     for where in range(HEXES):
-        if b.wreck_of[where] != NONE and distance(where, near) <= reach and b.salvage[where] > most:
-            best, most = where, b.salvage[where]
+        if b.wreck_of[where] != NONE and distance(where, b.units[slot].hex) <= reach:
+            rank = HEXES * b.salvage[where] - where
+            if rank > most and (passed == NONE or rank < HEXES * b.salvage[passed] - passed):
+                best, most = where, rank
     return best
+
+
+@rule
+def ask_about_wreck(b: Battle, kit: Kit, slot: int, passed: int) -> None:
+    """Offer the wrecks in reach one by one, from the richest down."""
+    where = next_wreck(b, kit, slot, passed)
+    if where != NONE:
+        push_for(b, Verb.PICK_WRECK, slot, int64(b.wreck_of[where]), where)
+
+
+@rule
+def begin_salvage(b: Battle, kit: Kit, slot: int) -> None:
+    if kit.is_v1:
+        ask_about_wreck(b, kit, slot, NONE)
+    else:
+        salvage(b, kit, slot, next_wreck(b, kit, slot, NONE))
 
 
 @rule

@@ -2,14 +2,15 @@
 
 import functools
 import operator
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from ...core import InputError, Name
-from ...support import Schema, canonical, choose_name, one_of
+from ...support import Schema, canonical, choose_name, one_of, unknown
 from ..vocabulary import (
     CARD_VERBS,
     OPTIONAL,
@@ -39,15 +40,31 @@ RELATIONS = (Tag.WIELDED, Tag.ARMED, Tag.THIS, Tag.OTHER, Tag.CHOSEN, Tag.HOLDER
 PRINTED_TAGS = {name: bit for name, bit in TAGS.items() if bit not in RELATIONS}
 
 
-def bits(words: str, kind: str, known: dict[str, int]) -> int:
-    return functools.reduce(operator.or_, (known[choose_name(kind, word, known)] for word in words.split()), 0)
+SPARE_TAGS = [1 << bit for bit in range(len(Tag), 63)]  # for the keywords that a file of version 1 brings
+
+
+def bits(words: str, known: Mapping[str, int] = TAGS) -> int:
+    """A word that is not `known` counts for nothing here. The whole file's check names it."""
+    return functools.reduce(operator.or_, (known.get(word, 0) for word in words.split()), 0)
+
+
+def words_in(text: str) -> list[str]:
+    """The keywords that a filter names."""
+    return [word[1:] or word if word[0] == "-" else word for word in text.replace("|", " ").split()]
+
+
+def _check_keywords(text: str) -> str:
+    for word in (words := canonical(text).split()):
+        if (word in TAGS and word not in PRINTED_TAGS) or not re.fullmatch(r"\w[\w-]{0,39}", word):
+            raise unknown("keyword", word, PRINTED_TAGS)
+    return " ".join(words)
 
 
 def _words(kind: str, known: dict[str, int]) -> AfterValidator:
     return AfterValidator(lambda text: " ".join(choose_name(kind, word, known) for word in text.split()))
 
 
-def read_filter(text: str) -> tuple[int, int, int]:
+def read_filter(text: str, known: Mapping[str, int] = TAGS) -> tuple[int, int, int]:
     """Return the tags of a filter's first side, of its second side, and those that it rules out.
 
     `rogue wizard | cleric -starter` matches a card that is both a Rogue and a Wizard, or a Cleric, but no Starter.
@@ -55,8 +72,8 @@ def read_filter(text: str) -> tuple[int, int, int]:
     sides = [side.split() for side in text.split("|")]
     if len(sides) > 2 or (len(sides) == 2 and not all(any(word[0] != "-" for word in side) for side in sides)):
         raise InputError("A filter is keywords, with at most one | between two sets of them.")
-    wanted = [bits(" ".join(word for word in side if word[0] != "-"), "keyword", TAGS) for side in sides]
-    without = bits(" ".join(word[1:] or word for side in sides for word in side if word[0] == "-"), "keyword", TAGS)
+    wanted = [bits(" ".join(word for word in side if word[0] != "-"), known) for side in sides]
+    without = bits(" ".join(word[1:] or word for side in sides for word in side if word[0] == "-"), known)
     return wanted[0], sum(wanted[1:]), without
 
 
@@ -65,7 +82,7 @@ def _check_filter(text: str) -> str:
     return " ".join(canonical(text).replace("|", " | ").split())
 
 
-Keywords = Annotated[str, _words("keyword", PRINTED_TAGS)]
+Keywords = Annotated[str, AfterValidator(_check_keywords)]
 CardFilter = Annotated[str, Field(max_length=200), AfterValidator(_check_filter)]
 
 
@@ -121,7 +138,16 @@ class Power(Schema):
 
     @property
     def timings(self) -> int:
-        return bits(self.when, "timing", TIMINGS)
+        return bits(self.when, TIMINGS)
+
+    @property
+    def tallies(self) -> Iterator[Tally]:
+        yield from self.needs
+        yield from (tally for effect in self.effects for tally in (effect.per, effect.limit) if tally)
+
+    @property
+    def filters(self) -> list[str]:
+        return [*(tally.of for tally in self.tallies), *(effect.cards for effect in self.effects)]
 
     @model_validator(mode="after")
     def _suits_its_timing(self) -> Self:

@@ -3,17 +3,14 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core import Byte, Record
-from ..actions import GUILDS, KINDS, QUESTS, RANKS, ROOMS
+from ...core import Byte, Grows, Record, grown, rule
+from ..actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, QUESTS, QUESTS_V1, RANKS, ROOMS
 from ..vocabulary import VALUES
 
-# Capacities of Thunderstone-v0.
+# Capacities. Those of version 1 that differ are in the `Grows` below.
 MAX_PLAYERS = 4
-MONSTERS = 64
+MONSTERS, MONSTERS_V1 = 64, 97  # in version 1 the number of KEY is left empty
 GROUPS = 16
-MAX_ABILITIES = 384
-MAX_STEPS = 512
-ABILITIES_A_CARD = 4
 CONDITIONS = 2
 LARGEST_VALUE = 60  # of one card or Monster; twice this fits a Byte
 
@@ -30,13 +27,14 @@ KEY = MONSTERS  # in a Monster deck
 ANY_CARD, RATION_BOOST = 0, 1  # the first two steps, which the rules use themselves
 
 Values = Annotated[list[Byte], VALUES]
-ByKind = Annotated[list[Byte], KINDS]
+ByKind = Annotated[list[Byte], KINDS, Grows(KINDS_V1)]
 
 
 class Setup(IntEnum):
     LISTED = 0
     RANDOM = 1
     EPIC = 2
+    EPIC_WITH_PILES = 3  # of Heroes
 
 
 class Automation(IntEnum):
@@ -108,6 +106,14 @@ class Card(Record):
     values: Values
 
 
+class Clause(Record):
+    """What a Monster is Immune to, or what is Required against it: a kind of Attack, or else cards."""
+
+    applies: bool
+    attack: int  # Verb.PHYSICAL, Verb.MAGIC or NONE
+    cards: Filter
+
+
 class Monster(Record):
     tags: int
     text: Text
@@ -117,6 +123,8 @@ class Monster(Record):
     xp: int
     dice: int  # of Health, for showing; its text rolls them
     values: Values
+    immunities: Annotated[list[Clause], 0, Grows(1)]
+    requirements: Annotated[list[Clause], 0, Grows(1)]
 
 
 class Room(Record):
@@ -140,6 +148,10 @@ class Rank(Record):
     card_vp: ByKind  # of every card, at this Rank
 
 
+class Strength(Record):
+    of: ByKind
+
+
 class Kit(Record):
     setup: int
     turns: int
@@ -154,14 +166,26 @@ class Kit(Record):
     most_wounds: int
     wounds_a_card: int
     goal_timings: int  # at which some Side Quest can be revealed
-    has_quest: Annotated[list[bool], QUESTS]
-    has_guild: Annotated[list[bool], GUILDS]
+    has_quest: Annotated[list[bool], QUESTS, Grows(QUESTS_V1)]
+    has_guild: Annotated[list[bool], GUILDS, Grows(GUILDS_V1)]
     blank: Text
-    cards: Annotated[list[Card], KINDS]
-    monsters: Annotated[list[Monster], MONSTERS]
+    cards: Annotated[list[Card], KINDS, Grows(KINDS_V1)]
+    monsters: Annotated[list[Monster], MONSTERS, Grows(MONSTERS_V1)]
     rooms: Annotated[list[Room], ROOMS]
-    quests: Annotated[list[Quest], QUESTS]
-    guilds: Annotated[list[Text], GUILDS]
+    quests: Annotated[list[Quest], QUESTS, Grows(QUESTS_V1)]
+    guilds: Annotated[list[Text], GUILDS, Grows(GUILDS_V1)]
     ranks: Annotated[list[Rank], RANKS + 1]
-    abilities: Annotated[list[Ability], MAX_ABILITIES]
-    steps: Annotated[list[Step], MAX_STEPS]
+    abilities: Annotated[list[Ability], 384, Grows(768)]
+    steps: Annotated[list[Step], 512, Grows(1024)]
+    strengths: Annotated[
+        list[Strength], 0, Grows(3)
+    ]  # each card's Attack, gold and Light, laid out to be summed quickly
+
+
+KitV1 = grown(Kit)
+
+
+@rule
+def is_v1(kit: Kit) -> bool:
+    """The switch between the two versions' rules. It is settled when they are compiled."""
+    return len(kit.cards) > KINDS

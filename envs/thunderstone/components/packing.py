@@ -4,24 +4,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core import InputError, blank
-from ..actions import FIRST_HERO, LEVELS
+from ...support import choose_name
 from ..rules.conditions import fits
 from ..vocabulary import OPTIONAL, Tag, Verb, changes_player_value, is_gear_or_xp, removes_from_play
-from .abilities import COUNTS, PRINTED_TAGS, Effect, Power, Tally, bits, read_filter
+from .abilities import COUNTS, Effect, Power, Tally, bits, read_filter
+from .entries import ATTACKS, Defences, Face
+from .index import Dungeon, Index
 from .kit import (
-    MAX_ABILITIES,
-    MAX_STEPS,
+    GUARDIAN,
     NONE,
     RATION_BOOST,
     RATION_SKILL,
     Automation,
+    Clause,
     Filter,
     Kit,
     Measure,
     Setup,
     Text,
 )
-from .schema import LISTED, Components, Defences, Face, Index, ThunderstoneOptions
+from .schema import DRAWN, Components, ThunderstoneOptions
 
 NO_BOUND = 10**6
 
@@ -32,7 +34,10 @@ def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None
     kit.turns, kit.keys_needed, kit.prestige = options.turns, options.keys, options.prestige
     kit.gear_prices, kit.treasure_price = [rules.rations, rules.lantern, rules.potion], rules.treasure
     kit.most_wounds, kit.wounds_a_card = rules.most_wounds, rules.wounds_a_card
-    kit.setup = Setup.LISTED if options.adventure in LISTED else Setup[options.adventure.upper()]
+    choose_name("adventure", options.adventure, [*index.dungeons, *DRAWN])
+    kit.setup = Setup[options.adventure.upper()] if options.adventure in DRAWN else Setup.LISTED
+    if getattr(options, "hero_piles", False):
+        kit.setup = Setup.EPIC_WITH_PILES
     for adventure in components.adventures:
         if adventure.name == options.adventure:
             kit.heroes = [index.heroes[name] for name in adventure.heroes]
@@ -40,7 +45,7 @@ def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None
             kit.groups = [[group.name for group in components.groups].index(name) for name in adventure.groups]
     for kind in sorted(index.faces):
         _pack_card(kit, texts, index, kind)
-    _pack_dungeon(kit, texts, components)
+    _pack_dungeon(kit, texts, components, index.dungeon(options.adventure))
     for number, quest in sorted(index.quests.items()):
         kit.has_quest[number], kit.quests[number].vp = options.side_quests, quest.vp
         kit.goal_timings |= quest.goal.timings
@@ -54,8 +59,7 @@ def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None
 
 def _pack_card(kit: Kit, texts: "Texts", index: Index, kind: int) -> None:
     card, face = kit.cards[kind], index.faces[kind]
-    card.level = (kind - FIRST_HERO) % LEVELS + 1 if kind >= FIRST_HERO else 0
-    card.tags = bits(index.keywords[kind], "keyword", PRINTED_TAGS)
+    card.level, card.tags = index.levels.get(kind, 0), bits(index.keywords[kind], index.tags)
     is_hero = bool(card.tags & Tag.HERO)
     if "thunderstone" in index.names[kind]:
         card.tags |= Tag.THUNDERSTONE
@@ -69,6 +73,8 @@ def _pack_card(kit: Kit, texts: "Texts", index: Index, kind: int) -> None:
     card.is_boost = not is_hero and face.skill > 0
     _pack_values(card.values, face, Verb.PHYSICAL, Verb.SKILL_NEEDED)
     texts.pack(card.text, face.abilities)
+    for strength, value in zip(kit.strengths, (face.physical + face.magic, face.gold, face.light), strict=False):
+        strength.of[kind] = value
 
 
 def _pack_values(values: Any, entry: Face | Defences, first: Verb, last: Verb) -> None:
@@ -76,21 +82,25 @@ def _pack_values(values: Any, entry: Face | Defences, first: Verb, last: Verb) -
         values[verb] = getattr(entry, Verb(verb).name.lower()) or 0
 
 
-def _pack_dungeon(kit: Kit, texts: "Texts", components: Components) -> None:
-    homes = [(NONE, 0, components.rat.keywords), (NONE, 4, components.guardian.keywords)]
+def _pack_dungeon(kit: Kit, texts: "Texts", components: Components, dungeon: Dungeon) -> None:
+    homes = [(NONE, 0, components.rat.keywords), (NONE, 4, getattr(dungeon.monsters[GUARDIAN], "keywords", ""))]
     for number, group in enumerate(components.groups):
         kit.group_levels[number] = group.level
         homes += [(number, group.level, group.keywords)] * len(group.monsters)
     for monster in kit.monsters:
         monster.group = NONE
-    for monster, entry, (group, level, keywords) in zip(kit.monsters, components.monsters, homes, strict=False):
-        monster.group, monster.level, monster.tags = group, level, bits(keywords, "keyword", PRINTED_TAGS)
+    for (number, entry), (group, level, keywords) in zip(dungeon.monsters.items(), homes, strict=True):
+        monster = kit.monsters[number]
+        monster.group, monster.level, monster.tags = group, level, bits(keywords, components.index.tags)
+        for clauses, text in ((monster.immunities, entry.immune_to), (monster.requirements, entry.requires)):
+            if text:
+                texts.pack_clause(clauses[0], text)
         monster.copies, monster.xp = getattr(entry, "copies", 0), entry.xp
         rolls = (effect for power in entry.abilities if power.when == "battle" for effect in power.effects)
         monster.dice = sum(effect.amount for effect in rolls if effect.verb == Verb.ROLL_HEALTH)
         _pack_values(monster.values, entry, Verb.HEALTH, Verb.DAMAGE)
         texts.pack(monster.text, entry.abilities)
-    for room, entry in zip(kit.rooms[1:], components.rooms, strict=True):
+    for room, entry in zip(kit.rooms[1:], dungeon.rooms, strict=True):
         room.light, room.xp, room.face_down = entry.light, entry.xp, entry.face_down
         _pack_values(room.values, entry, Verb.HEALTH, Verb.DAMAGE)
         texts.pack(room.text, entry.abilities)
@@ -125,8 +135,9 @@ class Texts:
     def pack(self, text: Text, powers: Sequence[Power], is_goal: bool = False) -> None:
         text.first, text.count = self._abilities, len(powers)
         self._abilities += len(powers)
-        if self._abilities > MAX_ABILITIES or self._steps + sum(len(power.effects) for power in powers) > MAX_STEPS:
-            raise InputError(f"The cards have more than {MAX_ABILITIES} abilities or {MAX_STEPS} effects in all.")
+        abilities, steps = len(self._kit.abilities), len(self._kit.steps)
+        if self._abilities > abilities or self._steps + sum(len(power.effects) for power in powers) > steps:
+            raise InputError(f"The cards have more than {abilities} abilities or {steps} effects in all.")
         for ability, power in zip(self._kit.abilities[text.first :], powers, strict=False):
             text.timings |= power.timings
             ability.timings, ability.one_copy = power.timings, power.one_copy
@@ -155,8 +166,12 @@ class Texts:
             measure.count = COUNTS[tally.count]
             self.pack_filter(measure.of, tally.of)
 
+    def pack_clause(self, clause: Clause, text: str) -> None:
+        clause.applies, clause.attack = True, ATTACKS.index(text) if text in ATTACKS else NONE
+        self.pack_filter(clause.cards, text)
+
     def pack_filter(self, packed: Filter, text: str, card: str | None = None) -> None:
-        packed.first, packed.second, packed.without = read_filter(text)
+        packed.first, packed.second, packed.without = read_filter(text, self._index.tags)
         packed.kind = self._index.kinds[card] if card else NONE
 
 

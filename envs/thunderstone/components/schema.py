@@ -1,35 +1,54 @@
 """Thunderstone's options and components file."""
 
+import difflib
 import functools
 import warnings
-from collections.abc import Iterator, Sequence
-from typing import Annotated, ClassVar, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from ...core import ComponentsFile, Entry, InputError, Name, Options, check_distinct
-from ...support import Schema, one_of, unknown
-from ..actions import FIRST_HERO, GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES, RANKS, ROOMS
-from ..rules.setup import CLASS_TAGS, NOT_FOR_SALE
+from ...core import ComponentsFile, InputError, Name, Options, check_distinct
+from ...support import one_of, unknown
+from ..actions import LEVELS, RANKS
+from ..rules.setup import CLASS_TAGS
 from ..rules.village import MARKET_TYPES
 from ..vocabulary import OPTIONAL, Tag, changes_value, is_boost
-from .abilities import PRINTED_TAGS, CardFilter, Keywords, Power, bits
-from .kit import ABILITIES_A_CARD, CLASSES, DEPTHS, GROUP_SIZE, GROUPS, LARGEST_VALUE, MARKET, MAX_PLAYERS, MONSTERS
+from . import entries
+from .abilities import PRINTED_TAGS, Power, bits, words_in
+from .entries import (
+    ATTACKS,
+    Adventure,
+    CardEntry,
+    Foe,
+    Group,
+    GuildEntry,
+    HeroEntry,
+    LoneMonster,
+    QuestEntry,
+    RankEntry,
+    Rooms,
+    Rules,
+)
+from .index import Index
+from .kit import DEPTHS, GROUPS, LARGEST_VALUE, MAX_PLAYERS
 
 LISTED = ("severed-bloodlines", "new-discoveries", "the-future-is-now")
-LARGEST_STACK = 24
-MOST_STARTERS = 8
+DRAWN = ("random", "epic")
+MOST_ADVENTURES = 64
+NEEDS_V1 = "Only thunderstone-v1 has that."
 
-Value = Annotated[int, Field(ge=0, le=30)]
-Copies = Annotated[int, Field(ge=0, le=LARGEST_STACK)]
-Powers = Annotated[tuple[Power, ...], Field(max_length=ABILITIES_A_CARD)]
+
+def __getattr__(name: str) -> Any:
+    """Released pickles look for the entries' classes here."""
+    return getattr(entries, name)
 
 
 class ThunderstoneOptions(Options):
     learned_apart = ("adventure", "keys")
 
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
-    adventure: Annotated[str, one_of("adventure", (*LISTED, "random", "epic"))] = Field(
+    adventure: Annotated[str, one_of("adventure", (*LISTED, *DRAWN))] = Field(
         default=LISTED[0], description="Which cards are in the Village and the Dungeon"
     )
     prestige: bool = Field(default=True, description="Champions may train as Savants")
@@ -43,155 +62,19 @@ class ThunderstoneOptions(Options):
         return self.players
 
 
-class HasAbilities(Schema):
-    abilities: Powers = ()
+class ThunderstoneOptionsV1(ThunderstoneOptions):
+    learned_apart = ("keys",)
+
+    adventure: Name = Field(
+        default=LISTED[0], description="Which cards are in the Village and the Dungeon", examples=[*LISTED, *DRAWN]
+    )
+    hero_piles: bool = Field(default=False, description="In Epic mode, one of each Hero in four piles")
 
     @model_validator(mode="after")
-    def _one_choice_a_timing(self) -> Self:
-        """An action names only the card, so the timing must tell which of its abilities is meant."""
-        seen = 0
-        for power in self.abilities:
-            if seen & power.timings & OPTIONAL:
-                raise InputError(f"abilities: two are used at the timing {power.when!r}. Join their effects in one.")
-            seen |= power.timings
+    def _has_piles_only_in_epic_mode(self) -> Self:
+        if self.hero_piles and self.adventure != "epic":
+            raise InputError("hero_piles is part of Epic mode. Set adventure=epic too.")
         return self
-
-
-class Face(HasAbilities):
-    keywords: Keywords = ""
-    copies: Copies = 0
-    cost: Value | None = None
-    vp: int = Field(default=0, ge=-30, le=30)
-    physical: Value = 0
-    magic: Value = 0
-    gold: Value = 0
-    light: Value = 0
-    skill: Value = 0
-    skill_needed: Value | None = None
-    weapon_limit: Value = 0
-
-
-class CardEntry(Face, Entry):
-    name: Name
-    starts_with: int = Field(default=0, ge=0, le=MOST_STARTERS)
-    one_use: bool = False
-
-    @property
-    def tags(self) -> int:
-        return bits(self.keywords, "keyword", PRINTED_TAGS)
-
-    @property
-    def is_market(self) -> bool:
-        return not self.tags & NOT_FOR_SALE
-
-    @model_validator(mode="after")
-    def _has_a_place(self) -> Self:
-        if self.is_market and (sum(bool(self.tags & tag) for tag in MARKET_TYPES) != 1 or self.tags & Tag.HERO):
-            raise InputError("keywords: a Marketplace card is one of item, spell and weapon.")
-        if self.is_market and (self.cost is None or not self.copies):
-            raise InputError("A Marketplace card needs a cost, and copies.")
-        return self
-
-
-class HeroEntry(Entry):
-    name: Name
-    keywords: Keywords
-    levels: tuple[Face, ...]
-
-    @model_validator(mode="after")
-    def _has_every_level(self) -> Self:
-        if len(self.levels) != LEVELS:
-            raise InputError(f"levels: a Hero has levels 1 to {LEVELS}, in order, but {len(self.levels)} are given.")
-        if not self.levels[0].copies:
-            raise InputError("levels[1].copies: there must be at least one.")
-        if any(level.skill_needed is not None for level in self.levels):
-            raise InputError("levels: a Hero is not wielded. Give skill, not skill_needed.")
-        return self
-
-
-class Defences(HasAbilities):
-    name: Name
-    health: Value = 0
-    armor: Value = 0
-    magic_resistance: Value = 0
-    damage: Value = 0
-    xp: Value = 0
-
-
-class MonsterEntry(Defences):
-    copies: int = Field(ge=1, le=LARGEST_STACK)
-
-
-class LoneMonster(Defences, Entry):
-    keywords: Keywords = ""
-
-
-class Group(Entry):
-    name: Name
-    level: int = Field(ge=1, le=DEPTHS)
-    keywords: Keywords = ""
-    monsters: tuple[MonsterEntry, ...]
-
-    @model_validator(mode="after")
-    def _fills_its_rooms(self) -> Self:
-        if not 3 <= (total := sum(monster.copies for monster in self.monsters)) <= LARGEST_STACK:
-            raise InputError(f"monsters: a group has 3 to {LARGEST_STACK} copies, usually {GROUP_SIZE}, not {total}.")
-        return self
-
-
-class RoomEntry(Defences, Entry):
-    light: Value = 0
-    face_down: bool = False
-
-
-class QuestEntry(Entry):
-    name: Name
-    vp: Value = 0
-    goal: Power
-    powers: Powers = ()
-
-    @model_validator(mode="after")
-    def _is_claimed_by_choice(self) -> Self:
-        if not self.goal.timings & OPTIONAL:
-            raise InputError("goal.when: a Side Quest is revealed by choice, so use a timing such as spoils.")
-        return self
-
-
-class GuildEntry(HasAbilities, Entry):
-    name: Name
-
-
-class RankEntry(HasAbilities, Entry):
-    price: int = Field(ge=0, le=99)
-    vp: Value = 0
-    vp_per_rank: Value = 0
-    cards: CardFilter = ""
-    card_vp: Value | None = None
-
-
-class Adventure(Entry):
-    name: Annotated[str, one_of("adventure", LISTED)]
-    heroes: Annotated[tuple[Name, ...], Field(min_length=CLASSES, max_length=CLASSES)]
-    market: Annotated[tuple[Name, ...], Field(min_length=MARKET, max_length=MARKET)]
-    groups: Annotated[tuple[Name, ...], Field(min_length=DEPTHS, max_length=DEPTHS)]
-
-
-class Rules(Entry):
-    wounds_a_card: int = Field(ge=1, le=30)
-    most_wounds: Value
-    rations: Value
-    lantern: Value
-    potion: Value
-    treasure: Value
-
-
-def numbered(kind: str, names: Sequence[str], slots: Sequence[str]) -> dict[str, int]:
-    """A name that has an action of its own keeps that number. Others take the spare ones, in order."""
-    check_distinct(kind, list(names))
-    spare = [number for number, slot in enumerate(slots) if slot.startswith("new-") and slot not in names]
-    if len(new := [name for name in names if name not in slots]) > len(spare):
-        raise InputError(f"The {kind} {new[len(spare)]!r} does not fit: there is room for {len(spare)} new name(s).")
-    return {name: slots.index(name) if name in slots else spare[new.index(name)] for name in names}
 
 
 NO_TEXT = {"abilities": []}
@@ -199,6 +82,7 @@ BLANK = dict.fromkeys(("vp", "physical", "magic", "gold", "light", "skill"), 0) 
 
 
 class Components(ComponentsFile):
+    version: ClassVar[int] = 0  # of the game
     ablations: ClassVar = {
         "cards": BLANK,
         "heroes": {"levels": dict.fromkeys(range(1, LEVELS + 1), BLANK)},
@@ -212,43 +96,84 @@ class Components(ComponentsFile):
     groups: Annotated[tuple[Group, ...], Field(max_length=GROUPS)]
     rat: LoneMonster
     guardian: LoneMonster
-    rooms: Annotated[tuple[RoomEntry, ...], Field(min_length=ROOMS - 1, max_length=ROOMS - 1)]
+    rooms: Rooms
     quests: tuple[QuestEntry, ...] = ()
     guilds: tuple[GuildEntry, ...] = ()
     ranks: Annotated[tuple[RankEntry, ...], Field(min_length=RANKS, max_length=RANKS)]
-    adventures: Annotated[tuple[Adventure, ...], Field(min_length=len(LISTED), max_length=len(LISTED))]
+    adventures: Annotated[tuple[Adventure, ...], Field(max_length=MOST_ADVENTURES)]
 
     @property
-    def monsters(self) -> list[Defences]:
+    def monsters(self) -> list[Foe]:
         """In the order of their numbers."""
         return [self.rat, self.guardian, *(monster for group in self.groups for monster in group.monsters)]
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__(state)
+        vars(self).pop("index", None)  # a released pickle may hold one, which lacks what has been added since
+
     @functools.cached_property
-    def index(self) -> "Index":
+    def index(self) -> Index:
         return Index(self)
 
+    def owners(self) -> Iterator[tuple[str, Any]]:
+        """Yield everything that may have keywords or abilities, with the name that a message calls it by."""
+        own = [one for adventure in self.adventures for one in (*(adventure.rooms or ()), adventure.guardian) if one]
+        named = [*self.cards, *self.heroes, *self.groups, *self.monsters, *self.rooms, *self.guilds, *own]
+        yield from ((owner.name, owner) for owner in named)
+        yield from ((hero.name, level) for hero in self.heroes for level in hero.levels)
+        yield from ((f"Rank {number}", rank) for number, rank in enumerate(self.ranks, 1))
+
     def _powers(self) -> Iterator[tuple[str, Power]]:
-        owners = [*self.cards, *self.monsters, *self.rooms, *self.guilds]
-        yield from ((owner.name, power) for owner in owners for power in owner.abilities)
-        yield from ((hero.name, power) for hero in self.heroes for level in hero.levels for power in level.abilities)
+        yield from ((name, power) for name, owner in self.owners() for power in getattr(owner, "abilities", ()))
         yield from ((quest.name, power) for quest in self.quests for power in (quest.goal, *quest.powers))
-        yield from ((f"Rank {n}", power) for n, rank in enumerate(self.ranks, 1) for power in rank.abilities)
+
+    @model_validator(mode="after")
+    def _has_only_the_forms_of_its_version(self) -> Self:
+        if self.version > 0:
+            return self
+        for name, owner in self.owners():
+            for word in set(getattr(owner, "keywords", "").split()) - PRINTED_TAGS.keys():
+                raise InputError(f"{name}: keywords: {unknown('keyword', word, PRINTED_TAGS)}")
+            if getattr(owner, "immune_to", "") or getattr(owner, "requires", ""):
+                raise InputError(f"{name}: immune_to and requires. {NEEDS_V1}")
+            seen = 0
+            for power in getattr(owner, "abilities", ()):
+                if seen & power.timings & OPTIONAL:
+                    raise InputError(f"{name}: abilities: two are used at the timing {power.when!r}. {NEEDS_V1}")
+                seen |= power.timings
+        for name, power in self._powers():
+            if any(one.do == "roll" for one in power.effects) or any(one.count == "levels" for one in power.tallies):
+                raise InputError(f"{name}: abilities: a player's roll, or a count of levels. {NEEDS_V1}")
+        names = sorted(adventure.name for adventure in self.adventures)
+        if names != sorted(LISTED) or any(one.rooms or one.guardian for one in self.adventures):
+            raise InputError(
+                f"adventures: give {', '.join(LISTED)}, with the file's rooms. For others use thunderstone-v1."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _filters_by_keywords_that_exist(self) -> Self:
+        tags, filters = self.index.tags, [(name, text) for name, power in self._powers() for text in power.filters]
+        for name, owner in self.owners():
+            clauses = (getattr(owner, field, "") for field in ("immune_to", "requires"))
+            filters += [(name, text) for text in (*clauses, getattr(owner, "cards", "")) if text not in ATTACKS]
+            for word in set(getattr(owner, "keywords", "").split()) - PRINTED_TAGS.keys():
+                for near in difflib.get_close_matches(word, PRINTED_TAGS, n=1, cutoff=0.8):
+                    warnings.warn(f"{name}: {word!r} is taken as a new keyword. Did you mean {near!r}?", stacklevel=1)
+        for name, text in filters:
+            for word in set(words_in(text)) - tags.keys():
+                raise InputError(f"{name}: {unknown('keyword', word, [*tags, *ATTACKS])}")
+        return self
 
     @model_validator(mode="after")
     def _names_what_exists(self) -> Self:
-        cards = numbered("card", [card.name for card in self.cards], PLAIN_NAMES)
-        numbered("Hero", [hero.name for hero in self.heroes], HERO_NAMES)
-        numbered("Side Quest", [quest.name for quest in self.quests], QUEST_NAMES)
-        numbered("Guild", [guild.name for guild in self.guilds], GUILD_NAMES)
-        for kind, entries in (("Monster", self.monsters), ("group", self.groups), ("adventure", self.adventures)):
-            check_distinct(kind, [entry.name for entry in entries])
+        cards = dict.fromkeys(card.name for card in self.cards)
+        for kind, listed in (("Monster", self.monsters), ("group", self.groups)):
+            check_distinct(kind, [entry.name for entry in listed])
+        check_distinct("adventure", [*DRAWN, *(adventure.name for adventure in self.adventures)])
         levels = [f"{hero.name}-{level}" for hero in self.heroes for level in range(1, LEVELS + 1)]
         for name in cards.keys() & levels:
             raise InputError(f"cards[{name}].name: that is the name of a Hero's level. Choose another.")
-        if len(self.monsters) > MONSTERS:
-            raise InputError(
-                f"The Monster {self.monsters[MONSTERS].name!r} does not fit: there is room for {MONSTERS}."
-            )
         for owner, power in self._powers():
             for name in {effect.card for effect in power.effects if effect.card} - cards.keys():
                 raise InputError(f"{owner}: effects.card: {unknown('card', name, cards)}")
@@ -257,15 +182,15 @@ class Components(ComponentsFile):
             "market": [card for card in self.cards if card.is_market],
             "groups": self.groups,
         }
-        for adventure, (field, entries) in ((one, pair) for one in self.adventures for pair in known.items()):
+        for adventure, (field, listed) in ((one, pair) for one in self.adventures for pair in known.items()):
             check_distinct(f"name in {adventure.name}.{field}", list(getattr(adventure, field)))
-            for name in set(getattr(adventure, field)) - {entry.name for entry in entries}:
-                raise InputError(f"{adventure.name}.{field}: {unknown('name', name, [one.name for one in entries])}")
+            for name in set(getattr(adventure, field)) - {entry.name for entry in listed}:
+                raise InputError(f"{adventure.name}.{field}: {unknown('name', name, [one.name for one in listed])}")
         return self
 
     @model_validator(mode="after")
     def _allows_a_random_setup(self) -> Self:
-        classes = [bits(hero.keywords, "keyword", PRINTED_TAGS) for hero in self.heroes]
+        classes = [bits(hero.keywords) for hero in self.heroes]
         for slot, tag in enumerate(CLASS_TAGS):
             fitting = [tags for tags in classes if tags & tag]
             if len(fitting) <= min(sum(bool(tags & sum(CLASS_TAGS[:slot])) for tags in fitting), slot):
@@ -291,26 +216,5 @@ class Components(ComponentsFile):
         return self
 
 
-class Index:
-    """The number of each named thing, and back."""
-
-    def __init__(self, components: Components) -> None:
-        self.kinds = numbered("card", [card.name for card in components.cards], PLAIN_NAMES)
-        self.faces: dict[int, Face] = {self.kinds[card.name]: card for card in components.cards}
-        self.sources = {self.kinds[card.name]: card.source for card in components.cards}
-        self.keywords = {self.kinds[card.name]: card.keywords for card in components.cards}
-        lines = numbered("Hero", [hero.name for hero in components.heroes], HERO_NAMES)
-        self.heroes = {name: FIRST_HERO + LEVELS * line for name, line in lines.items()}
-        self.names = {kind: name for name, kind in self.kinds.items()}
-        for hero in components.heroes:
-            for level, face in enumerate(hero.levels):
-                kind = self.heroes[hero.name] + level
-                self.faces[kind], self.names[kind], self.sources[kind] = face, f"{hero.name}-{level + 1}", hero.source
-                legendary = " legendary" if level == LEVELS - 1 else ""
-                self.keywords[kind] = f"hero {hero.keywords} {face.keywords}{legendary}"
-        self.kinds |= {name: kind for kind, name in self.names.items() if kind >= FIRST_HERO}
-        quests = numbered("Side Quest", [quest.name for quest in components.quests], QUEST_NAMES)
-        guilds = numbered("Guild", [guild.name for guild in components.guilds], GUILD_NAMES)
-        self.quests = {quests[quest.name]: quest for quest in components.quests}
-        self.guilds = {guilds[guild.name]: guild for guild in components.guilds}
-        self.monsters = components.monsters
+class ComponentsV1(Components):
+    version: ClassVar[int] = 1

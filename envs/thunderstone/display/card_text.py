@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from ...core import plain_words
 from ...render import capitalised
 from ..components.abilities import ALL, Effect, Need, Power, Tally
+from ..components.entries import ATTACKS, Defences, Face, Foe, RankEntry
 from ..components.packing import is_cost
-from ..components.schema import Defences, Face, RankEntry
 
 TIMINGS = {
     "on-buy": "When you buy a card",
@@ -59,6 +59,7 @@ EFFECTS = {
     "treasure": "gain {n} Treasure",
     "roll-health": "+{n}d6 Health",
     "roll-armor": "+{n}d6 Armor",
+    "roll": "roll {n}d6",
     "raid": "take a Dungeon Phase in the Wilderness",
     "retreat": "go back to level {n}",
     "discard": "discard {some}",
@@ -102,6 +103,8 @@ def _cards(text: str, noun: str = "card") -> str:
 
 
 def _counted(tally: Tally) -> str:
+    if tally.count == "levels":
+        return f"level of your {_cards(tally.of, 'Hero')} cards"
     return _cards(tally.of) if tally.count == "cards" else COUNTS.get(tally.count, tally.count)
 
 
@@ -182,6 +185,22 @@ def face_text(face: Face) -> str:
 def defences_text(entry: Defences, sign: str = "") -> str:
     values = [(entry.health, "Health"), (entry.armor, "Armor"), (entry.magic_resistance, "Magic Resistance")]
     return amounts([*values, (entry.damage, "Wounds"), (entry.xp, "XP")], sign)
+
+
+def foe_text(foe: Foe) -> str:
+    def named(clause: str) -> str:
+        return clause.replace("-attack", " Attack") if clause in ATTACKS else _cards(clause) + "s"
+
+    immune, required = (
+        foe.immune_to and f"Immune to {named(foe.immune_to)}.",
+        foe.requires and f"Required: {named(foe.requires)}.",
+    )
+    return " ".join(filter(None, [immune, required, powers_text(foe.abilities)]))
+
+
+def room_text(room: Defences) -> str:
+    boost = defences_text(room, "+")
+    return " ".join(filter(None, [boost and f"Its Monster has {boost}.", powers_text(room.abilities)]))
 
 
 def rank_text(rank: RankEntry) -> str:

@@ -7,7 +7,9 @@ from PIL.Image import Image
 
 from ...core import Variant, View
 from ...render import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas, seat_name, width_of, wrapped
-from ..actions import ACTION_NAMES, ROOM_NAMES, WIELD
+from ..actions import ACTION_NAMES, PICK, ROOM_NAMES, WIELD
+from ..components.index import dungeon_of
+from ..components.kit import GUARDIAN
 from .card_text import defences_text, face_text, powers_text, title, values_text
 from .narration import boards_note, card_note, monster_note, room_note
 from .text import boards, defences, gear, headline, progress, standing, totals
@@ -49,7 +51,7 @@ def picture(view: View, variant: Variant) -> Image:
         box = Box(MARGIN + seat * width, CHAMPIONS_Y, width - GAP, 66)
         _draw_champion(canvas, view, seat, box)
         canvas.note(boards_note(view, variant, seat), *box)
-    canvas.note(f"The Guardian, {monster_note(variant.components.guardian)}", 230, 16, 200, 24)
+    canvas.note(f"The Guardian, {monster_note(dungeon_of(variant).monsters[GUARDIAN])}", 230, 16, 200, 24)
     _draw_cards(canvas, view, variant)
     return canvas.image()
 
@@ -81,7 +83,7 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
         y = _write(canvas, box, y, defences(monster), 11, RED, 2)
         y = _write(canvas, box, y, monster["text"], 10, INK, int((box.y + ROW - y) // 12) - 1)
     if number:
-        entry = variant.components.rooms[number - 1]
+        entry = dungeon_of(variant).rooms[number - 1]
         own = " ".join(
             filter(None, [room["face_down"] and f"{defences_text(entry, '+')}.", powers_text(entry.abilities)])
         )
@@ -118,7 +120,7 @@ def _draw_stack(canvas: Canvas, view: View, variant: Variant, stack: View | None
     canvas.disc((box.x + box.width - 14, box.y + ROW - 13), 10, BRASS)
     canvas.text((box.x + box.width - 14, box.y + ROW - 13), str(stack["cost"]), 12, CARD, "mm")
     if view["question"] and view["question"]["asks"] in ACQUIRING:
-        canvas.target(ACTION_NAMES[index.kinds[stack["card"]]], *box)
+        canvas.target(ACTION_NAMES[PICK[index.kinds[stack["card"]]]], *box)
 
 
 def _draw_champion(canvas: Canvas, view: View, seat: int, box: Box) -> None:
@@ -152,9 +154,9 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
             _write(canvas, box, y + 3, face_text(index.faces[kind]), 10, INK, int((box.y + box.height - y) // 12))
         if asks not in ACQUIRING:
             printed = variant.kit.cards[kind]
-            loose = kind < WIELD and (printed.is_wielded or printed.is_boost)
+            loose = WIELD[kind] >= 0 and (printed.is_wielded or printed.is_boost)
             hands_out = asks == "explore" and loose and not note
-            canvas.target(ACTION_NAMES[WIELD + kind if hands_out else kind], *box)
+            canvas.target(ACTION_NAMES[WIELD[kind] if hands_out else PICK[kind]], *box)
 
 
 def _note(card: View, played: list[View]) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from ...core import Variant, View, is_in
+from ..components.index import dungeon_of
 from ..rules.scoring import score
 from ..state import FIRST_RANK, GUILD, MONSTER, QUEST, ROOM, Thunderstone
 from ..vocabulary import Verb
-from .card_text import defences_text, face_text, power_text, powers_text, title, values_text
+from .card_text import defences_text, face_text, foe_text, power_text, powers_text, room_text, title, values_text
 
 GEAR_NAMES = ("Iron Rations", "Lantern", "Potion")
 LEAVING = {
@@ -31,9 +32,9 @@ def words(variant: Variant, kind: str, value: Any) -> str:
             counts = [(title(index.names[card]), value.of[card]) for card in np.flatnonzero(value.of)]
             return ", ".join(f"{copies} x {name}" if copies > 1 else name for name, copies in counts) or "nothing"
         case "monster":
-            return title(index.monsters[value].name)
+            return title(dungeon_of(variant).monsters[value].name)
         case "room":
-            return title(variant.components.rooms[value - 1].name) if value else "the Wilderness"
+            return title(dungeon_of(variant).rooms[value - 1].name) if value else "the Wilderness"
         case "quest":
             return title(index.quests[value].name)
         case "gear":
@@ -78,24 +79,16 @@ def card_note(variant: Variant, card: str) -> str:
 
 
 def room_note(view: View, variant: Variant, number: int) -> str:
-    room, parts = view["rooms"][number], []
+    room, dungeon, parts = view["rooms"][number], dungeon_of(variant), []
     if number:
-        entry = variant.components.rooms[number - 1]
-        boost = defences_text(entry, "+")
-        parts = [
-            f"Entering takes {entry.light} Light",
-            boost and f"Its Monster has {boost}",
-            powers_text(entry.abilities),
-        ]
+        parts = [f"Entering takes {room['light']} Light", room_text(dungeon.rooms[number - 1])]
     if room["monster"]:
-        parts.append(
-            monster_note(next(one for one in variant.components.monsters if one.name == room["monster"]["name"]))
-        )
+        parts += [monster_note(one) for one in dungeon.monsters.values() if one.name == room["monster"]["name"]]
     return _sentences(title(room["name"]), *parts)
 
 
 def monster_note(monster: Any) -> str:
-    return _sentences(f"{title(monster.name)}: {defences_text(monster)}", powers_text(monster.abilities))
+    return _sentences(f"{title(monster.name)}: {defences_text(monster)}", foe_text(monster))
 
 
 def boards_note(view: View, variant: Variant, seat: int) -> str:

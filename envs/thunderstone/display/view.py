@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from ...core import Variant, View, blank, is_in, top
+from ...core import Variant, View, blank, blank_like, is_in, top
 from ...render import seat_or_none, winners_of
 from ...support import canonical
 from ..actions import ROOM_NAMES, Act
-from ..components.kit import NONE, Kit
-from ..components.schema import Index
+from ..components.index import Index, dungeon_of
+from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
 from ..rules.conditions import is_card
-from ..rules.dungeon import light_in_hand, shown_monster, size_up
+from ..rules.dungeon import is_savant, light_in_hand, shown_monster, size_up, unseen_monsters
 from ..rules.scoring import hit_points, score
 from ..rules.tally import gold
 from ..rules.village import STACKS, on_sale
 from ..state import Pile, Player, Sums, Thunderstone
 from ..vocabulary import Timing, Verb
-from .card_text import face_text, powers_text
+from .card_text import defences_text, face_text, foe_text, room_text
 
 GEAR_NAMES = ("rations", "lanterns", "potions")
 FOE_VALUES = (Verb.HEALTH, Verb.ARMOR, Verb.MAGIC_RESISTANCE, Verb.DAMAGE)
@@ -48,12 +48,31 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
         "in_play": _in_play(s, index),
         "totals": {name: int(total) for name, total in totals.items()} if t.revealed and not s.over else None,
         "champions": [_champion(kit, s.players[other], index, is_in(s, other)) for other in range(s.seats)],
-        "rooms": [_room(s, variant, index, room) for room in range(len(ROOM_NAMES))],
+        "rooms": [_room(s, variant, room) for room in range(len(ROOM_NAMES))],
         "stacks": [_stack(s, kit, index, stack) for stack in range(STACKS)],
         "monster_decks": [int(deck.count) for deck in s.monsters],
         "treasures_left": int(s.treasures.count),
         "destroyed": _counted(s.destroyed, index),
     }
+
+
+def view_v1(s: Thunderstone, variant: Variant, seat: int) -> View:
+    shown, index, dungeon = view(s, variant, seat), variant.components.index, dungeon_of(variant)
+    for champion, player in zip(shown["champions"], s.players, strict=False):
+        champion["savant"] = bool(is_savant(variant.kit, player))
+    for room, text in zip(shown["rooms"], ["", *map(room_text, dungeon.rooms)], strict=True):
+        room["text"] = text
+    guardian, names = dungeon.monsters[GUARDIAN], {number: one.name for number, one in dungeon.monsters.items()}
+    return shown | {
+        "guardian": {"name": guardian.name, "text": f"{defences_text(guardian)}. {foe_text(guardian)}"},
+        "monsters_left": [_monsters_left(s, deck, names | {KEY: "key"}) for deck in range(DEPTHS)],
+        "hero_piles": [_listed(pile, index) for pile in s.hero_piles],
+    }
+
+
+def _monsters_left(s: Thunderstone, deck: int, names: dict[int, str]) -> dict[str, int]:
+    unseen_monsters(s, deck, unseen := blank_like(s.supply))
+    return {names[number]: int(unseen.of[number]) for number in np.flatnonzero(unseen.of).tolist()}
 
 
 def _counted(pile: Pile, index: Index) -> dict[str, int]:
@@ -66,7 +85,7 @@ def _listed(pile: Pile, index: Index) -> list[str]:
 
 def _question(s: Thunderstone, index: Index) -> View:
     task = top(s)
-    has_timing = task.verb in (Verb.ABILITIES, Verb.ORDER)
+    has_timing = task.verb in (Verb.ABILITIES, Verb.ORDER, Verb.PICK_ABILITY)
     return {
         "asks": canonical(Verb(task.verb).name),
         "timing": canonical(Timing(task.amount).name) if has_timing else None,
@@ -108,18 +127,19 @@ def _champion(kit: Kit, player: Player, index: Index, playing: bool) -> View:
     }
 
 
-def _room(s: Thunderstone, variant: Variant, index: Index, room: int) -> View:
+def _room(s: Thunderstone, variant: Variant, room: int) -> View:
     """The Monster's values are against the cards now in play."""
-    entry, monster, foe = variant.components.rooms[room - 1] if room else None, shown_monster(s, room), blank(Sums)
+    dungeon, monster, foe = dungeon_of(variant), shown_monster(s, room), blank(Sums)
+    entry = dungeon.rooms[room - 1] if room else None
     shown = {"name": entry.name if entry else "wilderness", "light": entry.light if entry else 0, "monster": None}
     if monster != NONE:
         size_up(s, variant.kit, s.table, room, foe)
-        card = index.monsters[monster]
+        card = dungeon.monsters[monster]
         shown["monster"] = {
             "name": card.name,
             **{verb.name.lower(): int(foe.values[verb]) for verb in FOE_VALUES},
             "xp": card.xp + (entry.xp if entry else 0),
-            "text": powers_text(card.abilities),
+            "text": foe_text(card),
         }
     return shown | {"face_down": bool(s.lairs[room].face_down)}
 

@@ -2,18 +2,17 @@
 
 from ...core import Variant, View
 from ..actions import (
-    ACTION_NAMES,
     ACTIONS,
-    JOIN,
-    KEEP,
     MOVE,
+    NAMED,
+    NUMBERS,
     USE_RANK,
-    WIELD,
     Act,
     buys_gear,
     is_join,
     is_keep,
     is_move,
+    is_training,
     is_wield,
     names_card,
     uses_rank,
@@ -23,7 +22,6 @@ from .card_text import face_text, power_text, powers_text, rank_text, title, val
 
 # A card put back at the Temple is secret too, which `describe` sees to.
 OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not is_keep(action))
-NUMBERS = {name.lower().replace("_", "-"): number for number, name in enumerate(ACTION_NAMES)}
 
 # For each question: the prompt, and what picking a card means.
 QUESTIONS = {
@@ -60,10 +58,13 @@ QUESTIONS = {
     "pick-treasure": ("picks a Treasure", "Take {}"),
     "train": ("may train as a Savant", ""),
     "last-discard": ("discards for the last round", "Discard {}"),
+    "take-class": ("may take a Prestige Class", ""),
+    "pick-ability": ("picks which ability to use", ""),
 }
 ACQUIRING = ("buy", "shop", "trade", "gain", "promote", "pick-treasure", "borrow")
 FIXED = {
     Act.DONE: "Done",
+    Act.TAKE_SAVANT: "Take the Thunderstone Savant: wins with Thunderstone cards earn Ranks, paid for in XP",
     Act.DUNGEON: "Go to the Dungeon",
     Act.GUARDIAN: "Go to the Wilderness, to face the Guardian",
     Act.TEMPLE: "Temple: put cards back, heal 2, no levelling",
@@ -86,15 +87,16 @@ FIXED = {
 def describe(view: View, variant: Variant, action: str) -> str:
     number, index, components = NUMBERS[action], variant.components.index, variant.components
     mover, asks = view["champions"][view["to_act"]], view["question"]["asks"]
+    named = int(NAMED[number])
     if names_card(number):
-        return _card_pick(view, variant, number)
+        return _card_pick(view, variant, named)
     if is_wield(number):
-        return f"Hand out {title(index.names[number - WIELD])}"
+        return f"Hand out {title(index.names[named])}"
     if is_keep(number):
-        quest = index.quests[number - KEEP]
+        quest = index.quests[named]
         return f"{title(quest.name)}, {quest.vp} VP. {power_text(quest.goal)} {powers_text(quest.powers)}".strip()
     if is_join(number):
-        return f"{title(index.guilds[number - JOIN].name)}. {powers_text(index.guilds[number - JOIN].abilities)}"
+        return f"{title(index.guilds[named].name)}. {powers_text(index.guilds[named].abilities)}"
     if is_move(number):
         room = view["rooms"][number - MOVE]
         return f"Move to {title(room['name'])} ({room['light']} Light): {_occupant(room)}"
@@ -104,7 +106,10 @@ def describe(view: View, variant: Variant, action: str) -> str:
         return _board(view, variant, number)
     if number == Act.FIGHT:
         return f"Fight {_occupant(view['rooms'][NUMBERS['move-to-' + mover['room']] - MOVE])}"
-    if number in (Act.TRAIN_1, Act.TRAIN_2):
+    if asks == "pick-ability":
+        card, offset = view["question"]["card"], number - Act.ABILITY_1
+        return power_text(index.faces[index.kinds[card]].abilities[offset]) if card else f"Use its ability {offset + 1}"
+    if is_training(number):
         reached = mover["rank"] + 1 + number - Act.TRAIN_1
         return f"Train to Rank {reached} for {sum(rank.price for rank in components.ranks[mover['rank'] : reached])} XP"
     if buys_gear(number) or number == Act.BUY_TREASURE:

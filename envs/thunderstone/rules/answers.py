@@ -1,16 +1,16 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
 from ...core import EVERYONE, clear, pop_task, report, rule, top
-from ..actions import JOIN, KEEP, MOVE, WIELD, Act, is_move, is_wield, names_card, spends_gear
-from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
+from ..actions import MOVE, NAMED, Act, is_move, is_training, is_wield, names_card, spends_gear
+from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit, is_v1
 from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone
 from ..vocabulary import Timing, Verb, is_boost, is_levelling, picks_in_play, picks_target
-from .agenda import push, push_steps, push_text
+from .agenda import push, push_optional, push_steps, push_text
 from .conditions import is_card, nth_source, source_count, text_of
 from .dungeon import open_window
 from .piles import add, take, take_any
-from .questions import action_for, is_target, is_too_heavy, mark_used, ready_ability, timing_of
-from .tally import can_hold, is_loose, lay, raise_value
+from .questions import action_for, is_ready, is_target, is_too_heavy, mark_used, ready_ability, timing_of
+from .tally import boost, can_hold, is_loose, lay, raise_value
 from .turns import prepare
 from .village import MARKET_TYPES, TYPED_SLOTS, buy, gain_from_supply, level_up, rise_to, turn_up
 from .zones import bring_into_play, destroy, gain, leave_play, put_on_deck
@@ -28,10 +28,15 @@ def answer(s: Thunderstone, kit: Kit, action: int) -> None:
             task.amount = 0
     elif spends_gear(action):
         _spend_gear(s, action)
+    elif verb == Verb.ABILITIES and is_training(action):
+        _train(s, kit, s.table.ranks_earned)
     elif verb == Verb.ABILITIES or verb == Verb.EXPLORE:
         _act_freely(s, kit, task, action)
     elif verb == Verb.SHOP:
         _shop(s, kit, action)
+    elif verb == Verb.PICK_ABILITY:
+        source = pop_task(s).source
+        use_ability(s, kit, source, text_of(s, kit, s.table, source).first + action - Act.ABILITY_1.value)
     elif verb == Verb.ORDER:
         open_window(s, kit, pop_task(s).amount, action == Act.ROOM_FIRST)
     else:
@@ -39,7 +44,7 @@ def answer(s: Thunderstone, kit: Kit, action: int) -> None:
         if picks_in_play(verb):
             _pick_in_play(s, kit, task, action)
         elif picks_target(verb):
-            _pick_from_pile(s, kit, verb, action)
+            _pick_from_pile(s, kit, verb, NAMED[action])
         else:
             _answer_the_rest(s, kit, task, action)
 
@@ -62,8 +67,8 @@ def _spend_gear(s: Thunderstone, action: int) -> None:
 
 
 @rule
-def use_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> None:
-    t, ability = s.table, ready_ability(s, kit, source, timing)
+def use_ability(s: Thunderstone, kit: Kit, source: int, ability: int) -> None:
+    t = s.table
     offset, t.chosen = ability - text_of(s, kit, t, source).first, NONE
     mark_used(t, source, offset)
     if is_card(source) and kit.abilities[ability].one_copy:
@@ -81,9 +86,13 @@ def _use_leftovers(s: Thunderstone, kit: Kit, timing: int) -> None:
     """As a step ends, use the harmless abilities that the player has left unused."""
     for number in range(source_count(s, s.table)):
         source = nth_source(s.table, number)
-        ability = ready_ability(s, kit, source, timing)
-        if ability != NONE and kit.abilities[ability].automation == Automation.AT_THE_END:
-            use_ability(s, kit, source, timing)
+        text = text_of(s, kit, s.table, source)
+        for ability in range(text.first, text.first + text.count):
+            if kit.abilities[ability].timings & timing and is_ready(s, kit, source, timing, ability):
+                if kit.abilities[ability].automation == Automation.AT_THE_END:
+                    use_ability(s, kit, source, ability)
+                if not is_v1(kit):
+                    break
 
 
 @rule
@@ -101,11 +110,14 @@ def _act_freely(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
         if is_wield(action):
-            if is_card(source) and t.cards[source].kind == action - WIELD and is_loose(kit, t, source):
+            if is_card(source) and t.cards[source].kind == NAMED[action] and is_loose(kit, t, source):
                 push(s, Verb.HAND_TO, 1).source = source
                 return
         elif action_for(s, source) == action and ready_ability(s, kit, source, timing) != NONE:
-            use_ability(s, kit, source, timing)
+            if is_v1(kit):  # with only one ability ready, the question answers itself
+                push(s, Verb.PICK_ABILITY, timing).source = source
+            else:
+                use_ability(s, kit, source, ready_ability(s, kit, source, timing))
             return
 
 
@@ -114,10 +126,12 @@ def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
     t = s.table
     if names_card(action):
         t.bought = True
-        buy(s, kit, action)
+        buy(s, kit, NAMED[action])
     elif action == Act.BUY_TREASURE:
         t.bought_extra, t.spent = True, t.spent + kit.treasure_price
         report(EVERYONE, "Paid {} gold for a Treasure.", kit.treasure_price)
+        if is_v1(kit):
+            push_optional(s, Verb.ABILITIES, Timing.ON_BUY.value)
         push(s, Verb.TREASURE, 1)
     else:
         gear = action - Act.BUY_RATIONS
@@ -134,18 +148,18 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
         report(EVERYONE, "{:seat} heals a Wound, and has {}.", t.seat, s.players[t.seat].wounds)
         return
     # A boost goes to the copy with most Skill to spare. A loss falls on the copy that is doing least.
-    chosen, best = NONE, 0
+    kind, chosen, best = NAMED[action], NONE, 0
     for index in range(t.count):
         card = t.cards[index]
-        if card.kind == action and is_target(s, kit, verb, step, task.source, index):
+        if card.kind == kind and is_target(s, kit, verb, step, task.source, index):
             merit = card.spare_skill if is_boost(verb) else _idleness(t, index)
             if chosen == NONE or merit > best:
                 chosen, best = index, merit
     t.chosen = chosen
     if is_boost(verb):
         value = Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value
-        raise_value(t.cards[chosen].bonus, value, step.amount)
-        report(EVERYONE, "{:card} gets {:+} {:value}.", action, step.amount, value)
+        boost(t, task.source, chosen, value, step.amount)
+        report(EVERYONE, "{:card} gets {:+} {:value}.", kind, step.amount, value)
     elif is_levelling(verb):
         level_up(s, kit, chosen, verb == Verb.LEVEL_FREE)
     else:
@@ -187,41 +201,43 @@ def _pick_from_pile(s: Thunderstone, kit: Kit, verb: int, kind: int) -> None:
 
 @rule
 def _answer_the_rest(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
-    t, player, verb = s.table, s.players[task.seat], task.verb
-    if verb == Verb.KEEP_QUEST:
-        player.quest = action - KEEP
+    t, player, verb, named = s.table, s.players[task.seat], task.verb, NAMED[action]
+    if verb == Verb.TAKE_CLASS:
+        player.classes[0] = True
+    elif verb == Verb.KEEP_QUEST:
+        player.quest = named
     elif verb == Verb.JOIN_GUILD:
-        player.guild = action - JOIN
+        player.guild = named
     elif verb == Verb.PREPARE:
         prepare(s, action)
     elif verb == Verb.TEMPLE:
-        take(player.hand, action)
-        put_on_deck(player, action, True)
+        take(player.hand, named)
+        put_on_deck(player, named, True)
         clear(player.known)
         task.optional = True  # after the first
     elif verb == Verb.LAST_DISCARD:
-        take(player.hand, action)
-        add(player.discards, action, 1)
-        if player.known.of[action] > 0:
-            take(player.known, action)
+        take(player.hand, named)
+        add(player.discards, named, 1)
+        if player.known.of[named] > 0:
+            take(player.known, named)
     elif verb == Verb.MAKE_ROOM:
-        s.market[_open_slot_with(s, action)] = NONE
-        take(s.supply, action)
-        destroy(s, kit, action)
+        s.market[_open_slot_with(s, named)] = NONE
+        take(s.supply, named)
+        destroy(s, kit, named)
     elif verb == Verb.RESTOCK:
         slot = _open_slot_with(s, NONE)
         s.market[slot] = turn_up(s, kit, MARKET_TYPES[action - Act.RESTOCK_ITEM])
     elif verb == Verb.PROMOTE:
-        rise_to(s, kit, action)
+        rise_to(s, kit, named)
     elif verb == Verb.PICK_TREASURE:
-        take(t.treasures, action)
+        take(t.treasures, named)
         while t.treasures.count > 0:
             destroy(s, kit, take_any(t.treasures, s.guesses))
-        gain(s, kit, action)
+        gain(s, kit, named)
     elif verb == Verb.TRAIN:
         _train(s, kit, action - Act.TRAIN_1 + 1)
     else:
-        _change_hands(s, kit, task, action)
+        _change_hands(s, kit, task, named)
 
 
 @rule
@@ -237,6 +253,8 @@ def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
         player.xp -= kit.ranks[rank].price
         push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
     player.rank += ranks
+    if is_v1(kit):  # where the question stays open
+        s.table.ranks_earned = 0
     report(EVERYONE, "{:seat} reaches Rank {}, with {} XP left.", s.table.seat, player.rank, player.xp)
 
 

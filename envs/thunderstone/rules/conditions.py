@@ -4,7 +4,7 @@
 """
 
 from ...core import rule
-from ..components.kit import NONE, Ability, Card, Filter, Kit, Measure, Step, Text
+from ..components.kit import NONE, Ability, Card, Filter, Kit, Measure, Step, Text, is_v1
 from ..state import FIRST_RANK, GUILD, MAX_IN_PLAY, MONSTER, QUEST, ROOM, PlayArea, Played, Thunderstone
 from ..vocabulary import Count, Tag, Timing, Verb
 
@@ -116,13 +116,22 @@ def has_pair(t: PlayArea, cards: Filter) -> bool:
 
 
 @rule
+def wound_cards(t: PlayArea) -> int:
+    cards = 0
+    for index in range(t.count):
+        if t.cards[index].present and has_tag(t.cards[index], Tag.WOUND):
+            cards += 1
+    return cards
+
+
+@rule
 def count(s: Thunderstone, kit: Kit, t: PlayArea, measure: Measure, source: int, holder: int) -> int:
     what = measure.count
-    if what == Count.CARDS:
+    if what == Count.CARDS or what == Count.LEVELS:
         total = 0
         for index in range(t.count):
             if matches(t, index, measure.of, source, holder):
-                total += 1
+                total += 1 if what == Count.CARDS else kit.cards[t.cards[index].kind].level
         return total
     if what == Count.PAIR:
         return 1 if has_pair(t, measure.of) else 0
@@ -131,7 +140,7 @@ def count(s: Thunderstone, kit: Kit, t: PlayArea, measure: Measure, source: int,
     if what == Count.MONSTER_LEVEL:
         return kit.monsters[t.foe].level if t.foe != NONE else 0
     if what == Count.WOUNDS:
-        return s.players[t.seat].wounds
+        return s.players[t.seat].wounds + (wound_cards(t) if is_v1(kit) else 0)
     if what == Count.LIGHT:
         return t.totals[Verb.LIGHT]
     if what == Count.KEYS:

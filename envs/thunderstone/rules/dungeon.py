@@ -1,12 +1,12 @@
 """The map, and battles."""
 
-from ...core import EVERYONE, blank, report, roll, rule
+from ...core import EVERYONE, blank, copy_into, report, roll, rule
 from ..actions import RANKS, ROOMS
-from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit
-from ..state import MONSTER, ROOM, WILDERNESS, PlayArea, Sums, Thunderstone
+from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit, Monster, is_v1
+from ..state import MONSTER, ROOM, WILDERNESS, Pile, PlayArea, Player, Sums, Thunderstone
 from ..vocabulary import VALUES, Tag, Timing, Verb
 from .agenda import push, push_optional, push_steps, push_text
-from .conditions import amount_of, fits, has_tag, has_timing, holds, nth_source, source_count, text_of
+from .conditions import amount_of, fits, has_tag, has_timing, holds, is_active, nth_source, source_count, text_of
 from .piles import add, take_any
 from .tally import add_traits, raise_value
 
@@ -62,6 +62,15 @@ def _beside(room: int) -> int:
 @rule
 def shown_monster(s: Thunderstone, room: int) -> int:
     return NONE if s.lairs[room].face_down else s.lairs[room].monster
+
+
+@rule
+def unseen_monsters(s: Thunderstone, deck: int, unseen: Pile) -> None:
+    """Fill `unseen` with the cards that are in a Monster deck, or face down from it."""
+    copy_into(unseen, s.monsters[deck])
+    for room in range(ROOMS):
+        if s.lairs[room].face_down and s.lairs[room].deck == deck:
+            add(unseen, s.lairs[room].monster, 1)
 
 
 @rule
@@ -124,6 +133,39 @@ def size_up_among(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool
     if t.foe != NONE and t.battle_room == room:
         for verb in range(Verb.HEALTH.value, VALUES):
             foe.values[verb] += t.extra[verb]
+    if is_v1(kit):
+        _apply_immunities(kit, t, kit.monsters[monster], foe)
+        _apply_requirements(kit, t, kit.monsters[monster], foe)
+
+
+@rule
+def _apply_immunities(kit: Kit, t: PlayArea, monster: Monster, foe: Sums) -> None:
+    """Attack of that kind, or from those cards, counts as 0."""
+    for number in range(len(monster.immunities)):
+        clause = monster.immunities[number]
+        if clause.applies and clause.attack != NONE:
+            foe.blocked[clause.attack] = t.totals[clause.attack]
+        elif clause.applies:
+            for index in range(t.count):
+                card = t.cards[index]
+                is_void = foe.values[Verb.STARTER_PROOF] > 0 and has_tag(card, Tag.STARTER)  # counted out already
+                if is_active(kit, t, index) and fits(clause.cards, card.kind, card.tags) and not is_void:
+                    foe.blocked[0] += card.values[Verb.PHYSICAL]
+                    foe.blocked[1] += card.values[Verb.MAGIC]
+
+
+@rule
+def _apply_requirements(kit: Kit, t: PlayArea, monster: Monster, foe: Sums) -> None:
+    """Some Attack of that kind must get past the defences, or one of those cards must be in use."""
+    for number in range(len(monster.requirements)):
+        clause = monster.requirements[number]
+        if clause.applies and clause.attack != NONE:
+            foe.unbeatable = _attacks_on(t, foe)[clause.attack] == 0
+        elif clause.applies:
+            foe.unbeatable = True
+            for index in range(t.count):
+                if is_active(kit, t, index) and fits(clause.cards, t.cards[index].kind, t.cards[index].tags):
+                    foe.unbeatable = False
 
 
 @rule
@@ -139,12 +181,18 @@ def _add_aura(s: Thunderstone, kit: Kit, t: PlayArea, giver: int, tags: int, foe
 
 
 @rule
-def attack_on(t: PlayArea, foe: Sums) -> int:
-    physical, magic = t.totals[Verb.PHYSICAL], t.totals[Verb.MAGIC]
+def _attacks_on(t: PlayArea, foe: Sums) -> tuple[int, int]:
+    physical, magic = t.totals[Verb.PHYSICAL] - foe.blocked[0], t.totals[Verb.MAGIC] - foe.blocked[1]
     if foe.values[Verb.STARTER_PROOF] > 0:
         physical, magic = physical - t.starter_physical, magic - t.starter_magic
     armor, resistance = max(foe.values[Verb.ARMOR], 0), max(foe.values[Verb.MAGIC_RESISTANCE], 0)
-    return max(physical - armor, 0) + max(magic - resistance, 0)
+    return max(physical - armor, 0), max(magic - resistance, 0)
+
+
+@rule
+def attack_on(t: PlayArea, foe: Sums) -> int:
+    physical, magic = _attacks_on(t, foe)
+    return 0 if foe.unbeatable else physical + magic
 
 
 @rule
@@ -170,11 +218,17 @@ def begin_battle(s: Thunderstone, kit: Kit) -> None:
 
 
 @rule
-def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
+def roll_dice(s: Thunderstone, dice: int) -> None:
     t = s.table
     t.roll = 0
     for _ in range(dice):
         t.roll += roll(s.players[t.seat].dice, D6)
+
+
+@rule
+def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
+    t = s.table
+    roll_dice(s, dice)
     raise_value(t.extra, verb, t.roll)
     report(EVERYONE, "Rolled {} on {}d6, for the Monster's {:value}.", t.roll, dice, verb)
     if verb == Verb.HEALTH and t.foe != NONE:
@@ -225,37 +279,61 @@ def judge(s: Thunderstone, kit: Kit) -> None:
     t, foe = s.table, blank(Sums)
     size_up(s, kit, t, t.battle_room, foe)
     attack, t.fought = attack_on(t, foe), True
-    if attack < foe.values[Verb.HEALTH]:
+    if attack < foe.values[Verb.HEALTH] or foe.unbeatable:
         report(EVERYONE, "Attack {} against Health {}: {:monster} wins.", attack, foe.values[Verb.HEALTH], t.foe)
     else:
         report(EVERYONE, "Attack {} against Health {}: {:monster} is defeated.", attack, foe.values[Verb.HEALTH], t.foe)
-        for index in range(t.count):
-            if t.cards[index].present and has_tag(t.cards[index], Tag.THUNDERSTONE) and kit.prestige:
-                t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - s.players[t.seat].rank)
+        earn_ranks(s, kit)
         half = (attack + 1) // 2 if t.foe == GUARDIAN else 0
         s.players[t.seat].guardian_xp += half
         push(s, Verb.REWARD, kit.monsters[t.foe].xp + kit.rooms[t.battle_room].xp + half)
+    push_aftermath(s, foe)
+
+
+@rule
+def push_aftermath(s: Thunderstone, foe: Sums) -> None:
     push(s, Verb.ORDER, Timing.AFTER.value)
-    push(s, Verb.WOUND, wounds_from(t, foe))
+    push(s, Verb.WOUND, wounds_from(s.table, foe))
+
+
+@rule
+def is_savant(kit: Kit, player: Player) -> bool:
+    return player.classes[0] != 0 if is_v1(kit) else kit.prestige != 0
+
+
+@rule
+def earn_ranks(s: Thunderstone, kit: Kit) -> None:
+    """A Savant's win earns a Rank for each Thunderstone card in play, up to two."""
+    t, player = s.table, s.players[s.table.seat]
+    for index in range(t.count):
+        if t.cards[index].present and has_tag(t.cards[index], Tag.THUNDERSTONE) and is_savant(kit, player):
+            t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - player.rank)
 
 
 @rule
 def reward(s: Thunderstone, kit: Kit, xp: int) -> None:
+    pay_reward(s, kit, xp)
+    if s.table.battle_room != WILDERNESS:
+        refill(s, kit, s.table.battle_room)
+
+
+@rule
+def pay_reward(s: Thunderstone, kit: Kit, xp: int) -> None:
     t, player = s.table, s.players[s.table.seat]
     player.xp += xp
     report(EVERYONE, "{:seat} gains {} XP, and has {}.", t.seat, xp, player.xp)
     push_optional(s, Verb.ABILITIES, Timing.SPOILS.value)
-    push_optional(s, Verb.TRAIN, 1)
+    if not is_v1(kit):  # which offers training among the Spoils
+        push_optional(s, Verb.TRAIN, 1)
     push_text(s, kit, kit.rooms[t.battle_room].text, Timing.REWARD.value, ROOM)
     push_text(s, kit, kit.monsters[t.foe].text, Timing.REWARD.value, MONSTER)
     if t.battle_room != WILDERNESS:
         player.kills += 1
         add(s.slain, t.foe, 1)
-        _refill(s, kit, t.battle_room)
 
 
 @rule
-def _refill(s: Thunderstone, kit: Kit, room: int) -> None:
+def refill(s: Thunderstone, kit: Kit, room: int) -> None:
     lair = s.lairs[room]
     lair.from_setup, lair.deck = False, _next_deck(s, room)
     lair.face_down = kit.rooms[room].face_down and lair.deck != NONE

@@ -2,11 +2,11 @@
 
 from ...core import EVERYONE, below, report, rule
 from ..components.kit import GEAR, Kit
-from ..state import MONSTER, Task, Thunderstone
+from ..state import MONSTER, NOWHERE, Task, Thunderstone
 from ..vocabulary import Timing, Verb, changes_player_value, changes_value, is_gear, is_plain_effect
-from .agenda import push, push_steps
-from .conditions import holder_of, holds, is_card
-from .dungeon import begin_battle, depth_of, go, judge, reward, roll_for, room_above
+from .agenda import push, push_steps, push_text
+from .conditions import holder_of, holds, is_card, text_of
+from .dungeon import begin_battle, depth_of, go, judge, reward, roll_dice, roll_for, room_above
 from .piles import add, take_any
 from .setup import deal_hands
 from .tally import raise_value
@@ -73,6 +73,8 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
         _find_treasure(s, kit, amount)
     elif verb == Verb.ROLL_HEALTH or verb == Verb.ROLL_ARMOR:
         roll_for(s, kit, Verb.HEALTH.value if verb == Verb.ROLL_HEALTH else Verb.ARMOR.value, amount)
+    elif verb == Verb.ROLL:
+        _roll(s, kit, task.source, amount)
     elif verb == Verb.RAID and can_raid(t):
         t.raiding = True
         report(EVERYONE, "{:seat} goes on to the Wilderness.", t.seat)
@@ -80,6 +82,15 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
     elif verb == Verb.RETREAT and amount < depth_of(player.room):
         player.room = room_above(player.room, amount)
         report(EVERYONE, "{:seat} is driven back to {:room}.", t.seat, player.room)
+
+
+@rule
+def _roll(s: Thunderstone, kit: Kit, source: int, dice: int) -> None:
+    """Roll for the effects that follow, and for the `on-roll` abilities of the card that rolls."""
+    roll_dice(s, dice)
+    report(EVERYONE, "{:source}: rolled {} on {}d6.", (s, source), s.table.roll, dice)
+    if source != NOWHERE:
+        push_text(s, kit, text_of(s, kit, s.table, source), Timing.ON_ROLL.value, source)
 
 
 @rule

@@ -6,12 +6,12 @@ from ...core import blank, clear, copy_into, drop_tasks_of, knock_out, pop_task,
 from ..actions import ACTIONS, Act
 from ..components.kit import NONE, Kit
 from ..state import Choices, Task, Thunderstone
-from ..vocabulary import Verb, is_boost, is_question
+from ..vocabulary import Verb, is_boost, is_hook, is_question
 from .agenda import push
 from .answers import answer, use_ability
 from .conditions import amount_of, holder_of
 from .effects import perform
-from .questions import offer, timing_of
+from .questions import offer, ready_ability, timing_of
 from .tally import tally
 
 
@@ -20,13 +20,17 @@ def legal(s: Thunderstone, kit: Kit, _seat: int, mask: Any) -> None:
     choices = blank(Choices)
     offer(s, kit, top(s), choices)
     choices.legal[Act.DONE] = top(s).optional
-    assert len(mask) == ACTIONS  # one bounds check in place of one an action
-    for action in range(ACTIONS):
+    for action in range(min(len(mask), ACTIONS)):  # version 0 has fewer
         mask[action] = choices.legal[action]
 
 
 @rule
 def apply(s: Thunderstone, kit: Kit, action: int) -> None:
+    advance(s, kit, action, False)
+
+
+@rule
+def advance(s: Thunderstone, kit: Kit, action: int, stops_at_hooks: bool) -> None:
     """Answer the question on top, unless `action` is NONE. Then do tasks until one needs a player's choice."""
     prefetch(top(s))
     prefetch(s.players[s.table.seat])
@@ -38,6 +42,8 @@ def apply(s: Thunderstone, kit: Kit, action: int) -> None:
         if changed and s.table.revealed:
             _update_totals(s, kit)
         task, changed = top(s), False
+        if stops_at_hooks and is_hook(task.verb):
+            return
         if task.unsized:
             _settle_amount(s, kit, task)
         if not is_question(task.verb):
@@ -51,7 +57,7 @@ def apply(s: Thunderstone, kit: Kit, action: int) -> None:
         if choices.count == 0 and not _guards_a_secret(s, kit, task):
             s.table.previous = pop_task(s).done
         elif choices.automatic != NONE:
-            use_ability(s, kit, choices.automatic, timing_of(task))
+            use_ability(s, kit, choices.automatic, ready_ability(s, kit, choices.automatic, timing_of(task)))
         elif choices.count == 1 and not task.optional and s.table.revealed:  # a secret choice is always asked
             action = choices.last
         else:

@@ -1,9 +1,9 @@
 """Redrawing what a seat cannot know: others' hands, deck tops and Side Quests, and face-down Monsters."""
 
-from ...core import blank, clear, rule
-from ..actions import KINDS, QUESTS, ROOMS
+from ...core import blank_like, clear, rule
+from ..actions import ROOMS
 from ..components.kit import KEY, NONE, Kit
-from ..state import Pile, Player, Thunderstone
+from ..state import Player, Thunderstone
 from .piles import add, pour, take_any
 
 
@@ -13,6 +13,11 @@ def redraw(s: Thunderstone, kit: Kit, seat: int) -> None:
         if other != seat:
             _redraw_cards(s, s.players[other])
     _redraw_quests(s, kit, seat)
+    redraw_monsters(s)
+
+
+@rule
+def redraw_monsters(s: Thunderstone) -> None:
     for room in range(ROOMS):
         if s.lairs[room].face_down:
             add(s.monsters[s.lairs[room].deck], s.lairs[room].monster, 1)
@@ -32,7 +37,7 @@ def _redraw_cards(s: Thunderstone, player: Player) -> None:
     unknown = player.hand.count - player.known.count
     pour(player.hand, player.deck)
     if player.known.count > 0:
-        for kind in range(KINDS):
+        for kind in range(len(player.known.of)):
             add(player.deck, kind, -player.known.of[kind])
             add(player.hand, kind, player.known.of[kind])
     for place in range(player.top_count):
@@ -48,8 +53,8 @@ def _redraw_cards(s: Thunderstone, player: Player) -> None:
 @rule
 def _redraw_quests(s: Thunderstone, kit: Kit, seat: int) -> None:
     """Deal the others' Side Quests again, from those that `seat` has not seen."""
-    unseen, dealt, each = blank(Pile), blank(Pile), 0
-    for quest in range(QUESTS):
+    unseen, dealt, each = blank_like(s.supply), blank_like(s.supply), 0
+    for quest in range(len(kit.quests)):
         seen = s.players[seat].dealt_quests[quest] != 0
         if seen:
             each += 1
@@ -68,7 +73,7 @@ def _redraw_quests(s: Thunderstone, kit: Kit, seat: int) -> None:
             add(dealt, player.quest, 1)
         while dealt.count < each:
             add(dealt, take_any(unseen, s.guesses), 1)
-        for quest in range(QUESTS):
+        for quest in range(len(kit.quests)):
             player.dealt_quests[quest] = dealt.of[quest] > 0
         if player.quest != NONE and not player.quest_revealed:
             player.quest = take_any(dealt, s.guesses)

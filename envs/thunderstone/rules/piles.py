@@ -1,7 +1,6 @@
 """Piles of cards, as counts."""
 
 from ...core import Stream, below, byte, clear, rule
-from ..actions import KINDS
 from ..state import Pile
 
 
@@ -31,7 +30,7 @@ def take_any(pile: Pile, stream: Stream) -> int:
 @rule
 def pour(source: Pile, target: Pile) -> None:
     """Move every card of `source` to `target`."""
-    for kind in range(KINDS):
+    for kind in range(len(target.of)):
         target.of[kind] = byte(target.of[kind] + source.of[kind])
     target.count += source.count
     clear(source)

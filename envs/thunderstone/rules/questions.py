@@ -1,7 +1,7 @@
 """The legal answers to each question."""
 
 from ...core import blank, rule
-from ..actions import FIRST_HERO, GUILDS, JOIN, KEEP, KINDS, MOVE, QUESTS, ROOMS, USE_RANK, WIELD, Act
+from ..actions import JOIN, KEEP, MOVE, PICK, ROOMS, USE_RANK, WIELD, Act
 from ..components.kit import (
     ANY_CARD,
     CLASSES,
@@ -13,8 +13,8 @@ from ..components.kit import (
     RATIONS,
     Automation,
     Kit,
-    Setup,
     Step,
+    is_v1,
 )
 from ..state import FIRST_RANK, MONSTER, QUEST, ROOM, Choices, Pile, PlayArea, Task, Thunderstone
 from ..vocabulary import (
@@ -41,10 +41,11 @@ from .conditions import (
     nth_source,
     source_count,
     text_of,
+    wound_cards,
 )
 from .dungeon import adjoins, light_in_hand, monster_timings, strikes
 from .tally import can_hold, gold, has_room, is_loose
-from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, on_sale
+from .village import MARKET_TYPES, STACKS, TYPED_SLOTS, can_level, can_raid, is_epic, on_sale
 
 
 @rule
@@ -98,7 +99,7 @@ def _offer_targets(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int
     if picks_in_play(verb):
         for index in range(t.count):
             if is_target(s, kit, verb, step, source, index):
-                allow(choices, t.cards[index].kind)
+                allow(choices, PICK[t.cards[index].kind])
         allow_if(choices, Act.HEAL, verb == Verb.HEAL and player.wounds > 0)
     elif verb == Verb.BUY:
         _offer_stacks(s, kit, step, gold(t), player.gear[RATIONS], choices)
@@ -107,7 +108,7 @@ def _offer_targets(s: Thunderstone, kit: Kit, verb: int, step: Step, source: int
         _offer_stacks(s, kit, step, worth + step.amount, 0, choices)
     elif verb == Verb.TOP_DECK_GAINED:
         if t.previous > 0 and t.gained != NONE and player.discards.of[t.gained] > 0:
-            allow(choices, t.gained)
+            allow(choices, PICK[t.gained])
     elif verb == Verb.GAIN and source == MONSTER and t.totals[Verb.IMMUNITY] > 0 and _gives_wound_cards(kit, step):
         return
     elif verb == Verb.GAIN or has_room(t):
@@ -123,9 +124,9 @@ def _gives_wound_cards(kit: Kit, step: Step) -> bool:
 
 @rule
 def _offer_pile(kit: Kit, pile: Pile, step: Step, choices: Choices) -> None:
-    for kind in range(KINDS):
+    for kind in range(len(pile.of)):
         if pile.of[kind] > 0 and fits(step.cards, kind, kit.cards[kind].tags):
-            allow(choices, kind)
+            allow(choices, PICK[kind])
 
 
 @rule
@@ -142,7 +143,7 @@ def _offer_stacks(s: Thunderstone, kit: Kit, step: Step, purse: int, rations: in
     for stack in range(STACKS):
         kind = on_sale(s, kit, stack)
         if kind != NONE and fits(step.cards, kind, kit.cards[kind].tags):
-            _offer_price(choices, kind, kit.cards[kind].cost, purse, rations)
+            _offer_price(choices, PICK[kind], kit.cards[kind].cost, purse, rations)
 
 
 @rule
@@ -161,11 +162,7 @@ def _offer_shopping(s: Thunderstone, kit: Kit, choices: Choices) -> None:
 
 @rule
 def _can_heal(s: Thunderstone) -> bool:
-    t = s.table
-    for index in range(t.count):
-        if t.cards[index].present and has_tag(t.cards[index], Tag.WOUND):
-            return True
-    return s.players[t.seat].wounds > 0
+    return s.players[s.table.seat].wounds + wound_cards(s.table) > 0
 
 
 @rule
@@ -209,21 +206,25 @@ def _is_used(t: PlayArea, source: int, offset: int) -> bool:
 
 
 @rule
+def is_ready(s: Thunderstone, kit: Kit, source: int, timing: int, number: int) -> bool:
+    """Whether the kit's ability of that number, which is one of `source`'s, can be used now."""
+    t, ability = s.table, kit.abilities[number]
+    ready = ability.timings & timing != 0 and not _is_used(t, source, number - text_of(s, kit, t, source).first)
+    ready = ready and holds(s, kit, t, ability, source, holder_of(t, source))
+    for index in range(ability.first_step, ability.first_step + ability.steps):
+        if ready and (kit.steps[index].is_cost or kit.steps[index].is_needed):
+            ready = _is_possible(s, kit, kit.steps[index], source)
+    return ready
+
+
+@rule
 def ready_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> int:
     """The first of `source`'s abilities that can be used now, or NONE."""
-    t = s.table
-    text = text_of(s, kit, t, source)
-    if not text.timings & timing:
-        return NONE
-    for offset in range(text.count):
-        ability = kit.abilities[text.first + offset]
-        ready = ability.timings & timing != 0 and not _is_used(t, source, offset)
-        ready = ready and holds(s, kit, t, ability, source, holder_of(t, source))
-        for index in range(ability.first_step, ability.first_step + ability.steps):
-            if ready and (kit.steps[index].is_cost or kit.steps[index].is_needed):
-                ready = _is_possible(s, kit, kit.steps[index], source)
-        if ready:
-            return text.first + offset
+    text = text_of(s, kit, s.table, source)
+    if text.timings & timing:
+        for number in range(text.first, text.first + text.count):
+            if is_ready(s, kit, source, timing, number):
+                return number
     return NONE
 
 
@@ -231,7 +232,7 @@ def ready_ability(s: Thunderstone, kit: Kit, source: int, timing: int) -> int:
 def action_for(s: Thunderstone, source: int) -> int:
     """The action that uses an ability of `source`."""
     if is_card(source):
-        return s.table.cards[source].kind
+        return PICK[s.table.cards[source].kind]
     return Act.USE_QUEST.value + source - QUEST if source < FIRST_RANK else USE_RANK + source - FIRST_RANK
 
 
@@ -252,6 +253,16 @@ def _offer_abilities(s: Thunderstone, kit: Kit, timing: int, choices: Choices) -
         allow_if(choices, Act.DRINK_POTION, player.gear[POTIONS] > 0 and _can_heal(s))
     if timing == Timing.VILLAGE and player.gear[RATIONS] > 0:
         allow_if(choices, Act.RATIONS_FOR_GOLD, _lacks_gold(s, kit))
+    if timing == Timing.SPOILS and is_v1(kit) and t.ranks_earned > 0 and _can_pay_for(s, kit, t.ranks_earned):
+        allow(choices, Act.TRAIN_1.value + t.ranks_earned - 1)
+
+
+@rule
+def _can_pay_for(s: Thunderstone, kit: Kit, ranks: int) -> bool:
+    player, price = s.players[s.table.seat], 0
+    for rank in range(player.rank + 1, player.rank + ranks + 1):
+        price += kit.ranks[rank].price
+    return price <= player.xp
 
 
 @rule
@@ -290,16 +301,18 @@ def _offer_wielding(s: Thunderstone, kit: Kit, choices: Choices) -> None:
     for item in range(t.count):
         card = t.cards[item]
         has_hero = has_hero or (card.present != 0 and has_tag(card, Tag.HERO))
-        has_weapon = has_weapon or (is_loose(kit, t, item) and kit.cards[card.kind].is_wielded != 0)
+        # Version 1 lets Skill be added in advance, to a Hero that is armed already.
+        needs_skill = card.present != 0 if is_v1(kit) else is_loose(kit, t, item)
+        has_weapon = has_weapon or (needs_skill and kit.cards[card.kind].is_wielded != 0)
     if not has_hero or not has_weapon:  # Skill is good for nothing else
         return
     allow_if(choices, Act.RATIONS_FOR_SKILL, s.players[t.seat].gear[RATIONS] > 0)
     for item in range(t.count):
-        if not is_loose(kit, t, item) or choices.legal[WIELD + t.cards[item].kind]:
+        if not is_loose(kit, t, item) or choices.legal[WIELD[t.cards[item].kind]]:
             continue
         for hero in range(t.count):
             if can_hold(s, kit, t, item, hero):
-                allow(choices, WIELD + t.cards[item].kind)
+                allow(choices, WIELD[t.cards[item].kind])
                 break
 
 
@@ -308,27 +321,29 @@ def _offer_before_reveal(s: Thunderstone, kit: Kit, task: Task, choices: Choices
     verb, player = task.verb, s.players[task.seat]
     if verb == Verb.PREPARE:
         for place in range(Act.DUNGEON.value, Act.MARKETPLACE.value + 1):
-            if (place != Act.GUARDIAN or s.last_round) and (place != Act.MARKETPLACE or kit.setup == Setup.EPIC):
+            if (place != Act.GUARDIAN or s.last_round) and (place != Act.MARKETPLACE or is_epic(kit)):
                 allow(choices, place)
     elif verb == Verb.TEMPLE or verb == Verb.LAST_DISCARD:
         _offer_pile(kit, player.hand, kit.steps[ANY_CARD], choices)
     elif verb == Verb.MAKE_ROOM:
         for slot in range(TYPED_SLOTS, MARKET):
-            allow(choices, s.market[slot])
+            allow(choices, PICK[s.market[slot]])
     elif verb == Verb.RESTOCK:
-        for kind in range(FIRST_HERO):
+        for kind in range(len(kit.cards)):
             if s.undealt.of[kind] > 0:
                 for deck in range(len(MARKET_TYPES)):
                     if kit.cards[kind].tags & MARKET_TYPES[deck]:
                         allow(choices, Act.RESTOCK_ITEM.value + deck)
+    elif verb == Verb.TAKE_CLASS:
+        allow(choices, Act.TAKE_SAVANT.value)
     elif verb == Verb.KEEP_QUEST:
-        for quest in range(QUESTS):
+        for quest in range(len(kit.quests)):
             if player.dealt_quests[quest]:
-                allow(choices, KEEP + quest)
+                allow(choices, KEEP[quest])
     else:
-        for guild in range(GUILDS):
+        for guild in range(len(kit.guilds)):
             if kit.has_guild[guild]:
-                allow(choices, JOIN + guild)
+                allow(choices, JOIN[guild])
 
 
 @rule
@@ -339,24 +354,27 @@ def is_too_heavy(s: Thunderstone, kit: Kit, index: int) -> bool:
 
 @rule
 def _offer_the_rest(s: Thunderstone, kit: Kit, task: Task, choices: Choices) -> None:
-    t, player, verb = s.table, s.players[task.seat], task.verb
+    t, verb = s.table, task.verb
     if verb == Verb.HAND_TO or verb == Verb.STRIP:
         for index in range(t.count):
             if is_too_heavy(s, kit, index) if verb == Verb.STRIP else can_hold(s, kit, t, task.source, index):
-                allow(choices, t.cards[index].kind)
+                allow(choices, PICK[t.cards[index].kind])
     elif verb == Verb.PROMOTE:
         for stack in range(CLASSES):
             if s.supply.of[s.heroes[stack]] > 0:
-                allow(choices, s.heroes[stack])
+                allow(choices, PICK[s.heroes[stack]])
     elif verb == Verb.ORDER:
         allow(choices, Act.MONSTER_FIRST.value)
         both = strikes(s, kit, ROOM, task.amount) and strikes(s, kit, MONSTER, monster_timings(t, task.amount))
         allow_if(choices, Act.ROOM_FIRST, both)
     elif verb == Verb.PICK_TREASURE:
         _offer_pile(kit, t.treasures, kit.steps[ANY_CARD], choices)
+    elif verb == Verb.PICK_ABILITY:
+        text = text_of(s, kit, t, task.source)
+        for offset in range(text.count):
+            if is_ready(s, kit, task.source, task.amount, text.first + offset):
+                allow(choices, Act.ABILITY_1.value + offset)
     else:
-        price = 0
         for ranks in range(1, t.ranks_earned + 1):
-            price += kit.ranks[player.rank + ranks].price
-            if price <= player.xp:
+            if _can_pay_for(s, kit, ranks):
                 allow(choices, Act.TRAIN_1.value + ranks - 1)

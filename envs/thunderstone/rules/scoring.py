@@ -2,7 +2,6 @@
 
 from ...core import crown, rule
 from ...core.jit import int64
-from ..actions import KINDS
 from ..components.kit import Kit
 from ..state import Player, Thunderstone
 from ..vocabulary import Tag
@@ -22,7 +21,7 @@ def score(kit: Kit, player: Player) -> int:
     rank = kit.ranks[player.rank]
     total = player.xp + rank.vp + (kit.quests[player.quest].vp if player.quest_revealed else 0)
     worths, owned = rank.card_vp, player.owned.of
-    for kind in range(KINDS):
+    for kind in range(len(owned)):
         total += int64(worths[kind]) * int64(owned[kind])
     return total
 
@@ -31,7 +30,7 @@ def score(kit: Kit, player: Player) -> int:
 def standing(kit: Kit, player: Player) -> tuple[int, int, int]:
     """The score and its tie-breaks: the most Wounds, and then the most Treasures and Legendaries."""
     wounds, prizes = player.wounds, 0
-    for kind in range(KINDS):
+    for kind in range(len(kit.cards)):
         if has_tag(kit.cards[kind], Tag.WOUND):
             wounds += player.owned.of[kind]
         if has_tag(kit.cards[kind], Tag.TREASURE) or has_tag(kit.cards[kind], Tag.LEGENDARY):

@@ -1,7 +1,7 @@
 """Laying out the Village and the Dungeon, and dealing."""
 
-from ...core import NOBODY, below, blank, clear, report, rule, top
-from ..actions import FIRST_HERO, GUILDS, KINDS, LEVELS, QUESTS, ROOMS
+from ...core import NOBODY, below, blank_like, clear, report, rule, top
+from ..actions import LEVELS, ROOMS
 from ..components.kit import (
     CLASSES,
     DEPTHS,
@@ -10,21 +10,21 @@ from ..components.kit import (
     GROUPS,
     KEY,
     MARKET,
-    MONSTERS,
     NONE,
     RATIONS,
     Kit,
     Setup,
+    is_v1,
 )
-from ..state import WILDERNESS, Pile, Thunderstone
+from ..state import WILDERNESS, Thunderstone
 from ..vocabulary import Tag, Verb
-from .agenda import push
+from .agenda import push, push_optional
 from .conditions import has_tag
 from .dungeon import depth_of
 from .piles import add, take_any
 from .scoring import FULL_HP
 from .turns import begin_turn
-from .village import MARKET_TYPES, TYPED_SLOTS, turn_up
+from .village import MARKET_TYPES, TYPED_SLOTS, is_epic, turn_up
 from .zones import draw_to_hand
 
 CLASS_TAGS = (Tag.CLERIC.value, Tag.FIGHTER.value, Tag.ROGUE.value, Tag.WIZARD.value)
@@ -34,26 +34,33 @@ QUESTS_DEALT = 3
 
 @rule
 def setup(s: Thunderstone, kit: Kit) -> None:
+    lay_out(s, kit)
+    begin_turn(s, 0)
+    offer_boards(s, kit)
+    s.to_act = top(s).seat
+
+
+@rule
+def lay_out(s: Thunderstone, kit: Kit) -> None:
     _stock_heroes(s, kit)
+    if kit.setup == Setup.EPIC_WITH_PILES:
+        _pile_heroes(s, kit)
     _stock_market(s, kit)
     _fill_dungeon(s, kit)
     for seat in range(s.seats):
         player = s.players[seat]
         player.guild, player.quest, player.gear[RATIONS] = NONE, NONE, seat
-        for kind in range(FIRST_HERO):
+        for kind in range(len(kit.cards)):
             add(player.deck, kind, kit.cards[kind].starter_copies)
             add(player.owned, kind, kit.cards[kind].starter_copies)
-    begin_turn(s, 0)
-    _offer_boards(s, kit)
-    s.to_act = top(s).seat
 
 
 @rule
 def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
     for slot in range(CLASSES):
-        fitting = blank(Pile)
-        for kind in range(FIRST_HERO, KINDS, LEVELS):
-            if kit.cards[kind].tags & CLASS_TAGS[slot] and s.supply.of[kind] == 0:
+        fitting = blank_like(s.supply)
+        for kind in range(len(kit.cards)):
+            if kit.cards[kind].level == 1 and kit.cards[kind].tags & CLASS_TAGS[slot] and s.supply.of[kind] == 0:
                 add(fitting, kind, 1)
         s.heroes[slot] = kit.heroes[slot] if kit.setup == Setup.LISTED else take_any(fitting, s.setup_luck)
         for kind in range(s.heroes[slot], s.heroes[slot] + LEVELS):
@@ -61,9 +68,27 @@ def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
 
 
 @rule
+def _pile_heroes(s: Thunderstone, kit: Kit) -> None:
+    """One of each level 1 Hero: those drawn on top, and each other one under its first class. The rest wait in the box."""
+    for kind in range(len(kit.cards)):
+        card, on_top = kit.cards[kind], s.supply.of[kind] > 0
+        if card.level > 1:
+            add(s.supply, kind, card.copies - s.supply.of[kind])
+        elif card.level == 1 and on_top:
+            add(s.supply, kind, 1 - card.copies)
+        elif card.level == 1:
+            for pile in range(len(s.hero_piles)):
+                if card.tags & CLASS_TAGS[pile]:
+                    add(s.hero_piles[pile], kind, 1)
+                    break
+
+
+@rule
 def _stock_market(s: Thunderstone, kit: Kit) -> None:
-    for kind in range(FIRST_HERO):
+    for kind in range(len(kit.cards)):
         card = kit.cards[kind]
+        if card.level > 0:
+            continue
         if card.tags & NOT_FOR_SALE:
             add(s.treasures if has_tag(card, Tag.TREASURE) else s.supply, kind, card.copies)
         elif card.copies > 0 and kit.setup != Setup.LISTED:
@@ -77,7 +102,7 @@ def _stock_market(s: Thunderstone, kit: Kit) -> None:
             s.market[slot] = turn_up(s, kit, MARKET_TYPES[kinds])
         else:
             s.market[slot] = NONE
-        if kit.setup != Setup.EPIC:
+        if not is_epic(kit):
             add(s.supply, s.market[slot], kit.cards[s.market[slot]].copies - s.supply.of[s.market[slot]])
     if kit.setup == Setup.RANDOM:
         clear(s.undealt)
@@ -86,15 +111,15 @@ def _stock_market(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
     for deck in range(DEPTHS):
-        if kit.setup == Setup.EPIC:
+        if is_epic(kit):
             _mix_monsters(s, kit, deck)
             continue
-        groups = blank(Pile)
+        groups = blank_like(s.supply)
         for group in range(GROUPS):
             if kit.group_levels[group] == deck + 1:
                 add(groups, group, 1)
         group = kit.groups[deck] if kit.setup == Setup.LISTED else take_any(groups, s.setup_luck)
-        for monster in range(MONSTERS):
+        for monster in range(len(kit.monsters)):
             if kit.monsters[monster].group == group:
                 add(s.monsters[deck], monster, kit.monsters[monster].copies)
     s.lairs[WILDERNESS].monster = GIANT_RAT
@@ -109,27 +134,27 @@ def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
     """Epic mode: ten different titles. Where a level has fewer, each comes round again."""
-    titles = blank(Pile)
+    titles = blank_like(s.supply)
     for _ in range(GROUP_SIZE):
         if titles.count == 0:
-            for monster in range(MONSTERS):
+            for monster in range(len(kit.monsters)):
                 if kit.monsters[monster].level == deck + 1 and kit.monsters[monster].group != NONE:
                     add(titles, monster, 1)
         add(s.monsters[deck], take_any(titles, s.setup_luck), 1)
 
 
 @rule
-def _offer_boards(s: Thunderstone, kit: Kit) -> None:
-    """Each seat keeps a Side Quest, then each joins a Guild, and only then are hands drawn."""
-    quests, has_guilds = blank(Pile), False
-    for quest in range(QUESTS):
+def offer_boards(s: Thunderstone, kit: Kit) -> None:
+    """Each seat may take the Savant, then each keeps a Side Quest and joins a Guild. Only then are hands drawn."""
+    quests, has_guilds, has_classes = blank_like(s.supply), False, is_v1(kit) and kit.prestige != 0
+    for quest in range(len(kit.quests)):
         if kit.has_quest[quest]:
             add(quests, quest, 1)
-    for guild in range(GUILDS):
+    for guild in range(len(kit.guilds)):
         if kit.has_guild[guild]:
             has_guilds = True
     each = min(QUESTS_DEALT, quests.count // s.seats)
-    if not has_guilds and each == 0:
+    if not has_guilds and not has_classes and each == 0:
         deal_hands(s)
     else:
         push(s, Verb.DEAL, 1).seat = NOBODY
@@ -141,6 +166,9 @@ def _offer_boards(s: Thunderstone, kit: Kit) -> None:
             push(s, Verb.KEEP_QUEST, 1).seat = seat
             for _ in range(each):
                 s.players[seat].dealt_quests[take_any(quests, s.setup_luck)] = True
+    if has_classes:
+        for seat in range(s.seats - 1, -1, -1):
+            push_optional(s, Verb.TAKE_CLASS, 1).seat = seat
 
 
 @rule

@@ -3,15 +3,38 @@
 from typing import Any
 
 from ...core import blank, byte, clear, rule
+from ...core.jit import int64
 from ..components.kit import LARGEST_VALUE, NONE, Kit, Text
 from ..state import MAX_IN_PLAY, MONSTER, ROOM, Pile, PlayArea, Sums, Thunderstone
 from ..vocabulary import PLAYER_VALUES, Tag, Timing, Verb
-from .conditions import amount_of, board_text, has_tag, has_timing, holds, is_active, nth_source, source_count
+from .conditions import amount_of, board_text, has_tag, has_timing, holds, is_active, is_card, nth_source, source_count
 
 
 @rule
 def raise_value(values: Any, verb: int, amount: int) -> None:
     values[verb] = max(min(amount + values[verb], LARGEST_VALUE), -LARGEST_VALUE)
+
+
+@rule
+def boost(t: PlayArea, giver: int, hero: int, verb: int, amount: int) -> None:
+    """Add to a Hero's value. Version 1 notes which card gave it, for `end_boosts`."""
+    bonus = t.cards[hero].bonus
+    before = int64(bonus[verb])
+    raise_value(bonus, verb, amount)
+    for entry in range(len(t.boosts)):
+        noted = t.boosts[entry]
+        if noted.amount == 0 and is_card(giver):
+            noted.giver, noted.hero, noted.verb, noted.amount = giver, hero, verb, bonus[verb] - before
+            return
+
+
+@rule
+def end_boosts(t: PlayArea, giver: int) -> None:
+    for entry in range(len(t.boosts)):
+        noted = t.boosts[entry]
+        if noted.amount != 0 and noted.giver == giver:
+            raise_value(t.cards[noted.hero].bonus, int64(noted.verb), -int64(noted.amount))
+            noted.amount = 0
 
 
 @rule

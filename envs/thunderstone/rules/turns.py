@@ -60,7 +60,8 @@ def _is_cleared(s: Thunderstone) -> bool:
 
 
 @rule
-def end_turn(s: Thunderstone, kit: Kit) -> None:
+def tidy_up(s: Thunderstone, kit: Kit) -> None:
+    """Discard and draw a new hand, return the Keys that were not kept, and clear the table."""
     t, player = s.table, s.players[s.table.seat]
     if t.revealed:
         hand_size = hit_points(kit, player, t.totals[Verb.HP])
@@ -70,8 +71,14 @@ def end_turn(s: Thunderstone, kit: Kit) -> None:
         report(t.seat, "{:seat} now holds {:cards}.", t.seat, player.hand)
     for deck in range(DEPTHS):
         add(s.monsters[deck], KEY, t.keys_aside[deck])
-    player.turns, player.had_last_turn = player.turns + 1, s.last_round
     clear_table(t, t.seat)
+
+
+@rule
+def end_turn(s: Thunderstone, kit: Kit) -> None:
+    t, player = s.table, s.players[s.table.seat]
+    tidy_up(s, kit)
+    player.turns, player.had_last_turn = player.turns + 1, s.last_round
     push(s, Verb.NEXT_TURN, 1).seat = NOBODY
     if (s.keys >= kit.keys_needed or _is_cleared(s)) and not s.last_round:
         s.last_round, s.lairs[WILDERNESS].monster = True, GUARDIAN

@@ -1,7 +1,7 @@
 """The stacks: what is for sale, buying, and levelling."""
 
-from ...core import EVERYONE, blank, report, rule
-from ..actions import FIRST_HERO, LEVELS, Act
+from ...core import EVERYONE, blank_like, report, rule
+from ..actions import LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
 from ..state import WILDERNESS, Pile, PlayArea, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
@@ -19,12 +19,22 @@ LEVEL_SURCHARGE = 2
 @rule
 def visit(s: Thunderstone, place: int) -> None:
     """Push the steps of a Village turn: reveal, use abilities, buy, heal and level."""
-    s.players[s.table.seat].room = WILDERNESS
+    push_errands(s, place)
+    push_arrival(s, place)
+
+
+@rule
+def push_errands(s: Thunderstone, place: int) -> None:
     if place != Act.TEMPLE:
         push_optional(s, Verb.ABILITIES, Timing.AFTER_VILLAGE.value)
         push_optional(s, Verb.LEVEL, 2 if place == Act.GUILDS_QUARTER else 1)
     push_optional(s, Verb.HEAL, 2 if place == Act.TEMPLE else 1)
     push_optional(s, Verb.SHOP, 1)
+
+
+@rule
+def push_arrival(s: Thunderstone, place: int) -> None:
+    s.players[s.table.seat].room = WILDERNESS
     push_optional(s, Verb.ABILITIES, Timing.VILLAGE.value)
     push(s, Verb.REVEAL, 1)
     if place == Act.TEMPLE:
@@ -33,6 +43,11 @@ def visit(s: Thunderstone, place: int) -> None:
         push(s, Verb.RESTOCK, 1)
         if s.market[TYPED_SLOTS] != NONE and s.market[TYPED_SLOTS + 1] != NONE:
             push(s, Verb.MAKE_ROOM, 1)
+
+
+@rule
+def is_epic(kit: Kit) -> bool:
+    return kit.setup == Setup.EPIC or kit.setup == Setup.EPIC_WITH_PILES
 
 
 @rule
@@ -46,7 +61,7 @@ def on_sale(s: Thunderstone, kit: Kit, stack: int) -> int:
     kind = s.heroes[stack] if stack < CLASSES else s.market[stack - CLASSES]
     if kind == NONE:
         return NONE
-    while kind >= FIRST_HERO and s.supply.of[kind] == 0 and kit.cards[kind].level < LEVELS:
+    while s.supply.of[kind] == 0 and 0 < kit.cards[kind].level < LEVELS and kit.setup != Setup.EPIC_WITH_PILES:
         kind += 1
     return kind if s.supply.of[kind] > 0 and kit.cards[kind].cost != NONE else NONE
 
@@ -54,7 +69,12 @@ def on_sale(s: Thunderstone, kit: Kit, stack: int) -> int:
 @rule
 def gain_from_supply(s: Thunderstone, kit: Kit, kind: int) -> None:
     take(s.supply, kind)
-    if kit.setup == Setup.EPIC:
+    for stack in range(len(s.hero_piles)):
+        if s.heroes[stack] == kind and s.hero_piles[stack].count > 0:
+            s.heroes[stack] = take_any(s.hero_piles[stack], s.market_luck)
+            add(s.supply, s.heroes[stack], 1)
+            report(EVERYONE, "{:card} comes on sale.", s.heroes[stack])
+    if is_epic(kit):
         for slot in range(MARKET):
             if s.market[slot] == kind:
                 s.market[slot] = turn_up(s, kit, MARKET_TYPES[slot // 2]) if slot < TYPED_SLOTS else NONE
@@ -63,7 +83,7 @@ def gain_from_supply(s: Thunderstone, kit: Kit, kind: int) -> None:
 
 @rule
 def of_type(kit: Kit, pile: Pile, tag: int, found: Pile) -> None:
-    for kind in range(FIRST_HERO):
+    for kind in range(len(pile.of)):
         if kit.cards[kind].tags & tag:
             add(found, kind, pile.of[kind])
 
@@ -71,7 +91,7 @@ def of_type(kit: Kit, pile: Pile, tag: int, found: Pile) -> None:
 @rule
 def turn_up(s: Thunderstone, kit: Kit, tag: int) -> int:
     """Epic mode: the top card of one of the three decks comes on sale."""
-    deck = blank(Pile)
+    deck = blank_like(s.undealt)
     of_type(kit, s.undealt, tag, deck)
     if deck.count == 0:
         return NONE
@@ -103,7 +123,7 @@ def can_level(s: Thunderstone, kit: Kit, index: int, free: bool) -> bool:
         return False
     if not free and s.players[s.table.seat].xp < level_price(kit, card.kind):
         return False
-    if card.kind >= FIRST_HERO:
+    if level > 0:
         return level < LEVELS and s.supply.of[card.kind + 1] > 0
     if has_tag(card, Tag.LEVEL_0):
         for stack in range(CLASSES):
@@ -119,7 +139,7 @@ def level_up(s: Thunderstone, kit: Kit, index: int, free: bool) -> None:
         s.players[s.table.seat].xp -= level_price(kit, kind)
         report(EVERYONE, "Paid {} XP.", level_price(kit, kind))
     leave_play(s, kit, index, Verb.DESTROY.value)
-    if kind < FIRST_HERO:
+    if kit.cards[kind].level == 0:
         push(s, Verb.PROMOTE, 1)
     else:
         rise_to(s, kit, kind + 1)

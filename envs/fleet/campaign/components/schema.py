@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from ....core import Entry, InputError, Name, check_distinct
-from ....support import Schema, one_of, read_toml, unknown, with_plain_keys
+from ....core import Entry, InputError, Name, check_distinct, read_default
+from ....support import Schema, one_of, unknown, with_plain_keys
 from ...components.cards import Amount, Few, StatName, StatValue, UnitEntry
 from ...components.kit import SCENARIOS
 from ...components.scenarios import ScenarioEntry
@@ -115,8 +115,8 @@ Cards = Annotated[tuple[CardEntry, ...], Field(min_length=1, max_length=DECK_SIZ
 
 
 @functools.cache
-def _arena_tables() -> dict[str, Any]:
-    return read_toml(Path(__file__).parents[2] / "components.toml", "components file")
+def _arena_tables(version: int) -> dict[str, Any]:
+    return read_default(Path(__file__).parents[2] / ("components-v1.toml" if version else "components.toml"))
 
 
 class CampaignComponents(Components):
@@ -147,7 +147,7 @@ class CampaignComponents(Components):
     @model_validator(mode="before")
     @classmethod
     def _with_the_arena_s_tables(cls, data: Any) -> Any:
-        return _arena_tables() | with_plain_keys(data) if isinstance(data, Mapping) else data
+        return _arena_tables(cls.version) | with_plain_keys(data) if isinstance(data, Mapping) else data
 
     @model_validator(mode="after")
     def _names_only_what_it_has(self) -> Self:
@@ -180,3 +180,7 @@ class CampaignComponents(Components):
             if unit.mercenary_slots or unit.fund or "structure" in unit.tags:
                 raise InputError(f"strangers[{unit.name}]: it can have no mercenary_slots, fund or structure tag.")
         return self
+
+
+class CampaignComponentsV1(CampaignComponents):
+    version: ClassVar[int] = 1

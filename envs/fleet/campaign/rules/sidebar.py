@@ -118,6 +118,6 @@ def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
     elif not is_site(target):
         push_harm(b, Verb.WOUND, slot, target, vitae(b.units[target]))
     elif b.sites[target - FIRST_SITE].kind == Landmark.BODY:
-        complete(b, b.sites[target - FIRST_SITE], side)
+        complete(b, kit.battle, b.sites[target - FIRST_SITE], side)
     else:
         push(b, Verb.SEIZE, side, slot, target, 0)

@@ -3,7 +3,7 @@
 A side is a seat's number, or 4 for the strangers. A hex is [q, r]. A piece is named by its id, such as "A1".
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -15,13 +15,12 @@ from ...hexes import CENTRE, HEXES, distance
 from ...rules.factions import dracovirum, mems, plasmids
 from ...rules.scoring import score
 from ...state import Arena, Battle
-from ...vocabulary import FIRST_SITE, NONE, Aspect, Faction, Landmark, Terrain, Verb, is_unit_phase
+from ...vocabulary import FIRST_SITE, NONE, VERB_NAMES, Aspect, Faction, Landmark, Terrain, Verb, is_unit_phase
 from ..naming import action_for, optional_id, piece_id, place_of
 from .plain_record import reading
 from .question import marker_terms, question_view
 from .units import Cards, mercenary_view, units_view
 
-VERB_NAMES = Verb.names()
 FROM_CENTRE = np.array([distance(where, CENTRE) for where in range(HEXES)])
 
 
@@ -37,7 +36,9 @@ def ending(s: State) -> View:
     return {"to_act": None, "over": True, "question": None, "winners": winners_of(s)}
 
 
-def battle_view(b: Battle, kit: Kit, components: Components, seat: int, verb_names: Sequence[str] = VERB_NAMES) -> View:
+def battle_view(
+    b: Battle, kit: Kit, components: Components, seat: int, verb_names: Mapping[int, str] = VERB_NAMES
+) -> View:
     """Return the battle as `seat` sees it. An extension gives `verb_names` that include its own questions."""
     b, kit, cards = reading(b), reading(kit), components.cards
     question = question_view(b, kit, cards, verb_names)

@@ -1,7 +1,7 @@
 """The question on top of the agenda as plain data, with what a player could work out about its answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from ....core import View, below_top, blank, top
 from ...actions import FIRST_PIECE, Act, is_shot, slot_in
@@ -16,21 +16,24 @@ from ...rules.unit_actions import allow_unit_actions
 from ...rules.units import card_of
 from ...state import Battle, Choices, Marker
 from ...vocabulary import SLOTS, Stat, Verb, is_interrupt, is_move_question, is_question
-from ..naming import optional_id, piece_id
+from ..naming import optional_id, piece_id, place_of
 from .plain_record import reading
 from .units import ACT_NAMES, Cards, sequence_name, weapon_name
 
 HARMS = {Verb.STRIKE: "attack", Verb.SCORCH: "sequence", Verb.SEIZE: "capture", Verb.LATCH: "attachment"}
 
 
-def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Sequence[str]) -> View | None:
+def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Mapping[int, str]) -> View | None:
     """Return the open question, which is the same for every seat, or None if this battle is waiting for nobody."""
     if b.over or b.tasks == 0 or not is_question(top(b).verb):
         return None
     task = top(b)
     verb = int(task.verb)
     harm = _harm(b, cards) if is_interrupt(verb) else None
-    attacking = verb == Verb.DEED or (harm is not None and harm["kind"] == "attack")
+    attacking = (
+        verb == Verb.DEED or (verb == Verb.MARK and kit.is_v1) or (harm is not None and harm["kind"] == "attack")
+    )
+    hexes: dict[int, int] = {Verb.PICK_WRECK: task.amount, Verb.MARK: tractatores.aim_of(b, task)}
     return {
         "asks": verb_names[verb],
         "seat": int(task.seat),
@@ -43,7 +46,7 @@ def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Sequence[str]) 
         "marker": _marker_to_set(b, kit, cards, task.unit) if verb == Verb.MARK else None,
         "deeds": {piece_id(slot): _unit_actions(b, kit, verb, slot) for slot in _pieces_to_act_on(b, verb)},
         "approach": _approach(b, kit) if verb == Verb.MOVE else {},
-    }
+    } | ({"hex": place_of(hexes[verb]) if verb in hexes else None} if kit.is_v1 else {})
 
 
 def marker_terms(marker: Marker, cards: Cards) -> View:

@@ -1,6 +1,7 @@
 """The Glimmelschlager Syndicate: Targets of Opportunity, capture, and a captive's escape."""
 
 from ....core import EVERYONE, below, report, roll, rule
+from ...actions import Act
 from ...components.kit import STATION, Card, Kit
 from ...state import MERCENARIES, Battle, Unit
 from ...vocabulary import (
@@ -17,7 +18,7 @@ from ...vocabulary import (
 from ..agenda import note, push, push_for
 from ..board import apart, deploy, nearest_free
 from ..dice import check, dc_against
-from ..perks import push_harm
+from ..perks import may_retry, push_harm
 from ..units import card_of, fielded, full_vitae, vitae
 from ..wrecks import complete_cycle, leave_wreck
 from .mems import has_daedalust
@@ -86,9 +87,15 @@ def capture_dc(b: Battle, kit: Kit, target: int, stat: int) -> int:
 @rule
 def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
     """Roll MIG, INT and SYS, which must all pass (R100). A fleet gets one try at a target each round (R101)."""
-    unit, passed = b.units[slot], 0
+    unit = b.units[slot]
     unit.capture_cooldown, unit.capture_charges = kit.house.capture_cooldown + 1, unit.capture_charges - 1
     b.units[target].capture_tried[unit.owner] = b.rounds
+    roll_capture(b, kit, slot, target)
+
+
+@rule
+def roll_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    passed = 0
     for stat in CONTESTED_STATS:
         if check(b, kit, slot, stat, capture_dc(b, kit, target, stat)):
             passed += 1
@@ -98,6 +105,8 @@ def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
             push_for(b, Verb.SCUTTLE, target, slot, 0)
     else:
         report(EVERYONE, "{:piece} fails to capture {:piece}.", slot, target)
+        if may_retry(b, kit, slot):
+            push_for(b, Verb.RETRY, slot, target, Act.CAPTURE.value)
 
 
 @rule

@@ -1,14 +1,15 @@
 """The Duodecim Gnatus: Skeins that are thrown, and latch on."""
 
 from ....core import EVERYONE, report, rule
+from ...actions import Act
 from ...components.kit import Kit
 from ...hexes import DIRECTIONS, MAX_RADIUS, STEPS, r_of, x_of
 from ...state import Battle
 from ...vocabulary import NONE, Faction, Feat, Hull, Stat, Verb
-from ..agenda import note
+from ..agenda import note, push_for
 from ..board import apart, is_free, lift, nearest_free, set_down, shake_off
 from ..dice import check, dc_against
-from ..perks import push_harm
+from ..perks import may_retry, push_harm
 from ..units import card_of, listed
 
 THROW_SPEED = (0, 2, 3)  # R126, by hull
@@ -88,6 +89,8 @@ def try_to_break_free(b: Battle, kit: Kit, slot: int) -> None:
             b.units[skein].attached_to = NONE
             note(b, Feat.BROKE_FREE)
             report(EVERYONE, "{:piece} breaks free of {:piece}.", slot, skein)
+    if is_gripped(b, slot) and may_retry(b, kit, slot):
+        push_for(b, Verb.RETRY, slot, NONE, Act.BREAK_FREE.value)
 
 
 @rule

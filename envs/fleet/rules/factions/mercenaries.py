@@ -3,8 +3,8 @@
 from ....core import EVERYONE, clear, copy_into, report, rule
 from ...components.kit import ARMS, ASSAULT, BOARDER, SUPPORT, Card, Kit
 from ...state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
-from ...vocabulary import FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status, berths_of
-from ..agenda import note
+from ...vocabulary import FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status, Verb, berths_of
+from ..agenda import note, push_for
 from ..board import apart
 from ..scoring import earn
 from ..units import card_of, fielded, topped_up
@@ -41,6 +41,12 @@ def share_of(mercenary: Mercenary, amount: int) -> int:
 
 
 @rule
+def left_of(mercenary: Mercenary, amount: int, share: int) -> int:
+    """Return `amount`, or less if what the mercenary lends of it would be over `share`."""
+    return min(amount, 3 * share + 2 if mercenary.service == Service.CAPTIVE else 9 * share + 8)
+
+
+@rule
 def is_aboard(mercenary: Mercenary) -> bool:
     return mercenary.host != NONE and mercenary.travel == 0
 
@@ -69,9 +75,13 @@ def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
 
 
 @rule
-def leave_host(b: Battle, mercenary: Mercenary) -> None:
+def leave_host(b: Battle, kit: Kit, mercenary: Mercenary) -> None:
     if is_aboard(mercenary):
         host = b.units[mercenary.host]
+        if kit.is_v1:  # it can take away only what the host has left, and brings no more than that to the next
+            mercenary.hp = left_of(mercenary, mercenary.hp, max(host.hp - 1, 0))
+            mercenary.armor = left_of(mercenary, mercenary.armor, host.armor)
+            mercenary.shields = left_of(mercenary, mercenary.shields, host.shields)
         host.hp = max(host.hp - share_of(mercenary, mercenary.hp), min(host.hp, 1))
         host.armor = max(host.armor - share_of(mercenary, mercenary.armor), 0)
         host.shields = max(host.shields - share_of(mercenary, mercenary.shields), 0)
@@ -82,7 +92,7 @@ def leave_host(b: Battle, mercenary: Mercenary) -> None:
 def discharge(b: Battle, kit: Kit, side: int, index: int) -> None:
     """Remove a mercenary from the pool. The last one takes its index."""
     mercenary = member(b, side, index)
-    leave_host(b, mercenary)
+    leave_host(b, kit, mercenary)
     if mercenary.slot != NONE:
         unique = kit.cards[mercenary.card].family == Faction.MEMS
         b.units[mercenary.slot].status = Status.DEAD if unique else Status.LOST
@@ -144,9 +154,9 @@ def hire(b: Battle, kit: Kit, slot: int, card: int) -> None:
 
 
 @rule
-def send(b: Battle, mercenary: Mercenary, slot: int) -> None:
+def send(b: Battle, kit: Kit, mercenary: Mercenary, slot: int) -> None:
     """Shuttle a mercenary to a host (R117). With NONE it joins the first unit that has room when it arrives."""
-    leave_host(b, mercenary)
+    leave_host(b, kit, mercenary)
     mercenary.host, mercenary.travel = slot, ROUNDS_WITHOUT if slot == NONE else ROUNDS_WITH_A_HOST
     note(b, Feat.RAGOUT_TRANSFER)
 
@@ -164,7 +174,7 @@ def may_post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, index: int) -
 
 @rule
 def post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, place: int) -> None:
-    leave_host(b, mercenary)
+    leave_host(b, kit, mercenary)
     mercenary.post = place
     earn(b.fleets[side], kit.scenarios[b.scenario].station_value // 2)
     note(b, Feat.SCIENTIST_POSTED)
@@ -230,16 +240,37 @@ def lend(b: Battle, kit: Kit, side: int) -> None:
 
 
 @rule
-def give_support(b: Battle, kit: Kit, slot: int) -> None:
-    """Give Shields or Armor to the nearby ally that lacks most or, if none lacks any, Pips (R120)."""
-    side, neediest, most = b.units[slot].owner, slot, 0
-    for ally in berths_of(side):
-        unit, card = b.units[ally], card_of(b, kit, ally)
-        lack = max(card.shields - unit.shields, 0) + max(card.armor - unit.armor, 0)
-        need = 100 * lack + card.pips - unit.pips
-        if fielded(b, ally) and apart(b, slot, ally) <= SUPPORT_REACH and need > most:
-            neediest, most = ally, need
-    unit, card = b.units[neediest], card_of(b, kit, neediest)
+def need_of_support(b: Battle, kit: Kit, host: int, ally: int) -> int:
+    """Return how much an ally in reach lacks: Shields and Armor first, and then Pips."""
+    unit, card = b.units[ally], card_of(b, kit, ally)
+    if not fielded(b, ally) or apart(b, host, ally) > SUPPORT_REACH:
+        return 0
+    return 100 * (max(card.shields - unit.shields, 0) + max(card.armor - unit.armor, 0)) + card.pips - unit.pips
+
+
+@rule
+def neediest(b: Battle, kit: Kit, host: int) -> int:
+    found, most = host, 0
+    for ally in berths_of(b.units[host].owner):
+        if need_of_support(b, kit, host, ally) > most:
+            found, most = ally, need_of_support(b, kit, host, ally)
+    return found
+
+
+@rule
+def ask_for_support(b: Battle, side: int, first: int) -> None:
+    """Ask whom the next Support mercenary, from the index `first` on, is to help."""
+    for index in range(first, b.fleets[side].mercenary_count):
+        mercenary = member(b, side, index)
+        if mercenary.card == SUPPORT and is_working(b, side, mercenary):
+            push_for(b, Verb.SUPPORT, mercenary.host, NONE, index)
+            return
+
+
+@rule
+def give_support(b: Battle, kit: Kit, ally: int) -> None:
+    """Give an ally Shields or Armor or, if it lacks neither, Pips (R120)."""
+    unit, card = b.units[ally], card_of(b, kit, ally)
     if unit.shields < card.shields:
         unit.shields = topped_up(unit.shields, SUPPORT_VITAE, card.shields)
     elif unit.armor < card.armor:
@@ -262,8 +293,8 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
     for index in range(b.fleets[side].mercenary_count):
         mercenary = member(b, side, index)
         working = is_working(b, side, mercenary)
-        if working and mercenary.card == SUPPORT:
-            give_support(b, kit, mercenary.host)
+        if working and mercenary.card == SUPPORT and not kit.is_v1:
+            give_support(b, kit, neediest(b, kit, mercenary.host))
         if working and kit.cards[mercenary.card].tags.salvage:
             finder = NONE if grade(card_of(b, kit, mercenary.host)) == Hull.SKEIN else mercenary.host
             bank_salvage(b, kit, side, finder, kit.house.salvager_income)
@@ -274,3 +305,5 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
             arrive(b, kit, side, mercenary)
         mercenary.held += 1
         mercenary.travel, mercenary.busy = max(mercenary.travel - 1, 0), max(mercenary.busy - 1, 0)
+    if kit.is_v1:
+        ask_for_support(b, side, 0)

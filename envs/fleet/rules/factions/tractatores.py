@@ -1,9 +1,10 @@
 """The Tractatores: three-round Sequences, and banishment. A Sochair is a weapon that costs a Pip."""
 
-from ....core import EVERYONE, report, roll, rule
+from ....core import EVERYONE, clear, report, roll, rule
+from ....core.jit import int64
 from ...components.kit import STAGES, Card, Kit, Row
 from ...hexes import HEXES, distance
-from ...state import Battle, Marker, Unit
+from ...state import Battle, Marker, Task, Unit
 from ...vocabulary import NONE, Feat, Stat, Status, Verb
 from ..agenda import note, push_for
 from ..board import deploy, take_off
@@ -53,6 +54,8 @@ def roll_stage(b: Battle, unit: Unit) -> None:
 def work_on_sequence(b: Battle, kit: Kit, slot: int) -> None:
     """Roll one stage of the unit's Sequence, in place of its action."""
     unit = b.units[slot]
+    if kit.is_v1:
+        clear(b.attack)  # where a perk is declared
     push_for(b, Verb.MARK if unit.stage == STAGES else Verb.PERMUTE, slot, NONE, 0)
     if kit.sequences[unit.sequence].tables[unit.stage - 1].count > 0:
         roll_stage(b, unit)
@@ -99,11 +102,21 @@ def paint(b: Battle, marker: Marker, change: int) -> None:
 
 
 @rule
-def set_sequence(b: Battle, kit: Kit, slot: int, target: int) -> None:
-    """Place the finished Sequence on the target's hex. It stays there, and frees its caster (R82, G58)."""
+def aim_of(b: Battle, task: Task) -> int:
+    """Return the hex that a Sequence is being aimed at. In version 1 it moves out from the caster, step by step."""
+    return task.amount or int64(b.units[task.unit].hex)
+
+
+@rule
+def set_sequence(b: Battle, kit: Kit, slot: int, where: int) -> None:
+    """Place the finished Sequence on a hex. It stays there, and frees its caster (R82, G58)."""
     unit = b.units[slot]
     work_out(b, kit, slot, unit.marker)
-    unit.marker.hex = b.units[target].hex
+    unit.marker.hex = where
+    if b.attack.extra_die and kit.is_v1:  # R15
+        extra = roll(b.fortune.sides[unit.owner].damage, kit.sequences[unit.sequence].dice.sides)
+        unit.marker.damage += extra
+        report(EVERYONE, "Infinium's Horizon adds {} damage to the Sequence.", extra)
     paint(b, unit.marker, 1)
     note(b, Feat.SEQUENCE_SET)
 

@@ -1,17 +1,25 @@
-"""What an agent observes, and the figures reported about a game. Every value is a count, cut off at 127."""
+"""What an agent observes in both versions, and the figures reported about a game. Every value is a count, cut off at 127."""
 
 from typing import Annotated
 
-from ..core import Bounds, ByteFeatures, Features, blank, is_in, prefetch, rule, top
-from ..core.jit import int64
-from .actions import GUILDS, KINDS, QUESTS, ROOMS, Act
-from .components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
-from .rules.conditions import has_tag, has_timing
-from .rules.dungeon import attack_on, has_aura, light_in_hand, light_to_reach, shown_monster, size_up_among, wounds_from
-from .rules.scoring import score
-from .rules.tally import is_loose, preview
-from .state import WILDERNESS, PlayArea, Sums, Thunderstone
-from .vocabulary import ALERTS, FIRST_QUESTION, OPTIONAL, QUESTIONS, Tag, Timing, Verb
+from ...core import Bounds, ByteFeatures, Features, Grows, blank, blank_like, is_in, prefetch, rule, top
+from ...core.jit import int64
+from ..actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, QUESTS, QUESTS_V1, ROOMS, Act
+from ..components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit, is_v1
+from ..rules.conditions import has_tag, has_timing
+from ..rules.dungeon import (
+    attack_on,
+    has_aura,
+    light_in_hand,
+    light_to_reach,
+    shown_monster,
+    size_up_among,
+    wounds_from,
+)
+from ..rules.scoring import score
+from ..rules.tally import is_loose, preview
+from ..state import WILDERNESS, PlayArea, Sums, Thunderstone
+from ..vocabulary import ALERTS, FIRST_QUESTION, OPTIONAL, QUESTIONS, QUESTIONS_V1, Tag, Timing, Verb, is_question
 
 COUNT, GAP = Bounds(0, 127), Bounds(-127, 127)
 PLACES = Act.MARKETPLACE - Act.DUNGEON + 1
@@ -50,7 +58,7 @@ class Place(ByteFeatures):
 
 
 class Observation(ByteFeatures):
-    question: Annotated[list[bool], QUESTIONS, "What you are asked, in the order of `Verb`; none off turn"]
+    question: Annotated[list[bool], QUESTIONS, Grows(QUESTIONS_V1), "What is asked, in the order of `Verb`"]
     window: Annotated[
         list[bool], WINDOWS, "When abilities are asked for: village, dungeon, spoils, on-buy, after-village"
     ]
@@ -72,15 +80,15 @@ class Observation(ByteFeatures):
     monsters_left: Annotated[list[int], DEPTHS, COUNT, "Cards in each Monster deck"]
     keys_left: Annotated[list[int], DEPTHS, COUNT, "Keys in it, or face down from it"]
     treasures_left: Annotated[int, COUNT, "Cards in the Treasure deck"]
-    guild: Annotated[list[bool], GUILDS, "Yours"]
-    quest: Annotated[list[bool], QUESTS, "Yours, until it is revealed"]
+    guild: Annotated[list[bool], GUILDS, Grows(GUILDS_V1), "Yours"]
+    quest: Annotated[list[bool], QUESTS, Grows(QUESTS_V1), "Yours, until it is revealed"]
     stacks: Annotated[
         list[int], CLASSES + MARKET, COUNT, "Cards left in each Hero's level 1, and each Marketplace stack"
     ]
-    in_hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand or in play"]
-    in_deck: Annotated[list[int], KINDS, COUNT, "By card: in your deck"]
-    owned: Annotated[list[int], KINDS, COUNT, "By card: yours, anywhere"]
-    supply: Annotated[list[int], KINDS, COUNT, "By card: in the Village's stacks and the supply"]
+    in_hand: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in your hand or in play"]
+    in_deck: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in your deck"]
+    owned: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: yours, anywhere"]
+    supply: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in the Village's stacks and the supply"]
     champions: Annotated[list[Champion], MAX_PLAYERS, "You, then clockwise"]
     rooms: Annotated[list[Place], ROOMS, "The Wilderness, then 1A to 3B"]
 
@@ -110,13 +118,13 @@ def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
 
 
 @rule
-def _within(value: int, low: int, high: int) -> int:
+def within(value: int, low: int, high: int) -> int:
     return max(min(value, high), low)
 
 
 @rule
-def _count(value: int) -> int:
-    return _within(value, 0, 127)
+def counted(value: int) -> int:
+    return within(value, 0, 127)
 
 
 @rule
@@ -128,15 +136,15 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     prefetch(s.treasures)
     t = s.table
     if t.seat != seat or not t.revealed:
-        t = blank(PlayArea)
+        t = blank_like(s.table)
         preview(s, kit, t, seat)
     _show_cards(s, kit, t, o)
     _show_champions(s, kit, seat, o)
     auras = has_aura(s, kit)
     for room in range(ROOMS):
         _show_room(s, kit, t, room, auras, o.arms, o.rooms[room])
-    if s.to_act == seat:
-        _show_question(s, kit, o)
+    if s.to_act == seat or (is_v1(kit) and not s.over):
+        show_question(s, kit, o)
     for keys in range(len(o.keys_found)):
         o.keys_found[keys] = s.keys > keys
     for deck in range(DEPTHS):
@@ -147,17 +155,18 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     for stack in range(CLASSES + MARKET):
         kind = s.heroes[stack] if stack < CLASSES else s.market[stack - CLASSES]
         o.stacks[stack] = s.supply.of[kind] if kind != NONE else 0
-    o.last_round, o.treasures_left = s.last_round, _count(s.treasures.count)
+    o.last_round, o.treasures_left = s.last_round, counted(s.treasures.count)
 
 
 @rule
-def _show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
+def show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
     t, task = s.table, top(s)
-    o.question[task.verb - FIRST_QUESTION] = True
-    if task.verb == Verb.ABILITIES:
+    if is_question(task.verb):  # and not one of another mode's own
+        o.question[task.verb - FIRST_QUESTION] = True
+    if task.verb == Verb.ABILITIES or task.verb == Verb.PICK_ABILITY:
         for window in range(WINDOWS):
             o.window[window] = task.amount == WINDOW_TIMINGS[window]
-    o.amount = 0 if task.verb == Verb.ABILITIES or task.verb == Verb.ORDER else _count(task.amount)
+    o.amount = 0 if task.verb == Verb.ABILITIES or task.verb == Verb.ORDER else counted(task.amount)
     if t.place != 0:
         o.place[t.place - Act.DUNGEON] = True
     o.raiding, o.moving, o.bought[0], o.bought[1] = t.raiding, t.moving, t.bought, t.bought_extra
@@ -168,7 +177,7 @@ def _show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
 @rule
 def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
     player = s.players[t.seat]
-    for kind in range(KINDS):
+    for kind in range(len(o.owned)):
         o.in_deck[kind], o.owned[kind], o.supply[kind] = player.deck.of[kind], player.owned.of[kind], s.supply.of[kind]
     for place in range(player.top_count):
         o.in_deck[player.tops[place]] += 1
@@ -183,16 +192,16 @@ def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
                 o.heroes, best, spare = o.heroes + 1, max(best, card.spare_skill), spare + card.spare_skill
             elif is_loose(kit, t, index):
                 boosts += card.spare_skill
-    o.skill[0], o.skill[1], o.skill[2] = _count(best), _count(spare), _count(boosts)
-    o.values[0], o.values[1] = _within(t.totals[Verb.PHYSICAL], -127, 127), _within(t.totals[Verb.MAGIC], -127, 127)
-    o.values[2], o.values[3] = _within(t.totals[Verb.GOLD] - t.spent, -127, 127), _within(light_in_hand(t), -127, 127)
+    o.skill[0], o.skill[1], o.skill[2] = counted(best), counted(spare), counted(boosts)
+    o.values[0], o.values[1] = within(t.totals[Verb.PHYSICAL], -127, 127), within(t.totals[Verb.MAGIC], -127, 127)
+    o.values[2], o.values[3] = within(t.totals[Verb.GOLD] - t.spent, -127, 127), within(light_in_hand(t), -127, 127)
     boosts, arms = boosts + 2 * player.gear[RATIONS], 0
     for index in range(t.count - 1, -1, -1):
         card = t.cards[index]
         needed = card.values[Verb.SKILL_NEEDED]
         if is_loose(kit, t, index) and o.heroes > 0 and not t.moving and needed <= min(best, spare) + boosts:
             spare, arms = spare - needed, arms + int64(card.values[Verb.PHYSICAL]) + card.values[Verb.MAGIC]
-    o.arms = _count(arms)
+    o.arms = counted(arms)
 
 
 @rule
@@ -201,18 +210,18 @@ def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> Non
     for step in range(s.seats):
         player, shown = s.players[(seat + step) % s.seats], o.champions[step]
         points = score(kit, player)
-        shown.playing, shown.score, shown.xp = is_in(s, (seat + step) % s.seats), _count(points), _count(player.xp)
+        shown.playing, shown.score, shown.xp = is_in(s, (seat + step) % s.seats), counted(points), counted(player.xp)
         shown.wounds, shown.rank = player.wounds, player.rank
-        shown.cards, shown.depth = _count(player.owned.count), player.room
+        shown.cards, shown.depth = counted(player.owned.count), player.room
         shown.guild, shown.quest = player.guild + 1, player.quest + 1 if player.quest_revealed else 0
         for gear in range(GEAR):
-            shown.gear[gear] = _count(player.gear[gear])
+            shown.gear[gear] = counted(player.gear[gear])
         if step == 0:
             ours = points
         elif shown.playing:
             best = max(best, points)
     player = s.players[seat]
-    o.lead, o.turn = _within(ours - best, -127, 127), player.turns
+    o.lead, o.turn = within(ours - best, -127, 127), player.turns
     if player.guild != NONE:
         o.guild[player.guild] = True
     if player.quest != NONE:
@@ -225,13 +234,13 @@ def _show_room(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool, a
     size_up_among(s, kit, t, room, auras, foe)
     spare = light_in_hand(t) - light_to_reach(kit, player.room, room)
     spare = -2 if t.raiding and room != WILDERNESS else spare
-    shown.here, shown.light_spare, shown.monster = player.room == room, _within(spare, -2, 1), monster + 1
+    shown.here, shown.light_spare, shown.monster = player.room == room, within(spare, -2, 1), monster + 1
     shown.health, shown.armor = foe.values[Verb.HEALTH], foe.values[Verb.ARMOR]
-    shown.magic_resistance, shown.wounds = foe.values[Verb.MAGIC_RESISTANCE], _count(wounds_from(t, foe))
+    shown.magic_resistance, shown.wounds = foe.values[Verb.MAGIC_RESISTANCE], counted(wounds_from(t, foe))
     if monster != NONE:
         printed, margin = kit.monsters[monster], attack_on(t, foe) - foe.values[Verb.HEALTH]
-        shown.dice, shown.xp = _count(printed.dice), printed.xp + kit.rooms[room].xp
-        shown.margin = _within(margin, -8, 4)
+        shown.dice, shown.xp = counted(printed.dice), printed.xp + kit.rooms[room].xp
+        shown.margin = within(margin, -8, 4)
         shown.alert, shown.before = printed.text.timings & ALERTS != 0, has_timing(printed.text, Timing.BEFORE)
         shown.beaten = margin >= 0 and spare >= 0
         shown.in_prospect = margin + arms >= 0 and spare + (0 if t.moving or t.raiding else player.gear[LANTERNS]) >= 0

@@ -1,0 +1,164 @@
+"""Version 1's observation: all that a player at the table sees."""
+
+from typing import Annotated
+
+import numpy as np
+
+from ...core import ByteFeatures, blank_like, grown, rule, top
+from ...core.jit import int64
+from ..actions import KINDS_V1, QUESTS_V1, RANKS, ROOMS, WIELD
+from ..components.kit import CLASSES, DEPTHS, MARKET, MAX_PLAYERS, MONSTERS_V1, NONE, Kit, Setup
+from ..rules.conditions import is_card
+from ..rules.dungeon import is_savant, light_in_hand, unseen_monsters
+from ..rules.tally import gold
+from ..rules.village import on_sale
+from ..rules.zones import MOST_KEPT
+from ..state import MAX_IN_PLAY, MAX_TOPS, Pile, Player, Thunderstone
+from ..vocabulary import Timing, Verb
+from . import shared
+from .shared import COUNT, GAP, counted, within
+
+# A card's code counts from 1 among the cards that are no Hero's level, and from -1 among those that are.
+CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0))
+
+
+class Standing(ByteFeatures):
+    asked: Annotated[bool, "The question is this seat's"]
+    has_turn: Annotated[bool, "The turn is"]
+    savant: Annotated[bool, "It has taken the Savant"]
+    behind: Annotated[int, GAP, "Your score less its own"]
+    turns: Annotated[int, COUNT, "Turns that it has finished"]
+    piles: Annotated[list[int], 3, COUNT, "Cards in its hand, its deck and its discards"]
+    strength: Annotated[list[int], 3, COUNT, "Printed Attack, gold and Light on all the cards that it owns"]
+
+
+class Holdings(ByteFeatures):
+    owned: Annotated[list[int], KINDS_V1, COUNT, "By card: its own, anywhere"]
+    discards: Annotated[list[int], KINDS_V1, COUNT, "By card: in its discards"]
+    static: Annotated[list[int], MOST_KEPT, GAP, "The codes of the Static cards that it keeps in play"]
+
+
+class InPlay(ByteFeatures):
+    card: Annotated[int, GAP, "Its code, in the order played"]
+    holder: Annotated[int, COUNT, "The place in this list, from 1, of the Hero that holds it"]
+    spare_skill: Annotated[int, GAP, "Skill that it has left"]
+    borrowed: Annotated[bool, "It returns to the destroyed pile"]
+
+
+class Details(ByteFeatures):
+    over: Annotated[list[bool], 2, "The game is over; it was cut short"]
+    asking: Annotated[int, GAP, "The code of the card that asks the question"]
+    after_battle: Annotated[bool, "The effects to be ordered are those After Battle"]
+    totals: Annotated[list[int], 4, GAP, "Attack, magic Attack, gold and Light in play, whoever's turn it is"]
+    face_down: Annotated[list[bool], ROOMS, "By room: a Monster lies face down there"]
+    on_sale: Annotated[list[int], CLASSES + MARKET, GAP, "The code of each stack's top card"]
+    deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that you put on your deck, the next first"]
+    quests_dealt: Annotated[list[bool], QUESTS_V1, "The Side Quests that you were dealt"]
+    hand: Annotated[list[int], KINDS_V1, COUNT, "By card: in your hand, and not yet played"]
+    destroyed: Annotated[list[int], KINDS_V1, COUNT, "By card: in the destroyed pile"]
+    hero_piles: Annotated[list[int], KINDS_V1, COUNT, "By card: under the top of an Epic Hero pile"]
+    monsters: Annotated[list[list[int]], DEPTHS, MONSTERS_V1, COUNT, "By deck and Monster: in it, or face down from it"]
+    holdings: Annotated[list[Holdings], MAX_PLAYERS]
+    in_play: Annotated[list[InPlay], MAX_IN_PLAY]
+
+
+class Overview(grown(shared.Observation)):
+    seat: Annotated[list[bool], MAX_PLAYERS, "Your place in the turn order"]
+    ranks_earned: Annotated[int, COUNT, "Ranks that this turn's win lets its Champion pay for"]
+    rank_prices: Annotated[list[int], 2, COUNT, "The XP that your next two Ranks cost"]
+    standings: Annotated[list[Standing], MAX_PLAYERS]
+
+
+class Observation(Overview):
+    details: Details
+
+
+@rule
+def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+    shared.observe(s, kit, seat, o)
+    player = s.players[seat]
+    o.seat[seat], o.ranks_earned = True, s.table.ranks_earned
+    for ahead in range(min(len(o.rank_prices), RANKS - player.rank)):
+        o.rank_prices[ahead] = kit.ranks[player.rank + ahead + 1].price
+    for step in range(s.seats):
+        other, shown = (seat + step) % s.seats, o.standings[step]
+        shown.asked, shown.has_turn = s.to_act == other, s.table.seat == other and not s.over
+        shown.behind = int64(o.champions[0].score) - o.champions[step].score
+        _show_standing(kit, s.players[other], shown)
+        _show_holdings(s.players[other], o.details.holdings[step])
+    _show_own_cards(player, o.details)
+    _show_piles(s, kit, o.details)
+    o.details.over[0], o.details.over[1] = s.over, s.truncated
+    if not s.over:
+        _show_table(s, o.details)
+
+
+@rule
+def _show_standing(kit: Kit, player: Player, shown: Standing) -> None:
+    shown.savant, shown.turns = is_savant(kit, player), player.turns
+    shown.piles[0], shown.piles[1] = counted(player.hand.count), counted(player.deck.count + player.top_count)
+    shown.piles[2] = counted(player.discards.count)
+    for value in range(len(shown.strength)):
+        total = 0
+        for kind in range(KINDS_V1):
+            total += int64(kit.strengths[value].of[kind]) * int64(player.owned.of[kind])
+        shown.strength[value] = counted(total)
+
+
+@rule
+def _copy(counts: list[int], pile: Pile) -> None:
+    for kind in range(len(counts)):
+        counts[kind] = pile.of[kind]
+
+
+@rule
+def _show_holdings(player: Player, shown: Holdings) -> None:
+    _copy(shown.owned, player.owned)
+    _copy(shown.discards, player.discards)
+    if player.kept.count > 0:
+        place = 0
+        for kind in range(KINDS_V1):
+            for _ in range(player.kept.of[kind]):
+                shown.static[place], place = CODES[kind], place + 1
+
+
+@rule
+def _show_own_cards(player: Player, shown: Details) -> None:
+    _copy(shown.hand, player.hand)
+    for place in range(player.top_count):
+        shown.deck_top[place] = CODES[player.tops[player.top_count - 1 - place]]
+    for quest in range(QUESTS_V1):
+        shown.quests_dealt[quest] = player.dealt_quests[quest]
+
+
+@rule
+def _show_piles(s: Thunderstone, kit: Kit, shown: Details) -> None:
+    _copy(shown.destroyed, s.destroyed)
+    unseen = blank_like(s.supply)
+    for deck in range(DEPTHS):
+        unseen_monsters(s, deck, unseen)
+        for monster in range(MONSTERS_V1):
+            shown.monsters[deck][monster] = unseen.of[monster]
+    for room in range(ROOMS):
+        shown.face_down[room] = s.lairs[room].face_down
+    for stack in range(CLASSES + MARKET):
+        kind = on_sale(s, kit, stack)
+        shown.on_sale[stack] = 0 if kind == NONE else CODES[kind]
+    if kit.setup == Setup.EPIC_WITH_PILES:
+        for pile in range(CLASSES):
+            for kind in range(KINDS_V1):
+                shown.hero_piles[kind] += s.hero_piles[pile].of[kind]
+
+
+@rule
+def _show_table(s: Thunderstone, shown: Details) -> None:
+    t, task = s.table, top(s)
+    shown.asking = CODES[t.cards[task.source].kind] if is_card(task.source) else 0
+    shown.after_battle = task.verb == Verb.ORDER and task.amount == Timing.AFTER
+    for place, total in enumerate((t.totals[Verb.PHYSICAL], t.totals[Verb.MAGIC], gold(t), light_in_hand(t))):
+        shown.totals[place] = within(total, -127, 127)
+    for index in range(t.count):
+        card, row = t.cards[index], shown.in_play[index]
+        if card.present:
+            row.card, row.holder, row.borrowed = CODES[card.kind], card.holder + 1, card.borrowed
+            row.spare_skill = within(card.spare_skill, -127, 127)
