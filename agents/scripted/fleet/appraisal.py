@@ -71,9 +71,8 @@ def worth(b: Battle, kit: Kit, style: Style, slot: int) -> float:
     guns = min(firepower(kit, unit, kit.weapons[weapon]), 600) / 100 if weapon != NONE else 0.0
     guns += 1.0 if unit.stage > 0 else 0.0
     leader = style.leader if slot == b.fleets[unit.owner].command and card.prize > 0 else 0.0
-    prize = card.prize * (2 if kit.is_v1 and slot == b.fleets[unit.owner].command else 1)
     structure = 2.0 if card.tags.structure else 0.0
-    return prize + card.loot / 500 + structure + time * (style.guns * guns + leader)
+    return card.prize + card.loot / 500 + structure + time * (style.guns * guns + leader)
 
 
 @rule
