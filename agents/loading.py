@@ -85,8 +85,9 @@ def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
 
     def load(variant: Variant) -> Agent:
         agent: Any = shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
-        if variant.seats > 2:
-            warnings.warn("The agent pretrained learned with players=2, and is weaker with more.", stacklevel=2)
+        if variant.seats != 2:
+            others = "with more" if variant.seats > 2 else "alone"
+            warnings.warn(f"The agent pretrained learned with players=2, and is weaker {others}.", stacklevel=2)
             # The further seats were always blank, so the weights that read them never learned, and are only noise.
             for name, feature in features_of(variant.game.observation).items():
                 if name.partition(".")[0] in by_seat:

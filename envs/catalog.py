@@ -36,6 +36,7 @@ GAMES = {
     "fleet-campaign-v1": Listing(
         "fleet.campaign:game_v1", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"
     ),
+    "barricades": Listing("thunderstone.barricades:game", "clockwork_rl/Barricades-v0", "clockwork_rl/barricades-v0"),
     "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
     "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v0", "clockwork_rl/fleet-v0"),
     "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v0", "clockwork_rl/fleet_campaign-v0"),

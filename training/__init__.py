@@ -12,7 +12,7 @@ from .best_responses import exploit
 from .environment import League, LeagueBatch, Reward, shaping_from
 from .evaluation.evaluator import Evaluation, evaluate
 from .evaluation.scores import Result
-from .evaluation.tournaments import Tournament, tournament
+from .evaluation.tournaments import CrossPlay, Tournament, tournament
 from .records import GameRecord, read_record, record_arrays
 from .runs import Progress, Run, train
 from .speed import bench
@@ -31,6 +31,7 @@ else:
 __all__ = [
     "PPO",
     "Balance",
+    "CrossPlay",
     "Evaluation",
     "GameRecord",
     "League",

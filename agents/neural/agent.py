@@ -29,8 +29,8 @@ class NeuralAgent:
 
     @classmethod
     def playing(cls, variant: Variant, network: Network) -> "NeuralAgent":
-        """Greedy in a solo game. Against opponents, a policy may need to mix its moves."""
-        return cls(network, variant.seats == 1, variant)
+        """Greedy in a solo or co-operative game. Against opponents, a policy may need to mix its moves."""
+        return cls(network, not variant.has_rivals, variant)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         trunk = self.network.trunk

@@ -76,7 +76,7 @@ def _agent_of(policy: Any, variant: Variant) -> Agent:
     check_spaces(policy, variant.game)
     with suppress(InputError):
         return NeuralAgent.playing(variant, converted(policy, variant.game))
-    return (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=variant.seats == 1)
+    return (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
 
 
 def read_zip(path: Path, variant: Variant) -> Agent:

@@ -109,9 +109,11 @@ class NetworkGuide(Picklable):
             rows = rows[going]
             to_come[rows] = 0
             worlds.move(slots[rows], actions[going])
-        # The value is the searcher's alone, so the others are taken to share its opposite.
+        # The value is the searcher's alone, so rivals are taken to share its opposite.
         seats = worlds.variant.seats
-        shares = np.where(np.arange(seats) == searchers[:, None], 1, -1 / max(seats - 1, 1))
+        shares = np.where(
+            np.arange(seats) == searchers[:, None], 1, -1 / (seats - 1) if worlds.variant.has_rivals else 1
+        )
         return worlds.payoffs[slots] + to_come[:, None] * shares
 
     def _pick(self, probabilities: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:

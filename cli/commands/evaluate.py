@@ -34,6 +34,10 @@ def evaluate(
             help="Plays every other seat; or repeat it for each, clockwise. [default: the game's usual opponent]",
         ),
     ] = None,
+    partners: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="AGENT", help="The same in a co-operative game. [default: the agent itself]"),
+    ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Compare with it. [default: the better of random and scripted]")
     ] = None,
@@ -66,7 +70,7 @@ def evaluate(
             record=record,
             only_losses=only_losses,
             on_progress=show,
-            **chosen,
+            **{"partners": partners or None} | chosen,
         )
     print_evaluation(evaluation, game, as_json)
 

@@ -37,7 +37,7 @@ def tournament(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play agents against each other, N games at each table, and rate them."""
+    """Play agents against each other, N games at each table, and rate them. A co-operative game gets cross-play."""
     from ... import training
 
     with progress_bar("Playing") as show:

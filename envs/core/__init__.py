@@ -37,7 +37,7 @@ from .records import (
     span_of,
 )
 from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle
-from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, next_in, truncate
+from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, lose_together, next_in, truncate
 
 __all__ = [
     "EVERYONE",
@@ -66,6 +66,7 @@ __all__ = [
     "finish",
     "is_in",
     "knock_out",
+    "lose_together",
     "next_in",
     "put",
     "report",

@@ -30,7 +30,7 @@ from .components import as_written, load_components
 from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
-from .state import MAX_SEATS, State, standard_forfeit, standard_payoff
+from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_forfeit, team_payoff
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -95,6 +95,7 @@ class Game:
         view: Plain Python that returns what a seat knows, as JSON-ready data.
         redraw: The rule that replaces what a seat cannot know with a fitting guess. A game with secrets needs it.
         perfect_information: True if there are no secrets: every seat may know the whole state, but for coming luck.
+        cooperative: True if all seats win or lose together. End the game with `finish` or `lose_together`.
         components: A subclass of `ComponentsFile`, or any pydantic model, of a TOML file.
         default_components: The path of that file, unless a user gives another.
 
@@ -125,6 +126,7 @@ class Game:
     kit: type[Record] = EmptyKit
     simultaneous: bool = False  # all seats choose at once; they are asked in turn, and choices stay hidden
     perfect_information: bool = False
+    cooperative: bool = False
 
     # Rules, which are compiled. Output records and masks arrive zeroed.
     setup: Callable[[Any, Any], None]  # (s, kit)
@@ -167,6 +169,12 @@ class Game:
         if taken := [name for name in self.option_names if name in RESERVED]:
             raise InputError(f"The environments have an argument {taken[0]!r} of their own. Rename the option.")
         dtype_of(self.state), features_of(self.observation), features_of(self.figures)  # pyright: ignore
+        for name, alone, together in (
+            ("payoff", standard_payoff, team_payoff),
+            ("forfeit", standard_forfeit, team_forfeit),
+        ):
+            if getattr(self, name) in (alone, together):
+                object.__setattr__(self, name, together if self.cooperative else alone)
         for name in RULES:
             rule(getattr(self, name))
 
@@ -200,7 +208,7 @@ class Game:
     @property
     def pays_by_result(self) -> bool:
         """Whether winning is all that counts, rather than by how much."""
-        return self.payoff is standard_payoff
+        return self.payoff in (standard_payoff, team_payoff)
 
     @property
     def has_secrets(self) -> bool:
@@ -297,6 +305,11 @@ class Variant:
     @property
     def seats(self) -> int:
         return getattr(self.options, "seats", self.game.seats)
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether anybody plays against a seat. In a solo or a co-operative game nobody does."""
+        return self.seats > 1 and not self.game.cooperative
 
     @property
     def kit(self) -> Any:

@@ -153,6 +153,40 @@ def knock_out(s: State, seat: int) -> None:
 
 
 @rule
+def lose_together(s: State) -> None:
+    """End a `cooperative` game with a loss for every seat. `finish` ends it with a win for all.
+
+    Args:
+        s: The state.
+
+    Example:
+        >>> from clockwork_rl.envs.core import State, blank, is_in, lose_together
+        >>> s = blank(State)
+        >>> s.seats = s.seats_in = 2
+        >>> lose_together(s)
+        >>> bool(s.over), bool(is_in(s, 0)), bool(is_in(s, 1))
+        (True, False, False)
+    """
+    for seat in range(s.seats):
+        s.lost_in_place[seat] = s.seats
+    s.seats_in = 0
+    finish(s)
+
+
+@rule
+def team_forfeit(s: State, _kit: Any, _seat: int) -> None:
+    lose_together(s)
+
+
+@rule
+def team_payoff(s: State, _kit: Any, _seat: int) -> float:
+    """Pay every seat as if the team were one solo player."""
+    if s.seats_in < s.seats:
+        return -1.0
+    return 1.0 if s.over and not s.truncated else 0.0
+
+
+@rule
 def standard_forfeit(s: State, _kit: Any, seat: int) -> None:
     knock_out(s, seat)
     if s.to_act == seat:

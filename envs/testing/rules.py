@@ -1,4 +1,4 @@
-"""Checks that games end, offer a move, observe within bounds and pay zero-sum."""
+"""Checks that games end, offer a move, observe within bounds and pay zero-sum, or a team alike."""
 
 import json
 from typing import Any
@@ -14,7 +14,7 @@ FORFEIT_CHANCE = 0.04
 
 
 def check_random_play(game: str | Game, **options: Any) -> None:
-    """Games end, always offer a move, keep observations in their space, and pay zero-sum."""
+    """Games end, always offer a move, keep observations in their space, and pay zero-sum, or a team alike."""
     batch = dealt(game, options, 256)
     bounds = bounds_of(batch.variant.game.observation)
     for live, _ in play(batch):
@@ -22,11 +22,11 @@ def check_random_play(game: str | Game, **options: Any) -> None:
         _check_observations(batch, *bounds)
     _check_observations(batch, *bounds)
     assert not batch.masks.any(), "A finished game offers actions."
-    _check_zero_sum(batch, "payoff")
+    _check_payoffs(batch, "payoff")
 
 
 def check_forfeits(game: str | Game, **options: Any) -> None:
-    """A forfeit at any moment loses for that seat, and the rest play on to a zero-sum end."""
+    """A forfeit at any moment loses for that seat, and the rest play on to a zero-sum end, or lose with their team."""
     batch, rng = dealt(game, options, 256), np.random.default_rng(2)
     while (live := np.flatnonzero(~batch.over)).size:
         _check_movers(batch, live, "forfeit")
@@ -36,7 +36,7 @@ def check_forfeits(game: str | Game, **options: Any) -> None:
         paid = batch.payoffs[quitters, seats]
         assert (paid < 0).all(), f"`payoff` is {paid.max():g} for a seat that forfeited. Pay it less than 0."
         batch.move(live[~quits], ask(RandomAgent(), batch, live[~quits], rng))
-    _check_zero_sum(batch, "forfeit")
+    _check_payoffs(batch, "forfeit")
 
 
 def _check_movers(batch: StateBatch, live: np.ndarray, rule: str) -> None:
@@ -60,7 +60,14 @@ def _check_observations(batch: StateBatch, low: np.ndarray, high: np.ndarray) ->
         json.dumps(batch.view(0, seat))
 
 
-def _check_zero_sum(batch: StateBatch, rule: str) -> None:
+def _check_payoffs(batch: StateBatch, rule: str) -> None:
+    if batch.variant.game.cooperative:
+        apart = (batch.payoffs != batch.payoffs[:, :1]).any(axis=1) | (batch.places != batch.places[:, :1]).any(axis=1)
+        assert not apart.any(), (
+            f"A co-operative game paid {batch.payoffs[apart][0].tolist()}, or put only some seats out. "
+            f"In `{rule}`, pay all alike, and end with finish or lose_together."
+        )
+        return
     uneven = ~np.isclose(batch.payoffs.sum(axis=1), 0)
     assert batch.variant.seats == 1 or not uneven.any(), (
         f"A game paid {batch.payoffs[uneven][0].tolist()}. Change `{rule}` so that the seats' payoffs add up to 0."

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...envs.core.runtime import SingleAgentBatch
 from ...envs.support import Picklable
-from ..evaluation.arena import sole_wins
+from ..evaluation.arena import wins_of
 from ..evaluation.scores import figure_names
 from ..workers import ALONE, Team
 
@@ -33,7 +33,7 @@ class EpisodeStatistics(Picklable):
             return np.zeros((0, len(self.figure_names)))
         batch, seats = self._agent_batch.batch, self._agent_batch.seats[finished]
         payoffs, rows = batch.payoffs[finished], np.arange(len(finished))
-        outcomes = np.column_stack([sole_wins(payoffs)[rows, seats], payoffs[rows, seats], self.lengths[finished]])
+        outcomes = np.column_stack([wins_of(payoffs)[rows, seats], payoffs[rows, seats], self.lengths[finished]])
         figures = batch.measure(finished, seats)
         self._totals += np.hstack([outcomes, figures]).sum(axis=0)
         self._games += len(finished)

@@ -157,10 +157,14 @@ class LeagueBatch(SingleAgentBatch):
         return self.rng.choice(len(shares), (len(slots), self.variant.seats), p=shares)
 
     def restart(self, slots: np.ndarray) -> None:
-        """Score the finished games first: a point for each member that the learner outlasted, half for a tie."""
+        """Score the finished games first: a point for each member that the learner outlasted, half for a tie.
+
+        With a partner, the point is for a win.
+        """
         places, members = self.batch.places[slots], self.seating[slots]
         ours, others = places[np.arange(len(slots)), self.seats[slots], None], members != CALLER
-        self.league.count(members[others], (1 + np.sign(places - ours))[others] / 2)
+        lead = places - ours if self.variant.has_rivals else self.batch.payoffs[slots]
+        self.league.count(members[others], (1 + np.sign(lead))[others] / 2)
         super().restart(slots)
 
     def _let_others_play(self, slots: np.ndarray) -> None:

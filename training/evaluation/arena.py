@@ -107,14 +107,14 @@ def make_entrants(
     return entrants
 
 
-def sole_wins(returns: np.ndarray) -> np.ndarray:
-    """For each game and seat, whether that seat alone came out ahead."""
-    ahead = returns > 0
-    return ahead & (ahead.sum(axis=1, keepdims=True) == 1)
+def wins_of(returns: np.ndarray) -> np.ndarray:
+    """For each game and seat, whether that seat alone came out ahead, or all did alike, as only a team can."""
+    ahead, alike = returns > 0, (returns == returns[:, :1]).all(axis=1, keepdims=True)
+    return ahead & ((ahead.sum(axis=1, keepdims=True) == 1) | alike)
 
 
 def results_of(returns: np.ndarray) -> np.ndarray:
-    return np.select([sole_wins(returns), returns < 0], ["win", "loss"], "draw")
+    return np.select([wins_of(returns), returns < 0], ["win", "loss"], "draw")
 
 
 def deal_names(deals: np.ndarray) -> np.ndarray:
@@ -135,7 +135,7 @@ class Outcomes(NamedTuple):
 
     @property
     def wins(self) -> np.ndarray:
-        return sole_wins(self.returns)
+        return wins_of(self.returns)
 
     @property
     def losses(self) -> np.ndarray:

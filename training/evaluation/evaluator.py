@@ -39,7 +39,8 @@ class Evaluation(Report):
         seed: The seed of the deals.
         games: The games that each agent played.
         hardware: The processor and system that they were played on.
-        against: The agent in every other seat, or their names with commas between. None in a solo game.
+        against: The agent in every other seat, or their names with commas between. None in a solo game, and where an
+            agent plays every seat of a co-operative one.
         against_error: The first exception that `against` raised, as text.
         results: One for each agent given, in that order.
         baselines: Those of `random` and `scripted`, unless they were among the agents given.
@@ -91,6 +92,7 @@ def evaluate(
     agents: Any,
     *,
     against: Any = None,
+    partners: Any = None,
     baseline: Any = None,
     games: int = 10_000,
     seed: int = 0,
@@ -111,6 +113,7 @@ def evaluate(
         agents: One agent or a list. Each is anything that `load_agent` takes.
         against: The agent in every other seat, or a list of one for each, clockwise from the agent. By default,
             the game's usual opponent.
+        partners: The same for a co-operative game. By default, each agent takes every seat.
         baseline: The agent that differences are measured from. By default, the better of `random` and `scripted`.
         games: The games that each agent plays.
         seed: Fixes the deals, and the agents' random choices.
@@ -136,7 +139,12 @@ def evaluate(
         True
     """
     trust = unless_an_option(game, options, "trust", trust)
+    partners = unless_an_option(game, options, "partners", partners)
     variant = find_variant(game, options)
+    if variant.seats > 1 and (against if variant.game.cooperative else partners) is not None:
+        kind, flag = ("is co-operative", "--with") if variant.game.cooperative else ("has no teams", "--against")
+        raise InputError(f"{variant.game.name} {kind}. Name the other seats' agent with {flag}.")
+    against = partners if against is None else against
     games, seed = check_games(games), check_seed(seed)
     with trusting(trust):
         entrants, opponents = make_entrants(agents, variant, least=1), enter_opponents(against, variant)
@@ -159,6 +167,8 @@ def enter_opponents(against: Any, variant: Variant) -> list[Entrant]:
         if against is not None:
             raise InputError(f"{variant.game.name} is a solo game: there is nobody to play against.")
         return []
+    if against is None and variant.game.cooperative:
+        return []  # so the agent plays every seat
     against = default_opponent(variant.game) if against is None else against
     agents, others = list(against) if isinstance(against, list | tuple) else [against], variant.seats - 1
     if len(agents) not in (1, others):

@@ -29,7 +29,7 @@ class Result:
 
     Attributes:
         agent: The agent's name as it was given. A repeat is numbered, as in `random #2`.
-        win_rate: The share of games that it won alone.
+        win_rate: The share of games that it won alone, or with its team.
         ci95: Wilson's 95% interval for `win_rate`.
         wins: Games that it won alone.
         draws: Games that it neither won alone nor lost. A shared win is a draw.
@@ -93,7 +93,7 @@ class ReturnCounts:
 
     def __init__(self, variant: Variant) -> None:
         self._values, self._counts = np.empty((2, 0))
-        standard = (-1 / max(variant.seats - 1, 1), 1.0)
+        standard = (-1 / (variant.seats - 1) if variant.has_rivals else -1.0, 1.0)
         self._lowest, self._highest = standard if variant.game.pays_by_result else (np.inf, -np.inf)
 
     def add(self, own: np.ndarray, every_seat: np.ndarray) -> None:

@@ -17,7 +17,7 @@ def summarise_evaluation(evaluation: "Evaluation") -> Summary:
     if figures := results[0].figures:
         rows = [[game.meanings.get(name, name), *(f"{one.figures[name]:.3f}" for one in results)] for name in figures]
         tables.append(TextTable("Figures", ["Mean per game", *(result.agent for result in results)], rows))
-    against = f" against {evaluation.against}," if evaluation.against else ""
+    against = f" {'with' if game.cooperative else 'against'} {evaluation.against}," if evaluation.against else ""
     headline = f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}"
     return Summary(headline, tables)
 

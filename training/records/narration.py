@@ -53,6 +53,8 @@ def result_in_words(match: Match) -> str:
     payoffs, cut_short = match.batch.payoffs[0].tolist(), " The game was cut short." * bool(match.batch.truncated[0])
     winners = [player(match, seat) for seat, payoff in enumerate(payoffs) if payoff > 0]
     stakes = "" if match.variant.game.pays_by_result else f" Payoffs: {', '.join(f'{x:+g}' for x in payoffs)}."
+    if match.variant.game.cooperative and len(payoffs) > 1 and payoffs[0]:
+        return f"{'Won' if winners else 'Lost'} by the whole team.{stakes}"
     if winners:
         return f"Won by {' and '.join(winners)}.{stakes}{cut_short}"
     return (f"Lost by {player(match, 0)}." if len(payoffs) == 1 and payoffs[0] else "A draw.") + stakes + cut_short

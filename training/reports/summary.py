@@ -24,11 +24,12 @@ class GameLabels(NamedTuple):
     title: str
     pays_by_result: bool
     meanings: dict[str, str]  # of its figures
+    cooperative: bool = False
 
     @classmethod
     def of(cls, game: Game) -> "GameLabels":
         meanings = {name: figure.meaning or name for name, figure in features_of(game.figures).items()}
-        return cls(game.title, game.pays_by_result, meanings)
+        return cls(game.title, game.pays_by_result, meanings, game.cooperative)
 
 
 class Report:

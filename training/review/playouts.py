@@ -10,7 +10,7 @@ from ...agents.search import Search
 from ...envs.core import Variant
 from ...envs.core.runtime import RandomAgent, StateBatch, ask, ask_movers, is_neural
 from ...envs.support import blamed_on
-from ..evaluation.arena import Entrant, sole_wins
+from ..evaluation.arena import Entrant, wins_of
 
 BYTES_AT_ONCE, GAMES_AT_ONCE = 64 << 20, 8192
 ITS_OWN_MOVE = -2
@@ -69,4 +69,4 @@ class Playouts:
         seating, ours = np.tile(self._seating, (len(worlds), 1)), np.full(len(worlds), self.seat)
         for _, slots, moves in ask_movers(worlds, worlds.all, seating, decide, while_in=ours, skip_forced=True):
             worlds.move(slots, moves)
-        return sole_wins(worlds.payoffs)[:, self.seat].reshape(len(rows), count)
+        return wins_of(worlds.payoffs)[:, self.seat].reshape(len(rows), count)

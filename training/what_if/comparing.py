@@ -28,7 +28,7 @@ def compare_variants(played: Sequence[tuple[Change, Counts]]) -> list[Row]:
         row |= {"win_rate": wins["mean"], "ci95": wins["ci95"], "difference": wins["difference"]}
         row |= {key[1]: found[key] for key in (DRAWS, LENGTH, SKILL)}
         row |= {family: {key[1]: found[key] for key in found if key[0] == family} for family in FAMILIES}
-        headlines = [WINS] if default.variant and default.variant.seats == 1 else [WINS, DRAWS, LENGTH, SKILL]
+        headlines = [WINS] if default.variant and not default.variant.has_rivals else [WINS, DRAWS, LENGTH, SKILL]
         rows.append(row | {"effect": _effect(found, headlines), "forfeits": counts.forfeits})
     ablations = sorted((row for row in rows if row["kind"] == "ablate"), key=lambda row: -row["effect"])
     return [row for row in rows if row["kind"] != "ablate"] + ablations

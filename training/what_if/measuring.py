@@ -45,7 +45,7 @@ def _columns(variant: Variant, outcomes: Outcomes) -> dict[Key, tuple[Any, Any]]
     figures = sum(batch.measure(batch.all, np.full(len(batch), seat)).astype(float) for seat in seats)
     for name, column in zip(figure_names(variant), np.transpose(figures), strict=True):
         columns["figures", name] = column, variant.seats
-    if variant.seats > 1:
+    if variant.has_rivals:
         columns |= {("seats", f"player_{seat}"): (wins[:, seat], 1) for seat in seats}
     if faction:
         played = np.array([[faction(s, variant, seat) or "" for seat in seats] for s in batch.states])
@@ -56,7 +56,7 @@ def _columns(variant: Variant, outcomes: Outcomes) -> dict[Key, tuple[Any, Any]]
 
 def _skill(variant: Variant, own: Outcomes, entrant: Entrant, random: Entrant, chunk: DealChunk) -> np.ndarray:
     """Return the agent's win less a random player's, on each deal."""
-    if variant.seats == 1:
+    if not variant.has_rivals:
         return 1.0 * own.wins[:, 0] - play_against(variant, random, [], chunk).wins[:, 0]
     wins = play_against(variant, entrant, [random], chunk).wins
     ours = wins[np.arange(len(wins)), chunk.numbers % variant.seats]

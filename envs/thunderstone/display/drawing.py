@@ -41,6 +41,11 @@ def picture(view: View, variant: Variant) -> Image:
     canvas.text((MARGIN, 26), "Thunderstone Quest", 22)
     canvas.text((230, 28), progress(view, variant), 14, FADED)
     canvas.text((WIDTH - MARGIN, 28), headline(view), 15, INK, "rm")
+    draw_table(canvas, view, variant)
+    return canvas.image()
+
+
+def draw_table(canvas: Canvas, view: View, variant: Variant) -> None:
     for room in range(len(ROOM_NAMES)):
         _draw_room(canvas, view, variant, room)
     for place, stack in enumerate(view["stacks"]):
@@ -53,10 +58,9 @@ def picture(view: View, variant: Variant) -> Image:
         canvas.note(boards_note(view, variant, seat), *box)
     canvas.note(f"The Guardian, {monster_note(dungeon_of(variant).monsters[GUARDIAN])}", 230, 16, 200, 24)
     _draw_cards(canvas, view, variant)
-    return canvas.image()
 
 
-def _write(canvas: Canvas, box: Box, y: float, words: str, size: float, colour: str, lines: int) -> float:
+def write(canvas: Canvas, box: Box, y: float, words: str, size: float, colour: str, lines: int) -> float:
     """Write `words` wrapped to at most `lines` lines, and return the y of the next line."""
     for line in wrapped(words, box.width - 12, size, max(lines, 1)):
         canvas.text((box.x + 7, y), line, size, colour)
@@ -73,21 +77,21 @@ def _draw_room(canvas: Canvas, view: View, variant: Variant, number: int) -> Non
     canvas.box(*box, CARD, RULE, 6)
     canvas.box(box.x, box.y, box.width, 20, INK, radius=6)
     heading, light = f"{label.upper()}: " * (number > 0) + title(room["name"]), f"{room['light']} Light"
-    _write(canvas, box.short_of(width_of(light, 12) + GAP), box.y + 10, heading, 12, CARD, 1)
+    write(canvas, box.short_of(width_of(light, 12) + GAP), box.y + 10, heading, 12, CARD, 1)
     canvas.text((box.x + box.width - 7, box.y + 10), light, 12, CARD, "rm")
     here = [seat for seat, champion in enumerate(view["champions"]) if champion["room"] == label]
     empty = "Face-down Monster" if room["face_down"] else "Empty"
     occupant, colour = (title(monster["name"]), INK) if monster else (empty, FADED)
-    y = _write(canvas, box.short_of(FIGURE * len(here)), box.y + 32, occupant, 14, colour, 1)
+    y = write(canvas, box.short_of(FIGURE * len(here)), box.y + 32, occupant, 14, colour, 1)
     if monster:
-        y = _write(canvas, box, y, defences(monster), 11, RED, 2)
-        y = _write(canvas, box, y, monster["text"], 10, INK, int((box.y + ROW - y) // 12) - 1)
+        y = write(canvas, box, y, defences(monster), 11, RED, 2)
+        y = write(canvas, box, y, monster["text"], 10, INK, int((box.y + ROW - y) // 12) - 1)
     if number:
         entry = dungeon_of(variant).rooms[number - 1]
         own = " ".join(
             filter(None, [room["face_down"] and f"{defences_text(entry, '+')}.", powers_text(entry.abilities)])
         )
-        _write(canvas, box, y, f"Room: {own}", 10, FADED, int((box.y + ROW - y + 6) // 12))
+        write(canvas, box, y, f"Room: {own}", 10, FADED, int((box.y + ROW - y + 6) // 12))
     for place, seat in enumerate(here):
         _draw_figure(canvas, view, seat, box.x + box.width - 14 - FIGURE * place, box.y + 33)
     canvas.note(room_note(view, variant, number), *box)
@@ -105,18 +109,18 @@ def _draw_face(canvas: Canvas, variant: Variant, card: str, box: Box, label: str
     keywords = index.keywords[kind].split()
     canvas.box(*box, next((fill for word, fill in FILLS.items() if word in keywords), CARD), RULE, 6)
     canvas.note(card_note(variant, card), *box)
-    y = _write(canvas, box, box.y + 11, label, size + 2, INK, 2)
-    return _write(canvas, box, y, values_text(index.faces[kind]), size, BLUE, 3)
+    y = write(canvas, box, box.y + 11, label, size + 2, INK, 2)
+    return write(canvas, box, y, values_text(index.faces[kind]), size, BLUE, 3)
 
 
 def _draw_stack(canvas: Canvas, view: View, variant: Variant, stack: View | None, box: Box) -> None:
     if stack is None:
         return canvas.box(*box, PAPER, RULE, 6)
     y = _draw_face(canvas, variant, stack["card"], box, title(stack["card"]), 10)
-    _write(canvas, box, y, stack["text"], 10, INK, int((box.y + ROW - 14 - y) // 12))
+    write(canvas, box, y, stack["text"], 10, INK, int((box.y + ROW - 14 - y) // 12))
     index = variant.components.index
     kinds = [word for word in index.keywords[index.kinds[stack["card"]]].split() if word in TYPES]
-    _write(canvas, box.short_of(FIGURE), box.y + ROW - 10, f"{title('-'.join(kinds))} x{stack['left']}", 10, FADED, 1)
+    write(canvas, box.short_of(FIGURE), box.y + ROW - 10, f"{title('-'.join(kinds))} x{stack['left']}", 10, FADED, 1)
     canvas.disc((box.x + box.width - 14, box.y + ROW - 13), 10, BRASS)
     canvas.text((box.x + box.width - 14, box.y + ROW - 13), str(stack["cost"]), 12, CARD, "mm")
     if view["question"] and view["question"]["asks"] in ACQUIRING:
@@ -131,7 +135,7 @@ def _draw_champion(canvas: Canvas, view: View, seat: int, box: Box) -> None:
     piles = f"deck {champion['deck_size']}, discards {sum(champion['discards'].values())}"
     canvas.text((box.x + box.width - 7, box.y + 14), piles, 10, FADED, "rm")
     for row, line in enumerate((standing(champion), gear(champion), boards(view, seat))):
-        _write(canvas, box, box.y + 31 + 13 * row, line, 10.5, FADED if row else INK, 1)
+        write(canvas, box, box.y + 31 + 13 * row, line, 10.5, FADED if row else INK, 1)
 
 
 def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
@@ -148,10 +152,10 @@ def _draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
     for place, ((card, note), copies) in enumerate(list(cards.items())[:MOST_CARDS_SHOWN]):
         box = Box(MARGIN + place % 8 * width, CARDS_Y + place // 8 * 90, width - GAP, 84 if len(cards) > 8 else 174)
         y = _draw_face(canvas, variant, card, box, f"{copies} x " * (copies > 1) + title(card), 10)
-        y = _write(canvas, box, y, note, 10, RED, 2)
+        y = write(canvas, box, y, note, 10, RED, 2)
         kind = index.kinds[card]
         if len(cards) <= 8:
-            _write(canvas, box, y + 3, face_text(index.faces[kind]), 10, INK, int((box.y + box.height - y) // 12))
+            write(canvas, box, y + 3, face_text(index.faces[kind]), 10, INK, int((box.y + box.height - y) // 12))
         if asks not in ACQUIRING:
             printed = variant.kit.cards[kind]
             loose = WIELD[kind] >= 0 and (printed.is_wielded or printed.is_boost)

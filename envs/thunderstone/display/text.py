@@ -54,7 +54,11 @@ def boards(view: View, seat: int) -> str:
 
 
 def text(view: View, variant: Variant) -> str:
-    index, lines = variant.components.index, [f"{headline(view)}. {progress(view, variant)}."]
+    return f"{headline(view)}. {progress(view, variant)}.\n{table_text(view, variant)}"
+
+
+def table_text(view: View, variant: Variant) -> str:
+    index, lines = variant.components.index, []
     for seat, champion in enumerate(view["champions"]):
         facts = f"{standing(champion)}; {gear(champion)}; in {champion['room']}; {boards(view, seat)}"
         lines.append(f"{seat_name(view, seat):<15}{facts}")

@@ -14,7 +14,7 @@ from ..rules.scoring import hit_points, score
 from ..rules.tally import gold
 from ..rules.village import STACKS, on_sale
 from ..state import Pile, Player, Sums, Thunderstone
-from ..vocabulary import Timing, Verb
+from ..vocabulary import Timing, Verb, is_question
 from .card_text import defences_text, face_text, foe_text, room_text
 
 GEAR_NAMES = ("rations", "lanterns", "potions")
@@ -40,7 +40,7 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
         "last_round": bool(s.last_round),
         "winners": winners_of(s),
         "truncated": bool(s.truncated),
-        "hand": _listed(player.hand, index),
+        "hand": listed(player.hand, index),
         "deck": _counted(player.deck, index),
         "deck_top": [index.names[kind] for kind in reversed(player.tops[: player.top_count])],
         "quest": quest and quest.name,
@@ -66,7 +66,7 @@ def view_v1(s: Thunderstone, variant: Variant, seat: int) -> View:
     return shown | {
         "guardian": {"name": guardian.name, "text": f"{defences_text(guardian)}. {foe_text(guardian)}"},
         "monsters_left": [_monsters_left(s, deck, names | {KEY: "key"}) for deck in range(DEPTHS)],
-        "hero_piles": [_listed(pile, index) for pile in s.hero_piles],
+        "hero_piles": [listed(pile, index) for pile in s.hero_piles],
     }
 
 
@@ -79,7 +79,7 @@ def _counted(pile: Pile, index: Index) -> dict[str, int]:
     return {index.names[kind]: copies for kind, copies in enumerate(np.asarray(pile.of).tolist()) if copies}
 
 
-def _listed(pile: Pile, index: Index) -> list[str]:
+def listed(pile: Pile, index: Index) -> list[str]:
     return [name for name, copies in _counted(pile, index).items() for _ in range(copies)]
 
 
@@ -87,7 +87,7 @@ def _question(s: Thunderstone, index: Index) -> View:
     task = top(s)
     has_timing = task.verb in (Verb.ABILITIES, Verb.ORDER, Verb.PICK_ABILITY)
     return {
-        "asks": canonical(Verb(task.verb).name),
+        "asks": canonical(Verb(task.verb).name) if is_question(task.verb) else None,
         "timing": canonical(Timing(task.amount).name) if has_timing else None,
         "left": 1 if has_timing else int(task.amount),
         "card": index.names[s.table.cards[task.source].kind] if is_card(task.source) else None,
@@ -121,7 +121,7 @@ def _champion(kit: Kit, player: Player, index: Index, playing: bool) -> View:
         "quest": index.quests[player.quest].name if player.quest_revealed else None,
         "hand_size": int(player.hand.count),
         "deck_size": int(player.deck.count + player.top_count),
-        "static": _listed(player.kept, index),
+        "static": listed(player.kept, index),
         "discards": _counted(player.discards, index),
         "owned": _counted(player.owned, index),
     }

@@ -106,15 +106,15 @@ def _show_standing(kit: Kit, player: Player, shown: Standing) -> None:
 
 
 @rule
-def _copy(counts: list[int], pile: Pile) -> None:
+def copy_counts(counts: list[int], pile: Pile) -> None:
     for kind in range(len(counts)):
         counts[kind] = pile.of[kind]
 
 
 @rule
 def _show_holdings(player: Player, shown: Holdings) -> None:
-    _copy(shown.owned, player.owned)
-    _copy(shown.discards, player.discards)
+    copy_counts(shown.owned, player.owned)
+    copy_counts(shown.discards, player.discards)
     if player.kept.count > 0:
         place = 0
         for kind in range(KINDS_V1):
@@ -123,17 +123,22 @@ def _show_holdings(player: Player, shown: Holdings) -> None:
 
 
 @rule
-def _show_own_cards(player: Player, shown: Details) -> None:
-    _copy(shown.hand, player.hand)
+def show_deck_top(player: Player, codes: list[int]) -> None:
     for place in range(player.top_count):
-        shown.deck_top[place] = CODES[player.tops[player.top_count - 1 - place]]
+        codes[place] = CODES[player.tops[player.top_count - 1 - place]]
+
+
+@rule
+def _show_own_cards(player: Player, shown: Details) -> None:
+    copy_counts(shown.hand, player.hand)
+    show_deck_top(player, shown.deck_top)
     for quest in range(QUESTS_V1):
         shown.quests_dealt[quest] = player.dealt_quests[quest]
 
 
 @rule
 def _show_piles(s: Thunderstone, kit: Kit, shown: Details) -> None:
-    _copy(shown.destroyed, s.destroyed)
+    copy_counts(shown.destroyed, s.destroyed)
     unseen = blank_like(s.supply)
     for deck in range(DEPTHS):
         unseen_monsters(s, deck, unseen)

@@ -22,6 +22,7 @@ from ..arena import Lineup, Outcomes, check_games, make_entrants, play
 from ..recorder import Recorder
 from ..scores import Score
 from .archive import ARCHIVE, MAIN, Archive, Entry, archive_writer
+from .cross_play import CrossPlay, cross_play, write_cross_play
 from .games import csv_columns, csv_rows_of, games_of, played_by
 from .ledger import Ledger
 from .remote import play_remotely
@@ -47,7 +48,7 @@ def tournament(
     on_progress: Callable[[int, int], None] | None = None,
     trust: bool | None = None,
     **options: Any,
-) -> Tournament:
+) -> Tournament | CrossPlay:
     """Play agents against each other on the same deals, with seats rotated, and rate them.
 
     Every choice of players is a table; a field too large for that is split at random for each deal. An agent that
@@ -71,7 +72,8 @@ def tournament(
         **options: The game's options, such as `players=3`.
 
     Returns:
-        A `Tournament`, with Bradley-Terry ratings, win rates and pairwise scores, and their 95% intervals.
+        A `Tournament`, with Bradley-Terry ratings, win rates and pairwise scores, and their 95% intervals. For a
+        co-operative game, a `CrossPlay`: how often each agent wins with each as its partner.
 
     Raises:
         InputError: A game, agent, option or number cannot be used, or `out` is a run or sweep folder.
@@ -87,6 +89,10 @@ def tournament(
     variant = find_variant(game, options)
     if variant.seats == 1:
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
+    if variant.game.cooperative and (extend or anchor is not None or ray):
+        raise InputError(
+            f"{variant.game.name} is co-operative, and its cross-play takes no --extend, --anchor or --ray."
+        )
     if extend and out is None:
         raise InputError("--extend adds to the tournament in a folder. Name that with --out.")
     holds_one = out is not None and (user_path(out) / MAIN).exists()
@@ -100,6 +106,14 @@ def tournament(
         earlier.check_terms(game=variant.game.name, games=games, seed=seed)
         variant = find_variant(game, terms["options"] | {key_name(key): value for key, value in options.items()})
         earlier.check_terms(options=variant.options.model_dump(mode="json"), components=variant.components_digest)
+    if variant.game.cooperative:
+        with trusting(trust):
+            entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
+        with report_folder(out, MAIN) as stage:
+            found = cross_play(variant, entrants, games, seed, Recorder.of(record, variant, only_losses), on_progress)
+            if stage:
+                write_cross_play(stage, found)
+        return found
     with trusting(trust):
         contest = Contest(variant, agents, anchor, earlier, games, seed)
     with report_folder(out, MAIN) as stage:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arena import Outcomes, deal_names, sole_wins
+from ..arena import Outcomes, deal_names, wins_of
 from ..scores import Played
 
 
@@ -23,7 +23,7 @@ def played_by(games: np.ndarray, taken: np.ndarray) -> Played:
     """How the agent fared that had the seats `taken[game, seat]`."""
     returns, truncated = games["returns"], games["truncated"][taken.nonzero()[0]]
     return Played(
-        sole_wins(returns)[taken],
+        wins_of(returns)[taken],
         games["forfeited"][taken],
         truncated,
         returns[taken],

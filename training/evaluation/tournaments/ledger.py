@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from ..arena import sole_wins
+from ..arena import wins_of
 from ..statistics import BLOCKS
 
 
@@ -18,7 +18,7 @@ class Ledger:
         self.tables, self.seat_wins = np.zeros(self.blocks), np.zeros((self.blocks, seats))
 
     def add(self, games: np.ndarray, seating: np.ndarray, deal_numbers: np.ndarray) -> None:
-        block, wins, places = deal_numbers % self.blocks, sole_wins(games["returns"]), games["places"]
+        block, wins, places = deal_numbers % self.blocks, wins_of(games["returns"]), games["places"]
         np.add.at(self.games, (block[:, None], seating), 1.0)
         np.add.at(self.wins, (block[:, None], seating), wins * 1.0)
         np.add.at(self.returns, (block[:, None], seating), games["returns"])

@@ -1,0 +1,66 @@
+"""The scripted team. Each Champion plays its turns as in Thunderstone; together they time their attacks."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...envs.core import Stream, blank, blank_like, grown, rule, top
+from ...envs.thunderstone.actions import Act
+from ...envs.thunderstone.barricades import siege
+from ...envs.thunderstone.barricades.encoding import attack_on_guardian
+from ...envs.thunderstone.barricades.state import BUILD_BARRICADE, DEFEATS, Barricades, SiegeKit, Step
+from ...envs.thunderstone.components.kit import RATIONS
+from ...envs.thunderstone.rules.tally import gold, preview
+from ..loading import shipped_for_two
+from .script import Script
+from .thunderstone.appraisal import Outlook, Style, best_buy, take_stock
+from .thunderstone.champion import choose_place, play_champion
+from .thunderstone.delving import arm, expected_from_abilities
+from .thunderstone_v1 import DIVER_V1
+
+
+class Tactics(Style if TYPE_CHECKING else grown(Style)):
+    margin: float  # Attack to spare, for each player, before it attacks the Guardian
+    readiness: float  # the share of the finale's Health that the hands must reach before it raises the Threat Level
+    urgency: float  # or else the attacks, for each player and defeat to come, that the Village can still take
+    barricade: float  # the worth of one
+
+
+@rule
+def should_attack(s: Barricades, kit: SiegeKit, style: Tactics) -> bool:
+    """Whether the whole team should go to the Guardian. Every Champion works it out alike, from the open hands."""
+    attack = best = 0.0
+    for seat in range(s.seats):
+        t = blank_like(s.table)
+        preview(s, kit, t, seat)
+        arm(s, kit, t)
+        own = attack_on_guardian(kit, t, s.players[seat].gear[RATIONS]) + expected_from_abilities(s, kit, t, style)
+        best = max(best, own)
+        if s.members[seat].place == 0 or s.members[seat].place == Act.GUARDIAN:
+            attack += own - style.margin
+    attack = attack if kit.parties else best - style.margin
+    is_ready = attack >= style.readiness * siege.guardian_health(s, kit, DEFEATS - 1)
+    is_pressed = siege.strength_left(s, kit) <= style.urgency * s.seats * DEFEATS
+    return attack >= siege.guardian_health(s, kit, s.defeats) and (is_ready or is_pressed or s.defeats > 0)
+
+
+@rule
+def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent_rng: Stream) -> int:
+    verb, outlook = top(s).verb, blank(Outlook)
+    if verb != Step.CHOOSE_PLACE and verb != Step.BUILD:
+        return play_champion(s, kit, style, mask, agent_rng)
+    take_stock(s, kit, style, outlook)
+    if verb == Step.BUILD:
+        purse = gold(s.table)
+        forgone = best_buy(s, kit, style, outlook, purse) - best_buy(
+            s, kit, style, outlook, purse - kit.barricade_price
+        )
+        return BUILD_BARRICADE if forgone <= style.barricade else Act.DONE.value
+    if should_attack(s, kit, style):
+        return Act.GUARDIAN.value
+    place = choose_place(s, kit, style, outlook, mask)
+    return Act.DUNGEON.value if place == Act.GUARDIAN else place  # which it weighs as the Giant Rat
+
+
+DEFENDER = DIVER_V1 | {"last_share": 0.6, "margin": 1.0, "readiness": 1.0, "urgency": 2.0, "barricade": 1.0}
+
+AGENTS = {"scripted": lambda _variant: Script(play_defender, Tactics, **DEFENDER)}
+PRETRAINED = [shipped_for_two("barricades", "champions", "standings", "team")]

@@ -1,0 +1,38 @@
+"""Barricades: a co-operative game over Thunderstone's version 1. It is a house design, and not AEG's rules."""
+
+from pathlib import Path
+
+from ...core import Game, guide_beside
+from ..display.view import guild_of
+from . import components, display, encoding, rounds, state
+
+game = Game(
+    name="barricades",
+    title="Barricades (house rules)",
+    summary="One to four Champions hold the Village together against the Guardian. A house design, not AEG's rules.",
+    guide=guide_beside(__file__),
+    cooperative=True,
+    state=state.Barricades,
+    actions=state.Action,
+    observation=encoding.Observation,
+    figures=encoding.Figures,
+    options=components.BarricadesOptions,
+    components=components.BarricadesComponents,
+    default_components=Path(__file__).with_name("components.toml"),
+    kit=state.SiegeKit,
+    pack=components.pack,
+    setup=rounds.setup,
+    legal=rounds.legal,
+    apply=rounds.apply,
+    redraw=rounds.redraw,
+    observe=encoding.observe,
+    measure=encoding.measure,
+    view=display.view,
+    faction=guild_of,
+    text=display.text,
+    picture=display.picture,
+    describe=display.describe,
+    words=display.words,
+    ending=display.ending,
+    open_actions=tuple(state.Action),
+)
