@@ -1,6 +1,6 @@
 """What a second core gives, and this checkout against an earlier commit. Run it on an idle machine, under Linux.
 
-python benchmarks/cores.py training|threads|release
+python benchmarks/cores.py training|threads|versions|compiling|release
 """
 
 import io
@@ -12,6 +12,7 @@ import sys
 import tarfile
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE
@@ -28,6 +29,17 @@ from clockwork_rl.training.speed.timing import rates
 
 ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 3
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
+FAMILIES = (
+    ("thunderstone", "thunderstone-v1", "barricades"),
+    ("fleet", "fleet-v1"),
+    ("fleet-campaign", "fleet-campaign-v1"),
+)
+FIRST_STEP = """
+import sys
+from clockwork_rl import envs
+batch = envs.make_batch(sys.argv[1], 4, seed=0)
+batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
+"""
 MODELLED_CORES = (8, 32)
 FLAT = {"ppo.optimizer": "adam", "steps": 1_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8, "games": 8}}
 NET = """
@@ -91,6 +103,32 @@ def threads() -> dict[str, Any]:
     return {"rows": rows}
 
 
+def versions() -> dict[str, Any]:
+    """Stepping 1,024 slots on one thread, by turns."""
+    rows = []
+    for family in FAMILIES:
+        stepping = rates({name: batch_work(envs.find_game(name), 1024, 1) for name in family}, 0.15, rounds=7)
+        rows += [{"game": name, "base": family[0], **rate} for name, rate in stepping.items()]
+    return {"rows": rows}
+
+
+def compiling() -> dict[str, Any]:
+    """The seconds that a new process with an empty cache takes to observe and step once. The two versions run at once."""
+
+    def seconds(name: str) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            return _run(["-c", FIRST_STEP, name], {"NUMBA_CACHE_DIR": folder}, folder)[1]
+
+    with ThreadPoolExecutor(2) as pool:
+        return {
+            "seconds": {
+                name: one
+                for family in FAMILIES
+                for name, one in zip(family, pool.map(seconds, family[:2]), strict=False)
+            }
+        }
+
+
 def release() -> dict[str, Any]:
     """Each figure is the median of TURNS, in new processes that take turns."""
     with tempfile.TemporaryDirectory() as folder:
@@ -134,7 +172,7 @@ def _run(arguments: list[Any], variables: dict[str, str], folder: str) -> tuple[
 
 
 if __name__ == "__main__":
-    parts = {"training": training, "threads": threads, "release": release}
+    parts = {"training": training, "threads": threads, "versions": versions, "compiling": compiling, "release": release}
     if sys.argv[1:] not in ([name] for name in parts):
         raise SystemExit(__doc__)
     print(json.dumps({"hardware": hardware(), **parts[sys.argv[1]]()}, indent=2))

@@ -1,6 +1,6 @@
 """Is Fleet a real game, and does all of it occur? Prints JSON.
 
-python benchmarks/fleet.py arena|by-faction|campaign|same-map
+python benchmarks/fleet.py arena|pairings-v1|by-faction|campaign|same-map
 """
 
 import json
@@ -59,6 +59,14 @@ def arena() -> dict[str, Any]:
     return {"scenarios": scenarios}
 
 
+def pairings_v1() -> dict[str, Any]:
+    variants = {name: find_variant("fleet-v1", {"scenario": name}) for name in SCENARIO_NAMES[:-1]}
+    games = {name: GAMES.get(name, GAMES["other scenarios"]) for name in variants}
+    return {
+        "scenarios": {name: pairings(duels(one, "scripted", "scripted", games[name])) for name, one in variants.items()}
+    }
+
+
 def by_faction() -> dict[str, Any]:
     parts = duels(find_variant("fleet"), "pretrained", "scripted", GAMES["other scenarios"])
     slots = parts[0].batch.all
@@ -99,7 +107,13 @@ def same_map() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    parts = {"arena": arena, "by-faction": by_faction, "campaign": campaign, "same-map": same_map}
+    parts = {
+        "arena": arena,
+        "pairings-v1": pairings_v1,
+        "by-faction": by_faction,
+        "campaign": campaign,
+        "same-map": same_map,
+    }
     if sys.argv[1:] not in ([name] for name in parts):
         raise SystemExit(f"python benchmarks/fleet.py {'|'.join(parts)}")
     print(json.dumps({"games": GAMES, "seed": SEED, "hardware": hardware(), **parts[sys.argv[1]]()}, indent=1))

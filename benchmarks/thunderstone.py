@@ -1,6 +1,10 @@
-"""Is Thunderstone a real game, and what do its agents buy? Prints JSON: python benchmarks/thunderstone.py"""
+"""Is Thunderstone a real game, and what do its agents buy and choose? Prints JSON.
+
+python benchmarks/thunderstone.py [choices]
+"""
 
 import json
+import sys
 from typing import Any
 
 import numpy as np
@@ -59,6 +63,17 @@ def purchases(name: str) -> dict[str, dict[str, float]]:
     return {kind: {names[action]: row[action] for action in np.flatnonzero(row)} for kind, row in rows.items()}
 
 
+def choices() -> None:
+    """Version 1: which Guild each agent joins, and how far it trains, on random setups against `scripted`."""
+    variant, rows = find_variant("thunderstone-v1", {"adventure": "random"}), {}
+    for name in ("pretrained", "scripted"):
+        games = duel(variant, *(Entrant.of(one, variant).agent for one in (name, "scripted")), GAMES // 2).batch
+        own, guilds = games.states["players"][games.all, games.all % 2], variant.components.index.guilds
+        joined = {guild.name: rate(own["guild"] == number) for number, guild in guilds.items()}
+        rows[name] = {"guilds": joined, "trained": rate(own["rank"] > 0), "rank": own["rank"].mean()}
+    print(json.dumps({"games": GAMES // 2, "seed": SEED, "hardware": hardware(), "agents": rows}, indent=1))
+
+
 def main() -> None:
     report: dict[str, Any] = {"games": GAMES, "seed": SEED, "hardware": hardware(), "adventures": {}}
     seen: dict[str, set[str]] = {"scripts": set(), "random": set()}
@@ -82,7 +97,10 @@ def main() -> None:
         seen["scripts"] |= cards_seen(alike) | cards_seen(styles)
         seen["random"] |= cards_seen(easy)
     index = variant.components.index
-    everything = {*index.names.values(), *(card.name for card in (*index.monsters[1:], *index.quests.values()))}
+    everything = {
+        *index.names.values(),
+        *(card.name for card in (*[*index.monsters.values()][1:], *index.quests.values())),
+    }
     report["cards"] = len(everything)
     report["unseen_in_scripted_play"] = sorted(everything - seen["scripts"])
     report["unseen"] = sorted(everything - seen["scripts"] - seen["random"])
@@ -91,4 +109,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    choices() if sys.argv[1:] == ["choices"] else main()

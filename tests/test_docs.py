@@ -13,7 +13,7 @@ from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.search import Search
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
 
 
 def pages_with(text):

@@ -60,7 +60,23 @@ def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent
     return Act.DUNGEON.value if place == Act.GUARDIAN else place  # which it weighs as the Giant Rat
 
 
-DEFENDER = DIVER_V1 | {"last_share": 0.6, "margin": 1.0, "readiness": 1.0, "urgency": 2.0, "barricade": 1.0}
+# Tuned by the cross-entropy method, on training deals for two players at Threat Level V.
+DEFENDER = DIVER_V1 | {
+    "margin": -0.17,
+    "readiness": 1.14,
+    "urgency": 1.92,
+    "barricade": 0.85,
+    "last_share": 0.85,
+    "attack": 1.76,
+    "gold": -0.15,
+    "thunderstone": 0.43,
+    "dilution": 3.95,
+    "arming": 1.66,
+    "wound": 3.15,
+    "kill": 2.6,
+    "village_early": 1.04,
+    "village_late": 1.16,
+}
 
 AGENTS = {"scripted": lambda _variant: Script(play_defender, Tactics, **DEFENDER)}
 PRETRAINED = [shipped_for_two("barricades", "champions", "standings", "team")]

@@ -1,4 +1,4 @@
-"""The Champions of Thunderstone's version 1: the same method, which also weighs how well a Guild suits the Heroes."""
+"""The Champions of Thunderstone's version 1: the same method, which also weighs how well a Guild suits the Dungeon."""
 
 from typing import Any
 
@@ -19,8 +19,8 @@ def for_v1(style: dict[str, Any], **changes: Any) -> dict[str, Any]:
     return style | {name: [*style.get(name, ()), *[0.0] * length][:length] for name, length in lengths.items()}
 
 
-# Each joins the Tomb Raiders, unless the Village's Heroes suit another Guild better.
-DIVER_V1, BUILDER_V1 = (for_v1(style, guilds=(0.1, -2.0, -0.5, 0.4)) for style in (DIVER, BUILDER))
+# Each joins the Guild whose quarry is commonest, and in a tie the Tomb Raiders.
+DIVER_V1, BUILDER_V1 = (for_v1(style, guilds=(0.0, -2.0, 0.0, 0.25)) for style in (DIVER, BUILDER))
 
 AGENTS = {
     "scripted": lambda _variant: Script(play_champion, StyleV1, **DIVER_V1),

@@ -46,13 +46,13 @@ class Beliefs(Picklable):
     def _catch_up(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> list[Particles | None]:
         """Play each game again, from the seat's last decision or else from the deal."""
         log, seats, past = batch.keep_log(), batch.to_act[slots], batch.copy(slots)
-        keys, now = list(zip(slots.tolist(), seats.tolist(), strict=True)), words_of(past).copy()
+        keys, now = list(zip(slots.tolist(), seats.tolist(), strict=True)), past.words.copy()
         past.start(past.all, past.deals.copy())
         moves, ends = np.zeros(len(slots), np.int64), log.counts[slots]
         beliefs: list[Particles | None] = [None] * len(slots)
         for row, memory in enumerate(map(self._memories.get, keys)):
             if memory and memory[0] == past.deals[row] and memory[1] < ends[row]:
-                _, moves[row], words_of(past)[row], kept = memory
+                _, moves[row], past.words[row], kept = memory
                 beliefs[row] = Particles(*kept) if kept else None
         past.refresh(past.all)
         while (rows := np.flatnonzero((moves < ends) & (ends - moves <= LOGGED_MOVES) & ~past.over)).size:
@@ -63,7 +63,7 @@ class Beliefs(Picklable):
             for row, particles in zip(rows, found, strict=True):
                 beliefs[row] = particles
         for row, key in enumerate(keys):
-            if not np.array_equal(words_of(past)[row], now[row]):  # the game was arranged, or began before the log
+            if not np.array_equal(past.words[row], now[row]):  # the game was arranged, or began before the log
                 beliefs[row] = None
             self._memories[key] = int(past.deals[row]), int(ends[row]), now[row].copy(), tuple(beliefs[row] or ())
         return beliefs
@@ -81,11 +81,11 @@ class Beliefs(Picklable):
         owners = np.repeat(rows, self._count)
         guesses = before.copy(owners)
         guesses.redraw(guesses.all, seats[owners], rng)
-        states, luck = words_of(guesses).reshape(len(rows), self._count, -1), _luck_words(before)
+        states, luck = guesses.words.reshape(len(rows), self._count, -1), _luck_words(before)
         for block, row in zip(states, rows, strict=True):
             if particles := beliefs[row]:
                 streams = block[:, luck]
-                block[:] = words_of(before)[row]
+                block[:] = before.words[row]
                 block[:, particles.columns] = particles.words
                 block[:, luck] = streams
         guesses.refresh(guesses.all)
@@ -97,7 +97,7 @@ class Beliefs(Picklable):
         for block, shares, row in zip(states, weights.reshape(len(rows), -1), rows, strict=True):
             if (shares > 0).mean() >= FEWEST_KEPT:
                 kept = block[rng.choice(self._count, self._count, p=shares / shares.sum())]
-                differs = (kept != words_of(after)[row]).any(axis=0)
+                differs = (kept != after.words[row]).any(axis=0)
                 differs[luck] = False
                 found[row] = Particles(columns := np.flatnonzero(differs), kept[:, columns])
         return found
@@ -111,10 +111,6 @@ class Beliefs(Picklable):
         is_open = np.array([guesses.variant.game.is_open(number) for number in numbers.tolist()])
         so_far = (chances * np.where(is_open[actions, None], numbers == actions[:, None], ~is_open)).cumsum(axis=1)
         return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
-
-
-def words_of(batch: StateBatch) -> np.ndarray:
-    return batch.snapshot()["states"]
 
 
 def _luck_words(batch: StateBatch) -> np.ndarray:
@@ -135,5 +131,5 @@ def _has_secrets(batch: StateBatch, seats: np.ndarray, rng: np.random.Generator,
     """Whether redraws differ in anything but the luck to come."""
     guesses = batch.copy(np.tile(batch.all, tries))
     guesses.redraw(guesses.all, np.tile(seats, tries), rng)
-    states = np.delete(words_of(guesses), _luck_words(batch), axis=1).reshape(tries, len(batch), -1)
+    states = np.delete(guesses.words, _luck_words(batch), axis=1).reshape(tries, len(batch), -1)
     return (states != states[0]).any(axis=(0, 2)) & ~batch.over

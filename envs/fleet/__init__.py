@@ -45,6 +45,7 @@ game = Game(
 game_v1 = replace(
     game,
     name="fleet-v1",
+    title="Fleet v1",
     version=1,
     observation=observation_v1.Observation,
     observe=encoder_v1.observe,

@@ -50,20 +50,20 @@ def _indistinguishable(true: StateBatch, action: int, seat: int, rng: Any) -> It
 
     redrawn = true.copy(true.all)
     redrawn.redraw(redrawn.all, np.array([seat]), rng)
-    _words(redrawn)[luck] = _words(true)[luck]
+    redrawn.words[0][luck] = true.words[0][luck]
     if (later := hides(redrawn, action)) and _differ_in_secrets_alone(after, later, seat, luck):
         yield redrawn, action
 
-    for stream in luck[_words(after)[luck] != _words(true)[luck]]:  # each that the move used
+    for stream in luck[after.words[0][luck] != true.words[0][luck]]:  # each that the move used
         luckier = true.copy(true.all)
-        _words(luckier)[stream] = rng.integers(2**63)
+        luckier.words[0][stream] = rng.integers(2**63)
         if (later := hides(luckier, action)) and _differ_in_secrets_alone(after, later, seat, luck):
             yield luckier, action
 
 
 def _differ_in_secrets_alone(first: StateBatch, second: StateBatch, seat: int, luck: np.ndarray) -> bool:
     def same(batches: list[StateBatch]) -> bool:
-        one, other = (np.delete(_words(batch), luck) for batch in batches)
+        one, other = (np.delete(batch.words[0], luck) for batch in batches)
         return np.array_equal(one, other)
 
     redrawn = [batch.copy(batch.all) for batch in (first, second)]
@@ -76,7 +76,3 @@ def _after(batch: StateBatch, action: int) -> StateBatch:
     later = batch.copy(batch.all)
     later.move(later.all, np.array([action]))
     return later
-
-
-def _words(batch: StateBatch) -> np.ndarray:
-    return batch.snapshot()["states"][0]

@@ -44,6 +44,7 @@ game = Game(
 game_v1 = replace(
     game,
     name="thunderstone-v1",
+    title="Thunderstone Quest v1",
     version=1,
     state=state.ThunderstoneV1,
     actions=actions.ActionV1,

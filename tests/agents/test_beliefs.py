@@ -10,7 +10,7 @@ import pytest
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.search import Search
-from clockwork_rl.agents.search.beliefs import Beliefs, words_of
+from clockwork_rl.agents.search.beliefs import Beliefs
 from clockwork_rl.agents.search.guides import RandomGuide
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from helpers import KUHN_POKER, LEDUC_POKER
@@ -33,7 +33,7 @@ def dealt(game, slots):
 
 def guessed(batch, slot, particles):
     guesses = batch.copy(np.full(len(particles.words), slot))
-    words_of(guesses)[:, particles.columns] = particles.words
+    guesses.words[:, particles.columns] = particles.words
     return guesses.states
 
 

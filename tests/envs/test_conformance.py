@@ -21,9 +21,10 @@ OTHER_OPTIONS = [
     ("air-pirates", {"players": 3}),
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
-    ("thunderstone", {"players": 4, "adventure": "epic", "keys": 1, "turns": 3}),
-    ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
-    ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
+    ("thunderstone-v1", {"players": 4, "adventure": "epic", "hero_piles": True, "keys": 1, "turns": 3}),
+    ("fleet-v1", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
+    ("fleet-campaign-v1", {"players": 3, "rounds": 3, "battles": 1}),
+    ("barricades", {"players": 1, "adventure": "random", "turns": 4}),
 ]
 VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + [
     pytest.param(*variant, marks=pytest.mark.slow) for variant in OTHER_OPTIONS

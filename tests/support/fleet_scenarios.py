@@ -182,12 +182,12 @@ class Scene:
 
     verb_names = VERB_NAMES
 
-    def __init__(self, *factions, treasury=0, rounds=60, **terms):
+    def __init__(self, *factions, treasury=0, rounds=60, v1=False, **terms):
         self.factions = [*factions, "dracovirum", "dracovirum"][: max(len(factions), 2)]
         kits, states = _empty_map(len(self.factions))
         self._states = states.copy()
         self.kit, self.state = kits.copy()[0], self._states[0]
-        self.b = self.state.battle
+        self.b, self.kit.is_v1 = self.state.battle, v1
         self.b.round_limit, self._cards, self._sequences = rounds, len(STANDARD_CARDS), 0
         for field, value in (TERMS | terms).items():
             setattr(self.kit.scenarios[0], field, value)
@@ -338,12 +338,12 @@ class Scene:
 
     def until(self, asks, unit=None, seat=None):
         """Pass until this question comes, which may be at once. It must come by the end of the next round."""
-        verb, last = self.verb_names.index(asks), self.refresh().round + 1
+        last = self.refresh().round + 1
         while True:
             task = top(self.b)
             assert not self.state.over, f"The battle ended before {asks} was asked."
             assert self.round <= last, f"{asks} was not asked."
-            if task.verb == verb and (unit is None or task.unit == unit.slot) and seat in (None, task.seat):
+            if self.asks[0] == asks and (unit is None or task.unit == unit.slot) and seat in (None, task.seat):
                 return self
             self._pass()
 

@@ -25,7 +25,8 @@ CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
 )
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
-BIG_GAMES = ("thunderstone", "fleet", "fleet-campaign")  # each takes about a minute to compile
+SHORT |= {f"{game}-v1": options for game, options in SHORT.items()} | {"barricades": {"turns": 4}}
+BIG_GAMES = tuple(SHORT)  # each takes about a minute to compile
 # Something that every game's events must say.
 OUTCOMES = {
     "cabal": r"[Pp]aid \d+ \w+",
@@ -35,7 +36,9 @@ OUTCOMES = {
     "thunderstone": r"Attack \d+ against Health \d+: .* is defeated",
     "fleet": r"[AB]\d+ hits [AB]\d+ for \d+\.",
     "fleet-campaign": r"Battle 1 ends\. .* carries over",
+    "barricades": r"rolls a Guardian Die",
 }
+OUTCOMES |= {game: OUTCOMES[game.removesuffix("-v1")] for game in BIG_GAMES}
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 OWN_CODE = """\

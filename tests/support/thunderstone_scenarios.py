@@ -21,8 +21,8 @@ DUMMY = "karthos-the-sorcerer"
 
 
 @functools.cache
-def variant_of(**options):
-    return find_variant("thunderstone", options)
+def variant_of(game="thunderstone", **options):
+    return find_variant(game, options)
 
 
 COMPONENTS = variant_of().components
@@ -52,8 +52,9 @@ def amount(powers, do):
 class Game:
     """One game as it was dealt. Views are seat 0's unless a seat is named."""
 
-    def __init__(self, seed=0, **options):
-        variant = variant_of(**options)
+    def __init__(self, seed=0, variant=None, **options):
+        variant = variant or variant_of(**options)
+        self.index = variant.components.index
         self.batch = StateBatch(dataclasses.replace(variant, kits=variant.kits.copy()), 1, compiled=False)
         self.batch.start(self.batch.all, new_deals(np.random.default_rng(seed), 1))
         self.state, self.kit = self.batch.states[0], self.batch.variant.kit
@@ -161,7 +162,7 @@ class Scene(Game):
         player = self.state.players[seat]
         for field, value in champion.items():
             if field in ("hand", "deck", "discards"):
-                self._fill(getattr(player, field), value, INDEX.kinds)
+                self._fill(getattr(player, field), value, self.index.kinds)
             elif field in GEAR:
                 player.gear[GEAR.index(field)] = value
             else:

@@ -15,8 +15,9 @@ from ....envs.thunderstone.actions import (
     names_card,
     uses_board,
 )
-from ....envs.thunderstone.components.kit import CLASSES, NONE, RATIONS, Kit, Step, is_v1
+from ....envs.thunderstone.components.kit import DEPTHS, GROUP_SIZE, KEY, NONE, RATIONS, Kit, Step, is_v1
 from ....envs.thunderstone.rules.conditions import fits, has_tag, has_timing, nth_source, source_count
+from ....envs.thunderstone.rules.dungeon import unseen_monsters
 from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability, timing_of
 from ....envs.thunderstone.rules.tally import gold, preview
 from ....envs.thunderstone.rules.village import level_price
@@ -187,14 +188,19 @@ def _training_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, r
 
 @rule
 def _guild_fit(s: Thunderstone, kit: Kit, guild: int) -> float:
-    """How many of the Village's Heroes belong to a class that the Guild asks for, beyond one for each class."""
-    text, fit = kit.guilds[guild], 0.0
+    """How many Monster decks hold the Guild's quarry."""
+    text, unseen, fit = kit.guilds[guild], blank_like(s.supply), 0.0
     for number in range(text.first, text.first + text.count):
-        wanted = kit.abilities[number].needs[0].measure
-        if wanted.count == Count.PAIR:
-            for stack in range(CLASSES):
-                hero = s.heroes[stack] + 1
-                fit += 0.5 if fits(wanted.of, hero, kit.cards[hero].tags) else -0.5
+        quarry = kit.abilities[number].needs[0].measure
+        for deck in range(DEPTHS):
+            unseen_monsters(s, deck, unseen)
+            for monster in range(len(kit.monsters)):
+                if (
+                    quarry.count == Count.MONSTER
+                    and monster != KEY
+                    and fits(quarry.of, NONE, kit.monsters[monster].tags)
+                ):
+                    fit += unseen.of[monster] / GROUP_SIZE
     return fit
 
 

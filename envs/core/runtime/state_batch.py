@@ -193,10 +193,14 @@ class StateBatch(Picklable):
         twin.__setstate__(settings | arrays | {"all": np.arange(len(slots))})
         return twin
 
+    @property
+    def words(self) -> np.ndarray:
+        """The live states as plain integers, with a row for each slot."""
+        return self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
+
     def snapshot(self) -> dict[str, np.ndarray]:
         """The live arrays, with states as plain integers: writing to them restores the games."""
-        words = self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
-        return {name: words if name == "states" else getattr(self, name) for name in self.ARRAYS}
+        return {name: getattr(self, "words" if name == "states" else name) for name in self.ARRAYS}
 
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""

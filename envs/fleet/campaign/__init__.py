@@ -42,6 +42,7 @@ game = Game(
 game_v1 = replace(
     game,
     name="fleet-campaign-v1",
+    title="Fleet campaign v1",
     version=1,
     observation=encoding_v1.Observation,
     observe=encoding_v1.observe,

@@ -7,9 +7,9 @@ import numpy as np
 from ...core import ByteFeatures, blank_like, grown, rule, top
 from ...core.jit import int64
 from ..actions import KINDS_V1, QUESTS_V1, RANKS, ROOMS, WIELD
-from ..components.kit import CLASSES, DEPTHS, MARKET, MAX_PLAYERS, MONSTERS_V1, NONE, Kit, Setup
+from ..components.kit import CLASSES, DEPTHS, GROUPS, MARKET, MAX_PLAYERS, MONSTERS_V1, NONE, Kit, Setup
 from ..rules.conditions import is_card
-from ..rules.dungeon import is_savant, light_in_hand, unseen_monsters
+from ..rules.dungeon import is_savant, light_in_hand, shown_monster, unseen_monsters
 from ..rules.tally import gold
 from ..rules.village import on_sale
 from ..rules.zones import MOST_KEPT
@@ -66,6 +66,7 @@ class Overview(grown(shared.Observation)):
     seat: Annotated[list[bool], MAX_PLAYERS, "Your place in the turn order"]
     ranks_earned: Annotated[int, COUNT, "Ranks that this turn's win lets its Champion pay for"]
     rank_prices: Annotated[list[int], 2, COUNT, "The XP that your next two Ranks cost"]
+    groups: Annotated[list[bool], GROUPS, "By Monster group: one of it is face up in a room"]
     standings: Annotated[list[Standing], MAX_PLAYERS]
 
 
@@ -86,6 +87,10 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
         shown.behind = int64(o.champions[0].score) - o.champions[step].score
         _show_standing(kit, s.players[other], shown)
         _show_holdings(s.players[other], o.details.holdings[step])
+    for room in range(ROOMS):
+        monster = shown_monster(s, room)
+        if monster != NONE and kit.monsters[monster].group != NONE:
+            o.groups[kit.monsters[monster].group] = True
     _show_own_cards(player, o.details)
     _show_piles(s, kit, o.details)
     o.details.over[0], o.details.over[1] = s.over, s.truncated

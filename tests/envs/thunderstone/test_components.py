@@ -92,4 +92,6 @@ def test_every_word_of_the_vocabulary_has_text_and_is_documented():
     for verb in VERBS:
         power = Power.parse({"when": "always" if verb == "keywords" else "spoils", "effects": [{"do": verb}]}, verb)
         assert "{" not in card_text.power_text(power)
-    assert list(QUESTIONS) == [verb.name.lower().replace("_", "-") for verb in vocabulary.Verb][-vocabulary.QUESTIONS :]
+    assert list(QUESTIONS) == [
+        verb.name.lower().replace("_", "-") for verb in vocabulary.Verb if vocabulary.is_question(verb)
+    ]
