@@ -113,7 +113,7 @@ def versions() -> dict[str, Any]:
 
 
 def compiling() -> dict[str, Any]:
-    """The seconds that a new process with an empty cache takes to observe and step once. The two versions run at once."""
+    """The seconds that a new process with an empty cache takes to observe and step once. Both versions run at once."""
 
     def seconds(name: str) -> float:
         with tempfile.TemporaryDirectory() as folder:

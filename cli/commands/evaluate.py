@@ -1,6 +1,6 @@
 """`clockwork evaluate`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -58,6 +58,7 @@ def evaluate(
     if against and len(against) not in (1, find_variant(game, chosen).seats - 1):
         warn_of_repeat("--against", len(against), against[-1])
         against = against[-1:]
+    keywords: dict[str, Any] = {"partners": partners or None} | chosen  # a game's own option of that name comes first
     with progress_bar("Evaluating") as show:
         evaluation = training.evaluate(
             game,
@@ -70,7 +71,7 @@ def evaluate(
             record=record,
             only_losses=only_losses,
             on_progress=show,
-            **{"partners": partners or None} | chosen,
+            **keywords,
         )
     print_evaluation(evaluation, game, as_json)
 

@@ -57,5 +57,6 @@ def tails(view, legal):
 
 game = Game(
     name="same-side", title="Same Side", seats=2, cooperative=True, state=Calls, actions=Side, observation=Observation,
-    setup=setup, legal=legal, apply=apply, observe=observe, redraw=redraw, view=lambda s, _variant, seat: {"seat": seat},
+    setup=setup, legal=legal, apply=apply, observe=observe, redraw=redraw,
+    view=lambda s, _variant, seat: {"seat": seat},
 )  # fmt: skip

@@ -15,7 +15,7 @@ from .wrecks import leave_wreck
 
 @rule
 def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """Pay `side` the prize (R40) and the loot (R48) for another side's unit. Version 1 doubles a Command unit's prize."""
+    """Pay `side` the prize (R40) and the loot (R48) for another side's unit. Version 1 doubles a Command's prize."""
     is_leader = kit.is_v1 != 0 and slot == b.fleets[b.units[slot].owner].command
     if is_leader:
         b.units[slot].captor = side

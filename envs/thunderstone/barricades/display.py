@@ -77,7 +77,8 @@ def _progress(view: View, variant: Variant) -> str:
 def _guardian(view: View) -> str:
     guardian = view["guardian"]
     chits = f", {guardian['chits']} dealt this round" * bool(guardian["chits"])
-    return f"Level {guardian['level']}, {guardian['health']} Health{chits}. Defeated {guardian['defeats']} of {DEFEATS} times"
+    defeats = f"Defeated {guardian['defeats']} of {DEFEATS} times"
+    return f"Level {guardian['level']}, {guardian['health']} Health{chits}. {defeats}"
 
 
 def _defences(there: View) -> str:
@@ -129,7 +130,8 @@ def describe(view: View, variant: Variant, action: str) -> str:
         return f"Fight the Guardian, {view['guardian']['health']} Health, with whoever else goes"
     if action in view["village"]:
         plain = action == "marketplace" and variant.options.adventure != "epic"
-        return f"{'Marketplace' if plain else wording.describe(view, variant, action)}. {_defences(view['village'][action])}"
+        place = "Marketplace" if plain else wording.describe(view, variant, action)
+        return f"{place}. {_defences(view['village'][action])}"
     return wording.describe(view, variant, action)
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def numbered(kind: str, names: Sequence[str], slots: Sequence[str]) -> dict[str, str]:
-    """Return the slot of each name. One that has an action of its own keeps it. Others take the spare ones, in order."""
+    """Return the slot of each name. One that has an action of its own keeps it. Others take spare ones in order."""
     check_distinct(kind, list(names))
     spare = [slot for slot in slots if slot.startswith("new-") and slot not in names]
     if len(new := [name for name in names if name not in slots]) > len(spare):

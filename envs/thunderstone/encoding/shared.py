@@ -1,4 +1,4 @@
-"""What an agent observes in both versions, and the figures reported about a game. Every value is a count, cut off at 127."""
+"""What both versions observe, and the figures reported about a game. Every value is a count, cut off at 127."""
 
 from typing import Annotated
 

@@ -1,6 +1,6 @@
 """Version 1's observation: all that a player at the table sees."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from . import shared
 from .shared import COUNT, GAP, counted, within
 
 # A card's code counts from 1 among the cards that are no Hero's level, and from -1 among those that are.
-CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0))
+CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0, dtype=np.int64))
 
 
 class Standing(ByteFeatures):
@@ -62,7 +62,7 @@ class Details(ByteFeatures):
     in_play: Annotated[list[InPlay], MAX_IN_PLAY]
 
 
-class Overview(grown(shared.Observation)):
+class Overview(shared.Observation if TYPE_CHECKING else grown(shared.Observation)):
     seat: Annotated[list[bool], MAX_PLAYERS, "Your place in the turn order"]
     ranks_earned: Annotated[int, COUNT, "Ranks that this turn's win lets its Champion pay for"]
     rank_prices: Annotated[list[int], 2, COUNT, "The XP that your next two Ranks cost"]

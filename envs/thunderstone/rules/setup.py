@@ -69,7 +69,7 @@ def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
 
 @rule
 def _pile_heroes(s: Thunderstone, kit: Kit) -> None:
-    """One of each level 1 Hero: those drawn on top, and each other one under its first class. The rest wait in the box."""
+    """One of each level 1 Hero: those drawn on top, the others under their first class. The rest wait in the box."""
     for kind in range(len(kit.cards)):
         card, on_top = kit.cards[kind], s.supply.of[kind] > 0
         if card.level > 1:

@@ -82,13 +82,13 @@ def go_on(page, name):
 
 def start(page, game, players=()):
     page.check(f"input[value={game}]")
-    if game == "thunderstone":
+    if game.startswith("thunderstone"):
         page.fill("[name=keys]", "1")
     if game.startswith("fleet"):
         page.fill("[name=rounds]", "3")
         page.select_option("#factions-0", "mems")
         page.select_option("#factions-1", "sein")
-    if game == "fleet-campaign":
+    if game.startswith("fleet-campaign"):
         page.fill("[name=battles]", "2")
     for seat, player in enumerate(players):
         page.select_option(f"#player-{seat}", player)
@@ -111,9 +111,10 @@ def advised(page):
         ("clockworks", 3),
         ("clockworks-table", 2),
         ("connect-four", 3),
-        ("thunderstone", 20),
-        ("fleet", 14),
-        ("fleet-campaign", 30),
+        ("thunderstone-v1", 20),
+        ("barricades", 20),
+        ("fleet-v1", 14),
+        ("fleet-campaign-v1", 30),
     ],
 )
 def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_path):
@@ -132,7 +133,7 @@ def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_pa
             type_move(page, key if moves % 2 else button.get_attribute("title"))
         stops += go_on(page, game)
     expect(page.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "Column")))
-    assert game != "fleet-campaign" or any(re.match(OUTCOMES[game], said) for said in stops)
+    assert game != "fleet-campaign-v1" or any(re.match(OUTCOMES[game], said) for said in stops)
     expect(page.locator("#status")).to_have_text(re.compile("Won by|Lost by|A draw"))
     expect(page.locator("#error")).to_be_hidden()
     photograph(page, f"{game}-over")
@@ -229,7 +230,7 @@ def test_a_lost_game_s_costly_moves_are_marked_on_the_curve(page):
     photograph(page, "review")
 
 
-@pytest.mark.parametrize("game", ["cabal", "air-pirates", "thunderstone", "fleet"])
+@pytest.mark.parametrize("game", ["cabal", "air-pirates", "thunderstone", "barricades", "fleet"])
 def test_a_phone_shows_the_board_at_full_size_with_its_notes(page, game):
     page.set_viewport_size({"width": 390, "height": 844})
     start(page, game)
