@@ -1,0 +1,42 @@
+"""Each public field of the view is changed in turn, and the observation must change with it."""
+
+import pytest
+
+from blind_spots import blind_spots
+from clockwork_rl import envs
+from helpers import ROOT
+
+# Fields of the state that can change the view alone, in the games that observe everything.
+THUNDERSTONE = {
+    "tags",  # of a room's Monster, which follow from its card
+    "revealed",  # whether the hand is on the table, which follows from the question
+}
+FLEET = {
+    *("damage_bonus", "lent_vitae", "suffered"),  # observed in steps of 5 or 10
+    *("family", "initiative", "seat", "target"),  # each has a twin that is observed, and never differs from it in play
+    "legal",  # the action mask
+}
+EXCEPTIONS = {
+    "thunderstone-v1": THUNDERSTONE,
+    "barricades": THUNDERSTONE,
+    "fleet-v1": FLEET,
+    "fleet-campaign-v1": FLEET,
+}
+
+
+@pytest.mark.parametrize("game", EXCEPTIONS)
+def test_the_observation_has_all_that_the_view_has(game):
+    missed, shown = blind_spots(game)
+    assert len(shown) > 25
+    assert missed.keys() - shown == set()
+    assert set().union(*missed.values()) - EXCEPTIONS[game] == set()
+
+
+@pytest.mark.parametrize("game", [name for name in envs.game_names() if name not in EXCEPTIONS])
+def test_the_manual_lists_what_a_released_observation_never_shows(game):
+    missed, shown = blind_spots(game)
+    manual = (ROOT / "docs/environments.md").read_text().partition("## What observations leave out")[2]
+    row = next(line for line in manual.splitlines() if line.startswith(f"| `{game}` |"))
+    never = missed.keys() - shown
+    assert never
+    assert [path for path in never if f"`{path}`" not in row and f"`{path.partition('.')[0]}`" not in row] == []
