@@ -33,6 +33,9 @@ DIGESTS = {
     "air-pirates-3-gen2": "f22161ea84bf",
     "air-pirates-4-gen2": "95dad2eba5d0",
     "clockworks-table-self-play": "6b2cf1ee8631",
+    "thunderstone-v1": "cea44f90dd88",
+    "fleet-v1": "88db4829c9e9",
+    "fleet-campaign-v1": "8df830176293",
 }
 
 

@@ -16,8 +16,8 @@ RELEASED_VERBS = """
 
 
 def test_the_verbs_keep_their_released_numbers():
-    assert list(VERB_NAMES) == RELEASED_VERBS.split()
-    assert [*Verb, *CampaignVerb] == list(range(len(VERB_NAMES)))
+    assert dict(enumerate(RELEASED_VERBS.split())) | {48: "pick-wreck", 49: "support", 50: "retry"} == VERB_NAMES
+    assert len(Verb) + len(CampaignVerb) == len(VERB_NAMES)
 
 
 def test_the_campaign_s_questions_and_actions_fit_the_room_left_for_them():

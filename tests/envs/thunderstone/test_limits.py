@@ -81,7 +81,7 @@ def test_a_ninth_static_card_is_discarded():
         ("is_gear_or_xp", "rations lantern potion xp"),
         ("changes_player_value", "physical magic gold light skill skill_needed hp ward immunity delay luck"),
         ("removes_from_play", "discard destroy discard_left discard_right top_deck shuffle_in"),
-        ("is_asked_before_reveal", "keep_quest join_guild prepare temple make_room restock last_discard"),
+        ("is_asked_before_reveal", "keep_quest join_guild prepare temple make_room restock last_discard take_class"),
     ],
 )
 def test_a_group_of_verbs_has_exactly_its_members(predicate, members):

@@ -42,7 +42,7 @@ def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(tmp_path):
         ({"mix": [{"playrs": 3}]}, "Did you mean 'players'"),
         ({"mix": [{"components": "mine.toml"}]}, "same components"),
         ({"mix": [{}], "league.every_seat": True}, "every_seat"),
-        ({"network.up_to": "seets"}, "Did you mean 'seats'"),
+        ({"network.up_to": "shps"}, "Did you mean 'ships'"),
     ],
 )
 def test_mistakes_are_refused(settings, message):
