@@ -190,7 +190,7 @@ def copy_into(target: R, source: R) -> None:
 
 
 def prefetch(record: Any) -> None:
-    """In compiled code, start loading the first 1.5 kB of `record` into the processor's cache."""
+    """In compiled code, start loading the first 1.5 kB of `record`, or 2.3 of a large one, into the cache."""
 
 
 def fetch(record: Any, span: tuple[int, int]) -> None:

@@ -15,7 +15,8 @@ from ..events import REPORTS
 from ..records import RecordClass, blank, blank_like, clear, copy_into, dtype_of, fetch, prefetch, set_word
 from .fingerprint import mark
 
-_CACHE_LINE, _MOST_PREFETCHED = 64, 1536
+_CACHE_LINE, _LARGE_RECORD = 64, 8192
+_MOST_PREFETCHED, _MOST_OF_A_LARGE_RECORD = 1536, 2304
 _BIT, _BYTE, _INT32, _WORD = map(ir.IntType, (1, 8, 32, 64))
 _POINTER = _BYTE.as_pointer()
 
@@ -169,7 +170,9 @@ def _type_prefetch(_context: Any) -> Any:
 def _lower_prefetch(_context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [_POINTER, _INT32, _INT32, _INT32])
     hint = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    for offset in range(0, min(signature.args[0].size, _MOST_PREFETCHED), _CACHE_LINE):
+    size = signature.args[0].size
+    most = _MOST_PREFETCHED if size < _LARGE_RECORD else _MOST_OF_A_LARGE_RECORD
+    for offset in range(0, min(size, most), _CACHE_LINE):
         line = _address(builder, arguments[0], _WORD(offset))
         builder.call(hint, [line, *map(_INT32, (0, 3, 1))])  # data, to read, into the nearest cache
 

@@ -64,17 +64,27 @@ class RandomAgent(Picklable):
         return choose
 
 
+_BLOCK = 32
+
+
 @functools.cache
 def _picker() -> Callable[..., None]:
     def pick(masks: Any, uniform: Any, actions: Any) -> None:
-        # Counting has no branch for the processor to mispredict.
+        # For speed, a long mask is counted in blocks, with narrow sums and unsigned indexes, which vectorise.
         for row in range(len(masks)):
-            legal = so_far = action = 0
-            for index in range(masks.shape[1]):
-                legal += masks[row, index]
+            mask, legal, so_far, action = masks[row], np.int32(0), 0, 0
+            for index in range(len(mask)):
+                legal = np.int32(legal + mask[index])
             wanted = int(uniform[row] * legal)
-            for index in range(masks.shape[1]):
-                so_far += masks[row, index]
+            while action + _BLOCK < len(mask):
+                in_block = np.int8(0)
+                for index in range(_BLOCK):
+                    in_block = np.int8(in_block + mask[np.uint64(action + index)])
+                if so_far + in_block > wanted:
+                    break
+                so_far, action = so_far + in_block, action + _BLOCK
+            for index in range(action, min(action + _BLOCK, len(mask))):
+                so_far += mask[np.uint64(index)]
                 action += so_far <= wanted
             actions[row] = action if legal else 0
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ...core import State, below_top, blank, is_in, rule, top
-from ...core.jit import int64
+from ...core import State, below_top, blank, copy_into, fetch, is_in, rule, span_of, top
+from ...core.jit import inlined, int64
 from ..actions import SITE_ROW, row_of
 from ..components.kit import ARMS, Kit
-from ..hexes import HEXES, distance, q_of, r_of, x_of
+from ..hexes import HEXES, WIDTH, distance, q_of, r_of, x_of
 from ..rules.combat import resistance
 from ..rules.factions import mercenaries, sein, tractatores
 from ..rules.scoring import is_open_objective, score
@@ -18,6 +18,8 @@ from .observation_v1 import Blast, FleetDetails, Observation, SiteDetails, UnitD
 from .odds import firepower
 from .surroundings import OUT_OF_SIGHT
 
+REST_OF_UNIT = span_of(Unit, "grudges", "heading")  # what `prefetch_battle` leaves out
+
 
 @rule
 def capped(value: Any) -> int:
@@ -27,7 +29,7 @@ def capped(value: Any) -> int:
 @rule
 def side_from(b: Battle, seat: int, side: int) -> int:
     """Return a side as `seat` counts them, from 1. NONE is 0."""
-    return (side - seat) % b.seats + 1 if is_player(side) else side + 1
+    return side - seat + (b.seats if side < seat else 0) + 1 if is_player(side) else side + 1
 
 
 @rule
@@ -47,12 +49,14 @@ def see_marker(marker: Marker, seen: Blast) -> None:
     seen.damage, seen.dc = within(marker.damage // 5, -127, 127), within(marker.dc, -127, 127)
 
 
-@rule
+@inlined
 def see_fitting(kit: Kit, unit: Unit, seen: UnitDetails) -> None:
     seen.vitae[0], seen.vitae[2] = capped((unit.shields + 9) // 10), capped((unit.hp + 9) // 10)
     seen.vitae[1], seen.pips = capped((unit.armor + unit.bulwark + 9) // 10), capped(unit.pips)
     for stat in range(STATS):
-        seen.stats[stat], seen.perks[stat] = min(unit.stats[stat], 127), unit.perks[stat]
+        seen.stats[stat] = min(unit.stats[stat], 127)
+    for stat in range(STATS):
+        seen.perks[stat] = unit.perks[stat]
     for kind in range(DAMAGE_TYPES):
         seen.dr[kind] = min(resistance(kit, unit, kind), 127)
     for arm in range(ARMS + 1):
@@ -62,7 +66,7 @@ def see_fitting(kit: Kit, unit: Unit, seen: UnitDetails) -> None:
             shown.cooldown, shown.ammunition = unit.cooldowns[arm], unit.ammunition[arm]
 
 
-@rule
+@inlined
 def see_conditions(kit: Kit, unit: Unit, seen: UnitDetails) -> None:
     seen.timers[0], seen.timers[1], seen.timers[2] = capped(unit.timer), unit.delayed, unit.burning
     seen.timers[3], seen.timers[4], seen.timers[5] = unit.jammed, unit.capture_cooldown, unit.upgrading
@@ -77,7 +81,7 @@ def see_conditions(kit: Kit, unit: Unit, seen: UnitDetails) -> None:
         seen.sequence[0], seen.sequence[1 + stage] = unit.sequence + 1, capped(unit.rolls[stage])
 
 
-@rule
+@inlined
 def see_unit_details(b: Battle, kit: Kit, seat: int, unit: Unit, seen: UnitDetails) -> None:
     seen.card, seen.status, seen.owner = unit.card + 1, unit.status, side_from(b, seat, unit.owner)
     if unit.status == Status.FIELDED or unit.status == Status.WRECKED:
@@ -117,6 +121,7 @@ def see_fuse(b: Battle, seat: int, marker: Marker, vantage: int, seen: Any) -> N
 def see_units(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
     subject_place = 0
     for place in range(b.listed):
+        fetch(b.units[listed(b, place)], REST_OF_UNIT)
         if listed(b, place) == subject:
             subject_place = place
     for place in range(b.listed):
@@ -125,7 +130,9 @@ def see_units(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
         if unit.status == Status.ABSENT:
             continue
         details, row = seen.details.units[number], seen.pieces[number]
-        see_unit_details(b, kit, seat, unit, details)
+        draft = blank(UnitDetails)  # for speed: nothing else can overlap it, so its fields are written many at once
+        see_unit_details(b, kit, seat, unit, draft)
+        copy_into(details, draft)
         details.turn = place + 1
         if unit.status == Status.FIELDED:
             row.owner_lead = within(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
@@ -143,9 +150,8 @@ def see_site_details(b: Battle, kit: Kit, seat: int, index: int, row: Any, seen:
     seen.settled_by, seen.builder = side_from(b, seat, site.settled_by), row_from(b, seat, site.builder)
     seen.notes[0], seen.notes[1], seen.notes[2], seen.notes[3] = site.suitable, site.assisted, site.made, site.explored
     for side in range(SIDES):
-        if site.progress[side] > 0:
-            seen.progress[side_from(b, seat, side) - 1] = site.progress[side]
-            best = max(best, 0 if side == seat else int64(site.progress[side]))
+        seen.progress[side_from(b, seat, side) - 1] += site.progress[side]  # an empty seat adds 0 to any place
+        best = max(best, 0 if side == seat else int64(site.progress[side]))
     if is_open_objective(site):
         row.to_hold[0], row.to_hold[1] = within(needed - site.progress[seat], 0, 10), within(needed - best, 0, 10)
 
@@ -168,14 +174,26 @@ def see_fleet_details(b: Battle, seat: int, side: int, seen: FleetDetails) -> No
 
 
 @rule
+def has_a_wreck(b: Battle, first: int) -> bool:
+    """Whether the map's row from hex `first` has one. For speed it has no branch, and so is read all at once."""
+    found = False
+    for column in range(WIDTH):
+        found |= b.wreck_of[first + column] != NONE
+    return found
+
+
+@rule
 def see_map(b: Battle, seat: int, vantage: int, seen: Any) -> None:
     for where in range(HEXES):
         seen.details.terrain[where] = b.terrain[where]
-    for where in range(HEXES):
-        if b.wreck_of[where] != NONE:
-            seen.details.wrecks[where] = row_from(b, seat, int64(b.wreck_of[where]))
-            seen.details.salvage[where] = capped(b.salvage[where] // 25)
-            seen.nearest_wreck = min(seen.nearest_wreck, distance(where, vantage))
+    for first in range(0, HEXES, WIDTH):
+        if not has_a_wreck(b, first):
+            continue
+        for where in range(first, first + WIDTH):
+            if b.wreck_of[where] != NONE:
+                seen.details.wrecks[where] = row_from(b, seat, int64(b.wreck_of[where]))
+                seen.details.salvage[where] = capped(b.salvage[where] // 25)
+                seen.nearest_wreck = min(seen.nearest_wreck, distance(where, vantage))
 
 
 @rule

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from ...core import ByteFeatures, blank_like, grown, rule, top
+from ...core import ByteFeatures, blank_like, grown, prefetch, rule, top
 from ...core.jit import int64
 from ..actions import KINDS_V1, QUESTS_V1, RANKS, ROOMS, WIELD
 from ..components.kit import CLASSES, DEPTHS, GROUPS, MARKET, MAX_PLAYERS, MONSTERS_V1, NONE, Kit, Setup
 from ..rules.conditions import is_card
 from ..rules.dungeon import is_savant, light_in_hand, shown_monster, unseen_monsters
+from ..rules.piles import total_worth
 from ..rules.tally import gold
 from ..rules.village import on_sale
 from ..rules.zones import MOST_KEPT
@@ -76,6 +77,7 @@ class Observation(Overview):
 
 @rule
 def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+    prefetch(s.destroyed)
     shared.observe(s, kit, seat, o)
     player = s.players[seat]
     o.seat[seat], o.ranks_earned = True, s.table.ranks_earned
@@ -104,10 +106,7 @@ def _show_standing(kit: Kit, player: Player, shown: Standing) -> None:
     shown.piles[0], shown.piles[1] = counted(player.hand.count), counted(player.deck.count + player.top_count)
     shown.piles[2] = counted(player.discards.count)
     for value in range(len(shown.strength)):
-        total = 0
-        for kind in range(KINDS_V1):
-            total += int64(kit.strengths[value].of[kind]) * int64(player.owned.of[kind])
-        shown.strength[value] = counted(total)
+        shown.strength[value] = counted(total_worth(player.owned, kit.strengths[value].of))
 
 
 @rule
@@ -147,8 +146,7 @@ def _show_piles(s: Thunderstone, kit: Kit, shown: Details) -> None:
     unseen = blank_like(s.supply)
     for deck in range(DEPTHS):
         unseen_monsters(s, deck, unseen)
-        for monster in range(MONSTERS_V1):
-            shown.monsters[deck][monster] = unseen.of[monster]
+        copy_counts(shown.monsters[deck], unseen)
     for room in range(ROOMS):
         shown.face_down[room] = s.lairs[room].face_down
     for stack in range(CLASSES + MARKET):

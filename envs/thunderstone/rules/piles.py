@@ -1,6 +1,9 @@
 """Piles of cards, as counts."""
 
+import numpy as np
+
 from ...core import Stream, below, byte, clear, rule
+from ...core.jit import int64
 from ..state import Pile
 
 
@@ -25,6 +28,15 @@ def take_any(pile: Pile, stream: Stream) -> int:
         kind += 1
     take(pile, kind)
     return kind
+
+
+@rule
+def total_worth(pile: Pile, worths: list[int]) -> int:
+    """Return the sum of its cards' worths, which are given by kind."""
+    total = np.int32(0)  # a narrow sum lets the processor add many at once
+    for kind in range(len(pile.of)):
+        total = np.int32(total + int64(worths[kind]) * int64(pile.of[kind]))
+    return int64(total)
 
 
 @rule

@@ -6,6 +6,7 @@ from ..components.kit import Kit
 from ..state import Player, Thunderstone
 from ..vocabulary import Tag
 from .conditions import has_tag
+from .piles import total_worth
 
 FULL_HP = 6
 LARGEST_HAND = 12
@@ -20,10 +21,7 @@ def hit_points(kit: Kit, player: Player, extra: int) -> int:
 def score(kit: Kit, player: Player) -> int:
     rank = kit.ranks[player.rank]
     total = player.xp + rank.vp + (kit.quests[player.quest].vp if player.quest_revealed else 0)
-    worths, owned = rank.card_vp, player.owned.of
-    for kind in range(len(owned)):
-        total += int64(worths[kind]) * int64(owned[kind])
-    return total
+    return total + total_worth(player.owned, rank.card_vp)
 
 
 @rule

@@ -70,3 +70,12 @@ def test_opponents_must_be_agents_and_fill_the_table():
         GameEnv(toy_game.game, opponents=object())
     with pytest.raises(envs.InputError, match="or 3, not 2"):
         GameEnv(toy_game.game, opponents=[RandomAgent()] * 2, players=4)
+
+
+@pytest.mark.parametrize("actions", [1, 31, 32, 33, 64, 306])
+def test_the_random_agent_takes_the_legal_action_that_its_draw_falls_on(actions):
+    masks = np.random.default_rng(0).random((400, actions)) < np.linspace(0, 1, 400)[:, None]
+    draws = np.random.default_rng(1).random(400)
+    legal = [mask.nonzero()[0].tolist() or [0] for mask in masks]
+    expected = [one[int(draw * len(one))] for one, draw in zip(legal, draws, strict=True)]
+    assert RandomAgent().act(masks, masks, np.random.default_rng(1)).tolist() == expected
