@@ -36,6 +36,7 @@ DIGESTS = {
     "thunderstone-v1": "cea44f90dd88",
     "fleet-v1": "88db4829c9e9",
     "fleet-campaign-v1": "8df830176293",
+    "barricades": "c2f4efe6c1fa",
 }
 
 
