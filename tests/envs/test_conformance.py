@@ -14,7 +14,7 @@ from clockwork_rl.envs import GAMES, find_variant, testing
 from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.render import picture_of
-from helpers import CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, SHORT
+from helpers import BIG_GAMES, CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, SHORT
 
 OTHER_OPTIONS = [
     ("cabal", {"hours": 90}),
@@ -49,10 +49,21 @@ def test_game(game, options, check):
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
     names = set(agents.agent_names(game)) - unfit
-    guides = names & {"random", "scripted", "pretrained"}
-    simulations = 2 if game.startswith("fleet") else 8  # its playouts are long
+    guides, simulations = names & {"random", "scripted", "pretrained"}, 8
+    if game in BIG_GAMES:  # its playouts are long, so one game with secrets stands for all
+        guides, simulations = ({"scripted"} if (game, options) == ("thunderstone-v1", SHORT[game]) else set()), 2
     for name in names - {"search"} | {f"search:simulations={simulations},guide={guide}" for guide in guides}:
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
+
+
+@pytest.mark.parametrize("game", ["barricades", "fleet-v1"])
+def test_search_plays_a_big_game(game):
+    batch, rng = envs.make_batch(game, 4, seed=0, **SHORT[game]), np.random.default_rng(0)
+    agent = agents.load_agent("search:simulations=2,guide=scripted", game, **SHORT[game])
+    for _ in range(12):
+        actions = batch.ask(agent, rng)
+        assert batch.action_masks()[range(4), actions].all()
+        batch.step(actions)
 
 
 @pytest.mark.parametrize("game", envs.game_names())

@@ -146,7 +146,7 @@ def see_units(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
 def see_site_details(b: Battle, kit: Kit, seat: int, index: int, row: Any, seen: SiteDetails) -> None:
     site, needed, best = b.sites[index], kit.scenarios[b.scenario].rounds_to_hold, 0
     see_hex(site.hex, seen.hex)
-    seen.terms[0], seen.terms[1], seen.terms[2] = capped(site.value), site.extent, site.aspect
+    seen.terms[0], seen.terms[1], seen.terms[2] = capped(site.value), site.extent, site.aspect + 1
     seen.settled_by, seen.builder = side_from(b, seat, site.settled_by), row_from(b, seat, site.builder)
     seen.notes[0], seen.notes[1], seen.notes[2], seen.notes[3] = site.suitable, site.assisted, site.made, site.explored
     for side in range(SIDES):

@@ -80,7 +80,7 @@ class UnitDetails(ByteFeatures):
 
 class SiteDetails(ByteFeatures):
     hex: Annotated[list[int], 2, OFFSET, "Its q and r"]
-    terms: Annotated[list[int], 3, COUNT, "Its value, its extent and its aspect"]
+    terms: Annotated[list[int], 3, COUNT, "Its value, its extent, and its aspect from 1"]
     progress: Annotated[list[int], SIDES, COUNT, "Rounds held, by side"]
     settled_by: Annotated[int, COUNT, "The side that completed it"]
     builder: Annotated[int, COUNT, "The row from 1 of the unit building on it"]
