@@ -9,8 +9,10 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import find_variant
+from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.ranges import extremes
+from helpers import ROOT
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -29,7 +31,7 @@ def test_an_agent_file_plays_as_it_did():
     assert again.results[0].figures == pytest.approx(stored.results[0].figures, abs=0.1)
 
 
-@pytest.mark.parametrize("game", ["cabal", "air-pirates", "clockworks", "thunderstone", "fleet", "fleet-campaign"])
+@pytest.mark.parametrize("game", [game for game in envs.game_names() if (STORED / f"{game}.toml").exists()])
 def test_a_components_file_means_what_it_did(game):
     digest = find_variant(game, {"components": STORED / f"{game}.toml"}).components_digest
     assert digest == find_variant(game).components_digest
@@ -66,3 +68,20 @@ def test_a_sweep_file_plans_its_jobs(tmp_path):
     assert [(job.seed, job.recipe.ppo.gamma, job.recipe.steps) for job in jobs] == [
         (seed, gamma, 4096) for seed in (1, 2) for gamma in (0.9, 0.99)
     ]
+
+
+def test_a_recipe_with_a_mix_and_a_warm_start_keeps_its_meaning():
+    recipe = RunRequest.of(STORED / "mix.toml").load()
+    assert (len(recipe.mix), recipe.mix[-1]) == (12, {"scenario": "four-fleets", "players": 3})
+    assert (recipe.start.game, recipe.start.agent, recipe.network.up_to) == ("fleet", "pretrained", "details")
+
+
+def test_cross_play_is_written_with_the_fields_that_it_had(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    stored = json.loads((STORED / "cross-play.json").read_text())
+    entrants = [one["agent"] for one in stored["results"]]
+    again = training.tournament("tests/support/team_game.py:game", entrants, games=stored["games"]).to_dict()
+    assert stored.keys() <= again.keys()
+    for rows in ("teams", "results"):
+        assert stored[rows][0].keys() <= again[rows][0].keys()
+    assert [team["win_rate"] for team in again["teams"]] == [team["win_rate"] for team in stored["teams"]]
