@@ -29,7 +29,7 @@ from ..support import (
 from .components import as_written, load_components
 from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
-from .records import Record, blanks, dtype_of
+from .records import Record, array_dtype, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_forfeit, team_payoff
 
 if TYPE_CHECKING:
@@ -299,7 +299,7 @@ class Variant:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        if self.kits.itemsize != dtype_of(self.game.kit).itemsize:  # the kit has grown since it was pickled
+        if self.kits.dtype != array_dtype(self.game.kit):  # the kit has other fields than when it was pickled
             vars(self)["kits"] = self.game._variant(self.options, self.components).kits
 
     @property

@@ -65,7 +65,8 @@ def test_a_record_says_that_the_team_lost(tmp_path):
 @pytest.mark.slow
 def test_self_play_finds_a_convention_and_search_keeps_to_it(tmp_path):
     league = {"every_seat": True, "latest_share": 1, "past_selves": 0}
-    run = training.train(GAME, out=tmp_path / "run", seed=1, settings=TINY | {"league": league, "workers": 1})
+    settings = TINY | {"league": league, "workers": 1, "steps": 16_384, "ppo.learning_rate": 0.01}
+    run = training.train(GAME, out=tmp_path / "run", seed=1, settings=settings)
     assert (run.evaluation.against, run.evaluation.results[0].win_rate) == (None, 1)
-    search = f"search:simulations=8,guide={run.best}"
-    assert training.evaluate(GAME, search, partners=run.best, games=20).results[0].win_rate == 1
+    search = f"search:simulations=8,guide={run.last}"
+    assert training.evaluate(GAME, search, partners=run.last, games=20).results[0].win_rate == 1
