@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs.core import Stream, offsets_of
+from ...envs.core import stream_columns
 from ...envs.core.runtime import LOGGED_MOVES, StateBatch
 from ...envs.support import Picklable
 from .guides import Guide
@@ -81,7 +81,7 @@ class Beliefs(Picklable):
         owners = np.repeat(rows, self._count)
         guesses = before.copy(owners)
         guesses.redraw(guesses.all, seats[owners], rng)
-        states, luck = guesses.words.reshape(len(rows), self._count, -1), _luck_words(before)
+        states, luck = guesses.words.reshape(len(rows), self._count, -1), stream_columns(before.variant.game.state)
         for block, row in zip(states, rows, strict=True):
             if particles := beliefs[row]:
                 streams = block[:, luck]
@@ -113,10 +113,6 @@ class Beliefs(Picklable):
         return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
 
 
-def _luck_words(batch: StateBatch) -> np.ndarray:
-    return np.array(offsets_of(Stream, batch.variant.game.state), np.int64) // 8
-
-
 def _looks_alike(guesses: StateBatch, truth: StateBatch, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
     """Whether each guess shows its seat what the truth does. Each of `rows` has an equal run of guesses."""
     count = len(guesses) // len(rows)
@@ -131,5 +127,5 @@ def _has_secrets(batch: StateBatch, seats: np.ndarray, rng: np.random.Generator,
     """Whether redraws differ in anything but the luck to come."""
     guesses = batch.copy(np.tile(batch.all, tries))
     guesses.redraw(guesses.all, np.tile(seats, tries), rng)
-    states = np.delete(guesses.words, _luck_words(batch), axis=1).reshape(tries, len(batch), -1)
+    states = np.delete(guesses.words, stream_columns(batch.variant.game.state), axis=1).reshape(tries, len(batch), -1)
     return (states != states[0]).any(axis=(0, 2)) & ~batch.over

@@ -36,7 +36,7 @@ from .records import (
     prefetch,
     span_of,
 )
-from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle
+from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle, stream_columns
 from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, lose_together, next_in, truncate
 
 __all__ = [

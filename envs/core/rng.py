@@ -1,9 +1,12 @@
 """Random streams, dice and decks. Each die or deck has its own stream, so no choice shifts anyone's later rolls."""
 
+import functools
 from typing import Any, Protocol
 
+import numpy as np
+
 from .jit import int64, rule, uint64
-from .records import Record
+from .records import Record, offsets_of
 
 # SplitMix64 (Steele, Lea and Flood, 2014): a counter that advances by an odd stride, scrambled on output.
 _STRIDE = 0x9E37_79B9_7F4A_7C15
@@ -25,6 +28,14 @@ class Stream(Record):
     """
 
     counter: int
+
+
+@functools.cache
+def stream_columns(record: type[Record]) -> np.ndarray:
+    """Return where the streams are when `record` is read as 64-bit words."""
+    columns = np.array(offsets_of(Stream, record), np.int64) // 8
+    columns.flags.writeable = False
+    return columns
 
 
 class Pile(Protocol):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import Game, Stream, offsets_of
+from ..core import Game, stream_columns
 from ..core.runtime import StateBatch, events_of, known_to, new_deals
 from .playing import dealt, play
 
@@ -38,7 +38,7 @@ def _games_on_end(batch: StateBatch, rng: np.random.Generator) -> Iterator[tuple
 def _indistinguishable(true: StateBatch, action: int, seat: int, rng: Any) -> Iterator[tuple[StateBatch, int]]:
     """Yield positions and moves that differ from the true ones only in what `seat` does not learn by the move."""
     game, after = true.variant.game, _after(true, action)
-    luck = np.array(offsets_of(Stream, game.state), np.int64) // 8
+    luck = stream_columns(game.state)
 
     def hides(other: StateBatch, move: int) -> StateBatch | None:
         later = _after(other, move)

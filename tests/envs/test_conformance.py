@@ -55,14 +55,16 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
         guides, simulations = ({"scripted"} if (game, options) == ("thunderstone-v1", SHORT[game]) else set()), 2
     elif "players" in options:
         guides, simulations = {"scripted"}, 2
-    for name in names - {"search"} | {f"search:simulations={simulations},guide={guide}" for guide in guides}:
+    particles = {"random": 0, "scripted": 64, "pretrained": 64}
+    searches = {f"search:simulations={simulations},particles={particles[guide]},guide={guide}" for guide in guides}
+    for name in names - {"search"} | searches:
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 
 @pytest.mark.parametrize("game", ["barricades", "fleet-v1"])
 def test_search_plays_a_big_game(game):
     batch, rng = envs.make_batch(game, 4, seed=0, **SHORT[game]), np.random.default_rng(0)
-    agent = agents.load_agent("search:simulations=2,guide=scripted", game, **SHORT[game])
+    agent = agents.load_agent("search:simulations=2,particles=64,guide=scripted", game, **SHORT[game])
     for _ in range(12):
         actions = batch.ask(agent, rng)
         assert batch.action_masks()[range(4), actions].all()
