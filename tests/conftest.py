@@ -1,3 +1,4 @@
+import gc
 import os
 
 # The suite runs on two workers; more threads than cores makes torch crawl.
@@ -7,7 +8,14 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs.core.runtime import StateBatch
+from clockwork_rl.envs.support import collect_garbage_rarely
 from helpers import BIG_GAMES, TINY, big_game_marks
+
+collect_garbage_rarely()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests live to the end
 
 
 @pytest.fixture(scope="session")

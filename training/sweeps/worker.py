@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...agents import trusting
 from ...envs.core import InputError
-from ...envs.support import describe_error, paths_from_here
+from ...envs.support import collect_garbage_rarely, describe_error, paths_from_here
 from ..runs.folder import Run
 from ..runs.request import RunRequest
 from ..runs.trainer import run_training
@@ -30,6 +30,7 @@ def _exit_with_the_driver() -> None:
 def main(folder: str, pause_at: int | None = None, trust: bool = False) -> int:
     """Train the run in `folder` to its end or to `pause_at`, and return the exit status."""
     _exit_with_the_driver()
+    collect_garbage_rarely()
     try:
         with trusting(trust), paths_from_here():
             request = RunRequest("", Run(Path(folder)).recipe_file, {}, pause_at=pause_at)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from ...agents import is_trusted, trusting
-from ...envs.support import InputError, is_out_of_memory, paths_from_here, user_path
+from ...envs.support import InputError, collect_garbage_rarely, is_out_of_memory, paths_from_here, user_path
 from .memory import SharedMemory
 from .team import ALONE, Team
 
@@ -112,6 +112,7 @@ def run_together(count: int, function: Callable[..., T], *arguments: Any, **lead
 def serve(leader: int) -> None:
     """A worker's whole life."""
     threading.Thread(target=_exit_with, args=[leader], daemon=True).start()
+    collect_garbage_rarely()
     link = Pipes(open(take_stream(0), "rb"), open(take_stream(1), "wb"))  # noqa: SIM115
     try:
         rank, count, memory, trust, function, arguments = link.receive()
