@@ -67,7 +67,7 @@ def view_difference(first: Any, second: Any, path: str = "") -> str | None:
     return f"{where} is {first!r:.80} or {second!r:.80}"
 
 
-def batch_difference(first: StateBatch, second: StateBatch, observations: bool = True) -> str | None:
+def batch_difference(first: StateBatch, second: StateBatch) -> str | None:
     """Return the first thing that differs between two batches of one size, or None."""
     game = first.variant.game
     if difference := state_difference(first, second) or mask_difference(game, first.masks, second.masks):
@@ -77,4 +77,4 @@ def batch_difference(first: StateBatch, second: StateBatch, observations: bool =
         if not np.array_equal(ours, theirs):
             slot = np.argwhere(ours != theirs)[0][0]
             return f"`{name}` is {ours[slot].tolist()} or {theirs[slot].tolist()}"
-    return observation_difference(game, first.observe(first.all), second.observe(second.all)) if observations else None
+    return observation_difference(game, first.observe(first.all), second.observe(second.all))

@@ -14,8 +14,6 @@ from .naming import batch_difference
 from .playing import against_random, dealt, play
 
 ONLY_THE_STATE = "Keep all that changes in the state, and take all luck from its streams."
-# A large observation takes ten times as long to interpret as a move, so those of a long game are sampled.
-OBSERVED_MOVES, THEN_EVERY = 30, 11
 
 
 def streams_of(batch: StateBatch) -> np.ndarray:
@@ -26,17 +24,17 @@ def check_interpreted(game: str | Game, **options: Any) -> None:
     """Interpreted and compiled rules agree move for move."""
     compiled, interpreted = dealt(game, options, 3), dealt(game, options, 3, compiled=False)
 
-    def compare(observations: bool) -> None:
-        difference = batch_difference(compiled, interpreted, observations)
+    def compare() -> None:
+        difference = batch_difference(compiled, interpreted)
         assert not difference, (
             f"Compiled and interpreted rules disagree: {difference}. "
             f"Look for sums of bool or Byte fields, and use int there. {ONLY_THE_STATE}"
         )
 
-    for move, (live, actions) in enumerate(play(compiled)):
-        compare(observations=move < OBSERVED_MOVES or move % THEN_EVERY == 0)
+    for live, actions in play(compiled):
+        compare()
         interpreted.move(live, actions)
-    compare(observations=True)
+    compare()
 
 
 def check_slots(game: str | Game, **options: Any) -> None:
