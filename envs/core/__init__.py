@@ -32,7 +32,6 @@ from .records import (
     fetch,
     fields_of,
     grown,
-    offsets_of,
     prefetch,
     span_of,
 )

@@ -9,6 +9,6 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 @functools.cache
 def collect_garbage_rarely() -> None:
-    """Importing torch makes millions of objects, and Python would spend seconds scanning them then and at exit."""
+    """Run Python's garbage collector less often, and not at exit. It would spend seconds scanning torch's objects."""
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

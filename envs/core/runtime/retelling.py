@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def batch_at(like: "StateBatch", state: bytes, compiled: bool = True) -> "StateBatch":
     """Return a batch of one game, in the position `state`."""
     batch = type(like)(like.variant, 1, compiled)
-    batch.snapshot()["states"][0] = np.frombuffer(state, np.int64)
+    batch.words[0] = np.frombuffer(state, np.int64)
     return batch
 
 

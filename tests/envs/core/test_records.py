@@ -10,7 +10,8 @@ from scipy.stats import chisquare
 import toy_game
 from clockwork_rl import envs
 from clockwork_rl.envs import core
-from clockwork_rl.envs.core import dtype_of, offsets_of, scramble
+from clockwork_rl.envs.core import dtype_of, scramble
+from clockwork_rl.envs.core.records import offsets_of
 from clockwork_rl.envs.core.runtime import Purpose, following_deals, new_deals
 
 
