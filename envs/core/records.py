@@ -10,6 +10,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, cast, get_args
 
 import numpy as np
 
+from .item import NUMPY_NAMES, Item
+
 
 class RecordClass(type):
     """The metaclass of records, by which the compiler recognises them."""
@@ -73,7 +75,7 @@ def dtype_of(record: type[Record]) -> np.dtype:
     hints = get_type_hints(record)
     for name, kind, shape, notes in fields_of(record):
         where = f"{record.__name__}.{name}"
-        if hasattr(np.record, name):
+        if name in NUMPY_NAMES:
             raise TypeError(f"{where}: NumPy records have their own {name!r}. Rename the field.")
         if get_origin(hints[name]) is list and not shape:
             raise TypeError(f"{where}: give the list a length, as in Annotated[list[int], 6].")
@@ -115,7 +117,17 @@ def grown(record: type[R]) -> type[R]:
 @functools.cache
 def array_dtype(record: type[Record]) -> np.dtype:
     """Return the dtype of arrays whose items allow `item.field`. Numba dispatches ten times faster on a shared one."""
-    return np.dtype((np.record, dtype_of(record)))
+    return _of_items(dtype_of(record))
+
+
+@functools.cache
+def _of_items(layout: np.dtype) -> np.dtype:
+    """Return the same layout, in which the record and all that it nests are `Item`s."""
+    fields = cast(Any, layout.fields)
+    formats = [kind if kind.base.fields is None else (_of_items(kind.base), kind.shape) for kind, _ in fields.values()]
+    offsets = [offset for _, offset in fields.values()]
+    same: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": layout.itemsize}
+    return np.dtype((Item, np.dtype(same, align=True)))
 
 
 def blanks(record: type[Record], count: int) -> np.ndarray:
@@ -146,7 +158,7 @@ def blank(record: type[R]) -> R:
 
 def blank_like(record: R) -> R:
     """Do what `blank` does, for the class of `record`. Use it for a class that `Grows`."""
-    return cast(R, np.zeros(1, np.dtype((np.record, cast(Any, record).dtype)))[0])
+    return cast(R, np.zeros(1, _of_items(cast(Any, record).dtype))[0])
 
 
 def clear(record: Any) -> None:
