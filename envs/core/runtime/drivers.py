@@ -21,14 +21,17 @@ FORFEIT = -1  # in place of an action
 # Columns of a batch's `flags`.
 OVER, TRUNCATED, ILLEGAL = range(3)
 
+# The jobs of `advance`. A step is a move that also reports rewards and endings.
+START, REFRESH, MOVE, STEP, STEP_AND_RESET = JOBS = range(5)
+
+# What `advance` is given for the rows that a job does not use.
+NO_ACTIONS, NO_REPORT = np.zeros(0, np.int64), (np.zeros((0, 0)), *np.zeros((3, 0), np.bool_))
+
 
 class Drivers(NamedTuple):
     """One game's loops over slots, compiled or not."""
 
-    start: Callable[..., None]
-    refresh: Callable[..., None]
-    move: Callable[..., None]
-    step: Callable[..., None]
+    advance: Callable[..., None]
     observe: Callable[..., None]
     measure: Callable[..., None]
     redraw: Callable[..., None]
@@ -126,47 +129,32 @@ def _write_drivers(game: Game) -> Drivers:
         pay(s, kit, payoffs, playing)
         return illegal
 
-    def start(
-        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any, slots: Any
-    ) -> None:
-        for slot in slots:
-            deal(states[slot], kits[0], deals[slot], payoffs[slot], playing[slot])
-            publish(states[slot], kits[0], slot, masks, to_act, flags)
-            flags[slot, ILLEGAL] = False
-
-    def refresh(
-        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, slots: Any
-    ) -> None:
-        for slot in slots:
-            pay(states[slot], kits[0], payoffs[slot], playing[slot])
-            publish(states[slot], kits[0], slot, masks, to_act, flags)
-
-    def move(
-        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any,
-        slots: Any, actions: Any,
+    def advance(
+        job: int, states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
+        slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
     ) -> None:  # fmt: skip
-        for index, slot in enumerate(slots):
-            look_ahead(states, slots, index)
-            s = states[slot]
-            flags[slot, ILLEGAL] = play(s, kits[0], actions[index], masks[slot], payoffs[slot], playing[slot])
-            publish(s, kits[0], slot, masks, to_act, flags)
-
-    def step(
-        states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
-        autoreset: bool, slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
-    ) -> None:  # fmt: skip
-        """Move, report rewards and endings, and deal again, all while the state is in the processor's cache."""
+        """Do `job` in each slot. The jobs share one driver, because each driver compiles all the rules that it calls."""
         for index, slot in enumerate(slots):
             look_ahead(states, slots, index)
             s, totals = states[slot], payoffs[slot]
-            for seat in range(len(totals)):
-                rewards[index, seat] = totals[seat]
-            illegal[index] = play(s, kits[0], actions[index], masks[slot], totals, playing[slot])
-            for seat in range(len(totals)):
-                rewards[index, seat] = totals[seat] - rewards[index, seat]
-            terminated[index], truncated[index] = s.over != s.truncated, s.truncated
-            if autoreset and s.over:
-                deals[slot] = following_deals(deals[slot])
+            if job == START:
+                flags[slot, ILLEGAL] = False
+            elif job == REFRESH:
+                pay(s, kits[0], totals, playing[slot])
+            else:
+                if job != MOVE:
+                    for seat in range(len(totals)):
+                        rewards[index, seat] = totals[seat]
+                forfeited = play(s, kits[0], actions[index], masks[slot], totals, playing[slot])
+                if job == MOVE:
+                    flags[slot, ILLEGAL] = forfeited
+                else:
+                    for seat in range(len(totals)):
+                        rewards[index, seat] = totals[seat] - rewards[index, seat]
+                    terminated[index], truncated[index], illegal[index] = s.over != s.truncated, s.truncated, forfeited
+            if job == START or (job == STEP_AND_RESET and s.over):
+                if job != START:
+                    deals[slot] = following_deals(deals[slot])
                 deal(s, kits[0], deals[slot], totals, playing[slot])
             publish(s, kits[0], slot, masks, to_act, flags)
 
@@ -186,4 +174,4 @@ def _write_drivers(game: Game) -> Drivers:
             seed_streams(states[slot], seeds[index])
             redraw_unknown(states[slot], kits[0], seats[index])
 
-    return Drivers(start, refresh, move, step, observe, measure, redraw)
+    return Drivers(advance, observe, measure, redraw)

@@ -12,7 +12,8 @@ from ...support import Picklable, whole_number
 from ..features import Features, scalar_of, size_of
 from ..game import Variant, View
 from ..records import array_dtype, blanks
-from .drivers import FORFEIT, ILLEGAL, OVER, TRUNCATED, drivers_for
+from . import drivers
+from .drivers import FORFEIT, ILLEGAL, NO_ACTIONS, NO_REPORT, OVER, TRUNCATED, drivers_for
 from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
 from .move_log import MoveLog
@@ -59,7 +60,9 @@ class StateBatch(Picklable):
     def _bind(self) -> None:
         """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
         self._drivers = drivers_for(self.variant.game, self.compiled)
-        self._arrays = (self.states, self.variant.kits, self.masks, self.to_act, self.flags, self.payoffs, self.playing)
+        results = self.masks, self.to_act, self.flags, self.payoffs, self.playing
+        self._arrays = (self.states, self.variant.kits, *results, self.deals)
+        self._jobs = [functools.partial(self._drivers.advance, job) for job in drivers.JOBS]
 
     @functools.cached_property
     def single(self) -> SingleGame:
@@ -122,7 +125,7 @@ class StateBatch(Picklable):
             self.game_ids.forget(slots)
         if self.log:
             self.log.counts[slots] = 0
-        self.run(self._drivers.start, (*self._arrays, self.deals), slots)
+        self.run(self._jobs[drivers.START], self._arrays, slots, NO_ACTIONS, *NO_REPORT)
         if options:
             for slot in slots:
                 self.variant.game.arrange(self.states[slot], self.variant.kit, options)
@@ -130,11 +133,11 @@ class StateBatch(Picklable):
 
     def refresh(self, slots: np.ndarray) -> None:
         """Bring masks, turns and payoffs up to date after states were edited directly."""
-        self.run(self._drivers.refresh, self._arrays, slots)
+        self.run(self._jobs[drivers.REFRESH], self._arrays, slots, NO_ACTIONS, *NO_REPORT)
 
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
-        self.run(self._drivers.move, self._arrays, slots, actions)
+        self.run(self._jobs[drivers.MOVE], self._arrays, slots, actions, *NO_REPORT)
         if self.log:
             self.log.add(slots, actions)
 
@@ -142,7 +145,8 @@ class StateBatch(Picklable):
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
         count = len(self.all)
         step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
-        self.run(self._drivers.step, (*self._arrays, self.deals, autoreset), self.all, actions, *step)
+        job = self._jobs[drivers.STEP_AND_RESET if autoreset else drivers.STEP]
+        self.run(job, self._arrays, self.all, actions, *step)
         if self.log:
             self.log.add(self.all, actions)
             self.log.counts[step.terminated | step.truncated] = 0
