@@ -133,7 +133,7 @@ def _write_drivers(game: Game) -> Drivers:
         job: int, states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
         slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
     ) -> None:  # fmt: skip
-        """Do `job` in each slot. The jobs share one driver, because each driver compiles all the rules that it calls."""
+        """Do `job` in each slot. The jobs share a driver, because every driver compiles all the rules it calls."""
         for index, slot in enumerate(slots):
             look_ahead(states, slots, index)
             s, totals = states[slot], payoffs[slot]
