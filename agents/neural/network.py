@@ -53,9 +53,9 @@ class Standardiser(nn.Module):
     @torch.no_grad()
     def adapt(self, outputs: Tensor, rate: float) -> None:
         """Move the statistics by the share `rate` toward those of the observations that gave `outputs`."""
-        sample = outputs.float() / self.scale + self.mean
+        sample = outputs.to(torch.float32, copy=True).div_(self.scale).add_(self.mean)
         self.mean.lerp_(self._pooled(sample.mean(0)), rate)
-        self.variance.lerp_(self._pooled((sample - self.mean).square().mean(0)), rate)
+        self.variance.lerp_(self._pooled(sample.sub_(self.mean).square_().mean(0)), rate)
 
     def _pooled(self, statistics: Tensor) -> Tensor:
         if self._alike is not None:
@@ -155,7 +155,7 @@ class Trunk(nn.Module):
             inputs, keys, actions = self.pointer(inputs)
         elif self.per_item:
             inputs, keys, predictions = self.per_item(inputs)
-            actions = torch.tensor(self.per_item.actions, device=inputs.device)
+            actions = torch.arange(self.per_item.actions.start, self.per_item.actions.stop, device=inputs.device)
         features = self.layers(inputs)
         if keys is None or actions is None or self.query is None:
             return TrunkOutputs(features, predictions)

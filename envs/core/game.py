@@ -302,7 +302,7 @@ class Variant:
         if self.kits.dtype != array_dtype(self.game.kit):  # the kit has other fields than when it was pickled
             vars(self)["kits"] = self.game._variant(self.options, self.components).kits
 
-    @property
+    @functools.cached_property
     def seats(self) -> int:
         return getattr(self.options, "seats", self.game.seats)
 

@@ -160,7 +160,8 @@ class PPO(MaskablePPO):
         """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
         self.policy.set_training_mode(False)
         callback.on_rollout_start()
-        with self._timed("rollout"):
+        # Inside any autocast, even a disabled one, torch keeps its bfloat16 copies of the weights between steps.
+        with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
                 return False
         self._note_recent_games()

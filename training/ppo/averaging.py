@@ -9,9 +9,14 @@ from torch import Tensor, nn
 from ..workers import Team
 
 
-def summed(tensors: Sequence[Tensor], team: Team) -> tuple[Tensor, list[Tensor]]:
-    """Return the sum over the workers of each tensor: as one vector, and as views of that in the tensors' shapes."""
+def summed(tensors: Sequence[Tensor], team: Team, weighting: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
+    """Return the sum over the workers of each tensor: as one vector, and as views of that in the tensors' shapes.
+
+    `weighting` multiplies this worker's vector.
+    """
     own = torch.cat([tensor.flatten().float() for tensor in tensors])
+    if weighting is not None:
+        own *= weighting
     total = torch.from_numpy(team.sum_quickly(own.numpy(force=True))).to(own.device)
     parts = total.split([tensor.numel() for tensor in tensors])
     return total, [part.view_as(tensor) for part, tensor in zip(parts, tensors, strict=True)]

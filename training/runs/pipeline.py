@@ -27,7 +27,9 @@ class PipelinedLearner(Learner):
         self._buffers = [own.placed_in(area) for area in memory[team.rank % self._pairs]]
         self._tensors = [tensor for tensor in self.network.state_dict().values() if tensor.is_floating_point()]
         statistics = {tensor.data_ptr() for tensor in self.network.trunk.standardiser.buffers()}
-        self._is_statistic = [tensor.data_ptr() in statistics for tensor in self._tensors]
+        shares = (self.plays / self._pairs if one.data_ptr() in statistics else team.leads for one in self._tensors)
+        sizes = torch.tensor([tensor.numel() for tensor in self._tensors])
+        self._weighting = torch.tensor(list(shares), dtype=torch.float32).repeat_interleave(sizes)
 
     def _shares(self) -> tuple[Team, Team]:
         pairs = self.team.size // 2
@@ -59,8 +61,7 @@ class PipelinedLearner(Learner):
     @torch.no_grad()
     def _hand_over(self) -> None:
         """Give everyone the leader's weights, and the mean of the observation statistics of those who play."""
-        shares = (self.plays / self._pairs if is_statistic else self.team.leads for is_statistic in self._is_statistic)
-        _, totals = summed([tensor * share for tensor, share in zip(self._tensors, shares, strict=True)], self.team)
+        _, totals = summed(self._tensors, self.team, self._weighting)
         for tensor, total in zip(self._tensors, totals, strict=True):
             tensor.copy_(total)
 
