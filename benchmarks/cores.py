@@ -5,6 +5,7 @@ python benchmarks/cores.py training|threads|versions|compiling|release
 
 import io
 import json
+import operator
 import os
 import statistics
 import subprocess
@@ -25,9 +26,9 @@ from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
-from clockwork_rl.training.speed.timing import rates
+from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
 
-ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 3
+ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 7
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
 FAMILIES = (
     ("thunderstone", "thunderstone-v1", "barricades"),
@@ -75,7 +76,7 @@ def training() -> dict[str, Any]:
             parts = [whole[part] - shared[part] * (1 - 1 / ways) for part in shared]
             modelled[cores] = (whole["rollout"] + whole["update"]) / (max(parts) if recipe.overlap else sum(parts))
         fixed = 1 - sum(shared.values()) / (whole["rollout"] + whole["update"])
-        measured = learning.by_cores(envs.find_game(game), [2])
+        measured = learning.by_cores(envs.find_game(game), [2], control=True)
         rows.append({"game": game, "overlap": recipe.overlap, "by_cores": measured, "fixed": fixed, "model": modelled})
     return {"rows": rows, "custom": custom_network()}
 
@@ -97,10 +98,19 @@ def threads() -> dict[str, Any]:
     for game in map(envs.find_game, [CONNECT_FOUR, *envs.game_names()]):
         row: dict[str, Any] = {"game": game.name}
         for slots in (1024, 16_384):
-            one, two = rates({count: batch_work(game, slots, count) for count in (1, 2)}, 0.1, rounds=9).values()
-            row[str(slots)] = two["steps_per_second"] / one["steps_per_second"]
+            works = {"one": batch_work(game, slots, 1), str(slots): batch_work(game, slots, 2)}
+            if slots > 1024:
+                works["separate"] = _side_by_side([batch_work(game, slots // 2, 1) for _ in range(2)])
+            timed = samples(works, 0.03, rounds=15 if slots > 1024 else 45)
+            row |= {name: speedup(taken, timed["one"]) for name, taken in timed.items() if name != "one"}
         rows.append(row)
     return {"rows": rows}
+
+
+def _side_by_side(works: list[Work]) -> Work:
+    """Batches that share nothing, a thread each, which shows what the machine's second core is worth."""
+    pool = ThreadPoolExecutor(len(works))
+    return lambda: sum(pool.map(operator.call, works))
 
 
 def versions() -> dict[str, Any]:
@@ -137,23 +147,28 @@ def release() -> dict[str, Any]:
             files.extractall(f"{folder}/old/clockwork_rl", filter="data")
         places = {RELEASE: {"PYTHONPATH": f"{folder}/old", "NUMBA_CACHE_DIR": f"{folder}/cache"}, "now": {}}
         probe = [ROOT / "benchmarks/probe.py", f"{folder}/old/clockwork_rl/configs/cabal.toml", json.dumps(FLAT)]
-        samples: dict[str, list[dict[str, float]]] = {name: [] for name in places}
+        measured: dict[str, list[dict[str, float]]] = {name: [] for name in places}
         for turn in range(TURNS):
             for name, variables in places.items():
                 sample = json.loads(_run(probe, variables, folder)[0])
-                if turn < 2:  # the probe has compiled all that this needs
+                if turn < 3:  # the probe has compiled all that this needs
                     train = ["-m", "clockwork_rl.cli", "train", "cabal", f"--seed={turn + 1}", "--json"]
                     printed, seconds, memory = _run(train, variables, folder)
                     wins = json.loads(printed)["results"][0]["win_rate"]
                     sample |= {"train_seconds": seconds, "train_mib": memory, "train_wins": wins}
-                samples[name].append(sample)
+                measured[name].append(sample)
         league = ["-m", "clockwork_rl.cli", "train", "air-pirates", "--steps=2e6"]
         league_mib = _run(league, {}, folder)[2]
     medians = {
         name: {key: statistics.median(one[key] for one in taken if key in one) for key in taken[0]}
-        for name, taken in samples.items()
+        for name, taken in measured.items()
     }
-    return {"release": RELEASE, "then": medians[RELEASE], "now": medians["now"], "air_pirates_mib": league_mib}
+    ratios = {
+        key: speedup(*([one[key] for one in measured[name] if key in one] for name in ("now", RELEASE)))
+        for key in medians["now"]
+    }
+    then, now = medians.values()
+    return {"release": RELEASE, "then": then, "now": now, "ratios": ratios, "air_pirates_mib": league_mib}
 
 
 def _run(arguments: list[Any], variables: dict[str, str], folder: str) -> tuple[bytes, float, float]:

@@ -14,9 +14,10 @@ from ..runs.pipeline import learner_for
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest
 from ..workers import ALONE, Team, run_together
-from .timing import Work, rates
+from .timing import Work, rates, samples, speedup, summary
 
 SECONDS = 3
+TURNS, CONTROLLED_TURNS = (1.0, 5), (0.4, 15)  # the seconds of each, and their number
 # What stock MaskablePPO has no counterpart for.
 LIKE_STOCK = {"ppo.optimizer": "adam", "ppo.barrier_coef": 0, "ppo.skip_forced": False, "precision": "float32"}
 
@@ -56,27 +57,35 @@ def seconds_an_update(recipe: Recipe) -> dict[str, float]:
     return {part: spent / updates for part, spent in seconds.items()}
 
 
-def by_cores(game: Game, core_counts: list[int]) -> list[dict[str, Any]]:
-    """Time the default recipe with the workers that it would take. `speedup` is over one, timed by turns with them."""
+def by_cores(game: Game, core_counts: list[int], control: bool = False) -> list[dict[str, Any]]:
+    """Time the default recipe with the workers that it would take. `speedup` is over one, timed by turns with them.
+
+    `control` adds `separate_speedup`: what this machine gives when each worker trains a run of its own.
+    """
     recipe, rows = _recipe(game, {}), []
     for cores in core_counts:
         workers = settle_workers(recipe, cores).worker_count
-        timed = run_together(workers, _time_team, recipe)
-        speedup = round(timed[workers]["steps_per_second"] / timed[1]["steps_per_second"], 2)
-        rows.append({"cores": cores, "workers": workers, **timed[workers], "speedup": speedup})
+        timed = run_together(workers, _time_team, recipe, control)
+        speedups = {name: speedup(taken, timed.get("alone", taken)) for name, taken in timed.items()}
+        row = {"cores": cores, "workers": workers, **summary(timed["together"]), "speedup": speedups["together"]}
+        rows.append(row | ({"separate_speedup": speedups["separate"]} if control else {}))
     return rows
 
 
-def _time_team(team: Team, recipe: Recipe) -> dict[int, dict[str, Any]]:
+def _time_team(team: Team, recipe: Recipe, control: bool) -> dict[str, list[float]]:
     with torch_threads(recipe.threads):
-        work = learning_work(recipe, team)
+        of_all = {"together": learning_work(recipe, team)}
+        alone = learning_work(recipe) if control or (team.leads and team.size > 1) else None
+        if control and alone:
+            of_all["separate"] = lambda: team.sum(alone())
         if not team.leads:
-            while team.gather(False)[0]:
-                work()
+            while name := team.gather(None)[0]:
+                of_all[name]()
             return {}
-        works = {1: learning_work(recipe)} if team.size > 1 else {}
-        timed = rates(works | {team.size: lambda: team.gather(True)[0] and work()}, SECONDS / 3)
-        team.gather(False)
+        works = {name: lambda name=name: of_all[team.gather(name)[0]]() for name in of_all}
+        seconds, rounds = CONTROLLED_TURNS if control else TURNS
+        timed = samples(({"alone": alone} if alone else {}) | works, seconds, rounds)
+        team.gather(None)
         return timed
 
 

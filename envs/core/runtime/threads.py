@@ -17,6 +17,7 @@ MAX_THREADS = 256
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
 LEAST_SLOTS_A_THREAD = 32
 SECONDS_WORTH_A_THREAD = 150e-6  # waking one, and waiting for it, takes about half of this
+TIMED_EVERY = 17  # calls that are too short to share; a prime, so that drivers which take turns all get timed
 
 
 def usable_cores() -> int:
@@ -52,30 +53,36 @@ class Spreader:
     """Runs one batch's drivers on up to `threads` threads: as many as each driver has lately had work for."""
 
     def __init__(self, threads: int) -> None:
-        self._threads = threads
+        self._threads, self._short_calls = threads, 0
         self._seconds_a_slot: dict[Any, float] = {}
 
     def run(self, driver: Callable[..., None], whole: Sequence[Any], rows: Sequence[Any]) -> None:
         """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
         count, known = len(rows[0]), self._seconds_a_slot.get(driver)
+        if count < 2 * LEAST_SLOTS_A_THREAD:
+            return driver(*whole, *rows)
+        if known is not None and known * count < 2 * SECONDS_WORTH_A_THREAD:
+            self._short_calls += 1
+            return driver(*whole, *rows) if self._short_calls % TIMED_EVERY else self._run_timed(driver, whole, rows)
         worthwhile = count if known is None else int(known * count / SECONDS_WORTH_A_THREAD)
-        parts = max(min(self._threads, worthwhile, count // LEAST_SLOTS_A_THREAD), 1)
-        ours, finished = rows, queue.SimpleQueue()
-        if parts > 1:
-            edges = (count * part // parts for part in range(parts + 1))
-            ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
-            for number, stretch in enumerate(theirs):
-                _helper(os.getpid(), number).put((functools.partial(driver, *whole, *stretch), finished))
+        parts, finished = min(self._threads, worthwhile, count // LEAST_SLOTS_A_THREAD), queue.SimpleQueue()
+        edges = (count * part // parts for part in range(parts + 1))
+        ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
+        for number, stretch in enumerate(theirs):
+            _helper(os.getpid(), number).put((functools.partial(driver, *whole, *stretch), finished))
         try:
-            started = time.perf_counter()
-            driver(*whole, *ours)
-            if count >= LEAST_SLOTS_A_THREAD:
-                seconds = (time.perf_counter() - started) / len(ours[0])
-                self._seconds_a_slot[driver] = min(seconds, 1.1 * (known or seconds))  # a hiccup counts for little
+            self._run_timed(driver, whole, ours)
         finally:
-            errors = [finished.get() for _ in range(parts - 1)]
+            errors = [finished.get() for _ in theirs]
         for error in filter(None, errors):
             raise error
+
+    def _run_timed(self, driver: Callable[..., None], whole: Sequence[Any], rows: Sequence[Any]) -> None:
+        started = time.perf_counter()
+        driver(*whole, *rows)
+        seconds = (time.perf_counter() - started) / len(rows[0])
+        known = self._seconds_a_slot.get(driver, seconds)
+        self._seconds_a_slot[driver] = min(seconds, 1.1 * known)  # a hiccup counts for little
 
 
 @functools.cache
