@@ -5,6 +5,7 @@ python benchmarks/cores.py training|threads|versions|compiling|release
 
 import io
 import json
+import math
 import operator
 import os
 import statistics
@@ -21,7 +22,9 @@ from typing import Any
 
 from clockwork_rl import envs
 from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.machine import ROWS_WORTH_A_WORKER, fit_to_machine, torch_threads
+from clockwork_rl.training.runs.recipe import Recipe
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
@@ -41,7 +44,7 @@ from clockwork_rl import envs
 batch = envs.make_batch(sys.argv[1], 4, seed=0)
 batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
-MODELLED_CORES = (8, 32)
+MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
 FLAT = {"ppo.optimizer": "adam", "steps": 1_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8, "games": 8}}
 NET = """
 from torch import nn
@@ -65,9 +68,7 @@ def training() -> dict[str, Any]:
         smaller = recipe.ppo.model_copy(
             update={"slots": recipe.ppo.slots // 4, "batch_size": recipe.ppo.batch_size // 4}
         )
-        whole, quarter = (
-            learning.seconds_an_update(one) for one in (recipe, recipe.model_copy(update={"ppo": smaller}))
-        )
+        whole, quarter = _quickest_updates([recipe, recipe.model_copy(update={"ppo": smaller})])
         # Each part's time is taken as a fixed cost, and a cost for each row that the workers share.
         shared = {part: max(whole[part] - quarter[part], 0) * 4 / 3 for part in ("rollout", "update")}
         modelled = {}
@@ -79,6 +80,19 @@ def training() -> dict[str, Any]:
         measured = learning.by_cores(envs.find_game(game), [2], control=True)
         rows.append({"game": game, "overlap": recipe.overlap, "by_cores": measured, "fixed": fixed, "model": modelled})
     return {"rows": rows, "custom": custom_network()}
+
+
+def _quickest_updates(recipes: list[Recipe]) -> list[dict[str, float]]:
+    """The least seconds that each recipe's rollout and update take, by turns. Slow spells would swamp a difference."""
+    with torch_threads(1):
+        learners, started = [Learner(recipe) for recipe in recipes], time.perf_counter()
+        least = [{"rollout": math.inf, "update": math.inf} for _ in recipes]
+        while time.perf_counter() - started < MODEL_SECONDS:
+            for learner, seconds in zip(learners, least, strict=True):
+                learner.model.seconds.clear()
+                learner.update()
+                seconds |= {part: min(seconds[part], learner.model.seconds[part]) for part in seconds}
+    return least
 
 
 def custom_network() -> dict[str, Any]:

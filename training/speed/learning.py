@@ -17,7 +17,6 @@ from ..workers import ALONE, Team, run_together
 from .timing import Work, rates, samples, speedup, summary
 
 SECONDS = 3
-TURNS, CONTROLLED_TURNS = (1.0, 5), (0.4, 15)  # the seconds of each, and their number
 # What stock MaskablePPO has no counterpart for.
 LIKE_STOCK = {"ppo.optimizer": "adam", "ppo.barrier_coef": 0, "ppo.skip_forced": False, "precision": "float32"}
 
@@ -83,8 +82,8 @@ def _time_team(team: Team, recipe: Recipe, control: bool) -> dict[str, list[floa
                 of_all[name]()
             return {}
         works = {name: lambda name=name: of_all[team.gather(name)[0]]() for name in of_all}
-        seconds, rounds = CONTROLLED_TURNS if control else TURNS
-        timed = samples(({"alone": alone} if alone else {}) | works, seconds, rounds)
+        rounds = 15 if control else 5
+        timed = samples(({"alone": alone} if alone else {}) | works, 2 * SECONDS / rounds, rounds)
         team.gather(None)
         return timed
 
