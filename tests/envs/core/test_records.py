@@ -1,6 +1,8 @@
 import dataclasses
+import pickle
 from typing import Annotated
 
+import cloudpickle
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -29,6 +31,21 @@ def test_a_list_needs_a_length():
 
     with pytest.raises(TypeError, match="length"):
         dtype_of(Endless)
+
+
+def test_a_mistyped_field_is_an_attribute_error():
+    s = core.blank(toy_game.Auction)
+    assert not hasattr(s.players[0], "bud")
+    with pytest.raises(AttributeError, match="bud"):
+        s.players[0].bud = 1
+
+
+@pytest.mark.parametrize("dumps", [pickle.dumps, cloudpickle.dumps])
+def test_records_pickle_as_numpy_s_own(dumps):
+    states = core.blanks(toy_game.Auction, 2)
+    states[1].players[2].bid = 3
+    assert b"clockwork" not in dumps(states)
+    assert pickle.loads(dumps(states))[1].players[2].bid == 3
 
 
 def test_nested_streams_are_found():

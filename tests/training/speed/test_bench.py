@@ -29,6 +29,10 @@ def test_the_report_counts_the_steps_of_every_batch_size_and_thread_count(monkey
     assert "Peak memory" in clockwork("bench", "clockworks").stdout
 
 
+def test_a_speedup_compares_each_turn_with_its_own():
+    assert timing.speedup([200, 100, 100], [100, 100, 50]) == 2
+
+
 def test_a_batch_is_timed_at_every_stage_of_its_games():
     batch = envs.make_batch(CONNECT_FOUR, 512, seed=0)
     stepping._spread_over_whole_games(batch, envs.find_game(CONNECT_FOUR), {})
