@@ -29,7 +29,7 @@ from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
-from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
+from clockwork_rl.training.speed.timing import Work, rates, samples, speedup, summary
 
 ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 7
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
@@ -131,8 +131,11 @@ def versions() -> dict[str, Any]:
     """Stepping 1,024 slots on one thread, by turns."""
     rows = []
     for family in FAMILIES:
-        stepping = rates({name: batch_work(envs.find_game(name), 1024, 1) for name in family}, 0.15, rounds=7)
-        rows += [{"game": name, "base": family[0], **rate} for name, rate in stepping.items()]
+        timed = samples({name: batch_work(envs.find_game(name), 1024, 1) for name in family}, 0.05, rounds=45)
+        rows += [
+            {"game": name, "base": family[0], **summary(taken), "of_base": speedup(taken, timed[family[0]])}
+            for name, taken in timed.items()
+        ]
     return {"rows": rows}
 
 
