@@ -1,9 +1,10 @@
 """Agents that play a network's policy. Importing this package imports torch."""
 
-from .agent import NeuralAgent
+from .agent import Bfloat16Agent, NeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
-from .network import Network, Outputs, Standardiser, Trunk, activation_class
+from .network import Network, Outputs, Trunk, activation_class
 from .sampling import legal_softmax, sample, scratch_for
 from .standalone import to_onnx
+from .standardiser import Standardiser
 from .warm_start import warm_start

@@ -1,13 +1,13 @@
 """An agent that plays a network's policy."""
 
 import importlib
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 
 from ...envs.core import Game, InputError, Variant, size_of
-from ...envs.core.runtime import Chooser, StateBatch
+from ...envs.core.runtime import NOT_FORCED, Chooser, StateBatch, forced_actions
 from ...envs.support import pickled_as
 from ..agent_file import weights_of
 from ..architecture import Architecture
@@ -39,14 +39,14 @@ class NeuralAgent:
         architecture, weights = trunk.architecture.model_dump(mode="json"), weights_of(self.network)
         return pickled_as("neural-agent", trunk.game, architecture, weights, self.greedy, self.variant)
 
-    @torch.inference_mode()
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if np.ndim(observations) == 1:
             return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
-        legal = np.asarray(masks) != 0
-        actions, open_choices = legal.argmax(axis=1), np.flatnonzero(legal.sum(axis=1) > 1)
-        if open_choices.size:
-            actions[open_choices] = self._choose(np.asarray(observations)[open_choices], legal[open_choices], rng)
+        observations, legal = np.asarray(observations), np.asarray(masks) != 0
+        actions = forced_actions(legal)
+        if (open_choices := np.flatnonzero(actions == NOT_FORCED)).size:
+            rows = open_choices if open_choices.size < actions.size else slice(None)  # spares a copy
+            actions[rows] = self._pick(self._logits(observations[rows]), legal[rows], rng)
         return actions
 
     def chooser_for(self, batch: StateBatch) -> Chooser | None:
@@ -98,15 +98,29 @@ class NeuralAgent:
         algorithm = importlib.import_module("...training.ppo.warm_model", __package__)
         return algorithm.model_from(self, env, settings)
 
-    # Under training's bfloat16, each new batch size builds its own kernels, at ten times the cost of using them.
+    @torch.inference_mode()
     @torch.autocast("cpu", enabled=False)
-    def _choose(self, observations: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self._pick(self.network(self.network.inputs(observations)).logits.cpu().numpy(), legal, rng)
+    def _logits(self, observations: np.ndarray) -> np.ndarray:
+        return self.network.logits(self.network.inputs(observations)).cpu().numpy()
 
     def _pick(self, logits: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.greedy:
             return np.where(legal, logits, -np.inf).argmax(axis=1)
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]
+
+
+class Bfloat16Agent(NeuralAgent):
+    """A league's self in a run that learns in bfloat16, which plays large batches twice as fast."""
+
+    ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
+
+    def _logits(self, observations: np.ndarray) -> np.ndarray:
+        if (rows := len(observations)) < self.ROWS:
+            return super()._logits(observations)
+        inputs = torch.zeros(rows + -rows % self.ROWS, cast(int, self.network.trunk.width), dtype=torch.bfloat16)
+        self.network.inputs(observations, inputs[:rows])
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+            return self.network.logits(inputs).numpy()[:rows]
 
 
 def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> None:

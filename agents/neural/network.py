@@ -1,6 +1,7 @@
 """The policy and value network."""
 
 import copy
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -21,6 +22,10 @@ from ..architecture import (
 from ..tensor_file import Arrays
 from .item_list import ItemList
 from .pointer import PointerLayers
+from .standardiser import Standardiser
+
+# Up to this many, one matrix product gives both logits and values: for narrow heads the calls cost more than the sums.
+MOST_ACTIONS_TO_JOIN = 128
 
 
 def activation_class(architecture: Architecture) -> type[nn.Module]:
@@ -30,41 +35,6 @@ def activation_class(architecture: Architecture) -> type[nn.Module]:
 def hidden_layers(widths: tuple[int, ...], architecture: Architecture) -> list[nn.Module]:
     pairs = [(nn.Linear(before, after), activation_class(architecture)()) for before, after in pairwise(widths)]
     return [layer for pair in pairs for layer in pair]
-
-
-class Standardiser(nn.Module):
-    """Centres and scales each feature. Without it, rare features such as "the Hive is here" are learned late."""
-
-    mean: Tensor
-    variance: Tensor
-    VARIANCE_FLOOR = 0.01
-
-    def __init__(self, width: int, alike: np.ndarray | None = None) -> None:
-        """The positions in each column of `alike` share their statistics."""
-        super().__init__()
-        self._alike = alike
-        self.register_buffer("mean", torch.zeros(width))
-        self.register_buffer("variance", torch.ones(width))
-
-    @property
-    def scale(self) -> Tensor:
-        return (self.variance + self.VARIANCE_FLOOR).rsqrt()
-
-    @torch.no_grad()
-    def adapt(self, outputs: Tensor, rate: float) -> None:
-        """Move the statistics by the share `rate` toward those of the observations that gave `outputs`."""
-        sample = outputs.to(torch.float32, copy=True).div_(self.scale).add_(self.mean)
-        self.mean.lerp_(self._pooled(sample.mean(0)), rate)
-        self.variance.lerp_(self._pooled(sample.sub_(self.mean).square_().mean(0)), rate)
-
-    def _pooled(self, statistics: Tensor) -> Tensor:
-        if self._alike is not None:
-            statistics[self._alike] = statistics[self._alike].mean(0)
-        return statistics
-
-    def forward(self, observations: Tensor) -> Tensor:
-        scale = self.scale
-        return torch.addcmul(-self.mean * scale, observations, scale)
 
 
 class PerItemLayers(nn.Module):
@@ -177,6 +147,10 @@ class Outputs(NamedTuple):
     features: Tensor  # the trunk's, in its own precision
 
 
+def _with_items(logits: Tensor, pointed: tuple[Tensor, Tensor] | None) -> Tensor:
+    return logits.float().index_add(1, pointed[0], pointed[1].float()) if pointed else logits.float().contiguous()
+
+
 class Network(nn.Module):
     source_digest = ""  # of the file of a user's own class
 
@@ -198,16 +172,29 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def inputs(self, observations: np.ndarray) -> Tensor:
-        """Return the standardised observations, which `forward` takes."""
-        return self.trunk.inputs(torch.as_tensor(observations, device=self.device))
+    def inputs(self, observations: np.ndarray, out: Tensor | None = None) -> Tensor:
+        """Return the standardised observations, which `forward` takes: in `out`, or else in float32."""
+        if isinstance(standardiser := self.trunk.standardiser, Standardiser) and standardiser.mean.is_cpu:
+            return standardiser.on_cpu(observations, out)
+        inputs = self.trunk.inputs(torch.as_tensor(observations, device=self.device))
+        return inputs if out is None else out.copy_(inputs)
 
     def forward(self, inputs: Tensor) -> Outputs:
         features, predictions, pointed = self.trunk.read(inputs)
-        logits = self.policy(features).float()
-        if pointed:
-            logits = logits.index_add(1, pointed[0], pointed[1].float())
-        return Outputs(logits, self.value(features).float().flatten(), predictions, features)
+        logits, values = self._heads(features)
+        return Outputs(_with_items(logits, pointed), values.float().flatten(), predictions, features)
+
+    def logits(self, inputs: Tensor) -> Tensor:
+        """The part of `forward` that playing needs."""
+        features, _, pointed = self.trunk.read(inputs)
+        return _with_items(self.policy(features), pointed)
+
+    def _heads(self, features: Tensor) -> Sequence[Tensor]:
+        layers: list[Any] = [*self.policy.children(), *self.value.children()]
+        if len(layers) > 2 or layers[0].out_features > MOST_ACTIONS_TO_JOIN:
+            return self.policy(features), self.value(features)
+        weight, bias = torch.cat([one.weight for one in layers]), torch.cat([one.bias for one in layers])
+        return nn.functional.linear(features, weight, bias).float().split([len(bias) - 1, 1], 1)
 
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:
         """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""

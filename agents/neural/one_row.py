@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from .network import Network, Standardiser
+from .network import Network
+from .standardiser import Standardiser
 
 Layer = Callable[[np.ndarray], np.ndarray]
 ZERO = np.float32(0)

@@ -66,7 +66,8 @@ class Script:
 
 
 def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
-    return rng.integers(2**63, size=count, dtype=np.int64)
+    """What `rng.integers(2**63)` draws, in a fraction of the time."""
+    return (rng.bit_generator.random_raw(count) >> 1).view(np.int64)
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 import torch
 
-from clockwork_rl.training.ppo.averaging import average_gradients
+from clockwork_rl.training.ppo.averaging import FlatGradients
 from clockwork_rl.training.ppo.optimizers import Muon
 from clockwork_rl.training.runs.pipeline import learner_for
 from clockwork_rl.training.runs.request import RunRequest
@@ -13,10 +13,12 @@ def muon_step(team, gradients):
     bias = torch.nn.Parameter(torch.zeros(3))
     optimizer = Muon(matrices, [bias], torch.float32)
     optimizer.team, generator = team, torch.Generator().manual_seed(0)
+    grads = FlatGradients([*matrices, bias])
+    grads.clear()
     for parameter in [*matrices, bias]:
-        parameter.grad = torch.randn(gradients, *parameter.shape, generator=generator)[team.rank :: team.size].mean(0)
+        parameter.grad += torch.randn(gradients, *parameter.shape, generator=generator)[team.rank :: team.size].mean(0)
     if team.size > 1:
-        average_gradients([*matrices, bias], team, max_norm=0.5)
+        grads.average_and_clip(team, max_norm=0.5)
     else:
         torch.nn.utils.clip_grad_norm_([*matrices, bias], 0.5)
     clipped = bias.grad.clone()

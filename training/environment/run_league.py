@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...agents import Arrays, weights_of, within
-from ...agents.neural import Network, NeuralAgent
+from ...agents.neural import Bfloat16Agent, Network, NeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent
 from .league import League
@@ -27,10 +27,10 @@ class RunLeague(League):
     def load_for(self, variant: Variant) -> None:
         """Its opponents are loaded already, and play every variant of a `mix`."""
 
-    def join(self, network: Network) -> None:
-        """Seat the learner's own network as the latest self."""
-        self._network = network
-        self.opponents[self.latest] = NeuralAgent(network, greedy=False)
+    def join(self, network: Network, bfloat16: bool = False) -> None:
+        """Seat the learner's own network as the latest self. With `bfloat16`, the selves play in that on the CPU."""
+        self._network, self._kind = network, Bfloat16Agent if bfloat16 and network.device.type == "cpu" else NeuralAgent
+        self.opponents[self.latest] = self._kind(network, greedy=False)
 
     def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
         """Fade the results, add a past self when one is due, and now and then redraw which are on call.
@@ -48,7 +48,7 @@ class RunLeague(League):
             self._draw_on_call(rng)
 
     def _past_self(self, weights: Arrays | None = None) -> NeuralAgent:
-        return NeuralAgent(self._network.copy(weights), greedy=False)
+        return self._kind(self._network.copy(weights), greedy=False)
 
     def tallies(self) -> Arrays:
         """Return the live arrays that are this worker's own."""

@@ -18,6 +18,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
+from torch.nn.utils import parameters_to_vector
 
 from ...agents import forecast_positions, predicted_positions, resolve
 from ...agents.neural import Network, Standardiser, sample
@@ -29,7 +30,7 @@ from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
 from ..workers import ALONE, Team
 from .arguments import FurtherArguments, check_env, network_policy
-from .averaging import average_buffers, average_gradients
+from .averaging import FlatGradients, average_buffers
 from .buffer import Minibatch, RolloutBuffer
 from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
@@ -195,9 +196,9 @@ class PPO(MaskablePPO):
     def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
         """Sample an action in each slot, and store it. Return the actions, values and log-probabilities."""
         rollout = self.rollout_buffer
+        rollout.masks[step] = masks
         with torch.no_grad(), self._autocast():
-            rollout.inputs[step], rollout.masks[step] = self.network.inputs(cast(Any, self._last_obs)), masks
-            logits, values, *_ = self.network(rollout.inputs[step])
+            logits, values, *_ = self.network(self.network.inputs(cast(Any, self._last_obs), rollout.inputs[step]))
         actions, log_probs = sample(logits.cpu().numpy(), rollout.masks[step], uniform)
         rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values.cpu().numpy()
         if self.teacher and self.teacher_coef:
@@ -225,7 +226,7 @@ class PPO(MaskablePPO):
         with self._timed("update"), denormals_flushed():
             means = np.mean(list(self._optimize()), axis=0)
         self.policy.set_training_mode(False)
-        if not all(parameter.isfinite().all() for parameter in self.policy.parameters()):
+        if not parameters_to_vector(self.policy.parameters()).isfinite().all():
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
         self.iterations += 1
         self.magnet.follow(self.magnet_rate)
@@ -237,19 +238,15 @@ class PPO(MaskablePPO):
 
     def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
-        parameters, size = list(self.policy.parameters()), self.batch_size or self.rollout_buffer.values.size
+        grads, size = FlatGradients(self.policy.parameters()), self.batch_size or self.rollout_buffer.values.size
         for _ in range(self.n_epochs):
             self._n_updates += 1
             for batch in self.rollout_buffer.minibatches(size, self.rng, self.shuffle):
-                for parameter in parameters:
-                    parameter.grad = None
+                grads.clear()
                 yield (statistics := self._backward(batch))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
                     return
-                if self.team.size > 1:
-                    average_gradients(parameters, self.team, self.max_grad_norm)
-                else:
-                    torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                grads.average_and_clip(self.team, self.max_grad_norm)
                 self.policy.optimizer.step()
 
     def loss(self, batch: Minibatch, heads: Heads) -> Tensor:

@@ -1,6 +1,6 @@
 """Keeping the networks of a team's workers the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
@@ -9,30 +9,41 @@ from torch import Tensor, nn
 from ..workers import Team
 
 
-def summed(tensors: Sequence[Tensor], team: Team, weighting: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
-    """Return the sum over the workers of each tensor: as one vector, and as views of that in the tensors' shapes.
-
-    `weighting` multiplies this worker's vector.
-    """
+def summed(tensors: Sequence[Tensor], team: Team, weighting: Tensor | None = None) -> list[Tensor]:
+    """Return the sum over the workers of each tensor. `weighting` first multiplies this worker's, laid end to end."""
     own = torch.cat([tensor.flatten().float() for tensor in tensors])
     if weighting is not None:
         own *= weighting
     total = torch.from_numpy(team.sum_quickly(own.numpy(force=True))).to(own.device)
     parts = total.split([tensor.numel() for tensor in tensors])
-    return total, [part.view_as(tensor) for part, tensor in zip(parts, tensors, strict=True)]
+    return [part.view_as(tensor) for part, tensor in zip(parts, tensors, strict=True)]
 
 
-def average_gradients(parameters: Sequence[Tensor], team: Team, max_norm: float) -> None:
-    """Give each parameter the mean of the workers' gradients, clipped as `clip_grad_norm_` would."""
-    learning = [parameter for parameter in parameters if parameter.requires_grad]
-    total, grads = summed([torch.zeros_like(one) if one.grad is None else one.grad for one in learning], team)
-    total *= min(max_norm / (total.norm().item() / team.size + 1e-6), 1) / team.size
-    for parameter, grad in zip(learning, grads, strict=True):
-        parameter.grad = grad
+class FlatGradients:
+    """The gradients of the parameters that learn, as views of one vector. A few calls then treat them all."""
+
+    def __init__(self, parameters: Iterable[Tensor]) -> None:
+        self._parameters = [parameter for parameter in parameters if parameter.requires_grad]
+        sizes = [parameter.numel() for parameter in self._parameters]
+        self._vector = self._parameters[0].new_empty(sum(sizes))
+        self._views = list(map(Tensor.view_as, self._vector.split(sizes), self._parameters))
+
+    def clear(self) -> None:
+        """Call before each backward pass."""
+        self._vector.zero_()
+        for parameter, view in zip(self._parameters, self._views, strict=True):
+            parameter.grad = view
+
+    def average_and_clip(self, team: Team, max_norm: float) -> None:
+        """Take the mean of the workers' gradients, and clip it as `clip_grad_norm_` would."""
+        if team.size > 1:
+            self._vector.copy_(torch.from_numpy(team.sum_quickly(self._vector.numpy(force=True))))
+        norm = self._vector.dot(self._vector).item() ** 0.5 / team.size
+        self._vector *= min(max_norm / (norm + 1e-6), 1) / team.size
 
 
 def average_buffers(network: nn.Module, team: Team) -> None:
-    """Do the same for running statistics, such as the standardiser's."""
+    """Take the mean of the workers' running statistics, such as the standardiser's."""
     if team.size > 1:
         buffers = [buffer for buffer in network.buffers() if buffer.is_floating_point()]
         gathered = team.gather([buffer.double().numpy(force=True) for buffer in buffers])

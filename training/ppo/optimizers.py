@@ -45,7 +45,7 @@ class Muon(torch.optim.Adam):
             else:
                 directions.append(torch.zeros_like(matrix))
         if matrices and self.team.size > 1:
-            _, directions = summed(directions, self.team)
+            directions = summed(directions, self.team)
         for matrix, direction in zip(matrices, directions, strict=True):
             matrix.add_(direction, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
             matrix.grad = None  # so that Adam skips it

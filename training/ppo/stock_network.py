@@ -15,8 +15,9 @@ class StockNetwork(nn.Module):
         super().__init__()
         self.policy = policy
 
-    def inputs(self, observations: np.ndarray) -> Any:
-        return obs_as_tensor(observations, self.policy.device)
+    def inputs(self, observations: np.ndarray, out: Tensor | None = None) -> Any:
+        inputs: Any = obs_as_tensor(observations, self.policy.device)
+        return inputs if out is None else out.copy_(inputs)
 
     def forward(self, inputs: Tensor) -> Outputs:
         policy: Any = self.policy

@@ -72,7 +72,7 @@ class Learner:
         self.network, self.model.warm_started = cast(Network, self.model.network), bool(recipe.start)
         self.model.join(learners, ppo.slots)
         if self.league:
-            self.league.join(self.network)
+            self.league.join(self.network, recipe.precision == "bfloat16")
         self.callback: RunCallback | None = None
 
     def _shares(self) -> tuple[Team, Team]:

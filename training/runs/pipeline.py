@@ -61,7 +61,7 @@ class PipelinedLearner(Learner):
     @torch.no_grad()
     def _hand_over(self) -> None:
         """Give everyone the leader's weights, and the mean of the observation statistics of those who play."""
-        _, totals = summed(self._tensors, self.team, self._weighting)
+        totals = summed(self._tensors, self.team, self._weighting)
         for tensor, total in zip(self._tensors, totals, strict=True):
             tensor.copy_(total)
 

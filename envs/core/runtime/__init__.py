@@ -12,4 +12,4 @@ from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step
 from .threads import usable_cores
 from .transitions import OpenTransitions, Transitions
-from .turns import CALLER, ask_movers
+from .turns import CALLER, NOT_FORCED, ask_movers, forced_actions

@@ -144,5 +144,5 @@ def answers_of(agent: Any, batch: "StateBatch", slots: np.ndarray, rng: np.rando
 
 def playable(answers: np.ndarray, batch: "StateBatch") -> np.ndarray:
     actions = answers.astype(np.int64)
-    actions[(actions < 0) | (actions >= batch.masks.shape[1])] = FORFEIT
+    actions[actions.view(np.uint64) >= batch.masks.shape[1]] = FORFEIT  # a negative one wraps to a huge one
     return actions
