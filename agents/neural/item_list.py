@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from ...envs.core import Game, size_of
@@ -22,11 +23,15 @@ class ItemList:
     def split(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """Return the items, a row each, and all that lies outside the list."""
         if self._scattered:
-            items, outside = (_columns(observations, part) for part in (self.positions, self.outside_positions))
+            items, outside = (columns(observations, part) for part in (self.positions, self.outside_positions))
             return items.unflatten(1, (self.count, -1)), outside
         outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
         return observations[:, self._start : self._stop].unflatten(1, (self.count, -1)), outside
 
 
-def _columns(rows: Tensor, positions: np.ndarray) -> Tensor:
-    return rows.gather(1, torch.from_numpy(positions.ravel()).to(rows.device).expand(rows.shape[0], -1))
+def columns(rows: Tensor, positions: ArrayLike) -> Tensor:
+    """`rows[..., positions]`, by whichever call is quickest."""
+    index = torch.from_numpy(np.ravel(positions)).to(rows.device)
+    if rows.dtype == torch.float32 and rows.ndim == 2:
+        return rows.index_select(1, index)
+    return rows.gather(-1, index.expand(*rows.shape[:-1], -1))

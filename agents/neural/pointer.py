@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ...envs.core import Game, bounds_of
 from ..architecture import Pointer, group_columns, item_actions
-from .item_list import ItemList
+from .item_list import ItemList, columns
 
 COUNT_SPAN = 4  # what a count at its bound is scaled to; most are far below it, and would be drowned by the flags
 Stack = Callable[[tuple[int, ...]], nn.Sequential]
@@ -36,7 +36,7 @@ class PointerLayers(nn.Module):
         """Return the input of the shared layers, the items' embeddings, and the action of each item."""
         item_scale, outside_scale = (scale.to(observations.device) for scale in self._scales)
         items, outside = self.items.split(observations)
-        members = items[:, :, self._groups]
+        members = columns(items, self._groups)
         if torch.compiler.is_exporting():  # an exported graph's shapes cannot follow the data
             used = torch.arange(self.items.count, device=items.device)
         else:

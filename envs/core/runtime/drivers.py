@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..game import Game
-from ..jit import compile_driver, direct_call, inlined, rule
+from ..jit import compile_driver, direct_call, inlined, rule, uint64
 from ..records import clear, offsets_of, prefetch, set_word
 from ..rng import Stream, stream_start
 from ..state import NOBODY, is_in
@@ -18,14 +18,12 @@ from .deals import following_deals
 
 FORFEIT = -1  # in place of an action
 
-# Columns of a batch's `flags`.
+# Columns of a batch's `flags`. They are also the rows of its `endings`, where a truncated game is not OVER.
 OVER, TRUNCATED, ILLEGAL = range(3)
 
-# The jobs of `advance`. A step is a move that also reports rewards and endings.
-START, REFRESH, MOVE, STEP, STEP_AND_RESET = JOBS = range(5)
-
-# What `advance` is given for the rows that a job does not use.
-NO_ACTIONS, NO_REPORT = np.zeros(0, np.int64), (np.zeros((0, 0)), *np.zeros((3, 0), np.bool_))
+# The jobs of `advance`.
+START, REFRESH, MOVE, MOVE_AND_RESET = JOBS = range(4)
+NO_ACTIONS = np.zeros(0, np.int64)
 
 
 class Drivers(NamedTuple):
@@ -110,12 +108,13 @@ def _write_drivers(game: Game) -> Drivers:
             payoffs[seat], playing[seat] = 0.0, True
 
     @inlined
-    def pay(s: Any, kit: Any, payoffs: Any, playing: Any) -> None:
+    def pay(s: Any, kit: Any, payoffs: Any, playing: Any, rewards: Any) -> None:
         for seat in range(len(payoffs)):
-            payoffs[seat], playing[seat] = payoff(s, kit, seat), is_in(s, seat) and not s.over
+            total = payoff(s, kit, seat)
+            rewards[seat], payoffs[seat], playing[seat] = total - payoffs[seat], total, is_in(s, seat) and not s.over
 
     @inlined
-    def play(s: Any, kit: Any, action: int, mask: Any, payoffs: Any, playing: Any) -> bool:
+    def play(s: Any, kit: Any, action: int, mask: Any) -> bool:
         """Apply `action`, or forfeit if it is illegal. Return whether it was a forfeit."""
         if s.over:
             return False
@@ -126,37 +125,27 @@ def _write_drivers(game: Game) -> Drivers:
             forfeit(s, kit, s.to_act)
         else:
             apply(s, kit, action)
-        pay(s, kit, payoffs, playing)
         return illegal
 
     def advance(
         job: int, states: Any, kits: Any, masks: Any, to_act: Any, flags: Any, payoffs: Any, playing: Any, deals: Any,
-        slots: Any, actions: Any, rewards: Any, terminated: Any, truncated: Any, illegal: Any,
+        rewards: Any, endings: Any, slots: Any, actions: Any,
     ) -> None:  # fmt: skip
         """Do `job` in each slot. The jobs share a driver, because every driver compiles all the rules it calls."""
-        for index, slot in enumerate(slots):
+        for index in range(len(slots)):
             look_ahead(states, slots, index)
-            s, totals = states[slot], payoffs[slot]
-            if job == START:
+            slot = uint64(slots[index])  # unsigned, so that no use of it checks for an index from the end
+            s, kit = states[slot], kits[0]
+            if job in (MOVE, MOVE_AND_RESET):
+                flags[slot, ILLEGAL] = endings[ILLEGAL, slot] = play(s, kit, actions[index], masks[slot])
+                endings[OVER, slot], endings[TRUNCATED, slot] = s.over != s.truncated, s.truncated
+            if job != START:
+                pay(s, kit, payoffs[slot], playing[slot], rewards[slot])
+            if job == START or (job == MOVE_AND_RESET and s.over):
+                deals[slot] = deals[slot] if job == START else following_deals(deals[slot])
+                deal(s, kit, deals[slot], payoffs[slot], playing[slot])
                 flags[slot, ILLEGAL] = False
-            elif job == REFRESH:
-                pay(s, kits[0], totals, playing[slot])
-            else:
-                if job != MOVE:
-                    for seat in range(len(totals)):
-                        rewards[index, seat] = totals[seat]
-                forfeited = play(s, kits[0], actions[index], masks[slot], totals, playing[slot])
-                if job == MOVE:
-                    flags[slot, ILLEGAL] = forfeited
-                else:
-                    for seat in range(len(totals)):
-                        rewards[index, seat] = totals[seat] - rewards[index, seat]
-                    terminated[index], truncated[index], illegal[index] = s.over != s.truncated, s.truncated, forfeited
-            if job == START or (job == STEP_AND_RESET and s.over):
-                if job != START:
-                    deals[slot] = following_deals(deals[slot])
-                deal(s, kits[0], deals[slot], totals, playing[slot])
-            publish(s, kits[0], slot, masks, to_act, flags)
+            publish(s, kit, slot, masks, to_act, flags)
 
     def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
         for index, slot in enumerate(slots):

@@ -9,7 +9,7 @@ from ..features import scalar_of
 from ..records import blanks
 from .actions import check_actions
 from .agent import Chooser, single_chooser
-from .drivers import MOVE, NO_REPORT, Drivers, Repeated
+from .drivers import MOVE, Drivers, Repeated
 from .faults import FAULTS, blame_a_rule
 from .retelling import events_of, known_to
 
@@ -25,7 +25,7 @@ class SingleGame:
         self.mask, game = batch.masks[0], batch.variant.game
         self._action_or_seat, observation = np.zeros(1, np.int64), blanks(game.observation, 1)
         self._observation = observation.view(scalar_of(game.observation))
-        self._move = Repeated(drivers.advance, MOVE, *arrays, batch.all, self._action_or_seat, *NO_REPORT)
+        self._move = Repeated(drivers.advance, MOVE, *arrays, batch.all, self._action_or_seat)
         self._observe = Repeated(drivers.observe, *arrays[:2], batch.all, self._action_or_seat, observation)
         self._choosers: dict[int, tuple[Any, Chooser]] = {}
         self._states, self._marked, self._since = batch.states, b"", list[int]()

@@ -12,11 +12,23 @@ from ...support import Picklable, whole_number
 from ..features import Features, scalar_of, size_of
 from ..game import Variant, View
 from ..records import array_dtype, blanks
-from . import drivers
-from .drivers import FORFEIT, ILLEGAL, NO_ACTIONS, NO_REPORT, OVER, TRUNCATED, drivers_for
+from .drivers import (
+    FORFEIT,
+    ILLEGAL,
+    JOBS,
+    MOVE,
+    MOVE_AND_RESET,
+    NO_ACTIONS,
+    OVER,
+    REFRESH,
+    START,
+    TRUNCATED,
+    drivers_for,
+)
 from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
 from .move_log import MoveLog
+from .recycling import Recycler
 from .single_game import SingleGame
 from .threads import Spreader, threads_for
 
@@ -61,8 +73,10 @@ class StateBatch(Picklable):
         """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
         self._drivers = drivers_for(self.variant.game, self.compiled)
         results = self.masks, self.to_act, self.flags, self.payoffs, self.playing
-        self._arrays = (self.states, self.variant.kits, *results, self.deals)
-        self._jobs = [functools.partial(self._drivers.advance, job) for job in drivers.JOBS]
+        # Of each slot's last move, even if a new game has begun since.
+        self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
+        self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
+        self._jobs = [functools.partial(self._drivers.advance, job) for job in JOBS]
 
     @functools.cached_property
     def single(self) -> SingleGame:
@@ -72,6 +86,10 @@ class StateBatch(Picklable):
     @functools.cached_property
     def _spreader(self) -> Spreader:
         return Spreader(self.threads)
+
+    @functools.cached_property
+    def _recycler(self) -> Recycler:
+        return Recycler()
 
     @functools.cached_property
     def game_ids(self) -> GameIds:
@@ -125,7 +143,7 @@ class StateBatch(Picklable):
             self.game_ids.forget(slots)
         if self.log:
             self.log.counts[slots] = 0
-        self.run(self._jobs[drivers.START], self._arrays, slots, NO_ACTIONS, *NO_REPORT)
+        self.run(self._jobs[START], self._arrays, slots, NO_ACTIONS)
         if options:
             for slot in slots:
                 self.variant.game.arrange(self.states[slot], self.variant.kit, options)
@@ -133,20 +151,18 @@ class StateBatch(Picklable):
 
     def refresh(self, slots: np.ndarray) -> None:
         """Bring masks, turns and payoffs up to date after states were edited directly."""
-        self.run(self._jobs[drivers.REFRESH], self._arrays, slots, NO_ACTIONS, *NO_REPORT)
+        self.run(self._jobs[REFRESH], self._arrays, slots, NO_ACTIONS)
 
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
-        self.run(self._jobs[drivers.MOVE], self._arrays, slots, actions, *NO_REPORT)
+        self.run(self._jobs[MOVE], self._arrays, slots, actions)
         if self.log:
             self.log.add(slots, actions)
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
-        count = len(self.all)
-        step = Step(np.empty(self.payoffs.shape), np.empty(count, bool), np.empty(count, bool), np.empty(count, bool))
-        job = self._jobs[drivers.STEP_AND_RESET if autoreset else drivers.STEP]
-        self.run(job, self._arrays, self.all, actions, *step)
+        self.run(self._jobs[MOVE_AND_RESET if autoreset else MOVE], self._arrays, self.all, actions)
+        step = Step(self._rewards.copy(), *self._endings.copy())
         if self.log:
             self.log.add(self.all, actions)
             self.log.counts[step.terminated | step.truncated] = 0
@@ -214,7 +230,7 @@ class StateBatch(Picklable):
             blame_a_rule(self.variant.game, self.compiled, error)
 
     def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
-        rows = np.empty((len(slots), size_of(record)), scalar_of(record))
+        rows = self._recycler.empty(len(slots), size_of(record), scalar_of(record))
         if rows.size:
             self.run(driver, self._arrays[:2], slots, seats, np.frombuffer(rows, array_dtype(record)))
         return rows

@@ -5,9 +5,10 @@ import os
 import queue
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,11 @@ MAX_THREADS = 256
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
 LEAST_SLOTS_A_THREAD = 32
 SECONDS_WORTH_A_THREAD = 150e-6  # waking one, and waiting for it, takes about half of this
-TIMED_EVERY = 17  # calls that are too short to share; a prime, so that drivers which take turns all get timed
+TIMED_EVERY = 16  # of a driver's calls that are too short to share
+TICK = 1e-9  # seconds; a coarse clock may see none pass
+PACE_RATE = 0.3  # how far one call moves the estimate of a thread's pace
+
+Reply = float | BaseException  # when a thread finished, or why it failed
 
 
 def usable_cores() -> int:
@@ -50,11 +55,15 @@ def threads_for(slots: int, state_bytes: int, threads: object) -> int:
 
 
 class Spreader:
-    """Runs one batch's drivers on up to `threads` threads: as many as each driver has lately had work for."""
+    """Runs one batch's drivers on up to `threads` threads: as many as each driver has lately had work for.
+
+    Cores differ in speed, by design or because they are shared, so a thread's stretch follows its recent pace.
+    """
 
     def __init__(self, threads: int) -> None:
-        self._threads, self._short_calls = threads, 0
+        self._paces = [1.0] * threads  # in slots a second, over the threads' mean
         self._seconds_a_slot: dict[Any, float] = {}
+        self._short_calls = Counter[Any]()
 
     def run(self, driver: Callable[..., None], whole: Sequence[Any], rows: Sequence[Any]) -> None:
         """`driver(*whole, *rows)`, with each thread given a stretch of every array in `rows`."""
@@ -62,20 +71,31 @@ class Spreader:
         if count < 2 * LEAST_SLOTS_A_THREAD:
             return driver(*whole, *rows)
         if known is not None and known * count < 2 * SECONDS_WORTH_A_THREAD:
-            self._short_calls += 1
-            return driver(*whole, *rows) if self._short_calls % TIMED_EVERY else self._run_timed(driver, whole, rows)
+            self._short_calls[driver] += 1
+            is_timed = self._short_calls[driver] % TIMED_EVERY == 0
+            return self._run_timed(driver, whole, rows) if is_timed else driver(*whole, *rows)
         worthwhile = count if known is None else int(known * count / SECONDS_WORTH_A_THREAD)
-        parts, finished = min(self._threads, worthwhile, count // LEAST_SLOTS_A_THREAD), queue.SimpleQueue()
-        edges = (count * part // parts for part in range(parts + 1))
-        ours, *theirs = ([array[first:stop] for array in rows] for first, stop in pairwise(edges))
+        reached = [0.0, *accumulate(self._paces[: min(worthwhile, count // LEAST_SLOTS_A_THREAD)])]
+        edges = list(pairwise(round(count * pace / reached[-1]) for pace in reached))
+        ours, *theirs = ([array[first:stop] for array in rows] for first, stop in edges)
+        replies, started = [queue.SimpleQueue[Reply]() for _ in theirs], time.perf_counter()
         for number, stretch in enumerate(theirs):
-            _helper(os.getpid(), number).put((functools.partial(driver, *whole, *stretch), finished))
+            _helper(os.getpid(), number).put((functools.partial(driver, *whole, *stretch), replies[number]))
         try:
             self._run_timed(driver, whole, ours)
         finally:
-            errors = [finished.get() for _ in theirs]
-        for error in filter(None, errors):
-            raise error
+            ends = [time.perf_counter(), *(reply.get() for reply in replies)]
+        rates = []
+        for (first, stop), end in zip(edges, ends, strict=True):
+            if isinstance(end, BaseException):
+                raise end
+            rates.append((stop - first) / (end - started + TICK))
+        self._follow(rates)
+
+    def _follow(self, rates: list[float]) -> None:
+        mean = sum(rates) / len(rates)
+        for thread, rate in enumerate(rates):
+            self._paces[thread] += PACE_RATE * (min(max(rate / mean, 0.5), 2) - self._paces[thread])
 
     def _run_timed(self, driver: Callable[..., None], whole: Sequence[Any], rows: Sequence[Any]) -> None:
         started = time.perf_counter()
@@ -98,8 +118,9 @@ def _helper(_process: int, _number: int) -> queue.SimpleQueue[Any]:
     return calls
 
 
-def _do(call: Callable[[], None], finished: queue.SimpleQueue[BaseException | None]) -> None:
+def _do(call: Callable[[], None], reply: queue.SimpleQueue[Reply]) -> None:
     try:
-        finished.put(call())
+        call()
+        reply.put(time.perf_counter())
     except BaseException as error:
-        finished.put(error)
+        reply.put(error)

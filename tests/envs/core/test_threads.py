@@ -27,3 +27,20 @@ def test_short_work_stays_on_one_thread_until_it_grows_long(monkeypatch):
     assert [threads_used() for _ in range(40)] == [2] + [1] * 39
     clock.a_slot = 1e-6
     assert [threads_used() for _ in range(400)][-1] == 2
+
+
+def test_a_thread_that_is_half_as_fast_gets_a_third_of_the_slots(monkeypatch):
+    clock, sizes = threading.local(), {}
+    monkeypatch.setattr(threads, "time", SimpleNamespace(perf_counter=lambda: getattr(clock, "now", 0.0)))
+    spreader, visits = threads.Spreader(2), np.zeros(3000, np.int64)
+
+    def driver(rows):
+        rows += 1
+        is_helper = threading.current_thread().name == "clockwork"
+        clock.now, sizes[is_helper] = len(rows) * (2e-6 if is_helper else 1e-6), len(rows)
+
+    for _ in range(30):
+        clock.now = 0.0
+        spreader.run(driver, (), [visits])
+    assert (visits == 30).all()
+    assert sizes == {False: 2000, True: 1000}
