@@ -45,7 +45,8 @@ class NeuralAgent:
         observations, legal = np.asarray(observations), np.asarray(masks) != 0
         actions = forced_actions(legal)
         if (open_choices := np.flatnonzero(actions == NOT_FORCED)).size:
-            rows = open_choices if open_choices.size < actions.size else slice(None)  # spares a copy
+            are_all = open_choices.size == len(legal) == len(observations)
+            rows = slice(None) if are_all else open_choices  # a slice spares a copy
             actions[rows] = self._pick(self._logits(observations[rows]), legal[rows], rng)
         return actions
 
@@ -110,7 +111,7 @@ class NeuralAgent:
 
 
 class Bfloat16Agent(NeuralAgent):
-    """A league's self in a run that learns in bfloat16, which plays large batches twice as fast."""
+    """A league's self in a run that learns in bfloat16, which is quicker for a large batch."""
 
     ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
 

@@ -191,7 +191,7 @@ class Network(nn.Module):
 
     def _heads(self, features: Tensor) -> Sequence[Tensor]:
         layers: list[Any] = [*self.policy.children(), *self.value.children()]
-        if len(layers) > 2 or layers[0].out_features > MOST_ACTIONS_TO_JOIN:
+        if [*map(type, layers)] != [nn.Linear] * 2 or layers[0].out_features > MOST_ACTIONS_TO_JOIN:
             return self.policy(features), self.value(features)
         weight, bias = torch.cat([one.weight for one in layers]), torch.cat([one.bias for one in layers])
         return nn.functional.linear(features, weight, bias).float().split([len(bias) - 1, 1], 1)

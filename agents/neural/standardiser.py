@@ -48,6 +48,8 @@ class Standardiser(nn.Module):
     def on_cpu(self, observations: np.ndarray, out: Tensor | None) -> Tensor:
         """Do what `forward` does in one compiled pass. `out` is float32 or bfloat16."""
         mean, scale = self.mean.numpy(), np.reciprocal(np.sqrt(self.variance.numpy() + self.VARIANCE_FLOOR))
+        if observations.dtype != np.int8:
+            observations = observations.astype(np.float32, copy=False)
         if out is None:
             out = torch.from_numpy(np.empty((len(observations), len(mean)), np.float32))
         if observations.shape[1] < len(mean) or out.shape != (len(observations), len(mean)):

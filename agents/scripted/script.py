@@ -66,8 +66,9 @@ class Script:
 
 
 def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
-    """What `rng.integers(2**63)` draws, in a fraction of the time."""
-    return (rng.bit_generator.random_raw(count) >> 1).view(np.int64)
+    if isinstance(rng.bit_generator, np.random.PCG64):  # the same draws, in a fraction of the time
+        return (rng.bit_generator.random_raw(count) >> 1).view(np.int64)
+    return rng.integers(2**63, size=count, dtype=np.int64)
 
 
 @functools.cache

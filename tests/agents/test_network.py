@@ -9,7 +9,7 @@ from clockwork_rl.agents.architecture import Architecture
 from clockwork_rl.agents.neural import Bfloat16Agent, Standardiser, build_network
 
 
-@pytest.mark.parametrize("scalar", [np.float32, np.int8])
+@pytest.mark.parametrize("scalar", [np.float32, np.int8, np.float16])
 def test_the_compiled_standardiser_agrees_with_torch_s(scalar):
     rng, standardiser = np.random.default_rng(0), Standardiser(37)
     observations = rng.normal(3, 20, (500, 40)).astype(scalar)  # wider, as for an agent of an earlier version

@@ -23,10 +23,17 @@ class FlatGradients:
     """The gradients of the parameters that learn, as views of one vector. A few calls then treat them all."""
 
     def __init__(self, parameters: Iterable[Tensor]) -> None:
-        self._parameters = [parameter for parameter in parameters if parameter.requires_grad]
+        self._parameters: list[Tensor] = []
+        for parameter in parameters:
+            parameter.grad = None  # or the optimizer would go on moving one that has just been frozen
+            if parameter.requires_grad:
+                self._parameters.append(parameter)
         sizes = [parameter.numel() for parameter in self._parameters]
         self._vector = self._parameters[0].new_empty(sum(sizes))
-        self._views = list(map(Tensor.view_as, self._vector.split(sizes), self._parameters))
+        self._views = [  # laid out as their parameters are, which fused Adam takes for granted
+            part.as_strided(parameter.shape, torch.empty_like(parameter).stride())
+            for part, parameter in zip(self._vector.split(sizes), self._parameters, strict=True)
+        ]
 
     def clear(self) -> None:
         """Call before each backward pass."""

@@ -22,8 +22,7 @@ class Recycler:
         if size < LARGE_BYTES:
             return np.empty((rows, columns), scalar)
         memory = self._spare.pop() if self._spare and self._spare[0].size == size else np.empty(size, np.uint8)
-        lent = np.frombuffer(
-            memory.data, scalar
-        )  # through a memoryview, so that its views refer to it, not to `memory`
+        # Made from a memoryview, so that its views keep it alive, and not just `memory`.
+        lent = np.frombuffer(memory.data, scalar)
         weakref.finalize(lent, self._spare.append, memory)
         return lent.reshape(rows, columns)
