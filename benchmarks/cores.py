@@ -4,8 +4,8 @@ python benchmarks/cores.py training|threads|versions|compiling|release
 """
 
 import io
+import itertools
 import json
-import math
 import operator
 import os
 import statistics
@@ -14,24 +14,24 @@ import sys
 import tarfile
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
 from clockwork_rl import envs
 from clockwork_rl.training.reports.provenance import hardware
-from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.machine import ROWS_WORTH_A_WORKER, fit_to_machine, torch_threads
-from clockwork_rl.training.runs.recipe import Recipe
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
 from clockwork_rl.training.speed.timing import Work, rates, samples, speedup, summary
 
-ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 7
+ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 45
+PROBED, TRAINING_SEEDS = ("ppo", "cartpole", "cabal", "scripted", "pretrained"), (1, 2, 3)
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
 FAMILIES = (
     ("thunderstone", "thunderstone-v1", "barricades"),
@@ -45,7 +45,7 @@ batch = envs.make_batch(sys.argv[1], 4, seed=0)
 batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
-FLAT = {"ppo.optimizer": "adam", "steps": 1_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8, "games": 8}}
+FLAT = {"ppo.optimizer": "adam", "evaluation": {"checkpoints": 1, "selection_games": 8}}
 NET = """
 from torch import nn
 
@@ -68,7 +68,9 @@ def training() -> dict[str, Any]:
         smaller = recipe.ppo.model_copy(
             update={"slots": recipe.ppo.slots // 4, "batch_size": recipe.ppo.batch_size // 4}
         )
-        whole, quarter = _quickest_updates([recipe, recipe.model_copy(update={"ppo": smaller})])
+        timed = learning.timed_updates([recipe, recipe.model_copy(update={"ppo": smaller})], MODEL_SECONDS)
+        # The quickest of each, since slow spells would swamp their difference.
+        whole, quarter = ({part: min(taken) for part, taken in parts.items()} for parts in timed)
         # Each part's time is taken as a fixed cost, and a cost for each row that the workers share.
         shared = {part: max(whole[part] - quarter[part], 0) * 4 / 3 for part in ("rollout", "update")}
         modelled = {}
@@ -80,19 +82,6 @@ def training() -> dict[str, Any]:
         measured = learning.by_cores(envs.find_game(game), [2], control=True)
         rows.append({"game": game, "overlap": recipe.overlap, "by_cores": measured, "fixed": fixed, "model": modelled})
     return {"rows": rows, "custom": custom_network()}
-
-
-def _quickest_updates(recipes: list[Recipe]) -> list[dict[str, float]]:
-    """The least seconds that each recipe's rollout and update take, by turns. Slow spells would swamp a difference."""
-    with torch_threads(1):
-        learners, started = [Learner(recipe) for recipe in recipes], time.perf_counter()
-        least = [{"rollout": math.inf, "update": math.inf} for _ in recipes]
-        while time.perf_counter() - started < MODEL_SECONDS:
-            for learner, seconds in zip(learners, least, strict=True):
-                learner.model.seconds.clear()
-                learner.update()
-                seconds |= {part: min(seconds[part], learner.model.seconds[part]) for part in seconds}
-    return least
 
 
 def custom_network() -> dict[str, Any]:
@@ -157,35 +146,40 @@ def compiling() -> dict[str, Any]:
 
 
 def release() -> dict[str, Any]:
-    """Each figure is the median of TURNS, in new processes that take turns."""
+    """Each figure is a median, of processes that take turns."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(f"{folder}/old/clockwork_rl", filter="data")
         places = {RELEASE: {"PYTHONPATH": f"{folder}/old", "NUMBA_CACHE_DIR": f"{folder}/cache"}, "now": {}}
-        probe = [ROOT / "benchmarks/probe.py", f"{folder}/old/clockwork_rl/configs/cabal.toml", json.dumps(FLAT)]
-        measured: dict[str, list[dict[str, float]]] = {name: [] for name in places}
-        for turn in range(TURNS):
+        measured = _probe_by_turns(places, f"{folder}/old/clockwork_rl/configs/cabal.toml", folder)
+        for seed in TRAINING_SEEDS:
             for name, variables in places.items():
-                sample = json.loads(_run(probe, variables, folder)[0])
-                if turn < 3:  # the probe has compiled all that this needs
-                    train = ["-m", "clockwork_rl.cli", "train", "cabal", f"--seed={turn + 1}", "--json"]
-                    printed, seconds, memory = _run(train, variables, folder)
-                    wins = json.loads(printed)["results"][0]["win_rate"]
-                    sample |= {"train_seconds": seconds, "train_mib": memory, "train_wins": wins}
-                measured[name].append(sample)
+                train = ["-m", "clockwork_rl.cli", "train", "cabal", f"--seed={seed}", "--json"]
+                printed, seconds, memory = _run(train, variables, folder)
+                wins = json.loads(printed)["results"][0]["win_rate"]
+                for key, value in {"train_seconds": seconds, "train_mib": memory, "train_wins": wins}.items():
+                    measured[name][key].append(value)
         league = ["-m", "clockwork_rl.cli", "train", "air-pirates", "--steps=2e6"]
         league_mib = _run(league, {}, folder)[2]
-    medians = {
-        name: {key: statistics.median(one[key] for one in taken if key in one) for key in taken[0]}
-        for name, taken in measured.items()
-    }
-    ratios = {
-        key: speedup(*([one[key] for one in measured[name] if key in one] for name in ("now", RELEASE)))
-        for key in medians["now"]
-    }
-    then, now = medians.values()
+    then, now = ({key: statistics.median(taken) for key, taken in one.items()} for one in measured.values())
+    ratios = {key: speedup(measured["now"][key], measured[RELEASE][key]) for key in now}
     return {"release": RELEASE, "then": then, "now": now, "ratios": ratios, "air_pirates_mib": league_mib}
+
+
+def _probe_by_turns(places: dict[str, dict[str, str]], recipe: str, folder: str) -> dict[str, dict[str, list[float]]]:
+    """Keep a probe.py running with each set of environment variables, and time each work in one after the other."""
+    command = [sys.executable, ROOT / "benchmarks/probe.py", recipe, json.dumps(FLAT)]
+    measured, probes = {name: defaultdict(list) for name in places}, {}
+    with ExitStack() as stack:
+        for name, variables in places.items():
+            probe: Any = subprocess.Popen(command, 0, cwd=folder, env=os.environ | variables, stdin=PIPE, stdout=PIPE)
+            probes[name] = stack.enter_context(probe)
+            probe.stdout.readline()  # it has compiled
+        for _turn, work, name in itertools.product(range(TURNS), PROBED, places):
+            probes[name].stdin.write(f"{work}\n".encode())
+            measured[name][work].append(float(probes[name].stdout.readline()))
+    return dict(measured)
 
 
 def _run(arguments: list[Any], variables: dict[str, str], folder: str) -> tuple[bytes, float, float]:

@@ -1,5 +1,7 @@
 """Steps a second through the public interface alone, so that cores.py can run this under any release.
 
+It reads the name of a work from each line of stdin, does a short turn of it, and prints the rate.
+
 python benchmarks/probe.py RECIPE SETTINGS_AS_JSON
 """
 
@@ -13,10 +15,14 @@ import gymnasium as gym
 
 from clockwork_rl import training
 
+SINGLE_SECONDS = 0.1
+# The first updates of a turn are not timed: a second worker has run ahead during the pause.
+UNTIMED_UPDATES, TIMED_UPDATES = 2, 8
 
-def random_play(env: gym.Env, seconds: float) -> float:
-    rng, steps, started = random.Random(0), 0, time.perf_counter()
-    while time.perf_counter() - started < seconds:
+
+def random_play(env: gym.Env, rng: random.Random) -> float:
+    steps, started = 0, time.perf_counter()
+    while time.perf_counter() - started < SINGLE_SECONDS:
         done, info = False, env.reset()[1]
         while not done:
             legal = info["action_mask"].nonzero()[0].tolist() if info else [0, 1]
@@ -25,23 +31,29 @@ def random_play(env: gym.Env, seconds: float) -> float:
     return steps / (time.perf_counter() - started)
 
 
-def learning(recipe: str, settings: dict[str, object]) -> float:
-    """The first updates and the last, which ends in a checkpoint, are left out."""
-    marks = []
-    with tempfile.TemporaryDirectory() as out:
-        training.train(
-            recipe, out=out, settings=settings, on_progress=lambda at: marks.append((at.steps, time.perf_counter()))
-        )
-    (first, started), (last, ended) = marks[5], marks[-2]
-    return (last - first) / (ended - started)
+class Turns:
+    """A run's `on_progress`. It holds the run between its turns, and gives the single environments theirs."""
+
+    def __init__(self) -> None:
+        self._singles = {"cartpole": gym.make("CartPole-v1"), "cabal": gym.make("clockwork_rl/Cabal-v0")}
+        for name in ("scripted", "pretrained"):
+            self._singles[name] = gym.make("clockwork_rl/AirPirates-v0", opponents=name)
+        for single in self._singles.values():
+            single.reset(seed=0)
+        self._rng, self._marks = random.Random(0), []
+
+    def __call__(self, progress: training.Progress) -> None:
+        self._marks.append((progress.steps, time.perf_counter()))
+        if len(self._marks) == UNTIMED_UPDATES + TIMED_UPDATES:
+            (first, started), (last, ended) = self._marks[UNTIMED_UPDATES - 1], self._marks[-1]
+            print((last - first) / (ended - started), flush=True)
+            while (name := sys.stdin.readline().strip()) in self._singles:
+                print(random_play(self._singles[name], self._rng), flush=True)
+            if not name:
+                sys.exit()
+            self._marks.clear()
 
 
 if __name__ == "__main__":
-    singles = {"cartpole": gym.make("CartPole-v1"), "cabal": gym.make("clockwork_rl/Cabal-v0")}
-    singles |= {name: gym.make("clockwork_rl/AirPirates-v0", opponents=name) for name in ("scripted", "pretrained")}
-    for single in singles.values():
-        single.reset(seed=0)
-        random_play(single, 0.01)  # compiles
-    turns = [{name: random_play(single, 0.15) for name, single in singles.items()} for _ in range(5)]
-    medians = {name: sorted(turn[name] for turn in turns)[2] for name in singles}
-    print(json.dumps(medians | {"ppo": learning(sys.argv[1], json.loads(sys.argv[2]))}))
+    with tempfile.TemporaryDirectory() as out:
+        training.train(sys.argv[1], out=out, settings=json.loads(sys.argv[2]), on_progress=Turns())

@@ -2,6 +2,8 @@
 
 import inspect
 import time
+from collections import defaultdict
+from statistics import fmean
 from typing import Any
 
 from sb3_contrib import MaskablePPO
@@ -28,7 +30,7 @@ def _recipe(game: Game, settings: dict[str, Any]) -> Recipe:
 def default_recipe_speed(game: Game, core_counts: list[int]) -> dict[str, Any]:
     """The first keys are for one worker. Opponents' moves count as the environment's time."""
     recipe = _recipe(game, {})
-    seconds = seconds_an_update(recipe)
+    seconds = {part: fmean(taken) for part, taken in timed_updates([recipe], SECONDS)[0].items()}
     total = seconds["rollout"] + seconds["update"]
     parts = {
         "environment": seconds["environment"],
@@ -44,16 +46,20 @@ def default_recipe_speed(game: Game, core_counts: list[int]) -> dict[str, Any]:
     }
 
 
-def seconds_an_update(recipe: Recipe) -> dict[str, float]:
-    with torch_threads(recipe.threads):
-        learner = Learner(recipe)
-        learner.update()
-        seconds, updates, started = learner.model.seconds, 0, time.perf_counter()
-        seconds.clear()
-        while time.perf_counter() - started < SECONDS:
-            learner.update()
-            updates += 1
-    return {part: spent / updates for part, spent in seconds.items()}
+def timed_updates(recipes: list[Recipe], seconds: float) -> list[dict[str, list[float]]]:
+    """For each recipe, the seconds of each part of each update, with one worker. The recipes take turns."""
+    with torch_threads(recipes[0].threads):
+        learners, timed = [Learner(recipe) for recipe in recipes], [defaultdict(list) for _ in recipes]
+        for learner in learners:
+            learner.update()  # compiles
+        started = time.perf_counter()
+        while time.perf_counter() - started < seconds:
+            for learner, parts in zip(learners, timed, strict=True):
+                learner.model.seconds.clear()
+                learner.update()
+                for part, spent in learner.model.seconds.items():
+                    parts[part].append(spent)
+    return [dict(parts) for parts in timed]
 
 
 def by_cores(game: Game, core_counts: list[int], control: bool = False) -> list[dict[str, Any]]:
