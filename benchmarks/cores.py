@@ -45,6 +45,7 @@ batch = envs.make_batch(sys.argv[1], 4, seed=0)
 batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
+# Enough steps that no probe reaches the end of its run between turns.
 FLAT = {"ppo.optimizer": "adam", "steps": 100_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8}}
 NET = """
 from torch import nn
