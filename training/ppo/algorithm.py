@@ -88,6 +88,7 @@ class PPO(MaskablePPO):
 
     rollout_buffer: Any  # our `RolloutBuffer`
     team = ALONE
+    stale_rollouts = False  # whether they are played by the weights of an earlier update
 
     def __init__(
         self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
@@ -139,7 +140,7 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "team"]
+        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts"]
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -165,6 +166,8 @@ class PPO(MaskablePPO):
         with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
                 return False
+            if not self.stale_rollouts:
+                self._estimate_advantages()
         self._note_recent_games()
         callback.on_rollout_end()
         return True
@@ -188,10 +191,14 @@ class PPO(MaskablePPO):
                 rollout_buffer.targets[n_steps, dones] = final_observations[:, positions]
             rollout_buffer.rewards[n_steps], rollout_buffer.continues[n_steps] = rewards, ~dones
             self._last_obs, self._last_episode_starts = new_obs, dones
-        with torch.no_grad(), self._autocast():
-            next_values = self.network(self.network.inputs(cast(Any, self._last_obs))).values.cpu().numpy()
-        rollout_buffer.estimate_advantages(next_values, self.gamma, self.gae_lambda)
+        self.network.inputs(cast(Any, self._last_obs), rollout_buffer.last_inputs)
         return True
+
+    def _estimate_advantages(self) -> None:
+        rollout = self.rollout_buffer
+        with torch.no_grad(), self._autocast():
+            rollout.bootstraps[-1] = self.network(rollout.last_inputs).values.cpu().numpy()
+        rollout.estimate_advantages(self.gamma, self.gae_lambda)
 
     def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
         """Sample an action in each slot, and store it. Return the actions, values and log-probabilities."""
@@ -222,8 +229,10 @@ class PPO(MaskablePPO):
     def train(self) -> None:
         """Take a gradient step on each minibatch of the rollout, `n_epochs` times."""
         self._update_learning_rate(self.policy.optimizer)
-        self.policy.set_training_mode(True)
         with self._timed("update"), denormals_flushed():
+            if self.stale_rollouts:
+                self._estimate_advantages()
+            self.policy.set_training_mode(True)
             means = np.mean(list(self._optimize()), axis=0)
         self.policy.set_training_mode(False)
         if not parameters_to_vector(self.policy.parameters()).isfinite().all():
@@ -238,16 +247,37 @@ class PPO(MaskablePPO):
 
     def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
-        grads, size = FlatGradients(self.policy.parameters()), self.batch_size or self.rollout_buffer.values.size
+        grads = FlatGradients(self.policy.parameters())
         for _ in range(self.n_epochs):
             self._n_updates += 1
-            for batch in self.rollout_buffer.minibatches(size, self.rng, self.shuffle):
+            for batch, heads in self._forward_passes():
                 grads.clear()
-                yield (statistics := self._backward(batch))
+                yield (statistics := self._backward(batch, heads))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
                     return
                 grads.average_and_clip(self.team, self.max_grad_norm)
                 self.policy.optimizer.step()
+
+    def _forward_passes(self) -> Iterator[tuple[Minibatch, Heads]]:
+        """Yield each minibatch of an epoch, and what the network now says of it.
+
+        With a stale rollout's own values, the critic would learn at half its pace. So that rollout is gone through from
+        its end, and each minibatch's advantages are estimated again from the values that its forward pass gives.
+        """
+        rollout, size = self.rollout_buffer, self.batch_size or self.rollout_buffer.values.size
+        if not self.stale_rollouts:
+            yield from ((batch, self._forward(batch)) for batch in rollout.minibatches(size, self.rng, self.shuffle))
+            return
+        for rows in reversed(rollout.slices(size)):
+            heads = self._forward(batch := rollout.minibatch(rows))
+            batch.old_values[:] = heads.values.numpy(force=True)  # a slice's arrays are views of the rollout's
+            rollout.estimate_advantages(self.gamma, self.gae_lambda, rows)
+            yield batch._replace(returns=batch.advantages + batch.old_values), heads
+
+    def _forward(self, batch: Minibatch) -> Heads:
+        with self._autocast():
+            logits, values, predictions, features = self.network(batch.inputs)
+            return Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
 
     def loss(self, batch: Minibatch, heads: Heads) -> Tensor:
         """Return a minibatch's whole loss. Override it to add a term, and training then differentiates it by autograd.
@@ -259,14 +289,11 @@ class PPO(MaskablePPO):
         """
         return ppo_loss(batch, heads, self._coefficients())
 
-    def _backward(self, batch: Minibatch) -> np.ndarray:
+    def _backward(self, batch: Minibatch, heads: Heads) -> np.ndarray:
         """Add the loss's gradient to each parameter's, and return the minibatch's STATISTICS."""
         if self.magnet_coef:
             with self._autocast():
                 batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
-        with self._autocast():
-            logits, values, predictions, features = self.network(batch.inputs)
-            heads = Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
         grads, statistics = gradients(batch, heads, self._coefficients())
         if getattr(self.loss, "__func__", None) is PPO.loss:
             torch.autograd.backward([head for head in heads if head is not None], grads)

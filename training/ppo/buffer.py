@@ -1,8 +1,9 @@
 """PPO's rollout buffer."""
 
 import copy
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -10,11 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ...envs.core.jit import compile_driver
+
 ARRAYS = (
-    "inputs", "masks", "targets", "actions", "teacher_actions", "log_probs", "values", "rewards", "continues",
-    "advantages",
+    "inputs", "last_inputs", "masks", "targets", "actions", "teacher_actions", "log_probs", "values", "rewards",
+    "continues", "advantages", "successors", "bootstraps",
 )  # fmt: skip
 CACHE_LINE = 64
+NO_LOGITS = np.zeros((0, 0), np.float32)
 
 
 class Minibatch(NamedTuple):
@@ -30,24 +34,30 @@ class Minibatch(NamedTuple):
     teacher_actions: Any
     predicted: Any  # the one-hot fields of the next observation that the network predicts
     forecast: Any  # the flags of the next observation that it forecasts
-    magnet_logits: Any = np.zeros((0, 0), np.float32)  # none without `magnet_coef`
+    magnet_logits: Any = NO_LOGITS  # none without `magnet_coef`
 
     def as_tensors(self) -> "Minibatch":
         return Minibatch(*(torch.as_tensor(column, device=self.inputs.device) for column in self))
 
 
 class RolloutBuffer:
-    """Arrays of shape (steps, slots, ...), filled in place. Only the network's `inputs` live on its device."""
+    """Arrays of shape (steps, slots, ...), filled in place. Only the network's `inputs` live on its device.
+
+    `successors` has the step of the same seat's next decision. If that lies past the rollout, it is the number of
+    steps, and `bootstraps` has its value.
+    """
 
     def __init__(self, inputs: Tensor, actions: int, predicted: np.ndarray, forecast: np.ndarray) -> None:
         """`predicted` and `forecast` are the positions of those fields in an observation."""
         self.inputs, shape = inputs, inputs.shape[:2]
+        self.last_inputs = torch.zeros_like(inputs[0])  # of the observations after the last step
         self.target_positions, self._predicted = np.append(predicted, forecast), predicted.size
         self.masks = np.zeros((*shape, actions), np.int8)
         self.targets = np.zeros((*shape, len(self.target_positions)), np.float32)
         self.actions, self.teacher_actions = np.zeros((2, *shape), np.int64)
-        numbers = np.zeros((5, *shape), np.float32)
-        self.log_probs, self.values, self.rewards, self.continues, self.advantages = numbers
+        numbers = np.zeros((6, *shape), np.float32)
+        self.log_probs, self.values, self.rewards, self.continues, self.advantages, self.bootstraps = numbers
+        self.successors = np.indices(shape, np.int32)[0] + 1
 
     @property
     def nbytes(self) -> int:
@@ -59,7 +69,7 @@ class RolloutBuffer:
         for name in ARRAYS:
             array = getattr(self, name)
             part, memory = memory[: array.nbytes], memory[_aligned(array.nbytes) :]
-            part = torch.from_numpy(part) if name == "inputs" else part
+            part = torch.from_numpy(part) if isinstance(array, Tensor) else part
             setattr(twin, name, part.view(array.dtype).reshape(array.shape))
         return twin
 
@@ -67,53 +77,62 @@ class RolloutBuffer:
     def returns(self) -> np.ndarray:
         return self.advantages + self.values
 
-    def estimate_advantages(self, next_value: np.ndarray, gamma: float, gae_lambda: float) -> None:
-        """Generalised advantage estimation (Schulman et al., 2016). `next_value` is the value after the last step."""
-        advantage = np.zeros_like(next_value)
-        for step in reversed(range(len(self.values))):
-            discount = gamma * self.continues[step]
-            td_error = self.rewards[step] + discount * next_value - self.values[step]
-            self.advantages[step] = advantage = td_error + discount * gae_lambda * advantage
-            next_value = self.values[step]
-
-    def estimate_linked_advantages(
-        self, successors: np.ndarray, bootstraps: np.ndarray, gamma: float, gae_lambda: float
-    ) -> None:
-        """The same where seats share a slot, and each row names the step of its seat's next decision.
-
-        If that lies past the rollout, it is the number of steps, and `bootstraps` has its value.
-        """
-        (steps, slots), beyond = self.values.shape, np.zeros_like(self.values[:1])
-        values, advantages = np.vstack([self.values, beyond]), np.vstack([self.advantages, beyond])
-        for step in reversed(range(steps)):
-            discount, later = gamma * self.continues[step], (successors[step], np.arange(slots))
-            td_error = self.rewards[step] + discount * (values[later] + bootstraps[step]) - values[step]
-            advantages[step] = td_error + discount * gae_lambda * advantages[later]
-        self.advantages[:] = advantages[:steps]
+    def estimate_advantages(self, gamma: float, gae_lambda: float, rows: slice = slice(None)) -> None:
+        """Generalised advantage estimation (Schulman et al., 2016). `rows` build on the estimates of later ones."""
+        _estimator()(
+            self.rewards, self.continues, self.values, self.successors, self.bootstraps, self.advantages,
+            np.float32(gamma), np.float32(gae_lambda), *rows.indices(self.values.size)[:2],
+        )  # fmt: skip
 
     def explained_variance(self) -> float:
         """The share of the returns' variance that the values foresaw: 1 is perfect, and 0 no better than a constant."""
         variance = float(np.var(self.returns))
         return 1 - float(np.var(self.advantages)) / variance if variance else math.nan
 
-    def minibatches(self, size: int | Fraction, rng: np.random.Generator, shuffle: bool) -> Iterator[Minibatch]:
-        """Yield the rollout in random order: row by row if `shuffle`, and otherwise slice by slice.
+    def slices(self, size: int | Fraction) -> list[slice]:
+        """Cut the rows into minibatches, from the first step to the last. A lone row at the end is left out.
 
         A worker's `size` may be a fraction, which gives it as many minibatches as the others.
         """
-        rows = self.values.size
-        columns = [
-            column.reshape(rows, *column.shape[2:])
-            for column in (
-                self.inputs, self.masks, self.actions, self.log_probs, self.values, self.advantages, self.returns,
-                self.teacher_actions, *np.dsplit(self.targets, [self._predicted]),
-            )
-        ]  # fmt: skip
-        order = rng.permutation(rows) if shuffle else None
-        for number in rng.permutation(math.ceil((rows - 1) / size)).tolist():
-            part = slice(int(number * size), int((number + 1) * size))
-            taken = part if order is None else order[part]
-            yield Minibatch(*(column[taken] for column in columns))  # pyright: ignore[reportArgumentType]
+        count = math.ceil((self.values.size - 1) / size)
+        return [slice(int(number * size), int((number + 1) * size)) for number in range(count)]
+
+    def minibatches(self, size: int | Fraction, rng: np.random.Generator, shuffle: bool) -> Iterator[Minibatch]:
+        """Yield the rollout in random order: row by row if `shuffle`, and otherwise slice by slice."""
+        slices, order = self.slices(size), rng.permutation(self.values.size) if shuffle else None
+        for number in rng.permutation(len(slices)).tolist():
+            yield self.minibatch(slices[number] if order is None else order[slices[number]])
+
+    def minibatch(self, rows: slice | np.ndarray) -> Minibatch:
+        columns = (
+            self.inputs, self.masks, self.actions, self.log_probs, self.values, self.advantages, self.teacher_actions,
+            self.targets,
+        )  # fmt: skip
+        taken: list[Any] = [column.reshape(self.values.size, *column.shape[2:])[rows] for column in columns]
+        *first, values, advantages, teacher_actions, targets = taken
+        predicted, forecast = targets[:, : self._predicted], targets[:, self._predicted :]
+        return Minibatch._make(
+            [*first, values, advantages, advantages + values, teacher_actions, predicted, forecast, NO_LOGITS]
+        )
+
+
+@functools.cache
+def _estimator() -> Callable[..., None]:
+    def estimate(
+        rewards: Any, continues: Any, values: Any, successors: Any, bootstraps: Any, advantages: Any, gamma: Any,
+        gae_lambda: Any, first: int, stop: int,
+    ) -> None:  # fmt: skip
+        steps, slots = values.shape
+        for step in range((stop - 1) // slots, first // slots - 1, -1):
+            for slot in range(max(first - step * slots, 0), min(stop - step * slots, slots)):
+                later = successors[step, slot]
+                next_value = values[later, slot] if later < steps else bootstraps[step, slot]
+                next_advantage = advantages[later, slot] if later < steps else np.float32(0)
+                discount = gamma * continues[step, slot]
+                td_error = rewards[step, slot] + discount * next_value - values[step, slot]
+                advantages[step, slot] = td_error + discount * gae_lambda * next_advantage
+
+    return compile_driver(estimate, "", "advantages")
 
 
 def _aligned(size: int) -> int:

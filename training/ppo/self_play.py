@@ -18,14 +18,15 @@ class EverySeatPPO(PPO):
     def _play_rollout(self, env: Any, callback: BaseCallback, rollout_buffer: RolloutBuffer, use_masking: bool) -> bool:
         games, batch, rollout = SeatCollector(env), env.agent_batch.batch, rollout_buffer
         steps, uniform = self.n_steps, self.rng.random((self.n_steps, self.n_envs), np.float32)
-        successors, bootstraps = np.full(rollout.values.shape, steps), np.zeros_like(rollout.values)
+        rollout.successors[:], rollout.bootstraps[:] = steps, 0
 
         def store(completed: Completed, next_step: int) -> None:
             closed, at = completed.transitions, (completed.steps, completed.transitions.slots)
             rollout.rewards[at], rollout.continues[at] = closed.rewards, ~(closed.terminated | closed.truncated)
-            rollout.targets[at], successors[at] = closed.next_observations[:, rollout.target_positions], next_step
+            rollout.targets[at] = closed.next_observations[:, rollout.target_positions]
+            rollout.successors[at] = next_step
             if next_step == steps and closed.slots.size:
-                bootstraps[at] = self._evaluate(closed.next_observations)[1]
+                rollout.bootstraps[at] = self._evaluate(closed.next_observations)[1]
 
         for n_steps in range(steps):
             self._last_obs = observations = env.observe()
@@ -41,8 +42,11 @@ class EverySeatPPO(PPO):
             logits, _ = self._evaluate(batch.observe(slots))
             actions, _ = sample(logits, batch.masks[slots], self.rng.random(len(slots), np.float32))
             store(games.play(slots, actions), steps)
-        rollout.estimate_linked_advantages(successors, bootstraps, self.gamma, self.gae_lambda)
         return True
+
+    def _estimate_advantages(self) -> None:
+        """The bootstraps were valued in play, since each seat's comes at its own time."""
+        self.rollout_buffer.estimate_advantages(self.gamma, self.gae_lambda)
 
     @torch.no_grad()
     def _evaluate(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -21,6 +21,7 @@ class PipelinedLearner(Learner):
     def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> None:
         super().__init__(recipe, agents, team)
         self._pairs, own = team.size // 2, self.model.rollout_buffer
+        self.model.stale_rollouts = True
         self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
         room = max(team.gather(own.nbytes))
         memory = team.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
