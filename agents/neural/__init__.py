@@ -3,6 +3,7 @@
 from .agent import Bfloat16Agent, NeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
+from .flat import frozen_logits
 from .network import Network, Outputs, Trunk, activation_class
 from .sampling import legal_softmax, sample, scratch_for
 from .standalone import to_onnx

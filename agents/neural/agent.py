@@ -1,5 +1,6 @@
 """An agent that plays a network's policy."""
 
+import functools
 import importlib
 from typing import Any, cast
 
@@ -13,8 +14,8 @@ from ..agent_file import weights_of
 from ..architecture import Architecture
 from ..tensor_file import Arrays
 from .building import load_network
+from .flat import frozen_logits, one_row_logits
 from .network import Network
-from .one_row import one_row_logits
 from .sampling import sample
 from .standalone import StandalonePolicy
 
@@ -111,15 +112,25 @@ class NeuralAgent:
 
 
 class Bfloat16Agent(NeuralAgent):
-    """A league's self in a run that learns in bfloat16, which is quicker for a large batch."""
+    """A league's self in a run that learns in bfloat16, which is quicker for a large batch.
+
+    It may keep the weights that it first played with, so make a new one after an update.
+    """
 
     ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
 
+    @functools.cached_property
+    def _frozen(self) -> list[Any]:
+        return [frozen_logits(self.network, dtype) for dtype in (torch.float32, torch.bfloat16)]
+
     def _logits(self, observations: np.ndarray) -> np.ndarray:
+        few, many = self._frozen
         if (rows := len(observations)) < self.ROWS:
-            return super()._logits(observations)
+            return few(self.network.inputs(observations)) if few else super()._logits(observations)
         inputs = torch.zeros(rows + -rows % self.ROWS, cast(int, self.network.trunk.width), dtype=torch.bfloat16)
         self.network.inputs(observations, inputs[:rows])
+        if many:
+            return many(inputs)[:rows]
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
             return self.network.logits(inputs).numpy()[:rows]
 

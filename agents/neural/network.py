@@ -190,11 +190,24 @@ class Network(nn.Module):
         return _with_items(self.policy(features), pointed)
 
     def _heads(self, features: Tensor) -> Sequence[Tensor]:
-        layers: list[Any] = [*self.policy.children(), *self.value.children()]
-        if [*map(type, layers)] != [nn.Linear] * 2 or layers[0].out_features > MOST_ACTIONS_TO_JOIN:
+        if not self.can_join_heads:
             return self.policy(features), self.value(features)
-        weight, bias = torch.cat([one.weight for one in layers]), torch.cat([one.bias for one in layers])
+        weight, bias = self.joined_heads()
         return nn.functional.linear(features, weight, bias).float().split([len(bias) - 1, 1], 1)
+
+    @property
+    def _head_layers(self) -> list[Any]:
+        return [*self.policy.children(), *self.value.children()]
+
+    @property
+    def can_join_heads(self) -> bool:
+        layers = self._head_layers
+        return [*map(type, layers)] == [nn.Linear] * 2 and layers[0].out_features <= MOST_ACTIONS_TO_JOIN
+
+    def joined_heads(self) -> tuple[Tensor, Tensor]:
+        """Return the weight and bias of one layer that gives the logits and then the value."""
+        policy, value = self._head_layers
+        return torch.cat([policy.weight, value.weight]), torch.cat([policy.bias, value.bias])
 
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:
         """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""

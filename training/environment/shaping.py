@@ -37,10 +37,14 @@ class Shaping:
 
     def rewards(self, before: Fields, after: Fields) -> np.ndarray:
         old, new = self._values(before), self._values(after)
-        return (new - old) @ self._rise + (new - self._baselines) @ self._level
+        return self._rise @ (new - old) + self._level @ (new - self._baselines[:, None])
 
     def _values(self, fields: Fields) -> np.ndarray:
-        return np.minimum(np.stack([fields.take(one).sum(axis=1) for one in self._fields], axis=1), self._ceilings)
+        """A row for each term: NumPy is slow along a short last axis."""
+        values = np.empty((len(self._fields), fields.slots))
+        for row, taken in zip(values, map(fields.take, self._fields), strict=True):
+            row[:] = taken[:, 0] if taken.shape[1] == 1 else taken.sum(axis=1)
+        return np.minimum(values, self._ceilings[:, None], out=values)
 
 
 def shaping_from(game: Game, table: object) -> Shaping:

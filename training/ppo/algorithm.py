@@ -21,7 +21,7 @@ from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from ...agents import forecast_positions, predicted_positions, resolve
-from ...agents.neural import Network, Standardiser, sample
+from ...agents.neural import Network, Standardiser, frozen_logits, sample
 from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
@@ -140,7 +140,7 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts"]
+        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts", "_frozen"]
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -162,6 +162,8 @@ class PPO(MaskablePPO):
         """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
         self.policy.set_training_mode(False)
         callback.on_rollout_start()
+        in_bfloat16 = self.precision == "bfloat16"
+        self._frozen = frozen_logits(self.network, torch.bfloat16, with_value=True) if in_bfloat16 else None
         # Inside any autocast, even a disabled one, torch keeps its bfloat16 copies of the weights between steps.
         with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
@@ -204,10 +206,9 @@ class PPO(MaskablePPO):
         """Sample an action in each slot, and store it. Return the actions, values and log-probabilities."""
         rollout = self.rollout_buffer
         rollout.masks[step] = masks
-        with torch.no_grad(), self._autocast():
-            logits, values, *_ = self.network(self.network.inputs(cast(Any, self._last_obs), rollout.inputs[step]))
-        actions, log_probs = sample(logits.cpu().numpy(), rollout.masks[step], uniform)
-        rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values.cpu().numpy()
+        logits, values = self._logits_and_values(self.network.inputs(cast(Any, self._last_obs), rollout.inputs[step]))
+        actions, log_probs = sample(logits, rollout.masks[step], uniform)
+        rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values
         if self.teacher and self.teacher_coef:
             batches = [games.batch for games in self.game_env.agent_batches]
             with blamed_on("The teacher"):
@@ -215,7 +216,15 @@ class PPO(MaskablePPO):
             legal = np.concatenate([batch.masks for batch in batches])
             is_legal = (advice != FORFEIT) & (legal[np.arange(len(advice)), advice] != 0)
             rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
-        return actions, values[:, None], torch.from_numpy(log_probs)
+        return actions, torch.as_tensor(values[:, None], device=self.device), torch.from_numpy(log_probs)
+
+    def _logits_and_values(self, inputs: Tensor) -> tuple[np.ndarray, np.ndarray]:
+        if self._frozen:
+            outputs = self._frozen(inputs)
+            return outputs[:, :-1], outputs[:, -1]
+        with torch.no_grad(), self._autocast():
+            logits, values, *_ = self.network(inputs)
+        return logits.cpu().numpy(), values.cpu().numpy()
 
     def _note_recent_games(self) -> None:
         """Give the logger its `rollout/` values, which need no `VecMonitor`."""
