@@ -30,7 +30,7 @@ KINDS = {
     "league-batch": "training.environment.league:LeagueBatch",
     "shaping": "training.environment.shaping:shaping_from",
     "reward": "training.environment.reward:Reward",
-    "random-agent": "envs.core.runtime.agent:RandomAgent",
+    "random-agent": "envs.core.runtime.random_agent:RandomAgent",
     "function-agent": "agents.function:FunctionAgent",
     "planner": "agents.planner:Planner",
     "script": "agents.loading:resolve",

@@ -192,6 +192,7 @@ class PPO(MaskablePPO):
                 rollout_buffer.targets[n_steps] = new_obs[:, positions]
                 rollout_buffer.targets[n_steps, dones] = final_observations[:, positions]
             rollout_buffer.rewards[n_steps], rollout_buffer.continues[n_steps] = rewards, ~dones
+            rollout_buffer.successors[n_steps] = n_steps + 1
             self._last_obs, self._last_episode_starts = new_obs, dones
         self.network.inputs(cast(Any, self._last_obs), rollout_buffer.last_inputs)
         return True

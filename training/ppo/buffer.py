@@ -57,7 +57,7 @@ class RolloutBuffer:
         self.actions, self.teacher_actions = np.zeros((2, *shape), np.int64)
         numbers = np.zeros((6, *shape), np.float32)
         self.log_probs, self.values, self.rewards, self.continues, self.advantages, self.bootstraps = numbers
-        self.successors = np.indices(shape, np.int32)[0] + 1
+        self.successors = np.zeros(shape, np.int32)
 
     @property
     def nbytes(self) -> int:

@@ -1,12 +1,13 @@
 """Running a game's rules: batches of states, one seat against agents, and single positions."""
 
 from .actions import IllegalActionError, action_number, check_actions
-from .agent import Agent, Chooser, RandomAgent, answers_of, ask, is_agent, is_neural, playable, seat_agent
+from .agent import Agent, Chooser, answers_of, ask, is_agent, is_neural, playable, seat_agent
 from .batch import Batch
 from .deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
 from .drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
 from .move_log import LOGGED_MOVES
 from .position import Position
+from .random_agent import RandomAgent
 from .retelling import batch_at, ending_of, events_of, known_to
 from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step

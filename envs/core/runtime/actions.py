@@ -41,7 +41,8 @@ def check_actions(batch: "StateBatch", slots: np.ndarray, actions: Any, strict: 
     if given.shape != slots.shape or given.dtype.kind not in "iu":
         raise InputError(f"Expected {len(slots)} integer action(s), not {given.dtype} values of shape {given.shape}.")
     count = batch.masks.shape[1]
-    if len(given) and given.astype(np.uint64).max() >= count:  # a negative one wraps to a huge one
+    unsigned = given.view(np.uint64) if given.dtype == np.int64 else given.astype(np.uint64)
+    if len(given) and unsigned.max() >= count:  # a negative one wraps to a huge one
         given = np.where(batch.over[slots], 0, given)
         if (wrong := given[(given < 0) | (given >= count)]).size:
             raise InputError(f"Action {wrong[0]} is out of range: actions run from 0 to {count - 1}.")

@@ -1,14 +1,13 @@
 """The kinds of agent, and the one place where any is asked for its moves."""
 
-import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from ...support import InputError, Picklable
-from ..jit import compile_driver
+from ...support import InputError
 from .drivers import FORFEIT
+from .random_agent import RandomAgent
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch
@@ -40,55 +39,6 @@ class PositionAgent(Protocol):
 
 Agent = ArrayAgent | RecurrentAgent | PositionAgent
 Chooser = Callable[[np.random.Generator], int]  # an agent's action in one particular batch of one
-
-
-class RandomAgent(Picklable):
-    """Picks uniformly among the legal actions."""
-
-    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        masks = np.ascontiguousarray(masks, np.int8)
-        actions = np.empty(masks.shape[:-1], np.int64)
-        _picker()(masks.reshape(-1, masks.shape[-1]), rng.random(actions.size), actions.reshape(-1))
-        return actions[()]
-
-    def choose(self, batch: "StateBatch", slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self.act(slots, batch.masks[slots], rng)
-
-    def chooser_for(self, batch: "StateBatch") -> Chooser:
-        mask = batch.masks[0]
-
-        def choose(rng: np.random.Generator) -> int:
-            legal, uniform = mask.nonzero()[0].tolist() or [0], rng.random()
-            return legal[int(uniform * len(legal))]
-
-        return choose
-
-
-_BLOCK = 32
-
-
-@functools.cache
-def _picker() -> Callable[..., None]:
-    def pick(masks: Any, uniform: Any, actions: Any) -> None:
-        # For speed, a long mask is counted in blocks, with narrow sums and unsigned indexes, which vectorise.
-        for row in range(len(masks)):
-            mask, legal, so_far, action = masks[row], np.int32(0), 0, 0
-            for index in range(len(mask)):
-                legal = np.int32(legal + mask[index])
-            wanted = int(uniform[row] * legal)
-            while action + _BLOCK < len(mask):
-                in_block = np.int8(0)
-                for index in range(_BLOCK):
-                    in_block = np.int8(in_block + mask[np.uint64(action + index)])
-                if so_far + in_block > wanted:
-                    break
-                so_far, action = so_far + in_block, action + _BLOCK
-            for index in range(action, min(action + _BLOCK, len(mask))):
-                so_far += mask[np.uint64(index)]
-                action += so_far <= wanted
-            actions[row] = action if legal else 0
-
-    return compile_driver(pick, "", "random")
 
 
 def is_agent(candidate: object) -> bool:

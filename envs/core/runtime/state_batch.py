@@ -161,8 +161,11 @@ class StateBatch(Picklable):
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
-        self.run(self._jobs[MOVE_AND_RESET if autoreset else MOVE], self._arrays, self.all, actions)
-        step = Step(self._rewards.copy(), *self._endings.copy())
+        # Written in place: a copy would be made by one thread, from the caches of all.
+        rewards, endings = np.empty_like(self._rewards), np.empty_like(self._endings)
+        arrays = (*self._arrays[:-2], rewards, endings)
+        self.run(self._jobs[MOVE_AND_RESET if autoreset else MOVE], arrays, self.all, actions)
+        step = Step(rewards, endings[OVER], endings[TRUNCATED], endings[ILLEGAL])
         if self.log:
             self.log.add(self.all, actions)
             self.log.counts[step.terminated | step.truncated] = 0
