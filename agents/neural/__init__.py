@@ -5,7 +5,7 @@ from .building import build_network, load_network
 from .custom import CustomNetwork
 from .flat import frozen_logits
 from .network import Network, Outputs, Trunk, activation_class
-from .sampling import legal_softmax, sample, scratch_for
+from .sampling import legal_softmax, log_probabilities_of, sample, scratch_for
 from .standalone import to_onnx
 from .standardiser import Standardiser
 from .warm_start import warm_start

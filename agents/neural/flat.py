@@ -32,7 +32,8 @@ def frozen_logits(network: Any, dtype: torch.dtype, with_value: bool = False) ->
     layers = [*network.trunk.layers, *([] if with_value else network.policy.children())]
     steps = [_affine(one.weight, one.bias, dtype) if type(one) is nn.Linear else _in_place(one) for one in layers]
     if with_value:
-        steps.append(_affine(*network.joined_heads(), dtype))
+        weight, bias = network.joined_heads()
+        steps.append(_affine(weight, bias, dtype))
 
     def logits(values: Tensor) -> np.ndarray:
         for step in steps:

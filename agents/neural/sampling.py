@@ -40,6 +40,22 @@ def sample(logits: np.ndarray, masks: np.ndarray, uniform: np.ndarray) -> tuple[
     return actions, log_probabilities
 
 
+def log_probabilities_of(logits: np.ndarray, masks: np.ndarray, actions: np.ndarray) -> np.ndarray:
+    log_probabilities = np.empty(len(masks), np.float32)
+    _scorer()(logits, masks, actions, *scratch_for(masks), log_probabilities)
+    return log_probabilities
+
+
+@functools.cache
+def _scorer() -> Callable[..., None]:
+    def score(logits: Any, masks: Any, actions: Any, legal: Any, probabilities: Any, log_probabilities: Any) -> None:
+        for row in range(len(masks)):
+            _, logsumexp = legal_softmax(logits[row], masks[row], legal, probabilities)
+            log_probabilities[row] = logits[row, actions[row]] - logsumexp
+
+    return compile_driver(score, "", "log-probabilities")
+
+
 @functools.cache
 def _sampler() -> Callable[..., None]:
     def draw(

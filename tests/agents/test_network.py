@@ -6,7 +6,7 @@ import torch
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import Architecture
-from clockwork_rl.agents.neural import Bfloat16Agent, Standardiser, build_network
+from clockwork_rl.agents.neural import Bfloat16Agent, Standardiser, build_network, frozen_logits
 
 
 @pytest.mark.parametrize("scalar", [np.float32, np.int8, np.float16])
@@ -38,3 +38,21 @@ def test_a_league_s_self_plays_in_bfloat16_nearly_as_in_float32(slots):
     for turn in range(12):
         batch.step(batch.ask(exact, turn))
     assert (batch.ask(Bfloat16Agent(exact.network, greedy=False), 0) == batch.ask(exact, 0)).mean() > 0.95
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_a_frozen_network_gives_what_autocast_gave_when_it_was_frozen(activation):
+    network = build_network(envs.find_game("cabal"), Architecture(activation=activation))
+    inputs = network.inputs(envs.make_batch("cabal", 5, seed=0).observe()).bfloat16()
+    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+        logits, values, *_ = network(inputs)
+    frozen = frozen_logits(network, torch.bfloat16, with_value=True)
+    torch.nn.init.zeros_(network.trunk.layers[0].weight)
+    assert frozen(inputs) == pytest.approx(np.column_stack([logits, values]), abs=1e-3)
+
+
+def test_a_network_with_a_hook_is_not_frozen():
+    network = build_network(envs.find_game("cabal"), Architecture())
+    assert frozen_logits(network, torch.float32)
+    network.trunk.layers[0].register_forward_hook(print)
+    assert frozen_logits(network, torch.float32) is None

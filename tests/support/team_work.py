@@ -30,7 +30,3 @@ def learn_briefly(team, settings):
     learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, team)
     rows = [learner.update() for _ in range(8)]
     return rows, team.gather(learner.weights()), team.gather(learner.env.agent_batch.batch.deals * learner.plays)
-
-
-def first_statistics(team, game, settings):
-    return learner_for(RunRequest.of(game, settings).load(), None, team).update()

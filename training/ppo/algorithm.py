@@ -7,7 +7,7 @@ validating distributions, and on copying the buffer.
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
@@ -37,10 +37,13 @@ from .loss import Coefficients, Heads, ppo_loss
 from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
+from .staleness import StaleRollout
 from .stock_network import StockNetwork
 
 FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip
 STANDARDISER_SAMPLE = 2048  # about this many of a rollout's observations update the running statistics
+
+Epoch = Callable[[], Iterator[tuple[Minibatch, Heads]]]  # yields each minibatch, and what the network now says of it
 
 
 class EnvStep(NamedTuple):
@@ -134,6 +137,7 @@ class PPO(MaskablePPO):
         else:
             self.network = StockNetwork(policy)
         self.magnet = Magnet(self.network)
+        policy.set_training_mode(False)  # or a worker's first update would depend on whether it was resumed
         policy.optimizer = optimizer_for(policy, self.network, self.optimizer_name, dtype)
         inputs = torch.empty((self.n_steps, self.n_envs, *width), dtype=dtype, device=self.device)
         self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
@@ -162,8 +166,7 @@ class PPO(MaskablePPO):
         """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
         self.policy.set_training_mode(False)
         callback.on_rollout_start()
-        in_bfloat16 = self.precision == "bfloat16"
-        self._frozen = frozen_logits(self.network, torch.bfloat16, with_value=True) if in_bfloat16 else None
+        self._freeze()
         # Inside any autocast, even a disabled one, torch keeps its bfloat16 copies of the weights between steps.
         with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
@@ -199,8 +202,7 @@ class PPO(MaskablePPO):
 
     def _estimate_advantages(self) -> None:
         rollout = self.rollout_buffer
-        with torch.no_grad(), self._autocast():
-            rollout.bootstraps[-1] = self.network(rollout.last_inputs).values.cpu().numpy()
+        rollout.bootstraps[-1] = self._logits_and_values(rollout.last_inputs)[1]
         rollout.estimate_advantages(self.gamma, self.gae_lambda)
 
     def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
@@ -218,6 +220,11 @@ class PPO(MaskablePPO):
             is_legal = (advice != FORFEIT) & (legal[np.arange(len(advice)), advice] != 0)
             rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
         return actions, torch.as_tensor(values[:, None], device=self.device), torch.from_numpy(log_probs)
+
+    def _freeze(self) -> None:
+        """Call before `_logits_and_values`, whenever the weights have changed."""
+        in_bfloat16 = self.precision == "bfloat16"
+        self._frozen = frozen_logits(self.network, torch.bfloat16, with_value=True) if in_bfloat16 else None
 
     def _logits_and_values(self, inputs: Tensor) -> tuple[np.ndarray, np.ndarray]:
         if self._frozen:
@@ -240,10 +247,9 @@ class PPO(MaskablePPO):
         """Take a gradient step on each minibatch of the rollout, `n_epochs` times."""
         self._update_learning_rate(self.policy.optimizer)
         with self._timed("update"), denormals_flushed():
-            if self.stale_rollouts:
-                self._estimate_advantages()
+            epoch = self._prepare_epochs()
             self.policy.set_training_mode(True)
-            means = np.mean(list(self._optimize()), axis=0)
+            means = np.mean(list(self._optimize(epoch)), axis=0)
         self.policy.set_training_mode(False)
         if not parameters_to_vector(self.policy.parameters()).isfinite().all():
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
@@ -255,12 +261,12 @@ class PPO(MaskablePPO):
         self.statistics = dict(zip([*STATISTICS, "explained_variance"], means.tolist(), strict=True))
         self._log_update(**self.statistics)
 
-    def _optimize(self) -> Iterator[np.ndarray]:
+    def _optimize(self, epoch: Epoch) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
         grads = FlatGradients(self.policy.parameters())
         for _ in range(self.n_epochs):
             self._n_updates += 1
-            for batch, heads in self._forward_passes():
+            for batch, heads in epoch():
                 grads.clear()
                 yield (statistics := self._backward(batch, heads))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
@@ -268,21 +274,15 @@ class PPO(MaskablePPO):
                 grads.average_and_clip(self.team, self.max_grad_norm)
                 self.policy.optimizer.step()
 
-    def _forward_passes(self) -> Iterator[tuple[Minibatch, Heads]]:
-        """Yield each minibatch of an epoch, and what the network now says of it.
-
-        With a stale rollout's own values, the critic would learn at half its pace. So that rollout is gone through from
-        its end, and each minibatch's advantages are estimated again from the values that its forward pass gives.
-        """
+    def _prepare_epochs(self) -> Epoch:
         rollout, size = self.rollout_buffer, self.batch_size or self.rollout_buffer.values.size
         if not self.stale_rollouts:
-            yield from ((batch, self._forward(batch)) for batch in rollout.minibatches(size, self.rng, self.shuffle))
-            return
-        for rows in reversed(rollout.slices(size)):
-            heads = self._forward(batch := rollout.minibatch(rows))
-            batch.old_values[:] = heads.values.numpy(force=True)  # a slice's arrays are views of the rollout's
-            rollout.estimate_advantages(self.gamma, self.gae_lambda, rows)
-            yield batch._replace(returns=batch.advantages + batch.old_values), heads
+            return lambda: ((one, self._forward(one)) for one in rollout.minibatches(size, self.rng, self.shuffle))
+        self._freeze()
+        self._estimate_advantages()
+        stale = StaleRollout(rollout, size, self.gamma, self.gae_lambda)
+        stale.centre_clip_range(lambda inputs: self._logits_and_values(inputs)[0], self.n_epochs)
+        return lambda: stale.forward_passes(self._forward)
 
     def _forward(self, batch: Minibatch) -> Heads:
         with self._autocast():

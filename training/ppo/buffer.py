@@ -69,7 +69,7 @@ class RolloutBuffer:
         for name in ARRAYS:
             array = getattr(self, name)
             part, memory = memory[: array.nbytes], memory[_aligned(array.nbytes) :]
-            part = torch.from_numpy(part) if isinstance(array, Tensor) else part
+            part = torch.from_numpy(part) if name.endswith("inputs") else part
             setattr(twin, name, part.view(array.dtype).reshape(array.shape))
         return twin
 

@@ -82,3 +82,12 @@ def test_one_seat_ids_draw_the_seat_and_take_opponents_in_any_form():
     many = gym.make_vec(PIRATES, 60, players=3, opponents="hoarder")
     many.reset(seed=0)
     assert {many.view(slot)["seat"] for slot in range(60)} == {0, 1, 2}
+
+
+def test_in_bfloat16_the_latest_self_plays_with_the_weights_of_the_last_update():
+    learner = Learner(load_recipe(find_recipe("air-pirates"), TINY | {"precision": "bfloat16"}))
+    for _ in range(2):
+        learner.update()
+    latest, observations = learner.league.opponents[learner.league.latest], learner.env.observe()
+    present = learner.network.logits(learner.network.inputs(observations)).detach().numpy()
+    assert latest._logits(observations) == pytest.approx(present, abs=1e-5)

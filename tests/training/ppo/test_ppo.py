@@ -16,6 +16,11 @@ def collect(learner):
     learner.model.collect_rollouts(learner.env, learner.begin(), learner.model.rollout_buffer, learner.model.n_steps)
 
 
+def backward(model):
+    whole = model.rollout_buffer.minibatch(slice(None))
+    return model._backward(whole, model._forward(whole))
+
+
 def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
     settings = TINY | {
         "precision": "float32",
@@ -52,7 +57,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
         for parameter in model.policy.parameters():  # so that some ratios are clipped
             parameter += 0.2 * torch.randn(parameter.shape, generator=torch.Generator().manual_seed(0))
 
-    policy_loss, value_loss, entropy, _, clip_fraction = model._backward(*next(model._forward_passes()))
+    policy_loss, value_loss, entropy, _, clip_fraction = backward(model)
     loss = policy_loss + model.vf_coef * value_loss - model.ent_coef * entropy
     gradients = [parameter.grad.clone() for parameter in model.policy.parameters()]
     model.rollout_buffer, model.max_grad_norm = buffer, 1e9
@@ -111,7 +116,7 @@ def test_the_barrier_revives_an_action_that_entropy_does_not():
         model = (learner := Learner(load_recipe(find_recipe("cabal"), settings))).model
         model.policy.action_net.bias.data[21] = -30
         collect(learner)
-        model._backward(*next(model._forward_passes()))
+        backward(model)
         return -model.policy.action_net.bias.grad[21].item()
 
     assert pull_on_dropped_action(ent_coef=1) < 1e-9 < 0.01 < pull_on_dropped_action(barrier_coef=1)
