@@ -30,3 +30,10 @@ def learn_briefly(team, settings):
     learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, team)
     rows = [learner.update() for _ in range(8)]
     return rows, team.gather(learner.weights()), team.gather(learner.env.agent_batch.batch.deals * learner.plays)
+
+
+def weighted_shares(team, settings):
+    """For each step of the second rollout, which is the first stale one."""
+    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, team)
+    learner.update(), learner.update()
+    return (learner.model.rollout_buffer.importance_weights != 1).mean(axis=1).tolist()

@@ -7,7 +7,7 @@ validating distributions, and on copying the buffer.
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
@@ -37,13 +37,11 @@ from .loss import Coefficients, Heads, ppo_loss
 from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
-from .staleness import StaleRollout
+from .staleness import centre_clip_range, revalued_minibatches
 from .stock_network import StockNetwork
 
 FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip
 STANDARDISER_SAMPLE = 2048  # about this many of a rollout's observations update the running statistics
-
-Epoch = Callable[[], Iterator[tuple[Minibatch, Heads]]]  # yields each minibatch, and what the network now says of it
 
 
 class EnvStep(NamedTuple):
@@ -171,7 +169,9 @@ class PPO(MaskablePPO):
         with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
                 return False
-            if not self.stale_rollouts:
+            if self.stale_rollouts:  # their advantages wait for the weights that learn from them
+                rollout_buffer.importance_weights[:] = 1
+            else:
                 self._estimate_advantages()
         self._note_recent_games()
         callback.on_rollout_end()
@@ -247,9 +247,11 @@ class PPO(MaskablePPO):
         """Take a gradient step on each minibatch of the rollout, `n_epochs` times."""
         self._update_learning_rate(self.policy.optimizer)
         with self._timed("update"), denormals_flushed():
-            epoch = self._prepare_epochs()
+            if self.stale_rollouts:
+                self._freeze()
+                self._estimate_advantages()
             self.policy.set_training_mode(True)
-            means = np.mean(list(self._optimize(epoch)), axis=0)
+            means = np.mean(list(self._optimize()), axis=0)
         self.policy.set_training_mode(False)
         if not parameters_to_vector(self.policy.parameters()).isfinite().all():
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
@@ -261,12 +263,12 @@ class PPO(MaskablePPO):
         self.statistics = dict(zip([*STATISTICS, "explained_variance"], means.tolist(), strict=True))
         self._log_update(**self.statistics)
 
-    def _optimize(self, epoch: Epoch) -> Iterator[np.ndarray]:
+    def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
         grads = FlatGradients(self.policy.parameters())
         for _ in range(self.n_epochs):
             self._n_updates += 1
-            for batch, heads in epoch():
+            for batch, heads in self._epoch():
                 grads.clear()
                 yield (statistics := self._backward(batch, heads))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
@@ -274,15 +276,18 @@ class PPO(MaskablePPO):
                 grads.average_and_clip(self.team, self.max_grad_norm)
                 self.policy.optimizer.step()
 
-    def _prepare_epochs(self) -> Epoch:
+    def _epoch(self) -> Iterator[tuple[Minibatch, Heads]]:
+        """Yield each minibatch, and what the network now says of it."""
         rollout, size = self.rollout_buffer, self.batch_size or self.rollout_buffer.values.size
-        if not self.stale_rollouts:
-            return lambda: ((one, self._forward(one)) for one in rollout.minibatches(size, self.rng, self.shuffle))
+        if self.stale_rollouts:
+            return revalued_minibatches(rollout, rollout.slices(size), self._forward, self.gamma, self.gae_lambda)
+        return ((batch, self._forward(batch)) for batch in rollout.minibatches(size, self.rng, self.shuffle))
+
+    def centre_clip_range(self, slices: Sequence[slice]) -> None:
+        """Call before `train`, for these rows of a stale rollout."""
         self._freeze()
-        self._estimate_advantages()
-        stale = StaleRollout(rollout, size, self.gamma, self.gae_lambda)
-        stale.centre_clip_range(lambda inputs: self._logits_and_values(inputs)[0], self.n_epochs)
-        return lambda: stale.forward_passes(self._forward)
+        for rows in slices:
+            centre_clip_range(self.rollout_buffer, rows, lambda inputs: self._logits_and_values(inputs)[0])
 
     def _forward(self, batch: Minibatch) -> Heads:
         with self._autocast():

@@ -1,11 +1,13 @@
 """Collecting the next rollout while the last one is learned from."""
 
+import math
 from collections.abc import Mapping
 
 import torch
 
 from ...envs.core.runtime import Agent
 from ..ppo.averaging import summed
+from ..ppo.staleness import LONG_UPDATE
 from ..workers import Team
 from .learner import Learner
 from .recipe import Recipe
@@ -42,8 +44,17 @@ class PipelinedLearner(Learner):
         if self._next_row is None:
             self._work(collect=number)
         row = self._next_row or {}
+        self._centre_clip_range(number)
         self._work(learn=number, collect=None if number in self._checkpoints else number + 1)
         return self._finish_update(row)
+
+    def _centre_clip_range(self, number: int) -> None:
+        """Partners take half of the rollout each, since both have the weights and neither can go on without it."""
+        ppo = self.recipe.ppo
+        if math.ceil(self.recipe.steps_per_update / ppo.batch_size) * ppo.n_epochs >= LONG_UPDATE:
+            self.model.rollout_buffer = rollout = self._buffers[number % 2]
+            self.model.centre_clip_range(rollout.slices(ppo.batch_size)[self.plays :: 2])
+            self.team.gather(None)
 
     def _work(self, learn: int | None = None, collect: int | None = None) -> None:
         """Learn from one rollout and collect another, given by their numbers, and then hand over."""

@@ -31,14 +31,16 @@ def move_weights(model):
 
 def one_epoch(model):
     """Return the minibatches and heads in the rollout's order, with no step between them."""
-    return zip(*reversed(list(model._prepare_epochs()())), strict=True)
+    model._freeze()
+    model._estimate_advantages()
+    return zip(*reversed(list(model._epoch())), strict=True)
 
 
 @pytest.mark.parametrize("game", ["air-pirates", "kuhn-poker"], ids=["one seat", "every seat"])
-def test_with_unchanged_weights_the_advantages_are_the_usual_ones(game):
+def test_with_unchanged_weights_the_returns_are_the_usual_ones(game):
     usual = played(game, {}, stale=False).rollout_buffer
     batches, _ = one_epoch(played(game, {"ppo.batch_size": 100}))
-    assert np.concatenate([one.advantages for one in batches]) == pytest.approx(usual.advantages.ravel(), abs=1e-5)
+    assert np.concatenate([one.returns for one in batches]) == pytest.approx(usual.returns.ravel(), abs=1e-5)
 
 
 def test_returns_are_built_on_the_present_values():
@@ -56,16 +58,17 @@ def test_returns_are_built_on_the_present_values():
     assert np.concatenate([one.returns for one in batches]) == pytest.approx(np.ravel(returns[:-1]), abs=1e-4)
 
 
-@pytest.mark.parametrize(("batch_size", "is_centred"), [(32, True), (64, False)])
-def test_a_long_update_clips_around_the_present_policy(batch_size, is_centred):
-    model = played("air-pirates", {"ppo.batch_size": batch_size})
+@pytest.mark.parametrize("is_centred", [True, False])
+def test_a_centred_update_clips_around_the_present_policy_and_weights_its_rows(is_centred):
+    model = played("air-pirates", {"ppo.batch_size": (batch_size := 64)})
     move_weights(model)
     old = model.rollout_buffer.log_probs.ravel()[:batch_size].copy()
+    model.centre_clip_range([slice(batch_size)] * is_centred)
     (batch, *_), (heads, *_) = one_epoch(model)
     logits = heads.logits.detach().masked_fill(torch.from_numpy(batch.masks == 0), -torch.inf)
     present = logits.log_softmax(1).numpy()[np.arange(batch_size), batch.actions]
     assert abs(present - old).mean() > 0.05
     assert batch.old_log_probabilities == pytest.approx(present if is_centred else old, abs=1e-5)
     advantages = model.rollout_buffer.advantages.ravel()[:batch_size]
-    weighted = (advantages - advantages.mean()) * np.exp(present - old).clip(max=MOST_WEIGHT)
-    assert batch.advantages == pytest.approx(weighted if is_centred else advantages, abs=1e-4)
+    weights = np.exp(present - old).clip(max=MOST_WEIGHT) if is_centred else 1
+    assert batch.advantages == pytest.approx((advantages - advantages.mean()) * weights, abs=1e-4)

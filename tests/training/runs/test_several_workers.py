@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from stable_baselines3.common.callbacks import BaseCallback
-from team_work import learn_briefly, muon_step
+from team_work import learn_briefly, muon_step, weighted_shares
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
@@ -55,6 +55,12 @@ def test_workers_keep_one_network_and_play_different_deals(count):
     assert weights[0]["trunk.standardiser.mean"].any()
     decisions = sum(row["games"] * row["episode_length"] for row in rows if row["games"])
     assert 0.8 * 8960 < decisions <= 8960
+
+
+@pytest.mark.parametrize(("batch_size", "share"), [(32, 1), (64, 0)], ids=["16 steps", "8 steps"])
+def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, share):
+    settings = TINY | {"ppo.batch_size": batch_size, "precision": "float32"}
+    assert run_together(2, weighted_shares, settings) == pytest.approx([share] * 16, abs=0.2)
 
 
 @pytest.mark.parametrize("overlap", ["true", "false"])
