@@ -64,7 +64,7 @@ def test_the_limits_say_what_a_slot_costs(name):
     batch = StateBatch(envs.find_variant(name), 1, compiled=False)
     game = batch.variant.game
     slot = sum(array.nbytes for array in batch._arrays if array is not batch.variant.kits)
-    step = 4 * core.size_of(game.observation) + len(game.actions) + 36
+    step = 4 * core.size_of(game.observation) + len(game.actions) + 48
     assert f"| `{name}` | {slot:,} | {step:,} |" in (ROOT / "docs/reference.md").read_text()
 
 

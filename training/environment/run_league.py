@@ -30,9 +30,10 @@ class RunLeague(League):
     def join(self, network: Network, bfloat16: bool = False) -> None:
         """Seat the learner's own network as the latest self. With `bfloat16`, the selves play in that on the CPU."""
         self._network, self._kind = network, Bfloat16Agent if bfloat16 and network.device.type == "cpu" else NeuralAgent
-        self._seat_latest()
+        self.seat_latest()
 
-    def _seat_latest(self) -> None:
+    def seat_latest(self) -> None:
+        """Call before each rollout, since a self may keep the weights that it first played with."""
         self.opponents[self.latest] = self._kind(self._network, greedy=False)
 
     def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
@@ -40,7 +41,6 @@ class RunLeague(League):
 
         Past `total_updates`, in an extended run, each new past self takes the place of the oldest.
         """
-        self._seat_latest()
         self._fade_results(KEPT_AT_AN_UPDATE)
         kept, room = len(self.opponents) - self.latest - 1, self._room
         due, due_before = (done * (room + 1) // total_updates for done in (updates_done, updates_done - 1))

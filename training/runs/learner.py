@@ -123,6 +123,8 @@ class Learner:
 
     def _collect(self) -> None:
         model = self.model
+        if self.league:
+            self.league.seat_latest()
         model.collect_rollouts(self.env, cast(RunCallback, self.callback), model.rollout_buffer, model.n_steps)
         model._update_current_progress_remaining(model.num_timesteps, self.recipe.total_steps)
 

@@ -88,6 +88,7 @@ def test_in_bfloat16_the_latest_self_plays_with_the_weights_of_the_last_update()
     learner = Learner(load_recipe(find_recipe("air-pirates"), TINY | {"precision": "bfloat16"}))
     for _ in range(2):
         learner.update()
+    learner._collect()
     latest, observations = learner.league.opponents[learner.league.latest], learner.env.observe()
     present = learner.network.logits(learner.network.inputs(observations)).detach().numpy()
     assert latest._logits(observations) == pytest.approx(present, abs=1e-5)
