@@ -73,7 +73,7 @@ class StateBatch(Picklable):
         """Prepare what every call needs, which a single game would otherwise spend most of its time on."""
         self._drivers = drivers_for(self.variant.game, self.compiled)
         results = self.masks, self.to_act, self.flags, self.payoffs, self.playing
-        # Of each slot's last move, even if a new game has begun since.
+        # Scratch space for `advance`. Only `step` reads these results, and it passes arrays of its own.
         self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
         self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
         self._jobs = [functools.partial(self._drivers.advance, job) for job in JOBS]
@@ -161,7 +161,7 @@ class StateBatch(Picklable):
 
     def step(self, actions: np.ndarray, autoreset: bool) -> Step:
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
-        # Written in place: a copy would be made by one thread, from the caches of all.
+        # The driver fills new arrays: a copy afterwards would be made by one thread, from the caches of all.
         rewards, endings = np.empty_like(self._rewards), np.empty_like(self._endings)
         arrays = (*self._arrays[:-2], rewards, endings)
         self.run(self._jobs[MOVE_AND_RESET if autoreset else MOVE], arrays, self.all, actions)

@@ -72,7 +72,7 @@ def test_opponents_must_be_agents_and_fill_the_table():
         GameEnv(toy_game.game, opponents=[RandomAgent()] * 2, players=4)
 
 
-@pytest.mark.parametrize("actions", [1, 7, 8, 9, 16, 23, 306])
+@pytest.mark.parametrize("actions", [1, 7, 8, 9, 16, 23, 31, 32, 33, 64, 306])
 def test_the_random_agent_takes_the_legal_action_that_its_draw_falls_on(actions):
     masks = np.random.default_rng(0).random((400, actions)) < np.linspace(0, 1, 400)[:, None]
     draws = np.random.default_rng(1).random(400)
