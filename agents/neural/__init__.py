@@ -3,7 +3,7 @@
 from .agent import Bfloat16Agent, NeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
-from .flat import frozen_logits
+from .flat import as_integers, frozen_logits, is_flat, relu_
 from .network import Network, Outputs, Trunk, activation_class
 from .sampling import legal_softmax, log_probabilities_of, sample, scratch_for
 from .standalone import to_onnx

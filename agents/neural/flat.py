@@ -13,9 +13,20 @@ from .standardiser import Standardiser
 
 Layer = Callable[[np.ndarray], np.ndarray]
 ZERO = np.float32(0)
+SAME_WIDTH = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
 
 
-def _is_flat(network: Any) -> bool:
+def as_integers(values: Tensor) -> Tensor:
+    """Return a view of their bits, which have the same signs. torch works on bfloat16 by way of float32, slowly."""
+    return values.view(SAME_WIDTH[values.dtype])
+
+
+def relu_(values: Tensor) -> Tensor:
+    as_integers(values).clamp_min_(0)
+    return values
+
+
+def is_flat(network: Any) -> bool:
     """Whether it is plain stacks of layers, on the CPU, with no hook that going round them would skip."""
     if type(network) is not Network or network.trunk.per_item or network.trunk.pointer or network.device.type != "cpu":
         return False
@@ -27,7 +38,7 @@ def frozen_logits(network: Any, dtype: torch.dtype, with_value: bool = False) ->
 
     `with_value` adds the value as a last column. The result is None for a network that has no quick way.
     """
-    if not _is_flat(network) or (with_value and not network.can_join_heads):
+    if not is_flat(network) or (with_value and not network.can_join_heads):
         return None
     layers = [*network.trunk.layers, *([] if with_value else network.policy.children())]
     steps = [_affine(one.weight, one.bias, dtype) if type(one) is nn.Linear else _in_place(one) for one in layers]
@@ -49,12 +60,12 @@ def _affine(weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Callable[[Tenso
 
 
 def _in_place(module: nn.Module) -> Callable[[Tensor], Tensor]:
-    return torch.relu_ if type(module) is nn.ReLU else module
+    return relu_ if type(module) is nn.ReLU else module
 
 
 def one_row_logits(network: Network) -> Layer | None:
     """Return a NumPy function of one observation, or None. It shares the weights, so it follows their training."""
-    if not _is_flat(network):
+    if not is_flat(network):
         return None
     trunk: Any = network.trunk
     layers: list[Any] = [_layer(module) for module in (trunk.standardiser, *trunk.layers, *network.policy.children())]

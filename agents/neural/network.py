@@ -196,17 +196,17 @@ class Network(nn.Module):
         return nn.functional.linear(features, weight, bias).float().split([len(bias) - 1, 1], 1)
 
     @property
-    def _head_layers(self) -> list[Any]:
+    def head_layers(self) -> list[Any]:
         return [*self.policy.children(), *self.value.children()]
 
     @property
     def can_join_heads(self) -> bool:
-        layers = self._head_layers
+        layers = self.head_layers
         return [*map(type, layers)] == [nn.Linear] * 2 and layers[0].out_features <= MOST_ACTIONS_TO_JOIN
 
     def joined_heads(self) -> tuple[Tensor, Tensor]:
         """Return the weight and bias of one layer that gives the logits and then the value."""
-        policy, value = self._head_layers
+        policy, value = self.head_layers
         return torch.cat([policy.weight, value.weight]), torch.cat([policy.bias, value.bias])
 
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:

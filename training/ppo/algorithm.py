@@ -31,6 +31,7 @@ from ..environment.vec_env import GameVecEnv
 from ..workers import ALONE, Team
 from .arguments import FurtherArguments, check_env, network_policy
 from .averaging import FlatGradients, average_buffers
+from .backpropagation import Backpropagation
 from .buffer import Minibatch, RolloutBuffer
 from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
@@ -89,6 +90,7 @@ class PPO(MaskablePPO):
 
     rollout_buffer: Any  # our `RolloutBuffer`
     team = ALONE
+    _by_hand: Backpropagation | None = None
     stale_rollouts = False  # whether they are played by the weights of an earlier update
 
     def __init__(
@@ -142,7 +144,7 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts", "_frozen"]
+        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts", "_frozen", "_by_hand"]
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -266,6 +268,7 @@ class PPO(MaskablePPO):
     def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
         grads = FlatGradients(self.policy.parameters())
+        self._by_hand = None if self._has_own_loss else Backpropagation.of(self.network, getattr(torch, self.precision))
         for _ in range(self.n_epochs):
             self._n_updates += 1
             for batch, heads in self._epoch():
@@ -290,6 +293,8 @@ class PPO(MaskablePPO):
             centre_clip_range(self.rollout_buffer, rows, lambda inputs: self._logits_and_values(inputs)[0])
 
     def _forward(self, batch: Minibatch) -> Heads:
+        if self._by_hand:
+            return self._by_hand.forward(batch.inputs)
         with self._autocast():
             logits, values, predictions, features = self.network(batch.inputs)
             return Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
@@ -310,11 +315,17 @@ class PPO(MaskablePPO):
             with self._autocast():
                 batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
         grads, statistics = gradients(batch, heads, self._coefficients())
-        if getattr(self.loss, "__func__", None) is PPO.loss:
-            torch.autograd.backward([head for head in heads if head is not None], grads)
-        else:
+        if self._by_hand:
+            self._by_hand.backward(*grads)
+        elif self._has_own_loss:
             self.loss(batch.as_tensors(), heads).backward()
+        else:
+            torch.autograd.backward([head for head in heads if head is not None], grads)
         return statistics
+
+    @property
+    def _has_own_loss(self) -> bool:
+        return getattr(self.loss, "__func__", None) is not PPO.loss
 
     def _coefficients(self) -> Coefficients:
         remaining, clip_range_vf = self._current_progress_remaining, cast(Any, self.clip_range_vf)
