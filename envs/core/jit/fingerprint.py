@@ -84,7 +84,7 @@ def _summarise(function: FunctionType) -> _Summary:
     # Compiled code imports its rules' modules by name as it loads.
     values: dict[str, object] = {"its code": (mark_of(function), function.__module__, function.__code__)}
     values["a default argument"] = (function.__defaults__, tuple((function.__kwdefaults__ or {}).items()))
-    if mark_of(function) != "intrinsic":  # its compiled form is in intrinsics.py, which is in the cache's key
+    if mark_of(function) != "intrinsic":  # its compiled form is in a file that is part of the cache's key
         values |= _values_read(function)
     digest, callees, undescribed = hashlib.sha256(), [], []
     for name, value in values.items():

@@ -12,13 +12,14 @@ import secrets
 import traceback
 import warnings
 from collections import UserDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from types import CodeType, SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
 import numba
+from llvmlite import ir
 from numba import types
 from numba.extending import register_jitable
 
@@ -64,6 +65,12 @@ RELIED_ON: dict[str, tuple[str, ...]] = {
     "ir:Loc.__init__": ("filename", "line"),
     # Calling machine code directly
     "dispatcher:Dispatcher.typeof_pyval": (),
+    "callconv:CPUCallConv.call_function": (),
+    "callconv:CPUCallConv.get_arguments": (),
+    "callconv:CPUCallConv.get_function_type": (),
+    "callconv:CPUCallConv.return_native_none": (),
+    "callconv:CPUCallConv.return_status_propagate": (),
+    "funcdesc:FunctionDescriptor.llvm_func_name": (),
 }
 
 
@@ -159,9 +166,40 @@ def make_driver(driver: Callable[..., Any], store: Store, explain: Explainer) ->
 
 def direct_call(driver: Any, arguments: tuple[Any, ...]) -> Callable[[], Any]:
     """Return `driver` bound to `arguments`, skipping Numba's check of their types at every call."""
-    if not inspect.isfunction(driver):  # an interpreted or fallback driver is a plain function
+    if has_address(driver):
         driver = driver.compile(tuple(map(driver.typeof_pyval, arguments)))
     return functools.partial(driver, *arguments)
+
+
+def has_address(driver: Any) -> bool:
+    """An interpreted or fallback driver is a plain function, and has none."""
+    return not inspect.isfunction(driver)
+
+
+def address_of(driver: Any, arguments: tuple[Any, ...]) -> int:
+    """Return where the machine code of `driver` for arguments of these types begins, for `call_address`."""
+    signature = tuple(map(driver.typeof_pyval, arguments))
+    driver.compile(signature)
+    compiled = driver.overloads[signature]
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def call_address(context: Any, builder: Any, address: Any, kinds: Sequence[Any], values: Sequence[Any]) -> None:
+    """Write a call of a compiled function that returns None. What it raises, the calling function raises."""
+    function = builder.inttoptr(address, context.call_conv.get_function_type(types.none, kinds).as_pointer())
+    status, _ = context.call_conv.call_function(builder, function, types.none, kinds, values)
+    with builder.if_then(status.is_error, likely=False):
+        context.call_conv.return_status_propagate(builder, status)
+
+
+@contextmanager
+def native_function(context: Any, module: Any, kinds: Sequence[Any]) -> Iterator[tuple[Any, Sequence[Any]]]:
+    """Yield a builder for the body of a new function that `call_address` can call, and its arguments."""
+    kind = context.call_conv.get_function_type(types.none, kinds)
+    function = ir.Function(module, kind, module.get_unique_name("native_function"))
+    function.linkage = "internal"
+    yield (builder := ir.IRBuilder(function.append_basic_block())), context.call_conv.get_arguments(function)
+    context.call_conv.return_native_none(builder)
 
 
 @contextmanager

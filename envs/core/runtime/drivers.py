@@ -22,7 +22,7 @@ FORFEIT = -1  # in place of an action
 OVER, TRUNCATED, ILLEGAL = range(3)
 
 # The jobs of `advance`.
-START, REFRESH, MOVE, MOVE_AND_RESET = JOBS = range(4)
+START, REFRESH, MOVE, MOVE_AND_RESET = range(4)
 NO_ACTIONS = np.zeros(0, np.int64)
 
 

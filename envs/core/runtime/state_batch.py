@@ -11,11 +11,11 @@ import numpy as np
 from ...support import Picklable, whole_number
 from ..features import Features, scalar_of, size_of
 from ..game import Variant, View
+from ..jit import has_address
 from ..records import array_dtype, blanks
 from .drivers import (
     FORFEIT,
     ILLEGAL,
-    JOBS,
     MOVE,
     MOVE_AND_RESET,
     NO_ACTIONS,
@@ -30,7 +30,8 @@ from .game_ids import GameIds
 from .move_log import MoveLog
 from .recycling import Recycler
 from .single_game import SingleGame
-from .threads import Spreader, threads_for
+from .thread_pool import run_on_threads
+from .threads import threads_for, usable_cores
 
 MAX_SLOTS = 2**18
 BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
@@ -76,16 +77,13 @@ class StateBatch(Picklable):
         # Scratch space for `advance`. Only `step` reads these results, and it passes arrays of its own.
         self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
         self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
-        self._jobs = [functools.partial(self._drivers.advance, job) for job in JOBS]
+        can_share = self.threads > 1 and has_address(self._drivers.advance)
+        self._threads = min(self.threads, usable_cores()) if can_share else 1  # a waiting thread needs a core
 
     @functools.cached_property
     def single(self) -> SingleGame:
         """The quick way to move and observe, in a batch of one."""
         return SingleGame(self, self._drivers, self._arrays)
-
-    @functools.cached_property
-    def _spreader(self) -> Spreader:
-        return Spreader(self.threads)
 
     @functools.cached_property
     def _recycler(self) -> Recycler:
@@ -143,7 +141,7 @@ class StateBatch(Picklable):
             self.game_ids.forget(slots)
         if self.log:
             self.log.counts[slots] = 0
-        self.run(self._jobs[START], self._arrays, slots, NO_ACTIONS)
+        self.run(self._drivers.advance, (START, *self._arrays), slots, NO_ACTIONS)
         if options:
             for slot in slots:
                 self.variant.game.arrange(self.states[slot], self.variant.kit, options)
@@ -151,11 +149,11 @@ class StateBatch(Picklable):
 
     def refresh(self, slots: np.ndarray) -> None:
         """Bring masks, turns and payoffs up to date after states were edited directly."""
-        self.run(self._jobs[REFRESH], self._arrays, slots, NO_ACTIONS)
+        self.run(self._drivers.advance, (REFRESH, *self._arrays), slots, NO_ACTIONS)
 
     def move(self, slots: np.ndarray, actions: np.ndarray) -> None:
         """Apply checked actions. An illegal one, or FORFEIT, forfeits the seat to act."""
-        self.run(self._jobs[MOVE], self._arrays, slots, actions)
+        self.run(self._drivers.advance, (MOVE, *self._arrays), slots, actions)
         if self.log:
             self.log.add(slots, actions)
 
@@ -163,8 +161,8 @@ class StateBatch(Picklable):
         """Apply a checked action in every slot. With `autoreset`, a finished game gives way to its next deal."""
         # The driver fills new arrays: a copy afterwards would be made by one thread, from the caches of all.
         rewards, endings = np.empty_like(self._rewards), np.empty_like(self._endings)
-        arrays = (*self._arrays[:-2], rewards, endings)
-        self.run(self._jobs[MOVE_AND_RESET if autoreset else MOVE], arrays, self.all, actions)
+        whole = (MOVE_AND_RESET if autoreset else MOVE, *self._arrays[:-2], rewards, endings)
+        self.run(self._drivers.advance, whole, self.all, actions)
         step = Step(rewards, endings[OVER], endings[TRUNCATED], endings[ILLEGAL])
         if self.log:
             self.log.add(self.all, actions)
@@ -228,7 +226,7 @@ class StateBatch(Picklable):
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""
         try:
-            return driver(*whole, *rows) if self.threads == 1 else self._spreader.run(driver, whole, rows)
+            return driver(*whole, *rows) if self._threads == 1 else run_on_threads(self._threads, driver, whole, rows)
         except FAULTS as error:
             blame_a_rule(self.variant.game, self.compiled, error)
 
