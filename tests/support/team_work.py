@@ -36,4 +36,23 @@ def weighted_shares(team, settings):
     """For each step of the second rollout, which is the first stale one."""
     learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, team)
     learner.update(), learner.update()
-    return (learner.model.rollout_buffer.importance_weights != 1).mean(axis=1).tolist()
+    rollout = learner.model.rollout_buffer
+    return (abs(rollout.proximal_log_probs - rollout.log_probs) > 1e-7).mean(axis=1).tolist()
+
+
+def weights_with_help(team, settings, slices):
+    """The player always does this many slices of the proximal pass."""
+    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, team)
+    learner._slices_helped, learner._most_helped = slices, 0
+    for _ in range(4):
+        learner.update()
+    return learner.weights()
+
+
+def slices_helped(team, settings, seconds):
+    """After each of some turns that take each worker its `seconds`."""
+    learner, helped = learner_for(RunRequest.of("air-pirates", settings).load(), None, team), []
+    for turn in seconds:
+        learner._balance(turn[team.rank])
+        helped.append(learner._slices_helped)
+    return team.gather(helped)

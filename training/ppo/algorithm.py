@@ -38,7 +38,7 @@ from .loss import Coefficients, Heads, ppo_loss
 from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
-from .staleness import centre_clip_range, revalued_minibatches
+from .staleness import LONG_UPDATE, fill_proximal, revalued_minibatches
 from .stock_network import StockNetwork
 
 FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip
@@ -148,7 +148,7 @@ class PPO(MaskablePPO):
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
-        if team.size > 1:
+        if slots > self.n_envs:
             minibatches = math.ceil(slots * self.n_steps / cast(int, self.batch_size))
             self.team, self.batch_size = team, cast(Any, Fraction(self.n_envs * self.n_steps, minibatches))
             if isinstance(self.policy.optimizer, Muon):
@@ -172,7 +172,7 @@ class PPO(MaskablePPO):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
                 return False
             if self.stale_rollouts:  # their advantages wait for the weights that learn from them
-                rollout_buffer.importance_weights[:] = 1
+                rollout_buffer.proximal_log_probs[:] = np.nan if self.proximal_slices else rollout_buffer.log_probs
             else:
                 self._estimate_advantages()
         self._note_recent_games()
@@ -248,12 +248,13 @@ class PPO(MaskablePPO):
     def train(self) -> None:
         """Take a gradient step on each minibatch of the rollout, `n_epochs` times."""
         self._update_learning_rate(self.policy.optimizer)
-        with self._timed("update"), denormals_flushed():
+        with self._timed("update"):
             if self.stale_rollouts:
-                self._freeze()
+                self.fill_proximal(self.proximal_slices[::-1])
                 self._estimate_advantages()
             self.policy.set_training_mode(True)
-            means = np.mean(list(self._optimize()), axis=0)
+            with denormals_flushed():
+                means = np.mean(list(self._optimize()), axis=0)
         self.policy.set_training_mode(False)
         if not parameters_to_vector(self.policy.parameters()).isfinite().all():
             raise InputError("Training diverged. Start a new run with a lower ppo.learning_rate.")
@@ -281,16 +282,26 @@ class PPO(MaskablePPO):
 
     def _epoch(self) -> Iterator[tuple[Minibatch, Heads]]:
         """Yield each minibatch, and what the network now says of it."""
-        rollout, size = self.rollout_buffer, self.batch_size or self.rollout_buffer.values.size
+        rollout, size = self.rollout_buffer, self._minibatch_size
         if self.stale_rollouts:
             return revalued_minibatches(rollout, rollout.slices(size), self._forward, self.gamma, self.gae_lambda)
         return ((batch, self._forward(batch)) for batch in rollout.minibatches(size, self.rng, self.shuffle))
 
-    def centre_clip_range(self, slices: Sequence[slice]) -> None:
-        """Call before `train`, for these rows of a stale rollout."""
+    @property
+    def _minibatch_size(self) -> int:
+        return self.batch_size or self.rollout_buffer.values.size
+
+    @property
+    def proximal_slices(self) -> list[slice]:
+        """The rows of a stale rollout that the update's first weights must judge again. In a short update, none."""
+        slices = self.rollout_buffer.slices(self._minibatch_size)
+        return slices if len(slices) * self.n_epochs >= LONG_UPDATE else []
+
+    def fill_proximal(self, slices: Sequence[slice]) -> None:
+        """`train` does those of `proximal_slices` that nobody has, from the last."""
         self._freeze()
-        for rows in slices:
-            centre_clip_range(self.rollout_buffer, rows, lambda inputs: self._logits_and_values(inputs)[0])
+        with denormals_flushed():
+            fill_proximal(self.rollout_buffer, slices, lambda inputs: self._logits_and_values(inputs)[0])
 
     def _forward(self, batch: Minibatch) -> Heads:
         if self._by_hand:

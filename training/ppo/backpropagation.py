@@ -56,7 +56,9 @@ class _Layer:
         self.weight = torch.empty(sum(self._widths), parts[0].in_features, dtype=dtype)
         self._bias = torch.empty(sum(self._widths), dtype=dtype)
         self._parameters = [*(part.weight for part in parts), *(part.bias for part in parts)]
-        self._copies = list(zip(self._split(self.weight, self._bias), map(Tensor.detach, self._parameters), strict=True))
+        self._copies = list(
+            zip(self._split(self.weight, self._bias), map(Tensor.detach, self._parameters), strict=True)
+        )
 
     def _split(self, weight: Tensor, bias: Tensor) -> Sequence[Tensor]:
         if len(self._widths) == 1:

@@ -15,7 +15,7 @@ from ...envs.core.jit import compile_driver
 
 ARRAYS = (
     "inputs", "last_inputs", "masks", "targets", "actions", "teacher_actions", "log_probs", "values", "rewards",
-    "continues", "advantages", "successors", "bootstraps", "importance_weights",
+    "continues", "advantages", "successors", "bootstraps", "proximal_log_probs",
 )  # fmt: skip
 CACHE_LINE = 64
 NO_LOGITS = np.zeros((0, 0), np.float32)
@@ -57,7 +57,7 @@ class RolloutBuffer:
         self.actions, self.teacher_actions = np.zeros((2, *shape), np.int64)
         numbers = np.zeros((6, *shape), np.float32)
         self.log_probs, self.values, self.rewards, self.continues, self.advantages, self.bootstraps = numbers
-        self.importance_weights = np.ones(shape, np.float32)  # of a stale rollout
+        self.proximal_log_probs = np.zeros(shape, np.float32)  # of a stale rollout; NaN where they are yet to be found
         self.successors = np.zeros(shape, np.int32)
 
     @property

@@ -1,12 +1,13 @@
 """Learning from a rollout that was played by the weights of the update before.
 
 Plain PPO would learn at as little as half its pace, for two reasons. The critic's targets would be built on values that
-it has already improved on, and the last update would have used up the policy's clip range.
+it has already improved on, and the last update would have used up the policy's clip range. So the range is centred on
+the policy that an update begins with, and rows are weighted to make up: decoupled PPO (Hilton et al., 2022).
 
-Both functions edit the rollout through its minibatches, whose arrays are views of it.
+That takes a forward pass. A wider clip range in its place learns less, and a pass over half of the rows much less.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from torch import Tensor
@@ -19,12 +20,13 @@ LONG_UPDATE = 16  # gradient steps; fewer seldom use up the clip range, so movin
 MOST_WEIGHT = 5
 
 
-def centre_clip_range(rollout: RolloutBuffer, rows: slice, logits_of: Callable[[Tensor], np.ndarray]) -> None:
-    """Clip around the present policy, and weight the rows to make up: decoupled PPO (Hilton et al., 2022)."""
-    batch = rollout.minibatch(rows)
-    present = log_probabilities_of(logits_of(batch.inputs), batch.masks, batch.actions)
-    log_weights = np.minimum(present - batch.old_log_probabilities, np.log(MOST_WEIGHT))
-    rollout.importance_weights.reshape(-1)[rows], batch.old_log_probabilities[:] = np.exp(log_weights), present
+def fill_proximal(rollout: RolloutBuffer, slices: Iterable[slice], logits_of: Callable[[Tensor], np.ndarray]) -> None:
+    """Fill in these rows of `proximal_log_probs`, except where another worker with the same weights has."""
+    proximal = rollout.proximal_log_probs.reshape(-1)
+    for rows in slices:
+        if np.isnan(proximal[rows]).any():
+            batch = rollout.minibatch(rows)
+            proximal[rows] = log_probabilities_of(logits_of(batch.inputs), batch.masks, batch.actions)
 
 
 def revalued_minibatches(
@@ -34,7 +36,12 @@ def revalued_minibatches(
     """Yield each minibatch, from the rollout's end, with advantages from the values of its own forward pass."""
     for rows in reversed(slices):
         heads = forward(batch := rollout.minibatch(rows))
-        batch.old_values[:] = heads.values.numpy(force=True)
+        batch.old_values[:] = heads.values.numpy(force=True)  # its arrays are views of the rollout's
         rollout.estimate_advantages(gamma, gae_lambda, rows)
-        weighted = (batch.advantages - batch.advantages.mean()) * rollout.importance_weights.reshape(-1)[rows]
-        yield batch._replace(advantages=weighted, returns=batch.advantages + batch.old_values), heads
+        proximal = rollout.proximal_log_probs.reshape(-1)[rows]
+        weights = np.exp(np.minimum(proximal - batch.old_log_probabilities, np.log(MOST_WEIGHT))).astype(np.float32)
+        advantages, returns = (
+            (batch.advantages - batch.advantages.mean()) * weights,
+            batch.advantages + batch.old_values,
+        )
+        yield batch._replace(old_log_probabilities=proximal, advantages=advantages, returns=returns), heads

@@ -1,13 +1,12 @@
 """Collecting the next rollout while the last one is learned from."""
 
-import math
+import time
 from collections.abc import Mapping
 
 import torch
 
 from ...envs.core.runtime import Agent
 from ..ppo.averaging import summed
-from ..ppo.staleness import LONG_UPDATE
 from ..workers import Team
 from .learner import Learner
 from .recipe import Recipe
@@ -25,6 +24,8 @@ class PipelinedLearner(Learner):
         self._pairs, own = team.size // 2, self.model.rollout_buffer
         self.model.stale_rollouts = True
         self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
+        # A user's network may draw random numbers, and then it would matter who ran it.
+        self._slices_helped = self._most_helped = 0 if recipe.network.custom else len(self.model.proximal_slices) // 2
         room = max(team.gather(own.nbytes))
         memory = team.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
         self._buffers = [own.placed_in(area) for area in memory[team.rank % self._pairs]]
@@ -44,20 +45,15 @@ class PipelinedLearner(Learner):
         if self._next_row is None:
             self._work(collect=number)
         row = self._next_row or {}
-        self._centre_clip_range(number)
         self._work(learn=number, collect=None if number in self._checkpoints else number + 1)
         return self._finish_update(row)
 
-    def _centre_clip_range(self, number: int) -> None:
-        """Partners take half of the rollout each, since both have the weights and neither can go on without it."""
-        ppo = self.recipe.ppo
-        if math.ceil(self.recipe.steps_per_update / ppo.batch_size) * ppo.n_epochs >= LONG_UPDATE:
-            self.model.rollout_buffer = rollout = self._buffers[number % 2]
-            self.model.centre_clip_range(rollout.slices(ppo.batch_size)[self.plays :: 2])
-            self.team.gather(None)
-
     def _work(self, learn: int | None = None, collect: int | None = None) -> None:
         """Learn from one rollout and collect another, given by their numbers, and then hand over."""
+        started = time.perf_counter()
+        if self.plays and learn and self._slices_helped:
+            self.model.rollout_buffer = self._buffers[learn % 2]
+            self.model.fill_proximal(self.model.proximal_slices[: self._slices_helped])
         if number := collect if self.plays else learn:
             self.model.rollout_buffer = self._buffers[number % 2]
             with self._iteration(number):
@@ -67,8 +63,15 @@ class PipelinedLearner(Learner):
                 else:
                     self.model.standardiser_rate = 0
                     self.model.train()
+        if learn and collect and self._most_helped:
+            self._balance(time.perf_counter() - started)
         self._hand_over()
         self._next_row = self._take_results() if collect else None
+
+    def _balance(self, seconds: float) -> None:
+        """The partner who finished first takes more of the next proximal pass. Both would get the same numbers."""
+        learning, playing = self.team.gather(seconds)[self.team.rank % self._pairs :: self._pairs]
+        self._slices_helped = min(max(self._slices_helped + (1 if playing < learning else -1), 0), self._most_helped)
 
     @torch.no_grad()
     def _hand_over(self) -> None:

@@ -63,4 +63,6 @@ def _lower_compare_exchange(context: Any, builder: Any, *call: Any) -> Any:
 @lower_builtin(pause)
 def _lower_pause(_context: Any, builder: Any, *_call: Any) -> None:
     if platform.machine().lower() in ("x86_64", "amd64"):
-        builder.call(builder.module.declare_intrinsic("llvm.x86.sse2.pause", fnty=ir.FunctionType(ir.VoidType(), [])), [])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.x86.sse2.pause", fnty=ir.FunctionType(ir.VoidType(), [])), []
+        )

@@ -59,7 +59,9 @@ def _sliced(context: Any, builder: Any, kind: Any, value: Any, first: Any, stop:
     array, copy = (context.make_helper(builder, kind, value) for _ in range(2))
     length = builder.extract_value(array.shape, 0)
     first, stop = (builder.select(builder.icmp_signed("<", end, length), end, length) for end in (first, stop))
-    start = builder.add(builder.ptrtoint(array.data, _WORD), builder.mul(first, builder.extract_value(array.strides, 0)))
+    start = builder.add(
+        builder.ptrtoint(array.data, _WORD), builder.mul(first, builder.extract_value(array.strides, 0))
+    )
     copy.data, copy.nitems = builder.inttoptr(start, array.data.type), builder.sub(stop, first)
     copy.shape = builder.insert_value(array.shape, copy.nitems, 0)
     return copy._getvalue()

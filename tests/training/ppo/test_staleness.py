@@ -31,7 +31,7 @@ def move_weights(model):
 
 def one_epoch(model):
     """Return the minibatches and heads in the rollout's order, with no step between them."""
-    model._freeze()
+    model.fill_proximal(model.proximal_slices)
     model._estimate_advantages()
     return zip(*reversed(list(model._epoch())), strict=True)
 
@@ -58,12 +58,11 @@ def test_returns_are_built_on_the_present_values():
     assert np.concatenate([one.returns for one in batches]) == pytest.approx(np.ravel(returns[:-1]), abs=1e-4)
 
 
-@pytest.mark.parametrize("is_centred", [True, False])
-def test_a_centred_update_clips_around_the_present_policy_and_weights_its_rows(is_centred):
-    model = played("air-pirates", {"ppo.batch_size": (batch_size := 64)})
+@pytest.mark.parametrize(("batch_size", "is_centred"), [(32, True), (64, False)], ids=["16 steps", "8 steps"])
+def test_a_long_update_clips_around_the_present_policy_and_weights_its_rows(batch_size, is_centred):
+    model = played("air-pirates", {"ppo.batch_size": batch_size})
     move_weights(model)
     old = model.rollout_buffer.log_probs.ravel()[:batch_size].copy()
-    model.centre_clip_range([slice(batch_size)] * is_centred)
     (batch, *_), (heads, *_) = one_epoch(model)
     logits = heads.logits.detach().masked_fill(torch.from_numpy(batch.masks == 0), -torch.inf)
     present = logits.log_softmax(1).numpy()[np.arange(batch_size), batch.actions]
