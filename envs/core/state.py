@@ -196,11 +196,11 @@ def standard_forfeit(s: State, _kit: Any, seat: int) -> None:
 @rule
 def standard_payoff(s: State, _kit: Any, seat: int) -> float:
     """Return `seat`'s reward so far. Solo: +1 or -1. Otherwise the winners share the losers' stakes."""
+    if is_in(s, seat) and not s.over:
+        return 0.0
     stake = 1.0 / max(s.seats - 1, 1)
     if not is_in(s, seat):
         return -stake
-    if not s.over:
-        return 0.0
     if s.seats == 1:
         return 0.0 if s.truncated else 1.0
     return stake * (s.seats - s.seats_in) / s.seats_in

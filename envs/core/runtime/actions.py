@@ -42,7 +42,7 @@ def check_actions(batch: "StateBatch", slots: np.ndarray, actions: Any, strict: 
         raise InputError(f"Expected {len(slots)} integer action(s), not {given.dtype} values of shape {given.shape}.")
     count = batch.masks.shape[1]
     unsigned = given.view(np.uint64) if given.dtype == np.int64 else given.astype(np.uint64)
-    if len(given) and unsigned.max() >= count:  # a negative one wraps to a huge one
+    if len(given) and unsigned[unsigned.argmax()] >= count:  # a negative one wraps; `max` is slower to call
         given = np.where(batch.over[slots], 0, given)
         if (wrong := given[(given < 0) | (given >= count)]).size:
             raise InputError(f"Action {wrong[0]} is out of range: actions run from 0 to {count - 1}.")

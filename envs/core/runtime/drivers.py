@@ -77,7 +77,7 @@ def stream_seeder(game: Game) -> Callable[[Any, int], None]:
 def look_ahead(states: Any, slots: Any, index: int) -> None:
     """Prefetch the next slot's state. In a large batch, rules would otherwise wait on memory at each field."""
     if index + 1 < len(slots):
-        prefetch(states[slots[index + 1]])
+        prefetch(states[uint64(slots[uint64(index + 1)])])
 
 
 def _write_drivers(game: Game) -> Drivers:
@@ -132,6 +132,8 @@ def _write_drivers(game: Game) -> Drivers:
         rewards: Any, endings: Any, slots: Any, actions: Any,
     ) -> None:  # fmt: skip
         """Do `job` in each slot. The jobs share a driver, because every driver compiles all the rules it calls."""
+        if masks.shape[1] != action_count:  # knowing this, the compiler drops the bounds checks in `legal`
+            raise AssertionError("a mask must have an entry for each action")
         for index in range(len(slots)):
             look_ahead(states, slots, index)
             slot = uint64(slots[index])  # unsigned, so that no use of it checks for an index from the end
@@ -148,10 +150,10 @@ def _write_drivers(game: Game) -> Drivers:
             publish(s, kit, slot, masks, to_act, flags)
 
     def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
-        for index, slot in enumerate(slots):
+        for index in range(len(slots)):
             look_ahead(states, slots, index)
             clear(observations[index])
-            observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
+            observe_seat(states[uint64(slots[index])], kits[0], max(seats[index], 0), observations[index])
 
     def measure(states: Any, kits: Any, slots: Any, seats: Any, figures: Any) -> None:
         for index, slot in enumerate(slots):

@@ -78,4 +78,16 @@ def _picker(width: int) -> Callable[..., None]:
             counts = _running_counts(mask, start, 8) if start < last else last_counts
             actions[row] = start + _bytes_up_to(counts, wanted - passed) if legal else 0
 
-    return compile_driver(pick, "", f"random-{width}")
+    def pick_of_few(masks: Any, uniform: Any, actions: Any) -> None:
+        """Narrow sums with no branch, which vectorise across the rows."""
+        if masks.shape[1] == width:
+            for row in range(len(masks)):
+                legal = so_far = action = np.int32(0)
+                for index in range(width):
+                    legal = np.int32(legal + masks[row, index])
+                for index in range(width):
+                    so_far = np.int32(so_far + masks[row, index])
+                    action = np.int32(action + (so_far <= np.int32(uniform[row] * legal)))
+                actions[row] = action if legal else 0
+
+    return compile_driver(pick if last else pick_of_few, "", f"random-{width}")

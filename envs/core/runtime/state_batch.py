@@ -30,8 +30,7 @@ from .game_ids import GameIds
 from .move_log import MoveLog
 from .recycling import Recycler
 from .single_game import SingleGame
-from .thread_pool import run_on_threads
-from .threads import threads_for, usable_cores
+from .threads import Spreader, threads_for, usable_cores
 
 MAX_SLOTS = 2**18
 BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
@@ -77,8 +76,8 @@ class StateBatch(Picklable):
         # Scratch space for `advance`. Only `step` reads these results, and it passes arrays of its own.
         self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
         self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
-        can_share = self.threads > 1 and has_address(self._drivers.advance)
-        self._threads = min(self.threads, usable_cores()) if can_share else 1  # a waiting thread needs a core
+        threads = min(self.threads, usable_cores()) if self.threads > 1 else 1  # a waiting helper needs a core
+        self._spreader = Spreader(threads) if threads > 1 and has_address(self._drivers.advance) else None
 
     @functools.cached_property
     def single(self) -> SingleGame:
@@ -226,7 +225,7 @@ class StateBatch(Picklable):
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""
         try:
-            return driver(*whole, *rows) if self._threads == 1 else run_on_threads(self._threads, driver, whole, rows)
+            return self._spreader.run(driver, whole, rows) if self._spreader else driver(*whole, *rows)
         except FAULTS as error:
             blame_a_rule(self.variant.game, self.compiled, error)
 

@@ -30,10 +30,10 @@ from ..jit import (
     pause,
     store_arguments,
 )
-from .threads import MAX_THREADS
 
+MAX_THREADS = 256
 LEAST_SLOTS_A_THREAD, LEAST_SLOTS_A_CHUNK = 32, 8
-PATIENCE = 250e-6  # seconds that a helper waits before it sleeps
+PATIENCE = 120e-6  # seconds that a helper waits before it sleeps; longer would hinder torch's own threads
 TIMED_SPINS = 2000
 
 # The board has a row for each thread, the caller's first. Rows are long enough to lie in separate cache lines.
@@ -43,13 +43,17 @@ ROW_WORDS = 32
 IDLE, OFFERED, WORKING = range(3)
 
 
-def run_on_threads(threads: int, driver: Callable[..., None], whole: tuple[Any, ...], rows: tuple[Any, ...]) -> None:
-    """`driver(*whole, *rows)`, with each thread given stretches of the flat arrays in `rows`."""
+def run_on_threads(threads: int, driver: Callable[..., None], whole: tuple[Any, ...], rows: tuple[Any, ...]) -> int:
+    """`driver(*whole, *rows)`, with each thread given stretches of the flat arrays in `rows`.
+
+    Returns how many rows the calling thread did.
+    """
     threads = min(threads, len(rows[0]) // LEAST_SLOTS_A_THREAD)
     if threads < 2 or not (pool := _pool(os.getpid())).lock.acquire(blocking=False):
-        return driver(*whole, *rows)
+        driver(*whole, *rows)
+        return len(rows[0])
     try:
-        pool.run(threads, driver, whole, rows)
+        return pool.run(threads, driver, whole, rows)
     finally:
         pool.lock.release()
 
@@ -67,14 +71,14 @@ class Pool:
         wait = functools.partial(self._loops.serve, self._board, self._arguments, 0, TIMED_SPINS)
         self._spins = int(TIMED_SPINS * PATIENCE / min(timeit.repeat(wait, number=1)))
 
-    def run(self, threads: int, driver: Any, whole: tuple[Any, ...], rows: tuple[Any, ...]) -> None:
+    def run(self, threads: int, driver: Any, whole: tuple[Any, ...], rows: tuple[Any, ...]) -> int:
         entry = _storer(driver)(self._arguments, whole, rows)
         if not (address := self._addresses.get((driver, entry))):
             address = self._addresses[driver, entry] = address_of(driver, (*whole, *rows))
         if self._sleepers or self._threads < threads:
             self._wake(threads)
         try:
-            self._loops.lead(self._board, self._arguments, entry, address, len(rows[0]), threads)
+            done = self._loops.lead(self._board, self._arguments, entry, address, len(rows[0]), threads)
         except BaseException:
             self._loops.finish(self._board, threads)
             raise
@@ -82,6 +86,7 @@ class Pool:
             errors, self._errors = self._errors, []
         if errors:
             raise errors[0]
+        return done
 
     def _wake(self, threads: int) -> None:
         for number in range(self._threads, threads):
@@ -119,8 +124,9 @@ def _storer(driver: Any) -> Callable[..., int]:
 
 
 @inlined
-def _work(board: Any, arguments: Any, number: int) -> None:
-    own = board[number]
+def _work(board: Any, arguments: Any, number: int) -> int:
+    """Return how many rows this thread did."""
+    own, done = board[number], 0
     for turn in range(own[THREADS]):
         share = board[(number + turn) % own[THREADS]]
         while True:
@@ -129,7 +135,10 @@ def _work(board: Any, arguments: Any, number: int) -> None:
             first = fetch_add(share, NEXT, size)
             if first >= share[STOP]:
                 break
-            call_stored(arguments, own[ENTRY], own[DRIVER], first, min(first + size, share[STOP]))
+            stop = min(first + size, share[STOP])
+            call_stored(arguments, own[ENTRY], own[DRIVER], first, stop)
+            done += stop - first
+    return done
 
 
 @inlined
@@ -141,22 +150,23 @@ def _finish(board: Any, threads: int) -> None:
 
 
 class Loops(NamedTuple):
-    lead: Callable[..., None]
+    lead: Callable[..., int]
     finish: Callable[..., None]
     serve: Callable[..., None]
 
 
 @functools.cache
 def _loops() -> Loops:
-    def lead(board: Any, arguments: Any, entry: int, driver: int, count: int, threads: int) -> None:
+    def lead(board: Any, arguments: Any, entry: int, driver: int, count: int, threads: int) -> int:
         for number in range(threads):
             row = board[number]
             row[NEXT], row[STOP] = count * number // threads, count * (number + 1) // threads
             row[ENTRY], row[DRIVER], row[THREADS] = entry, driver, threads
         for number in range(1, threads):
             compare_exchange(board[number], STATUS, IDLE, OFFERED)
-        _work(board, arguments, 0)
+        done = _work(board, arguments, 0)
         _finish(board, threads)
+        return done
 
     def finish(board: Any, threads: int) -> None:
         _finish(board, threads)
@@ -171,4 +181,4 @@ def _loops() -> Loops:
             pause()
             spins += 1
 
-    return Loops(*(compile_driver(loop, "", f"pool-{loop.__name__}") for loop in (lead, finish, serve)))
+    return Loops._make(compile_driver(loop, "", f"pool-{loop.__name__}") for loop in (lead, finish, serve))

@@ -1,14 +1,20 @@
-"""How many threads a batch takes."""
+"""How many threads a batch takes, and when it uses them."""
 
 import functools
+import math
 import os
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ...support import whole_number
+from .thread_pool import LEAST_SLOTS_A_THREAD, MAX_THREADS, PATIENCE, run_on_threads
 
-MAX_THREADS = 256
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
+SECONDS_WORTH_WAKING = 200e-6  # a shorter call gains little, and loses if the cores are far apart or busy
+TICK = 1e-9  # seconds; a coarse clock may see none pass
 
 
 def usable_cores() -> int:
@@ -33,8 +39,30 @@ def _quotas(root: Path) -> list[int]:
 
 
 def threads_for(slots: int, state_bytes: int, threads: object) -> int:
-    """With None, one for every few thousand slots or dozen MiB of states. Less steps about as fast on one."""
+    """With None, one for every few thousand slots or dozen MiB of states. A smaller batch is seldom the bottleneck."""
     if threads is None:
         worthwhile = max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD, 1)
         return min(worthwhile, usable_cores())
     return whole_number("threads", threads, 1, MAX_THREADS)
+
+
+class Spreader:
+    """Runs one batch's drivers on `threads` threads: a long call, and any that follows before the helpers sleep."""
+
+    def __init__(self, threads: int) -> None:
+        self._threads, self._seconds_a_slot, self._awake_until = threads, dict[Any, float](), 0.0
+
+    def run(self, driver: Callable[..., None], whole: tuple[Any, ...], rows: tuple[Any, ...]) -> None:
+        if (count := len(rows[0])) < 2 * LEAST_SLOTS_A_THREAD:
+            return driver(*whole, *rows)
+        started, known = time.perf_counter(), self._seconds_a_slot.get(driver, math.inf)
+        is_long = known * count >= SECONDS_WORTH_WAKING
+        if is_long or started < self._awake_until:
+            count = run_on_threads(self._threads, driver, whole, rows) or 1
+        else:
+            driver(*whole, *rows)
+        ended = time.perf_counter()
+        if is_long:
+            self._awake_until = ended + PATIENCE
+        seconds = (ended - started + TICK) / count
+        self._seconds_a_slot[driver] = seconds if seconds < 1.1 * known else 1.1 * known  # a hiccup counts for little

@@ -3,13 +3,14 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from clockwork_rl import envs
 from clockwork_rl.envs.core.jit import atomic_load, compile_driver, fetch_add
-from clockwork_rl.envs.core.runtime import state_batch, thread_pool
+from clockwork_rl.envs.core.runtime import state_batch, thread_pool, threads
 from clockwork_rl.envs.core.runtime.thread_pool import run_on_threads
 from helpers import KUHN_POKER, python
 
@@ -46,12 +47,12 @@ def meeting(met=None, failing=-1):
     return met.all()
 
 
-@pytest.mark.parametrize("threads", [2, 3, 7])
-def test_each_row_is_done_once(threads):
+@pytest.mark.parametrize("thread_count", [2, 3, 7])
+def test_each_row_is_done_once(thread_count):
     for count in (0, 1, 63, 64, 65, 257, 1000, 20_011):
         sources, totals = np.arange(count), np.zeros(count, np.int64)
         for _ in range(50):
-            run_on_threads(threads, add, (3,), (sources, totals))
+            run_on_threads(thread_count, add, (3,), (sources, totals))
         assert (totals == 150 * sources).all()
 
 
@@ -96,9 +97,40 @@ def test_several_callers_at_once_each_get_their_own_results():
 def test_a_batch_takes_no_more_threads_than_cores(monkeypatch):
     asked = []
     monkeypatch.setattr(state_batch, "usable_cores", lambda: 3)
-    monkeypatch.setattr(state_batch, "run_on_threads", lambda threads, *_call: asked.append(threads))
+    monkeypatch.setattr(threads, "run_on_threads", lambda count, *_call: asked.append(count))
     envs.make_batch(KUHN_POKER, 1000, threads=16)
     assert asked == [3]
+
+
+def test_short_calls_are_shared_only_straight_after_a_long_one(monkeypatch):
+    clock, spreader, shared = SimpleNamespace(now=1.0, slow=1e-6), threads.Spreader(2), []
+
+    def quick(rows):
+        clock.now += 1e-8 * len(rows)
+
+    def slow(rows):
+        clock.now += clock.slow * len(rows)
+
+    def on_two(_count, driver, _whole, rows):
+        shared.append(driver)
+        driver(rows[0][::2])
+        return len(rows[0]) // 2
+
+    def shared_of(*drivers, gap=0.0):
+        shared.clear()
+        for driver in drivers:
+            clock.now += gap
+            spreader.run(driver, (), (np.arange(1024),))
+        return shared
+
+    monkeypatch.setattr(threads, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(threads, "run_on_threads", on_two)
+    assert shared_of(quick, slow, quick, slow, gap=1e-3) == [quick, slow, slow]  # at first either may be long
+    assert shared_of(slow, quick) == [slow, quick]
+    clock.slow = 1e-7
+    assert shared_of(slow, slow, slow, gap=1e-3) == [slow]
+    clock.slow = 1e-6
+    assert 0 < len(shared_of(*[slow] * 20, gap=1e-3)) < 20
 
 
 @pytest.mark.slow
