@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 
 from .network import Network
 from .standardiser import Standardiser
 
 Layer = Callable[[np.ndarray], np.ndarray]
 ZERO = np.float32(0)
-SAME_WIDTH = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
+INTEGERS_OF_SAME_WIDTH = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
 
 
 def as_integers(values: Tensor) -> Tensor:
     """Return a view of their bits, which have the same signs. torch works on bfloat16 by way of float32, slowly."""
-    return values.view(SAME_WIDTH[values.dtype])
+    return values.view(INTEGERS_OF_SAME_WIDTH[values.dtype])
 
 
 def relu_(values: Tensor) -> Tensor:
+    """Like `torch.relu_`, except that a NaN whose sign bit is set becomes 0."""
     as_integers(values).clamp_min_(0)
     return values
 
@@ -30,7 +32,9 @@ def is_flat(network: Any) -> bool:
     """Whether it is plain stacks of layers, on the CPU, with no hook that going round them would skip."""
     if type(network) is not Network or network.trunk.per_item or network.trunk.pointer or network.device.type != "cpu":
         return False
-    return not any(module._forward_hooks or module._forward_pre_hooks for module in network.modules())
+    return not (_global_forward_hooks or _global_forward_pre_hooks) and not any(
+        module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module) for module in network.modules()
+    )
 
 
 def frozen_logits(network: Any, dtype: torch.dtype, with_value: bool = False) -> Callable[[Tensor], np.ndarray] | None:

@@ -148,7 +148,7 @@ class PPO(MaskablePPO):
 
     def join(self, team: Team, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
-        if slots > self.n_envs:
+        if slots > self.n_envs:  # also in a worker that only plays, which must cut the same slices as its partner
             minibatches = math.ceil(slots * self.n_steps / cast(int, self.batch_size))
             self.team, self.batch_size = team, cast(Any, Fraction(self.n_envs * self.n_steps, minibatches))
             if isinstance(self.policy.optimizer, Muon):
@@ -269,7 +269,9 @@ class PPO(MaskablePPO):
     def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
         grads = FlatGradients(self.policy.parameters())
-        self._by_hand = None if self._has_own_loss else Backpropagation.of(self.network, getattr(torch, self.precision))
+        self._by_hand = (
+            None if self._loss_is_overridden else Backpropagation.of(self.network, getattr(torch, self.precision))
+        )
         for _ in range(self.n_epochs):
             self._n_updates += 1
             for batch, heads in self._epoch():
@@ -298,7 +300,7 @@ class PPO(MaskablePPO):
         return slices if len(slices) * self.n_epochs >= LONG_UPDATE else []
 
     def fill_proximal(self, slices: Sequence[slice]) -> None:
-        """`train` does those of `proximal_slices` that nobody has, from the last."""
+        """Find the present policy's log-probabilities in some of `proximal_slices`. `train` finds the rest."""
         self._freeze()
         with denormals_flushed():
             fill_proximal(self.rollout_buffer, slices, lambda inputs: self._logits_and_values(inputs)[0])
@@ -321,21 +323,21 @@ class PPO(MaskablePPO):
         return ppo_loss(batch, heads, self._coefficients())
 
     def _backward(self, batch: Minibatch, heads: Heads) -> np.ndarray:
-        """Add the loss's gradient to each parameter's, and return the minibatch's STATISTICS."""
+        """Put the loss's gradient in each parameter's cleared one, and return the minibatch's STATISTICS."""
         if self.magnet_coef:
             with self._autocast():
                 batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
         grads, statistics = gradients(batch, heads, self._coefficients())
         if self._by_hand:
             self._by_hand.backward(*grads)
-        elif self._has_own_loss:
+        elif self._loss_is_overridden:
             self.loss(batch.as_tensors(), heads).backward()
         else:
             torch.autograd.backward([head for head in heads if head is not None], grads)
         return statistics
 
     @property
-    def _has_own_loss(self) -> bool:
+    def _loss_is_overridden(self) -> bool:
         return getattr(self.loss, "__func__", None) is not PPO.loss
 
     def _coefficients(self) -> Coefficients:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.modules.module import _global_backward_hooks, _global_backward_pre_hooks
 
 from ...agents.neural import as_integers, is_flat, relu_
 from .loss import Heads
@@ -28,7 +29,9 @@ class Backpropagation:
         layers = list(network.trunk.layers)
         if [*map(type, layers)] != [nn.Linear, nn.ReLU] * (len(layers) // 2) or _is_watched_or_frozen(network):
             return None
-        return cls(layers[::2], network.head_layers, dtype)
+        hidden, heads = layers[::2], network.head_layers
+        is_tied_or_unbiased = len(list(network.parameters())) != 2 * len([*hidden, *heads])
+        return None if is_tied_or_unbiased else cls(hidden, heads, dtype)
 
     def forward(self, inputs: Tensor) -> Heads:
         *hidden, heads = self._layers
@@ -56,9 +59,7 @@ class _Layer:
         self.weight = torch.empty(sum(self._widths), parts[0].in_features, dtype=dtype)
         self._bias = torch.empty(sum(self._widths), dtype=dtype)
         self._parameters = [*(part.weight for part in parts), *(part.bias for part in parts)]
-        self._copies = list(
-            zip(self._split(self.weight, self._bias), map(Tensor.detach, self._parameters), strict=True)
-        )
+        self._copies = list(zip(self._split(self.weight, self._bias), self._parameters, strict=True))
 
     def _split(self, weight: Tensor, bias: Tensor) -> Sequence[Tensor]:
         if len(self._widths) == 1:
@@ -67,7 +68,7 @@ class _Layer:
 
     def forward(self, inputs: Tensor) -> Tensor:
         for copy, parameter in self._copies:
-            copy.copy_(parameter)
+            copy.copy_(parameter.detach())
         return torch.addmm(self._bias, inputs, self.weight.T)
 
     def set_gradients(self, output_grads: Tensor, inputs: Tensor) -> None:
@@ -77,6 +78,7 @@ class _Layer:
 
 
 def _is_watched_or_frozen(network: nn.Module) -> bool:
-    return any(module._backward_hooks or module._backward_pre_hooks for module in network.modules()) or any(
-        one._backward_hooks or one._post_accumulate_grad_hooks or not one.requires_grad for one in network.parameters()
-    )
+    hooks: list[Any] = [_global_backward_hooks, _global_backward_pre_hooks]
+    hooks += [module._backward_hooks or module._backward_pre_hooks for module in network.modules()]
+    hooks += [one._backward_hooks or one._post_accumulate_grad_hooks for one in network.parameters()]
+    return any(hooks) or not all(one.requires_grad for one in network.parameters())

@@ -150,10 +150,10 @@ def _write_drivers(game: Game) -> Drivers:
             publish(s, kit, slot, masks, to_act, flags)
 
     def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
-        for index in range(len(slots)):
+        for index, slot in enumerate(slots):
             look_ahead(states, slots, index)
             clear(observations[index])
-            observe_seat(states[uint64(slots[index])], kits[0], max(seats[index], 0), observations[index])
+            observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
 
     def measure(states: Any, kits: Any, slots: Any, seats: Any, figures: Any) -> None:
         for index, slot in enumerate(slots):

@@ -80,14 +80,15 @@ def _picker(width: int) -> Callable[..., None]:
 
     def pick_of_few(masks: Any, uniform: Any, actions: Any) -> None:
         """Narrow sums with no branch, which vectorise across the rows."""
-        if masks.shape[1] == width:
-            for row in range(len(masks)):
-                legal = so_far = action = np.int32(0)
-                for index in range(width):
-                    legal = np.int32(legal + masks[row, index])
-                for index in range(width):
-                    so_far = np.int32(so_far + masks[row, index])
-                    action = np.int32(action + (so_far <= np.int32(uniform[row] * legal)))
-                actions[row] = action if legal else 0
+        if masks.shape[1] != width:  # the compiler needs to know how far apart they are
+            raise AssertionError("these masks have another width")
+        for row in range(len(masks)):
+            legal = so_far = action = np.int32(0)
+            for index in range(width):
+                legal = np.int32(legal + masks[row, index])
+            for index in range(width):
+                so_far = np.int32(so_far + masks[row, index])
+                action = np.int32(action + (so_far <= np.int32(uniform[row] * legal)))
+            actions[row] = action if legal else 0
 
     return compile_driver(pick if last else pick_of_few, "", f"random-{width}")

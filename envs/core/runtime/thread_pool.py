@@ -49,13 +49,11 @@ def run_on_threads(threads: int, driver: Callable[..., None], whole: tuple[Any, 
     Returns how many rows the calling thread did.
     """
     threads = min(threads, len(rows[0]) // LEAST_SLOTS_A_THREAD)
-    if threads < 2 or not (pool := _pool(os.getpid())).lock.acquire(blocking=False):
+    if threads < 2 or (pool := _pool(os.getpid())).lock.locked():
         driver(*whole, *rows)
         return len(rows[0])
-    try:
+    with pool.lock:
         return pool.run(threads, driver, whole, rows)
-    finally:
-        pool.lock.release()
 
 
 class Pool:
@@ -68,6 +66,7 @@ class Pool:
         self._sleepers: dict[int, queue.SimpleQueue[None]] = {}
         self._errors: list[BaseException] = []
         self._threads = 1
+        self._loops.finish(self._board, 1)  # compiles it now, and not while helpers are at work
         wait = functools.partial(self._loops.serve, self._board, self._arguments, 0, TIMED_SPINS)
         self._spins = int(TIMED_SPINS * PATIENCE / min(timeit.repeat(wait, number=1)))
 
@@ -75,10 +74,11 @@ class Pool:
         entry = _storer(driver)(self._arguments, whole, rows)
         if not (address := self._addresses.get((driver, entry))):
             address = self._addresses[driver, entry] = address_of(driver, (*whole, *rows))
-        if self._sleepers or self._threads < threads:
-            self._wake(threads)
         try:
-            done = self._loops.lead(self._board, self._arguments, entry, address, len(rows[0]), threads)
+            self._loops.offer(self._board, entry, address, len(rows[0]), threads)
+            if self._sleepers or self._threads < threads:
+                self._wake(threads)
+            done = self._loops.lead(self._board, self._arguments, threads)
         except BaseException:
             self._loops.finish(self._board, threads)
             raise
@@ -90,23 +90,24 @@ class Pool:
 
     def _wake(self, threads: int) -> None:
         for number in range(self._threads, threads):
-            threading.Thread(target=self._help, args=[number], name="clockwork", daemon=True).start()
             self._threads += 1
+            threading.Thread(target=self._help, args=[number], name="clockwork", daemon=True).start()
         for number in range(1, threads):
-            if bell := self._sleepers.pop(number, None):
+            if bell := self._sleepers.get(number):
                 bell.put(None)
 
     def _help(self, number: int) -> None:
-        bell, row = queue.SimpleQueue[None](), self._board[number]
+        row = self._board[number]
         while True:
             try:
                 self._loops.serve(self._board, self._arguments, number, self._spins)
             except BaseException as error:
                 self._errors.append(error)
                 row[STATUS] = IDLE
-            if row[STATUS] != OFFERED:
-                self._sleepers[number] = bell
+            self._sleepers[number] = bell = queue.SimpleQueue()  # a new one, since the last may have rung twice
+            if row[STATUS] != OFFERED:  # an offer after this look finds the bell
                 bell.get()
+            del self._sleepers[number]
 
 
 @functools.cache
@@ -150,6 +151,7 @@ def _finish(board: Any, threads: int) -> None:
 
 
 class Loops(NamedTuple):
+    offer: Callable[..., None]
     lead: Callable[..., int]
     finish: Callable[..., None]
     serve: Callable[..., None]
@@ -157,13 +159,15 @@ class Loops(NamedTuple):
 
 @functools.cache
 def _loops() -> Loops:
-    def lead(board: Any, arguments: Any, entry: int, driver: int, count: int, threads: int) -> int:
+    def offer(board: Any, entry: int, driver: int, count: int, threads: int) -> None:
         for number in range(threads):
             row = board[number]
             row[NEXT], row[STOP] = count * number // threads, count * (number + 1) // threads
             row[ENTRY], row[DRIVER], row[THREADS] = entry, driver, threads
         for number in range(1, threads):
             compare_exchange(board[number], STATUS, IDLE, OFFERED)
+
+    def lead(board: Any, arguments: Any, threads: int) -> int:
         done = _work(board, arguments, 0)
         _finish(board, threads)
         return done
@@ -181,4 +185,4 @@ def _loops() -> Loops:
             pause()
             spins += 1
 
-    return Loops._make(compile_driver(loop, "", f"pool-{loop.__name__}") for loop in (lead, finish, serve))
+    return Loops._make(compile_driver(loop, "", f"pool-{loop.__name__}") for loop in (offer, lead, finish, serve))

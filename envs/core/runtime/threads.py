@@ -58,11 +58,12 @@ class Spreader:
         started, known = time.perf_counter(), self._seconds_a_slot.get(driver, math.inf)
         is_long = known * count >= SECONDS_WORTH_WAKING
         if is_long or started < self._awake_until:
-            count = run_on_threads(self._threads, driver, whole, rows) or 1
+            done_here = run_on_threads(self._threads, driver, whole, rows) or 1
         else:
             driver(*whole, *rows)
+            done_here = count
         ended = time.perf_counter()
         if is_long:
             self._awake_until = ended + PATIENCE
-        seconds = (ended - started + TICK) / count
+        seconds = (ended - started + TICK) / done_here
         self._seconds_a_slot[driver] = seconds if seconds < 1.1 * known else 1.1 * known  # a hiccup counts for little

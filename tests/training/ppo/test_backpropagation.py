@@ -41,3 +41,36 @@ def test_a_backward_hook_is_called(on_module):
     (first.register_full_backward_hook if on_module else first.weight.register_hook)(lambda *_: calls.append(1))
     model.learn(256)
     assert len(calls) == 6
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda layers: setattr(layers[4], "weight", layers[2].weight),
+        lambda layers: layers.__setitem__(4, layers[2]),
+        lambda layers: setattr(layers[2], "bias", None),
+        lambda layers: layers[2].bias.requires_grad_(False),
+        lambda layers: setattr(layers[1], "forward", torch.tanh),
+    ],
+    ids=["tied weights", "a layer used twice", "no bias", "frozen", "another forward"],
+)
+def test_a_changed_network_uses_autograd(change):
+    network = model_of({"shared": [8, 8, 8]}).network
+    assert Backpropagation.of(network, torch.float32)
+    change(network.trunk.layers)
+    assert Backpropagation.of(network, torch.float32) is None
+
+
+@pytest.mark.parametrize("kind", ["forward", "full_backward"])
+def test_a_global_hook_needs_autograd(kind):
+    network = model_of({"shared": [8]}).network
+    with getattr(torch.nn.modules.module, f"register_module_{kind}_hook")(lambda *_: None):
+        assert Backpropagation.of(network, torch.float32) is None
+
+
+def test_it_follows_a_parameter_that_is_given_new_memory():
+    network, inputs = model_of({"shared": [8]}).network, torch.ones(2, 1)
+    by_hand, first = Backpropagation.of(network, torch.float32), network.trunk.layers[0]
+    first.weight.data = first.weight.data.abs()
+    inputs = inputs.expand(-1, first.in_features)
+    torch.testing.assert_close(by_hand.forward(inputs).values, network(inputs).values.detach())
