@@ -105,7 +105,7 @@ def threads() -> dict[str, Any]:
             works = {"one": batch_work(game, slots, 1), str(slots): batch_work(game, slots, 2)}
             if slots > 1024:
                 works["separate"] = _side_by_side([batch_work(game, slots // 2, 1) for _ in range(2)])
-            timed = samples(works, 0.03, rounds=15 if slots > 1024 else 45)
+            timed = samples(works, 0.1, rounds=15) if slots > 1024 else samples(works, 0.03, rounds=45)
             row |= {name: speedup(taken, timed["one"]) for name, taken in timed.items() if name != "one"}
         rows.append(row)
     return {"rows": rows}
