@@ -16,8 +16,8 @@ import gymnasium as gym
 from clockwork_rl import training
 
 SINGLE_SECONDS = 0.1
-# The first updates of a turn are not timed: a second worker has run ahead during the pause.
-UNTIMED_UPDATES, TIMED_UPDATES = 2, 8
+# The first updates of a turn are not timed: a second worker has run ahead during the pause, then lain idle.
+UNTIMED_UPDATES, TIMED_UPDATES = 10, 20
 
 
 def random_play(env: gym.Env, rng: random.Random) -> float:

@@ -18,6 +18,7 @@ from .flat import frozen_logits, one_row_logits
 from .network import Network
 from .sampling import sample
 from .standalone import StandalonePolicy
+from .standardiser import Standardiser
 
 
 class NeuralAgent:
@@ -123,12 +124,17 @@ class Bfloat16Agent(NeuralAgent):
     def _frozen(self) -> list[Any]:
         return [frozen_logits(self.network, dtype) for dtype in (torch.float32, torch.bfloat16)]
 
+    @functools.cached_property
+    def _inputs(self) -> Any:
+        standardiser = self.network.trunk.standardiser
+        return standardiser.on_cpu() if isinstance(standardiser, Standardiser) else self.network.inputs
+
     def _logits(self, observations: np.ndarray) -> np.ndarray:
         few, many = self._frozen
         if (rows := len(observations)) < self.ROWS:
-            return few(self.network.inputs(observations)) if few else super()._logits(observations)
+            return few(self._inputs(observations, None)) if few else super()._logits(observations)
         inputs = torch.zeros(rows + -rows % self.ROWS, cast(int, self.network.trunk.width), dtype=torch.bfloat16)
-        self.network.inputs(observations, inputs[:rows])
+        self._inputs(observations, inputs[:rows])
         if many:
             return many(inputs)[:rows]
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):

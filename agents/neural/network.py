@@ -175,7 +175,7 @@ class Network(nn.Module):
     def inputs(self, observations: np.ndarray, out: Tensor | None = None) -> Tensor:
         """Return the standardised observations, which `forward` takes: in `out`, or else in float32."""
         if isinstance(standardiser := self.trunk.standardiser, Standardiser) and standardiser.mean.is_cpu:
-            return standardiser.on_cpu(observations, out)
+            return standardiser.on_cpu()(observations, out)
         inputs = self.trunk.inputs(torch.as_tensor(observations, device=self.device))
         return inputs if out is None else out.copy_(inputs)
 

@@ -45,18 +45,23 @@ class Standardiser(nn.Module):
         scale = self.scale
         return torch.addcmul(-self.mean * scale, observations, scale)
 
-    def on_cpu(self, observations: np.ndarray, out: Tensor | None) -> Tensor:
-        """Do what `forward` does in one compiled pass. `out` is float32 or bfloat16."""
-        mean, scale = self.mean.numpy(), np.reciprocal(np.sqrt(self.variance.numpy() + self.VARIANCE_FLOOR))
-        if observations.dtype != np.int8:
-            observations = observations.astype(np.float32, copy=False)
-        if out is None:
-            out = torch.from_numpy(np.empty((len(observations), len(mean)), np.float32))
-        if observations.shape[1] < len(mean) or out.shape != (len(observations), len(mean)):
-            raise ValueError(f"The network reads {len(mean)} values of an observation, not {observations.shape[1]}.")
-        is_bfloat16 = out.dtype == torch.bfloat16
-        _writer(is_bfloat16)(observations, mean, scale, (out.view(torch.uint16) if is_bfloat16 else out).numpy())
-        return out
+    def on_cpu(self) -> Callable[[np.ndarray, Tensor | None], Tensor]:
+        """Return `forward` as one compiled pass, with the statistics as they are now. It fills `out` if given one."""
+        scale = np.reciprocal(np.sqrt(self.variance.numpy() + self.VARIANCE_FLOOR))
+        return functools.partial(_standardised, self.mean.numpy().copy(), scale)
+
+
+def _standardised(mean: np.ndarray, scale: np.ndarray, observations: np.ndarray, out: Tensor | None) -> Tensor:
+    """`out` is float32 or bfloat16."""
+    if observations.dtype != np.int8:
+        observations = observations.astype(np.float32, copy=False)
+    if out is None:
+        out = torch.from_numpy(np.empty((len(observations), len(mean)), np.float32))
+    if observations.shape[1] < len(mean) or out.shape != (len(observations), len(mean)):
+        raise ValueError(f"The network reads {len(mean)} values of an observation, not {observations.shape[1]}.")
+    is_bfloat16 = out.dtype == torch.bfloat16
+    _writer(is_bfloat16)(observations, mean, scale, (out.view(torch.uint16) if is_bfloat16 else out).numpy())
+    return out
 
 
 @inlined

@@ -15,11 +15,11 @@ def test_the_compiled_standardiser_agrees_with_torch_s(scalar):
     observations = rng.normal(3, 20, (500, 40)).astype(scalar)  # wider, as for an agent of an earlier version
     read = torch.tensor(observations[:, :37], dtype=torch.float32)
     standardiser.adapt(read, 1.0)
-    exact = standardiser.on_cpu(observations, None)
+    exact = standardiser.on_cpu()(observations, None)
     torch.testing.assert_close(exact, standardiser(read))
-    assert standardiser.on_cpu(observations, torch.empty(500, 37, dtype=torch.bfloat16)).equal(exact.bfloat16())
+    assert standardiser.on_cpu()(observations, torch.empty(500, 37, dtype=torch.bfloat16)).equal(exact.bfloat16())
     with pytest.raises(ValueError, match="reads 37 values of an observation, not 36"):
-        standardiser.on_cpu(observations[:, :36], None)
+        standardiser.on_cpu()(observations[:, :36], None)
 
 
 @pytest.mark.parametrize("heads", [{}, {"policy": [8]}, {"value": [8]}])
