@@ -1,6 +1,6 @@
 """Agents that play a network's policy. Importing this package imports torch."""
 
-from .agent import Bfloat16Agent, NeuralAgent
+from .agent import Bfloat16Agent, FrozenAgent, NeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
 from .flat import as_integers, frozen_logits, is_flat, relu_

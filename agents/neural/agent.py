@@ -112,17 +112,15 @@ class NeuralAgent:
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]
 
 
-class Bfloat16Agent(NeuralAgent):
-    """A league's self in a run that learns in bfloat16, which is quicker for a large batch.
+class FrozenAgent(NeuralAgent):
+    """A league's self on the CPU, which is asked hundreds of times a rollout, mostly for a few rows.
 
     It may keep the weights that it first played with, so make a new one after an update.
     """
 
-    ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
-
     @functools.cached_property
-    def _frozen(self) -> list[Any]:
-        return [frozen_logits(self.network, dtype) for dtype in (torch.float32, torch.bfloat16)]
+    def _in_float32(self) -> Any:
+        return frozen_logits(self.network, torch.float32)
 
     @functools.cached_property
     def _inputs(self) -> Any:
@@ -130,13 +128,27 @@ class Bfloat16Agent(NeuralAgent):
         return standardiser.on_cpu() if isinstance(standardiser, Standardiser) else self.network.inputs
 
     def _logits(self, observations: np.ndarray) -> np.ndarray:
-        few, many = self._frozen
+        if self._in_float32:
+            return self._in_float32(self._inputs(observations, None))
+        return super()._logits(observations)
+
+
+class Bfloat16Agent(FrozenAgent):
+    """The same in a run that learns in bfloat16, which is quicker for a large batch."""
+
+    ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
+
+    @functools.cached_property
+    def _in_bfloat16(self) -> Any:
+        return frozen_logits(self.network, torch.bfloat16)
+
+    def _logits(self, observations: np.ndarray) -> np.ndarray:
         if (rows := len(observations)) < self.ROWS:
-            return few(self._inputs(observations, None)) if few else super()._logits(observations)
+            return super()._logits(observations)
         inputs = torch.zeros(rows + -rows % self.ROWS, cast(int, self.network.trunk.width), dtype=torch.bfloat16)
         self._inputs(observations, inputs[:rows])
-        if many:
-            return many(inputs)[:rows]
+        if self._in_bfloat16:
+            return self._in_bfloat16(inputs)[:rows]
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
             return self.network.logits(inputs).numpy()[:rows]
 

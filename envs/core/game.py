@@ -181,6 +181,9 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # a script finds its driver by the game at every call
+
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
 

@@ -6,7 +6,7 @@ import torch
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import Architecture
-from clockwork_rl.agents.neural import Bfloat16Agent, Standardiser, build_network, frozen_logits
+from clockwork_rl.agents.neural import Bfloat16Agent, FrozenAgent, Standardiser, build_network, frozen_logits
 
 
 @pytest.mark.parametrize("scalar", [np.float32, np.int8, np.float16])
@@ -33,10 +33,11 @@ def test_logits_and_values_are_those_of_their_own_layers(heads):
 
 
 @pytest.mark.parametrize("slots", [3, 64, 200])
-def test_a_league_s_self_plays_in_bfloat16_nearly_as_in_float32(slots):
+def test_a_league_s_self_plays_as_its_network_does_and_nearly_so_in_bfloat16(slots):
     exact, batch = agents.load_agent("pretrained", "air-pirates"), envs.make_batch("air-pirates", slots, seed=0)
     for turn in range(12):
         batch.step(batch.ask(exact, turn))
+    assert (batch.ask(FrozenAgent(exact.network, greedy=False), 0) == batch.ask(exact, 0)).all()
     assert (batch.ask(Bfloat16Agent(exact.network, greedy=False), 0) == batch.ask(exact, 0)).mean() > 0.95
 
 

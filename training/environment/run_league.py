@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...agents import Arrays, weights_of, within
-from ...agents.neural import Bfloat16Agent, Network, NeuralAgent
+from ...agents.neural import Bfloat16Agent, FrozenAgent, Network, NeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent
 from .league import League
@@ -29,7 +29,8 @@ class RunLeague(League):
 
     def join(self, network: Network, bfloat16: bool = False) -> None:
         """Seat the learner's own network as the latest self. With `bfloat16`, the selves play in that on the CPU."""
-        self._network, self._kind = network, Bfloat16Agent if bfloat16 and network.device.type == "cpu" else NeuralAgent
+        on_cpu = Bfloat16Agent if bfloat16 else FrozenAgent
+        self._network, self._kind = network, on_cpu if network.device.type == "cpu" else NeuralAgent
         self.seat_latest()
 
     def seat_latest(self) -> None:
