@@ -23,7 +23,7 @@ from typing import Any
 
 from clockwork_rl import envs
 from clockwork_rl.training.reports.provenance import hardware
-from clockwork_rl.training.runs.machine import ROWS_WORTH_A_WORKER, fit_to_machine, torch_threads
+from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers, torch_threads
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
@@ -76,12 +76,14 @@ def training() -> dict[str, Any]:
         shared = {part: max(whole[part] - quarter[part], 0) * 4 / 3 for part in ("rollout", "update")}
         modelled = {}
         for cores in MODELLED_CORES:
-            ways = min(cores // (2 if recipe.overlap else 1), recipe.ppo.batch_size // ROWS_WORTH_A_WORKER)
+            workers = settle_workers(recipe, cores).worker_count
+            ways = workers // 2 if (in_pairs := overlaps(recipe, workers)) else workers
             parts = [whole[part] - shared[part] * (1 - 1 / ways) for part in shared]
-            modelled[cores] = (whole["rollout"] + whole["update"]) / (max(parts) if recipe.overlap else sum(parts))
+            modelled[cores] = (whole["rollout"] + whole["update"]) / (max(parts) if in_pairs else sum(parts))
         fixed = 1 - sum(shared.values()) / (whole["rollout"] + whole["update"])
         measured = learning.by_cores(envs.find_game(game), [2], control=True)
-        rows.append({"game": game, "overlap": recipe.overlap, "by_cores": measured, "fixed": fixed, "model": modelled})
+        how = {"game": game, "precision": recipe.precision, "overlap": overlaps(recipe, 2)}
+        rows.append(how | {"by_cores": measured, "fixed": fixed, "model": modelled})
     return {"rows": rows, "custom": custom_network()}
 
 

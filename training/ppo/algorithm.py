@@ -38,7 +38,8 @@ from .loss import Coefficients, Heads, ppo_loss
 from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
 from .schedule import standardiser_rate
-from .staleness import LONG_UPDATE, fill_proximal, revalued_minibatches
+from .settings import LONG_UPDATE
+from .staleness import fill_proximal, revalued_minibatches
 from .stock_network import StockNetwork
 
 FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip

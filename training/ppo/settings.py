@@ -11,6 +11,8 @@ from ...envs.core.runtime import MAX_SLOTS
 from ...envs.support import Schema, one_of
 from ..environment.settings import Share
 
+LONG_UPDATE = 16  # gradient steps; fewer seldom use up the clip range, so a stale rollout needs no proximal pass
+
 Weight = Annotated[float, Field(ge=0, le=100)]
 Optimizer = Annotated[str, one_of("optimizer", ("adam", "muon"))]
 

@@ -16,7 +16,6 @@ from ...agents.neural import log_probabilities_of
 from .buffer import Minibatch, RolloutBuffer
 from .loss import Heads
 
-LONG_UPDATE = 16  # gradient steps; fewer seldom use up the clip range, so moving it does not repay a forward pass
 MOST_WEIGHT = 5
 
 

@@ -1,5 +1,6 @@
 """Fitting a recipe to this machine."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
+from ..ppo import LONG_UPDATE
 from .recipe import Recipe
 
 # Less than this for each worker does not repay its process.
@@ -36,14 +38,27 @@ def settle_workers(recipe: Recipe, cores: int | None = None) -> Recipe:
     """Replace the `auto` number of workers: with one for each core, as far as the recipe has work for them."""
     if recipe.workers != "auto":
         return recipe
-    together = 2 if recipe.can_overlap else 1  # the workers that have one share of the slots
-    shares = min(
-        (cores or usable_cores()) // recipe.threads // together if recipe.device == "cpu" else 1,
-        min(recipe.ppo.batch_size, recipe.steps_per_update) // ROWS_WORTH_A_WORKER,
-        recipe.ppo.slots // SLOTS_WORTH_A_WORKER,
-        recipe.steps // STEPS_WORTH_A_WORKER // together,
-    )
-    return recipe.model_copy(update={"workers": max(shares * together, 1)})
+    room = (cores or usable_cores()) // recipe.threads if recipe.device == "cpu" else 1
+    most, shares = min(room, recipe.steps // STEPS_WORTH_A_WORKER), _most_shares(recipe)
+    in_pairs = 2 * min(most // 2, shares)
+    workers = in_pairs if overlaps(recipe, in_pairs) else min(most, shares)
+    return recipe.model_copy(update={"workers": max(workers, 1)})
+
+
+def overlaps(recipe: Recipe, workers: int) -> bool:
+    """Whether this many workers pair up. With `auto` they avoid a proximal pass, as long as each can have a share."""
+    if workers % 2 or recipe.device != "cpu":
+        return False
+    if recipe.overlap != "auto":
+        return bool(recipe.overlap)
+    gradient_steps = math.ceil(recipe.steps_per_update / recipe.ppo.batch_size) * recipe.ppo.n_epochs
+    return gradient_steps < LONG_UPDATE or workers > _most_shares(recipe)
+
+
+def _most_shares(recipe: Recipe) -> int:
+    """Into how many parts it pays to cut the slots and each minibatch."""
+    rows = min(recipe.ppo.batch_size, recipe.steps_per_update)
+    return min(rows // ROWS_WORTH_A_WORKER, recipe.ppo.slots // SLOTS_WORTH_A_WORKER)
 
 
 def keep_freed_memory() -> None:

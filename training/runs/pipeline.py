@@ -9,6 +9,7 @@ from ...envs.core.runtime import Agent
 from ..ppo.averaging import summed
 from ..workers import Team
 from .learner import Learner
+from .machine import overlaps
 from .recipe import Recipe
 
 
@@ -82,4 +83,4 @@ class PipelinedLearner(Learner):
 
 
 def learner_for(recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> Learner:
-    return (PipelinedLearner if recipe.can_overlap and team.size % 2 == 0 else Learner)(recipe, agents, team)
+    return (PipelinedLearner if overlaps(recipe, team.size) else Learner)(recipe, agents, team)

@@ -101,6 +101,11 @@ def _check_workers(workers: object) -> int | str:
     return whole_number("workers", int(workers) if isinstance(workers, str) else workers, 1, MAX_WORKERS)
 
 
+def _check_overlap(overlap: object) -> bool | str:
+    choices = {"auto": "auto", "true": True, "false": False}
+    return choices[choose_name("value", str(overlap), choices)]
+
+
 class Recipe(Schema):
     """All the settings of a run. The defaults are part of the format: a stored recipe must keep its meaning."""
 
@@ -110,7 +115,7 @@ class Recipe(Schema):
     fade_steps: int | None = Field(default=None, ge=1, le=10**11)  # by default `steps`
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
-    overlap: bool = True
+    overlap: Annotated[bool | str, BeforeValidator(_check_overlap)] = "auto"
     threads: int = Field(default=1, ge=1, le=256)
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
@@ -164,10 +169,6 @@ class Recipe(Schema):
     def worker_count(self) -> int:
         """A new run settles `auto` as it begins. A stored run that has no number began with one process."""
         return self.workers if isinstance(self.workers, int) else 1
-
-    @property
-    def can_overlap(self) -> bool:
-        return self.overlap and self.device == "cpu"
 
     @property
     def cores(self) -> int:

@@ -140,6 +140,24 @@ def test_a_run_takes_the_cores_that_it_has_work_for(cores, settings, workers, mo
 
 
 @pytest.mark.parametrize(
+    ("game", "cores", "overlap", "workers", "in_pairs"),
+    [
+        ("cabal", 2, "auto", 2, True), ("cabal", 2, "FALSE", 2, False), ("air-pirates", 2, "True", 2, True),
+        ("air-pirates", 2, "Auto", 2, False), ("air-pirates", 3, "auto", 3, False),
+        ("air-pirates", 5, "auto", 4, False), ("air-pirates", 7, "auto", 6, True), ("air-pirates", 7, False, 4, False),
+    ],
+)  # fmt: skip
+def test_workers_pair_up_for_a_long_update_only_if_they_are_too_many_to_share(game, cores, overlap, workers, in_pairs):
+    recipe = machine.settle_workers(RunRequest.of(game, {"overlap": overlap}).load(), cores)
+    assert (recipe.workers, machine.overlaps(recipe, recipe.workers)) == (workers, in_pairs)
+
+
+def test_a_wrong_overlap_is_refused_with_the_choices():
+    with pytest.raises(InputError, match=r"overlap: .*'maybe'.* auto, true, false"):
+        RunRequest.of("cabal", {"overlap": "maybe"}).load()
+
+
+@pytest.mark.parametrize(
     ("files", "quotas"),
     [
         ({"cpu.max": "250000 100000"}, {2}),
