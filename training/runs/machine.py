@@ -40,13 +40,17 @@ def settle_workers(recipe: Recipe, cores: int | None = None) -> Recipe:
         return recipe
     room = (cores or usable_cores()) // recipe.threads if recipe.device == "cpu" else 1
     most, shares = min(room, recipe.steps // STEPS_WORTH_A_WORKER), _most_shares(recipe)
-    in_pairs = 2 * min(most // 2, shares)
-    workers = in_pairs if overlaps(recipe, in_pairs) else min(most, shares)
+    paired_workers = 2 * min(most // 2, shares)
+    workers = paired_workers if overlaps(recipe, paired_workers) else min(most, shares)
     return recipe.model_copy(update={"workers": max(workers, 1)})
 
 
 def overlaps(recipe: Recipe, workers: int) -> bool:
-    """Whether this many workers pair up. With `auto` they avoid a proximal pass, as long as each can have a share."""
+    """Whether this many workers pair up, so that one collects a rollout while the other learns from the last.
+
+    A long update costs a pair one more forward pass. So with `auto`, they then pair up only if they are too many to
+    split each minibatch among them.
+    """
     if workers % 2 or recipe.device != "cpu":
         return False
     if recipe.overlap != "auto":
@@ -57,8 +61,7 @@ def overlaps(recipe: Recipe, workers: int) -> bool:
 
 def _most_shares(recipe: Recipe) -> int:
     """Into how many parts it pays to cut the slots and each minibatch."""
-    rows = min(recipe.ppo.batch_size, recipe.steps_per_update)
-    return min(rows // ROWS_WORTH_A_WORKER, recipe.ppo.slots // SLOTS_WORTH_A_WORKER)
+    return min(recipe.minibatch_rows // ROWS_WORTH_A_WORKER, recipe.ppo.slots // SLOTS_WORTH_A_WORKER)
 
 
 def keep_freed_memory() -> None:

@@ -139,8 +139,7 @@ class Recipe(Schema):
             raise InputError(
                 f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
             )
-        rows = min(self.ppo.batch_size, self.steps_per_update)
-        if self.worker_count > (most := max(min(self.ppo.slots, rows // FEWEST_ROWS_A_WORKER), 1)):
+        if self.worker_count > (most := max(min(self.ppo.slots, self.minibatch_rows // FEWEST_ROWS_A_WORKER), 1)):
             raise InputError(f"These ppo.slots and ppo.batch_size can be shared among at most {most} workers.")
         return self
 
@@ -250,6 +249,10 @@ class Recipe(Schema):
     @property
     def steps_per_update(self) -> int:
         return self.ppo.slots * self.ppo.n_steps
+
+    @property
+    def minibatch_rows(self) -> int:
+        return min(self.ppo.batch_size, self.steps_per_update)
 
     @property
     def updates(self) -> int:
