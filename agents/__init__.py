@@ -23,6 +23,7 @@ from .loading import (
     search_settings,
 )
 from .opponents import make_env, resolve_opponents
+from .stored_code import check_stored_code
 from .tensor_file import Arrays, read_tensors, within, write_tensors
 from .trust import is_trusted, require_trust, trusting
 

@@ -30,7 +30,8 @@ RayAddress = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto or local.")
 ]
 # `Command` acts on it, so a command only has to declare it.
-Trust = Annotated[bool, typer.Option("--trust", help="Let agent files run code: a custom network, or an SB3 .zip.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Let stored files run the code that they name, or an SB3 .zip.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

@@ -151,7 +151,7 @@ def evaluate(
         named = len(entrants)
         if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
             entrants += make_entrants(baseline, variant, least=1, most=1)
-    with report_folder(out, "evaluation.json") as stage:
+    with report_folder(out, "evaluation.json", {}, dict, False) as stage:
         recorder = Recorder.of(record, variant, only_losses)
         recorders = [recorder] * named if recorder else []
         with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:

@@ -9,18 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ..evaluation.evaluator import Evaluation
 from ..reports import Summary, TextTable, percent, percent_range
-from ..reports.folder import RUN_FACTS
+from ..reports.folder import LOCK, RUN_FACTS, locked
 from ..reports.pages import fragment
 
 RUNS = Path("runs")
-LOCK = ".lock"
 
 
 @dataclass(frozen=True)
@@ -218,21 +215,6 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
         for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
             leftover.unlink()
         yield run
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Hold the folder's lock, which the system releases however the process ends."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"Another process is training in {folder}. Wait for it, or choose another --out.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def is_empty(folder: Path) -> bool:

@@ -84,7 +84,7 @@ def balance(
             raise InputError(f"--adapt trains a network, and {label_of(terms.agent)} is none. Give one as --agent.")
         if adapt:
             check_findable(default.game, "A recipe says where its game is written.")
-        with report_folder(out, "balance.json") as stage:
+        with report_folder(out, "balance.json", {}, dict, False) as stage:
             report = _report(default, terms, _play_all(changes, terms, ray, on_progress))
             if stage:
                 from .files import write_report

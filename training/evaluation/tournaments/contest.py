@@ -109,14 +109,14 @@ def tournament(
     if variant.game.cooperative:
         with trusting(trust):
             entrants = make_entrants(agents, variant, least=2, most=MAX_ENTRANTS)
-        with report_folder(out, MAIN) as stage:
+        with report_folder(out, MAIN, {}, dict, False) as stage:
             found = cross_play(variant, entrants, games, seed, Recorder.of(record, variant, only_losses), on_progress)
             if stage:
                 write_cross_play(stage, found)
         return found
     with trusting(trust):
         contest = Contest(variant, agents, anchor, earlier, games, seed)
-    with report_folder(out, MAIN) as stage:
+    with report_folder(out, MAIN, {}, dict, False) as stage:
         contest.play(stage, Recorder.of(record, variant, only_losses), ray, on_progress)
         result = conclude(variant, contest.scores, contest.ledger, games, seed, contest.anchor)
         if stage:

@@ -68,7 +68,7 @@ def benchmark_personalities(
     settings = [rest | {"ruleset": name} for name in ("manual", "module")] if both else [options]
     with trusting(trust):
         rulesets = [_enter(find_variant(BENCHMARK_GAME, one), agents, table) for one in settings]
-    with report_folder(out, "personalities.json") as stage:
+    with report_folder(out, "personalities.json", {}, dict, False) as stage:
         by_player, count = [] if table is None else at_one_table(rulesets, games, seed), len(rulesets[0].players)
         for player in range(len(by_player), count):
             by_player.append(among_strangers(rulesets, player, games, seed))

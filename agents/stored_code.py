@@ -1,0 +1,28 @@
+"""The one gate for a `file.py:name` that stored data names, such as a run folder's recipe or a tournament's roster."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..envs.support import absolute_reference, is_reference
+from .loading import search_settings
+from .trust import require_trust
+
+
+def check_stored_code(stored: Iterable[object], named: Iterable[object], source: object) -> None:
+    """Refuse to go on if stored data names a Python file that the user has neither named nor trusted.
+
+    Args:
+        stored: The games, agents, networks and rewards that the data names. Those that are no Python file pass.
+        named: The same from the command line, or from a recipe given on it.
+        source: The file or folder that holds the data, for the message.
+    """
+    allowed = set(map(_python_file, named))
+    for name in stored:
+        if (file := _python_file(name)) and file not in allowed:
+            require_trust(f"{source} would run {name}, which this command does not name.")
+
+
+def _python_file(name: object) -> Path | None:
+    if settings := search_settings(name):
+        return _python_file(settings.guide)
+    return Path(absolute_reference(name).rpartition(":")[0]) if isinstance(name, str) and is_reference(name) else None
