@@ -8,8 +8,16 @@ from ..envs import find_game, find_variant, unless_an_option
 from ..envs.core import Game, InputError
 from ..envs.core.runtime import Agent, is_neural
 from ..envs.support import lazy_names, paths_from_here, user_path, write_file
-from .agent_file import BEST_AGENT, ComponentsWarning, is_zip, read_facts, trusted_source, weights_of, write_agent
+from .agent_file import BEST_AGENT, is_zip, read_facts, trusted_source, weights_of, write_agent
 from .architecture import Architecture, forecast_positions, predicted_positions
+from .familiarity import (
+    ComponentsWarning,
+    UnfamiliarWarning,
+    describe_unfamiliar,
+    training_variant,
+    training_variants,
+    unfamiliar_options,
+)
 from .function import FunctionAgent
 from .loading import (
     built_in_agents,
@@ -39,6 +47,7 @@ __all__ = [
     "Agent",
     "ComponentsWarning",
     "Solution",
+    "UnfamiliarWarning",
     "agent_names",
     "export_onnx",
     "load_agent",
@@ -87,7 +96,7 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
         InputError: The name is unknown, or the file is damaged or was made for another game or number of players.
 
     Warns:
-        ComponentsWarning: The agent learned on other components.
+        UnfamiliarWarning: The agent was trained with other options; a `ComponentsWarning` if with other components.
 
     Example:
         >>> import gymnasium as gym

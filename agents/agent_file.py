@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..envs.core import InputError, Variant
+from ..envs.core import Game, InputError, Variant
 from .architecture import Architecture
 from .custom_source import find_source
+from .familiarity import TrainingVariant, training_variant
 from .tensor_file import Arrays, read_tensors, write_tensors
 from .trust import require_trust
 
@@ -21,19 +22,6 @@ KIND = "agent file"
 FORMAT_VERSION = 1
 MAX_BYTES = 2 << 30
 BEST_AGENT = "best.safetensors"  # within a run folder
-
-
-class ComponentsWarning(UserWarning):
-    """An agent is loaded with other components than it learned on. It still plays, but perhaps badly.
-
-    Example:
-        Where that is what you are studying, silence it:
-
-        >>> import warnings
-        >>> from clockwork_rl import agents
-        >>> with warnings.catch_warnings(action="ignore", category=agents.ComponentsWarning):  # doctest: +SKIP
-        ...     agent = agents.load_agent("pretrained", "cabal", components="mine.toml")
-    """
 
 
 def weights_of(module: Any) -> Arrays:
@@ -62,8 +50,7 @@ def write_agent(
         "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
     facts |= {"source_digest": network.source_digest} if network.source_digest else {}
-    learned = [{"seats": one.seats, "options": one.options.model_dump(mode="json")} for one in mix]
-    facts |= {"mix": json.dumps(learned)} if mix else {}
+    facts |= {"mix": json.dumps(list(map(training_variant, mix)))} if mix else {}
     facts |= {"policy": "greedy"} if greedy else {}
     write_tensors(path, KIND, FORMAT_VERSION, weights_of(network), facts)
 
@@ -85,10 +72,11 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     from .neural import NeuralAgent, load_network
 
     weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
-    _check_fit(path, facts, variant)
+    _check_game(path, facts, variant.game)
+    learned = _training_variants(path, facts)
+    _check_seats(path, learned, variant)
     architecture = _architecture_in(path, facts)
     try:
-        _check_options(path, [dict(json.loads(facts["options"])), *_mixed(path, facts, "options")], variant)
         if not are_usable(weights, architecture):
             raise ValueError("weights must be finite float32")
         network = load_network(variant.game, architecture, weights)
@@ -100,11 +88,7 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
         raise _unusable(path) from None
     if network.source_digest != facts.get("source_digest", ""):
         warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
-    return (
-        NeuralAgent(network, True, variant)
-        if facts.get("policy") == "greedy"
-        else NeuralAgent.playing(variant, network)
-    )
+    return NeuralAgent(network, facts.get("policy") == "greedy" or not variant.has_rivals, variant, learned)
 
 
 def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:
@@ -122,22 +106,21 @@ def _unusable(path: Path) -> InputError:
     return InputError(f"The agent file {path} holds no usable network. Copy it or make it again.")
 
 
-def _mixed(path: Path, facts: Mapping[str, str], key: str) -> list[Any]:
+def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVariant]:
     try:
-        return [(dict if key == "options" else str)(one[key]) for one in json.loads(facts.get("mix", "[]"))]
+        first = {**facts, "options": json.loads(facts["options"])}
+        return [
+            TrainingVariant(
+                game=facts["game"], seats=int(one["seats"]), options=dict(one["options"]),
+                components=str(one.get("components", facts.get("components"))),
+            )
+            for one in (first, *json.loads(facts.get("mix", "[]")))
+        ]  # fmt: skip
     except (KeyError, TypeError, ValueError):
         raise _unusable(path) from None
 
 
-def _check_options(path: Path, learned: Sequence[Mapping[str, Any]], variant: Variant) -> None:
-    for name in variant.options.learned_apart:
-        if getattr(variant.options, name) not in [options.get(name) for options in learned]:
-            setting = f"{name}={json.dumps(learned[0].get(name))}"
-            warnings.warn(f"The agent {path.name} learned with {setting}, and may play badly without.", stacklevel=4)
-
-
-def _check_fit(path: Path, facts: Mapping[str, str], variant: Variant) -> None:
-    game = variant.game
+def _check_game(path: Path, facts: Mapping[str, str], game: Game) -> None:
     if facts.get("game") != game.name:
         raise InputError(f"The agent {path} plays {facts.get('game')}, not {game.name}. Train one for {game.name}.")
     if facts.get("encoding") != game.encoding:
@@ -145,11 +128,11 @@ def _check_fit(path: Path, facts: Mapping[str, str], variant: Variant) -> None:
             f"The agent {path} was made for another version of {game.name}: its encoding is "
             f"{facts.get('encoding')}, not {game.encoding}. Train it again."
         )
-    if str(variant.seats) not in (seats := sorted({str(facts.get("seats")), *_mixed(path, facts, "seats")})):
+
+
+def _check_seats(path: Path, learned: Sequence[TrainingVariant], variant: Variant) -> None:
+    if variant.seats not in (seats := sorted({one["seats"] for one in learned})):
         raise InputError(
-            f"The agent {path} is for {' or '.join(seats)} players, not {variant.seats}. "
+            f"The agent {path} is for {' or '.join(map(str, seats))} players, not {variant.seats}. "
             "Change the players option, or the agent."
         )
-    if facts.get("components") != variant.components_digest:
-        message = f"The agent {path.name} learned on other components, and may play these badly."
-        warnings.warn(message, ComponentsWarning, stacklevel=4)

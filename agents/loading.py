@@ -6,7 +6,6 @@ import importlib.util
 import inspect
 import os
 import re
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +15,12 @@ from ..envs.core import Game, InputError, Variant, features_of
 from ..envs.core.runtime import Agent, RandomAgent, is_agent
 from ..envs.support import blamed_on, canonical, is_reference, load_reference, unknown, user_path
 from .agent_file import BEST_AGENT, is_zip, read_agent, read_facts, trusted_source
+from .familiarity import training_variants, warn_if_unfamiliar
 from .function import FunctionAgent
 from .planner import Planner
 from .scripted.script import Script
-from .search import PARTICLES, Search, SearchSettings
-from .search.guides import RandomGuide, guide_from
+from .search import Search, SearchSettings
+from .search.guides import guide_from
 from .trust import require_trust
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -63,12 +63,12 @@ def search_settings(agent: Any) -> SearchSettings | None:
 def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
     variant.game.warn_if_it_may_leak()
     settings = settings or SearchSettings()
-    guide = guide_from(resolve(settings.guide, variant), settings.guide, settings.depth)
-    usual = 0 if type(guide) is RandomGuide else PARTICLES
+    guide = _load(settings.guide, variant)
     can_infer = variant.seats > 1 and variant.game.has_secrets
-    return Search(
-        guide, settings.simulations, can_infer * (usual if settings.particles is None else settings.particles)
-    )
+    particles = can_infer * (settings.particles or 0)
+    search: Any = Search(guide_from(guide, settings.guide, settings.depth), settings.simulations, particles)
+    search.training_variants = training_variants(guide)
+    return search
 
 
 def default_opponent(game: Game) -> str:
@@ -86,8 +86,6 @@ def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
     def load(variant: Variant) -> Agent:
         agent: Any = shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
         if variant.seats != 2:
-            others = "with more" if variant.seats > 2 else "alone"
-            warnings.warn(f"The agent pretrained learned with players=2, and is weaker {others}.", stacklevel=2)
             # The further seats were always blank, so the weights that read them never learned, and are only noise.
             for name, feature in features_of(variant.game.observation).items():
                 if name.partition(".")[0] in by_seat:
@@ -131,6 +129,12 @@ def game_played_by(agent: str, game: Game) -> str | None:
 
 
 def resolve(agent: Any, variant: Variant) -> Agent:
+    loaded = _load(agent, variant)
+    warn_if_unfamiliar(label_of(agent), loaded, variant)
+    return loaded
+
+
+def _load(agent: Any, variant: Variant) -> Agent:
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent, repr(agent), variant)
     if name := built_in_name(agent, variant.game):

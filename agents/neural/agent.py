@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...envs.core.runtime import NOT_FORCED, Chooser, StateBatch, forced_actions
 from ...envs.support import pickled_as
 from ..agent_file import weights_of
 from ..architecture import Architecture
+from ..familiarity import TrainingVariant
 from ..tensor_file import Arrays
 from .building import load_network
 from .flat import frozen_logits, one_row_logits
@@ -25,9 +27,12 @@ class NeuralAgent:
     """Takes the policy's best action if `greedy`, and otherwise samples it."""
 
     variant: Variant | None = None  # what it was loaded for; older pickles name none
+    training_variants: Sequence[TrainingVariant] = ()
 
-    def __init__(self, network: Network, greedy: bool, variant: Variant | None = None) -> None:
-        self.network, self.greedy, self.variant = network, greedy, variant
+    def __init__(
+        self, network: Network, greedy: bool, variant: Variant | None = None, learned: Sequence[TrainingVariant] = ()
+    ) -> None:
+        self.network, self.greedy, self.variant, self.training_variants = network, greedy, variant, learned
 
     @classmethod
     def playing(cls, variant: Variant, network: Network) -> "NeuralAgent":
@@ -39,7 +44,9 @@ class NeuralAgent:
         if trunk.game is None:
             return super().__reduce_ex__(protocol)
         architecture, weights = trunk.architecture.model_dump(mode="json"), weights_of(self.network)
-        return pickled_as("neural-agent", trunk.game, architecture, weights, self.greedy, self.variant)
+        return pickled_as(
+            "neural-agent", trunk.game, architecture, weights, self.greedy, self.variant, self.training_variants
+        )
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if np.ndim(observations) == 1:
@@ -163,7 +170,9 @@ def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> No
 
 
 def stored_agent(
-    game: Game, architecture: dict[str, Any], weights: Arrays, greedy: bool, variant: Variant | None = None
-) -> NeuralAgent:
+    game: Game, architecture: dict[str, Any], weights: Arrays, greedy: bool, variant: Variant | None = None,
+    learned: Sequence[TrainingVariant] = (),
+) -> NeuralAgent:  # fmt: skip
     """Rebuild a pickled agent."""
-    return NeuralAgent(load_network(game, Architecture.parse(architecture, "network"), weights), greedy, variant)
+    network = load_network(game, Architecture.parse(architecture, "network"), weights)
+    return NeuralAgent(network, greedy, variant, learned)

@@ -44,8 +44,6 @@ RULESETS_DIFFER = "Where the manual and the module itself differ, follow this on
 
 
 class ModuleOptions(Options):
-    learned_apart = ("reveal",)
-
     ruleset: Ruleset = Field(default="manual", description=RULESETS_DIFFER)
     strikes: int = Field(default=1, ge=1, le=MAX_STRIKES, description="You lose at this many strikes")
     reveal: bool = Field(default=True, description="Show the serial and the characters")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
@@ -58,8 +58,6 @@ class Options(Schema):
         >>> NimOptions(stones=15).stones
         15
     """
-
-    learned_apart: ClassVar[tuple[str, ...]] = ()  # options whose values each need an agent of their own
 
 
 class HiddenInformationWarning(UserWarning):

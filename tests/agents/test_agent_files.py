@@ -44,7 +44,7 @@ def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
 def test_other_components_get_a_warning_but_other_comments_do_not(tiny_run, tmp_path, recwarn):
     default, mine = find_game("cabal").default_components.read_text(), tmp_path / "mine.toml"
     mine.write_text(default.replace('"house"', '"fan"') + "# mine\n")
-    agents.load_agent(tiny_run, "cabal", components=mine, hours=30)
+    agents.load_agent(tiny_run, "cabal", components=mine)
     assert not recwarn
     mine.write_text(default.replace("copies = 3", "copies = 4"))
     with pytest.warns(agents.ComponentsWarning):
@@ -52,7 +52,7 @@ def test_other_components_get_a_warning_but_other_comments_do_not(tiny_run, tmp_
 
 
 def test_an_agent_that_saw_the_personalities_warns_when_they_are_hidden():
-    with pytest.warns(UserWarning, match="learned with reveal=true"):
+    with pytest.warns(UserWarning, match="not trained with reveal=false"):
         agents.load_agent(WEIGHTS / "clockworks.safetensors", "clockworks", reveal=False)
 
 

@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from ...agents import built_in_agents, default_opponent, label_of, trusting
+from ...agents import built_in_agents, default_opponent, label_of, trusting, unfamiliar_options
 from ...envs import find_variant, unless_an_option
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
@@ -46,6 +46,8 @@ class Evaluation(Report):
         baselines: Those of `random` and `scripted`, unless they were among the agents given.
         against_forfeits: The games that `against` forfeited, against the baselines too.
         against_illegal_move: The first illegal move that `against` returned, in words.
+        against_unfamiliar: For each agent of `against` that has any, what it met here and never in training.
+        notes: What else the results rest on, as sentences that are printed under the tables.
 
     Example:
         >>> from clockwork_rl import training
@@ -66,6 +68,11 @@ class Evaluation(Report):
     baselines: list[Result]
     against_forfeits: int = 0
     against_illegal_move: str | None = None
+    against_unfamiliar: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"against_unfamiliar": {}, "notes": []} | state)  # older pickles have neither
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and evaluation.json holds."""
@@ -243,6 +250,7 @@ def compare(
         against_error=next((error for _, error, _ in faults if error), None),
         against_forfeits=sum(forfeits for forfeits, _, _ in faults),
         against_illegal_move=next((move for _, _, move in faults if move), None),
+        against_unfamiliar={one.label: new for one in opponents if (new := unfamiliar_options(one.agent, variant))},
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     ).labelled(variant.game)

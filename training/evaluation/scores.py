@@ -1,11 +1,12 @@
 """One agent's results. They are counted as games finish, so memory does not grow with the number of games."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ...agents import unfamiliar_options
 from ...envs.core import Variant, features_of, size_of
 from .arena import Entrant, Outcomes, deal_names
 from .statistics import Interval, mean_interval, wilson_interval
@@ -45,6 +46,7 @@ class Result:
             baseline itself.
         return_ci95: The 95% interval for `mean_return`. None in a file that does not hold it, and where a game with
             its own `payoff` paid every seat the same in every game.
+        unfamiliar: What it met here and never in training, such as `prestige=false` or `components`.
 
     Example:
         >>> from clockwork_rl import training
@@ -71,6 +73,10 @@ class Result:
     difference: Difference | None = None
     return_ci95: Interval | None = None
     illegal_move: str | None = None
+    unfamiliar: list[str] = field(default_factory=list)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"unfamiliar": []} | state)  # older pickles have none
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
@@ -138,7 +144,7 @@ class Score:
     """An entrant's running totals, from which its `Result` is made."""
 
     def __init__(self, entrant: Entrant, variant: Variant) -> None:
-        self.entrant = entrant
+        self.entrant, self._unfamiliar = entrant, unfamiliar_options(entrant.agent, variant)
         self.games = self.wins = self.losses = self.forfeits = self.truncated = 0
         self._total_return, self.returns = 0.0, ReturnCounts(variant)
         self._figure_names = figure_names(variant)
@@ -170,6 +176,7 @@ class Score:
             error=self.entrant.first_error,
             illegal_move=self.entrant.first_illegal_move,
             return_ci95=self.returns.interval(),
+            unfamiliar=self._unfamiliar,
         )
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..reports import Summary, TextTable, percent, percent_range
+from ..reports import Summary, TextTable, percent, percent_range, unfamiliar_notice
 from .scores import Result, agent_label
 
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ def summarise_evaluation(evaluation: "Evaluation") -> Summary:
         tables.append(TextTable("Figures", ["Mean per game", *(result.agent for result in results)], rows))
     against = f" {'with' if game.cooperative else 'against'} {evaluation.against}," if evaluation.against else ""
     headline = f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}"
-    return Summary(headline, tables)
+    unfamiliar = {one.agent: one.unfamiliar for one in results if one.unfamiliar} | evaluation.against_unfamiliar
+    return Summary(headline, tables, [*(unfamiliar_notice(*item) for item in unfamiliar.items()), *evaluation.notes])
 
 
 def plot_evaluation(evaluation: "Evaluation") -> dict[str, bytes]:

@@ -2,4 +2,4 @@
 
 from .summary import Report, Summary
 from .tables import TextTable, printable, table_text
-from .wording import forfeit_notice, percent, percent_range
+from .wording import forfeit_notice, percent, percent_range, unfamiliar_notice

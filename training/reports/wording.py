@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ...agents import describe_unfamiliar
+
 
 def _points(share: float) -> str:
     """Format as percentage points with one decimal, or more where that would round a few games away to 0 or 100."""
@@ -17,6 +19,11 @@ def percent(share: float) -> str:
 
 def percent_range(interval: Sequence[float]) -> str:
     return f"{_points(interval[0])} to {_points(interval[1])}"
+
+
+def unfamiliar_notice(agent: str, unfamiliar: Sequence[str]) -> str:
+    """`unfamiliar` is from `agents.unfamiliar_options`, and not empty."""
+    return f"{agent} was not trained with {describe_unfamiliar(unfamiliar)}, so it may be far weaker here than where it learned."
 
 
 def forfeit_notice(agent: str, forfeits: int, error: str | None, illegal_move: str | None) -> str:

@@ -97,10 +97,8 @@ BUILDER = {
 
 def _pretrained(variant: Variant) -> Agent:
     """One network learned the default adventure. The other learned on random setups, and plays all the rest."""
-    if variant.options.adventure == LISTED[0]:
-        return shipped_for_two("thunderstone", "champions")(variant)
-    as_learned = replace(variant, options=variant.options.model_copy(update={"adventure": "random"}))
-    return shipped_for_two("thunderstone-random", "champions")(as_learned)
+    file_name = "thunderstone" if variant.options.adventure == LISTED[0] else "thunderstone-random"
+    return shipped_for_two(file_name, "champions")(variant)
 
 
 AGENTS = {

@@ -73,8 +73,6 @@ class BattleOptions(Options):
 
 
 class ArenaOptions(BattleOptions):
-    learned_apart = ("scenario",)
-
     scenario: Annotated[str, one_of("scenario", SCENARIO_NAMES)] = Field(
         default="skirmish", description="The map and its objectives"
     )

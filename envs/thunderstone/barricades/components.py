@@ -14,7 +14,6 @@ from .state import DEFEATS, FACE_NAMES, LOCATION_NAMES, SIDES, THREATS, SiegeKit
 
 
 class BarricadesOptions(Options):
-    learned_apart = ("adventure", "parties")
     side_quests: ClassVar = False
     keys: ClassVar = 6  # all that there are
 

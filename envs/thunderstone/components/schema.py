@@ -45,8 +45,6 @@ def __getattr__(name: str) -> Any:
 
 
 class ThunderstoneOptions(Options):
-    learned_apart = ("adventure", "keys")
-
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
     adventure: Annotated[str, one_of("adventure", (*LISTED, *DRAWN))] = Field(
         default=LISTED[0], description="Which cards are in the Village and the Dungeon"
@@ -63,8 +61,6 @@ class ThunderstoneOptions(Options):
 
 
 class ThunderstoneOptionsV1(ThunderstoneOptions):
-    learned_apart = ("keys",)
-
     adventure: Name = Field(
         default=LISTED[0], description="Which cards are in the Village and the Dungeon", examples=[*LISTED, *DRAWN]
     )

@@ -32,8 +32,6 @@ MOST_HEXES = 30
 
 
 class CampaignOptions(BattleOptions):
-    learned_apart = ("scenario",)
-
     battles: int = Field(default=CHAPTERS, ge=1, le=CHAPTERS, description="End after this many")
     scenario: Annotated[str, one_of("scenario", ("story", *SCENARIO_NAMES))] = Field(
         default="story", description="The story's maps, or one for every battle"
