@@ -44,9 +44,8 @@ class NeuralAgent:
         if trunk.game is None:
             return super().__reduce_ex__(protocol)
         architecture, weights = trunk.architecture.model_dump(mode="json"), weights_of(self.network)
-        return pickled_as(
-            "neural-agent", trunk.game, architecture, weights, self.greedy, self.variant, self.training_variants
-        )
+        arguments = trunk.game, architecture, weights, self.greedy, self.variant, self.training_variants
+        return pickled_as("neural-agent", *arguments)
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if np.ndim(observations) == 1:

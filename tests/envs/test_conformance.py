@@ -45,7 +45,7 @@ def test_game(game, options, check):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES], ids=label)
-@pytest.mark.filterwarnings("ignore:The agent .* learned with")
+@pytest.mark.filterwarnings("ignore:The agent .* was not trained with")
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
     unfit |= {"pretrained", "pretrained-1"} if game == "fleet-campaign-v1" and "players" in options else set()

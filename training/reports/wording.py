@@ -23,7 +23,7 @@ def percent_range(interval: Sequence[float]) -> str:
 
 def unfamiliar_notice(agent: str, unfamiliar: Sequence[str]) -> str:
     """`unfamiliar` is from `agents.unfamiliar_options`, and not empty."""
-    return f"{agent} was not trained with {describe_unfamiliar(unfamiliar)}, so it may be far weaker here than where it learned."
+    return f"{agent} was not trained with {describe_unfamiliar(unfamiliar)}, and may play badly here."
 
 
 def forfeit_notice(agent: str, forfeits: int, error: str | None, illegal_move: str | None) -> str:
