@@ -1,6 +1,8 @@
 """The list of commands."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -26,7 +28,7 @@ from .commands import (
     tournament,
     train,
 )
-from .terminal import tell
+from .terminal import printable, tell
 
 JOBS = {
     "Look around": (games.games, play.play, serve.serve),
@@ -38,7 +40,26 @@ JOBS = {
 }
 
 
+@contextmanager
+def _usage_errors_escaped() -> Iterator[None]:
+    """Typer prints these itself, with an unknown flag or a spare argument as it was typed."""
+    try:
+        yield
+    except Exception as error:
+        if hasattr(error, "format_message") and type(error).__name__ != "NoArgsIsHelpError":
+            vars(error)["message"] = printable(vars(error)["message"])
+        raise
+
+
 class ByJob(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _usage_errors_escaped():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _usage_errors_escaped():
+            return super().invoke(ctx)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
         for job, commands in JOBS.items():

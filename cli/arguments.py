@@ -1,12 +1,11 @@
 """Arguments that several commands share, and reading values as people type them."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from .terminal import warn_of_repeat
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`; or file.py:name for your own.")]
 AgentNames = Annotated[
@@ -35,14 +34,25 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other resu
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 
+_TIME = r"\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
+_STRING_OR_DATE = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|'
+    r"'{3}.*?'{3,5}|'[^']*'|"
+    rf"(?<![\w-])(\d{{4}}-\d\d-\d\d(?:[T ]{_TIME}(?:Z|[+-]\d\d:\d\d)?)?|{_TIME})(?![\w-])",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
 def value_of(text: str) -> Any:
-    """Read a TOML value such as `1e6`, `true` or `[64, 64]`; anything else is text."""
+    """Read a TOML value such as `1e6`, `true` or `[64, 64]`. Anything else is text, and so is a date or time in it."""
     if text.strip().isdecimal() and len(text) < 100:
         return int(text)  # TOML refuses leading zeros
+    quoted = _STRING_OR_DATE.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], text)
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        [value] = tomllib.loads(f"value = {quoted}").values()
     except (ValueError, RecursionError):
         return text.strip()
+    return value
 
 
 def optional_value(text: str | None) -> Any:
@@ -50,21 +60,18 @@ def optional_value(text: str | None) -> Any:
 
 
 def assignments(pairs: list[str] | None) -> dict[str, Any]:
-    """Read `KEY=VALUE` pairs. Of a key that is given twice, in any spelling, the last is kept with a warning."""
+    """Read `KEY=VALUE` pairs. A key that is given twice, in any spelling, is refused."""
     from ..envs.support import InputError, key_name
 
-    given: dict[str, list[tuple[str, str]]] = {}
+    given: dict[str, tuple[str, str]] = {}
     for pair in pairs or []:
         key, equals, text = map(str.strip, pair.partition("="))
         if not equals or not key:
             raise InputError(f"Expected KEY=VALUE, not {pair!r}.")
-        given[key_name(key)] = [*given.pop(key_name(key), []), (key, text)]
-    values = {}
-    for *earlier, (key, text) in given.values():
-        if earlier:
-            warn_of_repeat(key, len(earlier) + 1, text)
-        values[key] = value_of(text)
-    return values
+        if earlier := given.get(key_name(key)):
+            raise InputError(f"{key} is given twice, as {earlier[1]} and as {text}. Keep one.")
+        given[key_name(key)] = key, text
+    return {key: value_of(text) for key, text in given.values()}
 
 
 def game_options(game: str, pairs: list[str] | None) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from .signals import exit_stopped, was_signalled
-from .terminal import stdout_for_json_only, tell, warn_of_repeat
+from .terminal import printable, stdout_for_json_only, tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
 SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
@@ -19,10 +19,10 @@ OUT_OF_MEMORY = "out of memory. Use fewer slots, a smaller batch or a smaller ne
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
         for flag, times in Counter[Any](given).items():
             if times > 1 and not flag.multiple and not flag.is_flag:
-                warn_of_repeat(flag.opts[0], times, values[flag.name])
+                _fail(f"{flag.opts[0]} is given {times} times, and takes one value. Keep one.", None, USER_ERROR)
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> None:
@@ -42,7 +42,8 @@ class Command(TyperCommand):
             raise
         except (Exception, KeyboardInterrupt) as error:
             if isinstance(error, KeyboardInterrupt) or was_signalled():
-                exit_stopped(error, _users_line(error))
+                error.__notes__ = [printable(note) for note in getattr(error, "__notes__", [])]
+                exit_stopped(error, printable(_users_line(error) or ""))
             _explain(error)
             raise
 
@@ -70,6 +71,6 @@ def _explain(error: Exception) -> None:
         _fail(describe_error(error), error, USER_ERROR)
 
 
-def _fail(message: str, cause: BaseException, status: int) -> NoReturn:
+def _fail(message: str, cause: BaseException | None, status: int) -> NoReturn:
     tell(" ".join([f"Error: {message}", *getattr(cause, "__notes__", [])]))
     raise typer.Exit(status)

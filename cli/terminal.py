@@ -16,13 +16,13 @@ _json_stream: TextIO | None = None  # the real stdout, while `stdout_for_json_on
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """Print one line on stderr. It may hold a stranger's text, so its control characters are escaped."""
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
-    from ..training import reports  # not at the top, so that --help stays quick
-
-    return reports.printable(text)
+    """As `training.reports.printable`, which is too slow to import for --help, and may be what failed."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
 def print_events(events: Iterable[str]) -> None:
@@ -39,10 +39,6 @@ def warn_of_forfeits(agent: str, forfeits: int, error: str | None, illegal_move:
 
     if forfeits:
         tell(f"Warning: {forfeit_notice(agent, forfeits, error, illegal_move)}")
-
-
-def warn_of_repeat(name: str, times: int, kept: object) -> None:
-    tell(printable(f"Warning: {name} is given {times} times. Only the last, {kept}, is used."))
 
 
 @contextmanager

@@ -10,8 +10,9 @@ import sys
 import pytest
 
 from clockwork_rl import training
+from clockwork_rl.cli.arguments import value_of
 from clockwork_rl.training.reports import tables
-from helpers import CLOCKWORK, clockwork
+from helpers import CLOCKWORK, clockwork, refusal
 
 
 @pytest.fixture(autouse=True)
@@ -20,24 +21,77 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("command", "name", "kept"),
+    ("command", "message"),
     [
-        ("evaluate cabal random --games 1 -o hours=50 -o hours=60", "hours", "60"),
-        ("evaluate cabal random --games 1 -o Hours=50 --option=hours=60", "hours", "60"),
-        ("evaluate air-pirates random --games 1 --against scripted --against=random", "--against", "random"),
-        ("tournament air-pirates random --games 1 --games 2", "--games", "2"),
-        ("train nothing --set ppo.n-steps=8 --set ppo.n_steps=16", "ppo.n_steps", "16"),
-        ("train nothing --set seed=1 --seed 2", "seed", "2"),
-        ("replay none.json --gif a.gif --gif b.gif", "--gif", "b.gif"),
+        ("evaluate cabal random -o hours=50 -o hours=60", "hours is given twice, as 50 and as 60"),
+        ("evaluate cabal random -o Hours=50 --option=hours=60", "hours is given twice"),
+        ("evaluate air-pirates random --against scripted --against=random", "give --against one opponent, not 2"),
+        ("evaluate air-pirates random -oplayers=4 --against scripted --against=random", "each of the 3, not 2"),
+        ("evaluate barricades random --with random --with random", "give --with one partner, not 2"),
+        ("tournament air-pirates random --games 1 --games 2", "--games is given 2 times"),
+        ("train cabal --set ppo.n-steps=8 --set ppo.n_steps=16", "ppo.n_steps is given twice"),
+        ("train cabal --set seed=1 --seed 2", "seed is given twice"),
+        ("replay none.json --gif a.gif --gif b.gif", "--gif is given 2 times"),
     ],
 )
-def test_what_is_given_twice_is_named(command, name, kept):
-    assert clockwork(*command.split()).stderr.count(f"{name} is given 2 times. Only the last, {kept}, is used.") == 1
+def test_no_value_is_dropped(command, message):
+    assert message in refusal(*command.split())
 
 
-def test_the_last_is_used_and_repeatable_flags_get_no_warning():
-    result = clockwork("evaluate", "cabal", "random", "--games=1", "-ohours=50", "-ohours=40", "--json", "--json")
-    assert (json.loads(result.stdout)["options"], result.stderr.count("Warning")) == ({"hours": 40}, 1)
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["evaluate", "cabal", "{}.safetensors"],
+        ["evaluate", "cabal", "{}.py:f"],
+        ["evaluate", "cabal", "random", "-o", "components={}"],
+        ["evaluate", "cabal", "random", "--{}"],
+        ["games", "{}", "{}"],
+        ["--{}"],
+        ["{}"],
+    ],
+)
+def test_an_error_escapes_control_characters(arguments):
+    result = clockwork(*(one.format("a\x1b]0;b\x07\x9b") for one in arguments))
+    assert (result.exit_code, r"a\x1b" in result.stderr) == (2, True)
+    assert result.stderr.replace("\n", "").isprintable()
+
+
+def test_so_do_a_warning_and_a_stop(tmp_path):
+    (tmp_path / "a\x07.py").write_text("def f(view, legal): raise OSError('\\a')\ndef g(*_): raise KeyboardInterrupt")
+    for name, words in ("f", "forfeited"), ("g", "Stopped in"):
+        told = clockwork("evaluate", "cabal", f"a\x07.py:{name}", "--games=1").stderr
+        assert (words in told, "\x07" in told) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("10:30:00.50", "10:30:00.50"),
+        ("[1, 2027-01-02 10:30:00z, { a = [2027-01-02] }]", [1, "2027-01-02 10:30:00z", {"a": ["2027-01-02"]}]),
+        ("""['at 10:30:00', "\\" 10:30:00", 10:30:00]""", ["at 10:30:00", '" 10:30:00', "10:30:00"]),
+        ("runs/2027-01-02", "runs/2027-01-02"),
+        ("1\nother = 2", "1\nother = 2"),
+    ],
+)
+def test_dates_and_times_stay_as_they_were_typed(text, value):
+    assert value_of(text) == value
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "evaluate cabal random -o hours=10:30:00",
+        "evaluate cabal random --seed 2027-01-02",
+        "train cabal --set network.shared=[10:30:00]",
+        "train cabal --set options={hours=2027-01-02}",
+    ],
+)
+def test_a_date_is_no_number(command):
+    assert refusal(*command.split()).startswith("Error: ")
+
+
+def test_switches_and_lists_may_be_repeated():
+    assert json.loads(clockwork("evaluate", "cabal", "random", "--games=1", "--json", "--json").stdout)["games"] == 1
     played = clockwork("play", "air-pirates", "-oplayers=3", *["--against=random"] * 2, "--adviser=random", typed="q")
     assert (played.exit_code, "Warning" in played.stderr) == (0, False)
 
@@ -83,7 +137,7 @@ def test_torchs_own_refusal_is_recognised(monkeypatch):
 def test_ctrl_c_names_the_agent_that_was_thinking(tmp_path):
     (tmp_path / "slow.py").write_text("def f(view, legal):\n    raise KeyboardInterrupt")
     result = clockwork("tournament", "air-pirates", "random", "slow.py:f", "--games", 4, "--out", "report")
-    assert (result.exit_code, list((tmp_path / "report").iterdir())) == (130, [])
+    assert (result.exit_code, list((tmp_path / "report").glob("[!.]*"))) == (130, [])
     assert result.stderr.endswith("Stopped in slow.py, line 2. It was slow.py:f's move.\n")
 
 

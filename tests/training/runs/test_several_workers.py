@@ -18,7 +18,7 @@ from clockwork_rl.envs.core.runtime import threads
 from clockwork_rl.training.runs import load_recipe, machine
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.workers import ALONE, run_together
-from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, python
+from helpers import CLOCKWORK, OWN_CODE, TINY, python
 
 pytestmark = pytest.mark.slow
 
@@ -32,9 +32,10 @@ def is_running(pid):
     return stat.exists() and " Z " not in stat.read_text()
 
 
-def start(folder, *flags):
+def start(folder, *flags, changes=()):
     """Return once it has a checkpoint."""
-    command = [*CLOCKWORK, "train", "air-pirates", "--out", folder, *TINY_FLAGS, "--steps=16384", *flags]
+    settings = [f"--set={key}={value}" for key, value in (TINY | {"steps": 16384} | dict(changes)).items()]
+    command = [*CLOCKWORK, "train", "air-pirates", "--out", folder, *settings, *flags]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     next(line for line in process.stderr if "selection deals" in line)
     return process
@@ -95,7 +96,7 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, 
 
 
 def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path):
-    with start(tmp_path, "--set=workers=2", "--steps=1e6", "--set=evaluation.checkpoints=1000") as process:
+    with start(tmp_path, "--set=workers=2", changes={"steps": 10**6, "evaluation.checkpoints": 1000}) as process:
         os.kill(workers_of(process)[0], signal.SIGKILL)
         last_words = process.stderr.read().splitlines()[-1]
     assert process.returncode == 1
