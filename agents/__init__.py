@@ -156,7 +156,7 @@ def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **option
         model: A `training.PPO`, or a `MaskablePPO` with an `MlpPolicy`.
         path: The file to write, usually ending in `.safetensors`.
         game: The game that the model learned.
-        **options: The options that it learned with.
+        **options: The options that it learned with. A `training.PPO` knows them itself.
 
     Returns:
         The file's path.

@@ -35,11 +35,11 @@ def are_usable(weights: Arrays, architecture: Architecture) -> bool:
 
 def write_agent(
     path: Path, variant: Variant, network: "Network", architecture: Architecture | None = None, greedy: bool = False,
-    mix: Sequence[Variant] = (),
+    mix: Sequence[Variant] = (), learned: Sequence[TrainingVariant] = (),
 ) -> None:  # fmt: skip
     """`architecture` is what the file should say, if this machine has a user's class in another place.
 
-    `mix` holds the other variants that the network learned.
+    `mix` holds the variants that the network learned, unless that is just `variant`; `learned` too, as plain data.
     """
     facts = {
         "game": variant.game.name,
@@ -50,7 +50,8 @@ def write_agent(
         "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
     facts |= {"source_digest": network.source_digest} if network.source_digest else {}
-    facts |= {"mix": json.dumps(list(map(training_variant, mix)))} if mix else {}
+    learned = [*learned, *map(training_variant, mix)]
+    facts |= {"mix": json.dumps(learned)} if learned else {}
     facts |= {"policy": "greedy"} if greedy else {}
     write_tensors(path, KIND, FORMAT_VERSION, weights_of(network), facts)
 
@@ -74,7 +75,7 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
     _check_game(path, facts, variant.game)
     learned = _training_variants(path, facts)
-    _check_seats(path, learned, variant)
+    _check_seats(path, facts, learned, variant)
     architecture = _architecture_in(path, facts)
     try:
         if not are_usable(weights, architecture):
@@ -108,13 +109,14 @@ def _unusable(path: Path) -> InputError:
 
 def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVariant]:
     try:
-        first = {**facts, "options": json.loads(facts["options"])}
+        # With a mix, the file's own options are only those that it was evaluated with.
+        learned = json.loads(facts.get("mix", "[]")) or [{"options": json.loads(facts["options"])}]
         return [
             TrainingVariant(
-                game=facts["game"], seats=int(one["seats"]), options=dict(one["options"]),
-                components=str(one.get("components", facts.get("components"))),
+                game=str(one["game"]), seats=int(one["seats"]), options=dict(one["options"]),
+                components=str(one["components"]),
             )
-            for one in (first, *json.loads(facts.get("mix", "[]")))
+            for one in ({**facts, **one} for one in learned)
         ]  # fmt: skip
     except (KeyError, TypeError, ValueError):
         raise _unusable(path) from None
@@ -130,9 +132,9 @@ def _check_game(path: Path, facts: Mapping[str, str], game: Game) -> None:
         )
 
 
-def _check_seats(path: Path, learned: Sequence[TrainingVariant], variant: Variant) -> None:
-    if variant.seats not in (seats := sorted({one["seats"] for one in learned})):
+def _check_seats(path: Path, facts: Mapping[str, str], learned: Sequence[TrainingVariant], variant: Variant) -> None:
+    if str(variant.seats) not in (seats := sorted({str(one.get("seats")) for one in (facts, *learned)})):
         raise InputError(
-            f"The agent {path} is for {' or '.join(map(str, seats))} players, not {variant.seats}. "
+            f"The agent {path} is for {' or '.join(seats)} players, not {variant.seats}. "
             "Change the players option, or the agent."
         )

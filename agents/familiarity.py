@@ -62,6 +62,8 @@ def unfamiliar_options(agent: Any, variant: Variant) -> list[str]:
     """
     if not (learned := training_variants(agent)):
         return []
+    if not (learned := [one for one in learned if one["game"] == variant.game.name]):
+        return [f"game={variant.game.name}"]  # one with the same spaces
     defaults, now = variant.game.options().model_dump(mode="json"), training_variant(variant)
     unfamiliar = [
         f"{name}={value if isinstance(value, str) else json.dumps(value)}"

@@ -85,6 +85,7 @@ def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
 
     def load(variant: Variant) -> Agent:
         agent: Any = shipped(file_name)(replace(variant, options=variant.options.model_copy(update={"players": 2})))
+        agent.variant = variant
         if variant.seats != 2:
             # The further seats were always blank, so the weights that read them never learned, and are only noise.
             for name, feature in features_of(variant.game.observation).items():

@@ -12,7 +12,9 @@ from torch import nn
 from ...envs.core import Game, InputError, Variant
 from ..agent_file import are_usable, weights_of, write_agent
 from ..architecture import ACTIVATIONS, Architecture
+from ..familiarity import training_variants
 from ..neural import Network, load_network
+from .normalisation import check_unnormalised
 from .policy import NetworkPolicy, network_of
 
 NOT_STOCK = "Only a model with the stock MlpPolicy, or with PPO's `network`, can be saved as an agent file."
@@ -24,14 +26,9 @@ def export_model(model: Any, path: Path, variant: Variant) -> None:
         raise InputError(f"A .zip is taken for a Stable-Baselines3 checkpoint. Name the file {path.stem}.safetensors.")
     if not hasattr(model, "get_vec_normalize_env"):
         raise InputError(NOT_STOCK)
-    check_unnormalised(model)
     check_spaces(model.policy, variant.game)
-    write_agent(path, variant, converted(model.policy, variant.game))
-
-
-def check_unnormalised(model: Any) -> None:
-    if model.get_vec_normalize_env() is not None and model.get_vec_normalize_env().norm_obs:
-        raise InputError("This model needs VecNormalize, which an agent does not hold. Use norm_obs=False.")
+    check_unnormalised(vars(model))
+    write_agent(path, variant, converted(model.policy, variant.game), learned=training_variants(model))
 
 
 def check_spaces(policy: Any, game: Game) -> None:

@@ -1,7 +1,7 @@
 """A Stable-Baselines3 model, or its .zip file, as an agent."""
 
 import zipfile
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from ...envs.core.runtime import Agent
 from ...envs.support import blamed_on, check_file
 from ..agent_file import MAX_BYTES
 from ..neural import NeuralAgent, sample
-from .convert import check_spaces, check_unnormalised, converted
+from .convert import check_spaces, converted
+from .normalisation import check_unnormalised
 
 
 class PolicyAgent:
@@ -68,15 +69,19 @@ def _pick(scores: torch.Tensor, masks: np.ndarray, greedy: bool, rng: np.random.
 
 
 def agent_of_model(model: Any, variant: Variant) -> Agent:
-    check_unnormalised(model)
-    return _agent_of(model.policy, variant)
+    return _agent_of(model.policy, vars(model), "This model", variant)
 
 
-def _agent_of(policy: Any, variant: Variant) -> Agent:
+def _agent_of(policy: Any, attributes: Mapping[str, Any], name: object, variant: Variant) -> Agent:
     check_spaces(policy, variant.game)
-    with suppress(InputError):
-        return NeuralAgent.playing(variant, converted(policy, variant.game))
-    return (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
+    check_unnormalised(attributes, name)
+    agent: Any
+    try:
+        agent = NeuralAgent.playing(variant, converted(policy, variant.game))
+    except InputError:
+        agent = (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
+    agent.training_variants = list(attributes.get("training_variants", ()))
+    return agent
 
 
 def read_zip(path: Path, variant: Variant) -> Agent:
@@ -91,6 +96,4 @@ def read_zip(path: Path, variant: Variant) -> Agent:
         spaces = data["observation_space"], data["action_space"]
         policy = data["policy_class"](*spaces, lambda _progress: 0.0, **data["policy_kwargs"])
         policy.load_state_dict(parameters["policy"])
-    if data.get("_last_original_obs") is not None and not np.array_equal(data["_last_original_obs"], data["_last_obs"]):
-        raise InputError(f"{path} learned from VecNormalize's observations, and does not hold their statistics.")
-    return _agent_of(policy, variant)
+    return _agent_of(policy, data, path, variant)

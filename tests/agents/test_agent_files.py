@@ -1,9 +1,13 @@
+import json
+import pickle
+
 import numpy as np
 import pytest
 import safetensors
 import safetensors.numpy
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3 import DQN
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
@@ -12,6 +16,10 @@ from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.agents.neural.sampling import sample
 from clockwork_rl.envs import find_game
 from helpers import refusal
+
+
+def unfamiliar(agent, game, **options):
+    return agents.unfamiliar_options(agent, envs.find_variant(game, options))
 
 
 def rewritten(source, target, **changes):
@@ -54,6 +62,73 @@ def test_other_components_get_a_warning_but_other_comments_do_not(tiny_run, tmp_
 def test_an_agent_that_saw_the_personalities_warns_when_they_are_hidden():
     with pytest.warns(UserWarning, match="not trained with reveal=false"):
         agents.load_agent(WEIGHTS / "clockworks.safetensors", "clockworks", reveal=False)
+
+
+def test_every_option_that_differs_is_named_once_also_for_a_search_and_after_pickling():
+    options = {"ruleset": "module", "strikes": 2}
+    for name in ("pretrained", "search:guide=pretrained"):
+        with pytest.warns(agents.UnfamiliarWarning, match="not trained with ruleset=module or strikes=2") as caught:
+            agent = pickle.loads(pickle.dumps(agents.load_agent(name, "clockworks", **options)))
+        assert len(caught) == 1
+        assert unfamiliar(agent, "clockworks", **options) == ["ruleset=module", "strikes=2"]
+        assert unfamiliar(agent, "clockworks") == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "familiar", "others"),
+    [
+        ({"options": "{}"}, [60], [50]),
+        ({"mix": json.dumps([{"seats": 1, "options": {"hours": hours}} for hours in (40, 50)])}, [40, 50], [45, 60]),
+    ],
+)
+def test_a_missing_option_is_its_default_and_a_mix_is_all_that_was_learned(tmp_path, changes, familiar, others):
+    file = rewritten(WEIGHTS / "cabal.safetensors", tmp_path / "a.safetensors", **changes)
+    agent = agents.load_agent(file, "cabal", hours=familiar[0])
+    found = [unfamiliar(agent, "cabal", hours=hours) for hours in familiar + others]
+    assert found == [[]] * len(familiar) + [[f"hours={hours}"] for hours in others]
+
+
+@pytest.mark.filterwarnings("ignore::clockwork_rl.agents.UnfamiliarWarning")
+def test_shipped_agents_know_what_they_never_met():
+    def named(game, **options):
+        return unfamiliar(agents.load_agent("pretrained", game, **options), game, **options)
+
+    assert {game: found for game in envs.game_names() if (found := named(game))} == {"barricades": ["threat=4"]}
+    assert named("thunderstone", prestige=False) == ["prestige=false"]
+    assert named("barricades", players=1, threat=6) == ["players=1"]
+
+
+def test_our_model_knows_its_options_in_every_form(tmp_path):
+    model = training.PPO("MlpPolicy", training.make_vec_env("cabal", 4, hours=40), n_steps=4, batch_size=16).learn(16)
+    model.save(zipped := tmp_path / "a.zip")
+    file = agents.save_agent(model, tmp_path / "a.safetensors", "cabal")
+    for form in (model, zipped, training.PPO.load(zipped), file):
+        agent = agents.load_agent(form, "cabal", trust=True, hours=40)
+        assert [unfamiliar(agent, "cabal", hours=hours) for hours in (40, 60)] == [[], ["hours=60"]]
+    tuned = agent.to_sb3(training.make_vec_env("cabal", 4, hours=50), n_steps=4, batch_size=16).learn(16)
+    assert [unfamiliar(tuned, "cabal", hours=hours) for hours in (40, 50, 60)] == [[], [], ["hours=60"]]
+
+
+@pytest.mark.parametrize("norm_obs", [True, False])
+@pytest.mark.parametrize("algorithm", [training.PPO, MaskablePPO])
+def test_only_a_model_that_needs_normalised_observations_is_refused(tmp_path, algorithm, norm_obs):
+    env = VecNormalize(training.make_vec_env("cabal", 4, seed=0), norm_obs=norm_obs)
+    model = algorithm("MlpPolicy", env, n_steps=8, batch_size=32, n_epochs=1, seed=0).learn(32)
+    model.save(zipped := tmp_path / "a.zip")
+    with_plain_env = algorithm.load(zipped, training.make_vec_env("cabal", 4))
+    for form in (model, zipped, algorithm.load(zipped), algorithm.load(zipped, env), with_plain_env):
+        if norm_obs or (form is with_plain_env and algorithm is MaskablePPO):  # that load drops the only evidence
+            with pytest.raises(envs.InputError, match="VecNormalize"):
+                agents.load_agent(form, "cabal", trust=True)
+        else:
+            assert agents.load_agent(form, "cabal", trust=True).greedy
+
+
+def test_an_off_policy_model_is_not_taken_for_a_normalised_one(tmp_path):
+    env = make_vec_env("clockwork_rl/Cabal-v0", 2, seed=0)
+    DQN("MlpPolicy", env, buffer_size=32, seed=0).learn(16).save(zipped := tmp_path / "a.zip")
+    for form in (zipped, DQN.load(zipped, env)):
+        assert agents.load_agent(form, "cabal", trust=True).greedy
 
 
 def test_loading_leaves_the_global_generator_alone(tiny_run):

@@ -20,7 +20,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
-from ...agents import forecast_positions, predicted_positions, resolve
+from ...agents import forecast_positions, predicted_positions, resolve, training_variant
 from ...agents.neural import Network, Standardiser, frozen_logits, sample
 from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
@@ -108,6 +108,8 @@ class PPO(MaskablePPO):
         self.prediction_coef, self.forecast_coef = further.prediction_coef, further.forecast_coef
         self.teacher = None if teacher is None else resolve(teacher, check_env(env).agent_batch.variant)
         self.clockwork_format, self.warm_started, self.iterations = FORMAT_VERSION, False, 0
+        self.training_variants: list[Any] = []  # saved, so that an agent made from the .zip knows them too
+        self.normalised_observations: bool | None = None  # whether it last learned from VecNormalize's
         self.standardiser_rate: float | None = None  # by default it follows the progress of `learn`
         self.statistics: dict[str, float] = {}  # of the last update
         self.seconds: dict[str, float] = defaultdict(float)  # the environment's are part of the rollout's
@@ -142,6 +144,14 @@ class PPO(MaskablePPO):
         policy.optimizer = optimizer_for(policy, self.network, self.optimizer_name, dtype)
         inputs = torch.empty((self.n_steps, self.n_envs, *width), dtype=dtype, device=self.device)
         self.rollout_buffer = RolloutBuffer(inputs, int(cast(Any, self.action_space).n), predicted, forecast)
+
+    def _setup_learn(self, *args: Any, **kwargs: Any) -> Any:
+        wrapper = self.get_vec_normalize_env()
+        self.normalised_observations = wrapper is not None and bool(wrapper.norm_obs)
+        for games in self.game_env.agent_batches:
+            if (variant := training_variant(games.variant)) not in self.training_variants:
+                self.training_variants.append(variant)
+        return super()._setup_learn(*args, **kwargs)
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]

@@ -25,5 +25,5 @@ def model_from(agent: NeuralAgent, env: Any, settings: Mapping[str, Any]) -> PPO
         raise InputError(f"The agent plays {trunk.game.name}, and the environment {played.name}.")
     model.policy.network.load_weights(weights_of(agent.network))  # pyright: ignore
     model.policy.set_training_mode(False)
-    model.warm_started = True
+    model.warm_started, model.training_variants = True, list(agent.training_variants)
     return model
