@@ -1,5 +1,6 @@
 """`clockwork evaluate`."""
 
+import warnings
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,13 +13,14 @@ from ..arguments import (
     GameOptions,
     OnlyLosses,
     OutFolder,
+    Overwrite,
     RecordFolder,
     Seed,
     Trust,
     game_options,
     value_of,
 )
-from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits, warn_of_repeat
+from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 if TYPE_CHECKING:
     from ...training import Evaluation
@@ -45,6 +47,7 @@ def evaluate(
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    overwrite: Overwrite = False,
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
     trust: Trust = False,
@@ -52,14 +55,13 @@ def evaluate(
 ) -> None:
     """Play agents and the baselines on the same deals, and compare them."""
     from ... import training
-    from ...envs import find_variant
+    from ...agents import UnfamiliarWarning
 
     chosen = game_options(game, options)
-    if against and len(against) not in (1, find_variant(game, chosen).seats - 1):
-        warn_of_repeat("--against", len(against), against[-1])
-        against = against[-1:]
     keywords: dict[str, Any] = {"partners": partners or None} | chosen  # a game's own option of that name comes first
-    with progress_bar("Evaluating") as show:
+    with progress_bar("Evaluating") as show, warnings.catch_warnings():
+        if not as_json:
+            warnings.simplefilter("ignore", UnfamiliarWarning)  # it is said under the tables
         evaluation = training.evaluate(
             game,
             agents,
@@ -68,6 +70,7 @@ def evaluate(
             games=value_of(games),
             seed=value_of(seed),
             out=out,
+            overwrite=overwrite,
             record=record,
             only_losses=only_losses,
             on_progress=show,

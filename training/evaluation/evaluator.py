@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from ...agents import built_in_agents, default_opponent, label_of, trusting, unfamiliar_options
 from ...envs import find_variant, unless_an_option
 from ...envs.core import Game, InputError, Variant
@@ -19,9 +17,9 @@ from ..reports.folder import report_folder
 from ..reports.provenance import hardware
 from ..workers import ALONE, Team
 from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play_against, seating_against
+from .differences import Differences
 from .recorder import Recorder
-from .scores import GAME_COLUMNS, Difference, Played, Result, Score, figure_names, game_rows
-from .statistics import paired_difference
+from .scores import GAME_COLUMNS, Played, Result, Score, figure_names, game_rows
 from .summary import plot_evaluation, summarise_evaluation
 
 FORMAT_VERSION = 1
@@ -48,6 +46,9 @@ class Evaluation(Report):
         against_illegal_move: The first illegal move that `against` returned, in words.
         against_unfamiliar: For each agent of `against` that has any, what it met here and never in training.
         notes: What else the results rest on, as sentences that are printed under the tables.
+        measure: What the tables lead with, and what makes a baseline the better one: "win_rate", or "mean_return" if
+            the game has its own `payoff`. None in a file that does not hold it.
+        baseline: The baseline that was asked for, if any.
 
     Example:
         >>> from clockwork_rl import training
@@ -70,6 +71,8 @@ class Evaluation(Report):
     against_illegal_move: str | None = None
     against_unfamiliar: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    measure: str | None = None
+    baseline: str | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"against_unfamiliar": {}, "notes": []} | state)  # older pickles have neither
@@ -104,13 +107,14 @@ def evaluate(
     games: int = 10_000,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
     record: str | PathLike[str] | None = None,
     only_losses: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
     trust: bool | None = None,
     **options: Any,
 ) -> Evaluation:
-    """Play agents and the built-in baselines on the same deals, and compare their win rates.
+    """Play agents and the built-in baselines on the same deals, and compare their win rates and returns.
 
     In a multi-player game the agent's seat moves on by one each game. An agent that raises or picks an illegal
     action forfeits that game, and the evaluation goes on.
@@ -125,6 +129,7 @@ def evaluate(
         games: The games that each agent plays.
         seed: Fixes the deals, and the agents' random choices.
         out: A folder for evaluation.json and games.csv.
+        overwrite: Replace other results in `out`. Those of the same call are replaced without it.
         record: A folder for a record of each game that `agents` play.
         only_losses: Record only the games that they lose.
         on_progress: Called now and then with the games done and their total.
@@ -132,10 +137,10 @@ def evaluate(
         **options: The game's options, such as `players=3`.
 
     Returns:
-        An `Evaluation`, whose `results` have win rates and paired differences with 95% intervals.
+        An `Evaluation`, whose `results` have win rates, mean returns and paired differences with 95% intervals.
 
     Raises:
-        InputError: A game, agent, option or number cannot be used, or `out` is a run folder.
+        InputError: A game, agent, option or number cannot be used, or `out` holds other results.
 
     Example:
         >>> from clockwork_rl import training
@@ -158,15 +163,35 @@ def evaluate(
         named = len(entrants)
         if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
             entrants += make_entrants(baseline, variant, least=1, most=1)
-    with report_folder(out, "evaluation.json", {}, dict, False) as stage:
+    label = None if baseline is None else label_of(baseline)
+    terms = {
+        "game": variant.game.name,
+        "options": variant.options.model_dump(mode="json"),
+        "components": variant.components_digest,
+        "agents": [entrant.label for entrant in entrants],
+        "against": _names(opponents),
+        "baseline": label,
+        "games": games,
+        "seed": seed,
+    }
+
+    def stored_terms(stored: dict[str, Any]) -> dict[str, Any]:
+        """An older file names neither its baseline, nor an option that the game has gained since."""
+        options = variant.game.options().model_dump(mode="json") | stored["options"]
+        return {"baseline": label} | stored | {"options": options, "agents": [r["agent"] for r in stored["results"]]}
+
+    with report_folder(out, "evaluation.json", terms, stored_terms, overwrite) as stage:
         recorder = Recorder.of(record, variant, only_losses)
         recorders = [recorder] * named if recorder else []
         with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-            label = None if baseline is None else label_of(baseline)
             evaluation = compare(variant, entrants, opponents, games, seed, write_rows, on_progress, recorders, label)
         if stage:
             write_json(stage("evaluation.json"), evaluation.to_dict())
     return evaluation
+
+
+def _names(opponents: Sequence[Entrant]) -> str | None:
+    return ", ".join(opponent.label for opponent in opponents) or None
 
 
 def enter_opponents(against: Any, variant: Variant) -> list[Entrant]:
@@ -179,7 +204,9 @@ def enter_opponents(against: Any, variant: Variant) -> list[Entrant]:
     against = default_opponent(variant.game) if against is None else against
     agents, others = list(against) if isinstance(against, list | tuple) else [against], variant.seats - 1
     if len(agents) not in (1, others):
-        raise InputError(f"Give one opponent for all other seats, or one for each of the {others}, not {len(agents)}.")
+        kind, flag = ("partner", "--with") if variant.game.cooperative else ("opponent", "--against")
+        wanted = f"one {kind}" + f" for all other seats, or one for each of the {others}" * (others > 1)
+        raise InputError(f"With {variant.seats} players, give {flag} {wanted}, not {len(agents)}.")
     return [Entrant.of(agent, variant) for agent in agents]
 
 
@@ -208,7 +235,9 @@ def compare(
     entered = {entrant.built_in for entrant in entrants}
     everyone = [*entrants, *(Entrant.of(name, variant) for name in names if name not in entered)]
     scores = [Score(entrant, variant) for entrant in everyone]
-    won_only = np.zeros((len(scores), len(scores)), np.int64)  # deals won by the row and not by the column
+    baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
+    candidates = [[entrant.label for entrant in everyone].index(baseline)] if baseline else baselines
+    differences = Differences(scores, candidates)
 
     def play_all(chunk: DealChunk) -> list[Played]:
         return [
@@ -222,23 +251,15 @@ def compare(
     for each in team.map(play_all, deal_chunks(games, seed)):
         for score, played in zip(scores, each, strict=True):
             score.add(played)
-        won = np.array([played.wins for played in each], np.int64)
-        won_only += won @ (1 - won.T)
+        differences.add(each)
         if on_progress:
             on_progress(scores[0].games, games)
 
     results = [score.result() for score in scores]
     own_faults = [(one.forfeits, one.first_error, one.first_illegal_move) for one in opponents]
     faults = [fault for part in team.gather(own_faults) for fault in part]
-    baselines = [index for index, entrant in enumerate(everyone) if entrant.built_in in names]
-    labels = [entrant.label for entrant in everyone]
-    best = labels.index(baseline) if baseline else max(baselines, key=lambda index: results[index].wins)
-
-    def difference(index: int) -> Difference | None:
-        gap = paired_difference(int(won_only[index, best]), int(won_only[best, index]), games)
-        return None if index == best else Difference(everyone[best].label, *gap)
-
-    results = [dataclasses.replace(result, difference=difference(index)) for index, result in enumerate(results)]
+    measure = "win_rate" if variant.game.pays_by_result else "mean_return"
+    results = differences.from_baseline(results, max(candidates, key=lambda index: getattr(results[index], measure)))
     return Evaluation(
         game=variant.game.name,
         options=variant.options.model_dump(mode="json"),
@@ -246,11 +267,13 @@ def compare(
         seed=seed,
         games=games,
         hardware=hardware(),
-        against=", ".join(opponent.label for opponent in opponents) or None,
+        against=_names(opponents),
         against_error=next((error for _, error, _ in faults if error), None),
         against_forfeits=sum(forfeits for forfeits, _, _ in faults),
         against_illegal_move=next((move for _, _, move in faults if move), None),
         against_unfamiliar={one.label: new for one in opponents if (new := unfamiliar_options(one.agent, variant))},
+        measure=measure,
+        baseline=baseline,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     ).labelled(variant.game)

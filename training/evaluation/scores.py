@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +17,11 @@ MAX_DISTINCT_RETURNS = 10_000
 
 @dataclass(frozen=True)
 class Difference:
-    """An agent's win rate minus that of `baseline` on the same deals, with its 95% interval."""
+    """An agent's win rate, or mean return, minus that of `baseline` on the same deals, with its 95% interval."""
 
     baseline: str
     mean: float
-    ci95: Interval
+    ci95: Interval | None  # None only for returns, where `Result.return_ci95` is
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Result:
         return_ci95: The 95% interval for `mean_return`. None in a file that does not hold it, and where a game with
             its own `payoff` paid every seat the same in every game.
         unfamiliar: What it met here and never in training, such as `prestige=false` or `components`.
+        return_difference: As `difference`, for `mean_return`. None in a file that does not hold it.
 
     Example:
         >>> from clockwork_rl import training
@@ -74,6 +75,7 @@ class Result:
     return_ci95: Interval | None = None
     illegal_move: str | None = None
     unfamiliar: list[str] = field(default_factory=list)
+    return_difference: Difference | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"unfamiliar": []} | state)  # older pickles have none
@@ -81,14 +83,35 @@ class Result:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
         """Rebuild a result from its entry in evaluation.json."""
-        gap = data["difference"]
-        gap = gap and Difference(gap["baseline"], gap["mean"], tuple(gap["ci95"]))
-        intervals: dict[str, Any] = {key: tuple(data[key]) for key in ("ci95", "return_ci95") if data.get(key)}
-        return cls(**data | intervals | {"difference": cast(Any, gap)})
+        fields: dict[str, Any] = {key: tuple(data[key]) for key in ("ci95", "return_ci95") if data.get(key)}
+        for key in ("difference", "return_difference"):
+            if gap := data.get(key):
+                fields[key] = Difference(gap["baseline"], gap["mean"], gap["ci95"] and tuple(gap["ci95"]))
+        return cls(**data | fields)
 
 
 def figure_names(variant: Variant) -> list[str]:
     return list(features_of(variant.game.figures))
+
+
+class ValueCounts:
+    """How often each value came up, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._values, self._counts = np.empty((2, 0))
+
+    def add(self, new: np.ndarray) -> None:
+        values, counts = np.append(self._values, new), np.append(self._counts, np.ones(len(new)))
+        self._values, groups = np.unique(values, return_inverse=True)
+        self._counts = np.bincount(groups, counts)
+        if len(self._values) > MAX_DISTINCT_RETURNS:  # continuous payoffs: keep each narrow bin's mean
+            totals, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=values * counts)
+            counts, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=counts)
+            self._values, self._counts = totals[counts > 0] / counts[counts > 0], counts[counts > 0]
+
+    def interval(self, limits: Interval | None) -> Interval | None:
+        """Return the interval of their mean, if the range that a value can take is known."""
+        return limits and mean_interval(self._values, self._counts, limits)
 
 
 class ReturnCounts:
@@ -98,20 +121,14 @@ class ReturnCounts:
     """
 
     def __init__(self, variant: Variant) -> None:
-        self._values, self._counts = np.empty((2, 0))
+        self._own = ValueCounts()
         standard = (-1 / (variant.seats - 1) if variant.has_rivals else -1.0, 1.0)
         self._lowest, self._highest = standard if variant.game.pays_by_result else (np.inf, -np.inf)
 
     def add(self, own: np.ndarray, every_seat: np.ndarray) -> None:
         self._lowest = min(self._lowest, float(every_seat.min(initial=np.inf)))
         self._highest = max(self._highest, float(every_seat.max(initial=-np.inf)))
-        values, counts = np.append(self._values, own), np.append(self._counts, np.ones(len(own)))
-        self._values, groups = np.unique(values, return_inverse=True)
-        self._counts = np.bincount(groups, counts)
-        if len(self._values) > MAX_DISTINCT_RETURNS:  # continuous payoffs: keep each narrow bin's mean
-            totals, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=values * counts)
-            counts, _ = np.histogram(values, MAX_DISTINCT_RETURNS, weights=counts)
-            self._values, self._counts = totals[counts > 0] / counts[counts > 0], counts[counts > 0]
+        self._own.add(own)
 
     @property
     def limits(self) -> Interval | None:
@@ -119,7 +136,7 @@ class ReturnCounts:
         return (self._lowest, self._highest) if self._lowest < self._highest else None
 
     def interval(self) -> Interval | None:
-        return self.limits and mean_interval(self._values, self._counts, self.limits)
+        return self._own.interval(self.limits)
 
 
 class Played(NamedTuple):

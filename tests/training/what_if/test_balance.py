@@ -141,5 +141,5 @@ def test_evaluate_seats_a_list_of_opponents_clockwise(tmp_path):
     assert json.loads(clockwork(*command.split(), tmp_path).stdout)["against"] == "thrifty, hoarder"
     tables = [training.read_record(path).agents for path in sorted(tmp_path.iterdir())]
     assert tables == [list(np.roll(["random", "thrifty", "hoarder"], turn)) for turn in range(3)]
-    with pytest.raises(InputError, match="one for each of the 1, not 2"):
+    with pytest.raises(InputError, match="one opponent, not 2"):
         training.evaluate("air-pirates", "random", against=["thrifty", "hoarder"])
