@@ -1,5 +1,5 @@
 """Information-set Monte Carlo tree search, for any game. docs/search.md explains the method."""
 
-from .searcher import PARTICLES, Search, SearchSettings
+from .searcher import Search, SearchSettings
 
 __all__ = ["Search", "SearchSettings"]

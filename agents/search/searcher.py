@@ -13,7 +13,6 @@ MAX_SIMULATIONS = 100_000
 EDGES_AT_ONCE = 2**21  # bounds the memory: 24 bytes each
 ROOTS_AT_ONCE = 256
 LEAST_PRIOR = 1e-6
-PARTICLES = 512
 
 
 class SearchSettings(Schema):
@@ -22,7 +21,7 @@ class SearchSettings(Schema):
     simulations: int = Field(default=200, ge=1, le=MAX_SIMULATIONS)
     guide: str = "random"
     depth: int = Field(default=0, ge=0, le=10_000)
-    particles: int | None = Field(default=None, ge=0, le=65_536)  # by default PARTICLES, or 0 with no guide
+    particles: int | None = Field(default=None, ge=0, le=65_536)  # inference is off unless some are asked for
 
     @property
     def before_guide(self) -> str:

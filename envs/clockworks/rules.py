@@ -18,9 +18,9 @@ from ..core import (
 )
 from .arrow import play_cards, remove
 from .deduction import Evidence, draw_fitting_serial, gather_evidence
-from .personalities import choose_for_opponents
+from .personalities import card_at, choose_for_opponents
 from .serial import draw_serial, seat_characters
-from .state import CARDS, NO_CARD, NO_CHARACTER, SEATS, YOU, Card, Clockworks, Kit
+from .state import CARDS, NO_CARD, NO_CHARACTER, SEATS, YOU, Board, Card, Clockworks, Kit
 
 
 @rule
@@ -102,13 +102,17 @@ def redraw_in_module(s: Clockworks, kit: Kit, _seat: int) -> None:
 
 @rule
 def apply_at_table(s: Clockworks, kit: Kit, card: int) -> None:
-    s.chosen[s.to_act] = card
+    in_character = s.is_redrawn and s.to_act != s.redrawn_for and s.characters[s.to_act] != NO_CHARACTER
+    s.chosen[s.to_act] = card_at(s.board, kit, s.characters, s.to_act) if in_character else card
     ask_next_seat(s, kit)
 
 
 @rule
 def forfeit_at_table(s: Clockworks, kit: Kit, seat: int) -> None:
     """The seat leaves before the cards are turned over."""
+    at_round_start = s.rounds[s.rounds_played].before  # for redraws, until `resolve_round` replaces it
+    if at_round_start.players_left == 0:
+        copy_into(at_round_start, s.board)
     remove(s.board, seat)
     knock_out(s, seat)
     if not s.over:
@@ -128,7 +132,16 @@ def ask_next_seat(s: Clockworks, kit: Kit) -> None:
 
 
 @rule
-def redraw_at_table(s: Clockworks, _kit: Kit, seat: int) -> None:
+def redraw_at_table(s: Clockworks, kit: Kit, seat: int) -> None:
+    """Guess this round's cards. Characters are announced, so theirs follow from the board on which they chose."""
+    s.is_redrawn, s.redrawn_for = True, seat
+    board, at_round_start = blank(Board), s.rounds[s.rounds_played].before
+    copy_into(board, at_round_start if at_round_start.players_left else s.board)
     for other in range(SEATS):
-        if other != seat and s.chosen[other] != NO_CARD:
-            s.chosen[other] = below(s.guesses, CARDS if s.board.specials[other] else CARDS - 1)
+        if board.standing[other] and not s.board.standing[other]:  # it forfeited in this round
+            remove(board, other)
+        elif other != seat and s.chosen[other] != NO_CARD:
+            if s.characters[other] == NO_CHARACTER:
+                s.chosen[other] = below(s.guesses, CARDS if board.specials[other] else CARDS - 1)
+            else:
+                s.chosen[other] = card_at(board, kit, s.characters, other)

@@ -130,6 +130,8 @@ class Clockworks(State):
     characters: BySeat
     serial: BySeat
     chosen: BySeat  # this round's cards, hidden until all are in
+    is_redrawn: bool  # at the table: this is `redrawn_for`'s guess, in which the others keep to their characters
+    redrawn_for: Byte
     strikes: int
     rounds_played: int
     color_order: Stream

@@ -104,3 +104,14 @@ def test_a_user_s_planner_gets_a_position_without_the_secrets():
             return int(position.view(1 - position.to_act)["card"] == "jack")
 
     testing.check_agent(agents.load_agent(Peeker, KUHN_POKER), KUHN_POKER)
+
+
+def test_it_infers_only_when_asked_to():
+    names = "search:guide=scripted,simulations=8", "search:guide=scripted,simulations=8,particles=0"
+    default, plain = training.evaluate("air-pirates", list(names), games=6).results
+    assert default.figures == plain.figures
+
+
+def test_at_the_open_table_it_keeps_its_guide_s_strength():
+    [result] = training.evaluate("clockworks-table", "search:guide=scripted,simulations=50", games=60).results
+    assert result.win_rate > 0.95

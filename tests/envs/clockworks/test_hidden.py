@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
+from clockwork_rl.agents import resolve
 from clockworks_scenarios import COLORS, SYMBOLS, deal, module, play_all, table
 
 
@@ -90,3 +91,26 @@ def test_redraws_are_distributed_like_random_serials_that_fit():
     for field, index in [*itertools.product(["serial"], range(6)), *itertools.product(["characters"], range(5))]:
         counts = np.array([np.bincount(states[field][:, index], minlength=36) for states in (expected, drawn)])
         assert chi2_contingency(counts[:, counts.any(axis=0)]).pvalue > 1e-4, (field, index)
+
+
+@pytest.mark.parametrize("forfeiter", [None, 1, 2])
+def test_a_redraw_gives_announced_characters_the_cards_that_they_chose(forfeiter):
+    batch = deal("clockworks-table", 60, fixed={"characters": ["9", "Q", "7", "G", "R", None]})
+    characters, rng = resolve("characters", batch.variant), np.random.default_rng(0)
+    for seat in range(5):
+        batch.forfeit(batch.all) if seat == forfeiter else batch.move(
+            batch.all, characters.choose(batch, batch.all, rng)
+        )
+    guesses = batch.copy(batch.all)
+    guesses.states["chosen"] = np.minimum(guesses.states["chosen"], 0)  # so it cannot just keep the real cards
+    guesses.redraw(guesses.all, guesses.to_act.copy(), rng)
+    assert guesses.states["chosen"].tolist() == batch.states["chosen"].tolist()
+
+
+def test_only_in_a_redrawn_game_do_the_others_keep_to_their_characters():
+    batch = deal("clockworks-table", 1, fixed={"characters": ["1", "1", "1", "1", "1", None]})  # each would play 1
+    guess = redrawn(batch, 0, 1)
+    for game in batch, guess:
+        for _ in range(6):
+            play_all(game, "0")
+    assert [game.view(0, 0)["rounds"][0]["cards"] for game in (batch, guess)] == ["000000", "011110"]
