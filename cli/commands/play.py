@@ -15,7 +15,9 @@ def play(
     ] = None,
     seat: Annotated[str | None, typer.Option(metavar="N", help="Your seat. [default: drawn]")] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deal. [default: a new one]")] = None,
-    adviser: Annotated[str | None, typer.Option(metavar="AGENT", help="Gives hints. [default: pretrained]")] = None,
+    adviser: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Gives hints. [default: the strongest built-in one]")
+    ] = None,
     resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved game.")] = None,
     options: GameOptions = None,
     trust: Trust = False,
@@ -32,4 +34,4 @@ def play(
         raise InputError(f"{resume} is a game of {saved.game}, and keeps its own options.")
     variant = saved.match.variant if saved else find_variant(game, game_options(game, options))
     session, person = seat_person(variant, against or [], optional_value(seat), optional_value(seed), saved)
-    Prompt(session, person, Entrant.of(adviser or default_adviser(variant.game), variant), resume).run()
+    Prompt(session, person, Entrant.of(adviser or default_adviser(variant), variant), resume).run()

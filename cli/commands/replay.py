@@ -18,8 +18,10 @@ def replay(
     arrays: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every move as NumPy arrays (.npz).")
     ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="With --arrays: only this player's moves.")] = None,
     seat: Annotated[str | None, typer.Option(metavar="N", help="Whose view. [default: the record's]")] = None,
     game: Annotated[str | None, typer.Option(metavar="file.py:name", help="For records of your own game.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --gif or --arrays replace another file.")] = False,
 ) -> None:
     """Check game records by playing them again, and show them."""
     from ... import training
@@ -32,17 +34,19 @@ def replay(
     if gif and len(files) > 1:
         raise InputError(f"A GIF shows one record, not {len(files)}.")
     if arrays and (gif or seat is not None):
-        raise InputError("--arrays holds every seat's moves, and goes with neither --seat nor --gif.")
+        raise InputError("--arrays goes with neither --seat nor --gif. To keep one player's moves, add --agent NAME.")
+    if agent is not None and not arrays:
+        raise InputError("--agent picks the moves that --arrays writes. Add --arrays FILE, or use --seat for a view.")
     if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
-        write_arrays(user_path(arrays), made := training.record_arrays(files, own_game))
+        write_arrays(user_path(arrays), made := training.record_arrays(files, own_game, agent=agent), overwrite)
         print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
     for file in [] if arrays else files:
         record = training.read_record(file, own_game)
         viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
         if gif:
-            write_gif(user_path(gif), record, viewer)
+            write_gif(user_path(gif), record, viewer, overwrite)
             print(f"Wrote {gif}")
         else:
             _print_game(record, viewer)

@@ -12,7 +12,7 @@ from ..terminal import print_json, print_summary, progress_bar
 def review(
     records: Annotated[list[Path], typer.Argument(metavar="RECORDS...", help="Records, or folders of them.")],
     adviser: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Plays the playouts. [default: pretrained]")
+        str | None, typer.Option(metavar="AGENT", help="Plays the playouts. [default: the strongest built-in one]")
     ] = None,
     games: Annotated[str, typer.Option(metavar="N", help="Judge the moves of this many lost games.")] = "20",
     playouts: Annotated[str, typer.Option(metavar="N", help="For each figure.")] = "400",
@@ -21,7 +21,7 @@ def review(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say why games were lost: their causes, the moves that cost most, and bad luck."""
+    """Say why games were lost: their causes, the moves that cost most, the others' play, and bad luck."""
     from ...envs import find_game
     from ...training.review import review as review_records
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...envs.core import InputError, Variant
 from ...training.evaluation import Entrant
-from ...training.play import PlaySession, default_adviser
+from ...training.play import PlaySession
 from ...training.review import Playouts, plays_out_quickly
 from .catalog import Catalog
 from .session import BrowserSession
@@ -63,11 +63,11 @@ class SessionStore:
 
     def _open(self, play: PlaySession, adviser: str | None, person: int | None, focus: int, warnings: list[str]) -> str:
         variant, key, load = play.match.variant, secrets.token_urlsafe(12), self._catalog.games.entrant
-        advising = load(adviser or default_adviser(variant.game), variant, warnings)
+        advising = load(adviser or self._catalog.games.adviser(variant), variant, warnings)
 
         def playouts(seat: int) -> Playouts:
             """They run beside the game, so their player is loaded afresh."""
-            name = advising.label if plays_out_quickly(advising) else default_adviser(variant.game)
+            name = advising.label if plays_out_quickly(advising) else self._catalog.games.adviser(variant)
             return Playouts(variant, play.match.names, seat, load(name, variant, []))
 
         session = BrowserSession(play, advising, playouts, person, focus, warnings)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents import built_in_agents, built_in_name, default_opponent
-from ...envs.core import Game, InputError, Variant
+from ...agents import built_in_name, default_opponent
+from ...envs.core import InputError, Variant
 from ...envs.core.runtime import check_seed
 from ...envs.support import whole_number
 from ..evaluation.arena import Entrant
@@ -31,10 +31,6 @@ def seat_person(
         return PlaySession.begin(variant, players, rng), seat
     saved.match.names = names_of(players)
     return PlaySession(saved.match, players, rng), seat
-
-
-def default_adviser(game: Game) -> str:
-    return next(name for name in ("pretrained", "scripted", "search") if name in built_in_agents(game))
 
 
 def _recorded_opponents(record: GameRecord, seat: int) -> list[str]:

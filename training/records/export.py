@@ -1,5 +1,6 @@
 """Records as arrays, and as animations."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ from PIL import Image
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
 from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
-from ...envs.support import paths_from_here, replacing
+from ...envs.support import paths_from_here, write_file
 from .match import PERSON
 from .narration import numbered_caption, outcomes, view_of
 from .record import GameRecord, record_files, replay
@@ -23,19 +24,24 @@ Source = str | os.PathLike[str] | GameRecord
 
 
 @paths_from_here()
-def record_arrays(records: Source | Iterable[Source], game: str | Game | None = None) -> dict[str, np.ndarray]:
+def record_arrays(
+    records: Source | Iterable[Source], game: str | Game | None = None, *, agent: str | None = None
+) -> dict[str, np.ndarray]:
     """Turn game records into NumPy arrays, for imitation or offline learning.
 
     Args:
         records: A record file, a folder of them or a `GameRecord`, or several of these. All are of one game.
         game: `file.py:name` or a `Game`, for records of your own game.
+        agent: Keep only the moves of the player with this name, as the records have it. By default, everyone's.
 
     Returns:
         Arrays with a row for each move of every seat, in order: `observations`, `masks`, `actions` (-1 for a
-        forfeit), `rewards` (up to the mover's next decision), `terminated`, `truncated`, `seats` and `episodes`.
+        forfeit), `rewards` (up to the mover's next decision), `terminated`, `truncated`, `seats`, `agents` (the
+        mover's name) and `episodes`.
 
     Raises:
-        InputError: There are no records, they are of different games, or `read_record` refuses one.
+        InputError: There are no records, they are of different games, `read_record` refuses one, or `agent`
+            plays in none.
 
     Example:
         >>> import tempfile
@@ -47,14 +53,21 @@ def record_arrays(records: Source | Iterable[Source], game: str | Game | None = 
         (3, 23)
     """
     sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
-    parts, names = [], set()
+    parts, names, players = [], set(), set()
     for episode, record in enumerate(_load_all(sources, [] if game is None else [find_game(game)])):
         names.add(record.game)
         if len(names) > 1:
             raise InputError(f"These records are of different games: {' and '.join(sorted(names))}.")
-        parts.append(_arrays(record, episode))
+        players.update(record.agents)
+        arrays = _arrays(record, episode)
+        kept = slice(None) if agent is None else arrays["agents"] == agent
+        parts.append({name: array[kept] for name, array in arrays.items()})
     if not parts:
         raise InputError("Give at least one record.")
+    if agent is not None and agent not in players:
+        raise InputError(
+            f"Nobody in these records is called {agent!r}. Their players: {', '.join(map(repr, sorted(players)))}."
+        )
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
@@ -85,16 +98,24 @@ def _arrays(record: GameRecord, episode: int) -> dict[str, np.ndarray]:
         "terminated": terminated,
         "truncated": truncated,
         "seats": seats,
+        "agents": np.array(match.names)[seats],
         "episodes": np.full(moves, episode),
     }
 
 
-def write_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
-    with replacing(path) as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+def write_arrays(path: Path, arrays: dict[str, np.ndarray], overwrite: bool = True) -> None:
+    np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **arrays)
+    _write(path, content.getvalue(), overwrite)
 
 
-def write_gif(path: Path, record: GameRecord, seat: int) -> None:
+def _write(path: Path, content: bytes, overwrite: bool) -> None:
+    """Writing the same bytes again loses nothing, so it needs no `overwrite`."""
+    if not overwrite and os.path.isfile(path) and path.read_bytes() != content:  # noqa: PTH113
+        raise InputError(f"{path} holds something else. Name another file, or add --overwrite to replace it.")
+    write_file(path, content)
+
+
+def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True) -> None:
     """Write a frame for each position as `seat` saw it, with what has just happened and the next move."""
     match = record.match
     if len(match.actions) >= MAX_FRAMES:
@@ -109,8 +130,8 @@ def write_gif(path: Path, record: GameRecord, seat: int) -> None:
     palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
-    with replacing(path) as file:
-        first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(content := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    _write(path, content.getvalue(), overwrite)
 
 
 def _captioned(board: Image.Image, events: str, caption: str) -> Image.Image:

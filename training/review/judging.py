@@ -1,4 +1,4 @@
-"""One seat's game: the moves that cost it most, and its worst luck.
+"""One seat's game: the moves that cost it most, its worst luck, and the others' moves that hurt it most.
 
 Every decision is screened with a few playouts. The worst are measured again on new ones, since the screening's own
 figures for them are flattered by the choice.
@@ -28,18 +28,26 @@ def judge(match: Match, playouts: Playouts, count: int, rng: np.random.Generator
         for number, (action, batch) in enumerate(zip(match.actions, match.history(), strict=False))
         if batch.to_act[0] == playouts.seat and (action == FORFEIT or batch.masks[0].sum() > 1)
     ]
-    found: dict[str, Any] = {"cause": cause_of(match), "chance": None, "costly_moves": [], "bad_luck": []}
+    chance, costly, luck, others = None, [], [], []
     if numbers:
         game = _Decisions(match, playouts, numbers, count, rng)
         played, best, gains = game.screen()
-        found |= {
-            "chance": float(game.wins([0], [ITS_OWN_MOVE]).mean()),
-            "costly_moves": game.costly_moves(best, gains),
-            "bad_luck": game.bad_luck(played - np.append((played + gains)[1:], 0)),
-        }
-    choices, luck = sum(one["gain"] for one in found["costly_moves"]), sum(one["loss"] for one in found["bad_luck"])
-    verdict = "choices" if choices > luck else "luck" if luck else "unclear"
-    return found | {"lost_by_choices": choices, "lost_by_luck": luck, "verdict": verdict}
+        chance, costly = float(game.wins([0], [ITS_OWN_MOVE]).mean()), game.costly_moves(best, gains)
+        luck, others = game.setbacks(played - np.append((played + gains)[1:], 0))
+    lost_by = {
+        "luck": sum(one["loss"] for one in luck),
+        "choices": sum(one["gain"] for one in costly),
+        "others": sum(one["loss"] for one in others),
+    }
+    return {
+        "cause": cause_of(match),
+        "chance": chance,
+        "costly_moves": costly,
+        "bad_luck": luck,
+        "others_moves": others,
+        **{f"lost_by_{kind}": total for kind, total in lost_by.items()},
+        "verdict": max(lost_by, key=lost_by.__getitem__) if any(lost_by.values()) else "unclear",
+    }
 
 
 def cause_of(match: Match) -> str:
@@ -76,10 +84,8 @@ class _Decisions:
     def costly_moves(self, best: np.ndarray, gains: np.ndarray) -> list[dict[str, Any]]:
         found, seat = [], self._playouts.seat
         rows = _highest(gains, SUSPECTS)
-        for row, (better, played) in zip(rows, self._pairs(rows, best[rows], rows, self._played[rows]), strict=True):
-            gain, interval = paired_difference(
-                int((better & ~played).sum()), int((played & ~better).sum()), len(played)
-            )
+        for row, (better, played) in zip(rows, self._pairs(rows, best[rows], self._played[rows]), strict=True):
+            gain, interval = _lead(better, played)
             if interval[0] > 0:
                 batch = self._positions.copy(np.array([row]))
                 made, advised = (move_in_words(batch, int(moves[row]), seat) for moves in (self._played, best))
@@ -89,25 +95,29 @@ class _Decisions:
                 )
         return sorted(found, key=lambda one: -one["gain"])
 
-    def bad_luck(self, falls: np.ndarray) -> list[dict[str, Any]]:
-        """Find where the chance fell most between a move and the seat's next decision, or the end."""
-        found, match, last = [], self._match, len(self._numbers) - 1
-        rows = _highest(falls, STROKES)
-        pairs = self._pairs(rows, self._played[rows], np.minimum(rows + 1, last), np.full(len(rows), ITS_OWN_MOVE))
-        for row, (before, later) in zip(rows, pairs, strict=True):
-            after = later & (row < last)
-            loss, interval = paired_difference(int((before & ~after).sum()), int((after & ~before).sum()), len(after))
-            if interval[0] > 0:
-                moves = match.actions[self._numbers[row] : self._numbers[row + 1] if row < last else None]
-                events = known_to(self._playouts.seat, events_of(self._positions.copy(np.array([row])), moves))
-                found.append({"move": self._numbers[row] + 1, "events": events, "loss": loss, "ci95": interval})
-        return sorted(found, key=lambda one: -one["loss"])
+    def setbacks(self, falls: np.ndarray) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """Split the largest falls from a move to the seat's next decision into bad luck and the others' moves."""
+        luck, others, match, seat = [], [], self._match, self._playouts.seat
+        ends = [*self._numbers[1:], len(match.actions)]
+        for row in _highest(falls, STROKES):
+            position, number = self._positions.copy(np.array([row])), self._numbers[row]
+            later, moves = match.positions([ends[row]]), match.actions[number : ends[row]]
+            expected, lucky, real = self._playouts.wins_by_stage(position, moves[0], later, self._count, self._rng)
+            for found, (loss, interval) in (luck, _lead(expected, lucky)), (others, _lead(lucky, real)):
+                if interval[0] > 0:
+                    events = known_to(seat, events_of(position, moves))
+                    found.append({"move": number + 1, "events": events, "loss": loss, "ci95": interval})
+        return sorted(luck, key=lambda one: -one["loss"]), sorted(others, key=lambda one: -one["loss"])
 
-    def _pairs(self, rows: np.ndarray, actions: np.ndarray, other_rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    def _pairs(self, rows: np.ndarray, actions: np.ndarray, others: np.ndarray) -> np.ndarray:
         if not len(rows):
             return np.empty((0, 2, self._count), bool)
-        wins = self.wins(np.column_stack([rows, other_rows]).ravel(), np.column_stack([actions, others]).ravel())
-        return wins.reshape(len(rows), 2, -1)
+        return self.wins(rows.repeat(2), np.column_stack([actions, others]).ravel()).reshape(len(rows), 2, -1)
+
+
+def _lead(wins: np.ndarray, others: np.ndarray) -> tuple[float, Any]:
+    """Return by how much `wins` exceed `others` in the same playouts, and its interval."""
+    return paired_difference(int((wins & ~others).sum()), int((others & ~wins).sum()), len(wins))
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A seat's chance of winning, found by playing on from guesses at what it cannot know."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from ...agents import built_in_name, search_settings
 from ...agents.scripted import Script
 from ...agents.search import Search
-from ...envs.core import Variant
-from ...envs.core.runtime import RandomAgent, StateBatch, ask, ask_movers, is_neural
+from ...envs.core import Variant, stream_columns
+from ...envs.core.runtime import CALLER, RandomAgent, StateBatch, ask, ask_movers, is_neural
 from ...envs.support import blamed_on
 from ..evaluation.arena import Entrant, wins_of
 
@@ -28,6 +29,7 @@ class Playouts:
             settings = search_settings(adviser.label)
             adviser = Entrant.of(settings.guide if settings else "random", variant)
         self.seat, self.adviser = seat, adviser
+        names = [re.sub(r" #\d+$", "", name) for name in names]  # a tournament numbers namesakes
         # A record must not make us load a file, so only built-in names are taken from it.
         known = {name for at, name in enumerate(names) if at != seat and built_in_name(name, variant.game)}
         rivals = [one for name in sorted(known) if plays_out_quickly(one := Entrant.of(name, variant))]
@@ -42,7 +44,7 @@ class Playouts:
         Each action is played in its one of `rows` of `positions`, which must be in order. Those in the same position
         share their guesses, coming luck included. An action may be `ITS_OWN_MOVE`.
         """
-        at_once = min(BYTES_AT_ONCE // positions.states.itemsize, GAMES_AT_ONCE)
+        at_once = _at_once(positions)
         unique, first, widths = np.unique(rows, return_index=True, return_counts=True)
         guesses = int(np.clip(at_once // widths.max(), 1, count))
         step, wins = max(at_once // (guesses * widths.max()), 1), np.empty((len(rows), count), bool)
@@ -53,20 +55,62 @@ class Playouts:
                 wins[some, done : done + more] = self._play(positions, rows[some], actions[some], more, rng)
         return wins
 
+    def wins_by_stage(
+        self, position: StateBatch, action: int, later: StateBatch, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Return `count` wins for each of three games, which tell luck from the others' moves.
+
+        From `position` and `action` to the seat's next decision, the first has guessed luck and the second the real
+        luck, both with the others' moves played anew. The third is the real game, `later`. They share all other
+        random numbers, so two that reach the same position have the same wins.
+        """
+        parts, at_once = [], _at_once(position)
+        for done in range(0, count, at_once):
+            copies = np.zeros(min(at_once, count - done), np.int64)
+            guessed, real = self._guess(position, copies, rng), position.copy(copies)
+            if position.variant.game.simultaneous:  # its secrets are the others' choices, and no luck
+                luck, real = stream_columns(position.variant.game.state), guessed.copy(guessed.all)
+                real.words[:, luck] = position.words[0, luck]
+            until_next, from_there = rng.integers(2**63, size=2)
+            for worlds in guessed, real:
+                worlds.move(worlds.all, np.full(len(worlds), action))
+                self._play_on(worlds, np.random.default_rng(until_next), to_the_end=False)
+            wins = []
+            for worlds in guessed, real, later.copy(copies):
+                shared = np.random.default_rng(from_there)
+                wins.append(self._play_on(self._guess(worlds, worlds.all, shared), shared))
+            parts.append(wins)
+        return np.concatenate(parts, axis=1)
+
     def _play(
         self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
     ) -> np.ndarray:
         unique, which = np.unique(rows, return_inverse=True)
-        guesses = positions.copy(unique.repeat(count))
-        guesses.redraw(guesses.all, np.full(len(guesses), self.seat), rng)
+        guesses = self._guess(positions, unique.repeat(count), rng)
         worlds, first = guesses.copy((which[:, None] * count + np.arange(count)).ravel()), actions.repeat(count)
         worlds.move(worlds.all[first != ITS_OWN_MOVE], first[first != ITS_OWN_MOVE])
+        return self._play_on(worlds, rng).reshape(len(rows), count)
+
+    def _guess(self, positions: StateBatch, rows: np.ndarray, rng: np.random.Generator) -> StateBatch:
+        guesses = positions.copy(rows)
+        live = guesses.all[guesses.playing[:, self.seat]]
+        guesses.redraw(live, np.full(len(live), self.seat), rng)
+        return guesses
+
+    def _play_on(self, worlds: StateBatch, rng: np.random.Generator, to_the_end: bool = True) -> np.ndarray:
+        """Play until the seat is out, or else only to its next decision. Return whether it has won."""
 
         def decide(number: int, slots: np.ndarray) -> np.ndarray:
             with blamed_on(self._players[number].label):
                 return ask(self._players[number].agent, worlds, slots, rng)
 
         seating, ours = np.tile(self._seating, (len(worlds), 1)), np.full(len(worlds), self.seat)
+        if not to_the_end:
+            seating[:, self.seat] = CALLER
         for _, slots, moves in ask_movers(worlds, worlds.all, seating, decide, while_in=ours, skip_forced=True):
             worlds.move(slots, moves)
-        return wins_of(worlds.payoffs)[:, self.seat].reshape(len(rows), count)
+        return wins_of(worlds.payoffs)[:, self.seat]
+
+
+def _at_once(positions: StateBatch) -> int:
+    return min(BYTES_AT_ONCE // positions.states.itemsize, GAMES_AT_ONCE)

@@ -70,7 +70,6 @@ class GameCatalog:
             "options": _settable_options(game),
             "agents": list(self._offers(game)),
             "opponent": default_opponent(game),
-            "adviser": default_adviser(game),
         }
 
     def variant(self, name: str, options: Mapping[str, Any]) -> Variant:
@@ -80,6 +79,10 @@ class GameCatalog:
         for key in options.keys() - allowed.keys():
             raise unknown("option", key, allowed)
         return self.by_name[name].configure({**options, **self._fixed})
+
+    def adviser(self, variant: Variant) -> str:
+        with self._loading:  # it changes the warnings' filters too
+            return default_adviser(variant)
 
     def entrant(self, name: str, variant: Variant, warned: list[str]) -> Entrant:
         """Load an agent, and add any warnings about it to `warned`."""

@@ -8,8 +8,8 @@ const kept = stored(localStorage, "lobby");
 let game;
 let seating = {}; // the latest request for seats: what was asked, and its promise
 
-function menu(names, chosen, properties = {}) {
-  const option = (name) => make("option", { value: name, selected: name === chosen }, name || "You");
+function menu(names, chosen, properties = {}, blank = "You") {
+  const option = (name) => make("option", { value: name, selected: name === chosen }, name || blank);
   return make("select", properties, ...names.map(option));
 }
 
@@ -55,7 +55,7 @@ function drawSeats({ seats, agents }) {
     return make("label", {}, `player_${seat}`, player, ...more);
   };
   fill("seats", Array.from({ length: seats }, field));
-  byId("adviser").replaceWith(menu(agents, fitting(adviser || undefined, game.adviser), { id: "adviser" }));
+  byId("adviser").replaceWith(menu(["", ...agents], adviser, { id: "adviser" }, "The strongest for this table"));
   remember();
 }
 

@@ -170,3 +170,25 @@ def test_arrays_hold_what_each_mover_saw_and_was_paid(tmp_path):
     for name, column in zip(("observations", "masks", "actions"), zip(*shown, strict=True), strict=True):
         assert np.array_equal(arrays[name][ours], column)
     assert not arrays["truncated"].any()
+
+
+def test_arrays_name_each_mover_and_can_keep_one_agent_s_moves(tmp_path):
+    training.evaluate("air-pirates", "scripted", against="thrifty", games=2, record=(games := tmp_path / "games"))
+    everyone = training.record_arrays(games)
+    clockwork("replay", games, "--arrays", tmp_path / "ours.npz", "--agent=scripted")
+    ours, kept = dict(np.load(tmp_path / "ours.npz")), everyone["agents"] == "scripted"
+    assert set(everyone["agents"]) == {"scripted", "thrifty"}
+    assert all(np.array_equal(ours[name], array[kept]) for name, array in everyone.items())
+    assert (set(ours["seats"]), ours["terminated"].sum()) == ({0, 1}, 2)
+    assert "'scripted', 'thrifty'" in refusal("replay", games, "--arrays", tmp_path / "none.npz", "--agent=script")
+    assert "--arrays" in refusal("replay", games, "--agent=scripted")
+
+
+@pytest.mark.parametrize("flag", ["--gif", "--arrays"])
+def test_an_export_replaces_another_file_only_when_told_to(flag, tmp_path):
+    training.evaluate("clockworks", "random", games=1, record=tmp_path / "games")
+    (out := tmp_path / "mine").write_text("mine")
+    command = "replay", tmp_path / "games", flag, out
+    assert ("--overwrite" in refusal(*command), out.read_text()) == (True, "mine")
+    assert [clockwork(*command, *more).exit_code for more in (["--overwrite"], [])] == [0, 0]
+    assert out.read_bytes()[:2] in (b"GI", b"PK")

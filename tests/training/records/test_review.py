@@ -5,7 +5,8 @@ import pytest
 
 from clockwork_rl import envs, training
 from clockwork_rl.training.evaluation import Entrant
-from clockwork_rl.training.records import Match
+from clockwork_rl.training.play import default_adviser
+from clockwork_rl.training.records import GameRecord, Match
 from clockwork_rl.training.review import Playouts, judge
 from clockwork_rl.training.review.playouts import ITS_OWN_MOVE
 from helpers import CONNECT_FOUR, KUHN_POKER, clockwork, refusal
@@ -71,3 +72,72 @@ def test_the_report_in_words_and_what_is_refused(tmp_path):
     assert "playouts" in refusal("review", tmp_path, "--playouts=1e9")
     training.evaluate("cabal", "random", games=1, record=tmp_path)
     assert "different games" in refusal("review", tmp_path)
+
+
+def test_a_rival_s_good_moves_are_not_luck():
+    match, playouts = played(CONNECT_FOUR, 1, [0, 3, 0, 2, 6, 4, 5, 1], "random")
+    found = judge(match, playouts, 200, np.random.default_rng(0))
+    assert (found["bad_luck"], found["lost_by_luck"]) == ([], 0)
+    assert 7 in [one["move"] for one in found["others_moves"]]  # a random rival would mostly have missed the win
+
+
+def test_a_card_is_luck_and_a_call_is_not():
+    """The queen bets, and is called by the king. A random rival would have folded half the time."""
+    games = (played(KUHN_POKER, deal, [1, 1], "random") for deal in range(40))
+    match, playouts = next(
+        one
+        for one in games
+        if one[0].batch.observe(np.array([0]), np.array([0]))[0, 1] and one[0].batch.payoffs[0, 0] < 0
+    )
+    stages = playouts.wins_by_stage(match.positions([0]), 1, match.batch, 2000, np.random.default_rng(0))
+    assert stages.mean(axis=1) == pytest.approx([0.75, 0.5, 0], abs=0.04)
+
+
+def test_at_the_open_table_a_seat_knows_what_the_characters_before_it_chose():
+    variant, names = envs.find_variant("clockworks-table", {}), ["characters #2"] * 3 + ["you"] + ["characters"] * 2
+    match = Match(variant, 889918415885498517, names, {"characters": ["P", "4", "1", None, "G", "H"]})
+    for sign in "111100" "11000" "11221" "1100" "200" "1":  # fmt: skip
+        match.play(int(sign))
+    found = judge(match, Playouts(variant, names, 3, Entrant.of("scripted", variant)), 32, np.random.default_rng(0))
+    assert [(one["move"], one["gain"]) for one in found["costly_moves"]] == [(18, 1)]
+    assert (found["chance"], found["verdict"], found["bad_luck"], found["others_moves"]) == (1, "choices", [], [])
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "adviser"),
+    [
+        ("cabal", {}, "pretrained"),
+        ("clockworks", {}, "solver"),
+        ("clockworks-table", {}, "scripted"),
+        ("barricades", {"players": 1}, "scripted"),
+        ("barricades", {"players": 3}, "pretrained"),
+        ("thunderstone", {"prestige": False}, "scripted"),
+        (KUHN_POKER, {}, "search"),
+    ],
+)
+def test_the_default_adviser_is_the_strongest_at_that_table(game, options, adviser, recwarn):
+    assert default_adviser(envs.find_variant(game, options)) == adviser
+    assert not recwarn.list
+
+
+@pytest.mark.filterwarnings("ignore::clockwork_rl.agents.UnfamiliarWarning")
+def test_the_report_names_options_that_its_adviser_never_met(tmp_path):
+    training.evaluate("cabal", "random", games=1, record=tmp_path, hours=20)
+    command = "review", tmp_path, "--adviser=pretrained", "--playouts=16"
+    assert json.loads(clockwork(*command, "--json").stdout)["unfamiliar_options"] == ["hours=20"]
+    assert "pretrained was not trained with hours=20" in " ".join(clockwork(*command).stdout.split())
+
+
+@pytest.mark.parametrize("name", ["x.py:f", "search:guide=x.py:f"])
+def test_no_command_runs_code_that_only_a_record_names(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "x.py").write_text("open('RAN', 'w').close()\ndef f(view, legal): return legal[0]\n")
+    match = Match(envs.find_variant("air-pirates", {}), 1, ["you", name], {})
+    GameRecord(match).save("begun.json")
+    while not match.over:
+        match.play(int(match.batch.masks[0].argmax()))
+    GameRecord(match, int(match.batch.payoffs[0].argmin())).save("lost.json")
+    assert "--against" in refusal("play", "air-pirates", "--resume=begun.json")
+    assert clockwork("review", "lost.json", "--playouts=16", "--adviser=scripted").exit_code == 0
+    assert clockwork("replay", "lost.json").exit_code == 0
+    assert not (tmp_path / "RAN").exists()
