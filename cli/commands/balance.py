@@ -11,6 +11,7 @@ from ..arguments import (
     GameName,
     GameOptions,
     OutFolder,
+    Overwrite,
     RayAddress,
     Seed,
     Trust,
@@ -33,12 +34,14 @@ def balance(
         str | None, typer.Option("--agent", metavar="AGENT", help="Plays every seat. [default: scripted]")
     ] = None,
     adapt: Annotated[
-        str | None, typer.Option(metavar="STEPS", help="First train a neural agent further on each variant.")
+        str | None,
+        typer.Option(metavar="STEPS", help="First train a neural agent further on each variant, five times."),
     ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    overwrite: Overwrite = False,
     ray: RayAddress = None,
     trust: Trust = False,
     as_json: AsJson = False,
@@ -49,7 +52,7 @@ def balance(
     with progress_bar("Playing") as show:
         report = training.balance(
             game, files or [], vary=_lists(vary or []), ablate=ablate, agent=agent, adapt=optional_value(adapt),
-            games=value_of(games), seed=value_of(seed), out=out, ray=ray, on_progress=show,
+            games=value_of(games), seed=value_of(seed), out=out, overwrite=overwrite, ray=ray, on_progress=show,
             options=game_options(game, options),
         )  # fmt: skip
     if as_json:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..arguments import AsJson, GameCount, GameOptions, OutFolder, Seed, Trust, game_options, value_of
+from ..arguments import AsJson, GameCount, GameOptions, OutFolder, Overwrite, Seed, Trust, game_options, value_of
 from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 
@@ -20,6 +20,7 @@ def personalities(
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
+    overwrite: Overwrite = False,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
@@ -29,7 +30,14 @@ def personalities(
     chosen: dict[str, Any] = game_options(BENCHMARK_GAME, options) | ({"ruleset": ruleset} if ruleset else {})
     with progress_bar("Playing") as show:
         report = benchmark_personalities(
-            agents or [], table=table, games=value_of(games), seed=value_of(seed), out=out, on_progress=show, **chosen
+            agents or [],
+            table=table,
+            games=value_of(games),
+            seed=value_of(seed),
+            out=out,
+            overwrite=overwrite,
+            on_progress=show,
+            **chosen,
         )
     for row in report.agents + report.seats:
         warn_of_forfeits(row["agent"], row["forfeits"], row["error"], row["illegal_move"])

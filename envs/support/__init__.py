@@ -2,7 +2,17 @@
 
 from .atomic import PARTIAL_SUFFIX, Stage, replacing, replacing_together, write_file
 from .changes import at_path, entry_names, is_list_of_tables, with_changes
-from .errors import InputError, RuleFault, UnknownName, canonical, choose_name, is_out_of_memory, unknown, whole_number
+from .errors import (
+    InputError,
+    RuleFault,
+    UnknownName,
+    WrongType,
+    canonical,
+    choose_name,
+    is_out_of_memory,
+    unknown,
+    whole_number,
+)
 from .files import check_file, read_json, read_toml
 from .garbage import collect_garbage_rarely
 from .lazy import lazy_names

@@ -31,6 +31,10 @@ class UnknownName(InputError):
     """A key or name that is not among those known, most likely a slip."""
 
 
+class WrongType(InputError):
+    """A value of the wrong kind, such as text for a number: a slip too."""
+
+
 class RuleFault(InputError):
     """A game's rule cannot be compiled, or raised. No agent is to blame."""
 

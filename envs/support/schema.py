@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
-from .errors import InputError, UnknownName, canonical, choose_name, unknown
+from .errors import InputError, UnknownName, WrongType, canonical, choose_name, unknown
 
 MAX_PROBLEMS_SHOWN = 3
 
@@ -96,7 +96,9 @@ def parse_model(model: type[Model], data: object, where: str) -> Model:
     except ValidationError as error:
         causes = [problem for problem in error.errors() if not _is_side_effect(problem)]
         problems = [_describe(problem, data) for problem in causes[:MAX_PROBLEMS_SHOWN]]
-        kind = UnknownName if any(map(_is_unknown_name, causes)) else InputError
+        kind = WrongType if all(problem["type"].endswith(("_type", "_parsing")) for problem in causes) else InputError
+        if any(map(_is_unknown_name, causes)):
+            kind = UnknownName
         raise kind(f"{where}: {' '.join(problems)}") from None
 
 

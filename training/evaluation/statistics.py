@@ -85,32 +85,37 @@ def paired_p_value(only_first: int, only_second: int) -> float:
 
 
 def block_mean(
-    blocks: np.ndarray, less: np.ndarray | None = None, limits: Interval | None = None, tail: float = TAIL
+    blocks: np.ndarray, less: np.ndarray | None, limits: Interval, tail: float = TAIL, is_rate: bool = True
 ) -> tuple[float, Interval | None]:
     """Return a mean, or its difference from that of `less` on the same deals, and Student's interval over the blocks.
 
+    A sample understates the long tail of a skewed figure, so that side is widened as in a score interval. Outcomes too
+    rare to have come up get room by the rule of three: always for a rate, and otherwise if the figure never varied.
+
     Args:
         blocks: Two rows: each block's total, and its number of observations.
-        less: The same for the mean to subtract.
-        limits: The range of one observation, if it is known. The interval then also leaves room for outcomes too rare
-            to have come up, by the rule of three. Without it, a single block gives no interval.
+        less: The same for the mean to subtract, or None.
+        limits: The range of one observation. An end may be infinite.
         tail: The chance that the interval misses on one side.
+        is_rate: Whether observations usually lie at the ends of `limits`. If not, a single block gives no interval.
     """
-    from scipy.stats import t
+    from scipy.stats import norm, t
 
     mean, residuals, count = 0.0, np.zeros(blocks.shape[1]), blocks.shape[1]
     for sign, (totals, sizes) in [(1, blocks), *([] if less is None else [(-1, less)])]:
         own = totals.sum() / sizes.sum()
         mean, residuals = mean + sign * float(own), residuals + sign * (totals - own * sizes) / sizes.sum()
-    margin = -t.ppf(tail, count - 1) * math.sqrt(residuals @ residuals * count / (count - 1)) if count > 1 else math.inf
-    if not limits:
-        return mean, (float(mean - margin), float(mean + margin)) if count > 1 else None
-    span = limits[1] - limits[0]
-    margin, (low, high) = (
-        max(margin, -span * math.log(tail) / blocks[1].sum()),
-        limits if less is None else (-span, span),
+    if count == 1 and not is_rate:
+        return mean, None
+    squares, span = float(np.sum(residuals.round(14) ** 2)), limits[1] - limits[0]
+    margin = -t.ppf(tail, count - 1) * math.sqrt(squares * count / (count - 1)) if count > 1 else math.inf
+    skew = norm.ppf(tail) ** 2 / 2 * np.sum(residuals**3) / squares if squares else 0.0
+    unseen = (
+        0.0 if squares and not is_rate else -math.log(tail) * (span if math.isfinite(span) else 1) / blocks[1].sum()
     )
-    return mean, (float(max(mean - margin, low)), float(min(mean + margin, high)))
+    below, above = (max(pull + math.hypot(pull, margin), unseen) for pull in (max(-skew, 0), max(skew, 0)))
+    low, high = limits if less is None else (-span, span)
+    return mean, (float(max(mean - below, low)), float(min(mean + above, high)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -13,6 +13,7 @@ from ..reports.plots import interval_plot, new_plot, png, shortened
 from .comparing import FAMILIES, Row
 from .report import Balance, is_clear
 
+MEASURES = ("draws", "length", "skill", "mean_return", "return_over_random")
 METHOD = (
     "One agent played every seat. A difference is paired by deal, and its interval has Bonferroni's correction within "
     "its column or table. Played on {hardware}."
@@ -28,7 +29,7 @@ def write_report(stage: Stage, report: Balance) -> None:
 
 def _measures(variant: Row) -> dict[str, Row]:
     measures = {"win_rate": variant | {"mean": variant["win_rate"]}}
-    measures |= {name: variant[name] for name in ("draws", "length", "skill")}
+    measures |= {name: variant[name] for name in MEASURES if name in variant}
     return measures | {f"{family}/{name}": one for family in FAMILIES for name, one in variant[family].items()}
 
 
@@ -40,37 +41,48 @@ def _rows(variant: Row) -> Iterator[Row]:
 
 
 def plot_balance(report: Balance) -> dict[str, bytes]:
-    plots, changed = {}, report.variants[1:]
+    plots, changed, stakes = {}, report.variants[1:], report.has_stakes
+    result, title = ("mean_return", report.whose_return) if stakes else ("win_rate", report.whose_wins)
     for key in dict.fromkeys(one["key"] for one in changed if one["kind"] == "vary"):
         points = [one for one in changed if one["kind"] == "vary" and one["key"] == key]
         if len(points) > 1 and all(type(one["value"]) in (int, float) for one in points):
-            plots[f"Win rate by {key}"] = _plot_by_value(report, key, sorted(points, key=lambda one: one["value"]))
+            points.sort(key=lambda one: one["value"])
+            plots[f"{'Return' if stakes else 'Win rate'} by {key}"] = _plot_by_value(report, result, title, key, points)
     if changed and report.games > 1:
-        plots["Win rates"] = _plot_differences(report, "win_rate", report.whose_wins)
+        plots["Returns" if stakes else "Win rates"] = _plot_differences(report, result, title)
         if report.variants[0]["seats"]:
-            plots["Play"] = _plot_differences(report, "skill", "Lead over random")
+            plots["Play"] = _plot_differences(report, "return_over_random" if stakes else "skill", "Lead over random")
     return plots
 
 
-def _plot_by_value(report: Balance, key: str, points: list[Row]) -> bytes:
-    figure, axes = new_plot(f"{report.whose_wins}, with 95% intervals: {report.games:,} games each", height=3.6)
-    values, rates = [one["value"] for one in points], np.array([one["win_rate"] for one in points])
-    whiskers = np.abs(np.transpose([one["ci95"] for one in points]) - rates)
-    axes.errorbar(values, rates, whiskers, fmt="o-", color=BLUE, capsize=3, markersize=4)
-    axes.axhline(report.variants[0]["win_rate"], color=FADED, linestyle=":")
+def _plot_by_value(report: Balance, measure: str, title: str, key: str, points: list[Row]) -> bytes:
+    figure, axes = new_plot(f"{title}, with 95% intervals: {report.games:,} games each", height=3.6)
+    values, found = [one["value"] for one in points], [_measures(one)[measure] for one in points]
+    means = np.array([one["mean"] for one in found])
+    whiskers = np.abs(np.transpose([one["ci95"] or [one["mean"]] * 2 for one in found]) - means)
+    axes.errorbar(values, means, whiskers, fmt="o-", color=BLUE, capsize=3, markersize=4)
+    axes.axhline(_measures(report.variants[0])[measure]["mean"], color=FADED, linestyle=":")
     axes.set_xlabel(f"{key}; the dotted line is the default", parse_math=False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=all(isinstance(value, int) for value in values)))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    if not report.has_stakes:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.2)
     return png(figure)
 
 
 def _plot_differences(report: Balance, measure: str, title: str) -> bytes:
+    scale, unit = (1, "return") if report.has_stakes else (100, "points")
     gaps = [(shortened(one["name"], 40), _measures(one)[measure]["difference"]) for one in report.variants[1:]]
     rows = [
-        (name, 100 * gap["mean"], np.multiply(100, gap["ci95"]), BLUE if is_clear(gap) else FADED) for name, gap in gaps
+        (
+            name,
+            scale * gap["mean"],
+            np.multiply(scale, gap["ci95"] or [gap["mean"]] * 2),
+            BLUE if is_clear(gap) else FADED,
+        )
+        for name, gap in gaps
     ]
     figure, axes = interval_plot(f"{title}: {report.games:,} games each", rows)  # pyright: ignore[reportArgumentType]
     axes.axvline(0, color=FADED, linestyle=":")
-    axes.set_xlabel("points over the default; grey where the corrected interval holds 0")
+    axes.set_xlabel(f"{unit} over the default; grey where the corrected interval holds 0")
     return png(figure)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ...envs.core import InputError, Variant
 from ...envs.support import (
     UnknownName,
+    WrongType,
     at_path,
     entry_names,
     is_list_of_tables,
@@ -34,7 +35,7 @@ class Change(NamedTuple):
 
 
 def plan(default: Variant, files: Any, vary: Mapping[str, Sequence[Any]], ablate: bool) -> list[Change]:
-    """An unknown key or name, or a file that cannot be read, raises InputError. Other faults spoil only one variant."""
+    """A slip, such as an unknown key or text for a number, raises InputError. Other faults spoil only one variant."""
     named, lists = _named(files), {key: _values(key, values) for key, values in vary.items()}
     _check_count(len(named) + sum(map(len, lists.values())))
     changes = [Change(DEFAULT, DEFAULT, default), *(_from_file(default, *one) for one in named)]
@@ -65,7 +66,7 @@ def _attempt(change: Change, make: Callable[[], Variant]) -> Change:
     try:
         return change._replace(variant=make())
     except InputError as error:
-        if isinstance(error, UnknownName) and change.kind != "ablate":
+        if isinstance(error, UnknownName | WrongType) and change.kind != "ablate":
             raise InputError(f"{change.name}: {error}" if change.kind == "vary" else str(error)) from None
         return change._replace(problem=str(error))
 
@@ -88,7 +89,9 @@ def _changed(default: Variant, changes: Any) -> Variant:
 
 def _varied(default: Variant, key: str, value: Any) -> Change:
     game, options = default.game, list(default.game.options.model_fields)
-    change = Change(f"{key}={value if isinstance(value, str) else json.dumps(value)}", "vary", None, None, key, value)
+    change = Change(
+        f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}", "vary", None, None, key, value
+    )
     if key_name(key) in options:
         changed = _options(default) | {key_name(key): value}
         return _attempt(change, lambda: game.with_components(changed, default.component_values))

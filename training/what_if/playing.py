@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from ...agents import ComponentsWarning, built_in_name, label_of, resolve, trusting
+from ...agents import UnfamiliarWarning, built_in_name, label_of, resolve, trusting
 from ...agents.scripted import Script
 from ...envs import check_findable, find_game
 from ...envs.core import InputError, Variant
-from ...envs.core.runtime import usable_cores
+from ...envs.core.runtime import MAX_SEED, usable_cores
 from ..cluster.bundle import FileBundle, packed
 from ..cluster.connection import TaskFailed, connect
-from .measuring import Counts, measure
+from .measuring import ADAPTING_RUNS, Counts, measure
 
 
 class Terms(NamedTuple):
@@ -57,22 +57,23 @@ def play_remotely(variants: Sequence[Variant], terms: Terms, address: str) -> It
 
 
 def _play_sent(bundle: FileBundle, options: dict[str, Any], components: Any, terms: Terms) -> Counts | str:
-    with bundle.unpacked() as (game, stand_ins), trusting(True), other_components_expected():
+    with bundle.unpacked() as (game, stand_ins), trusting(True), unfamiliar_options_expected():
         agent = stand_ins[terms.agent] if isinstance(terms.agent, str) else pickle.loads(terms.agent)
         return _play(find_game(game).with_components(options, components), terms._replace(agent=agent))
 
 
-def other_components_expected() -> warnings.catch_warnings:
-    return warnings.catch_warnings(action="ignore", category=ComponentsWarning)
+def unfamiliar_options_expected() -> warnings.catch_warnings:
+    return warnings.catch_warnings(action="ignore", category=UnfamiliarWarning)
 
 
 def _play(variant: Variant, terms: Terms) -> Counts | str:
     try:
-        agent = resolve(terms.agent, variant)
+        agents = [resolve(terms.agent, variant)]
         if terms.adapt:
             from .adapting import adapted
 
-            agent = adapted(agent, variant, terms.adapt, terms.seed)
-        return measure(variant, agent, built_in_name(terms.agent, variant.game), terms.games, terms.seed)
+            seeds = ((terms.seed + run) % (MAX_SEED + 1) for run in range(ADAPTING_RUNS))
+            agents = [adapted(agents[0], variant, terms.adapt, seed) for seed in seeds]
+        return measure(variant, agents, built_in_name(terms.agent, variant.game), terms.games, terms.seed)
     except InputError as error:
         return str(error)

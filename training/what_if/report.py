@@ -7,6 +7,7 @@ from typing import Any
 
 from ..reports import Report, Summary, TextTable, percent, percent_range
 from .comparing import Row
+from .measuring import ADAPTING_RUNS
 
 FORMAT_VERSION = 1
 HOW_TO_READ = "A change is marked * where its interval, corrected for the number of comparisons, leaves out 0."
@@ -24,16 +25,17 @@ class Balance(Report):
         options: Its options in the default variant.
         components: A digest of the default variant's components.
         agent: Who played.
-        adapt: The steps that it trained for on each variant, or None.
+        adapt: The steps of each of its five training runs on each variant, or None.
         seed: The seed of the deals.
         games: The games for each variant.
         hardware: The machine that ran the study.
         variants: A dict for each, the default first and ablations last, by falling `effect`. It has `name`, `kind`,
             `key` and `value`; `win_rate` (with several players, the first seat's), `ci95` and `difference`; the
             measures `draws`, `length` and `skill`; `seats`, `factions` and `figures`, each with measures by name; and
-            `effect` and `forfeits`.
+            `effect` and `forfeits`. With stakes, it also has the measures `mean_return` and `return_over_random`.
         failed: The `name` of each variant that makes no playable game, and the `reason`.
         warnings: What a reader should know, in sentences.
+        unfamiliar: The default variant's options that the agent was not trained with.
 
     Example:
         >>> from clockwork_rl import training
@@ -52,6 +54,7 @@ class Balance(Report):
     variants: list[Row]
     failed: list[Row]
     warnings: list[str]
+    unfamiliar: list[str] = dataclasses.field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what balance.json holds and `--json` prints."""
@@ -61,23 +64,43 @@ class Balance(Report):
     def whose_wins(self) -> str:
         return "First seat wins" if self.variants[0]["seats"] else "Wins"
 
+    @property
+    def has_stakes(self) -> bool:
+        return "mean_return" in self.variants[0]
+
+    @property
+    def whose_return(self) -> str:
+        return "First seat's mean return" if self.variants[0]["seats"] else "Mean return"
+
     def summarise(self) -> Summary:
-        wins = [
-            [one["name"], percent(one["win_rate"]), percent_range(one["ci95"]), _gap(one["difference"], one["kind"])]
-            for one in self.variants
-        ]
+        if self.has_stakes:
+            rows = [[one["name"], *_return_cells(one["mean_return"], one["kind"])] for one in self.variants]
+            main = TextTable("Returns", ["Variant", self.whose_return, "95% interval", "Over the default"], rows)
+            lead, leads = "Return over random", [_number(one["return_over_random"], 3) for one in self.variants]
+        else:
+            rows = [
+                [
+                    one["name"],
+                    percent(one["win_rate"]),
+                    percent_range(one["ci95"]),
+                    _gap(one["difference"], one["kind"]),
+                ]
+                for one in self.variants
+            ]
+            main = TextTable("Win rates", ["Variant", self.whose_wins, "95% interval", "Points over the default"], rows)
+            lead, leads = "Points over random", [_number(one["skill"], 1, 100) for one in self.variants]
         play = [
-            [one["name"], _rate(one["draws"]), _number(one["length"], 1), _number(one["skill"], 1, 100)]
-            for one in self.variants
+            [one["name"], _rate(one["draws"]), _number(one["length"], 1), cell]
+            for one, cell in zip(self.variants, leads, strict=True)
         ]
         tables = [
-            TextTable("Win rates", ["Variant", self.whose_wins, "95% interval", "Points over the default"], wins),
-            TextTable("Play", ["Variant", "Draws", "Moves a game", "Points over random"], play),
+            main,
+            TextTable("Play", ["Variant", "Draws", "Moves a game", lead], play),
             *self._table("Seats", "Wins by seat", "seats", _rate),
             *self._table("Factions", "Wins by faction", "factions", _rate),
             *self._table("Figures", "Mean per game", "figures", _number),
         ]
-        who = f"{self.agent}, adapted for {self.adapt:,} steps" if self.adapt else self.agent
+        who = f"{self.agent}, adapted in {ADAPTING_RUNS} runs of {self.adapt:,} steps" if self.adapt else self.agent
         headline = (
             f"{self.labels.title}: {self.games:,} games of each variant on the same deals, seed {self.seed}, by {who}"
         )
@@ -105,6 +128,15 @@ def is_clear(difference: Row | None) -> bool:
 def _gap(difference: Row, kind: str) -> str:
     interval = f" ({percent_range(difference['ci95'])})" if difference["ci95"] else ""
     return "" if kind == "default" else f"{100 * difference['mean']:+.1f}{interval}{'*' * is_clear(difference)}"
+
+
+def _return_cells(measure: Row, kind: str) -> list[str]:
+    def ends(one: Row) -> str:
+        return " to ".join(f"{end:+.3f}" for end in one["ci95"] or ())
+
+    gap = measure["difference"]
+    change = f"{gap['mean']:+.3f}" + f" ({ends(gap)})" * bool(gap["ci95"]) + "*" * is_clear(gap)
+    return [f"{measure['mean']:+.3f}", ends(measure), "" if kind == "default" else change]
 
 
 def _change(measure: Row, decimals: int, scale: int) -> str:

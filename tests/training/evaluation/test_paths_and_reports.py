@@ -4,6 +4,7 @@ import errno
 import json
 from pathlib import Path
 
+import filelock
 import pytest
 
 from clockwork_rl import training
@@ -93,8 +94,8 @@ def test_the_baseline_is_recorded_only_if_it_is_among_the_agents(tmp_path):
         ("evaluate cabal random", "run.json", "is a training run"),
         ("tournament air-pirates random scripted", "run.json", "is a training run"),
         ("personalities", "run.json", "is a training run"),
-        ("tournament air-pirates random scripted", "sweep.json", "is a sweep, whose report.html"),
-        ("personalities", "sweep.json", "is a sweep, whose comparisons.csv"),
+        ("tournament air-pirates random scripted", "sweep.json", "is a sweep"),
+        ("personalities", "sweep.json", "is a sweep"),
     ],
 )
 def test_no_report_is_written_over_a_run_or_a_sweep(tmp_path, command, marker, message):
@@ -103,10 +104,47 @@ def test_no_report_is_written_over_a_run_or_a_sweep(tmp_path, command, marker, m
     assert [path.name for path in tmp_path.iterdir()] == [marker]
 
 
-def test_replacing_a_file_of_another_kind_of_report_is_said(tmp_path):
-    (tmp_path / "tournament.json").write_text("{}")
-    with pytest.warns(UserWarning, match=r"games\.csv will go with the new evaluation\.json"):
-        training.evaluate("cabal", "random", games=1, out=".")
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("command", "others"),
+    [
+        ("evaluate cabal random", ["evaluate clockworks random", "evaluate cabal scripted", "tournament air-pirates random hoarder"]),
+        ("balance cabal", ["balance clockworks", "balance cabal --vary hours=50", "balance cabal --agent random"]),
+        ("personalities --table Q,C,7,R,J,you", ["personalities", "personalities random --table Q,C,7,R,J,you"]),
+    ],
+)  # fmt: skip
+def test_other_results_are_replaced_only_with_overwrite(tmp_path, command, others):
+    def run(line, *more):
+        return clockwork(*line.split(), "--games=2", "--out=.", *more).exit_code
+
+    assert (run(command), run(command)) == (0, 0)
+    before = files_in(tmp_path)
+    for other in (f"{command} --seed=1", *others):
+        assert "add --overwrite" in refusal(*other.split(), "--games=2", "--out=.")
+    assert files_in(tmp_path) == before
+    assert (run(others[-1], "--overwrite"), run(others[-1]), run(command)) == (0, 0, 2)
+
+
+def test_overwriting_another_kind_of_report_leaves_none_of_its_files(tmp_path):
+    for name in ("tournament.json", "games.npz", "report.html", "notes.txt"):
+        (tmp_path / name).write_text("{}")
+    training.balance("cabal", games=1, out=".", overwrite=True)
+    assert files_in(tmp_path).keys() == {".lock", "balance.json", "variants.csv", "report.html", "notes.txt"}
+
+
+@pytest.mark.parametrize("name", ["games.csv", "evaluation.json"])
+def test_a_file_that_is_not_ours_is_kept(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert name in refusal("evaluate", "cabal", "random", "--games=1", "--out=.")
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_one_command_writes_to_a_folder_at_a_time(tmp_path):
+    with filelock.FileLock(tmp_path / ".lock"):
+        assert "Another process is writing" in refusal("balance", "cabal", "--out=.")
 
 
 @pytest.mark.slow
@@ -118,7 +156,7 @@ def test_a_disk_that_fills_up_keeps_the_whole_old_report(tmp_path, monkeypatch, 
     clockwork(*command.split(), "--games=12", "--out=.")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     monkeypatch.setattr(plots.Figure, "savefig", full)
-    assert clockwork(*command.split(), "--games=12", "--out=.", "--seed=5").exit_code == 1
+    assert clockwork(*command.split(), "--games=12", "--out=.", "--seed=5", "--overwrite").exit_code == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 

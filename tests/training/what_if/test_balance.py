@@ -4,9 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from clockwork_rl import training
+from clockwork_rl import agents, training
 from clockwork_rl.envs import InputError, find_variant
 from clockwork_rl.training.evaluation.statistics import block_mean, paired_p_value
+from clockwork_rl.training.what_if import adapting
 from clockwork_rl.training.what_if.plan import plan
 from helpers import LEDUC_POKER, SHORT, clockwork, refusal
 
@@ -51,6 +52,32 @@ def test_a_paired_interval_covers_and_claims_no_certainty():
         3.69 / 200, rel=0.01
     )
     assert (paired_p_value(0, 0), paired_p_value(1, 9)) == (1, pytest.approx(22 / 1024))
+
+
+@pytest.mark.parametrize("expected", [1, 3, 5, 8])
+def test_the_interval_of_a_rare_figure_covers(expected):
+    rng, sizes, rate = np.random.default_rng(0), np.full(100, 20), expected / 2000
+    intervals = [
+        block_mean(np.stack([totals, sizes]), None, (0, np.inf), is_rate=False)[1]
+        for totals in rng.poisson(20 * rate, (300, 100))
+    ]
+    assert np.mean([0 <= low <= rate <= high for low, high in intervals]) >= 0.94
+
+
+def test_a_figure_that_never_came_up_may_still_happen():
+    [default] = training.balance("cabal", agent="random", games=100, hours=5).variants
+    never = default["figures"]["lost_on_health"]
+    assert (never["mean"], never["ci95"]) == (0, [0, pytest.approx(0.0369, rel=0.01)])
+
+
+def test_a_game_with_stakes_is_judged_by_its_returns(tmp_path):
+    report = training.balance(LEDUC_POKER, vary={"raises": [[4, 8]]}, games=200, agent="random", out=tmp_path)
+    default, doubled = report.variants
+    assert doubled["mean_return"]["difference"]["mean"] == pytest.approx(
+        doubled["mean_return"]["mean"] - default["mean_return"]["mean"]
+    )
+    assert np.ptp(doubled["mean_return"]["ci95"]) > np.ptp(default["mean_return"]["ci95"])
+    assert ("First seat's mean return" in str(report), "Points" in str(report)) == (True, False)
 
 
 def test_several_players_are_counted_by_seat_and_faction():
@@ -114,6 +141,9 @@ def test_an_unplayable_variant_is_named_and_the_rest_go_on():
         ("cabal --vary huors=1", "Did you mean 'hours'?"),
         ("cabal --vary events.steam-brust.copies=1", "Did you mean 'steam-burst'?"),
         ("cabal --vary events[fog].copys=1", "Did you mean 'copies'?"),
+        ("cabal --vary hours=10:30:00", "valid integer"),
+        ("cabal --vary hours=50,2027-01-02", "valid integer"),
+        ("cabal --vary events.fog.copies=many", "valid integer"),
         ("cabal --vary hours", "Expected KEY=A,B"),
         ("cabal --vary hours=", "Give a list of values"),
         ("cabal missing.toml", "does not exist"),
@@ -130,10 +160,23 @@ def test_a_slip_is_refused_before_play(arguments, message):
 @pytest.mark.slow
 def test_adapting_trains_on_each_variant_and_on_the_default(recwarn):
     how = {"vary": {"limits.health": [6, 8]}, "games": 300, "agent": "pretrained"}
-    frozen, adapted = training.balance("cabal", **how), training.balance("cabal", adapt=40_000, **how)
+    frozen, adapted = training.balance("cabal", **how), training.balance("cabal", adapt=16_000, **how)
     assert (adapted.warnings, adapted.variants[1]["difference"]["mean"], list(recwarn)) == ([], 0, [])
     assert all(one["figures"] != other["figures"] for one, other in zip(frozen.variants, adapted.variants, strict=True))
     assert adapted.variants[0]["win_rate"] > 0.7
+
+
+def test_the_luck_of_adapting_is_not_taken_for_a_difference(monkeypatch):
+    luck = iter(["scripted"] * 5 + ["scripted", "random", "scripted", "scripted", "scripted"])
+    monkeypatch.setattr(adapting, "adapted", lambda _agent, variant, *_: agents.resolve(next(luck), variant))
+    _, changed = training.balance("cabal", vary={"hours": [61]}, adapt=1, games=2000).variants
+    low, high = changed["difference"]["ci95"]
+    assert (changed["difference"]["mean"] < -0.1, low < 0 < high, changed["ci95"][1] > 0.8) == (True, True, True)
+
+
+def test_an_agent_outside_its_training_is_named():
+    report = training.balance("cabal", agent="pretrained", games=5, hours=50)
+    assert (report.to_dict()["unfamiliar"], "not trained with hours=50" in str(report)) == (["hours=50"], True)
 
 
 def test_evaluate_seats_a_list_of_opponents_clockwise(tmp_path):

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ....agents import unfamiliar_options
 from ....agents.scripted.clockworks.characters import Characters
 from ....envs.clockworks.components import COLOR_NAMES
 from ....envs.clockworks.personalities import acts_as
 from ....envs.clockworks.state import NO_CHARACTER
+from ....envs.core import Variant
 from ...evaluation.arena import Entrant
 from ...evaluation.statistics import (
     holm,
@@ -45,7 +47,7 @@ def analyse(ruleset: Ruleset, tallies: Sequence[Tallies]) -> dict[str, list[Row]
     by_character = {name: (one.total, one.with_character) for name, one in groups["character"].items()}
     return {
         "characters": characters,
-        "agents": [row | _faults(agents[row["agent"]]) for row in further],
+        "agents": [row | _faults(agents[row["agent"]], ruleset.variant) for row in further],
         "personalities": _standings("personality", totals["personality"]),
         "tempers": _standings("temper", totals["temper"]),
         "colors": _standings("color", totals["color"]),
@@ -73,8 +75,9 @@ def _sum(tallies: Sequence[Tallies]) -> Tallies:
     return Tallies(**{name: sum(vars(one)[name] for one in tallies) for name in vars(tallies[0])})  # pyright: ignore
 
 
-def _faults(player: Entrant) -> Row:
-    return {"forfeits": player.forfeits, "error": player.first_error, "illegal_move": player.first_illegal_move}
+def _faults(player: Entrant, variant: Variant) -> Row:
+    faults = {"forfeits": player.forfeits, "error": player.first_error, "illegal_move": player.first_illegal_move}
+    return faults | {"unfamiliar": unfamiliar_options(player.agent, variant)}
 
 
 def analyse_table(ruleset: Ruleset, tallies: Sequence[Tallies]) -> dict[str, list[Row]]:
@@ -90,7 +93,7 @@ def analyse_table(ruleset: Ruleset, tallies: Sequence[Tallies]) -> dict[str, lis
             "agent": player.label,
             "acts_as": None if plays_as is None else variant.components.personality_names[plays_as],
         }
-        row |= _faults(player)
+        row |= _faults(player, variant)
     return {"seats": rows, "comparisons": _comparisons("seat", totals)}
 
 

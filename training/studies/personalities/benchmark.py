@@ -29,6 +29,7 @@ def benchmark_personalities(
     games: int = 10_000,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
     trust: bool | None = None,
     **options: Any,
@@ -44,6 +45,7 @@ def benchmark_personalities(
         games: The games that each character and agent plays.
         seed: Fixes the deals, and the agents' random choices.
         out: A folder for personalities.json, a CSV file for each table, and plots.
+        overwrite: Replace other results in `out`.
         on_progress: Called with the characters and agents done, and their total.
         trust: Let agent files run code, as in `load_agent`.
         **options: The options of `clockworks-table`, such as `ruleset="module"`. With `ruleset="both"`, the two
@@ -53,7 +55,7 @@ def benchmark_personalities(
         A `PersonalityReport`.
 
     Raises:
-        InputError: An agent, option or number cannot be used, or `out` is a run or sweep folder.
+        InputError: An agent, option or number cannot be used, or `out` holds other results.
 
     Example:
         >>> from clockwork_rl import training
@@ -68,7 +70,17 @@ def benchmark_personalities(
     settings = [rest | {"ruleset": name} for name in ("manual", "module")] if both else [options]
     with trusting(trust):
         rulesets = [_enter(find_variant(BENCHMARK_GAME, one), agents, table) for one in settings]
-    with report_folder(out, "personalities.json", {}, dict, False) as stage:
+    variant, players = rulesets[0]
+    terms = {
+        "options": variant.options.model_dump(mode="json"),
+        "components": variant.components_digest,
+        "both rulesets": both,
+        "table": [] if table is None else [player.label for player in players],
+        "agents": sorted(player.label for player in players[len(variant.components.cast) :]) if table is None else [],
+        "games": games,
+        "seed": seed,
+    }
+    with report_folder(out, "personalities.json", terms, _stored_terms, overwrite) as stage:
         by_player, count = [] if table is None else at_one_table(rulesets, games, seed), len(rulesets[0].players)
         for player in range(len(by_player), count):
             by_player.append(among_strangers(rulesets, player, games, seed))
@@ -80,6 +92,14 @@ def benchmark_personalities(
 
             write_report(stage, report)
     return report
+
+
+def _stored_terms(stored: dict[str, Any]) -> dict[str, Any]:
+    return stored | {
+        "both rulesets": bool(stored["module"]),
+        "table": [row["agent"] for row in stored["seats"]],
+        "agents": sorted(row["agent"] for row in stored["agents"]),
+    }
 
 
 def _enter(variant: Variant, agents: list[Any], table: str | Sequence[Any] | None) -> Ruleset:
@@ -94,8 +114,8 @@ def _report(
 ) -> PersonalityReport:
     def report_of(ruleset: Ruleset, tallies: Sequence[Tallies]) -> PersonalityReport:
         tables = {name: [] for name in TABLES} | (analyse_table if at_a_table else analyse)(ruleset, tallies)
-        options = ruleset.variant.options.model_dump(mode="json")
-        return PersonalityReport(BENCHMARK_GAME, options, seed, games, hardware(), **tables)  # pyright: ignore
+        options, digest = ruleset.variant.options.model_dump(mode="json"), ruleset.variant.components_digest
+        return PersonalityReport(BENCHMARK_GAME, options, seed, games, hardware(), components=digest, **tables)  # pyright: ignore
 
     if len(played) == 1:
         return report_of(*played[0])

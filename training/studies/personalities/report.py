@@ -29,7 +29,8 @@ class PersonalityReport(Report):
         games: The games that each character and further agent played.
         hardware: The processor and system that they were played on.
         characters: Standings by `character`, with its `personality` and `temper`.
-        agents: Standings of the further agents, with their `forfeits`, first `error` and first `illegal_move`.
+        agents: Standings of the further agents, with their `forfeits`, first `error` and first `illegal_move`,
+            and the options that they were not trained with, as `unfamiliar`.
         personalities: Standings by `personality`, pooled over its characters.
         tempers: Standings by `temper`, likewise.
         colors: Standings by `color`, likewise.
@@ -42,6 +43,7 @@ class PersonalityReport(Report):
         rulesets: If both were played, a test for each `name` of each `kind`: its win rate under `manual` and `module`,
             and the paired `difference` with its `ci95`. The other tables are then the manual's.
         module: If both were played, the report for the module's ruleset. Otherwise None.
+        components: A digest of the components that were played with.
 
     Example:
         >>> from clockwork_rl import training
@@ -66,6 +68,7 @@ class PersonalityReport(Report):
     seats: list[Row] = dataclasses.field(default_factory=list)
     rulesets: list[Row] = dataclasses.field(default_factory=list)
     module: "PersonalityReport | None" = None
+    components: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and personalities.json holds."""

@@ -1,6 +1,6 @@
 """The personality benchmark as tables of text."""
 
-from ...reports import Summary, TextTable, percent, percent_range
+from ...reports import Summary, TextTable, percent, percent_range, unfamiliar_notice
 from .report import PersonalityReport, Row
 
 COMPANIONS_SHOWN = 5  # at each extreme
@@ -14,6 +14,8 @@ def summarise_personalities(report: PersonalityReport) -> Summary:
             "The other tables are for the manual's rules. Of the characters, only real differences are shown."
         )
     findings.append("'Real' and 'clearly' mean p < 0.05 after Holm's correction within that table.")
+    players = [row for one in (report, report.module) if one for row in one.agents + one.seats if row["unfamiliar"]]
+    findings += dict.fromkeys(unfamiliar_notice(row["agent"], row["unfamiliar"]) for row in players)
     played, rules = (
         "at one table" if report.seats else "for each character",
         "both" if report.rulesets else report.options["ruleset"],
