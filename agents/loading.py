@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..envs.core import Game, InputError, Variant, features_of
-from ..envs.core.runtime import Agent, RandomAgent, is_agent
+from ..envs.core.runtime import Agent, RandomAgent, StateBatch, is_agent
 from ..envs.support import blamed_on, canonical, is_reference, load_reference, unknown, user_path
 from .agent_file import BEST_AGENT, is_zip, read_agent, read_facts, trusted_source
 from .familiarity import training_variants, warn_if_unfamiliar
@@ -61,7 +61,7 @@ def search_settings(agent: Any) -> SearchSettings | None:
 
 
 def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
-    variant.game.warn_if_it_may_leak()
+    StateBatch(variant, 1).check_secrets()
     settings = settings or SearchSettings()
     guide = _load(settings.guide, variant)
     can_infer = variant.seats > 1 and variant.game.has_secrets

@@ -35,7 +35,7 @@ def balance(
     ] = None,
     adapt: Annotated[
         str | None,
-        typer.Option(metavar="STEPS", help="First train a neural agent further on each variant, five times."),
+        typer.Option(metavar="STEPS", help="First fine-tune a neural agent on each variant, five times."),
     ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",

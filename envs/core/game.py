@@ -4,7 +4,6 @@ import functools
 import hashlib
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -219,17 +218,6 @@ class Game:
     def may_leak(self) -> bool:
         """Whether it may have secrets that a redraw would leave in place."""
         return not self.has_secrets and not self.perfect_information
-
-    @property
-    def leak_warning(self) -> str:
-        return (
-            f"{self.title} may hide something, but has no redraw, so agents that look ahead would read its secrets. "
-            "Give the Game a redraw, or perfect_information=True if it has no secrets."
-        )
-
-    def warn_if_it_may_leak(self) -> None:
-        if self.may_leak:
-            warnings.warn(self.leak_warning, HiddenInformationWarning, stacklevel=1)  # one place, so it shows once
 
     def is_open(self, action: int) -> bool:
         if self.open_actions is None:

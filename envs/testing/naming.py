@@ -1,16 +1,13 @@
 """Finding the field and the values that a failed check should name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ..core import Game, Record, RecordClass, Stream, features_of, fields_of
+from ..core import Game, features_of
 from ..core.runtime import StateBatch
-
-
-def subscript(index: Any) -> str:
-    return "".join(f"[{step}]" for step in index)
+from ..core.runtime.secrets import state_fields, subscript
 
 
 def observation_field(game: Game, position: int) -> str:
@@ -19,17 +16,6 @@ def observation_field(game: Game, position: int) -> str:
         if len(places := np.argwhere(feature.positions == position)):
             return name + subscript(places[0])
     raise IndexError(position)
-
-
-def state_fields(record: type[Record], values: np.ndarray, prefix: str = "") -> Iterator[tuple[str, type, np.ndarray]]:
-    """Yield the name, the type and the column of each number or stream in an array of records."""
-    for name, kind, shape, _notes in fields_of(record):
-        for index in np.ndindex(shape):
-            path, column = prefix + name + subscript(index), values[name][:, *index]
-            if isinstance(kind, RecordClass) and kind is not Stream:
-                yield from state_fields(kind, column, f"{path}.")  # pyright: ignore[reportArgumentType]
-            else:
-                yield path, kind, column
 
 
 def state_difference(first: StateBatch, second: StateBatch) -> str | None:

@@ -11,8 +11,7 @@ from pydantic import BaseModel, Field
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import testing
-from clockwork_rl.envs.core import HiddenInformationWarning
-from clockwork_rl.envs.testing.hidden_information import _with_piles_sorted
+from clockwork_rl.envs.core.runtime.secrets import _with_piles_sorted
 from clockwork_rl.examples import kuhn_poker
 from helpers import KUHN_POKER, clockwork, edited, refusal
 
@@ -49,17 +48,17 @@ def test_the_order_within_a_pile_is_no_secret():
     assert first == same != other
 
 
-def test_whatever_looks_ahead_warns_of_a_game_that_may_hide_something(tmp_path):
+def test_nothing_looks_ahead_in_a_game_with_secrets_and_no_redraw(tmp_path):
     class Planner:
         def plan(self, position, rng):
             return 0
 
     game, _ = edited(tmp_path, *NO_REDRAW)
-    with pytest.warns(HiddenInformationWarning, match="may hide something"):
+    with pytest.raises(envs.InputError, match="would cheat"):
         agents.load_agent("search", game)
-    with pytest.warns(HiddenInformationWarning):
+    with pytest.raises(envs.InputError, match="would cheat"):
         training.evaluate(game, Planner, games=2)
-    with pytest.warns(HiddenInformationWarning):
+    with pytest.raises(envs.InputError, match="would cheat"):
         envs.make_batch(game, 1).position(0).redraw()
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,9 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):  # Windows cannot delete it while it is held, and filelock does so afterwards
+                Path(lock.lock_file).unlink()
         lock.release()
 
 

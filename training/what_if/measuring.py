@@ -32,10 +32,8 @@ def measure(variant: Variant, agents: Sequence[Any], built_in: str | None, games
 
     Several `agents` take the deals in turn. Each one's deals are a block, so intervals include how the agents differ.
     """
-    entrants, random = (
-        [Entrant("agent", agent, built_in) for agent in agents],
-        Entrant("random", RandomAgent(), "random"),
-    )
+    entrants = [Entrant("agent", agent, built_in) for agent in agents]
+    random = Entrant("random", RandomAgent(), "random")
     count = min(games, BLOCKS) if len(agents) == 1 else min(math.ceil(games / variant.seats), len(agents))
     blocks: dict[Key, np.ndarray] = defaultdict(lambda: np.zeros((2, count)))
     for whole in deal_chunks(games, seed):

@@ -3,14 +3,15 @@
 import functools
 import json
 import operator
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...support import Picklable, whole_number
+from ...support import Picklable, RuleFault, whole_number
 from ..features import Features, scalar_of, size_of
-from ..game import Variant, View
+from ..game import HiddenInformationWarning, Variant, View
 from ..jit import has_address
 from ..records import array_dtype, blanks
 from .drivers import (
@@ -29,6 +30,7 @@ from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
 from .move_log import MoveLog
 from .recycling import Recycler
+from .secrets import PROBED_GAMES, find_secret
 from .single_game import SingleGame
 from .threads import Spreader, threads_for, usable_cores
 
@@ -182,9 +184,18 @@ class StateBatch(Picklable):
         """The game's own figures for `seats`, a row for each slot."""
         return self._write(self._drivers.measure, self.variant.game.figures, slots, seats)
 
+    def check_secrets(self) -> None:
+        """Refuse to look ahead in a game that has secrets and no `redraw`, since that would read them."""
+        if (game := self.variant.game).may_leak:
+            advice = "Give the Game a redraw, or perfect_information=True if it has no secrets."
+            if secret := _secret_of(self.variant):
+                raise RuleFault(f"{secret} {game.title} has no redraw, so looking ahead would cheat. {advice}")
+            message = f"{game.title} has no redraw. No secret was found in it, but one could come up later. {advice}"
+            warnings.warn(message, HiddenInformationWarning, stacklevel=1)  # one place, so it shows once
+
     def redraw(self, slots: np.ndarray, seats: np.ndarray, rng: np.random.Generator) -> None:
         """Replace all that `seats` cannot know, future luck included, with a fitting random guess."""
-        self.variant.game.warn_if_it_may_leak()
+        self.check_secrets()
         seeds = rng.integers(2**63, size=len(slots), dtype=np.int64)
         self.run(self._drivers.redraw, self._arrays[:2], slots, seats, seeds)
         self.refresh(slots)
@@ -234,3 +245,8 @@ class StateBatch(Picklable):
         if rows.size:
             self.run(driver, self._arrays[:2], slots, seats, np.frombuffer(rows, array_dtype(record)))
         return rows
+
+
+@functools.lru_cache(maxsize=16)
+def _secret_of(variant: Variant) -> str | None:
+    return find_secret(StateBatch(variant, PROBED_GAMES))

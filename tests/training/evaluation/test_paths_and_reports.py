@@ -111,7 +111,7 @@ def files_in(folder):
 @pytest.mark.parametrize(
     ("command", "others"),
     [
-        ("evaluate cabal random", ["evaluate clockworks random", "evaluate cabal scripted", "tournament air-pirates random hoarder"]),
+        ("evaluate cabal random", ["evaluate clockworks random", "tournament air-pirates random hoarder"]),
         ("balance cabal", ["balance clockworks", "balance cabal --vary hours=50", "balance cabal --agent random"]),
         ("personalities --table Q,C,7,R,J,you", ["personalities", "personalities random --table Q,C,7,R,J,you"]),
     ],
@@ -132,7 +132,7 @@ def test_overwriting_another_kind_of_report_leaves_none_of_its_files(tmp_path):
     for name in ("tournament.json", "games.npz", "report.html", "notes.txt"):
         (tmp_path / name).write_text("{}")
     training.balance("cabal", games=1, out=".", overwrite=True)
-    assert files_in(tmp_path).keys() == {".lock", "balance.json", "variants.csv", "report.html", "notes.txt"}
+    assert files_in(tmp_path).keys() == {"balance.json", "variants.csv", "report.html", "notes.txt"}
 
 
 @pytest.mark.parametrize("name", ["games.csv", "evaluation.json"])
