@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from ..arguments import (
-    AgentNames,
     AsJson,
     GameName,
     GameOptions,
     OnlyLosses,
     OutFolder,
+    Overwrite,
     RayAddress,
     RecordFolder,
     Trust,
@@ -22,7 +22,12 @@ from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 def tournament(
     game: GameName,
-    agents: AgentNames,
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[AGENT]...", help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name."
+        ),
+    ] = None,
     games: Annotated[str | None, typer.Option(metavar="N", help="Games at each table. [default: 1000]")] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: 0]")] = None,
     options: GameOptions = None,
@@ -30,6 +35,11 @@ def tournament(
     extend: Annotated[
         bool, typer.Option("--extend", help="Add to the tournament in --out, and play only what it lacks.")
     ] = False,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Remove this entrant and its games from --out; may be repeated."),
+    ] = None,
+    overwrite: Overwrite = False,
     anchor: Annotated[str | None, typer.Option(metavar="AGENT", help="Fix this agent's rating at 1500.")] = None,
     record: RecordFolder = None,
     only_losses: OnlyLosses = False,
@@ -42,8 +52,8 @@ def tournament(
 
     with progress_bar("Playing") as show:
         result = training.tournament(
-            game, agents, games=optional_value(games), seed=optional_value(seed), out=out, on_progress=show,
-            ray=ray, record=record, only_losses=only_losses,
+            game, agents or [], games=optional_value(games), seed=optional_value(seed), out=out, on_progress=show,
+            ray=ray, record=record, only_losses=only_losses, drop=drop, overwrite=overwrite,
             **{"extend": extend or None, "anchor": anchor} | game_options(game, options),
         )  # fmt: skip
     if as_json:

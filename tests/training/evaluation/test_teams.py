@@ -40,7 +40,7 @@ def test_an_agent_plays_every_seat_unless_it_is_given_partners():
         (["evaluate", GAME, HEADS, "--against", TAILS], "--with"),
         (["evaluate", "air-pirates", "random", "--with", "random"], "--against"),
         (["exploit", GAME, HEADS], "co-operative"),
-        (["tournament", GAME, HEADS, TAILS, "--anchor", "random"], "no --extend, --anchor or --ray"),
+        (["tournament", GAME, HEADS, TAILS, "--anchor", "random"], "no --extend, --drop, --anchor or --ray"),
     ],
 )
 def test_what_needs_a_rival_is_refused(arguments, message):
@@ -55,6 +55,20 @@ def test_a_tournament_gives_cross_play_and_the_loss_with_strangers(tmp_path):
     stored = json.loads((tmp_path / "tournament.json").read_text())
     assert (stored["kind"], stored["teams"][2]["win_rate"]) == ("cross-play", 0)
     assert "Points lost" in (tmp_path / "report.html").read_text()
+
+
+def test_cross_play_replaces_only_a_repeat_of_itself(tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    training.tournament("air-pirates", ["random", "thrifty"], games=2, out=out)
+    command = ["tournament", GAME, "mine.py:f", "random", "--games=2", "--out", out]
+    for folder in "one", "two":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "mine.py").write_text(f"def f(view, legal):\n    return '{folder}'")
+        monkeypatch.chdir(tmp_path / folder)
+        assert "--overwrite" in refusal(*command)
+        assert clockwork(*command, "--overwrite").exit_code == 0
+    assert "mine.py:f forfeited" in clockwork(*command).stdout
+    assert not list(out.glob("games.*"))
 
 
 def test_a_record_says_that_the_team_lost(tmp_path):

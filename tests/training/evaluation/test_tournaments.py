@@ -1,6 +1,7 @@
 import collections
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from clockwork_rl import training
 from clockwork_rl.training.evaluation.tournaments.ratings import find_cycles, fit_ratings, nash_mixture
 from clockwork_rl.training.evaluation.tournaments.schedule import Schedule
-from helpers import clockwork, refusal
+from helpers import KUHN_POKER, clockwork, refusal
 
 
 def rows_of(path):
@@ -29,7 +30,43 @@ def test_an_agent_that_always_wins_or_loses_has_a_finite_rating():
 def test_a_lopsided_circle_is_found_and_has_its_nash_mixture():
     scores = 0.5 + np.array([[0, 0.1, -0.2, 0.3], [-0.1, 0, 0.3, 0.3], [0.2, -0.3, 0, 0.3], [-0.3, -0.3, -0.3, 0]])
     assert find_cycles(scores > 0.5) == [(0, 1, 2)]
-    assert nash_mixture(scores) == pytest.approx([3 / 6, 2 / 6, 1 / 6, 0])
+    assert nash_mixture(scores - 0.5) == pytest.approx([3 / 6, 2 / 6, 1 / 6, 0], abs=1e-5)
+    twins = np.ix_([0, 0, 1, 2, 3], [0, 0, 1, 2, 3])
+    assert nash_mixture(scores[twins] - 0.5) == pytest.approx([1 / 4, 1 / 4, 2 / 6, 1 / 6, 0], abs=1e-5)
+
+
+@pytest.mark.parametrize("agents", [3, 10, 64])
+def test_nobody_beats_the_nash_mixture(agents):
+    for seed in range(5):
+        leads = np.triu(np.random.default_rng(seed).normal(0, 0.1, (agents, agents)), 1)
+        assert (nash_mixture(leads - leads.T) @ (leads - leads.T)).min() > -1e-4
+
+
+@pytest.mark.parametrize("twin", ["thrifty", "gunner"])
+def test_entrants_that_the_games_cannot_tell_apart_share_the_mixture(twin):
+    result = training.tournament("air-pirates", [twin, twin, "random"], games=100)
+    assert f"Nash mixture: {twin} 50%, {twin} #2 50%." in str(result)
+
+
+def test_a_game_with_stakes_is_ranked_by_mean_return():
+    def bold(view, legal):
+        return legal[-1]
+
+    def sound(view, legal):
+        folds = ["jack"] if len(view["moves"]) == 1 else ["jack", "queen"]
+        return legal[0] if view["card"].lower() in folds else legal[-1]
+
+    result = training.tournament(KUHN_POKER, [bold, sound], games=1000)
+    first, second = result.ranking
+    assert (first.agent, first.rating < second.rating, result.nash) == ("sound", True, {"bold": 0, "sound": 1})
+    assert result.returns()[0, 1] == pytest.approx(first.mean_return)
+    assert result.summarise().tables[0][1][1] == "Mean return"
+
+
+def test_draws_are_shown_where_there_are_any():
+    result = training.tournament("air-pirates", ["thrifty", "random"], games=4)
+    drawn = replace(result, results=[replace(one, wins=1, draws=2, losses=1) for one in result.results])
+    assert ("Draws" in str(result), "Draws" in str(drawn)) == (False, True)
 
 
 @pytest.mark.parametrize(("agents", "seats"), [(2, 2), (5, 2), (2, 3), (2, 4), (3, 4), (5, 3), (12, 6)])

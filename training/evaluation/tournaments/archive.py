@@ -1,75 +1,77 @@
-"""What lets a tournament be extended: who entered, and the outcome of every game, table by table."""
+"""What lets a tournament be extended: who entered, a copy of their files, and every game, table by table."""
 
 import json
-import secrets
-import warnings
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from os import PathLike
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import cloudpickle
 import numpy as np
 
-from ....agents import built_in_name, file_of, generations_of, label_of, require_trust, search_settings
 from ....envs.core import Game, InputError
-from ....envs.support import absolute_reference, is_reference, read_json, user_path
-from ...cluster.bundle import FileBundle, digest_of
+from ....envs.support import is_reference, read_json, write_file
+from ...reports.folder import MAX_REPORT_BYTES
+from . import format_1
+from .entries import Entry, kind_of, split_search
 
-MAIN, ARCHIVE, ROSTER = "tournament.json", "games.npz", "roster.json"
-FORMAT_VERSION = 1
-DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
-
-
-class Entry(NamedTuple):
-    label: str
-    source: str | None  # what loads it from any folder. None for a Python object
-    fingerprint: str
-
-    @classmethod
-    def of(cls, label: str, agent: Any, game: Game) -> "Entry":
-        if isinstance(agent, str | PathLike):
-            newest = list(generations_of(game))[-1:] if "pretrained" in str(agent).lower() else []
-            parts = [FileBundle(game, [agent]).digest.encode(), *map(str.encode, newest)]
-            return cls(label, source_of(agent, game), digest_of(parts))
-        with suppress(Exception):
-            return cls(label, None, digest_of([cloudpickle.dumps(agent), FileBundle(game, []).digest.encode()]))
-        return cls(label, None, secrets.token_hex(8))  # it cannot be recognised, so it is always new
-
-
-def source_of(agent: str | PathLike[str], game: Game) -> str:
-    if settings := search_settings(agent):
-        return settings.before_guide + source_of(settings.guide, game)
-    if file_of(agent, game):
-        return str(user_path(agent).resolve())
-    return built_in_name(agent, game) or absolute_reference(str(agent))
+MAIN, ARCHIVE, ROSTER, COPIES = "tournament.json", "games.npz", "roster.json", "files/"
+FORMAT_VERSION = 2
+TERMS = ("game", "options", "components", "games", "seed")
+DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, AttributeError, zipfile.BadZipFile, zlib.error)
 
 
 class Archive:
-    """The tournament that a folder holds."""
+    """The tournament that a folder holds. Reading it runs none of the code that it names.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.result = folder, read_json(folder / MAIN, "tournament")
+    Attributes:
+        entries: The entrants. Without a games.npz they are known by their labels alone, and have no fingerprint.
+        results: Each entrant's part of tournament.json, by label.
+        rules: The files of a user's game, where they are known.
+        dropped: The labels that have been dropped.
+        keys: The names of the stored games and copies.
+    """
+
+    def __init__(self, folder: Path, game: Game) -> None:
+        self.folder, result = folder, read_json(folder / MAIN, "tournament", MAX_REPORT_BYTES)
         self.keys: set[str] = set()
-        try:
-            self.entries = [Entry(one["agent"], one["agent"], "") for one in self.result["results"]]
-            self.terms = {key: self.result[key] for key in ("game", "options", "components", "games", "seed")}
+        self.rules: Entry | None = None
+        self.dropped: list[str] = []
+        with self._checking():
+            self.results = {one["agent"]: one for one in result["results"]}
+            self.terms, self.anchor = {key: result[key] for key in TERMS}, result.get("anchor")
+            self.entries = [Entry(label, re.sub(r" #\d+$", "", label), "") for label in self.results]
             if (folder / ARCHIVE).exists():
-                with zipfile.ZipFile(folder / ARCHIVE) as archive:
-                    roster, self.keys = json.loads(archive.read(ROSTER)), set(archive.namelist())
-                self.entries = [Entry(**entry) for entry in roster["entrants"]]
-                if roster["format"] > FORMAT_VERSION:
-                    raise InputError(f"{folder} is from a newer release of Clockwork RL. Upgrade to extend it.")
-            else:
-                warnings.warn(f"{folder} has no {ARCHIVE}, so all of its games are played again.", stacklevel=1)
-        except DAMAGE as error:
-            raise error if isinstance(error, InputError) else self._damaged() from None
+                self._read_roster(game)
+            if not isinstance(self.anchor, str | None) or not isinstance(self.terms["options"], dict):
+                raise TypeError
 
-    def _damaged(self) -> InputError:
-        return InputError(f"The tournament in {self.folder} is damaged. Play it again, without --extend.")
+    def _read_roster(self, game: Game) -> None:
+        with zipfile.ZipFile(self.folder / ARCHIVE) as archive:
+            roster, self.keys = json.loads(archive.read(ROSTER)), set(archive.namelist())
+            if roster["format"] > FORMAT_VERSION:
+                raise InputError(f"{self.folder} is from a newer release of Clockwork RL. Upgrade to extend it.")
+            self.entries = [_entry(one) for one in roster["entrants"]]
+            for entry in self.entries:
+                kept = (digest for digest in entry.files.values() if COPIES + digest in self.keys)
+                entry.copies = {digest: archive.read(COPIES + digest) for digest in kept}
+        if roster["format"] == 1:
+            self.entries = [format_1.with_exact_source(entry, game) for entry in self.entries]
+        else:
+            self.rules, self.dropped = roster["game"] and _entry(roster["game"]), list(map(str, roster["dropped"]))
+
+    @contextmanager
+    def _checking(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except DAMAGE:
+            raise InputError(
+                f"The tournament in {self.folder} is damaged. Play it again, with --overwrite in place of --extend."
+            ) from None
 
     def check_terms(self, **terms: Any) -> None:
         for key, value in terms.items():
@@ -79,53 +81,42 @@ class Archive:
                     "Give the same to extend it, or choose another --out."
                 )
 
-    def field(self, newcomers: Sequence[Any], game: Game) -> tuple[list[Any], list[str]]:
-        """Return the earlier entrants and then the new ones, and the former's labels. One named again counts once."""
-        agents, left = [], list(newcomers)
-        for entry in self.entries:
-            again = next((index for index, agent in enumerate(left) if _is(entry, agent, game)), None)
-            agents.append(self._source(entry) if again is None else left.pop(again))
-        return [*agents, *left], [entry.label for entry in self.entries]
-
-    def _source(self, entry: Entry) -> str:
-        if entry.source is None:
-            raise InputError(f"{entry.label} entered this tournament as a Python object. Give it again.")
-        if is_reference(entry.source):
-            require_trust(f"Extending the tournament runs {entry.source}, which you have not named this time.")
-        return entry.source
-
-    def unchanged(self, entries: Sequence[Entry]) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Yield the number and earlier result of each entrant that is as it was. Warn of the others."""
-        for index, (old, result) in enumerate(zip(self.entries, self.result["results"], strict=False)):
-            if old.fingerprint == entries[index].fingerprint:
-                yield index, result
-            elif old.fingerprint:
-                warnings.warn(
-                    f"{old.label} has changed, so it enters anew and its old games are dropped.", stacklevel=1
-                )
-
     @contextmanager
-    def reading(self) -> Iterator[Any]:
+    def reading(self) -> Iterator[Callable[[str], np.ndarray]]:
         """Yield a function that returns the games stored under a key."""
 
         def read(key: str) -> np.ndarray:
-            try:
+            with self._checking():
                 return stored[key]
-            except DAMAGE:
-                raise self._damaged() from None
 
         with np.load(self.folder / ARCHIVE) as stored:
             yield read
 
 
-def _is(entry: Entry, agent: Any, game: Game) -> bool:
-    return entry.label == label_of(agent) or (
-        isinstance(agent, str | PathLike) and entry.source == source_of(agent, game)
-    )
+def _entry(stored: dict[str, Any]) -> Entry:
+    entry = Entry(**stored)
+    texts = [entry.label, entry.source or "", entry.fingerprint, *(entry.content or ())]
+    texts += [*entry.files.values(), *entry.data.values()]
+    leaves_its_folder = any(Path(name).anchor or ".." in Path(name).parts for name in entry.files)
+    if leaves_its_folder or not all(isinstance(text, str) for text in texts):
+        raise ValueError
+    return entry
+
+
+def unpack(entry: Entry, folder: Path) -> str | None:
+    """Write the copy of an entrant in `folder`, and return what loads it. One that reads other files has no copy."""
+    if not entry.source or not entry.files or entry.data or not entry.copies.keys() >= {*entry.files.values()}:
+        return None
+    for name, digest in entry.files.items():
+        write_file(folder / name, entry.copies[digest], flush=False)
+    before, name = split_search(entry.source)
+    return f"{before}{folder / next(iter(entry.files))}{kind_of(name) if is_reference(name) else ''}"
 
 
 @contextmanager
-def archive_writer(path: Path, entries: Sequence[Entry]) -> Iterator[Any]:
+def archive_writer(
+    path: Path, entries: Sequence[Entry], rules: Entry | None, dropped: Sequence[str]
+) -> Iterator[Callable[[str, np.ndarray], None]]:
     """Yield a function that stores games under a key."""
 
     def write(key: str, games: np.ndarray) -> None:
@@ -133,6 +124,9 @@ def archive_writer(path: Path, entries: Sequence[Entry]) -> Iterator[Any]:
             np.save(file, games)
 
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        roster = {"format": FORMAT_VERSION, "entrants": [entry._asdict() for entry in entries]}
-        archive.writestr(ROSTER, json.dumps(roster))
         yield write
+        entrants = [entry.after_play() for entry in entries]
+        roster = {"entrants": entrants, "game": rules and rules.after_play(), "dropped": list(dropped)}
+        archive.writestr(ROSTER, json.dumps({"format": FORMAT_VERSION, **roster}))
+        for digest, content in {key: value for entry in entries for key, value in entry.copies.items()}.items():
+            archive.writestr(COPIES + digest, content)

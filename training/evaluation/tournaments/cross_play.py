@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ....agents import unfamiliar_options
 from ....envs.core import Variant
 from ....envs.support import Stage
-from ...reports import Report, Summary, TextTable, percent, percent_range
+from ...reports import Report, Summary, TextTable, forfeit_notice, percent, percent_range, unfamiliar_notice
 from ...reports.files import write_json, write_records
 from ...reports.provenance import hardware
 from ..arena import Entrant, deal_chunks, play_against, seating_against
@@ -32,6 +33,8 @@ class Team:
     partner: str
     win_rate: float
     ci95: Interval
+    mean_return: float | None = None
+    draws: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,10 @@ class Partner:
     forfeits: int
     error: str | None
     illegal_move: str | None
+    unfamiliar: list[str] = dataclasses.field(default_factory=list)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"unfamiliar": []} | state)  # older pickles have none
 
 
 @dataclass(frozen=True)
@@ -59,8 +66,9 @@ class CrossPlay(Report):
         seed: The seed of the deals.
         games: The games that each team played.
         hardware: The processor and system that they were played on.
-        teams: For each ordered pair of agents, its `agent`, `partner`, `win_rate` and `ci95`.
+        teams: For each ordered pair of agents, its `agent`, `partner`, `win_rate`, `ci95`, `mean_return` and `draws`.
         results: For each agent, its win rate `with_itself` and `with_strangers`, and their difference, `loss`.
+        sources: A digest of where each agent was loaded from, which tells a repeat of the command from a namesake.
 
     Example:
         >>> from clockwork_rl import training
@@ -77,6 +85,7 @@ class CrossPlay(Report):
     hardware: str
     teams: list[Team]
     results: list[Partner]
+    sources: list[str] | None = dataclasses.field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and tournament.json holds."""
@@ -89,7 +98,11 @@ class CrossPlay(Report):
     def summarise(self) -> Summary:
         numbers = [str(number) for number in range(1, len(self.results) + 1)]
         names = [f"{number}. {one.agent}" for number, one in zip(numbers, self.results, strict=True)]
-        matrix = [[name, *map(percent, row)] for name, row in zip(names, self.scores(), strict=True)]
+
+        def matrix(title: str, heading: str, cells: list[str]) -> TextTable:
+            rows = np.reshape(cells, (len(names), -1)).tolist()
+            return TextTable(title, [heading, *numbers], [[name, *row] for name, row in zip(names, rows, strict=True)])
+
         losses = [
             [
                 name,
@@ -100,11 +113,20 @@ class CrossPlay(Report):
             ]
             for name, one in zip(names, self.results, strict=True)
         ]
-        tables = [
-            TextTable("Cross-play", ["Wins with partner", *numbers], matrix),
-            TextTable("Strangers", ["Agent", "With itself", "With the others", "Points lost", "95% interval"], losses),
-        ]
-        return Summary(f"{self.labels.title}: {self.games:,} games a team on the same deals, seed {self.seed}", tables)
+        tables = [matrix("Cross-play", "Wins with partner", [percent(team.win_rate) for team in self.teams])]
+        if not self.labels.pays_by_result and self.teams[0].mean_return is not None:
+            returns = [f"{team.mean_return:+.4f}" for team in self.teams]
+            tables.insert(0, matrix("Returns", "Mean return with partner", returns))
+        if any(team.draws for team in self.teams):
+            tables.append(
+                matrix("Draws", "Draws with partner", [percent(one.draws / self.games) for one in self.teams])
+            )
+        header = ["Agent", "With itself", "With the others", "Points lost", "95% interval"]
+        notices = [unfamiliar_notice(one.agent, one.unfamiliar) for one in self.results if one.unfamiliar]
+        faulty = (one for one in self.results if one.forfeits)
+        notices += [forfeit_notice(one.agent, one.forfeits, one.error, one.illegal_move) for one in faulty]
+        headline = f"{self.labels.title}: {self.games:,} games a team on the same deals, seed {self.seed}"
+        return Summary(headline, [*tables, TextTable("Strangers", header, losses)], notices)
 
     def plots(self) -> dict[str, bytes]:
         from ...reports.plots import heat_map, png, shortened
@@ -117,13 +139,14 @@ class CrossPlay(Report):
 
 
 def cross_play(
-    variant: Variant, entrants: Sequence[Entrant], games: int, seed: int, recorder: Recorder | None,
-    on_progress: Callable[[int, int], None] | None,
+    variant: Variant, entrants: Sequence[Entrant], sources: list[str], games: int, seed: int,
+    recorder: Recorder | None, on_progress: Callable[[int, int], None] | None,
 ) -> CrossPlay:  # fmt: skip
     count, done = len(entrants), 0
     pairs, wins = list(itertools.product(range(count), repeat=2)), np.zeros((count, count), np.int64)
     losses = np.arange(1 - count, count) / (count - 1)  # what an agent's loss on one deal can be
     tallies = np.zeros((count, len(losses)))
+    returns, draws = np.zeros((count, count)), np.zeros((count, count), np.int64)
     for chunk in deal_chunks(games, seed):
         won = np.zeros((count, count, len(chunk.deals)), np.int64)
         for one, other in pairs:
@@ -132,6 +155,8 @@ def cross_play(
                 labels = [entrants[one].label, entrants[other].label]
                 recorder.add(outcomes, labels, seating_against(variant, 1, chunk), done + outcomes.batch.all)
             won[one, other], done = outcomes.wins[:, 0], done + len(chunk.deals)
+            returns[one, other] += outcomes.returns[:, 0].sum()
+            draws[one, other] += (~outcomes.wins[:, 0] & ~outcomes.losses[:, 0]).sum()
             if on_progress:
                 on_progress(done, games * len(pairs))
         wins += won.sum(axis=2)
@@ -142,23 +167,29 @@ def cross_play(
         own, others = float(wins[one, one] / games), float((wins[one].sum() - wins[one, one]) / games / (count - 1))
         interval = mean_interval(losses[tallies[one] > 0], tallies[one][tallies[one] > 0], (-1, 1))
         faults = entrant.forfeits, entrant.first_error, entrant.first_illegal_move
-        return Partner(entrant.label, own, others, own - others, interval, *faults)
+        return Partner(
+            entrant.label, own, others, own - others, interval, *faults, unfamiliar_options(entrant.agent, variant)
+        )
 
     teams = [
-        Team(entrants[one].label, entrants[other].label, won / games, wilson_interval(won, games))
-        for (one, other), won in zip(pairs, wins.ravel().tolist(), strict=True)
+        Team(entrants[one].label, entrants[other].label, won / games, wilson_interval(won, games), total / games, drawn)
+        for (one, other), won, total, drawn in zip(
+            pairs, *(x.ravel().tolist() for x in (wins, returns, draws)), strict=True
+        )
     ]
     terms = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest, seed, games
-    return CrossPlay(*terms, hardware(), teams, [*itertools.starmap(partner, enumerate(entrants))]).labelled(
-        variant.game
-    )
+    partners = [*itertools.starmap(partner, enumerate(entrants))]
+    return CrossPlay(*terms, hardware(), teams, partners, sources).labelled(variant.game)
 
 
 def write_cross_play(stage: Stage, result: CrossPlay) -> None:
     from ...reports.pages import write_page
 
     write_json(stage("tournament.json"), result.to_dict())
-    write_records(stage("standings.csv"), [dataclasses.asdict(one) for one in result.results])
+    write_records(
+        stage("standings.csv"),
+        [dataclasses.asdict(one) | {"unfamiliar": ", ".join(one.unfamiliar)} for one in result.results],
+    )
     write_records(stage("pairings.csv"), [dataclasses.asdict(team) for team in result.teams])
     title, method = f"{result.labels.title} cross-play", METHOD.format(hardware=result.hardware)
     write_page(stage("report.html"), title, result.summarise(), result.plots(), method)

@@ -14,6 +14,7 @@ class Ledger:
     def __init__(self, agents: int, seats: int, deals: int) -> None:
         self.deals, self.blocks = deals, min(deals, BLOCKS)
         self.ahead = np.zeros((self.blocks, agents, agents))  # times the row outlasted the column; a tie is half
+        self.returns_against = np.zeros_like(self.ahead)  # the row's returns in its games with the column
         self.games, self.wins, self.returns = np.zeros((3, self.blocks, agents))
         self.tables, self.seat_wins = np.zeros(self.blocks), np.zeros((self.blocks, seats))
 
@@ -28,3 +29,5 @@ class Ledger:
             points = (1 + np.sign(places[:, other] - places[:, seat])) / 2
             rivals = seating[:, seat] != seating[:, other]
             np.add.at(self.ahead, (block, seating[:, seat], seating[:, other]), points * rivals)
+            returns = games["returns"][:, seat] * rivals
+            np.add.at(self.returns_against, (block, seating[:, seat], seating[:, other]), returns)

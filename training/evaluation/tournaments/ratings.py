@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from typing import Any
 
 import numpy as np
 
@@ -76,11 +77,22 @@ def find_cycles(beats: np.ndarray) -> list[tuple[int, int, int]]:
     ]
 
 
-def nash_mixture(scores: np.ndarray) -> np.ndarray:
-    """Return a mixture of agents that no single one beats. `scores` is the row's share of points against the column."""
-    from scipy.optimize import linprog
+def nash_mixture(leads: np.ndarray) -> np.ndarray:
+    """Return the most even mixture of agents that no single one beats, given each row's lead over each column.
 
-    count = len(scores)
-    # The game is symmetric and so worth nothing: any mixture that never loses on average is optimal.
-    answer = linprog(np.zeros(count), A_ub=0.5 - scores.T, b_ub=np.zeros(count), A_eq=np.ones((1, count)), b_eq=[1])
-    return answer.x.clip(0) + 0.0
+    That is the maximum-entropy Nash equilibrium of Balduzzi et al., "Re-evaluating Evaluation" (2018). It is unique,
+    and gives equal agents equal shares.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import logsumexp, softmax
+
+    leads, count = leads / (np.abs(leads).max() or 1), len(leads)
+
+    # The game is symmetric and so worth nothing. This is the dual of: most entropy, with `mixture @ leads >= 0`.
+    def dual(multipliers: np.ndarray) -> tuple[Any, np.ndarray]:
+        return logsumexp(leads @ multipliers), softmax(leads @ multipliers) @ leads
+
+    precision = {"ftol": 0, "gtol": 1e-10, "maxcor": 30}
+    answer = minimize(dual, np.zeros(count), jac=True, bounds=[(0, None)] * count, options=precision)
+    mixture = softmax(leads @ answer.x).round(6)
+    return mixture / mixture.sum()

@@ -45,9 +45,12 @@ def play_remotely(
     """Play the lineups on the cluster, and yield their outcomes in order.
 
     `entrants` are `agents` as loaded on this machine. Each is given the first error that its agent raised on a worker.
+    An agent that is in no lineup may be None.
     """
     check_findable(variant.game, "Other machines load a game from its file.")
-    sendable = [packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)]
+    sendable = [
+        b"" if agent is None else packed(agent, entrant.label) for agent, entrant in zip(agents, entrants, strict=True)
+    ]
     with trusting(True):  # they have been loaded here already, which took whatever trust they need
         bundle = FileBundle(variant.game, [agent for agent in sendable if isinstance(agent, str)])
     setup = Setup(bundle, variant.options.model_dump(mode="json"), variant.component_values, sendable, keep_moves)

@@ -11,7 +11,7 @@ import numpy as np
 from ....envs.core import Variant
 from ...reports import Report, Summary
 from ...reports.provenance import hardware
-from ..scores import Result, Score
+from ..scores import Result
 from ..statistics import DealBootstrap, Interval
 from .ledger import Ledger
 from .ratings import find_cycles, nash_mixture, rate_agents
@@ -38,6 +38,7 @@ class Pairing:
     meetings: int
     score: float  # how often `agent` outlasted `opponent`, a tie counting half
     ci95: Interval
+    mean_return: float | None = None  # of `agent`, in those games
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,13 @@ class Tournament(Report):
         total_games: How many games were played in all.
         hardware: The machine that ran the tournament.
         results: For each agent in the order entered, a `Result` that also has `rating` and `rating_ci95`.
-        pairings: For each ordered pair that met: `agent`, `opponent`, `meetings`, `score` and `ci95`. The score is
-            how often `agent` outlasted `opponent`, a tie counting half.
+        pairings: For each ordered pair that met: `agent`, `opponent`, `meetings`, `score`, `ci95` and `mean_return`.
+            The score is how often `agent` outlasted `opponent`, a tie counting half.
         seats: Each seat's `win_rate` and `ci95`, whoever sat there.
-        cycles: Triples of agents in which each beats the next and the last beats the first, with all three intervals
-            above a half.
-        nash: For two players, each agent's share in a mixture that none of them beats. Otherwise None.
+        cycles: Triples of agents in which each beats the next and the last beats the first, all beyond sampling noise.
+            In a game with stakes, to beat is to have the higher mean return.
+        nash: For two players, each agent's share in the most even mixture that none of them beats, where a lead
+            within sampling noise counts as none. Otherwise None.
         anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
 
     Example:
@@ -95,15 +97,23 @@ class Tournament(Report):
 
     @property
     def ranking(self) -> list[Standing]:
-        """`results`, from the highest rating to the lowest."""
-        return sorted(self.results, key=lambda standing: -standing.rating)
+        """`results`, from the highest rating to the lowest. In a game with stakes, by mean return."""
+        by_rating = self.labels.pays_by_result
+        return sorted(self.results, key=lambda standing: -(standing.rating if by_rating else standing.mean_return))
 
     def scores(self) -> np.ndarray:
         """Return each row's score against each column, both in the order of `ranking`. NaN means they never met."""
+        return self._matrix("score")
+
+    def returns(self) -> np.ndarray:
+        """Return each row's mean return in its games with each column, laid out as in `scores`."""
+        return self._matrix("mean_return")
+
+    def _matrix(self, key: str) -> np.ndarray:
         rank = {standing.agent: index for index, standing in enumerate(self.ranking)}
         matrix = np.full((len(rank), len(rank)), np.nan)
         for pairing in self.pairings:
-            matrix[rank[pairing.agent], rank[pairing.opponent]] = pairing.score
+            matrix[rank[pairing.agent], rank[pairing.opponent]] = getattr(pairing, key)
         return matrix
 
     def summarise(self) -> Summary:
@@ -116,26 +126,31 @@ class Tournament(Report):
 
 
 def conclude(
-    variant: Variant, scores: Sequence[Score], ledger: Ledger, games: int, seed: int, anchor: int | None = None
-) -> Tournament:
-    """Turn a finished tournament's counts into its ratings, rates and intervals."""
+    variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], ledger: Ledger, games: int,
+    seed: int, anchor: int | None = None,
+) -> Tournament:  # fmt: skip
+    """Turn a finished tournament's counts into its ratings, rates and intervals. `limits` bound each one's returns."""
     rng = np.random.default_rng(seed)
-    bootstrap, labels = DealBootstrap(ledger.blocks, ledger.deals, rng), [score.entrant.label for score in scores]
-    results = []
+    bootstrap, labels = DealBootstrap(ledger.blocks, ledger.deals, rng), [result.agent for result in results]
+    standings = []
     for index, (rating, rating_ci95) in enumerate(rate_agents(ledger.ahead, bootstrap, rng, anchor)):
-        played, limits = ledger.games[:, index], scores[index].returns.limits
+        played, own = ledger.games[:, index], limits[index]
         intervals = {
             "ci95": bootstrap.mean(ledger.wins[:, index], played)[1],
-            "return_ci95": limits and bootstrap.mean(ledger.returns[:, index], played, limits)[1],
+            "return_ci95": own and bootstrap.mean(ledger.returns[:, index], played, own)[1],
         }
-        results.append(Standing(**vars(scores[index].result()) | intervals, rating=rating, rating_ci95=rating_ci95))
-    pairings, shares = [], np.full(ledger.ahead.shape[1:], 0.5)
-    beats = np.zeros(shares.shape, np.bool_)
-    for a, b in itertools.permutations(range(len(scores)), 2):
+        standings.append(Standing(**vars(results[index]) | intervals, rating=rating, rating_ci95=rating_ci95))
+    pairings, leads = [], np.zeros(ledger.ahead.shape[1:])  # a lead within its interval of nothing counts as none
+    for a, b in itertools.permutations(range(len(results)), 2):
         if (meetings := ledger.ahead[:, a, b] + ledger.ahead[:, b, a]).any():
-            shares[a, b], interval = bootstrap.mean(ledger.ahead[:, a, b], meetings)
-            beats[a, b] = interval[0] > 0.5
-            pairings.append(Pairing(labels[a], labels[b], int(meetings.sum()), float(shares[a, b]), interval))
+            score, interval = bootstrap.mean(ledger.ahead[:, a, b], meetings)
+            returns, lead, least = ledger.returns_against[:, a, b], score - 0.5, interval[0] - 0.5
+            if not variant.game.pays_by_result:
+                span, gains = np.ptp(limits[a] or 0.0), returns - ledger.returns_against[:, b, a]
+                lead, (least, _) = bootstrap.mean(gains, meetings, (-span, span))
+            leads[a, b] = lead if least > 0 else 0
+            mean_return = float(returns.sum() / meetings.sum())
+            pairings.append(Pairing(labels[a], labels[b], int(meetings.sum()), score, interval, mean_return))
     return Tournament(
         game=variant.game.name,
         options=variant.options.model_dump(mode="json"),
@@ -144,10 +159,10 @@ def conclude(
         games=games,
         total_games=int(ledger.tables.sum()),
         hardware=hardware(),
-        results=results,
+        results=standings,
         pairings=pairings,
         seats=[SeatRecord(seat, *bootstrap.mean(wins, ledger.tables)) for seat, wins in enumerate(ledger.seat_wins.T)],
-        cycles=[[labels[index] for index in cycle] for cycle in find_cycles(beats)],
-        nash=dict(zip(labels, nash_mixture(shares).tolist(), strict=True)) if variant.seats == 2 else None,
+        cycles=[[labels[index] for index in cycle] for cycle in find_cycles(leads > 0)],
+        nash=dict(zip(labels, nash_mixture(leads - leads.T).tolist(), strict=True)) if variant.seats == 2 else None,
         anchor=None if anchor is None else labels[anchor],
     ).labelled(variant.game)

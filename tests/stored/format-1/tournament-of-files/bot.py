@@ -1,0 +1,2 @@
+def f(view, legal):
+    return legal[0]
