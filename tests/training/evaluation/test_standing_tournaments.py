@@ -269,6 +269,17 @@ def test_a_stored_tournament_is_extended_with_or_without_its_games(played, tmp_p
         assert training.tournament("air-pirates", [], out=tmp_path, extend=True) == extended
 
 
+def test_a_folder_without_its_games_keeps_results_that_cannot_be_repeated():
+    shutil.copy(GUNNER, "mine.safetensors")
+    training.tournament("air-pirates", ["mine.safetensors", "scripted"], games=100, out="league")
+    Path("league/games.npz").unlink()
+    before = contents(Path("league"))
+    shutil.copy(STORED / "format-1/stopped-run/best.safetensors", "mine.safetensors")
+    with pytest.warns(UserWarning, match="played again"), pytest.raises(InputError, match="no longer scores"):
+        extend("random")
+    assert contents(Path("league")) == before
+
+
 def test_an_anchor_joins_and_moves_every_rating_alike():
     free = training.tournament("air-pirates", ["random", "spender", "thrifty"], games=40).results
     data = json.loads(

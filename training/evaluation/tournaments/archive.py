@@ -29,6 +29,7 @@ class Archive:
     Attributes:
         entries: The entrants. Without a games.npz they are known by their labels alone, and have no fingerprint.
         results: Each entrant's part of tournament.json, by label.
+        intervals: That of each score in tournament.json, by agent, opponent and meetings.
         rules: The files of a user's game, where they are known.
         dropped: The labels that have been dropped.
         keys: The names of the stored games and copies.
@@ -41,6 +42,10 @@ class Archive:
         self.dropped: list[str] = []
         with self._checking():
             self.results = {one["agent"]: one for one in result["results"]}
+            self.intervals = {
+                (one["agent"], one["opponent"], one["meetings"]): (float(one["ci95"][0]), float(one["ci95"][1]))
+                for one in result.get("pairings", [])
+            }
             self.terms, self.anchor = {key: result[key] for key in TERMS}, result.get("anchor")
             self.entries = [Entry(label, re.sub(r" #\d+$", "", label), "") for label in self.results]
             if (folder / ARCHIVE).exists():

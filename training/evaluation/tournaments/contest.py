@@ -133,6 +133,8 @@ def tournament(
                 write_cross_play(stage, found)
             return found
         result = contest.play(stage, recorder, ray, on_progress)
+        if earlier and not earlier.keys and not overwrite:
+            _check_is_reproduced(earlier, result)
         if stage:
             from .report import write_report
 
@@ -165,6 +167,17 @@ def _check_games_still_count(earlier: Archive, field: Field, overwrite: bool) ->
                 "Restore it, or add --overwrite to play every table again."
             )
         earlier.keys = set()
+
+
+def _check_is_reproduced(earlier: Archive, result: Tournament) -> None:
+    """With no roster, only the results can show that a name now means another agent."""
+    for one in result.pairings:
+        low, high = earlier.intervals.get((one.agent, one.opponent, one.meetings), one.ci95)
+        if one.ci95[0] > high or one.ci95[1] < low:
+            raise InputError(
+                f"{one.agent} no longer scores against {one.opponent} as it did in {earlier.folder}, so one of them "
+                "has changed. Restore it or --drop it, or add --overwrite to replace the old results."
+            )
 
 
 class Contest:

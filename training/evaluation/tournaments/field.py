@@ -13,11 +13,11 @@ from typing import Any
 from ....agents import built_in_name, check_stored_code, label_of
 from ....envs.core import InputError, Variant
 from ....envs.core.runtime import RandomAgent
-from ....envs.support import is_reference, unknown
+from ....envs.support import unknown
 from ..arena import Entrant
 from . import format_1
 from .archive import ARCHIVE, Archive, unpack
-from .entries import Entry, kind_of, split_search
+from .entries import Entry, kind_of
 
 MAX_ENTRANTS = 64
 
@@ -150,23 +150,22 @@ class Field:
         for number in numbers:
             if (member := self.members[number]).agent is not None:
                 continue
+            self._check_code(source := member.entry.source)
             try:
-                self._load_from(member, member.entry.source)
+                self._load_from(member, source)
             except InputError as error:
                 if not (copy := unpack(member.entry, scratch / str(number))):
                     raise self._absent(member, str(error)) from None
-                if is_reference(split_search(copy)[1]):
-                    self._check_code(member.entry.source)  # the plainer message, if that is all that is amiss
-                    self._check_code(copy, f"{member.entry.label} has changed or gone, so from its copy in {ARCHIVE}, ")
-                source, member.is_copy = member.entry.source, True
                 try:
                     self._load_from(member, copy)
-                except InputError as error:
-                    raise self._absent(member, str(error)) from None
-                member.entry.source = source
+                except InputError as again:
+                    failure = str(again).replace(str(scratch / str(number)), f"<copy in {ARCHIVE}>")
+                    reasons = [str(error), *([] if "--trust" in str(error) else [failure])]
+                    raise self._absent(member, " ".join(reasons)) from None
+                member.entry.source, member.is_copy = source, True
 
-    def _check_code(self, source: str | None, context: str = "") -> None:
-        check_stored_code([source], self._named, f"{context}{self._earlier and self._earlier.folder}")
+    def _check_code(self, source: str | None) -> None:
+        check_stored_code([source], self._named, self._earlier and self._earlier.folder)
 
     def _load_from(self, member: Member, source: str | None) -> None:
         if source is None:

@@ -4,7 +4,7 @@ import hashlib
 import io
 import sys
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 
@@ -40,8 +40,8 @@ class _Describer(cloudpickle.Pickler):
             parts = obj.__name__, obj.__bases__, own
         elif isinstance(obj, ModuleType):
             parts = (obj.__name__,)
-        elif "torch" in sys.modules and isinstance(obj, sys.modules["torch"].Tensor):
-            parts = (obj.detach().cpu().numpy(),)
+        elif _is_tensor(obj):
+            parts = (cast(Any, obj).detach().cpu().numpy(),)
         else:
             return super().reducer_override(obj)
         return list, (), parts  # as state, the parts may refer back to `obj`
@@ -49,6 +49,10 @@ class _Describer(cloudpickle.Pickler):
 
 def _names_in(code: CodeType) -> list[str]:
     return [*code.co_names, *(name for one in code.co_consts if isinstance(one, CodeType) for name in _names_in(one))]
+
+
+def _is_tensor(thing: object) -> bool:
+    return "torch" in sys.modules and isinstance(thing, sys.modules["torch"].Tensor)
 
 
 def _is_users_class(cls: type) -> bool:

@@ -28,7 +28,7 @@ def write_report(stage: Stage, tournament: Tournament) -> None:
     write_json(stage("tournament.json"), tournament.to_dict())
     standings = [dataclasses.asdict(standing) for standing in tournament.ranking]
     for row in standings:
-        del row["difference"], row["illegal_move"]
+        del row["difference"], row["return_difference"], row["illegal_move"]
         later = {"return_ci95": row.pop("return_ci95"), "unfamiliar": ", ".join(row.pop("unfamiliar"))}
         row |= row.pop("figures") | later
     write_records(stage("standings.csv"), standings)
