@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..arguments import AsJson, RayAddress, Trust, value_of
+from ..arguments import AsJson, Overwrite, RayAddress, Trust, value_of
 from ..terminal import print_json, print_summary, printable, progress_bar, tell
 
 SOME_FAILED = 1
@@ -16,6 +16,7 @@ def sweep(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: runs/sweep-NAME]")] = None,
     ray: RayAddress = None,
     cores: Annotated[str | None, typer.Option(metavar="N", help="To share among local jobs. [default: all]")] = None,
+    overwrite: Overwrite = False,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
@@ -29,9 +30,8 @@ def sweep(
                 tell(printable(f"[{ended}/{total}] {news}"))
                 show(ended, total)
 
-            result = training.sweep(
-                file, out=out, ray=ray, cores=None if cores is None else value_of(cores), on_progress=report
-            )
+            count = None if cores is None else value_of(cores)
+            result = training.sweep(file, out=out, ray=ray, cores=count, overwrite=overwrite, on_progress=report)
     except KeyboardInterrupt as stop:
         stop.add_note("The same command runs what is missing.")
         raise

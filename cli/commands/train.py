@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..arguments import AsJson, Trust, assignments
-from ..terminal import progress_bar, tell
+from ..arguments import AsJson, Overwrite, Trust, assignments
+from ..terminal import printable, progress_bar, tell
 from .evaluate import print_evaluation
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99.")
 ]
 Resume = Annotated[
-    bool, typer.Option("--resume", help="Go on from the last checkpoint; with more --steps, extend the run.")
+    bool, typer.Option("--resume", help="Go on from the last checkpoint; with other --steps, change the length.")
 ]
 
 
@@ -35,21 +35,29 @@ def train(
     steps: Steps = None,
     settings: Settings = None,
     resume: Resume = False,
+    overwrite: Overwrite = False,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a PPO agent, and print its win rate beside the baselines'."""
+    """Train a PPO agent, and print its results beside the baselines'."""
     from ... import training
 
     run = train_with_progress(
-        ["train", recipe], training.train, recipe, out=out, settings=overrides(settings, seed, steps), resume=resume
-    )
+        ["train", recipe, *override_flags(settings, seed, steps)], training.train, recipe, out=out,
+        settings=overrides(settings, seed, steps), resume=resume, overwrite=overwrite,
+    )  # fmt: skip
     print_run(run, as_json)
 
 
 def overrides(settings: list[str] | None, seed: str | None, steps: str | None) -> dict[str, Any]:
     numbers = [f"{key}={text}" for key, text in (("seed", seed), ("steps", steps)) if text is not None]
     return assignments([*(settings or []), *numbers])
+
+
+def override_flags(settings: list[str] | None, seed: str | None, steps: str | None) -> list[str]:
+    """The command that goes on with a stopped run repeats these, since they may name the user's Python files."""
+    given = [*(("--set", setting) for setting in settings or []), ("--seed", seed), ("--steps", steps)]
+    return [word for flag, text in given if text is not None for word in (flag, text)]
 
 
 def print_run(run: "Run", as_json: bool) -> None:
@@ -74,10 +82,13 @@ def train_with_progress(command: list[str], trainer: Any, /, *arguments: Any, **
                     if options["resume"] and len(folders) == 1:
                         tell(f"Resuming with the recipe in {progress.run.recipe_file}")
                     tell(f"Training for {progress.total_steps:,} steps in {progress.run.folder}")
-                note = "" if progress.win_rate is None else f"win rate {progress.win_rate:.1%}"
-                show(progress.steps, progress.total_steps, note)
-                if progress.selection_win_rate is not None and not sys.stderr.isatty():
-                    tell(f"{progress.steps:>13,} steps: win rate {progress.selection_win_rate:.1%} on selection deals")
+                    for note in progress.run.notes:
+                        tell(printable(note))
+                show(progress.steps, progress.total_steps, _score(progress.win_rate, progress.mean_return))
+                if (
+                    score := _score(progress.selection_win_rate, progress.selection_return)
+                ) and not sys.stderr.isatty():
+                    tell(f"{progress.steps:>13,} steps: {score} on selection deals")
 
             return trainer(*arguments, on_progress=report, **options)
     except (KeyboardInterrupt, OSError) as stop:
@@ -85,3 +96,9 @@ def train_with_progress(command: list[str], trainer: Any, /, *arguments: Any, **
             command = ["clockwork", *command, "--out", str(folders[0]), "--resume", *["--trust"] * is_trusted()]
             stop.add_note(f"To go on: {shlex.join(command)}")
         raise
+
+
+def _score(win_rate: float | None, mean_return: float | None) -> str:
+    if mean_return is not None:
+        return f"mean return {mean_return:+.4f}"
+    return "" if win_rate is None else f"win rate {win_rate:.1%}"

@@ -1,6 +1,7 @@
 """The rest of `exploit` once its fresh learner has trained: a second learner, the pick, and its evaluation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ...agents import resolve, write_agent
@@ -10,16 +11,16 @@ from ...envs.support import replacing_together
 from ..evaluation.arena import Entrant
 from ..evaluation.evaluator import compare, selection_result
 from ..reports.files import write_json
-from ..runs.folder import Run
+from ..runs.folder import TARGET, WARM_START, Run
 from ..runs.machine import torch_threads
+from ..runs.notes import failure_note
 from ..runs.progress import Progress
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest, load_recipe
-from ..runs.stored import stored_agents, write_recipe
+from ..runs.stored import mark_finished, stored_agents, write_recipe
 from ..runs.trainer import run_training
 
 FORMAT_VERSION = 1
-WARM = "warm-start"
 
 
 def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> None:
@@ -42,11 +43,14 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
         pick = scores.index(max(scores))
         entrants = [Entrant("best", best := responses[pick][1]), Entrant("last", resolve(run.last, variant))]
         evaluation = compare(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
+    tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
+    failed = failure_note(evaluation, run.has_stakes) is not None
+    notes = [*run.response_notes(run.facts["training"], tried, evaluation), *evaluation.notes]
     with replacing_together(run.folder, run.evaluation_file.name) as stage:
         write_agent(stage(run.best.name), variant, best.network, greedy=best.greedy)
-        tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
-        write_json(stage(run.responses_file.name), {"format": FORMAT_VERSION, "responses": tried})
-        write_json(stage(run.evaluation_file.name), evaluation.to_dict())
+        write_json(stage(run.responses_file.name), {"format": FORMAT_VERSION, "failed": failed, "responses": tried})
+        write_json(stage(run.evaluation_file.name), replace(evaluation, notes=notes).to_dict())
+    mark_finished(run)
 
 
 def _selection_scores(agent: NeuralAgent, target: Any, recipe: Recipe) -> dict[str, Any]:
@@ -56,7 +60,7 @@ def _selection_scores(agent: NeuralAgent, target: Any, recipe: Recipe) -> dict[s
 
 
 def _train_from(target: Any, run: Run, recipe: Recipe, on_progress: Callable[[Progress], None] | None) -> Run:
-    file, recipe_file, folder = run.folder / "target.safetensors", run.folder / f"{WARM}.toml", run.folder / WARM
+    file, recipe_file, folder = run.folder / TARGET, run.folder / f"{WARM_START}.toml", run.folder / WARM_START
     write_agent(file, recipe.variant(), target.network, greedy=target.greedy)
     changes = {
         "league": recipe.league.model_copy(update={"opponents": (str(file),)}),
@@ -64,5 +68,5 @@ def _train_from(target: Any, run: Run, recipe: Recipe, on_progress: Callable[[Pr
     }
     tuning = recipe.for_fine_tuning(str(file), target.network.trunk.architecture)
     write_recipe(recipe_file, tuning.model_copy(update=changes))
-    request = RunRequest(WARM, recipe_file, {"steps": recipe.steps, "workers": recipe.workers}, evaluates=False)
+    request = RunRequest(WARM_START, recipe_file, {"steps": recipe.steps, "workers": recipe.workers}, evaluates=False)
     return run_training(request, folder, folder.exists(), on_progress)

@@ -75,6 +75,11 @@ class TrainingState:
         return hashlib.sha256(layout.encode()).hexdigest() + (f" in {workers} parts" if workers > 1 else "")
 
 
+def updates_in(path: Path) -> int:
+    """Return how many updates lie behind a checkpoint."""
+    return len(read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)[0].get("metrics/steps", ()))
+
+
 def _in_use(layout: Any) -> Any:
     """Return a dtype's description without its lists of length 0, which only a later version of the game fills."""
     if not isinstance(layout, list):

@@ -3,21 +3,32 @@
 import hashlib
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
-from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
+from ...envs.support import PARTIAL_SUFFIX, read_json, read_toml, user_path
 from ..evaluation.evaluator import Evaluation
 from ..reports import Summary, TextTable, percent, percent_range
 from ..reports.folder import LOCK, RUN_FACTS, locked
 from ..reports.pages import fragment
+from .notes import failure_note, training_facts, training_notes
 
 RUNS = Path("runs")
+WARM_START, TARGET = "warm-start", "target.safetensors"  # the second learner of `exploit`, and whom it plays
+EXTENDED_FROM = "extended_from"  # in run.json: the steps behind evaluation.json, while the run goes on beyond them
+
+# What training writes, apart from run.json and components.toml. `NAME.new.EXT` stands in for a file that is open.
+TRAINING_FILES = (
+    "evaluation.json", "responses.json", "recipe.toml", "checkpoint.safetensors", BEST_AGENT, "last.safetensors",
+    "metrics.csv", "metrics.new.csv", "learning-curve.png", "learning-curve.new.png",
+    f"checkpoints/step-{'[0-9]' * 12}.safetensors", f"tensorboard/events.out.tfevents.{'[0-9]' * 10}",
+    f"agents/{'[0-9a-f]' * 12}.safetensors", f"agents/{'[0-9a-f]' * 12}.zip",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -29,7 +40,9 @@ class Run:
         best: The agent file of the checkpoint that did best on the selection deals.
         last: The agent file of the latest checkpoint.
         checkpoints: The agent file of every checkpoint so far, oldest first.
-        evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has not finished.
+        evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has never finished.
+            While a run is being extended, it is the earlier one, with a note that says so.
+        notes: Sentences that name a start agent, a teacher, shaping, and a reported opponent that is not held out.
         responses: For a run of `exploit`, each response that was tried: its `start`, `checkpoint` and `policy`, its
             `win_rate` and `mean_return` on the selection deals, and whether it was `picked`. Otherwise empty.
         metrics: A CSV file with a row for each update. `tensorboard` and `learning_curve` show the same.
@@ -52,6 +65,27 @@ class Run:
     def facts_file(self) -> Path:
         """Written first: it is what makes a folder a run."""
         return self.folder / RUN_FACTS
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return read_json(self.facts_file, "run record")
+
+    @property
+    def finished(self) -> bool:
+        return self.evaluation_file.exists() and EXTENDED_FROM not in self.facts
+
+    @property
+    def is_exploit(self) -> bool:
+        """Folders whose run.json names no command are known by their files."""
+        marks = self.responses_file, self.folder / f"{WARM_START}.toml"
+        return self.facts.get("command") == "exploit" or any(path.exists() for path in marks)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether the game pays by more than its result. The metrics tell, without loading a user's game."""
+        with suppress(OSError), self.metrics.open("rb") as file:
+            return b",selection_return" in file.readline(1024)
+        return False
 
     @property
     def checkpoint(self) -> Path:
@@ -105,9 +139,36 @@ class Run:
     def evaluation(self) -> Evaluation:
         """The final evaluation: the best agent, then the last."""
         try:
-            return Evaluation.from_dict(json.loads(self.evaluation_file.read_text(encoding="utf-8")))
+            evaluation = Evaluation.from_dict(json.loads(self.evaluation_file.read_text(encoding="utf-8")))
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{self.folder} has no readable evaluation. Finish it with --resume.") from None
+        notes = list(evaluation.notes)
+        with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):  # it stands without them
+            if "training" not in (facts := self.facts):
+                notes += self._notes_from_recipe(evaluation)
+            if EXTENDED_FROM in facts:
+                notes.append(f"This evaluation is from step {facts[EXTENDED_FROM]:,}. Finish the run with --resume.")
+        return replace(evaluation, notes=notes)
+
+    def _notes_from_recipe(self, evaluation: Evaluation) -> list[str]:
+        """For a run whose run.json has no `training`, and whose evaluation.json has no notes."""
+        recipe, pretrained = read_toml(self.recipe_file, "recipe"), self.facts.get("pretrained")
+        facts = training_facts(recipe, evaluation.against, pretrained)
+        return self.response_notes(facts, self.responses, evaluation) if self.responses else training_notes(facts)
+
+    def response_notes(self, facts: dict[str, Any], tried: list[dict[str, Any]], evaluation: Evaluation) -> list[str]:
+        """Return the notes for the pick of `exploit`. `facts` are those of its first learner."""
+        if any(one["picked"] and one["start"] == "target" for one in tried):
+            facts = facts | {"start": evaluation.against, "teacher": None, "shaping": []}
+        return [*filter(None, [failure_note(evaluation, self.has_stakes)]), *training_notes(facts)]
+
+    @property
+    def notes(self) -> list[str]:
+        if "training" in (facts := self.facts):
+            return training_notes(facts["training"])
+        recipe = read_toml(self.recipe_file, "recipe")
+        against = self.evaluation.against if self.finished else recipe.get("evaluation", {}).get("against")
+        return training_notes(training_facts(recipe, against, facts.get("pretrained")))
 
     @property
     def has_curve(self) -> bool:
@@ -117,14 +178,18 @@ class Run:
         """Return the main facts as JSON values, with None for whatever an unfinished or damaged run lacks."""
         facts, result = {}, None
         with suppress(InputError, IndexError):
-            facts = read_json(self.facts_file, "run record")
+            facts = self.facts
             evaluation = self.evaluation
             best = evaluation.results[0]
             result = {
                 "win_rate": best.win_rate,
                 "ci95": best.ci95,
+                "mean_return": best.mean_return,
+                "return_ci95": best.return_ci95,
+                "measure": "mean_return" if self.has_stakes else "win_rate",
                 "games": evaluation.games,
                 "against": evaluation.against,
+                "notes": evaluation.notes,
             }
         return {key: facts.get(key) for key in ("game", "seed", "steps")} | {
             "result": result,
@@ -132,20 +197,23 @@ class Run:
         }
 
     def summarise_responses(self) -> Summary:
+        def ordered(wins: str, mean_return: str) -> list[str]:
+            return [mean_return, wins] if self.has_stakes else [wins, mean_return]
+
         rows = [
-            ["{start} weights, {checkpoint} checkpoint, {policy}".format(**one), percent(one["win_rate"]),
-             f"{one['mean_return']:+.4f}", "best" * one["picked"]]
+            ["{start} weights, {checkpoint} checkpoint, {policy}".format(**one),
+             *ordered(percent(one["win_rate"]), f"{one['mean_return']:+.4f}"), "best" * one["picked"]]
             for one in self.responses
         ]  # fmt: skip
-        best, table = (
-            self.evaluation.results[0],
-            TextTable("Responses", ["From", "Wins", "Mean return", "Kept as"], rows),
-        )
+        table = TextTable("Responses", ["From", *ordered("Wins", "Mean return"), "Kept as"], rows)
+        best = (evaluation := self.evaluation).results[0]
         spread = " ({:+.4f} to {:+.4f})".format(*best.return_ci95) if best.return_ci95 else ""
-        found = (
-            f"On fresh deals the pick wins {percent(best.win_rate)} ({percent_range(best.ci95)}), "
-            f"with a mean return of {best.mean_return:+.4f}{spread}."
+        first, second = ordered(
+            f"wins {percent(best.win_rate)} ({percent_range(best.ci95)})",
+            f"has a mean return of {best.mean_return:+.4f}{spread}",
         )
+        verdict = " It failed, since a baseline does better." if failure_note(evaluation, self.has_stakes) else ""
+        found = f"On fresh deals the pick {first}, and {second}.{verdict}"
         return Summary("The responses that were tried, on selection deals", [table], [found])
 
     def _repr_html_(self) -> str:
@@ -201,7 +269,7 @@ def _last_number(name: str) -> int:
 
 
 @contextmanager
-def claim(folder: Path, resume: bool) -> Iterator[Run]:
+def claim(folder: Path, resume: bool, overwrite: bool = False) -> Iterator[Run]:
     """Lock `folder` for one run, and refuse it if it holds anything else."""
     run = Run(folder)
     if folder.exists() and not folder.is_dir():
@@ -209,9 +277,9 @@ def claim(folder: Path, resume: bool) -> Iterator[Run]:
     if resume and not folder.exists():
         raise InputError(f"There is no run to resume in {folder}. Check --out, or leave out --resume.")
     if not (folder / LOCK).exists():
-        _check_contents(run, resume)  # before adding even the lock to a folder that is not ours
+        _check_contents(run, resume, overwrite)  # before adding even the lock to a folder that is not ours
     with locked(folder):
-        _check_contents(run, resume)
+        _check_contents(run, resume, overwrite)
         for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
             leftover.unlink()
         yield run
@@ -221,8 +289,31 @@ def is_empty(folder: Path) -> bool:
     return all(path.name == LOCK or path.suffix == PARTIAL_SUFFIX for path in folder.glob("*"))
 
 
-def _check_contents(run: Run, resume: bool) -> None:
-    if run.facts_file.exists() and not resume:
-        raise InputError(f"{run.folder} already holds a run. Add --resume, or choose another --out.")
-    if not run.facts_file.exists() and not is_empty(run.folder):
-        raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")
+def _check_contents(run: Run, resume: bool, overwrite: bool) -> None:
+    if not run.facts_file.exists():
+        if not is_empty(run.folder):
+            raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")
+    elif not resume and not overwrite:
+        raise InputError(
+            f"{run.folder} already holds a run. Add --resume to go on with it or --overwrite to replace it, "
+            "or choose another --out."
+        )
+    elif overwrite and not {"format", "game", "versions"} <= run.facts.keys():
+        raise InputError(f"{run.facts_file} is another program's file. Choose a new or empty folder for --out.")
+
+
+def remove_training_files(run: Run, keep: Collection[Path] = ()) -> None:
+    """Delete what training wrote, apart from `keep` and run.json. Other files stay, and links are not followed."""
+    patterns = TRAINING_FILES
+    if run.is_exploit:
+        patterns += (TARGET, f"{WARM_START}.toml")
+        inner = (*TRAINING_FILES, "components.toml", RUN_FACTS, LOCK)
+        patterns += tuple(f"{WARM_START}/{pattern}" for pattern in inner)
+    for pattern in patterns:
+        for path in set(run.folder.glob(pattern)) - set(keep):
+            between = [run.folder / parent for parent in path.relative_to(run.folder).parents[:-1]]
+            if not path.is_dir() and not any(folder.is_symlink() for folder in between):
+                path.unlink()
+                for folder in between:
+                    with suppress(OSError):  # it is not empty
+                        folder.rmdir()

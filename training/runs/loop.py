@@ -20,7 +20,7 @@ from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
 from .selection import Selection
-from .stored import store_facts, store_recipe, stored_agents, stored_start
+from .stored import mark_finished, store_facts, store_recipe, stored_agents, stored_start
 
 
 class TrainingLoop:
@@ -56,6 +56,8 @@ class TrainingLoop:
         rows_written, checkpoints = learner.updates_done, set(recipe.checkpoint_updates)
         started = time.monotonic() - (metrics.rows[-1]["seconds"] if metrics.rows else 0)
         callback = learner.begin(self._request.callback)
+        if learner.updates_done >= recipe.updates:  # the files may be ahead of the checkpoint, or hold exploit's pick
+            self._write_outputs(baselines, rows_written)
         while learner.updates_done < (self._request.pause_at or recipe.updates) and not callback.stopped:
             row = learner.update()
             if due := learner.updates_done in checkpoints or callback.stopped:
@@ -65,8 +67,10 @@ class TrainingLoop:
                 self._write_outputs(baselines, rows_written)
                 self._state.save(run.checkpoint)  # last: a stop before this repeats the same work, to the same files
                 rows_written = learner.updates_done
-            win_rates = metrics.recent_win_rate(), row.get("selection_win_rate")
-            report(Progress(run, int(row["steps"]), recipe.total_steps, *win_rates))
+            scores = [metrics.recent_mean("training_win_rate"), row.get("selection_win_rate")]
+            if not learner.variant.game.pays_by_result:
+                scores += [metrics.recent_mean("episode_return"), row.get("selection_return")]
+            report(Progress(run, int(row["steps"]), recipe.total_steps, *scores))
         callback.on_training_end()
 
     def _score_and_keep_if_best(self) -> dict[str, float]:
@@ -101,4 +105,5 @@ class TrainingLoop:
         if are_one:
             evaluation.results.append(replace(evaluation.results[0], agent="last"))
         if team.leads:
-            write_json(run.evaluation_file, evaluation.to_dict())  # last: it marks the run as finished
+            write_json(run.evaluation_file, replace(evaluation, notes=[*run.notes, *evaluation.notes]).to_dict())
+            mark_finished(run)

@@ -40,14 +40,15 @@ class Metrics:
     def column(self, name: str) -> np.ndarray:
         return np.array([row.get(name, math.nan) for row in self.rows])
 
-    def recent_win_rate(self, games: int = 2000) -> float | None:
-        played = won = 0.0
+    def recent_mean(self, column: str, games: int = 2000) -> float | None:
+        """Return a column's mean over about that many of the latest training games."""
+        played = total = 0.0
         for row in reversed(self.rows):
-            if row["games"]:
-                played, won = played + row["games"], won + row["games"] * row["training_win_rate"]
+            if row["games"] and column in row:
+                played, total = played + row["games"], total + row["games"] * row[column]
             if played >= games:
                 break
-        return won / played if played else None
+        return total / played if played else None
 
     def snapshot(self) -> dict[str, np.ndarray]:
         return {name: self.column(name) for name in self.columns}
@@ -60,8 +61,8 @@ class Metrics:
         cells = ([_cell(row.get(name, math.nan)) for name in self.columns] for row in self.rows)
         write_csv(run.metrics, self.columns, cells, spare=True)  # it may be open in a spreadsheet
         # A whole file for each checkpoint: TensorBoard sees it live, and a resumed run repeats no step.
-        name = f"events.out.tfevents.{first_new_row:010d}"
-        write_file(run.tensorboard / name, _events(self.rows[first_new_row:]))
+        if new_rows := self.rows[first_new_row:]:
+            write_file(run.tensorboard / f"events.out.tfevents.{first_new_row:010d}", _events(new_rows))
 
 
 def _cell(value: float) -> float | None:

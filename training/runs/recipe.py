@@ -189,6 +189,12 @@ class Recipe(Schema):
         """The `file.py:name` of the user's own network and reward."""
         return list(filter(None, [self.network.custom, self.reward]))
 
+    @property
+    def names(self) -> list[str]:
+        """All that the recipe loads by name, any of which may be a `file.py:name`."""
+        start = [self.start.agent, self.start.game or self.game] if self.start else []
+        return [self.game, *self.code, *sorted(self.agent_names), *start]
+
     def with_code_from(self, stand_ins: Mapping[str, str]) -> Self:
         """Return the recipe with its `code` in the places where this machine has it."""
         custom, reward = (name and stand_ins.get(name, name) for name in (self.network.custom, self.reward))

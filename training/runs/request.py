@@ -1,6 +1,6 @@
 """Finding the recipe that a user asked for, and reading it with their overrides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -47,6 +47,7 @@ class RunRequest(NamedTuple):
     stand_ins: Mapping[str, str] | None = None  # where this machine has the agents and code that the recipe names
     callback: Any = None
     pause_at: int | None = None  # the update, with a checkpoint, to stop after. No evaluation is made then
+    command: str = "train"  # or "exploit", which makes the evaluation itself
     evaluates: bool = True
 
     @classmethod
@@ -75,6 +76,19 @@ class RunRequest(NamedTuple):
     def game(self) -> object:
         """As the file or the overrides name it, unchecked; None if the file is gone."""
         return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
+
+    @property
+    def names(self) -> list[str]:
+        """Every text in the file and the overrides, unchecked. The Python files among them are those the user named."""
+        return list(_texts([self.overrides, _merged(self.path, self.overrides) if self.path.exists() else {}]))
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(inner)
 
 
 def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None, network: Architecture | None = None) -> Recipe:

@@ -1,19 +1,29 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from ...agents import built_in_name, file_of, generations_of, resolve, search_settings
+from ...agents import (
+    built_in_name,
+    check_stored_code,
+    default_opponent,
+    file_of,
+    generations_of,
+    resolve,
+    search_settings,
+)
 from ...envs import find_game
-from ...envs.core import InputError
+from ...envs.core import Game, InputError
 from ...envs.core.runtime import Agent
-from ...envs.support import key_name, read_json, read_toml, user_path, write_file
+from ...envs.support import key_name, read_toml, user_path, write_file
 from ..reports.files import write_json
 from ..reports.provenance import hardware, versions
-from .folder import Run
+from .folder import EXTENDED_FROM, Run, remove_training_files
+from .notes import training_facts
 from .recipe import Recipe, check_game
 from .request import RunRequest, load_recipe
 
@@ -21,28 +31,49 @@ FORMAT_VERSION = 1
 COMPONENTS = "components.toml"
 
 
-def begin(run: Run, recipe: Recipe) -> None:
+def begin(run: Run, recipe: Recipe, command: str = "train") -> None:
     """Write a new run's first files. Agent files are copied, so that replacing one later cannot change the run."""
-    store_facts(run, recipe)
-    for name in recipe.names_to_keep:
-        if path := file_of(_guide_or_self(name), recipe.variant().game):
-            write_file(run.copy_of(name), path.read_bytes())
+    _store_first_facts(run, recipe, command)
+    _copy_agents(run, recipe)
     store_recipe(run, recipe)
 
 
+def replace_run(run: Run, recipe: Recipe, command: str) -> None:
+    """Begin a run in place of another. The new recipe may read the old run's agents and components."""
+    had_components = False
+    with suppress(InputError, KeyError, TypeError):
+        had_components = read_toml(run.recipe_file, "recipe")["options"]["components"] == COMPONENTS
+    remove_training_files(run, keep=_copy_agents(run, recipe))
+    _store_first_facts(run, recipe, command)
+    store_recipe(run, recipe)
+    if had_components and not recipe.options.get("components"):
+        (run.folder / COMPONENTS).unlink(missing_ok=True)
+
+
+def _copy_agents(run: Run, recipe: Recipe) -> list[Path]:
+    game = recipe.variant().game
+    files = {run.copy_of(name): file_of(_guide_or_self(name), game) for name in recipe.names_to_keep}
+    contents = {copy: path.read_bytes() for copy, path in files.items() if path}  # one may be another's old copy
+    for copy, content in contents.items():
+        write_file(copy, content)
+    return list(contents)
+
+
 def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dict[str, Agent]:
-    variant, generation = recipe.variant(), _generation(run)
+    variant = recipe.variant()
 
     def pinned(name: str | Path) -> str | Path:
         is_newest = isinstance(name, str) and built_in_name(_guide_or_self(name), variant.game) == "pretrained"
-        return _with_agent(str(name), generation) if is_newest else name
+        return _with_agent(str(name), _generation(run, variant.game)) if is_newest else name
 
     return {name: resolve(pinned(_located(run, name, stand_ins)), variant) for name in recipe.agent_names}
 
 
-def _generation(run: Run) -> str:
+def _generation(run: Run, game: Game) -> str:
     """What `pretrained` meant when the run began."""
-    return read_json(run.facts_file, "run record").get("pretrained", "pretrained-1")
+    if (name := run.facts.get("pretrained", "pretrained-1")) not in list(generations_of(game)):
+        raise InputError(f"{run.facts_file} says that pretrained is {name!r}, which this release does not have.")
+    return name
 
 
 def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str | Path | None:
@@ -86,15 +117,21 @@ def _whole_components(given: Any, recipe: Recipe) -> bytes:
 
 
 def stored_recipe(run: Run, request: RunRequest) -> Recipe:
-    """Return the recipe that `run` began with, after storing the few changes that overrides may make to it."""
-    began = read_json(run.facts_file, "run record").get("game")
-    game = check_game(request.game or load_recipe(run.recipe_file).game)
+    """Return the recipe that `run` began with, after storing the few changes that overrides may make to it.
+
+    It is the only way from a run folder to a `Recipe`, so it is where the folder's Python files are let in.
+    """
+    if run.is_exploit and request.command != "exploit":
+        raise InputError(
+            f"{run.folder} is a run of exploit, which has more to do than train. Resume it with clockwork exploit."
+        )
+    began, named = run.facts.get("game"), request.names
+    game = check_game(request.game or RunRequest("", run.recipe_file, {}).game)
+    check_stored_code([game], named, run.recipe_file)  # first, because checking a recipe loads its game
     if find_game(game).name != began:
         raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
     stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
     wanted = load_recipe(run.recipe_file, request.overrides | {"game": game})
-    if wanted.steps < stored.steps:
-        raise InputError(f"This run is for {stored.steps:,} steps. Resuming can raise steps, but not lower them.")
     moved = dict(zip(stored.code, wanted.code, strict=False))  # a user's network and reward may have moved too
     kept = stored.with_code_from({old: new for old, new in moved.items() if Path(old).name == Path(new).name})
     for key in Recipe.model_fields.keys() - {"steps", "workers", "threads", "device", "precision", "options"}:
@@ -105,11 +142,10 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
         or wanted.variant().kits.tobytes() != stored.variant().kits.tobytes()
     ):
         raise InputError("A resumed run keeps its options and precision. Start a new run to change them.")
-    if wanted.steps > stored.steps:
-        run.evaluation_file.unlink(missing_ok=True)  # first, or a stop here would leave a longer run marked as finished
-        run.responses_file.unlink(missing_ok=True)
-        fade_steps = stored.fade_steps or (stored.steps if run.checkpoint.exists() else None)
-        kept = kept.model_copy(update={"steps": wanted.steps, "fade_steps": fade_steps})
+    if wanted.steps != stored.steps or not is_done(run, request):
+        check_stored_code(kept.names, named, run.recipe_file)
+    if wanted.steps != stored.steps:
+        kept = _with_steps(run, kept, wanted.steps)
     if wanted.workers not in ("auto", stored.worker_count):
         kept = kept.model_copy(update={"workers": wanted.workers})
     if kept != stored or read_toml(run.recipe_file, "recipe").get("game") != game:
@@ -117,14 +153,60 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
     return kept.model_copy(update={"threads": wanted.threads, "device": wanted.device})
 
 
+def is_done(run: Run, request: RunRequest) -> bool:
+    return run.finished and (request.command != "exploit" or run.responses_file.exists())
+
+
+def _with_steps(run: Run, recipe: Recipe, steps: int) -> Recipe:
+    """Return the recipe with another length. An evaluation stays, marked as out of date, until the next replaces it."""
+    changed = recipe.model_copy(update={"steps": steps})
+    trained = 0
+    if run.checkpoint.exists():
+        from .checkpoint import updates_in
+
+        trained = updates_in(run.checkpoint) * recipe.steps_per_update
+    elif run.best.exists() and run.evaluation_file.exists():
+        raise InputError(f"{run.folder} has lost its {run.checkpoint.name}. Start a new run with it as start.agent.")
+    if changed.total_steps < trained:
+        raise InputError(f"This run has trained for {trained:,} steps already. Give at least that many.")
+    if run.finished:
+        # Before the recipe is stored, or a stop in between would leave a longer run marked as finished.
+        write_json(run.facts_file, run.facts | {EXTENDED_FROM: trained})
+    if trained and steps > recipe.steps:
+        return changed.model_copy(update={"fade_steps": recipe.fade_steps or recipe.steps})
+    return changed
+
+
+def _store_first_facts(run: Run, recipe: Recipe, command: str) -> None:
+    game = find_game(recipe.game)
+    facts = {"format": FORMAT_VERSION, "command": command, "game": game.name, "seed": recipe.seed}
+    if generations := list(generations_of(game)):
+        facts["pretrained"] = _generation(run, game) if run.recipe_file.exists() else generations[-1]
+    write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")))
+
+
 def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
-    facts = {
-        "game": find_game(recipe.game).name,
-        "seed": recipe.seed,
+    """Bring run.json up to date with this machine and this release."""
+    facts = run.facts
+    if generations_of(game := find_game(recipe.game)):
+        facts["pretrained"] = _generation(run, game)
+    write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")) | outcome)
+
+
+def _present_facts(recipe: Recipe, pretrained: str | None) -> dict[str, Any]:
+    variant = recipe.variant()
+    usual = default_opponent(variant.game) if variant.seats > 1 and not variant.game.cooperative else None
+    tables = recipe.model_dump(mode="json", exclude_none=True, exclude={"options", "mix"})
+    return {
         "workers": recipe.worker_count,
         "threads": recipe.threads,
+        "training": training_facts(tables, recipe.evaluation.against or usual, pretrained),
         "hardware": hardware(),
+        "versions": versions(),
     }
-    if generations := list(generations_of(find_game(recipe.game))):
-        facts["pretrained"] = _generation(run) if run.recipe_file.exists() else generations[-1]
-    write_json(run.facts_file, {"format": FORMAT_VERSION, **facts, "versions": versions(), **outcome})
+
+
+def mark_finished(run: Run) -> None:
+    """Call once the evaluation is written. A first evaluation is mark enough, but one that replaces another is not."""
+    if (facts := run.facts).pop(EXTENDED_FROM, None) is not None:
+        write_json(run.facts_file, facts)

@@ -13,7 +13,7 @@ from .machine import fit_to_machine, settle_workers, torch_threads
 from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
-from .stored import begin, stored_recipe
+from .stored import begin, is_done, replace_run, store_facts, stored_recipe
 
 
 @paths_from_here()
@@ -25,6 +25,7 @@ def train(
     steps: int | None = None,
     settings: Mapping[str, Any] | None = None,
     resume: bool = False,
+    overwrite: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
     callback: Any = None,
     trust: bool | None = None,
@@ -38,11 +39,13 @@ def train(
         steps: Replaces the recipe's number of decisions to learn from. It is rounded up to whole rollouts.
         settings: Replace other keys of the recipe, as in `{"ppo.gamma": 0.999, "options.players": 3}`.
         resume: Go on from the checkpoint in `out`, or in the latest default folder. A finished run is left as it is,
-            unless `steps` is more than it was.
+            unless `steps` changes. That may be any number from the steps already trained upward.
+        overwrite: Replace a run in `out`, once the recipe has been checked. Files that it did not write stay.
         on_progress: Called with a `Progress` at the start and after each update.
         callback: A Stable-Baselines3 callback, or a list of them. If one returns False, the run finishes early, after
             the update under way. The numbers that they log join the run's metrics. Such a run has one worker.
-        trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
+        trust: Let the agent files that the recipe names run code, as in `agents.load_agent`. With `resume`, also run
+            the Python files that only the folder's recipe names.
 
     Returns:
         The finished run. Pass it, or its `best` file, wherever an agent is expected.
@@ -60,13 +63,19 @@ def train(
     """
     request = RunRequest.of(recipe, with_seed_and_steps(settings, seed, steps))._replace(callback=callback)
     with trusting(trust):
-        return run_training(request, out, resume, on_progress)
+        return run_training(request, out, resume, on_progress, overwrite)
 
 
 def run_training(
-    request: RunRequest, out: str | PathLike[str] | None, resume: bool, on_progress: Callable[[Progress], None] | None
+    request: RunRequest,
+    out: str | PathLike[str] | None,
+    resume: bool,
+    on_progress: Callable[[Progress], None] | None,
+    overwrite: bool = False,
 ) -> Run:
     """The work of `train`, which `exploit` and sweeps share."""
+    if resume and overwrite:
+        raise InputError("--resume goes on with a run, and --overwrite replaces it. Give one of them.")
     folder = user_path(out) if out is not None else latest_default_folder(request.name) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     new_recipe = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(request)
@@ -76,11 +85,16 @@ def run_training(
         if on_progress:
             on_progress(progress._replace(run=Run(user_path(folder))))
 
-    with claim(folder.absolute(), resume) as run:  # an agent may change the working directory at any move
-        if new_recipe and not run.recipe_file.exists():
-            begin(run, new_recipe)  # before the slow import of torch, so that even an early stop can resume
+    with claim(folder.absolute(), resume, overwrite) as run:  # an agent may change the working directory at any move
+        # Before the slow import of torch, so that even an early stop can resume.
+        if new_recipe and overwrite and run.facts_file.exists():
+            replace_run(run, new_recipe, request.command)
+        elif new_recipe and not run.recipe_file.exists():
+            begin(run, new_recipe, request.command)
         recipe = stored_recipe(run, request)
-        if not run.evaluation_file.exists():
+        if not is_done(run, request):
+            if not new_recipe:
+                store_facts(run, recipe, command=request.command)
             report(Progress(run, 0, recipe.total_steps, None, None))
             _check_callback(request, recipe)
             run_together(recipe.worker_count, _work, run, recipe, request, report=report)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation.statistics import Interval, interquartile_mean
+from ..evaluation.statistics import Interval
+from .intervals import across_seeds
 from .plan import Job
 
 MOST_POINTS = 50
@@ -30,10 +31,10 @@ def curve_points(jobs: Sequence[Job], selection: str) -> Iterator[Point]:
         selection_games = len(finished) * finished[0].recipe.evaluation.selection_games
         for update in np.flatnonzero(~np.isnan(runs[selection][0])):
             scores = runs[selection][:, update]
-            estimate = interquartile_mean(scores, selection_games if selection == "selection_win_rate" else None)
+            estimate = across_seeds(scores, selection_games if selection == "selection_win_rate" else None)
             yield Point(name, selection, int(runs["steps"][0, update]), len(scores), *estimate)
         for stretch in np.array_split(runs, min(MOST_POINTS, runs.shape[1]), axis=1):
             games, wins = stretch["games"].sum(1), np.nansum(stretch["games"] * stretch["training_win_rate"], 1)
             if games.all():
-                estimate = interquartile_mean(wins / games, int(games.sum()))
+                estimate = across_seeds(wins / games, int(games.sum()))
                 yield Point(name, "training_win_rate", int(stretch["steps"][0].mean()), len(games), *estimate)

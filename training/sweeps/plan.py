@@ -1,5 +1,6 @@
 """The jobs that a sweep file asks for."""
 
+import csv
 import itertools
 import json
 import re
@@ -17,6 +18,8 @@ from ..runs.machine import settle_precision
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest
 from .file import SweepFile, dotted
+
+MEASURES = ("steps", "games", "training_win_rate", "selection_win_rate", "selection_return")
 
 
 class Setting(NamedTuple):
@@ -41,8 +44,10 @@ class Job(NamedTuple):
 
     @property
     def metrics(self) -> np.ndarray:
-        """A record for each update up to the last checkpoint."""
-        return np.genfromtxt(self.run.metrics, delimiter=",", names=True, ndmin=1, encoding="utf-8")
+        """A record of the `MEASURES` for each update up to the last checkpoint, with NaN where there is none."""
+        with self.run.metrics.open(newline="", encoding="utf-8") as file:
+            rows = [tuple(float(row.get(name) or "nan") for name in MEASURES) for row in csv.DictReader(file)]
+        return np.array(rows, [(name, float) for name in MEASURES])
 
     @property
     def done(self) -> bool:
@@ -60,6 +65,10 @@ class Plan:
     def __init__(self, path: Path, folder: Path) -> None:
         self.title, self.folder, self._home = f"Sweep {path.name}", folder, path.parent.absolute()
         self.file = SweepFile.parse(read_toml(path, "sweep file"), self.title)
+
+    @property
+    def recipe_file(self) -> Path:
+        return RunRequest.of(_source(self.file.recipe, self._home)).path
 
     def recipe(self, values: dict[str, Any]) -> Recipe:
         """Return the file's recipe with its `settings` and `values`. Paths are relative to the file."""

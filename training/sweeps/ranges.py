@@ -1,6 +1,7 @@
 """The values that a search may give one key of a recipe."""
 
 import json
+import math
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import model_validator
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     import optuna
 
 DIGITS = 3  # so that a person can read and retype the winner
+FEWEST_VALUES = 20  # a range that is narrower than this many steps of the last digit gets more digits
 
 
 class Range(Schema):
@@ -52,4 +54,10 @@ def suggest(trial: "optuna.Trial", key: str, domain: Domain) -> Any:
     if isinstance(domain.low, int) and isinstance(domain.high, int):
         return trial.suggest_int(key, domain.low, domain.high, log=domain.log)
     value = trial.suggest_float(key, domain.low, domain.high, log=domain.log)
-    return min(max(float(f"{value:.{DIGITS}g}"), domain.low), domain.high)
+    return min(max(_rounded(value, (domain.high - domain.low) / FEWEST_VALUES), domain.low), domain.high)
+
+
+def _rounded(value: float, widest_step: float) -> float:
+    """Round to `DIGITS` significant digits, or to as many more as a step of `widest_step` needs."""
+    needed = math.floor(math.log10(abs(value) or widest_step)) - math.floor(math.log10(widest_step)) + 1
+    return float(f"{value:.{max(DIGITS, needed)}g}")

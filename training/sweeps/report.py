@@ -21,7 +21,8 @@ MARKERS = "os^Dv<>PX*"
 METHOD = (
     "Each run's score is the final evaluation of its best checkpoint, on deals that training and selection never saw. "
     "The interquartile mean is that of the middle half of the seeds. Its intervals and bands are expanded percentile "
-    "bootstraps over seeds. Comparisons have Newcombe's interval for the Mann-Whitney statistic. Run on {hardware}."
+    "bootstraps over seeds, widened to Student's t interval with fewer than five. Comparisons have Newcombe's interval "
+    "for the Mann-Whitney statistic. Run on {hardware}."
 )
 
 

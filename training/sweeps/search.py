@@ -20,6 +20,7 @@ from .plan import Job, Plan, Setting, setting_name
 from .ranges import extremes, suggest
 from .summary import Trial
 
+RANDOM_TRIALS = 8
 STAGES = (0.25, 0.5, 1.0)  # shares of a run's checkpoints. A trial may be pruned after any but the last
 
 JobRunner = Callable[[Sequence[Job]], Iterable[tuple[Job, str | None]]]
@@ -37,13 +38,22 @@ class Search:
             for value in extremes(domain):
                 plan.setting(first | {key: value})
 
-    def trials(self, run_jobs: JobRunner) -> Iterator[Trial]:
-        """Yield each trial as it ends."""
+    def _start_study(self) -> None:
         import optuna
 
-        file = self._plan.file
         with _quiet_optuna():
             self._study = optuna.create_study(direction="maximize", pruner=optuna.pruners.MedianPruner(3))
+
+    def goes_on_from(self, earlier: Sequence[str]) -> bool:
+        """Whether it has at least as many trials as a search of these settings, and begins with the same ones."""
+        self._start_study()
+        alike = all(setting_name(self._ask()[1]) == name for name in earlier[:RANDOM_TRIALS])
+        return alike and len(earlier) <= self._plan.file.trials
+
+    def trials(self, run_jobs: JobRunner) -> Iterator[Trial]:
+        """Yield each trial as it ends."""
+        file = self._plan.file
+        self._start_study()
         for first in range(0, file.trials, file.parallel):
             yield from self._round(min(file.parallel, file.trials - first), run_jobs)
 
@@ -73,7 +83,7 @@ class Search:
 
         seed = np.random.SeedSequence([self._plan.file.search_seed, len(self._study.trials)]).generate_state(1)[0]
         with _quiet_optuna():
-            self._study.sampler = TPESampler(n_startup_trials=8, constant_liar=True, seed=int(seed))
+            self._study.sampler = TPESampler(n_startup_trials=RANDOM_TRIALS, constant_liar=True, seed=int(seed))
             asked = self._study.ask()
             return asked, {key: suggest(asked, key, domain) for key, domain in self._domains.items()}
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..evaluation.statistics import Interval, interquartile_mean, probability_of_beating
+from ..evaluation.statistics import Interval, probability_of_beating
 from ..reports import Report, Summary
 from ..runs.folder import Run
+from .intervals import across_seeds
 from .plan import Job
 from .tables import summarise_sweep
 
@@ -82,6 +84,7 @@ class Sweep(Report):
         trials: For each trial of a search: `number`, `setting`, `values`, `state` (`complete`, `pruned` or `failed`),
             `steps`, `score` on the selection deals, `run` and `error`. The other tables then hold the winner and the
             unchanged recipe, on fresh seeds and deals.
+        notes: What the scores rest on, as in `Run.notes`. One that holds for only some settings names them.
 
     Example:
         >>> from clockwork_rl import training
@@ -97,6 +100,7 @@ class Sweep(Report):
     settings: list[SettingResult]
     comparisons: list[Comparison]
     trials: Sequence[Trial] = ()
+    notes: Sequence[str] = ()
 
     @property
     def best_recipe(self) -> Path | None:
@@ -129,7 +133,17 @@ def summarise(
     measure = "win_rate" if game.pays_by_result else "mean_return"
     values = {job.setting.name: job.setting.values for job in jobs}
     results = [_result(folder, job, errors.get(job.run)) for name in values for job in jobs if job.setting.name == name]
-    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure), trials)
+    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure), trials, _notes(jobs))
+
+
+def _notes(jobs: Sequence[Job]) -> list[str]:
+    runs, settings_of = {job.setting.name: job.run for job in jobs if job.done}, defaultdict(list)
+    for name, run in runs.items():
+        for note in run.evaluation.notes:
+            settings_of[note].append(name)
+    return [
+        note if len(names) == len(runs) else f"With {'; '.join(names)}: {note}" for note, names in settings_of.items()
+    ]
 
 
 def compare_settings(
@@ -141,7 +155,7 @@ def compare_settings(
         if finished := [job for job in results if job.setting == name and not job.error]:
             scores[name] = np.array([getattr(job, measure) for job in finished])
         games = sum(job.games or 0 for job in finished) if measure == "win_rate" else None
-        estimate = interquartile_mean(scores[name], games) if finished else (None, None)
+        estimate = across_seeds(scores[name], games) if finished else (None, None)
         settings.append(SettingResult(name, values[name], len(finished), *estimate))
     comparisons = [
         Comparison(first, second, *probability_of_beating(scores[first], scores[second]))

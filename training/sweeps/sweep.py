@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 
 from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
-from ...envs.support import paths_from_here, read_json, user_path, whole_number
+from ...envs.support import paths_from_here, user_path, whole_number
 from ..cluster.connection import connect
 from ..reports.files import write_json
-from ..runs.folder import RUNS, claim, is_empty, locked
+from ..runs.folder import RUNS, claim, locked
 from ..runs.stored import begin, store_recipe, write_recipe
+from .folder import check_goes_on, earlier_report, remove_search_results
 from .local import run_locally
 from .plan import Job, Plan
 from .remote import run_remotely
@@ -28,6 +28,7 @@ def sweep(
     out: str | PathLike[str] | None = None,
     ray: str | None = None,
     cores: int | None = None,
+    overwrite: bool = False,
     on_progress: Callable[[int, int, str], None] | None = None,
     trust: bool | None = None,
 ) -> Sweep:
@@ -42,6 +43,7 @@ def sweep(
         out: The folder for the runs and the report. By default, `runs/sweep-NAME`.
         ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, jobs are processes on this machine.
         cores: How many cores local jobs share. By default, all.
+        overwrite: Replace a report in `out` that has jobs or trials which this sweep lacks. Their run folders stay.
         on_progress: Called at the start and after each job, with the number of jobs ended, their total and a message.
             A search counts its trials first.
         trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
@@ -50,7 +52,7 @@ def sweep(
         Each job's score, each setting's interquartile mean, and the comparison of each pair of settings.
 
     Raises:
-        InputError: If the file or one of its settings is faulty, `out` holds something else or is in use, `ray` and
+        InputError: If the file or one of its settings is faulty, `out` holds other results or is in use, `ray` and
             `cores` are both given, or the cluster cannot be reached.
 
     Example:
@@ -71,7 +73,9 @@ def sweep(
     with trusting(trust), ExitStack() as stack:
         plan = Plan(path, folder)
         search, settings = (Search(plan), []) if plan.file.ranges else (None, plan.grid())
-        _check_folder(folder)
+        earlier = earlier_report(folder)
+        if not overwrite:
+            check_goes_on(earlier, plan, search, settings)
         cluster = None if ray is None else stack.enter_context(connect(ray))
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():
@@ -104,14 +108,9 @@ def sweep(
 
         result = summarise(folder, jobs, errors, trials)
         write_report(result, jobs)
+        if earlier.get("trials") and not search:
+            remove_search_results(plan)
     return replace(result, folder=user_path(given))
-
-
-def _check_folder(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and (is_empty(folder) or (folder / SUMMARY).exists())):
-        raise InputError(f"{folder} is not empty and holds no sweep. Choose a new or empty folder for --out.")
-    if (folder / SUMMARY).exists() and (found := read_json(folder / SUMMARY, "sweep").get("format")) != FORMAT_VERSION:
-        raise InputError(f"{folder} holds a sweep of format {found}, not {FORMAT_VERSION}. Upgrade, or choose another.")
 
 
 def _prepare(jobs: Sequence[Job]) -> None:

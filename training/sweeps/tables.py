@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..evaluation.statistics import range_coverage
 from ..reports import Summary, TextTable, percent
+from .intervals import FEW_SEEDS
 
 if TYPE_CHECKING:
     from .summary import Sweep
 
-FEW_SEEDS = 5
 MOST_COMPARISONS_SHOWN = 45
 MOST_TRIALS_SHOWN = 10
 
@@ -21,6 +20,7 @@ def summarise_sweep(sweep: "Sweep") -> Summary:
 
 
 def _findings(sweep: "Sweep") -> Iterator[str]:
+    yield from sweep.notes
     if sweep.trials:
         states = [trial.state for trial in sweep.trials]
         yield (
@@ -33,11 +33,6 @@ def _findings(sweep: "Sweep") -> Iterator[str]:
         yield f"{job.setting}, seed {job.seed}, failed and is left out: {job.error}"
     if any(setting.seeds == 1 for setting in sweep.settings):
         yield f"A setting with one seed has no interval. Use at least {FEW_SEEDS} seeds."
-    for seeds in sorted({setting.seeds for setting in sweep.settings if 1 < setting.seeds < FEW_SEEDS}):
-        yield (
-            f"With {seeds} seeds, a setting's interval may hold the truth only {range_coverage(seeds):.0%} of the "
-            f"time, not 95%. Use at least {FEW_SEEDS} seeds."
-        )
     if len(sweep.comparisons) > MOST_COMPARISONS_SHOWN:
         yield f"Only the first {MOST_COMPARISONS_SHOWN} comparisons are shown. All are in comparisons.csv."
 

@@ -1,6 +1,7 @@
 """Runs with a user's network, reward and callbacks, and runs that are extended."""
 
 import csv
+import shlex
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from stable_baselines3.common.callbacks import BaseCallback
 
 from clockwork_rl import agents, training
 from clockwork_rl.envs import InputError
-from helpers import OWN_CODE, TINY, clockwork, refusal
+from clockwork_rl.training.runs.learner import Learner
+from helpers import OWN_CODE, TINY, TINY_FLAGS, clockwork, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +44,10 @@ def test_a_league_of_the_user_s_network_resumes_exactly_after_a_callback_fails()
     unbroken = training.train("air-pirates", out="unbroken", settings=settings)
     with pytest.raises(InputError, match=r"The callback.*ZeroDivisionError.*test_own_code.py, line \d+"):
         training.train("air-pirates", out="broken", settings=settings, callback=Until(3000, fail=True))
-    assert training.train("air-pirates", out="broken", resume=True).last.read_bytes() == unbroken.last.read_bytes()
+    assert (
+        training.train("air-pirates", out="broken", resume=True, trust=True).last.read_bytes()
+        == unbroken.last.read_bytes()
+    )
 
 
 def test_its_agent_runs_no_code_without_trust_and_then_plays_everywhere():
@@ -84,7 +89,7 @@ def test_a_reward_that_turns_to_nan_leaves_the_checkpoint_whole():
         training.train("cabal", out="run", settings=OWN)
     assert len(rows(training.Run(Path("run")))) == 4
     Path("mine.py").write_text(OWN_CODE)
-    assert len(rows(training.train("cabal", out="run", resume=True))) == 8
+    assert len(rows(training.train("cabal", out="run", resume=True, settings=OWN))) == 8
 
 
 def test_a_callback_logs_to_the_metrics_and_finishes_the_run_early():
@@ -102,4 +107,22 @@ def test_more_steps_extend_a_finished_run(game):
     assert [int(row["steps"]) for row in rows(run)] == list(range(512, 8193, 512))
     assert float(rows(run)[8]["learning_rate"]) == pytest.approx(float(first[4]["learning_rate"]))
     assert len(training.evaluate(game, run.checkpoints, games=4).results) == 6
-    assert "not lower them" in refusal("train", game, "--out=run", "--resume", "--steps=4096")
+    assert "trained for 8,192 steps" in refusal("train", game, "--out=run", "--resume", "--steps=4096")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["train", "air-pirates", "--set", "reward=mine.py:small"],
+        ["exploit", "air-pirates", "thrifty", "--set", "reward=mine.py:small", "--set", "ppo.magnet_coef=0.1"],
+    ],
+)
+def test_the_command_that_a_stopped_run_prints_goes_on_with_it(command, monkeypatch):
+    def stop(_learner):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Learner, "update", stop)
+        stopped = clockwork(*command, *TINY_FLAGS, "--steps", 512, "--out", "my run", "--overwrite")
+    _, *again = shlex.split(stopped.stderr.partition("To go on: ")[2])
+    assert (clockwork(*again).exit_code, training.Run(Path("my run")).summary()["steps"]) == (0, 512)

@@ -2,16 +2,19 @@ import csv
 import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
+from dataclasses import replace
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from clockwork_rl import envs, training
 from clockwork_rl.envs import find_game
+from clockwork_rl.training.runs.notes import training_facts
 from clockwork_rl.training.runs.request import load_recipe
-from helpers import CLOCKWORK, TINY, TINY_FLAGS, clockwork, refusal
+from helpers import CLOCKWORK, KUHN_POKER, TINY, TINY_FLAGS, clockwork, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -121,3 +124,77 @@ def test_a_damaged_checkpoint_is_refused(tmp_path):
     run.checkpoint.write_bytes(run.checkpoint.read_bytes()[:-9])
     with pytest.raises(envs.InputError, match=r"checkpoint .* truncated"):
         training.train("cabal", out=tmp_path, resume=True)
+
+
+def test_a_mistyped_extension_keeps_the_evaluation_and_can_be_taken_back(tiny_run, tmp_path):
+    def stop(_progress):
+        raise KeyboardInterrupt
+
+    run = training.Run(shutil.copytree(tiny_run, tmp_path / "run"))
+    with pytest.raises(KeyboardInterrupt):
+        training.train("cabal", out=run, resume=True, steps=2 * 10**9, on_progress=stop)
+    assert run.evaluation_file.read_bytes() == tiny_run.evaluation_file.read_bytes()
+    assert "from step 4,096" in run.evaluation.notes[-1]
+    assert "trained for 4,096 steps" in refusal("train", "cabal", "--out", run, "--resume", "--steps=3000")
+    assert_same_run(training.train("cabal", out=run, resume=True, steps=4096), tiny_run)
+    assert training.train("cabal", out=run, resume=True, steps=4608).summary()["steps"] == 4608
+    run.checkpoint.unlink()
+    assert "has lost its checkpoint" in refusal("train", "cabal", "--out", run, "--resume", "--steps=8192")
+
+
+def test_overwrite_replaces_only_the_run_s_own_files(tiny_run, tmp_path):
+    run = training.Run(shutil.copytree(tiny_run, tmp_path / "run"))
+    for mine in (others := [run.folder / "notes.txt", run.folder / "checkpoints/mine.safetensors"]):
+        mine.touch()
+    again = ["train", "cabal", "--out", run, "--overwrite", *TINY_FLAGS, "--steps=512"]
+    assert "Did you mean" in refusal(*again, "--set=ppo.gama=0.9")
+    assert "Give one of them" in refusal(*again, "--resume")
+    assert_same_run(run, tiny_run)
+    printed = clockwork(*again, f"--set=start.agent={run}")
+    assert run.copy_of(str(run)).read_bytes() == tiny_run.best.read_bytes()
+    assert ([path.name for path in run.checkpoints], run.facts["steps"]) == (["step-000000000512.safetensors"], 512)
+    assert all(mine.exists() for mine in others)
+    assert run.facts["training"]["start"] == str(run)
+    for text in printed.stderr, printed.stdout, run.evaluation_file.read_text():
+        assert "Warm start" in text
+
+
+def test_overwrite_spares_a_folder_that_is_no_run(tmp_path):
+    (tmp_path / "metrics.csv").touch()
+    command = ["train", "cabal", "--out", tmp_path, "--overwrite", *TINY_FLAGS]
+    assert "holds no run" in refusal(*command)
+    (tmp_path / "run.json").write_text('{"status": "COMPLETED"}')
+    assert "another program's" in refusal(*command)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["metrics.csv", "run.json"]
+
+
+def test_a_run_that_stored_no_notes_gets_them_from_its_recipe(tiny_run, tmp_path):
+    run = training.Run(shutil.copytree(tiny_run, tmp_path / "run"))
+    run.evaluation_file.write_text(json.dumps(replace(run.evaluation, notes=[]).to_dict()))
+    run.facts_file.write_text(json.dumps({key: run.facts[key] for key in ("format", "game", "seed")}))
+    assert run.evaluation.notes == run.notes == tiny_run.evaluation.notes
+    assert run.notes[0].startswith("Reward shaping, in training only: parts_found")
+
+
+@pytest.mark.parametrize(
+    ("opponent", "league", "select_against", "expected"),
+    [
+        ("thrifty", {}, [], (False, True)),
+        ("thrifty", {"opponents": ["Thrifty"]}, ["hoarder"], (True, False)),
+        ("thrifty", {"opponents": ["thrifty"], "latest_share": 1}, ["hoarder"], (False, False)),
+        ("pretrained", {"opponents": ["pretrained-2"]}, ["pretrained-1"], (True, False)),
+        ("runs/a", {"opponents": ["runs/b"]}, ["./runs/a/best.safetensors"], (False, True)),
+        (None, {}, [], (False, False)),
+    ],
+)
+def test_a_reported_opponent_is_marked_unless_held_out(opponent, league, select_against, expected):
+    facts = training_facts(
+        {"league": league, "evaluation": {"select_against": select_against}}, opponent, "pretrained-2"
+    )
+    assert (facts["trained_against"], facts["selected_against"]) == expected
+
+
+def test_a_game_with_stakes_is_followed_by_its_mean_return(tmp_path):
+    printed = clockwork("train", KUHN_POKER, "--out", tmp_path, *TINY_FLAGS, "--steps=512").stderr
+    assert ("steps: mean return" in printed, "win rate" in printed) == (True, False)
+    assert training.Run(tmp_path).summary()["result"]["measure"] == "mean_return"

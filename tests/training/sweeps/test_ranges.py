@@ -3,12 +3,14 @@
 import json
 import math
 
+import optuna
 import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
 from clockwork_rl.training.runs import load_recipe
 from clockwork_rl.training.sweeps.plan import Plan
+from clockwork_rl.training.sweeps.ranges import Range, suggest
 from clockwork_rl.training.sweeps.search import Search
 from helpers import OWN_CODE, write_sweep
 
@@ -68,6 +70,9 @@ def test_the_winner_is_confirmed_on_fresh_seeds_and_written_as_a_recipe(tmp_path
     assert len(json.loads((result.folder / "sweep.json").read_text())["trials"]) == 2
     written = {path: path.stat().st_mtime_ns for path in result.folder.rglob("*.safetensors")}
     assert training.sweep(file, out=tmp_path / "out") == result
+    file.write_text(file.read_text().replace("trials =", "search_seed = 8\ntrials ="))
+    with pytest.raises(InputError, match="trials that this sweep lacks"):
+        training.sweep(file, out=tmp_path / "out")
     assert written == {path: path.stat().st_mtime_ns for path in written}
 
 
@@ -90,3 +95,11 @@ def test_a_faulty_search_is_refused_before_anything_runs(ranges, head, message, 
     with pytest.raises(InputError, match=message):
         training.sweep(write_search(tmp_path, ranges, f"seeds = [1]\n{head}"), out=tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("low", "high", "digits"), [(0.999, 0.9999, 5), (-1001.0, -1000.0, 6), (0.9, 0.999, 3)])
+def test_a_narrow_range_gets_the_digits_that_it_needs(low, high, digits):
+    study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+    values = [suggest(study.ask(), "key", Range(low=low, high=high)) for _ in range(20)]
+    assert len(set(values)) > 12
+    assert all(low <= value <= high and value == float(f"{value:.{digits}g}") for value in values)

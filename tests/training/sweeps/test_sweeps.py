@@ -1,13 +1,18 @@
 import csv
 import json
 import shutil
+from contextlib import nullcontext
 
+import numpy as np
 import pytest
 
 from clockwork_rl import training
-from clockwork_rl.envs import find_game
+from clockwork_rl.envs import InputError, find_game
 from clockwork_rl.training.cluster.bundle import FileBundle
+from clockwork_rl.training.reports.files import write_csv
 from clockwork_rl.training.runs.request import find_recipe
+from clockwork_rl.training.sweeps.folder import check_goes_on
+from clockwork_rl.training.sweeps.intervals import across_seeds
 from clockwork_rl.training.sweeps.plan import Plan
 from helpers import KUHN_POKER, ROOT, TINY, clockwork, refusal, write_sweep
 
@@ -52,6 +57,12 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
         "4096",
     ] * 2
     assert (out / "report.html").read_text().count('src="data:image/png') == 1
+    assert result["notes"] == tiny_run.notes
+    assert result["notes"][0] in (out / "report.html").read_text()
+    fewer = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.997]")
+    assert "(ppo.gamma=0.5, seed 1)" in refusal("sweep", fewer, "--out", out)
+    assert result == json.loads((out / "sweep.json").read_text())
+    assert len(training.sweep(fewer, out=out, overwrite=True).jobs) == 1
 
 
 @pytest.mark.slow
@@ -130,3 +141,39 @@ def test_a_bundle_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
         assert game != KUHN_POKER
         after = training.evaluate(game, list(stand_ins.values()), games=50).results
     assert [one.mean_return for one in after] == [one.mean_return for one in before]
+
+
+@pytest.mark.parametrize(
+    ("head", "grid", "goes_on"),
+    [
+        ('recipe = "cabal"\nseeds = [2, 1, 3]', "ppo.gamma = [0.8, 0.9]", True),
+        ('recipe = "cabal"\nseeds = [1, 2]', "ppo.gamma = [0.9]\nppo.vf_coef = [4, 1]", True),
+        ('recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.9]", False),
+        ('recipe = "cabal"\nseeds = [1, 2]', "ppo.gamma = [0.9]\nppo.vf_coef = [1]", False),
+        ('recipe = "air-pirates"\nseeds = [1, 2]', "ppo.gamma = [0.9]", False),
+    ],
+)
+def test_a_sweep_may_add_to_a_report_but_not_take_from_it(tmp_path, head, grid, goes_on):
+    first = Plan(write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1, 2]', "ppo.gamma = [0.9]"), tmp_path)
+    jobs = [
+        {"setting": job.setting.name, "seed": job.seed, "run": job.run.folder.as_posix(), "error": None}
+        for job in first.jobs(first.grid())
+    ]
+    plan = Plan(write_sweep(tmp_path, head, grid), tmp_path)
+    with nullcontext() if goes_on else pytest.raises(InputError, match="--overwrite"):
+        check_goes_on({"game": "cabal", "jobs": jobs}, plan, None, plan.grid())
+
+
+def test_an_opponent_s_name_may_hold_a_comma_or_a_hash(tmp_path):
+    plan = Plan(write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]'), tmp_path)
+    [job] = plan.jobs(plan.grid())
+    write_csv(
+        job.run.metrics, ["steps", "against/search:simulations=2,guide=#a", "selection_win_rate"], [[512, 1, 0.25]]
+    )
+    assert job.metrics[["steps", "selection_win_rate"]].tolist() == [(512, 0.25)]
+
+
+@pytest.mark.parametrize("seeds", [2, 3, 4])
+def test_few_seeds_still_get_a_95_percent_interval(seeds):
+    intervals = [across_seeds(scores, None)[1] for scores in np.random.default_rng(0).normal(size=(200, seeds))]
+    assert np.mean([low < 0 < high for low, high in intervals]) > 0.9
