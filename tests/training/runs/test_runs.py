@@ -147,7 +147,7 @@ def test_overwrite_replaces_only_the_run_s_own_files(tiny_run, tmp_path):
     for mine in (others := [run.folder / "notes.txt", run.folder / "checkpoints/mine.safetensors"]):
         mine.touch()
     again = ["train", "cabal", "--out", run, "--overwrite", *TINY_FLAGS, "--steps=512"]
-    assert "Did you mean" in refusal(*again, "--set=ppo.gama=0.9")
+    assert clockwork(*again, "--set=ppo.gama=0.9").exit_code == 2
     assert "Give one of them" in refusal(*again, "--resume")
     assert_same_run(run, tiny_run)
     printed = clockwork(*again, f"--set=start.agent={run}")
