@@ -62,8 +62,8 @@ def failure_note(evaluation: Evaluation, has_stakes: bool) -> str | None:
     found, usual = (getattr(result, measure) for result in (evaluation.results[0], baseline))
     if found >= usual:
         return None
-    scores = f"a mean return of {found:+.4f} to {usual:+.4f}" if has_stakes else f"{found:.1%} won to {usual:.1%}"
+    score = "mean return is {:+.4f}, below {:+.4f}" if has_stakes else "win rate is {:.1%}, below {:.1%}"
     return (
-        f"The best response failed: it does worse than {baseline.agent}, with {scores}. That does not show that "
+        f"The best response failed: its {score.format(found, usual)} for {baseline.agent}. That does not show that "
         f"{evaluation.against} is hard to exploit. Try more --steps, or another --recipe."
     )

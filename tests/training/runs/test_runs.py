@@ -148,7 +148,7 @@ def test_overwrite_replaces_only_the_run_s_own_files(tiny_run, tmp_path):
         mine.touch()
     again = ["train", "cabal", "--out", run, "--overwrite", *TINY_FLAGS, "--steps=512"]
     assert clockwork(*again, "--set=ppo.gama=0.9").exit_code == 2
-    assert "Give one of them" in refusal(*again, "--resume")
+    assert "Give one of them" in clockwork(*again, "--resume").stderr
     assert_same_run(run, tiny_run)
     printed = clockwork(*again, f"--set=start.agent={run}")
     assert run.copy_of(str(run)).read_bytes() == tiny_run.best.read_bytes()
