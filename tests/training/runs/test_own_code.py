@@ -15,6 +15,8 @@ from helpers import OWN_CODE, TINY, TINY_FLAGS, clockwork, refusal
 
 pytestmark = pytest.mark.slow
 
+ONE_UPDATE = [flag.replace("=steps=4096", "=steps=512") for flag in TINY_FLAGS]
+
 OWN = {key: value for key, value in TINY.items() if "network" not in key}
 OWN |= {"network.custom": "mine.py:Net", "reward": "mine.py:small"}
 
@@ -123,6 +125,6 @@ def test_the_command_that_a_stopped_run_prints_goes_on_with_it(command, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(Learner, "update", stop)
-        stopped = clockwork(*command, *TINY_FLAGS, "--steps", 512, "--out", "my run", "--overwrite")
+        stopped = clockwork(*command, *ONE_UPDATE, "--out", "my run", "--overwrite")
     _, *again = shlex.split(stopped.stderr.partition("To go on: ")[2])
     assert (clockwork(*again).exit_code, training.Run(Path("my run")).summary()["steps"]) == (0, 512)

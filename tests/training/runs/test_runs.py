@@ -18,6 +18,8 @@ from helpers import CLOCKWORK, KUHN_POKER, TINY, TINY_FLAGS, clockwork, refusal
 
 pytestmark = pytest.mark.slow
 
+ONE_UPDATE = [flag.replace("=steps=4096", "=steps=512") for flag in TINY_FLAGS]
+
 ALL_STEPS = list(range(512, 4097, 512))
 
 
@@ -146,7 +148,7 @@ def test_overwrite_replaces_only_the_run_s_own_files(tiny_run, tmp_path):
     run = training.Run(shutil.copytree(tiny_run, tmp_path / "run"))
     for mine in (others := [run.folder / "notes.txt", run.folder / "checkpoints/mine.safetensors"]):
         mine.touch()
-    again = ["train", "cabal", "--out", run, "--overwrite", *TINY_FLAGS, "--steps=512"]
+    again = ["train", "cabal", "--out", run, "--overwrite", *ONE_UPDATE]
     assert clockwork(*again, "--set=ppo.gama=0.9").exit_code == 2
     assert "Give one of them" in clockwork(*again, "--resume").stderr
     assert_same_run(run, tiny_run)
@@ -195,6 +197,6 @@ def test_a_reported_opponent_is_marked_unless_held_out(opponent, league, select_
 
 
 def test_a_game_with_stakes_is_followed_by_its_mean_return(tmp_path):
-    printed = clockwork("train", KUHN_POKER, "--out", tmp_path, *TINY_FLAGS, "--steps=512").stderr
+    printed = clockwork("train", KUHN_POKER, "--out", tmp_path, *ONE_UPDATE).stderr
     assert ("steps: mean return" in printed, "win rate" in printed) == (True, False)
     assert training.Run(tmp_path).summary()["result"]["measure"] == "mean_return"
