@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core import Game, features_of
-from ..core.runtime import StateBatch
-from ..core.runtime.secrets import state_fields, subscript
+from ..core.runtime import StateBatch, state_fields, subscript
 
 
 def observation_field(game: Game, position: int) -> str:

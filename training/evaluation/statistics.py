@@ -167,7 +167,7 @@ def interquartile_mean(scores: np.ndarray, games: int | None = None) -> tuple[fl
     """Return the mean of the middle half of several runs' scores, and its interval. One run has no interval.
 
     The interval is Hesterberg's expanded percentile bootstrap, which corrects the plain one's narrowness in small
-    samples. It cannot reach beyond the scores, so up to five runs it covers only as often as `range_coverage` says.
+    samples. It cannot reach beyond the scores, so with under five runs it covers well below 95%.
 
     Args:
         scores: One for each run.
@@ -183,11 +183,6 @@ def interquartile_mean(scores: np.ndarray, games: int | None = None) -> tuple[fl
     tail = float(norm.cdf(math.sqrt(runs / (runs - 1)) * t.ppf(TAIL, runs - 1)))
     interval = percentile_interval(trim_mean(resampled, 0.25, axis=1), tail)
     return mean, widened(interval, wilson_interval(mean * games, games) if games else (mean, mean))
-
-
-def range_coverage(runs: int) -> float:
-    """Return the chance that the median score lies between the worst and the best of this many runs."""
-    return 1 - 2 * 0.5**runs
 
 
 def probability_of_beating(first: np.ndarray, second: np.ndarray) -> tuple[float, Interval]:

@@ -37,17 +37,24 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], 
 def write_records(path: Path, records: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) -> None:
     """Write a CSV row for each record, with its `keys` (default: all).
 
-    An interval becomes two columns, `KEY_low` and `KEY_high`.
+    An interval becomes two columns, `KEY_low` and `KEY_high`, and a list of names one cell.
     """
     keys = keys or list(records[0])
-    intervals = {key for key in keys if "ci95" in key or any(isinstance(one[key], list | tuple) for one in records)}
+    intervals = {key for key in keys if "ci95" in key or any(_is_interval(one[key]) for one in records)}
     header = [name for key in keys for name in ([f"{key}_low", f"{key}_high"] if key in intervals else [key])]
 
     def cells(record: Mapping[str, Any]) -> Iterator[Any]:
         for key in keys:
-            yield from record[key] or (None, None) if key in intervals else [record[key]]
+            if key in intervals:
+                yield from record[key] or (None, None)
+            else:
+                yield ", ".join(record[key]) if isinstance(record[key], list) else record[key]
 
     write_csv(path, header, (list(cells(record)) for record in records))
+
+
+def _is_interval(value: Any) -> bool:
+    return isinstance(value, list | tuple) and bool(value) and not isinstance(value[0], str)
 
 
 def write_json(path: Path, data: Any) -> None:

@@ -57,6 +57,9 @@ class Run:
 
     folder: Path
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "folder", Path(self.folder))
+
     @property
     def recipe_file(self) -> Path:
         return self.folder / "recipe.toml"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...agents import Arrays, write_agent
+from ...agents import Arrays, training_variant, write_agent
 from ...agents.neural import NeuralAgent
 from ..evaluation.arena import Entrant
 from ..evaluation.evaluator import compare
@@ -81,7 +81,10 @@ class TrainingLoop:
         return scores
 
     def _entrant(self, label: str, weights: Arrays) -> Entrant:
-        return Entrant(label, NeuralAgent.playing(self._learner.variant, self._learner.network.copy(weights)))
+        learner = self._learner
+        learned = list(map(training_variant, learner.mix))
+        agent = NeuralAgent(learner.network.copy(weights), not learner.variant.has_rivals, learner.variant, learned)
+        return Entrant(label, agent)
 
     def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
         run, recipe, learner, state = self._run, self._recipe, self._learner, self._state

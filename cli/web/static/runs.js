@@ -5,8 +5,12 @@ import { api, byId, make, percent, reporting } from "./common.js";
 function outcome({ result }) {
   if (!result) return "Not finished.";
   const against = result.against ? ` against ${result.against}` : "";
-  const interval = result.ci95.map(percent).join(" to ");
-  return `Wins ${percent(result.win_rate)} (${interval}) of ${result.games.toLocaleString("en")} games${against}.`;
+  const games = `${result.games.toLocaleString("en")} games${against}`;
+  if (result.measure === "mean_return") {
+    const interval = result.return_ci95 ? ` (${result.return_ci95.map((end) => end.toFixed(3)).join(" to ")})` : "";
+    return `Mean return ${result.mean_return.toFixed(3)}${interval} over ${games}.`;
+  }
+  return `Wins ${percent(result.win_rate)} (${result.ci95.map(percent).join(" to ")}) of ${games}.`;
 }
 
 function card(run) {
@@ -18,6 +22,7 @@ function card(run) {
     make("h2", {}, run.name),
     make("p", { className: "quiet" }, run.game ? facts.filter(Boolean).join(" · ") : "Its run.json cannot be read."),
     make("p", {}, outcome(run)),
+    ...(run.result?.notes ?? []).map((note) => make("p", { className: "quiet" }, note)),
     run.has_curve ? curve : make("p", { className: "quiet" }, "The curve appears at the first checkpoint."),
   );
 }

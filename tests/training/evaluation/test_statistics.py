@@ -15,7 +15,6 @@ from clockwork_rl.training.evaluation.statistics import (
     mean_interval,
     paired_difference,
     probability_of_beating,
-    range_coverage,
     wilson_interval,
 )
 from clockwork_rl.training.evaluation.tournaments.ratings import ELO_PER_LOGIT, MEAN_RATING, rate_agents
@@ -186,7 +185,7 @@ def test_the_interquartile_mean_ignores_the_outer_quarters():
 @pytest.mark.slow
 def test_the_interquartile_mean_s_interval_covers_as_often_as_it_can(runs):
     samples = np.random.default_rng(0).normal(size=(300, runs))
-    expected = min(range_coverage(runs), 0.95)
+    expected = min(1 - 2 * 0.5**runs, 0.95)  # the chance that the median lies between the worst and the best
     assert coverage((interquartile_mean(scores)[1] for scores in samples), 0) == pytest.approx(expected, abs=0.045)
 
 

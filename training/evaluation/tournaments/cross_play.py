@@ -186,10 +186,7 @@ def write_cross_play(stage: Stage, result: CrossPlay) -> None:
     from ...reports.pages import write_page
 
     write_json(stage("tournament.json"), result.to_dict())
-    write_records(
-        stage("standings.csv"),
-        [dataclasses.asdict(one) | {"unfamiliar": ", ".join(one.unfamiliar)} for one in result.results],
-    )
+    write_records(stage("standings.csv"), [dataclasses.asdict(one) for one in result.results])
     write_records(stage("pairings.csv"), [dataclasses.asdict(team) for team in result.teams])
     title, method = f"{result.labels.title} cross-play", METHOD.format(hardware=result.hardware)
     write_page(stage("report.html"), title, result.summarise(), result.plots(), method)

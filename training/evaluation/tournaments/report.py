@@ -29,7 +29,7 @@ def write_report(stage: Stage, tournament: Tournament) -> None:
     standings = [dataclasses.asdict(standing) for standing in tournament.ranking]
     for row in standings:
         del row["difference"], row["return_difference"], row["illegal_move"]
-        later = {"return_ci95": row.pop("return_ci95"), "unfamiliar": ", ".join(row.pop("unfamiliar"))}
+        later = {key: row.pop(key) for key in ("return_ci95", "unfamiliar")}
         row |= row.pop("figures") | later
     write_records(stage("standings.csv"), standings)
     write_records(stage("pairings.csv"), [dataclasses.asdict(pairing) for pairing in tournament.pairings])
