@@ -28,6 +28,7 @@ class Guide(Protocol):
     exploration: float
     inertia: float
     trust: float  # the total payoff that one unit of log-prior is worth at the root
+    caution: float  # multiplies `trust` where there are rivals, who may not play as the playouts assume
     samples: bool  # whether it mixes its moves on purpose
 
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
@@ -57,7 +58,7 @@ def _uniform(masks: np.ndarray) -> np.ndarray:
 class RandomGuide(Picklable):
     """No advice: every action is as likely, and leaves are played out at random."""
 
-    exploration, inertia, trust, samples = 3.0, 1.0, 1e-6, True
+    exploration, inertia, trust, caution, samples = 3.0, 1.0, 1e-6, 1.0, True
     _script = Script(play_at_random)
 
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -71,7 +72,7 @@ class RandomGuide(Picklable):
 class ScriptGuide(RandomGuide):
     """The script's move is favoured, and it plays every seat from a leaf to the end."""
 
-    exploration, inertia, trust, samples = 2.0, 16.0, 1.5, False
+    exploration, inertia, trust, caution, samples = 2.0, 16.0, 1.5, 3.0, False
 
     def __init__(self, script: Script) -> None:
         self._script = script
@@ -85,7 +86,7 @@ class ScriptGuide(RandomGuide):
 class NetworkGuide(Picklable):
     """The policy plays every seat until the searcher has made `depth` more decisions; then its value judges."""
 
-    exploration, inertia, trust = 1.0, 4.0, 0.5
+    exploration, inertia, trust, caution = 1.0, 4.0, 0.5, 1.0
 
     def __init__(self, agent: "NeuralAgent", depth: int) -> None:
         self._agent, self._depth, self.samples = agent, depth, not agent.greedy

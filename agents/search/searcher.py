@@ -72,7 +72,8 @@ class Search(Picklable):
         prior_logits = np.log(guide.priors(roots, roots.all, rng).clip(LEAST_PRIOR))
         if guide.samples:
             prior_logits += rng.gumbel(size=prior_logits.shape)  # its highest is then a sample of the prior
-        scores = np.where(roots.masks, guide.trust * prior_logits, -np.inf)
+        trust = guide.trust * (guide.caution if roots.variant.has_rivals else 1)
+        scores = np.where(roots.masks, trust * prior_logits, -np.inf)
         candidates = np.minimum(roots.masks.sum(axis=1), budget)
         halvings, spent = np.ceil(np.log2(candidates)), np.zeros(len(roots), np.int64)
         tree = Tree(roots, budget * len(roots), int(candidates.sum()), guide.exploration, guide.inertia)

@@ -58,7 +58,7 @@ def test_files_keep_their_types_whatever_the_system_says(name, media_type):
 
 def test_the_board_is_the_rgb_array_and_the_finished_game_is_a_record(tmp_path):
     client = serving()
-    table = begin(client, "cabal", [None], options={"hours": 5})
+    table = begin(client, "cabal", [None], options={"hours": 5}, adviser="pretrained")
     states = list(play_out(client, table))
     (tmp_path / "game.json").write_bytes(client.get(f"{table}/record").content)
     match = training.read_record(tmp_path / "game.json").match
