@@ -51,9 +51,9 @@ chromium:
 test-ray: $(INSTALLED)
 	command -v ip || { $(SUDO) apt-get update -q && $(SUDO) apt-get install -qy --no-install-recommends iproute2; }
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[rllib]'
-	unshare -rn sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/training/cluster $(ARGS)
+	unshare -rn sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/evaluation/cluster $(ARGS)
 
-# Runs everything in configs/results/manifest.toml again, which takes hours. ARGS picks a part, as in ARGS=cabal/.
+# Runs everything in benchmarks/manifest.toml again, which takes hours. ARGS picks a part, as in ARGS=cabal/.
 results: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python benchmarks/results.py rebuild $(ARGS)

@@ -32,7 +32,7 @@ from .loading import (
 )
 from .opponents import make_env, resolve_opponents
 from .stored_code import check_stored_code
-from .tensor_file import Arrays, read_tensors, within, write_tensors
+from .tensor_file import Arrays, read_tensors, with_prefix, write_tensors
 from .trust import is_trusted, require_trust, trusting
 
 if TYPE_CHECKING:

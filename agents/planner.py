@@ -15,7 +15,7 @@ class Planner(Picklable):
         self._planner = planner
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        guesses = batch.copy(slots)
-        guesses.redraw(guesses.all, guesses.to_act.copy(), rng)
-        actions = [self._planner.plan(Position(guesses, slot), rng) for slot in range(len(slots))]
+        determinizations = batch.copy(slots)
+        determinizations.redraw(determinizations.all, determinizations.to_act.copy(), rng)
+        actions = [self._planner.plan(Position(determinizations, slot), rng) for slot in range(len(slots))]
         return np.array([action_number(action) for action in actions], np.int64)

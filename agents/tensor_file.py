@@ -17,7 +17,7 @@ Arrays = dict[str, np.ndarray]
 _LENGTH_BYTES = 8
 
 
-def within(arrays: Mapping[str, np.ndarray], group: str) -> Arrays:
+def with_prefix(arrays: Mapping[str, np.ndarray], group: str) -> Arrays:
     """The arrays named `group/NAME`, by NAME."""
     return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{group}/")}
 

@@ -10,8 +10,8 @@ from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.cabal.encoding import STEPS_UNIT
 from clockwork_rl.envs.core import features_of
 from clockwork_rl.envs.core.runtime import StateBatch, ask
-from clockwork_rl.training.evaluation.arena import Entrant
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.matches.arena import Entrant
+from clockwork_rl.evaluation.reports.provenance import hardware
 
 GAMES, SEED = 20_000, 0
 VARIANT = find_variant("cabal")

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from clockwork_rl.envs.core import Variant
-from clockwork_rl.training.evaluation.arena import Entrant, Outcomes, deal_chunks, play
-from clockwork_rl.training.evaluation.statistics import wilson_interval
+from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes, deal_chunks, play
+from clockwork_rl.evaluation.statistics.intervals import wilson_interval
 
 SEED = 0
 

@@ -22,7 +22,7 @@ from subprocess import PIPE
 from typing import Any
 
 from clockwork_rl import envs
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers, torch_threads
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
@@ -96,7 +96,7 @@ def custom_network() -> dict[str, Any]:
             name: recipe.model_copy(update={"network": recipe.network.parse(table, name)})
             for name, table in networks.items()
         }
-        return rates({name: learning.learning_work(fit_to_machine(one)) for name, one in recipes.items()}, 1)
+        return rates({name: learning.ppo_benchmark(fit_to_machine(one)) for name, one in recipes.items()}, 1)
 
 
 def threads() -> dict[str, Any]:

@@ -15,8 +15,8 @@ from clockwork_rl.envs.core import Variant
 from clockwork_rl.envs.fleet.campaign.vocabulary import Milestone
 from clockwork_rl.envs.fleet.components.schema import FACTION_NAMES, SCENARIO_NAMES
 from clockwork_rl.envs.fleet.vocabulary import Feat
-from clockwork_rl.training.evaluation.arena import Entrant, Outcomes
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes
+from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.timing import rates
 

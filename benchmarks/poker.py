@@ -18,7 +18,7 @@ from open_spiel.python.algorithms.exploitability import exploitability
 from open_spiel.python.policy import TabularPolicy
 
 from clockwork_rl import agents, envs
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.runs import find_runs, load_recipe
 
 RANKS = ("jack", "queen", "king")

@@ -1,4 +1,4 @@
-"""Rebuilds results/ from configs/results/manifest.toml, or checks the shipped agents against it.
+"""Rebuilds results/ from benchmarks/manifest.toml, or checks the shipped agents against it.
 
 python benchmarks/results.py rebuild|check|pages [PREFIX]...
 """
@@ -17,7 +17,7 @@ import jinja2
 
 from clockwork_rl import training
 from clockwork_rl.envs.support import write_file
-from clockwork_rl.training.reports.wording import percent, percent_range
+from clockwork_rl.evaluation.reports.wording import percent, percent_range
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGES, WORK = ROOT / "results", ROOT / "benchmarks/pages", Path("runs/results")
@@ -26,7 +26,7 @@ PROGRAMS = {"clockwork": [sys.executable, "-m", "clockwork_rl.cli"], "python": [
 
 
 def entries(prefixes: list[str]) -> dict[str, dict[str, Any]]:
-    manifest = tomllib.loads((ROOT / "configs/results/manifest.toml").read_text())
+    manifest = tomllib.loads((ROOT / "benchmarks/manifest.toml").read_text())
     chosen = {name: one for name, one in manifest.items() if "/" in name and name.startswith(tuple(prefixes) or "")}
     if not chosen:
         raise SystemExit(f"No result in the manifest starts with {' or '.join(prefixes)}.")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware
 
 CONTESTS = {
     "evaluate cabal scripted": [10_000, 100_000],

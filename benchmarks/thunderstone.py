@@ -16,8 +16,8 @@ from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.thunderstone.actions import KINDS, Act
 from clockwork_rl.envs.thunderstone.components.schema import LISTED
 from clockwork_rl.envs.thunderstone.vocabulary import Verb
-from clockwork_rl.training.evaluation.arena import Entrant, Outcomes
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes
+from clockwork_rl.evaluation.reports.provenance import hardware
 
 GAMES = 4000
 ADVENTURES = (*LISTED, "random", "epic")

@@ -10,7 +10,7 @@ import tempfile
 import time
 import urllib.request
 
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware
 
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 COMPILED = ("cabal", "thunderstone", "fleet", "fleet-campaign")

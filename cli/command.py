@@ -43,12 +43,12 @@ class Command(TyperCommand):
         except (Exception, KeyboardInterrupt) as error:
             if isinstance(error, KeyboardInterrupt) or was_signalled():
                 error.__notes__ = [printable(note) for note in getattr(error, "__notes__", [])]
-                exit_stopped(error, printable(_users_line(error) or ""))
+                exit_stopped(error, printable(user_traceback_location(error) or ""))
             _explain(error)
             raise
 
 
-def _users_line(stop: BaseException) -> str | None:
+def user_traceback_location(stop: BaseException) -> str | None:
     # Not imported here: the stop may have come in the middle of that very import.
     support = sys.modules.get(f"{__name__.partition('.')[0]}.envs.support")
     return support.place_in_loaded_file(stop) if support else None

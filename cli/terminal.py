@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
-    from ..training.reports import Summary, TextTable
+    from ..evaluation.reports import Summary, TextTable
 
 _json_stream: TextIO | None = None  # the real stdout, while `stdout_for_json_only` holds it
 
@@ -35,7 +35,7 @@ def print_position(text: str) -> None:
 
 
 def warn_of_forfeits(agent: str, forfeits: int, error: str | None, illegal_move: str | None) -> None:
-    from ..training.reports import forfeit_notice
+    from ..evaluation.reports import forfeit_notice
 
     if forfeits:
         tell(f"Warning: {forfeit_notice(agent, forfeits, error, illegal_move)}")
@@ -70,7 +70,7 @@ def print_prose(*paragraphs: str) -> None:
 
 
 def print_table(table: "TextTable") -> None:
-    from ..training.reports import table_text
+    from ..evaluation.reports import table_text
 
     print("", table_text(table, styled=True), sep="\n")
 

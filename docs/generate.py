@@ -14,7 +14,7 @@ from clockwork_rl.envs import find_game, find_variant
 from clockwork_rl.envs.core import features_of, scalar_of, size_of
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.support import write_file
-from clockwork_rl.training.records.export import write_gif
+from clockwork_rl.evaluation.records.export import write_gif
 
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)

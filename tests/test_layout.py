@@ -6,7 +6,7 @@ import pytest
 from helpers import python
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["envs", "agents", "training", "cli"]
+LAYERS = ["envs", "agents", "evaluation", "training", "cli"]
 BELOW = {
     "support": (),
     "core": ("support",),
@@ -14,23 +14,12 @@ BELOW = {
     "adapters": ("support", "core", "render", "catalog"),
     "testing": ("support", "core", "render", "catalog", "adapters"),
 }
-TRAINING = [
-    "reports",
-    "cluster",
-    "workers",
-    "records",
-    "evaluation",
-    "play",
-    "review",
-    "environment",
-    "ppo",
-    "runs",
-    "best_responses",
-    "sweeps",
-    "speed",
-    "what_if",
-    "studies",
-]
+ORDER = {
+    "evaluation": [
+        "statistics", "reports", "parallel", "records", "matches", "tournaments", "play", "review", "personalities"
+    ],
+    "training": ["environment", "ppo", "runs", "best_responses", "sweeps", "speed", "balance"],
+}  # fmt: skip
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 
 
@@ -80,17 +69,18 @@ def test_imports_point_one_way_within_envs(folder):
     assert {name[1] for _, name in imports_in(f"envs/{folder}") if name[0] == "envs"} <= allowed
 
 
-@pytest.mark.parametrize("folder", packages_in("training"))
-def test_imports_point_one_way_within_training(folder):
-    allowed = TRAINING[: TRAINING.index(folder) + 1]
-    assert {name[1] for _, name in imports_in(f"training/{folder}") if name[0] == "training"} <= set(allowed)
+@pytest.mark.parametrize(("layer", "folder"), [(layer, folder) for layer in ORDER for folder in packages_in(layer)])
+def test_imports_point_one_way_within_a_layer(layer, folder):
+    order = [*ORDER[layer], "migrations"]  # which any reader may call
+    allowed = {*order[: order.index(folder) + 1], "migrations"}
+    assert {name[1] for _, name in imports_in(f"{layer}/{folder}") if name[0] == layer} <= allowed
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_another_through_its_packages(layer):
     def serves(path, name):
         """A game's own scripted agents and studies are written against that game's modules."""
-        return path.parts[1] in ("scripted", "studies") and bool(GAMES & set(name))
+        return path.parts[1] in ("scripted", "personalities") and bool(GAMES & set(name))
 
     reaching_in = [
         f"{path}: {'.'.join(name)}"

@@ -8,24 +8,24 @@ from ..envs import unless_an_option, variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
+from ..evaluation.matches import Evaluation, Result, evaluate
+from ..evaluation.records import GameRecord, read_record, record_arrays
+from ..evaluation.tournaments import CrossPlay, Tournament, tournament
+from .balance import Balance, balance
 from .best_responses import exploit
 from .environment import League, LeagueBatch, Reward, shaping_from
-from .evaluation.evaluator import Evaluation, evaluate
-from .evaluation.scores import Result
-from .evaluation.tournaments import CrossPlay, Tournament, tournament
-from .records import GameRecord, read_record, record_arrays
 from .runs import Progress, Run, train
 from .speed import bench
 from .sweeps import Sweep, sweep
-from .what_if import Balance, balance
 
 if TYPE_CHECKING:
+    from ..evaluation.personalities import PersonalityReport, benchmark_personalities
     from .environment.vec_env import GameVecEnv
     from .ppo.algorithm import PPO
-    from .studies import PersonalityReport, benchmark_personalities
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, {".studies": ["PersonalityReport", "benchmark_personalities"], ".ppo.algorithm": ["PPO"]}
+        __name__,
+        {"..evaluation.personalities": ["PersonalityReport", "benchmark_personalities"], ".ppo.algorithm": ["PPO"]},
     )
 
 __all__ = [

@@ -28,7 +28,7 @@ def export_model(model: Any, path: Path, variant: Variant) -> None:
         raise InputError(NOT_STOCK)
     check_spaces(model.policy, variant.game)
     check_unnormalised(vars(model))
-    write_agent(path, variant, converted(model.policy, variant.game), learned=training_variants(model))
+    write_agent(path, variant, as_network(model.policy, variant.game), learned=training_variants(model))
 
 
 def check_spaces(policy: Any, game: Game) -> None:
@@ -36,7 +36,7 @@ def check_spaces(policy: Any, game: Game) -> None:
         raise InputError(f"This model's observations and actions are not those of {game.name}.")
 
 
-def converted(policy: Any, game: Game) -> Network:
+def as_network(policy: Any, game: Game) -> Network:
     """Return a copy of `policy` as a `Network`, or raise `InputError` if none would play as it does."""
     if hasattr(policy, "lstm_actor"):
         raise InputError("An agent file holds no memory, so it cannot hold a recurrent policy. Give its .zip instead.")

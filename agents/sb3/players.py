@@ -14,7 +14,7 @@ from ...envs.core.runtime import Agent
 from ...envs.support import blamed_on, check_file
 from ..agent_file import MAX_BYTES
 from ..neural import NeuralAgent, sample
-from .convert import check_spaces, converted
+from .convert import as_network, check_spaces
 from .normalisation import check_unnormalised
 
 
@@ -77,7 +77,7 @@ def _agent_of(policy: Any, attributes: Mapping[str, Any], name: object, variant:
     check_unnormalised(attributes, name)
     agent: Any
     try:
-        agent = NeuralAgent.playing(variant, converted(policy, variant.game))
+        agent = NeuralAgent.playing(variant, as_network(policy, variant.game))
     except InputError:
         agent = (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
     agent.training_variants = list(attributes.get("training_variants", ()))

@@ -11,7 +11,7 @@ from ...envs.thunderstone.components.kit import RATIONS
 from ...envs.thunderstone.rules.tally import gold, preview
 from ..loading import shipped_for_two
 from .script import Script
-from .thunderstone.appraisal import Outlook, Style, best_buy, take_stock
+from .thunderstone.appraisal import DeckAppraisal, Style, best_buy, take_stock
 from .thunderstone.champion import choose_place, play_champion
 from .thunderstone.delving import arm, expected_from_abilities
 from .thunderstone_v1 import DIVER_V1
@@ -44,19 +44,19 @@ def should_attack(s: Barricades, kit: SiegeKit, style: Tactics) -> bool:
 
 @rule
 def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent_rng: Stream) -> int:
-    verb, outlook = top(s).verb, blank(Outlook)
+    verb, appraisal = top(s).verb, blank(DeckAppraisal)
     if verb != Step.CHOOSE_PLACE and verb != Step.BUILD:
         return play_champion(s, kit, style, mask, agent_rng)
-    take_stock(s, kit, style, outlook)
+    take_stock(s, kit, style, appraisal)
     if verb == Step.BUILD:
         purse = gold(s.table)
-        forgone = best_buy(s, kit, style, outlook, purse) - best_buy(
-            s, kit, style, outlook, purse - kit.barricade_price
+        forgone = best_buy(s, kit, style, appraisal, purse) - best_buy(
+            s, kit, style, appraisal, purse - kit.barricade_price
         )
         return BUILD_BARRICADE if forgone <= style.barricade else Act.DONE.value
     if should_attack(s, kit, style):
         return Act.GUARDIAN.value
-    place = choose_place(s, kit, style, outlook, mask)
+    place = choose_place(s, kit, style, appraisal, mask)
     return Act.DUNGEON.value if place == Act.GUARDIAN else place  # which it weighs as the Giant Rat
 
 

@@ -38,10 +38,10 @@ class Script:
         return pickled_as("script", *self.built_in) if self.built_in else super().__reduce_ex__(protocol)
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self._run(_write_choose, batch, slots, new_agent_seeds(rng, len(slots)))
+        return self._run(make_choose_kernel, batch, slots, new_agent_seeds(rng, len(slots)))
 
     def chooser_for(self, batch: StateBatch) -> Chooser:
-        driver = _driver(_write_choose, self._policy, batch.variant.game, batch.compiled)
+        driver = _driver(make_choose_kernel, self._policy, batch.variant.game, batch.compiled)
         seed, action = np.zeros((2, 1), np.int64)
         call = Repeated(driver, batch.states, batch.variant.kits, self._styles, batch.masks, batch.all, seed, action)
 
@@ -77,7 +77,7 @@ def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callab
     return compile_driver(loop, game.title, f"{game.family}.{policy.__name__}.{loop.__name__}") if compiled else loop
 
 
-def _write_choose(policy: Policy, _game: Game) -> Callable[..., None]:
+def make_choose_kernel(policy: Policy, _game: Game) -> Callable[..., None]:
     def choose(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, agent_seeds: Any, actions: Any) -> None:
         agent_rng = blank(Stream)
         for index, slot in enumerate(slots):

@@ -79,53 +79,60 @@ class Beliefs(Picklable):
         if not (rows := np.flatnonzero((tells | has_particles) & _has_secrets(after, seats, rng))).size:
             return found
         owners = np.repeat(rows, self._count)
-        guesses = before.copy(owners)
-        guesses.redraw(guesses.all, seats[owners], rng)
-        states, luck = guesses.words.reshape(len(rows), self._count, -1), stream_columns(before.variant.game.state)
+        determinizations = before.copy(owners)
+        determinizations.redraw(determinizations.all, seats[owners], rng)
+        states, rng_words = (
+            determinizations.words.reshape(len(rows), self._count, -1),
+            stream_columns(before.variant.game.state),
+        )
         for block, row in zip(states, rows, strict=True):
             if particles := beliefs[row]:
-                streams = block[:, luck]
+                streams = block[:, rng_words]
                 block[:] = before.words[row]
                 block[:, particles.columns] = particles.words
-                block[:, luck] = streams
-        guesses.refresh(guesses.all)
+                block[:, rng_words] = streams
+        determinizations.refresh(determinizations.all)
         played, weights = actions[owners], np.ones(len(owners))
-        if (theirs := np.flatnonzero(guesses.to_act != seats[owners])).size:
-            played[theirs], weights[theirs] = self._guess_moves(guesses, theirs, played[theirs], rng)
-        guesses.move(guesses.all, played)
-        weights *= _looks_alike(guesses, after, rows, seats[rows])
+        if (theirs := np.flatnonzero(determinizations.to_act != seats[owners])).size:
+            played[theirs], weights[theirs] = self._sample_hidden_moves(determinizations, theirs, played[theirs], rng)
+        determinizations.move(determinizations.all, played)
+        weights *= _looks_alike(determinizations, after, rows, seats[rows])
         for block, shares, row in zip(states, weights.reshape(len(rows), -1), rows, strict=True):
             if (shares > 0).mean() >= FEWEST_KEPT:
                 kept = block[rng.choice(self._count, self._count, p=shares / shares.sum())]
                 differs = (kept != after.words[row]).any(axis=0)
-                differs[luck] = False
+                differs[rng_words] = False
                 found[row] = Particles(columns := np.flatnonzero(differs), kept[:, columns])
         return found
 
-    def _guess_moves(
-        self, guesses: StateBatch, slots: np.ndarray, actions: np.ndarray, rng: np.random.Generator
+    def _sample_hidden_moves(
+        self, determinizations: StateBatch, slots: np.ndarray, actions: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return a move that looks like each of `actions` to the other seats, and the chance of any such move."""
-        masks, numbers = guesses.masks[slots], np.arange(guesses.masks.shape[1])
-        chances = (1 - SURPRISE) * self._guide.priors(guesses, slots, rng) + SURPRISE * masks / masks.sum(1)[:, None]
-        is_open = np.array([guesses.variant.game.is_open(number) for number in numbers.tolist()])
+        masks, numbers = determinizations.masks[slots], np.arange(determinizations.masks.shape[1])
+        chances = (1 - SURPRISE) * self._guide.priors(determinizations, slots, rng) + SURPRISE * masks / masks.sum(1)[
+            :, None
+        ]
+        is_open = np.array([determinizations.variant.game.is_open(number) for number in numbers.tolist()])
         so_far = (chances * np.where(is_open[actions, None], numbers == actions[:, None], ~is_open)).cumsum(axis=1)
         return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
 
 
-def _looks_alike(guesses: StateBatch, truth: StateBatch, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
-    """Whether each guess shows its seat what the truth does. Each of `rows` has an equal run of guesses."""
-    count = len(guesses) // len(rows)
-    seen = guesses.observe(guesses.all, seats.repeat(count)).reshape(len(rows), count, -1)
+def _looks_alike(determinizations: StateBatch, truth: StateBatch, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """Whether each guess shows its seat what the truth does. Each of `rows` has an equal run of determinizations."""
+    count = len(determinizations) // len(rows)
+    seen = determinizations.observe(determinizations.all, seats.repeat(count)).reshape(len(rows), count, -1)
     alike = (seen == truth.observe(rows, seats)[:, None]).all(axis=2).ravel()
     to_act = truth.to_act[rows].repeat(count)
-    has_same_choices = (guesses.masks == truth.masks[rows].repeat(count, axis=0)).all(axis=1)
-    return alike & (guesses.to_act == to_act) & (has_same_choices | (to_act != seats.repeat(count)))
+    has_same_choices = (determinizations.masks == truth.masks[rows].repeat(count, axis=0)).all(axis=1)
+    return alike & (determinizations.to_act == to_act) & (has_same_choices | (to_act != seats.repeat(count)))
 
 
 def _has_secrets(batch: StateBatch, seats: np.ndarray, rng: np.random.Generator, tries: int = 16) -> np.ndarray:
     """Whether redraws differ in anything but the luck to come."""
-    guesses = batch.copy(np.tile(batch.all, tries))
-    guesses.redraw(guesses.all, np.tile(seats, tries), rng)
-    states = np.delete(guesses.words, stream_columns(batch.variant.game.state), axis=1).reshape(tries, len(batch), -1)
+    determinizations = batch.copy(np.tile(batch.all, tries))
+    determinizations.redraw(determinizations.all, np.tile(seats, tries), rng)
+    states = np.delete(determinizations.words, stream_columns(batch.variant.game.state), axis=1).reshape(
+        tries, len(batch), -1
+    )
     return (states != states[0]).any(axis=(0, 2)) & ~batch.over

@@ -7,7 +7,7 @@ from ...envs.core.runtime import StateBatch
 from ...envs.support import Picklable, Schema
 from .beliefs import Beliefs, Particles
 from .guides import Guide, Leaves
-from .tree import NO_NODE, Guesses, Tree
+from .tree import NO_NODE, Determinizations, Tree
 
 MAX_SIMULATIONS = 100_000
 EDGES_AT_ONCE = 2**21  # bounds the memory: 24 bytes each
@@ -77,7 +77,10 @@ class Search(Picklable):
         candidates = np.minimum(roots.masks.sum(axis=1), budget)
         halvings, spent = np.ceil(np.log2(candidates)), np.zeros(len(roots), np.int64)
         tree = Tree(roots, budget * len(roots), int(candidates.sum()), guide.exploration, guide.inertia)
-        guesses, turn = Guesses(roots.states.copy() if beliefs else roots.states, np.isin(roots.all, list(beliefs))), 0
+        determinizations, turn = (
+            Determinizations(roots.states.copy() if beliefs else roots.states, np.isin(roots.all, list(beliefs))),
+            0,
+        )
         while True:
             remaining = np.ceil(candidates / 2 ** (halvings * spent // budget)).astype(np.int64)
             ranks = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
@@ -86,19 +89,19 @@ class Search(Picklable):
             if not undecided.any():
                 return scores.argmax(axis=1)
             rows, actions = map(np.ascontiguousarray, np.nonzero(np.isfinite(scores) & undecided[:, None]))
-            words, turn = guesses.states.view(np.int64).reshape(len(roots), -1), turn + 1
+            words, turn = determinizations.states.view(np.int64).reshape(len(roots), -1), turn + 1
             for row, particles in beliefs.items():
                 words[row, particles.columns] = particles.words[turn % len(particles.words)]
-            scores[rows, actions] += self._simulate(tree, roots, guesses, rows, actions, rng)
+            scores[rows, actions] += self._simulate(tree, roots, determinizations, rows, actions, rng)
             spent += remaining * undecided
 
     def _simulate(
-        self, tree: Tree, roots: StateBatch, guesses: Guesses, rows: np.ndarray, actions: np.ndarray,
+        self, tree: Tree, roots: StateBatch, determinizations: Determinizations, rows: np.ndarray, actions: np.ndarray,
         rng: np.random.Generator,
     ) -> np.ndarray:  # fmt: skip
         """Run one simulation for each of `actions` on a new redraw of its root, and return the searcher's payoffs."""
         seeds, searchers = rng.integers(2**61, size=len(roots))[rows], roots.to_act[rows]
-        nodes, slots = tree.descend(rows, actions, seeds, guesses), tree.worlds.all[: len(rows)]
+        nodes, slots = tree.descend(rows, actions, seeds, determinizations), tree.worlds.all[: len(rows)]
         if (new := slots[nodes != NO_NODE]).size:
             tree.set_priors(nodes[new], self._guide.priors(tree.worlds, new, rng))
         payoffs = self._guide.payoffs(Leaves(tree.worlds, slots, searchers, seeds))

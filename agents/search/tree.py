@@ -51,7 +51,7 @@ class Histories(Record):
     of: Annotated[list[int], MAX_SEATS]  # a hash for each seat
 
 
-class Guesses(NamedTuple):
+class Determinizations(NamedTuple):
     """A state for each root. One that is `inferred` has had its secrets replaced, and needs only new luck."""
 
     states: np.ndarray
@@ -74,7 +74,9 @@ class Tree:
         self._seen = np.frombuffer(self._words, array_dtype(game.observation), 1)
         self.worlds = StateBatch(roots.variant, width)
 
-    def descend(self, roots: np.ndarray, actions: np.ndarray, seeds: np.ndarray, guesses: Guesses) -> np.ndarray:
+    def descend(
+        self, roots: np.ndarray, actions: np.ndarray, seeds: np.ndarray, determinizations: Determinizations
+    ) -> np.ndarray:
         """Redraw each of `roots` into a slot of `worlds`, play its action, and go on to a leaf.
 
         Returns the node that each added, or NO_NODE. Every new node needs `set_priors` before the next call.
@@ -82,7 +84,7 @@ class Tree:
         worlds, nodes = self.worlds, np.arange(self._used, self._used + len(roots))
         self._used += len(roots)
         tree = (self._table, self._keys, self._edges, *self._puct_params, self._seen, self._words, self._walks)
-        games = (*guesses, worlds.states, worlds.variant.kits, worlds.masks)
+        games = (*determinizations, worlds.states, worlds.variant.kits, worlds.masks)
         worlds.run(self._descend, (*tree, *games, roots, actions, seeds, nodes), worlds.all[: len(roots)])
         worlds.refresh(worlds.all[: len(roots)])
         return nodes

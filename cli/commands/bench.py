@@ -35,7 +35,7 @@ def bench(
 
 
 def _print_rates(rows: list[dict[str, Any]], columns: dict[str, str]) -> None:
-    from ...training.reports import TextTable
+    from ...evaluation.reports import TextTable
 
     cells = [
         [*(str(row[key]) for key in columns), f"{row['steps_per_second']:,}", "{:,} to {:,}".format(*row["range"])]

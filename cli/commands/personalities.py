@@ -25,7 +25,7 @@ def personalities(
     as_json: AsJson = False,
 ) -> None:
     """Rank the Clockworks characters, each over N games against five random ones."""
-    from ...training.studies import BENCHMARK_GAME, benchmark_personalities
+    from ...evaluation.personalities import BENCHMARK_GAME, benchmark_personalities
 
     chosen: dict[str, Any] = game_options(BENCHMARK_GAME, options) | ({"ruleset": ruleset} if ruleset else {})
     with progress_bar("Playing") as show:

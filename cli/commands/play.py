@@ -24,9 +24,9 @@ def play(
 ) -> None:
     """Play a game in the terminal."""
     from ...envs import InputError, find_game, find_variant
+    from ...evaluation.matches import Entrant
+    from ...evaluation.play import default_adviser, seat_person
     from ...training import read_record
-    from ...training.evaluation import Entrant
-    from ...training.play import default_adviser, seat_person
     from ..play.prompt import Prompt
 
     saved = resume and read_record(resume, game)

@@ -27,7 +27,7 @@ def replay(
     from ... import training
     from ...envs import find_game
     from ...envs.support import InputError, user_path, whole_number
-    from ...training.records import record_files, write_arrays, write_gif
+    from ...evaluation.records import record_files, write_arrays, write_gif
 
     own_game = find_game(game) if game else None  # first, since its file may change the working directory
     files = record_files(records)
@@ -53,7 +53,7 @@ def replay(
 
 
 def _print_game(record: "GameRecord", seat: int) -> None:
-    from ...training.records import PERSON, numbered_caption, outcomes, view_of
+    from ...evaluation.records import PERSON, numbered_caption, outcomes, view_of
 
     match = record.match
     for number, batch in enumerate(match.history()):

@@ -23,7 +23,7 @@ def review(
 ) -> None:
     """Say why games were lost: their causes, the moves that cost most, the others' play, and bad luck."""
     from ...envs import find_game
-    from ...training.review import review as review_records
+    from ...evaluation.review import review as review_records
 
     own_game = find_game(game) if game else None
     with progress_bar("Reviewing") as show:

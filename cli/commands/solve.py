@@ -17,7 +17,7 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find the cards that beat a Clockworks module without a strike."""
-    from ...training.studies import solve_game, summarise_solution
+    from ...evaluation.personalities import solve_game, summarise_solution
 
     solution = solve_game(game, serial, colors, arrow, ruleset)
     if as_json:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...envs.support import InputError, canonical, user_path
-from ...training.evaluation import Entrant
-from ...training.play import PlaySession, keys_of, move_typed
-from ...training.records import GameRecord, legal_moves, narrate, outcomes, result_in_words
+from ...evaluation.matches import Entrant
+from ...evaluation.play import PlaySession, keys_of, move_typed
+from ...evaluation.records import GameRecord, legal_moves, narrate, outcomes, result_in_words
 from ..terminal import print_events, print_position, printable, warn_of_forfeits
 
 HELP = "Type a move's number, name or words, or: rules, hint, save [FILE], quit."

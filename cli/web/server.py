@@ -156,9 +156,9 @@ def _add_game_routes(app: FastAPI, sessions: SessionStore) -> None:
         return Response(text, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, "application/json")
 
     @app.post("/api/tables/{key}/outlook")
-    def outlook(key: str, seat: int | None = None) -> Any:
+    def win_chances(key: str, seat: int | None = None) -> Any:
         with sessions.use(key) as session:
-            found, match = session.outlook(seat)
+            found, match = session.win_chances(seat)
         return found.extend(match)
 
 

@@ -13,12 +13,12 @@ from ...envs.core import InputError
 from ...envs.core.runtime import StateBatch, is_neural
 from ...envs.render import picture_of
 from ...envs.support import whole_number
-from ...training.evaluation import Entrant, results_of
-from ...training.play import PlaySession, analyse_decisions, keys_of, move_typed
-from ...training.records import GameRecord, Match, legal_moves, result_in_words, view_of
-from ...training.review import Playouts
-from .outlook import Outlook
+from ...evaluation.matches import Entrant, results_of
+from ...evaluation.play import PlaySession, analyse_decisions, keys_of, move_typed
+from ...evaluation.records import GameRecord, Match, legal_moves, result_in_words, view_of
+from ...evaluation.review import Playouts
 from .story import Story
+from .win_chances import WinChances
 
 THINKING_SECONDS = 0.05  # slower agents go on at the page's next request
 
@@ -42,7 +42,7 @@ class BrowserSession:
         self._play, self._match, self._adviser, self._person = play, play.match, adviser, person
         self._focus, self._warnings = focus if person is None else person, list(dict.fromkeys(warnings))
         self._story, self._playouts = Story(play.match, person), playouts
-        self._outlooks: dict[int, Outlook] = {}
+        self._win_chances: dict[int, WinChances] = {}
         self._drawn: dict[tuple[int, int, int | None], Image.Image] = {}  # the last: a frame and a board share it
 
     def advance(self) -> None:
@@ -97,10 +97,10 @@ class BrowserSession:
             "opinions": {number: analysis._asdict() for number, analysis in analyses.items()},
         }
 
-    def outlook(self, seat: int | None) -> tuple[Outlook, Match]:
-        if (seat := self._seat(seat)) not in self._outlooks:
-            self._outlooks[seat] = Outlook(self._playouts(seat))
-        return self._outlooks[seat], self._match.copy()
+    def win_chances(self, seat: int | None) -> tuple[WinChances, Match]:
+        if (seat := self._seat(seat)) not in self._win_chances:
+            self._win_chances[seat] = WinChances(self._playouts(seat))
+        return self._win_chances[seat], self._match.copy()
 
     def frame(self, number: int, seat: int | None, stop: int | None = None) -> dict[str, Any]:
         """Describe the position after `number` moves, or a `stop` within the next."""

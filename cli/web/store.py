@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError, Variant
-from ...training.evaluation import Entrant
-from ...training.play import PlaySession
-from ...training.review import Playouts, plays_out_quickly
+from ...evaluation.matches import Entrant
+from ...evaluation.play import PlaySession
+from ...evaluation.review import Playouts, plays_out_quickly
 from .catalog import Catalog
 from .session import BrowserSession
 

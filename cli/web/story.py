@@ -6,7 +6,7 @@ from typing import Any
 
 from ...envs.core.runtime import StateBatch, batch_at, events_of, known_to
 from ...envs.support import whole_number
-from ...training.records import Match, narrate
+from ...evaluation.records import Match, narrate
 
 TELLING_SECONDS = 0.08  # a long game's events come over several requests
 

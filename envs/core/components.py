@@ -11,12 +11,12 @@ from ..support import (
     Schema,
     canonical,
     choose_name,
+    deep_merge,
     key_name,
     one_of,
     parse_model,
     read_toml,
     user_path,
-    with_changes,
 )
 
 
@@ -81,7 +81,7 @@ def load_components(model: type[BaseModel], default: Path | None, given: object)
         try:
             for base in bases:
                 choose_name("file to extend", base, ["default"])
-            data = with_changes(as_written(load_components(model, default, None)), data)
+            data = deep_merge(as_written(load_components(model, default, None)), data)
         except InputError as error:
             raise type(error)(f"{where}: {error}") from None
     return parse_model(model, data, where)
@@ -92,7 +92,7 @@ def read_default(path: Path) -> dict[str, Any]:
     data = read_toml(path, "components file")
     if isinstance(base := data.get("extends"), str) and base.endswith(".toml"):
         del data["extends"]
-        return with_changes(read_default(path.parent / base), data)
+        return deep_merge(read_default(path.parent / base), data)
     return data
 
 

@@ -1,7 +1,7 @@
 """Errors, files, schemas and loading a user's code. Nothing here knows about games."""
 
 from .atomic import PARTIAL_SUFFIX, Stage, replacing, replacing_together, write_file
-from .changes import at_path, entry_names, is_list_of_tables, with_changes
+from .changes import at_path, deep_merge, entry_names, is_list_of_tables
 from .errors import (
     InputError,
     RuleFault,

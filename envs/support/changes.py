@@ -10,7 +10,7 @@ NAMING_KEYS = ("name", "prize")  # what an entry of a list is known by
 REMOVE = "remove"
 
 
-def with_changes(base: Any, changes: Any, place: str = "") -> Any:
+def deep_merge(base: Any, changes: Any, place: str = "") -> Any:
     """Return `base` with `changes`, leaving both as they were.
 
     Tables are merged. So are the entries of a list: by name, or by number from 1 if `changes` is a table. Any other
@@ -68,7 +68,7 @@ def _changed_table(base: Mapping[str, Any], changes: Mapping[str, Any], place: s
         if key in base and _removes(value, base[key]):
             del table[key]
         else:
-            table[key] = with_changes(base.get(key), value, f"{place}.{key}".lstrip("."))
+            table[key] = deep_merge(base.get(key), value, f"{place}.{key}".lstrip("."))
     if "source" in base and "source" not in seen and table != base:
         table["source"] = "house"  # its values are no longer the printed ones
     return table

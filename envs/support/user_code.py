@@ -66,7 +66,10 @@ def source_files(reference: str) -> tuple[Path, list[Path]]:
 
 def is_users_file(path: str) -> bool:
     """Whether `path` was loaded as `file.py:name`, or else belongs to neither this package nor a library."""
-    ours = (f"{Path(__file__).parents[2] / folder}{os.sep}" for folder in ("envs", "agents", "training", "cli"))
+    ours = (
+        f"{Path(__file__).parents[2] / folder}{os.sep}"
+        for folder in ("envs", "agents", "evaluation", "training", "cli")
+    )
     return path in _loaded or not path.startswith((*ours, sys.prefix, sys.base_prefix, "<"))
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.cli.arguments import value_of
-from clockwork_rl.training.reports import tables
+from clockwork_rl.evaluation.reports import tables
 from helpers import CLOCKWORK, clockwork, refusal
 
 

@@ -8,51 +8,57 @@ from clockwork_rl.training.runs.pipeline import learner_for
 from clockwork_rl.training.runs.request import RunRequest
 
 
-def muon_step(team, gradients):
+def muon_step(group, gradients):
     matrices = [torch.nn.Parameter(torch.zeros(shape)) for shape in [(4, 6), (30, 20), (5, 5)]]
     bias = torch.nn.Parameter(torch.zeros(3))
     optimizer = Muon(matrices, [bias], torch.float32)
-    optimizer.team, generator = team, torch.Generator().manual_seed(0)
+    optimizer.group, generator = group, torch.Generator().manual_seed(0)
     grads = FlatGradients([*matrices, bias])
     grads.clear()
     for parameter in [*matrices, bias]:
-        parameter.grad += torch.randn(gradients, *parameter.shape, generator=generator)[team.rank :: team.size].mean(0)
-    if team.size > 1:
-        grads.average_and_clip(team, max_norm=0.5)
+        parameter.grad += torch.randn(gradients, *parameter.shape, generator=generator)[group.rank :: group.size].mean(
+            0
+        )
+    if group.size > 1:
+        grads.average_and_clip(group, max_norm=0.5)
     else:
         torch.nn.utils.clip_grad_norm_([*matrices, bias], 0.5)
     clipped = bias.grad.clone()
     optimizer.step()
-    return team.gather(torch.cat([one.detach().flatten() for one in [*matrices, bias, clipped]]).numpy())
+    return group.all_gather(torch.cat([one.detach().flatten() for one in [*matrices, bias, clipped]]).numpy())
 
 
-def learn_briefly(team, settings):
-    learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, team)
+def learn_briefly(group, settings):
+    learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, group)
     rows = [learner.update() for _ in range(8)]
-    return rows, team.gather(learner.weights()), team.gather(learner.env.agent_batch.batch.deals * learner.plays)
+    return (
+        rows,
+        group.all_gather(learner.weights()),
+        group.all_gather(learner.env.agent_batch.batch.deals * learner.plays),
+    )
 
 
-def weighted_shares(team, settings):
+def weighted_shares(group, settings):
     """For each step of the second rollout, which is the first stale one."""
-    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, team)
+    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, group)
     learner.update(), learner.update()
     rollout = learner.model.rollout_buffer
     return (abs(rollout.proximal_log_probs - rollout.log_probs) > 1e-7).mean(axis=1).tolist()
 
 
-def weights_with_help(team, settings, slices):
+def weights_with_help(group, settings, slices):
     """The player always does this many slices of the proximal pass."""
-    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, team)
+    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, group)
     learner._slices_helped, learner._most_helped = slices, 0
     for _ in range(4):
         learner.update()
     return learner.weights()
 
 
-def slices_helped(team, settings, seconds):
+def slices_helped(group, settings, seconds):
     """After each of some turns that take each worker its `seconds`."""
-    learner, helped = learner_for(RunRequest.of("air-pirates", settings).load(), None, team), []
+    learner, helped = learner_for(RunRequest.of("air-pirates", settings).load(), None, group), []
     for turn in seconds:
-        learner._balance(turn[team.rank])
+        learner._balance(turn[group.rank])
         helped.append(learner._slices_helped)
-    return team.gather(helped)
+    return group.all_gather(helped)

@@ -8,9 +8,8 @@ from ...agents import resolve, write_agent
 from ...agents.neural import NeuralAgent
 from ...envs.core.runtime import is_neural
 from ...envs.support import replacing_together
-from ..evaluation.arena import Entrant
-from ..evaluation.evaluator import compare, selection_result
-from ..reports.files import write_json
+from ...evaluation.matches import Entrant, compare, selection_result
+from ...evaluation.reports import write_json
 from ..runs.folder import TARGET, WARM_START, Run
 from ..runs.machine import torch_threads
 from ..runs.notes import failure_note

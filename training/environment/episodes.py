@@ -7,9 +7,8 @@ import numpy as np
 
 from ...envs.core.runtime import SingleAgentBatch
 from ...envs.support import Picklable
-from ..evaluation.arena import wins_of
-from ..evaluation.scores import figure_names
-from ..workers import ALONE, Team
+from ...evaluation.matches import figure_names, wins_of
+from ...evaluation.parallel import ALONE, WorkerGroup
 
 OUTCOMES = ("training_win_rate", "episode_return", "episode_length")
 MOST_RECENT = 1024
@@ -68,11 +67,11 @@ class EpisodeStatistics(Picklable):
             self._recent = np.vstack([self._recent, other._recent])[-MOST_RECENT:]
             other._games, other._totals[:], other._recent = 0, 0, other._recent[:0]
 
-    def take_means(self, team: Team = ALONE) -> dict[str, float]:
+    def take_means(self, group: WorkerGroup = ALONE) -> dict[str, float]:
         """Return the number of games that finished since the last call, and the means over them."""
         self._add_up()
         names = [*OUTCOMES, *(f"figures/{name}" for name in self.figure_names)]
-        games, *totals = team.sum(np.append(self._games, self._totals))
+        games, *totals = group.all_reduce(np.append(self._games, self._totals))
         means = np.divide(totals, games or math.nan)
         report = {"games": int(games), **dict(zip(names, means.tolist(), strict=True))}
         self._games, self._totals[:] = 0, 0

@@ -13,7 +13,7 @@ from ...agents import label_of, resolve
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
 from ...envs.support import Picklable, blamed_on
-from ..workers import ALONE, Team
+from ...evaluation.parallel import ALONE, WorkerGroup
 from .settings import LeagueSettings
 
 LEAST_PRIORITY = 0.01  # so that a beaten opponent is still met now and then
@@ -93,12 +93,12 @@ class League(Picklable):
             self._added += 1
             self._draw_on_call(self._rng)
 
-    def take_scores(self, team: Team = ALONE) -> dict[str, float]:
+    def take_scores(self, group: WorkerGroup = ALONE) -> dict[str, float]:
         """Return how often the learner finished ahead of each member since the last call, a tie counting half.
 
         The past selves count as one. NaN means that no game against that member has ended.
         """
-        scores, tallies = {}, team.sum(np.stack([self._new_games, self._new_points]))
+        scores, tallies = {}, group.all_reduce(np.stack([self._new_games, self._new_points]))
         self.games += tallies[0] - self._new_games  # the other workers'
         self.points += tallies[1] - self._new_points
         for name in dict.fromkeys(self._names):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...agents import Arrays, weights_of, within
+from ...agents import Arrays, weights_of, with_prefix
 from ...agents.neural import Bfloat16Agent, FrozenAgent, Network, NeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent
@@ -68,5 +68,5 @@ class RunLeague(League):
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.games[:], self.points[:], self.on_call[:] = arrays["games"], arrays["points"], arrays["on_call"]
         for index in range(self._room):
-            if weights := within(arrays, f"past{index}"):
+            if weights := with_prefix(arrays, f"past{index}"):
                 self.opponents.append(self._past_self(weights))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, model_serializer, model_validator
 
 from ...envs.support import PlainKeys, Schema, key_name
-from ..evaluation.arena import MAX_AGENTS
+from ...evaluation.matches import MAX_AGENTS
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Price = Annotated[float, Field(ge=-100, le=100)]

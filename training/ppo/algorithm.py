@@ -26,9 +26,9 @@ from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
 from ...envs.support import blamed_on
+from ...evaluation.parallel import ALONE, WorkerGroup
 from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
-from ..workers import ALONE, Team
 from .arguments import FurtherArguments, check_env, network_policy
 from .averaging import FlatGradients, average_buffers
 from .backpropagation import Backpropagation
@@ -90,7 +90,7 @@ class PPO(MaskablePPO):
     """
 
     rollout_buffer: Any  # our `RolloutBuffer`
-    team = ALONE
+    group = ALONE
     _by_hand: Backpropagation | None = None
     stale_rollouts = False  # whether they are played by the weights of an earlier update
 
@@ -155,15 +155,15 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "team", "stale_rollouts", "_frozen", "_by_hand"]
+        return [*super()._excluded_save_params(), *rebuilt, "group", "stale_rollouts", "_frozen", "_by_hand"]
 
-    def join(self, team: Team, slots: int) -> None:
+    def join(self, group: WorkerGroup, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
         if slots > self.n_envs:  # also in a worker that only plays, which must cut the same slices as its partner
             minibatches = math.ceil(slots * self.n_steps / cast(int, self.batch_size))
-            self.team, self.batch_size = team, cast(Any, Fraction(self.n_envs * self.n_steps, minibatches))
+            self.group, self.batch_size = group, cast(Any, Fraction(self.n_envs * self.n_steps, minibatches))
             if isinstance(self.policy.optimizer, Muon):
-                self.policy.optimizer.team = team
+                self.policy.optimizer.group = group
 
     @property
     def game_env(self) -> GameVecEnv:
@@ -272,8 +272,8 @@ class PPO(MaskablePPO):
         self.iterations += 1
         self.magnet.follow(self.magnet_rate)
         self.adapt_standardiser()
-        average_buffers(self.policy, self.team)
-        means = self.team.sum(np.append(means, self.rollout_buffer.explained_variance())) / self.team.size
+        average_buffers(self.policy, self.group)
+        means = self.group.all_reduce(np.append(means, self.rollout_buffer.explained_variance())) / self.group.size
         self.statistics = dict(zip([*STATISTICS, "explained_variance"], means.tolist(), strict=True))
         self._log_update(**self.statistics)
 
@@ -290,7 +290,7 @@ class PPO(MaskablePPO):
                 yield (statistics := self._backward(batch, heads))
                 if self.target_kl is not None and statistics[STATISTICS.index("approx_kl")] > 1.5 * self.target_kl:
                     return
-                grads.average_and_clip(self.team, self.max_grad_norm)
+                grads.average_and_clip(self.group, self.max_grad_norm)
                 self.policy.optimizer.step()
 
     def _epoch(self) -> Iterator[tuple[Minibatch, Heads]]:
@@ -367,7 +367,7 @@ class PPO(MaskablePPO):
                 progress = (self.num_timesteps - len(inputs)) / self._total_timesteps
                 rate = standardiser_rate(progress, self.iterations, self.warm_started)
             if rate:
-                scaler.adapt(inputs[:: max(len(inputs) * self.team.size // STANDARDISER_SAMPLE, 1)], rate)
+                scaler.adapt(inputs[:: max(len(inputs) * self.group.size // STANDARDISER_SAMPLE, 1)], rate)
 
     def _log_update(self, policy_loss: float, entropy: float, **others: float) -> None:
         loss = policy_loss + self.vf_coef * others["value_loss"] - self.ent_coef * entropy

@@ -1,4 +1,4 @@
-"""Keeping the networks of a team's workers the same."""
+"""Keeping the networks of a group's workers the same."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,15 +6,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..workers import Team
+from ...evaluation.parallel import WorkerGroup
 
 
-def summed(tensors: Sequence[Tensor], team: Team, weighting: Tensor | None = None) -> list[Tensor]:
+def summed(tensors: Sequence[Tensor], group: WorkerGroup, weighting: Tensor | None = None) -> list[Tensor]:
     """Return the sum over the workers of each tensor. `weighting` first multiplies this worker's, laid end to end."""
     own = torch.cat([tensor.flatten().float() for tensor in tensors])
     if weighting is not None:
         own *= weighting
-    total = torch.from_numpy(team.sum_quickly(own.numpy(force=True))).to(own.device)
+    total = torch.from_numpy(group.all_reduce_shared(own.numpy(force=True))).to(own.device)
     parts = total.split([tensor.numel() for tensor in tensors])
     return [part.view_as(tensor) for part, tensor in zip(parts, tensors, strict=True)]
 
@@ -41,18 +41,18 @@ class FlatGradients:
         for parameter, view in zip(self._parameters, self._views, strict=True):
             parameter.grad = view
 
-    def average_and_clip(self, team: Team, max_norm: float) -> None:
+    def average_and_clip(self, group: WorkerGroup, max_norm: float) -> None:
         """Take the mean of the workers' gradients, and clip it as `clip_grad_norm_` would."""
-        if team.size > 1:
-            self._vector.copy_(torch.from_numpy(team.sum_quickly(self._vector.numpy(force=True))))
-        norm = self._vector.dot(self._vector).item() ** 0.5 / team.size
-        self._vector *= min(max_norm / (norm + 1e-6), 1) / team.size
+        if group.size > 1:
+            self._vector.copy_(torch.from_numpy(group.all_reduce_shared(self._vector.numpy(force=True))))
+        norm = self._vector.dot(self._vector).item() ** 0.5 / group.size
+        self._vector *= min(max_norm / (norm + 1e-6), 1) / group.size
 
 
-def average_buffers(network: nn.Module, team: Team) -> None:
+def average_buffers(network: nn.Module, group: WorkerGroup) -> None:
     """Take the mean of the workers' running statistics, such as the standardiser's."""
-    if team.size > 1:
+    if group.size > 1:
         buffers = [buffer for buffer in network.buffers() if buffer.is_floating_point()]
-        gathered = team.gather([buffer.double().numpy(force=True) for buffer in buffers])
+        gathered = group.all_gather([buffer.double().numpy(force=True) for buffer in buffers])
         for buffer, *values in zip(buffers, *gathered, strict=True):
             buffer.copy_(torch.as_tensor(np.mean(values, axis=0)))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ...agents import Arrays
-from ..workers import ALONE
+from ...evaluation.parallel import ALONE
 from .averaging import summed
 
 MOMENTUM = 0.9
@@ -25,7 +25,7 @@ class Muon(torch.optim.Adam):
     """
 
     __setstate__ = torch.optim.Optimizer.__setstate__  # Adam's expects its own moments for every parameter
-    team = ALONE  # its workers each orthogonalise some of the matrices
+    group = ALONE  # its workers each orthogonalise some of the matrices
 
     def __init__(self, matrices: Sequence[Tensor], rest: Sequence[Tensor], dtype: torch.dtype) -> None:
         super().__init__([{"params": rest}, {"params": matrices}], eps=1e-5, fused=True)
@@ -33,21 +33,21 @@ class Muon(torch.optim.Adam):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        group = self.param_groups[1]
-        matrices, directions = [matrix for matrix in group["params"] if matrix.grad is not None], []
-        for matrix, rank in zip(matrices, _owners(matrices, self.team.size), strict=True):
+        settings = self.param_groups[1]
+        matrices, directions = [matrix for matrix in settings["params"] if matrix.grad is not None], []
+        for matrix, rank in zip(matrices, _owners(matrices, self.group.size), strict=True):
             if "momentum" not in self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
-            if rank == self.team.rank:
+            if rank == self.group.rank:
                 dtype = torch.float32 if matrix.numel() < SMALL else self._dtype
                 directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(dtype)))
             else:
                 directions.append(torch.zeros_like(matrix))
-        if matrices and self.team.size > 1:
-            directions = summed(directions, self.team)
+        if matrices and self.group.size > 1:
+            directions = summed(directions, self.group)
         for matrix, direction in zip(matrices, directions, strict=True):
-            matrix.add_(direction, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+            matrix.add_(direction, alpha=-settings["lr"] * 0.2 * max(matrix.shape) ** 0.5)
             matrix.grad = None  # so that Adam skips it
         return super().step(closure)
 

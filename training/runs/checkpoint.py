@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...agents import Arrays, read_tensors, within, write_tensors
+from ...agents import Arrays, read_tensors, with_prefix, write_tensors
 from ...envs.core import InputError
 from ..ppo.optimizers import moments_of, restore_moments
 from .learner import Learner
@@ -32,8 +32,8 @@ class TrainingState:
         learner = self.learner
         games = learner.env.snapshot() if learner.plays else {}
         own = {"games": games, "league": learner.league.tallies() if learner.league else {}}
-        _, *others = learner.team.gather({} if learner.team.leads else own)
-        if not learner.team.leads:
+        _, *others = learner.group.all_gather({} if learner.group.leads else own)
+        if not learner.group.leads:
             return
         groups = {
             "last": learner.weights(),
@@ -51,27 +51,27 @@ class TrainingState:
     def load(self, path: Path) -> None:
         learner, model = self.learner, self.learner.model
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
-        own = arrays if learner.team.leads else within(arrays, f"worker{learner.team.rank}")
-        moments = [within(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
+        own = arrays if learner.group.leads else with_prefix(arrays, f"worker{learner.group.rank}")
+        moments = [with_prefix(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
         try:
-            learner.network.load_weights(within(arrays, "last"))
+            learner.network.load_weights(with_prefix(arrays, "last"))
             restore_moments(model.policy, moments)
-            model.magnet.restore(within(arrays, "magnet"))
+            model.magnet.restore(with_prefix(arrays, "magnet"))
             if learner.league:
-                learner.league.restore(within(arrays, "league") | within(own, "league"))
+                learner.league.restore(with_prefix(arrays, "league") | with_prefix(own, "league"))
             # With another number of workers, or a release that lays out states differently, fresh games are dealt.
             if learner.plays and facts["state_layout"] == self._state_layout():
-                learner.env.restore(within(own, "games"))
+                learner.env.restore(with_prefix(own, "games"))
         except (KeyError, ValueError, RuntimeError):
             raise InputError(
                 f"{path} does not fit the recipe beside it. Undo any edits to it, or to its network."
             ) from None
-        self.best_weights = within(arrays, "best")
-        self.metrics.restore(within(arrays, "metrics"))
+        self.best_weights = with_prefix(arrays, "best")
+        self.metrics.restore(with_prefix(arrays, "metrics"))
         learner.updates_done = len(self.metrics.rows)
 
     def _state_layout(self) -> str:
-        layout, workers = str(_in_use(self.learner.env.agent_batch.batch.states.dtype.descr)), self.learner.team.size
+        layout, workers = str(_in_use(self.learner.env.agent_batch.batch.states.dtype.descr)), self.learner.group.size
         return hashlib.sha256(layout.encode()).hexdigest() + (f" in {workers} parts" if workers > 1 else "")
 
 

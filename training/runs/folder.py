@@ -12,10 +12,8 @@ from typing import Any
 from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json, read_toml, user_path
-from ..evaluation.evaluator import Evaluation
-from ..reports import Summary, TextTable, percent, percent_range
-from ..reports.folder import LOCK, RUN_FACTS, locked
-from ..reports.pages import fragment
+from ...evaluation.matches import Evaluation
+from ...evaluation.reports import LOCK, RUN_FACTS, Summary, TextTable, fragment, locked, percent, percent_range
 from .notes import failure_note, training_facts, training_notes
 
 RUNS = Path("runs")

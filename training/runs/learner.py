@@ -14,6 +14,7 @@ from ...agents import Arrays, weights_of
 from ...agents.neural import Network
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
+from ...evaluation.parallel import ALONE, WorkerGroup
 from ..environment import LeagueBatch, Reward, Shaping
 from ..environment.every_seat import EverySeatBatch
 from ..environment.mixed import MixedVecEnv
@@ -22,7 +23,6 @@ from ..environment.vec_env import GameVecEnv
 from ..ppo.algorithm import PPO
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
 from ..ppo.self_play import EverySeatPPO
-from ..workers import ALONE, Team
 from .callbacks import RunCallback
 from .recipe import Recipe
 
@@ -31,7 +31,7 @@ class Learner:
     """`agents` holds the opponents and the teacher by their names in the recipe. By default they are loaded.
     `variant` replaces the recipe's options and components.
 
-    In a `team`, each worker has a learner with a share of the slots. Their networks stay the same.
+    In a `group`, each worker has a learner with a share of the slots. Their networks stay the same.
     """
 
     plays = True  # its environment's games
@@ -40,11 +40,11 @@ class Learner:
         self,
         recipe: Recipe,
         agents: Mapping[str, Agent] | None = None,
-        team: Team = ALONE,
+        group: WorkerGroup = ALONE,
         variant: Variant | None = None,
     ) -> None:
         agents = recipe.load_agents() if agents is None else agents
-        self.recipe, self.variant, self.team, self.updates_done = recipe, variant or recipe.variant(), team, 0
+        self.recipe, self.variant, self.group, self.updates_done = recipe, variant or recipe.variant(), group, 0
         shares, learners = self._shares()
         ppo, slots, self.league = recipe.ppo, shares.part_of(recipe.ppo.slots), None
         every_seat = recipe.league.every_seat and self.variant.seats > 1
@@ -61,7 +61,7 @@ class Learner:
 
         self.mix = {} if variant else recipe.mixed_slots(slots)
         self.env = MixedVecEnv([*starmap(env_of, self.mix.items())]) if self.mix else env_of(self.variant, slots)
-        self.env.seed(team.seed(recipe.seed))
+        self.env.seed(group.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
             self.model = (EverySeatPPO if every_seat else PPO)(
@@ -75,9 +75,9 @@ class Learner:
             self.league.join(self.network, recipe.precision == "bfloat16")
         self.callback: RunCallback | None = None
 
-    def _shares(self) -> tuple[Team, Team]:
+    def _shares(self) -> tuple[WorkerGroup, WorkerGroup]:
         """Return who shares out the slots, and who averages gradients with this worker."""
-        return self.team, self.team
+        return self.group, self.group
 
     def weights(self) -> Arrays:
         return weights_of(self.network)
@@ -104,7 +104,7 @@ class Learner:
         if not self.callback:
             self.begin()
         self._follow_schedule(done=number - 1)
-        seeds = np.random.SeedSequence([self.team.seed(self.recipe.seed), Purpose.TRAINING, number])
+        seeds = np.random.SeedSequence([self.group.seed(self.recipe.seed), Purpose.TRAINING, number])
         self.model.rng = np.random.default_rng(seeds)
         for games in self.env.agent_batches:
             games.seed(self.model.rng)
@@ -129,9 +129,9 @@ class Learner:
         model._update_current_progress_remaining(model.num_timesteps, self.recipe.total_steps)
 
     def _take_results(self) -> dict[str, float]:
-        """Return the metrics of the games that the whole team has finished since the last call."""
-        scores = self.league.take_scores(self.team) if self.league else {}
-        return self.env.episodes.take_means(self.team) | {f"against/{name}": score for name, score in scores.items()}
+        """Return the metrics of the games that the whole group has finished since the last call."""
+        scores = self.league.take_scores(self.group) if self.league else {}
+        return self.env.episodes.take_means(self.group) | {f"against/{name}": score for name, score in scores.items()}
 
     def _finish_update(self, results: dict[str, float]) -> dict[str, float]:
         self.updates_done += 1

@@ -8,7 +8,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ...envs.render import BLUE, BRASS, FADED, GREEN, RED
 from ...envs.support import write_file
-from ..reports.plots import legend_below, new_plot, png
+from ...evaluation.reports import legend_below, new_plot, png
 from .metrics import Metrics
 
 

@@ -8,10 +8,9 @@ import numpy as np
 
 from ...agents import Arrays, training_variant, write_agent
 from ...agents.neural import NeuralAgent
-from ..evaluation.arena import Entrant
-from ..evaluation.evaluator import compare
-from ..reports.files import write_json
-from ..workers import Team
+from ...evaluation.matches import Entrant, compare
+from ...evaluation.parallel import WorkerGroup
+from ...evaluation.reports import write_json
 from .checkpoint import TrainingState
 from .folder import Run
 from .learning_curve import draw_learning_curve
@@ -24,18 +23,18 @@ from .stored import mark_finished, store_facts, store_recipe, stored_agents, sto
 
 
 class TrainingLoop:
-    """Starts from the folder's checkpoint, if it has one. Each worker of `team` runs one, in step with the others."""
+    """Starts from the folder's checkpoint, if it has one. Each worker of `group` runs one, in step with the others."""
 
-    def __init__(self, run: Run, recipe: Recipe, request: RunRequest, team: Team) -> None:
-        self._run, self._recipe, self._request, self._team = run, recipe, request, team
+    def __init__(self, run: Run, recipe: Recipe, request: RunRequest, group: WorkerGroup) -> None:
+        self._run, self._recipe, self._request, self._group = run, recipe, request, group
         stand_ins = request.stand_ins or {}
         agents = stored_agents(run, recipe, stand_ins)
-        self._learner = learner_for(recipe.with_code_from(stand_ins), agents, team)
-        self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, team)
+        self._learner = learner_for(recipe.with_code_from(stand_ins), agents, group)
+        self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, group)
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)
         else:
-            if team.leads:
+            if group.leads:
                 store_recipe(run, recipe)
             recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
@@ -43,7 +42,7 @@ class TrainingLoop:
         """Train to the recipe's last step, or until a callback stops it, and write the final evaluation."""
         self._learn(report)
         if self._request.pause_at is None:
-            if self._team.leads:
+            if self._group.leads:
                 totals = self._state.metrics.rows[-1]
                 outcome = {"steps": int(totals["steps"]), "training_seconds": round(totals["seconds"], 1)}
                 store_facts(self._run, self._recipe, **outcome)
@@ -88,7 +87,7 @@ class TrainingLoop:
 
     def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
         run, recipe, learner, state = self._run, self._recipe, self._learner, self._state
-        if self._team.leads:
+        if self._group.leads:
             latest = run.last, run.checkpoint_agent(learner.updates_done * recipe.steps_per_update)
             networks = dict.fromkeys(latest, learner.network) | {run.best: learner.network.copy(state.best_weights)}
             for path, network in networks.items():
@@ -103,10 +102,10 @@ class TrainingLoop:
         are_one = all(np.array_equal(best[name], last[name]) for name in last)
         entrants = [self._entrant("best", best), *([] if are_one else [self._entrant("last", last)])]
         opponents = self._selection.opponents(recipe.evaluation.against)
-        games, team = recipe.evaluation.games, self._team
-        evaluation = compare(self._learner.variant, entrants, opponents, games, recipe.seed, team=team)
+        games, group = recipe.evaluation.games, self._group
+        evaluation = compare(self._learner.variant, entrants, opponents, games, recipe.seed, group=group)
         if are_one:
             evaluation.results.append(replace(evaluation.results[0], agent="last"))
-        if team.leads:
+        if group.leads:
             write_json(run.evaluation_file, replace(evaluation, notes=[*run.notes, *evaluation.notes]).to_dict())
             mark_finished(run)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...envs.support import write_file
-from ..reports.files import write_csv
+from ...evaluation.reports import write_csv
 from .folder import Run
 
 COLUMNS = (

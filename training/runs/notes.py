@@ -6,7 +6,7 @@ from typing import Any
 
 from ...agents import BEST_AGENT
 from ...envs.support import canonical, user_path
-from ..evaluation.evaluator import Evaluation
+from ...evaluation.matches import Evaluation
 
 
 def training_facts(recipe: Mapping[str, Any], opponent: str | None, pretrained: str | None) -> dict[str, Any]:

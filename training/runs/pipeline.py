@@ -6,40 +6,40 @@ from collections.abc import Mapping
 import torch
 
 from ...envs.core.runtime import Agent
+from ...evaluation.parallel import WorkerGroup
 from ..ppo.averaging import summed
-from ..workers import Team
 from .learner import Learner
 from .machine import overlaps
 from .recipe import Recipe
 
 
 class PipelinedLearner(Learner):
-    """The first half of the team learn. Each has a partner in the second half, who plays its share of the slots.
+    """The first half of the group learn. Each has a partner in the second half, who plays its share of the slots.
 
     A rollout is then played by weights that are one update behind. None is begun during an update that ends in a
     checkpoint, so a checkpoint need not hold one.
     """
 
-    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> None:
-        super().__init__(recipe, agents, team)
-        self._pairs, own = team.size // 2, self.model.rollout_buffer
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, group: WorkerGroup) -> None:
+        super().__init__(recipe, agents, group)
+        self._pairs, own = group.size // 2, self.model.rollout_buffer
         self.model.stale_rollouts = True
         self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
         # A user's network may draw random numbers, and then it would matter who ran it.
         self._slices_helped = self._most_helped = 0 if recipe.network.custom else len(self.model.proximal_slices) // 2
-        room = max(team.gather(own.nbytes))
-        memory = team.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
-        self._buffers = [own.placed_in(area) for area in memory[team.rank % self._pairs]]
+        room = max(group.all_gather(own.nbytes))
+        memory = group.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
+        self._buffers = [own.placed_in(area) for area in memory[group.rank % self._pairs]]
         self._tensors = [tensor for tensor in self.network.state_dict().values() if tensor.is_floating_point()]
         statistics = {tensor.data_ptr() for tensor in self.network.trunk.standardiser.buffers()}
-        shares = (self.plays / self._pairs if one.data_ptr() in statistics else team.leads for one in self._tensors)
+        shares = (self.plays / self._pairs if one.data_ptr() in statistics else group.leads for one in self._tensors)
         sizes = torch.tensor([tensor.numel() for tensor in self._tensors])
         self._weighting = torch.tensor(list(shares), dtype=torch.float32).repeat_interleave(sizes)
 
-    def _shares(self) -> tuple[Team, Team]:
-        pairs = self.team.size // 2
-        self.plays = self.team.rank >= pairs
-        return Team(self.team.rank % pairs, pairs), Team(0, 1) if self.plays else self.team.first(pairs)
+    def _shares(self) -> tuple[WorkerGroup, WorkerGroup]:
+        pairs = self.group.size // 2
+        self.plays = self.group.rank >= pairs
+        return WorkerGroup(self.group.rank % pairs, pairs), WorkerGroup(0, 1) if self.plays else self.group.first(pairs)
 
     def update(self) -> dict[str, float]:
         number = self.updates_done + 1
@@ -71,16 +71,16 @@ class PipelinedLearner(Learner):
 
     def _balance(self, seconds: float) -> None:
         """The partner who finished first takes more of the next proximal pass. Both would get the same numbers."""
-        learning, playing = self.team.gather(seconds)[self.team.rank % self._pairs :: self._pairs]
+        learning, playing = self.group.all_gather(seconds)[self.group.rank % self._pairs :: self._pairs]
         self._slices_helped = min(max(self._slices_helped + (1 if playing < learning else -1), 0), self._most_helped)
 
     @torch.no_grad()
     def _hand_over(self) -> None:
         """Give everyone the leader's weights, and the mean of the observation statistics of those who play."""
-        totals = summed(self._tensors, self.team, self._weighting)
+        totals = summed(self._tensors, self.group, self._weighting)
         for tensor, total in zip(self._tensors, totals, strict=True):
             tensor.copy_(total)
 
 
-def learner_for(recipe: Recipe, agents: Mapping[str, Agent] | None, team: Team) -> Learner:
-    return (PipelinedLearner if overlaps(recipe, team.size) else Learner)(recipe, agents, team)
+def learner_for(recipe: Recipe, agents: Mapping[str, Agent] | None, group: WorkerGroup) -> Learner:
+    return (PipelinedLearner if overlaps(recipe, group.size) else Learner)(recipe, agents, group)

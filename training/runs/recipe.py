@@ -25,8 +25,8 @@ from ...envs.support import (
     one_of,
     whole_number,
 )
+from ...evaluation.matches import MAX_AGENTS, MAX_GAMES
 from ..environment import LeagueSettings, Reward, Shaping, ShapingTerms
-from ..evaluation.arena import MAX_AGENTS, MAX_GAMES
 from ..ppo import PPOSettings, TeacherSettings
 
 if TYPE_CHECKING:

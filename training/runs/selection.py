@@ -5,17 +5,16 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from ...envs.core.runtime import Agent
-from ..evaluation.arena import Entrant
-from ..evaluation.evaluator import baseline_names, enter_opponents, selection_result
-from ..workers import ALONE, Team
+from ...evaluation.matches import Entrant, baseline_names, enter_opponents, selection_result
+from ...evaluation.parallel import ALONE, WorkerGroup
 from .recipe import Recipe
 
 
 class Selection:
     """`agents` holds the opponents by their names in the recipe."""
 
-    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent], team: Team = ALONE) -> None:
-        self._recipe, self._variant, self._agents, self._team = recipe, recipe.variant(), agents, team
+    def __init__(self, recipe: Recipe, agents: Mapping[str, Agent], group: WorkerGroup = ALONE) -> None:
+        self._recipe, self._variant, self._agents, self._group = recipe, recipe.variant(), agents, group
 
     def opponents(self, name: str | None) -> list[Entrant]:
         """Return the opponent that the recipe names, or else the game's usual one. A solo game has none."""
@@ -25,10 +24,10 @@ class Selection:
         """Return the win rate and the mean return, each averaged over the selection opponents."""
         config = self._recipe.evaluation
         opponents = [self.opponents(name) for name in config.select_against or [config.against]]
-        games = math.ceil(config.selection_games / len(opponents) / self._team.size)
-        seed = self._team.seed(self._recipe.seed)
+        games = math.ceil(config.selection_games / len(opponents) / self._group.size)
+        seed = self._group.seed(self._recipe.seed)
         own = [selection_result(self._variant, entrant, other, games, seed) for other in opponents]
-        results = [result for part in self._team.gather(own) for result in part]
+        results = [result for part in self._group.all_gather(own) for result in part]
         return {
             "selection_win_rate": fmean(result.win_rate for result in results),
             "selection_return": fmean(result.mean_return for result in results),

@@ -20,8 +20,7 @@ from ...envs import find_game
 from ...envs.core import Game, InputError
 from ...envs.core.runtime import Agent
 from ...envs.support import key_name, read_toml, user_path, write_file
-from ..reports.files import write_json
-from ..reports.provenance import hardware, versions
+from ...evaluation.reports import hardware, versions, write_json
 from .folder import EXTENDED_FROM, Run, remove_training_files
 from .notes import training_facts
 from .recipe import Recipe, check_game

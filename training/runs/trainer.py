@@ -7,7 +7,7 @@ from typing import Any
 from ...agents import trusting
 from ...envs.core import Game, InputError
 from ...envs.support import paths_from_here, user_path
-from ..workers import Team, run_together
+from ...evaluation.parallel import WorkerGroup, run_together
 from .folder import Run, claim, latest_default_folder, new_default_folder
 from .machine import fit_to_machine, settle_workers, torch_threads
 from .progress import Progress
@@ -101,12 +101,12 @@ def run_training(
     return Run(user_path(folder))
 
 
-def _work(team: Team, run: Run, recipe: Recipe, request: RunRequest, report: Any = None) -> None:
+def _work(group: WorkerGroup, run: Run, recipe: Recipe, request: RunRequest, report: Any = None) -> None:
     """One worker's part of a run. They all import torch at the same time."""
     from .loop import TrainingLoop
 
     with torch_threads(recipe.threads):
-        TrainingLoop(run, fit_to_machine(recipe), request, team).complete(report or (lambda _progress: None))
+        TrainingLoop(run, fit_to_machine(recipe), request, group).complete(report or (lambda _progress: None))
 
 
 def _check_callback(request: RunRequest, recipe: Recipe) -> None:

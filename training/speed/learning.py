@@ -10,12 +10,12 @@ from sb3_contrib import MaskablePPO
 
 from ...agents.sb3 import trunk_arguments
 from ...envs.core import Game
+from ...evaluation.parallel import ALONE, WorkerGroup, run_together
 from ..runs.learner import Learner
 from ..runs.machine import fit_to_machine, settle_workers, torch_threads
 from ..runs.pipeline import learner_for
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest
-from ..workers import ALONE, Team, run_together
 from .timing import Work, rates, samples, speedup, summary
 
 SECONDS = 3
@@ -77,20 +77,20 @@ def by_cores(game: Game, core_counts: list[int], control: bool = False) -> list[
     return rows
 
 
-def _time_team(team: Team, recipe: Recipe, control: bool) -> dict[str, list[float]]:
+def _time_team(group: WorkerGroup, recipe: Recipe, control: bool) -> dict[str, list[float]]:
     with torch_threads(recipe.threads):
-        of_all = {"together": learning_work(recipe, team)}
-        alone = learning_work(recipe) if control or (team.leads and team.size > 1) else None
+        of_all = {"together": ppo_benchmark(recipe, group)}
+        alone = ppo_benchmark(recipe) if control or (group.leads and group.size > 1) else None
         if control and alone:
-            of_all["separate"] = lambda: team.sum(alone())
-        if not team.leads:
-            while name := team.gather(None)[0]:
+            of_all["separate"] = lambda: group.all_reduce(alone())
+        if not group.leads:
+            while name := group.all_gather(None)[0]:
                 of_all[name]()
             return {}
-        works = {name: lambda name=name: of_all[team.gather(name)[0]]() for name in of_all}
+        works = {name: lambda name=name: of_all[group.all_gather(name)[0]]() for name in of_all}
         rounds = 15 if control else 5
         timed = samples(({"alone": alone} if alone else {}) | works, 2 * SECONDS / rounds, rounds)
-        team.gather(None)
+        group.all_gather(None)
         return timed
 
 
@@ -99,15 +99,15 @@ def against_stock(game: Game, thread_counts: list[int]) -> list[dict[str, Any]]:
     for threads in thread_counts:
         recipe, fastest = _recipe(game, LIKE_STOCK), _recipe(game, LIKE_STOCK | {"precision": "auto"})
         works = {("stock MaskablePPO", "float32"): _stock_work(recipe)}
-        works |= {("clockwork-rl", ours.precision): learning_work(ours) for ours in (recipe, fastest)}
+        works |= {("clockwork-rl", ours.precision): ppo_benchmark(ours) for ours in (recipe, fastest)}
         with torch_threads(threads):
             timed = rates(works, seconds=1)
         rows += [{"name": name, "precision": kind, "threads": threads, **rate} for (name, kind), rate in timed.items()]
     return rows
 
 
-def learning_work(recipe: Recipe, team: Team = ALONE) -> Work:
-    learner = learner_for(recipe, None, team)
+def ppo_benchmark(recipe: Recipe, group: WorkerGroup = ALONE) -> Work:
+    learner = learner_for(recipe, None, group)
 
     def work() -> int:
         learner.update()

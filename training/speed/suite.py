@@ -10,7 +10,7 @@ from ...envs import find_game
 from ...envs.adapters import GameAECEnv
 from ...envs.core import Game
 from ...envs.core.runtime import usable_cores
-from ..reports.provenance import hardware, versions
+from ...evaluation.reports import hardware, versions
 from . import peers as others
 from .stepping import SEED, aec_work, batch_work, gymnasium_work
 from .timing import Work, rates

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation.statistics import Interval
+from ...evaluation.statistics import Interval
 from .intervals import across_seeds
 from .plan import Job
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...envs.core import InputError
 from ...envs.support import read_json
-from ..reports.folder import ADVICE, MAX_REPORT_BYTES
+from ...evaluation.reports import ADVICE, MAX_REPORT_BYTES
 from ..runs.folder import is_empty
 from .plan import Plan, Setting
 from .search import Search

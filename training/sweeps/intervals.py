@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..evaluation.statistics import Interval, interquartile_mean, widened
+from ...evaluation.statistics import Interval, interquartile_mean, widened
 
 FEW_SEEDS = 5
 

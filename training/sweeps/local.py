@@ -10,8 +10,7 @@ from collections.abc import Generator, Sequence
 
 from ...agents import is_trusted
 from ...envs.support import user_path
-from ..cluster.connection import RETRIES
-from ..workers import last_line
+from ...evaluation.parallel import RETRIES, last_line
 from . import worker
 from .plan import Job
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...envs.core import InputError
 from ...envs.support import absolute_reference, is_reference, read_toml, user_path
-from ..cluster.bundle import FileBundle, digest_of
+from ...evaluation.parallel import FileBundle, digest_of
 from ..runs.folder import Run
 from ..runs.machine import settle_precision
 from ..runs.recipe import Recipe

@@ -9,8 +9,7 @@ from pathlib import Path
 from ...agents import is_trusted, trusting
 from ...envs.core import InputError
 from ...envs.support import write_file
-from ..cluster.bundle import FileBundle
-from ..cluster.connection import Cluster, TaskFailed
+from ...evaluation.parallel import Cluster, FileBundle, TaskFailed
 from ..runs.folder import Run
 from ..runs.request import RunRequest
 from ..runs.trainer import run_training

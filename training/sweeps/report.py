@@ -8,9 +8,7 @@ from matplotlib import colormaps
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ...envs.support import write_file
-from ..reports.files import write_json, write_records
-from ..reports.pages import write_page
-from ..reports.plots import legend_below, new_plot, png, shortened
+from ...evaluation.reports import legend_below, new_plot, png, shortened, write_json, write_page, write_records
 from ..runs.metrics import selection_column
 from .curves import Point, curve_points
 from .plan import Job

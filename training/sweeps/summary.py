@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..evaluation.statistics import Interval, probability_of_beating
-from ..reports import Report, Summary
+from ...evaluation.reports import Report, Summary
+from ...evaluation.statistics import Interval, probability_of_beating
 from ..runs.folder import Run
 from .intervals import across_seeds
 from .plan import Job

@@ -9,8 +9,8 @@ from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
 from ...envs.support import paths_from_here, user_path, whole_number
-from ..cluster.connection import connect
-from ..reports.files import write_json
+from ...evaluation.parallel import connect
+from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
 from ..runs.stored import begin, store_recipe, write_recipe
 from .folder import check_goes_on, earlier_report, remove_search_results

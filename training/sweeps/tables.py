@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..reports import Summary, TextTable, percent
+from ...evaluation.reports import Summary, TextTable, percent
 from .intervals import FEW_SEEDS
 
 if TYPE_CHECKING:

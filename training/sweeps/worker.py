@@ -8,10 +8,10 @@ from pathlib import Path
 from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.support import collect_garbage_rarely, describe_error, paths_from_here
+from ...evaluation.parallel import take_stream
 from ..runs.folder import Run
 from ..runs.request import RunRequest
 from ..runs.trainer import run_training
-from ..workers import take_stream
 
 FAILED = 3  # any other status but 0 means that the process was lost
 

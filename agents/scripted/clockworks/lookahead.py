@@ -15,7 +15,7 @@ class Caution(Record):
     persists: float  # the same after it has done so before
 
 
-class Outlook(Record):
+class RoundRisks(Record):
     cards: BySeat
     chance_of_one: Annotated[list[float], SEATS]
     unknown: BySeat
@@ -24,23 +24,23 @@ class Outlook(Record):
 
 @rule
 def look_ahead(s: Clockworks, kit: Kit, style: Caution, mask: Any, _agent_rng: Stream) -> int:
-    me, outlook, unknowns = chair(s, s.to_act), blank(Outlook), 0
+    me, risks, unknowns = chair(s, s.to_act), blank(RoundRisks), 0
     for seat in range(SEATS):
         if seat == me or not s.board.standing[seat]:
-            outlook.cards[seat] = NO_CARD
+            risks.cards[seat] = NO_CARD
         elif kit.reveal and s.characters[seat] != NO_CHARACTER:
-            outlook.cards[seat] = card_at(s.board, kit, s.characters, seat)
+            risks.cards[seat] = card_at(s.board, kit, s.characters, seat)
         else:
-            outlook.unknown[unknowns], outlook.chance_of_one[seat] = seat, guess_one(s, style, seat)
+            risks.unknown[unknowns], risks.chance_of_one[seat] = seat, guess_one(s, style, seat)
             unknowns += 1
     for combination in range(2**unknowns):  # its binary digits are the unknown players' cards
         likelihood = 1.0
         for index in range(unknowns):
-            seat = outlook.unknown[index]
-            outlook.cards[seat] = combination // 2**index % 2
-            likelihood *= outlook.chance_of_one[seat] if outlook.cards[seat] else 1 - outlook.chance_of_one[seat]
-        add_risks(s.board, kit, me, outlook, likelihood)
-    return safest(outlook, mask, style.special_price)
+            seat = risks.unknown[index]
+            risks.cards[seat] = combination // 2**index % 2
+            likelihood *= risks.chance_of_one[seat] if risks.cards[seat] else 1 - risks.chance_of_one[seat]
+        add_risks(s.board, kit, me, risks, likelihood)
+    return safest(risks, mask, style.special_price)
 
 
 @rule
@@ -55,16 +55,16 @@ def guess_one(s: Clockworks, style: Caution, seat: int) -> float:
 
 
 @rule
-def add_risks(board: Board, kit: Kit, me: int, outlook: Outlook, likelihood: float) -> None:
-    """Charge `likelihood` to each card of mine that would get me hit, given the others' in `outlook`."""
+def add_risks(board: Board, kit: Kit, me: int, risks: RoundRisks, likelihood: float) -> None:
+    """Charge `likelihood` to each card of mine that would get me hit, given the others' in `risks`."""
     for card in range(CARDS):
-        outlook.cards[me] = card
-        if landing(board, kit, outlook.cards) == me and not escapes(board, outlook.cards, me):
-            outlook.risks[card] += likelihood
+        risks.cards[me] = card
+        if landing(board, kit, risks.cards) == me and not escapes(board, risks.cards, me):
+            risks.risks[card] += likelihood
 
 
 @rule
-def safest(outlook: Outlook, mask: Any, special_price: float) -> int:
-    plain = Card.ONE if outlook.risks[Card.ONE] < outlook.risks[Card.ZERO] else Card.ZERO
-    worth_it = mask[Card.SPECIAL] and outlook.risks[Card.SPECIAL] + special_price < outlook.risks[plain]
+def safest(risks: RoundRisks, mask: Any, special_price: float) -> int:
+    plain = Card.ONE if risks.risks[Card.ONE] < risks.risks[Card.ZERO] else Card.ZERO
+    worth_it = mask[Card.SPECIAL] and risks.risks[Card.SPECIAL] + special_price < risks.risks[plain]
     return Card.SPECIAL if worth_it else plain

@@ -42,7 +42,7 @@ class Style(Record):
     guilds: Annotated[list[float], GUILDS, Grows(GUILDS_V1)]
 
 
-class Outlook(Record):
+class DeckAppraisal(Record):
     future: float  # the share of the game to come
     favourite: int  # that Hero's level 1
     weapons: int
@@ -50,24 +50,24 @@ class Outlook(Record):
 
 
 @rule
-def take_stock(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook) -> None:
-    """Fill in `outlook` for the seat to act."""
+def take_stock(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal) -> None:
+    """Fill in `appraisal` for the seat to act."""
     player = s.players[s.to_act]
     by_keys = max(1 - s.keys / kit.keys_needed, 0.0)
     to_come = (by_keys + max(1 - (s.slain.count + player.turns / 2) / (6.5 * kit.keys_needed), 0.0)) / 2
-    outlook.future = 0.0 if s.last_round else style.last_share + (1 - style.last_share) * to_come
+    appraisal.future = 0.0 if s.last_round else style.last_share + (1 - style.last_share) * to_come
     pick = s.to_act  # made of what it knows that varies between games, but not within one
     for quest in range(len(kit.quests)):
         if player.dealt_quests[quest]:
             pick += quest
-    outlook.favourite = s.heroes[pick % CLASSES]
+    appraisal.favourite = s.heroes[pick % CLASSES]
     for kind in range(len(kit.cards)):
         card, copies = kit.cards[kind], player.owned.of[kind]
         if copies and card.is_wielded and not has_tag(card, Tag.STARTER):
-            outlook.weapons += copies
+            appraisal.weapons += copies
         if copies and has_tag(card, Tag.HERO):
             for skill in range(min(card.values[Verb.SKILL], MOST_SKILL) + 1):
-                outlook.carriers[skill] += copies
+                appraisal.carriers[skill] += copies
 
 
 @rule
@@ -90,7 +90,7 @@ def verb_worth(style: Style, verb: int) -> float:
 
 
 @rule
-def usefulness(kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+def usefulness(kit: Kit, style: Style, appraisal: DeckAppraisal, kind: int) -> float:
     """What a card adds to a deck over a whole game, less what it costs by diluting it."""
     card, use = kit.cards[kind], 0.0
     for verb in (Verb.PHYSICAL.value, Verb.MAGIC.value, Verb.LIGHT.value, Verb.SKILL.value):
@@ -104,39 +104,41 @@ def usefulness(kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
             use += verb_worth(style, step.verb) * amount * chance * multiple
     if card.is_wielded:
         needed = max(min(card.values[Verb.SKILL_NEEDED], MOST_SKILL), 0)
-        carriers = outlook.carriers[needed] + 0.3 * outlook.carriers[max(needed - 2, 0)]
-        use *= carriers / (carriers + style.arming * (1 + outlook.weapons))
+        carriers = appraisal.carriers[needed] + 0.3 * appraisal.carriers[max(needed - 2, 0)]
+        use *= carriers / (carriers + style.arming * (1 + appraisal.weapons))
     use += style.thunderstone if has_tag(card, Tag.THUNDERSTONE) and kit.prestige else 0.0
-    use += style.favour[kind] + (style.loyalty * card.level if 0 <= kind - outlook.favourite < LEVELS else 0.0)
-    return use + style.gold * card.values[Verb.GOLD] * outlook.future - style.dilution
+    use += style.favour[kind] + (style.loyalty * card.level if 0 <= kind - appraisal.favourite < LEVELS else 0.0)
+    return use + style.gold * card.values[Verb.GOLD] * appraisal.future - style.dilution
 
 
 @rule
-def worth(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
-    return kit.ranks[s.players[s.to_act].rank].card_vp[kind] + outlook.future * usefulness(kit, style, outlook, kind)
+def worth(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, kind: int) -> float:
+    return kit.ranks[s.players[s.to_act].rank].card_vp[kind] + appraisal.future * usefulness(
+        kit, style, appraisal, kind
+    )
 
 
 @rule
-def best_buy(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, gold: int) -> float:
+def best_buy(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, gold: int) -> float:
     best = 0.0
     for stack in range(STACKS):
         kind = on_sale(s, kit, stack)
         if kind != NONE and kit.cards[kind].cost <= gold:
-            best = max(best, worth(s, kit, style, outlook, kind))
+            best = max(best, worth(s, kit, style, appraisal, kind))
     return best
 
 
 @rule
-def rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
+def rise(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, kind: int) -> float:
     """What levelling a Hero adds, before its price."""
     best, is_adventurer = 0.0, kit.cards[kind].level == 0
     for stack in range(CLASSES if is_adventurer else 1):  # an Adventurer may become any of the four Heroes
         risen = s.heroes[stack] if is_adventurer else min(kind + 1, len(kit.cards) - 1)
         if s.supply.of[risen] > 0 and kit.cards[risen].level == kit.cards[kind].level + 1:
-            best = max(best, worth(s, kit, style, outlook, risen) - worth(s, kit, style, outlook, kind))
+            best = max(best, worth(s, kit, style, appraisal, risen) - worth(s, kit, style, appraisal, kind))
     return best
 
 
 @rule
-def paid_rise(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, kind: int) -> float:
-    return rise(s, kit, style, outlook, kind) - level_price(kit, kind)
+def paid_rise(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, kind: int) -> float:
+    return rise(s, kit, style, appraisal, kind) - level_price(kit, kind)

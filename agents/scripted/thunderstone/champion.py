@@ -32,7 +32,7 @@ from ....envs.thunderstone.vocabulary import (
     is_levelling,
     removes_from_play,
 )
-from .appraisal import Outlook, Style, best_buy, paid_rise, rise, take_stock, usefulness, worth
+from .appraisal import DeckAppraisal, Style, best_buy, paid_rise, rise, take_stock, usefulness, worth
 from .delving import Handover, Target, arm, delve, expected_from_abilities, next_handover, pick_target, prospect
 
 NEVER = -999.0
@@ -40,21 +40,21 @@ NEVER = -999.0
 
 @rule
 def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng: Stream) -> int:
-    outlook, verb = blank(Outlook), top(s).verb
-    take_stock(s, kit, style, outlook)
+    appraisal, verb = blank(DeckAppraisal), top(s).verb
+    take_stock(s, kit, style, appraisal)
     if verb == Verb.PREPARE:
-        return choose_place(s, kit, style, outlook, mask)
+        return choose_place(s, kit, style, appraisal, mask)
     choice, best = NONE, 0.0 if verb == Verb.EXPLORE else 2 * NEVER
     for action in range(min(len(mask), ACTIONS)):
         if mask[action]:
-            merit = 0.0 if action == Act.DONE else _merit(s, kit, style, outlook, action)
+            merit = 0.0 if action == Act.DONE else _merit(s, kit, style, appraisal, action)
             if merit > best:
                 choice, best = action, merit
-    return delve(s, kit, style, outlook, mask) if choice == NONE else choice
+    return delve(s, kit, style, appraisal, mask) if choice == NONE else choice
 
 
 @rule
-def choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: Any) -> int:
+def choose_place(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, mask: Any) -> int:
     t, target, player = blank_like(s.table), blank(Target), s.players[s.to_act]
     preview(s, kit, t, s.to_act)
     purse, first, second, second_price, first_price, has_lantern = gold(t), 0.0, 0.0, 0, 0, False
@@ -62,33 +62,33 @@ def choose_place(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask
         kind = t.cards[index].kind
         has_lantern = has_lantern or has_timing(kit.cards[kind].text, Timing.AFTER_VILLAGE)
         if has_tag(t.cards[index], Tag.HERO) and level_price(kit, kind) <= player.xp:
-            gain = paid_rise(s, kit, style, outlook, kind)
+            gain = paid_rise(s, kit, style, appraisal, kind)
             if gain > first:
                 first, second, first_price, second_price = gain, first, level_price(kit, kind), first_price
             elif gain > second:
                 second, second_price = gain, level_price(kit, kind)
     arm(s, kit, t)
     hoped = expected_from_abilities(s, kit, t, style)
-    pick_target(s, kit, t, style, outlook, hoped, target)
-    wilderness, heal = prospect(s, kit, t, style, outlook, WILDERNESS, hoped), 0.0 if s.last_round else style.wound
-    shopping = best_buy(s, kit, style, outlook, purse + player.gear[RATIONS])
+    pick_target(s, kit, t, style, appraisal, hoped, target)
+    wilderness, heal = prospect(s, kit, t, style, appraisal, WILDERNESS, hoped), 0.0 if s.last_round else style.wound
+    shopping = best_buy(s, kit, style, appraisal, purse + player.gear[RATIONS])
     usual = (
         shopping
         + heal * min(player.wounds, 1)
         + style.village_late
-        + (style.village_early - style.village_late) * outlook.future
+        + (style.village_early - style.village_late) * appraisal.future
     )
     raid = max(wilderness, 0.0) * 0.7 if has_lantern else 0.0
     if first_price + second_price > player.xp:
         second = 0.0
-    with_treasure = best_buy(s, kit, style, outlook, purse - kit.treasure_price) + style.treasure - shopping
+    with_treasure = best_buy(s, kit, style, appraisal, purse - kit.treasure_price) + style.treasure - shopping
     place, best = Act.DUNGEON.value, target.worth
     for other, merit in (
         (Act.GUARDIAN.value, wilderness + 0.01),
         (Act.BAZAAR.value, usual + raid + first + 0.2),
         (Act.GUILDS_QUARTER.value, usual + raid + first + second),
         (Act.SHOP.value, usual + raid + first + with_treasure if purse >= kit.treasure_price else NEVER),
-        (Act.TEMPLE.value, usual + (heal if player.wounds > 1 else 0.0) + 0.3 * outlook.future),
+        (Act.TEMPLE.value, usual + (heal if player.wounds > 1 else 0.0) + 0.3 * appraisal.future),
         (Act.MARKETPLACE.value, usual + raid + first + (0.3 if shopping < 2 else 0.0)),
     ):
         if mask[other] and merit > best:
@@ -109,27 +109,27 @@ def _use_now(s: Thunderstone, kit: Kit, kind: int) -> float:
 
 
 @rule
-def _pick_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, verb: int, kind: int) -> float:
+def _pick_merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, verb: int, kind: int) -> float:
     if verb == Verb.DESTROY or verb == Verb.DISCARD_LEFT or verb == Verb.DISCARD_RIGHT or verb == Verb.MAKE_ROOM:
-        return -worth(s, kit, style, outlook, kind)
+        return -worth(s, kit, style, appraisal, kind)
     if verb == Verb.DISCARD or verb == Verb.SHUFFLE_IN or verb == Verb.STRIP:
         return -0.05 - 0.6 * _use_now(s, kit, kind)
     if verb == Verb.TOP_DECK or verb == Verb.TEMPLE or verb == Verb.TOP_DECK_GAINED:
         missed = 0.0 if verb == Verb.TOP_DECK_GAINED else _use_now(s, kit, kind)
-        return 0.2 * usefulness(kit, style, outlook, kind) - missed
+        return 0.2 * usefulness(kit, style, appraisal, kind) - missed
     if verb == Verb.LAST_DISCARD:
         card = kit.cards[kind]
         attack = 0 if has_tag(card, Tag.STARTER) else card.values[Verb.PHYSICAL] + card.values[Verb.MAGIC]
-        return -0.1 * usefulness(kit, style, outlook, kind) - attack
+        return -0.1 * usefulness(kit, style, appraisal, kind) - attack
     if verb == Verb.LEVEL:
-        return paid_rise(s, kit, style, outlook, kind)
+        return paid_rise(s, kit, style, appraisal, kind)
     if verb == Verb.LEVEL_FREE:
-        return rise(s, kit, style, outlook, kind)
+        return rise(s, kit, style, appraisal, kind)
     if verb == Verb.BORROW or verb == Verb.RECOVER:
         return 0.1 + _use_now(s, kit, kind)
     if is_boost(verb) or verb == Verb.HAND_TO:
         return _hero_merit(s, kit, verb, kind)
-    return 2 * style.wound if verb == Verb.HEAL else worth(s, kit, style, outlook, kind)
+    return 2 * style.wound if verb == Verb.HEAL else worth(s, kit, style, appraisal, kind)
 
 
 @rule
@@ -141,26 +141,26 @@ def _hero_merit(s: Thunderstone, kit: Kit, verb: int, kind: int) -> float:
 
 
 @rule
-def _step_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, step: Step, source: int) -> float:
+def _step_merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, step: Step, source: int) -> float:
     verb, best = step.verb, NEVER
     if verb == Verb.PAY:
-        return -style.gold_spent * step.amount * outlook.future - 0.01
+        return -style.gold_spent * step.amount * appraisal.future - 0.01
     if verb == Verb.GOLD:
         return -0.01
     if is_gear(verb):
         return style.gear * step.amount
     if verb == Verb.GAIN and step.cards.kind != NONE:
-        return worth(s, kit, style, outlook, step.cards.kind) if s.supply.of[step.cards.kind] > 0 else 0.0
+        return worth(s, kit, style, appraisal, step.cards.kind) if s.supply.of[step.cards.kind] > 0 else 0.0
     if removes_from_play(verb) or is_levelling(verb):
         for index in range(s.table.count):
             if is_target(s, kit, verb, step, source, index):
-                best = max(best, _pick_merit(s, kit, style, outlook, verb, s.table.cards[index].kind))
+                best = max(best, _pick_merit(s, kit, style, appraisal, verb, s.table.cards[index].kind))
         return 0.0 if best == NEVER else best
     return style.treasure if verb == Verb.TREASURE or verb == Verb.TRADE else 0.7 * min(step.amount, 3)
 
 
 @rule
-def _ability_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
+def _ability_merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, action: int) -> float:
     t, timing = s.table, timing_of(top(s))
     for number in range(source_count(s, t)):
         source = nth_source(t, number)
@@ -169,20 +169,20 @@ def _ability_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, ac
             merit = 1.0 * kit.quests[s.players[t.seat].quest].vp if source == QUEST else 0.0
             first = kit.abilities[ability].first_step
             for index in range(first, first + kit.abilities[ability].steps):
-                merit += _step_merit(s, kit, style, outlook, kit.steps[index], source)
+                merit += _step_merit(s, kit, style, appraisal, kit.steps[index], source)
             return -1.0 if kit.abilities[ability].automation else merit  # it is used at the end anyway, on more cards
     return NEVER
 
 
 @rule
-def _training_merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, ranks: int) -> float:
+def _training_merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, ranks: int) -> float:
     player = s.players[s.to_act]
     now, then = kit.ranks[player.rank], kit.ranks[player.rank + ranks]
     merit = 1.0 * then.vp - now.vp
     for kind in range(len(kit.cards)):
         merit += 1.0 * (then.card_vp[kind] - now.card_vp[kind]) * player.owned.of[kind]
     for rank in range(player.rank, player.rank + ranks):
-        merit += style.ranks[rank] * outlook.future - kit.ranks[rank + 1].price
+        merit += style.ranks[rank] * appraisal.future - kit.ranks[rank + 1].price
     return merit
 
 
@@ -205,22 +205,22 @@ def _guild_fit(s: Thunderstone, kit: Kit, guild: int) -> float:
 
 
 @rule
-def _merit(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, action: int) -> float:
+def _merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, action: int) -> float:
     t, verb, player = s.table, top(s).verb, s.players[s.to_act]
     if (names_card(action) or uses_board(action)) and (verb == Verb.ABILITIES or verb == Verb.EXPLORE):
-        return _ability_merit(s, kit, style, outlook, action)
+        return _ability_merit(s, kit, style, appraisal, action)
     if names_card(action):
-        return _pick_merit(s, kit, style, outlook, verb, NAMED[action])
+        return _pick_merit(s, kit, style, appraisal, verb, NAMED[action])
     if is_keep(action):
         goal = kit.abilities[kit.quests[NAMED[action]].goal.first]
         return kit.quests[NAMED[action]].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
     if is_join(action):
         return style.guilds[NAMED[action]] + (_guild_fit(s, kit, NAMED[action]) if is_v1(kit) else 0.0)
     if is_training(action):
-        return _training_merit(s, kit, style, outlook, action - Act.TRAIN_1 + 1)
+        return _training_merit(s, kit, style, appraisal, action - Act.TRAIN_1 + 1)
     if action == Act.RATIONS_FOR_GOLD and verb != Verb.ABILITIES and not t.bought:
-        now = best_buy(s, kit, style, outlook, gold(t))
-        later = best_buy(s, kit, style, outlook, gold(t) + player.gear[RATIONS])
+        now = best_buy(s, kit, style, appraisal, gold(t))
+        later = best_buy(s, kit, style, appraisal, gold(t) + player.gear[RATIONS])
         return 99.0 if later - now > style.gear else NEVER
     if action == Act.HEAL or action == Act.DRINK_POTION:
         idle = action == Act.DRINK_POTION and player.wounds < 2

@@ -18,7 +18,7 @@ from ....envs.thunderstone.rules.scoring import score
 from ....envs.thunderstone.rules.tally import has_free_hand, is_loose, raise_value, skill_needed, tally
 from ....envs.thunderstone.state import MONSTER, WILDERNESS, PlayArea, Sums, Thunderstone
 from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb, is_attack
-from .appraisal import Outlook, Style, rise
+from .appraisal import DeckAppraisal, Style, rise
 
 UNREACHABLE = -99.0
 
@@ -106,13 +106,13 @@ def _fight(
 
 
 @rule
-def _bonus_for(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, room: int) -> float:
+def _bonus_for(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, appraisal: DeckAppraisal, room: int) -> float:
     if room == WILDERNESS:
         if s.last_round:
             return 0.0
         for index in range(t.count):
             if t.cards[index].present and has_tag(t.cards[index], Tag.LEVEL_0):
-                return rise(s, kit, style, outlook, t.cards[index].kind)
+                return rise(s, kit, style, appraisal, t.cards[index].kind)
         return 0.0
     best = -999
     for seat in range(s.seats):
@@ -123,9 +123,11 @@ def _bonus_for(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Ou
 
 
 @rule
-def prospect(s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, room: int, hoped: float) -> float:
+def prospect(
+    s: Thunderstone, kit: Kit, t: PlayArea, style: Style, appraisal: DeckAppraisal, room: int, hoped: float
+) -> float:
     """What a battle in `room` is worth. A face-down Monster is any of its deck's, itself included."""
-    lair, foe, bonus = s.lairs[room], blank(Sums), _bonus_for(s, kit, t, style, outlook, room)
+    lair, foe, bonus = s.lairs[room], blank(Sums), _bonus_for(s, kit, t, style, appraisal, room)
     size_up(s, kit, t, room, foe)
     if not lair.face_down:
         return _fight(s, kit, t, style, lair.monster, foe, bonus, hoped) if lair.monster != NONE else 0.0
@@ -148,14 +150,14 @@ class Target(Record):
 
 @rule
 def pick_target(
-    s: Thunderstone, kit: Kit, t: PlayArea, style: Style, outlook: Outlook, hoped: float, target: Target
+    s: Thunderstone, kit: Kit, t: PlayArea, style: Style, appraisal: DeckAppraisal, hoped: float, target: Target
 ) -> None:
     player = s.players[t.seat]
     target.room, target.worth = player.room, UNREACHABLE
     for room in range(WILDERNESS + 1 if t.raiding else ROOMS):
         lanterns = max(light_to_reach(kit, player.room, room) - light_in_hand(t), 0)
         if not t.visited[room] and lanterns <= (0 if t.moving else player.gear[LANTERNS]):
-            value = prospect(s, kit, t, style, outlook, room, hoped) - style.gear * lanterns
+            value = prospect(s, kit, t, style, appraisal, room, hoped) - style.gear * lanterns
             value += 0.1 * depth_of(room) + (0.01 if room == player.room else 0.0)
             if value > target.worth:
                 target.room, target.worth, target.lanterns = room, value, lanterns
@@ -168,12 +170,12 @@ def _steps_between(room: int, other: int) -> int:
 
 
 @rule
-def delve(s: Thunderstone, kit: Kit, style: Style, outlook: Outlook, mask: list[bool]) -> int:
+def delve(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, mask: list[bool]) -> int:
     """Once the abilities are used: arm, then head for the best Monster in reach."""
     t, handover, target = s.table, blank(Handover), blank(Target)
     if not t.moving and next_handover(s, kit, t, s.players[t.seat].gear[RATIONS], handover):
         return Act.RATIONS_FOR_SKILL.value if handover.card == NONE else WIELD[t.cards[handover.card].kind]
-    pick_target(s, kit, t, style, outlook, 0.0, target)
+    pick_target(s, kit, t, style, appraisal, 0.0, target)
     if target.lanterns > 0:
         return Act.SPEND_LANTERN_TOKEN.value
     here, action, least = s.players[t.seat].room, Act.FIGHT.value, 9999

@@ -10,8 +10,8 @@ import numpy as np
 
 from ....envs.core import Game, InputError
 from ....envs.support import user_path
-from ....training.evaluation import results_of
-from ....training.records import GameRecord, parse_record, record_files, replay
+from ....evaluation.matches import results_of
+from ....evaluation.records import GameRecord, parse_record, record_files, replay
 from ....training.runs import RUNS, Run, find_runs
 
 MAX_RECORDS = 20_000

@@ -12,8 +12,8 @@ from ....agents import built_in_agents, default_opponent, game_played_by, is_tru
 from ....envs import GAMES, find_game
 from ....envs.core import Game, InputError, Variant
 from ....envs.support import choices_of, unknown
-from ....training.evaluation import Entrant
-from ....training.play import default_adviser
+from ....evaluation.matches import Entrant
+from ....evaluation.play import default_adviser
 from .files import RunCatalog
 
 

@@ -8,7 +8,7 @@ from .drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
 from .move_log import LOGGED_MOVES
 from .position import Position
 from .random_agent import RandomAgent
-from .retelling import batch_at, ending_of, events_of, known_to
+from .replay_for_events import batch_at, ending_of, events_of, known_to
 from .secrets import state_fields, subscript
 from .single_agent import SingleAgentBatch
 from .state_batch import MAX_SLOTS, StateBatch, Step

@@ -52,7 +52,7 @@ class Repeated:
 
 @functools.cache
 def drivers_for(game: Game, compiled: bool) -> Drivers:
-    drivers = _write_drivers(game)
+    drivers = make_drivers(game)
     if not compiled:
         return drivers
     return Drivers(
@@ -80,7 +80,7 @@ def look_ahead(states: Any, slots: Any, index: int) -> None:
         prefetch(states[uint64(slots[uint64(index + 1)])])
 
 
-def _write_drivers(game: Game) -> Drivers:
+def make_drivers(game: Game) -> Drivers:
     setup, legal, apply, forfeit, payoff = game.setup, game.legal, game.apply, game.forfeit, game.payoff
     observe_seat, measure_seat, redraw_unknown = game.observe, game.measure, game.redraw
     seed_streams, action_count = stream_seeder(game), len(game.actions)

@@ -11,7 +11,7 @@ from .actions import check_actions
 from .agent import Chooser, single_chooser
 from .drivers import MOVE, Drivers, Repeated
 from .faults import FAULTS, blame_a_rule
-from .retelling import events_of, known_to
+from .replay_for_events import events_of, known_to
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch

@@ -32,7 +32,7 @@ from .move_log import MoveLog
 from .recycling import Recycler
 from .secrets import PROBED_GAMES, find_secret
 from .single_game import SingleGame
-from .threads import Spreader, threads_for, usable_cores
+from .threads import ThreadedRunner, threads_for, usable_cores
 
 MAX_SLOTS = 2**18
 BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
@@ -79,7 +79,7 @@ class StateBatch(Picklable):
         self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
         self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
         threads = min(self.threads, usable_cores()) if self.threads > 1 else 1  # a waiting helper needs a core
-        self._spreader = Spreader(threads) if threads > 1 and has_address(self._drivers.advance) else None
+        self._threaded = ThreadedRunner(threads) if threads > 1 and has_address(self._drivers.advance) else None
 
     @functools.cached_property
     def single(self) -> SingleGame:
@@ -236,7 +236,7 @@ class StateBatch(Picklable):
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""
         try:
-            return self._spreader.run(driver, whole, rows) if self._spreader else driver(*whole, *rows)
+            return self._threaded.run(driver, whole, rows) if self._threaded else driver(*whole, *rows)
         except FAULTS as error:
             blame_a_rule(self.variant.game, self.compiled, error)
 

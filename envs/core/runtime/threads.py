@@ -46,7 +46,7 @@ def threads_for(slots: int, state_bytes: int, threads: object) -> int:
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 
-class Spreader:
+class ThreadedRunner:
     """Runs one batch's drivers on `threads` threads: a long call, and any that follows before the helpers sleep."""
 
     def __init__(self, threads: int) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ...core import Bounds, Features, is_in, rule, top
 from ..actions import STRANGER_ROW, row_of
 from ..encoding import observation
-from ..encoding.encoder import observe_battle, subject_of, within
+from ..encoding.encoder import clamp, observe_battle, subject_of
 from ..encoding.figures import prospects
 from ..encoding.observation import MANY, PERCENT, SOME
 from ..extension import FIRST_EXTRA_ACTION, FIRST_EXTRA_QUESTION, is_extra_question
@@ -69,7 +69,7 @@ def lead_of(s: Campaign, seat: int) -> int:
 
 
 @rule
-def see_living_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
+def encode_campaign_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
     b, subject = s.battles[MAIN], subject_of(s.battles[MAIN], seat)
     boards = fielded(b, subject) and can_board(s, b, kit.battle, subject)
     for place in range(piece_count(b)):
@@ -81,7 +81,7 @@ def see_living_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) 
             if is_stranger_slot(subject) and stranger(s, subject).conduct == Conduct.ESCORT:
                 row.goal = distance(stranger(s, subject).goal, b.units[slot].hex) == 0
         elif is_stranger_slot(slot) and (fielded(b, slot) or is_derelict(s, b, slot)):
-            row.conduct[stranger(s, slot).conduct], row.countdown = True, within(stranger(s, slot).countdown, 0, 10)
+            row.conduct[stranger(s, slot).conduct], row.countdown = True, clamp(stranger(s, slot).countdown, 0, 10)
 
 
 @rule
@@ -89,7 +89,7 @@ def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
     b, legacy = s.battles[s.depth], s.legacies[seat]
     observe_battle(b, kit.battle, seat, seen)
     if s.depth == MAIN:
-        see_living_map(s, kit, seat, seen)
+        encode_campaign_map(s, kit, seat, seen)
     if not b.over:
         if is_extra_question(top(b).verb):
             seen.campaign_question[top(b).verb - FIRST_EXTRA_QUESTION] = True
@@ -101,8 +101,8 @@ def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
         seen.reinforcements[hull] = min(legacy.reinforcements[hull], 10)
     seen.chapter[s.chapter] = seen.branch[legacy.branch] = True
     seen.in_sidebar, seen.boarding = s.depth != MAIN, s.depth != MAIN and s.boarding.attacker == seat
-    seen.campaign_lead = within(lead_of(s, seat), -30, 30)
-    seen.short_of_threshold = within(kit.chapters[s.chapter].threshold - total_of(s, seat), 0, 30)
+    seen.campaign_lead = clamp(lead_of(s, seat), -30, 30)
+    seen.short_of_threshold = clamp(kit.chapters[s.chapter].threshold - total_of(s, seat), 0, 30)
 
 
 @rule

@@ -54,7 +54,7 @@ class Companies(Record):
 
 
 @rule
-def within(value: Any, low: int, high: int) -> int:
+def clamp(value: Any, low: int, high: int) -> int:
     return min(max(int(value), low), high)
 
 
@@ -80,7 +80,7 @@ def is_out_of_battle(unit: Unit) -> bool:
 def see_place(b: Battle, where: int, vantage: int, within_reach: int, row: Piece) -> None:
     gap = distance(where, vantage)
     row.east, row.south = (x_of(where) - x_of(vantage)) // 2, r_of(where) - r_of(vantage)
-    row.distance, row.shortfall, row.centrality = gap, within(gap - within_reach, -6, 6), distance(where, CENTRE)
+    row.distance, row.shortfall, row.centrality = gap, clamp(gap - within_reach, -6, 6), distance(where, CENTRE)
     row.in_peril = is_perilous(b, where)
 
 
@@ -96,8 +96,8 @@ def see_unit(b: Battle, kit: Kit, slot: int, row: Piece) -> None:
     row.idle, row.weakened = not is_able(unit) or unit.jammed > 0, glimmelschlager.is_weakened(kit, unit)
     row.attached, row.stage, row.pips = unit.attached_to != NONE or unit.drift > 0, unit.stage, min(unit.pips, 10)
     row.health = min(100 * vitae(unit) // full_vitae(kit, unit), 100)
-    row.toughness, row.speed = within(toughness(kit, unit) / 20, 0, 100), speed_of(b, kit, slot)
-    row.spent_ammunition, row.mercenaries = within(rounds_missing(kit, unit), 0, 10), min(unit.hosting, 10)
+    row.toughness, row.speed = clamp(toughness(kit, unit) / 20, 0, 100), speed_of(b, kit, slot)
+    row.spent_ammunition, row.mercenaries = clamp(rounds_missing(kit, unit), 0, 10), min(unit.hosting, 10)
     perks, weapon = 0, main_weapon(kit, unit)
     for stat in range(STATS):
         if unit.perks[stat]:
@@ -228,7 +228,7 @@ def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
     for offset in range(b.seats):
         see_fleet(b, (seat + offset) % b.seats, seen.fleets[offset])
     seen.rounds, seen.rounds_left, seen.moves = min(b.rounds, 30), min(b.round_limit - b.rounds, 30), moves
-    seen.lead = within(score(b.fleets[seat]) - best_rival_score(b, seat), -15, 15)
+    seen.lead = clamp(score(b.fleets[seat]) - best_rival_score(b, seat), -15, 15)
     seen.from_home, seen.fund = distance(vantage, b.fleets[seat].home), min(unit.fund // 25, 10)
     seen.has_boon, seen.is_daedalust = unit.has_boon, fielded(b, subject) and unit.card == DAEDALUST
     for direction in range(DIRECTIONS):

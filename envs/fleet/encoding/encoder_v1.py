@@ -13,7 +13,7 @@ from ..rules.scoring import is_open_objective, score
 from ..rules.units import fielded, is_player, listed, main_weapon
 from ..state import Arena, Battle, Marker, Task, Unit
 from ..vocabulary import DAMAGE_TYPES, NONE, SIDES, STATS, Status, Verb, is_interrupt
-from .encoder import observe_battle, subject_of, vantage_of, within
+from .encoder import clamp, observe_battle, subject_of, vantage_of
 from .observation_v1 import Blast, FleetDetails, Observation, SiteDetails, UnitDetails
 from .odds import firepower
 from .surroundings import OUT_OF_SIGHT
@@ -23,7 +23,7 @@ REST_OF_UNIT = span_of(Unit, "grudges", "heading")  # what `prefetch_battle` lea
 
 @rule
 def capped(value: Any) -> int:
-    return within(value, 0, 127)
+    return clamp(value, 0, 127)
 
 
 @rule
@@ -46,7 +46,7 @@ def see_hex(where: int, seen: list[int]) -> None:
 def see_marker(marker: Marker, seen: Blast) -> None:
     see_hex(marker.hex, seen.hex)
     seen.sequence, seen.area, seen.countdown = marker.sequence + 1, capped(marker.area), marker.countdown
-    seen.damage, seen.dc = within(marker.damage // 5, -127, 127), within(marker.dc, -127, 127)
+    seen.damage, seen.dc = clamp(marker.damage // 5, -127, 127), clamp(marker.dc, -127, 127)
 
 
 @inlined
@@ -135,8 +135,8 @@ def see_units(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
         copy_into(details, draft)
         details.turn = place + 1
         if unit.status == Status.FIELDED:
-            row.owner_lead = within(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
-            row.later = within(place - subject_place, -15, 15)
+            row.owner_lead = clamp(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
+            row.later = clamp(place - subject_place, -15, 15)
             see_armament(kit, unit, details, row)
         if unit.marker.live:
             see_fuse(b, seat, unit.marker, vantage_of(b, subject, seat), seen)
@@ -153,7 +153,7 @@ def see_site_details(b: Battle, kit: Kit, seat: int, index: int, row: Any, seen:
         seen.progress[side_from(b, seat, side) - 1] += site.progress[side]  # an empty seat adds 0 to any place
         best = max(best, 0 if side == seat else int64(site.progress[side]))
     if is_open_objective(site):
-        row.to_hold[0], row.to_hold[1] = within(needed - site.progress[seat], 0, 10), within(needed - best, 0, 10)
+        row.to_hold[0], row.to_hold[1] = clamp(needed - site.progress[seat], 0, 10), clamp(needed - best, 0, 10)
 
 
 @rule

@@ -7,7 +7,7 @@ from ...core.jit import int64
 from ..actions import KINDS_V1, ROOMS, Act
 from ..components.kit import GUARDIAN, MAX_PLAYERS, NONE, RATION_SKILL, RATIONS
 from ..encoding import whole
-from ..encoding.shared import COUNT, GAP, PLACES, counted, within
+from ..encoding.shared import COUNT, GAP, PLACES, clamp, counted
 from ..rules.conditions import has_tag
 from ..rules.dungeon import attack_on
 from ..rules.tally import gold, is_loose, preview
@@ -126,7 +126,7 @@ def observe(s: Barricades, kit: SiegeKit, seat: int, o: Any) -> None:
             attack += o.team[step].attack
     for number, defeats in enumerate((s.defeats, DEFEATS - 1)):
         health = siege.guardian_health(s, kit, defeats)
-        o.health[number], o.margins[number] = counted(health), within(attack - health, -127, 127)
+        o.health[number], o.margins[number] = counted(health), clamp(attack - health, -127, 127)
     for defeats in range(DEFEATS):
         o.defeats[defeats] = s.defeats > defeats
     for target in range(ROOMS + 1):

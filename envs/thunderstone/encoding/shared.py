@@ -118,13 +118,13 @@ def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
 
 
 @rule
-def within(value: int, low: int, high: int) -> int:
+def clamp(value: int, low: int, high: int) -> int:
     return max(min(value, high), low)
 
 
 @rule
 def counted(value: int) -> int:
-    return within(value, 0, 127)
+    return clamp(value, 0, 127)
 
 
 @rule
@@ -193,8 +193,8 @@ def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
             elif is_loose(kit, t, index):
                 boosts += card.spare_skill
     o.skill[0], o.skill[1], o.skill[2] = counted(best), counted(spare), counted(boosts)
-    o.values[0], o.values[1] = within(t.totals[Verb.PHYSICAL], -127, 127), within(t.totals[Verb.MAGIC], -127, 127)
-    o.values[2], o.values[3] = within(t.totals[Verb.GOLD] - t.spent, -127, 127), within(light_in_hand(t), -127, 127)
+    o.values[0], o.values[1] = clamp(t.totals[Verb.PHYSICAL], -127, 127), clamp(t.totals[Verb.MAGIC], -127, 127)
+    o.values[2], o.values[3] = clamp(t.totals[Verb.GOLD] - t.spent, -127, 127), clamp(light_in_hand(t), -127, 127)
     boosts, arms = boosts + 2 * player.gear[RATIONS], 0
     for index in range(t.count - 1, -1, -1):
         card = t.cards[index]
@@ -221,7 +221,7 @@ def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> Non
         elif shown.playing:
             best = max(best, points)
     player = s.players[seat]
-    o.lead, o.turn = within(ours - best, -127, 127), player.turns
+    o.lead, o.turn = clamp(ours - best, -127, 127), player.turns
     if player.guild != NONE:
         o.guild[player.guild] = True
     if player.quest != NONE:
@@ -234,13 +234,13 @@ def _show_room(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool, a
     size_up_among(s, kit, t, room, auras, foe)
     spare = light_in_hand(t) - light_to_reach(kit, player.room, room)
     spare = -2 if t.raiding and room != WILDERNESS else spare
-    shown.here, shown.light_spare, shown.monster = player.room == room, within(spare, -2, 1), monster + 1
+    shown.here, shown.light_spare, shown.monster = player.room == room, clamp(spare, -2, 1), monster + 1
     shown.health, shown.armor = foe.values[Verb.HEALTH], foe.values[Verb.ARMOR]
     shown.magic_resistance, shown.wounds = foe.values[Verb.MAGIC_RESISTANCE], counted(wounds_from(t, foe))
     if monster != NONE:
         printed, margin = kit.monsters[monster], attack_on(t, foe) - foe.values[Verb.HEALTH]
         shown.dice, shown.xp = counted(printed.dice), printed.xp + kit.rooms[room].xp
-        shown.margin = within(margin, -8, 4)
+        shown.margin = clamp(margin, -8, 4)
         shown.alert, shown.before = printed.text.timings & ALERTS != 0, has_timing(printed.text, Timing.BEFORE)
         shown.beaten = margin >= 0 and spare >= 0
         shown.in_prospect = margin + arms >= 0 and spare + (0 if t.moving or t.raiding else player.gear[LANTERNS]) >= 0

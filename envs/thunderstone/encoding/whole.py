@@ -17,7 +17,7 @@ from ..rules.zones import MOST_KEPT
 from ..state import MAX_IN_PLAY, MAX_TOPS, Pile, Player, Thunderstone
 from ..vocabulary import Timing, Verb
 from . import shared
-from .shared import COUNT, GAP, counted, within
+from .shared import COUNT, GAP, clamp, counted
 
 # A card's code counts from 1 among the cards that are no Hero's level, and from -1 among those that are.
 CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0, dtype=np.int64))
@@ -164,9 +164,9 @@ def _show_table(s: Thunderstone, shown: Details) -> None:
     shown.asking = CODES[t.cards[task.source].kind] if is_card(task.source) else 0
     shown.after_battle = task.verb == Verb.ORDER and task.amount == Timing.AFTER
     for place, total in enumerate((t.totals[Verb.PHYSICAL], t.totals[Verb.MAGIC], gold(t), light_in_hand(t))):
-        shown.totals[place] = within(total, -127, 127)
+        shown.totals[place] = clamp(total, -127, 127)
     for index in range(t.count):
         card, row = t.cards[index], shown.in_play[index]
         if card.present:
             row.card, row.holder, row.borrowed = CODES[card.kind], card.holder + 1, card.borrowed
-            row.spare_skill = within(card.spare_skill, -127, 127)
+            row.spare_skill = clamp(card.spare_skill, -127, 127)

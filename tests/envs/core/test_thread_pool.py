@@ -103,7 +103,7 @@ def test_a_batch_takes_no_more_threads_than_cores(monkeypatch):
 
 
 def test_short_calls_are_shared_only_straight_after_a_long_one(monkeypatch):
-    clock, spreader, shared = SimpleNamespace(now=1.0, slow=1e-6), threads.Spreader(2), []
+    clock, spreader, shared = SimpleNamespace(now=1.0, slow=1e-6), threads.ThreadedRunner(2), []
 
     def quick(rows):
         clock.now += 1e-8 * len(rows)

@@ -15,9 +15,9 @@ from team_work import learn_briefly, muon_step, slices_helped, weighted_shares, 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
 from clockwork_rl.envs.core.runtime import threads
+from clockwork_rl.evaluation.parallel import ALONE, run_together
 from clockwork_rl.training.runs import load_recipe, machine
 from clockwork_rl.training.runs.request import RunRequest
-from clockwork_rl.training.workers import ALONE, run_together
 from helpers import CLOCKWORK, OWN_CODE, TINY, python
 
 pytestmark = pytest.mark.slow

@@ -13,7 +13,7 @@ import torch
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
-from clockwork_rl.training.evaluation.tournaments import contest
+from clockwork_rl.evaluation.tournaments import contest
 from clockwork_rl.training.runs import trainer
 from helpers import KUHN_POKER, write_sweep
 

@@ -1,0 +1,17 @@
+"""Playing agents on fixed deals, and scoring them with intervals."""
+
+from .arena import (
+    MAX_AGENTS,
+    MAX_GAMES,
+    DealChunk,
+    Entrant,
+    Outcomes,
+    check_games,
+    deal_chunks,
+    play,
+    play_against,
+    results_of,
+    wins_of,
+)
+from .evaluator import Evaluation, baseline_names, compare, enter_opponents, evaluate, selection_result
+from .scores import Result, agent_label, figure_names

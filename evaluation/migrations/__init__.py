@@ -1,0 +1,1 @@
+"""Turning the records, results and tournaments of earlier releases into today's."""

@@ -1,0 +1,89 @@
+"""What the personality benchmark found."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from ..reports import Report, Summary
+
+FORMAT_VERSION = 1
+TABLES = (
+    "characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company",
+    "seats", "rulesets",
+)  # fmt: skip
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class PersonalityReport(Report):
+    """What `benchmark_personalities` found, as tables. Each table is a list of dicts.
+
+    Standings have `games`, `wins`, `win_rate`, `ci95`, `mean_place` and `place_ci95`, best win rate first. Tests have
+    `p_value`, `p_holm` (after Holm's correction) and `real` (whether that is under 0.05).
+
+    Attributes:
+        game: The game's name.
+        options: Its options, with the defaults filled in.
+        seed: The seed of the deals.
+        games: The games that each character and further agent played.
+        hardware: The processor and system that they were played on.
+        characters: Standings by `character`, with its `personality` and `temper`.
+        agents: Standings of the further agents, with their `forfeits`, first `error` and first `illegal_move`,
+            and the options that they were not trained with, as `unfamiliar`.
+        personalities: Standings by `personality`, pooled over its characters.
+        tempers: Standings by `temper`, likewise.
+        colors: Standings by `color`, likewise.
+        comparisons: A test for each pair of one `kind`: `better`, `worse` and the `difference` in win rate.
+        company: A test for each `personality` at a table `with` another: the `lift` in its win rate. A further
+            agent is there as `agent:NAME`.
+        character_company: The same by `character`.
+        seats: For a chosen table, in place of all but `comparisons`: standings by `seat`, in their order, with its
+            `agent`, the personality that it `acts_as`, and its faults.
+        rulesets: If both were played, a test for each `name` of each `kind`: its win rate under `manual` and `module`,
+            and the paired `difference` with its `ci95`. The other tables are then the manual's.
+        module: If both were played, the report for the module's ruleset. Otherwise None.
+        components: A digest of the components that were played with.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> report = training.benchmark_personalities(games=12)
+        >>> sorted(row["temper"] for row in report.tempers)
+        ['active', 'passive']
+    """
+
+    game: str
+    options: dict[str, Any]
+    seed: int
+    games: int
+    hardware: str
+    characters: list[Row]
+    agents: list[Row]
+    personalities: list[Row]
+    tempers: list[Row]
+    colors: list[Row]
+    comparisons: list[Row]
+    company: list[Row]
+    character_company: list[Row]
+    seats: list[Row] = dataclasses.field(default_factory=list)
+    rulesets: list[Row] = dataclasses.field(default_factory=list)
+    module: "PersonalityReport | None" = None
+    components: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the object that `--json` prints and personalities.json holds."""
+        return {
+            "format": FORMAT_VERSION,
+            **{field.name: getattr(self, field.name) for field in dataclasses.fields(self)},
+            "module": self.module and self.module.to_dict(),
+        }
+
+    def summarise(self) -> Summary:
+        from .summary import summarise_personalities
+
+        return summarise_personalities(self)
+
+    def plots(self) -> dict[str, bytes]:
+        from .files import plot_personalities
+
+        return plot_personalities(self)

@@ -1,0 +1,63 @@
+"""A match with agents at its seats, and perhaps a person at one."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from ...envs.core import InputError, Variant
+from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, new_deals, seat_agent
+from ...envs.support import blamed_on
+from ..matches.arena import Entrant
+from ..records.match import PERSON, Match
+
+
+class PlaySession:
+    """A match and its agents. `players` has one for each seat, with None for the person; for a replay it is empty."""
+
+    def __init__(self, match: Match, players: Sequence[Entrant | None], rng: np.random.Generator) -> None:
+        self.match, self._rng = match, rng
+        self.entrants = {seat: entrant for seat, entrant in enumerate(players) if entrant}
+        self._hint_rng = rng.spawn(1)[0]  # asking for a hint must not change what the agents do
+
+    @classmethod
+    def begin(cls, variant: Variant, players: Sequence[Entrant | None], rng: np.random.Generator) -> Self:
+        """Deal a new game, and seat `players` at it."""
+        batch = StateBatch(variant, 1)
+        batch.start(batch.all, new_deals(rng, 1))
+        for seat, entrant in enumerate(players):
+            seat_agent(entrant and entrant.agent, batch, np.arange(variant.seats)[None] == seat)
+        return cls(Match(variant, int(batch.deals[0]), names_of(players), batch.arrangement(0)), players, rng)
+
+    @property
+    def agent_to_act(self) -> bool:
+        return self.match.to_act in self.entrants
+
+    def advance(self, seconds: float = math.inf) -> None:
+        """Let the agents play until it is the person's move, the game ends, or the time is up."""
+        deadline, batch = time.monotonic() + seconds, self.match.batch
+        seating = np.array([[seat if seat in self.entrants else CALLER for seat in range(batch.variant.seats)]])
+
+        def decide(seat: int, slots: np.ndarray) -> np.ndarray:
+            return self.entrants[seat].decide(batch, slots, self._rng)
+
+        for _, _, actions in ask_movers(batch, batch.all, seating, decide):
+            self.match.play(int(actions[0]))
+            if time.monotonic() >= deadline:
+                return
+
+    def hint(self, adviser: Entrant) -> str:
+        """Return the adviser's move. It is asked on a redraw of the hidden state, so no hint can depend on a secret."""
+        determinization = self.match.batch.copy(self.match.batch.all)
+        determinization.redraw(determinization.all, determinization.to_act.copy(), self._hint_rng)
+        with blamed_on(adviser.label):
+            action = ask(adviser.agent, determinization, determinization.all, self._hint_rng)[0]
+        if action == FORFEIT or not determinization.masks[0, action]:
+            raise InputError(f"{adviser.label} names no legal move here.")
+        return self.match.variant.game.action_names[action]
+
+
+def names_of(players: Sequence[Entrant | None]) -> list[str]:
+    return [entrant.label if entrant else PERSON for entrant in players]

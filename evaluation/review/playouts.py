@@ -1,0 +1,119 @@
+"""A seat's chance of winning, found by playing on from determinizations of what it cannot know."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...agents import built_in_name, search_settings
+from ...agents.scripted import Script
+from ...agents.search import Search
+from ...envs.core import Variant, stream_columns
+from ...envs.core.runtime import CALLER, RandomAgent, StateBatch, ask, ask_movers, is_neural
+from ...envs.support import blamed_on
+from ..matches.arena import Entrant, wins_of
+
+BYTES_AT_ONCE, GAMES_AT_ONCE = 64 << 20, 8192
+ITS_OWN_MOVE = -2
+
+
+def plays_out_quickly(entrant: Entrant) -> bool:
+    return isinstance(entrant.agent, Script | RandomAgent) or is_neural(entrant.agent)
+
+
+class Playouts:
+    """`adviser` plays on at `seat`, and at any other whose name in `names` is not that of a quick built-in agent."""
+
+    def __init__(self, variant: Variant, names: Sequence[str], seat: int, adviser: Entrant) -> None:
+        if isinstance(adviser.agent, Search):  # too slow, so its guide stands in
+            settings = search_settings(adviser.label)
+            adviser = Entrant.of(settings.guide if settings else "random", variant)
+        self.seat, self.adviser = seat, adviser
+        names = [re.sub(r" #\d+$", "", name) for name in names]  # a tournament numbers namesakes
+        # A record must not make us load a file, so only built-in names are taken from it.
+        known = {name for at, name in enumerate(names) if at != seat and built_in_name(name, variant.game)}
+        rivals = [one for name in sorted(known) if plays_out_quickly(one := Entrant.of(name, variant))]
+        self._players, numbers = [adviser, *rivals], {one.label: number for number, one in enumerate(rivals, 1)}
+        self._seating = np.array([0 if at == seat else numbers.get(name, 0) for at, name in enumerate(names)])
+
+    def wins(
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Return whether the seat wins alone, for each of `actions` and each of `count` determinizations.
+
+        Each action is played in its one of `rows` of `positions`, which must be in order. Those in the same position
+        share their determinizations, coming luck included. An action may be `ITS_OWN_MOVE`.
+        """
+        at_once = _at_once(positions)
+        unique, first, widths = np.unique(rows, return_index=True, return_counts=True)
+        per_pass = int(np.clip(at_once // widths.max(), 1, count))
+        step, wins = max(at_once // (per_pass * widths.max()), 1), np.empty((len(rows), count), bool)
+        for start in range(0, len(unique), step):
+            some = slice(first[start], first[start] + widths[start : start + step].sum())
+            for done in range(0, count, per_pass):
+                more = min(per_pass, count - done)
+                wins[some, done : done + more] = self._play(positions, rows[some], actions[some], more, rng)
+        return wins
+
+    def wins_by_stage(
+        self, position: StateBatch, action: int, later: StateBatch, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Return `count` wins for each of three games, which tell luck from the others' moves.
+
+        From `position` and `action` to the seat's next decision, the first has redrawn luck and the second the real
+        luck, both with the others' moves played anew. The third is the real game, `later`. They share all other
+        random numbers, so two that reach the same position have the same wins.
+        """
+        parts, at_once = [], _at_once(position)
+        for done in range(0, count, at_once):
+            copies = np.zeros(min(at_once, count - done), np.int64)
+            redrawn, real = self._determinize(position, copies, rng), position.copy(copies)
+            if position.variant.game.simultaneous:  # its secrets are the others' choices, and no luck
+                rng_words, real = stream_columns(position.variant.game.state), redrawn.copy(redrawn.all)
+                real.words[:, rng_words] = position.words[0, rng_words]
+            until_next, from_there = rng.integers(2**63, size=2)
+            for worlds in redrawn, real:
+                worlds.move(worlds.all, np.full(len(worlds), action))
+                self._play_on(worlds, np.random.default_rng(until_next), to_the_end=False)
+            wins = []
+            for worlds in redrawn, real, later.copy(copies):
+                shared = np.random.default_rng(from_there)
+                wins.append(self._play_on(self._determinize(worlds, worlds.all, shared), shared))
+            parts.append(wins)
+        return np.concatenate(parts, axis=1)
+
+    def _play(
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
+    ) -> np.ndarray:
+        unique, which = np.unique(rows, return_inverse=True)
+        determinizations = self._determinize(positions, unique.repeat(count), rng)
+        worlds, first = (
+            determinizations.copy((which[:, None] * count + np.arange(count)).ravel()),
+            actions.repeat(count),
+        )
+        worlds.move(worlds.all[first != ITS_OWN_MOVE], first[first != ITS_OWN_MOVE])
+        return self._play_on(worlds, rng).reshape(len(rows), count)
+
+    def _determinize(self, positions: StateBatch, rows: np.ndarray, rng: np.random.Generator) -> StateBatch:
+        determinizations = positions.copy(rows)
+        live = determinizations.all[determinizations.playing[:, self.seat]]
+        determinizations.redraw(live, np.full(len(live), self.seat), rng)
+        return determinizations
+
+    def _play_on(self, worlds: StateBatch, rng: np.random.Generator, to_the_end: bool = True) -> np.ndarray:
+        """Play until the seat is out, or else only to its next decision. Return whether it has won."""
+
+        def decide(number: int, slots: np.ndarray) -> np.ndarray:
+            with blamed_on(self._players[number].label):
+                return ask(self._players[number].agent, worlds, slots, rng)
+
+        seating, ours = np.tile(self._seating, (len(worlds), 1)), np.full(len(worlds), self.seat)
+        if not to_the_end:
+            seating[:, self.seat] = CALLER
+        for _, slots, moves in ask_movers(worlds, worlds.all, seating, decide, while_in=ours, skip_forced=True):
+            worlds.move(slots, moves)
+        return wins_of(worlds.payoffs)[:, self.seat]
+
+
+def _at_once(positions: StateBatch) -> int:
+    return min(BYTES_AT_ONCE // positions.states.itemsize, GAMES_AT_ONCE)

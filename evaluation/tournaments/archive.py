@@ -1,0 +1,137 @@
+"""What lets a tournament be extended: who entered, a copy of their files, and every game, table by table."""
+
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import Game, InputError
+from ...envs.support import is_reference, read_json, write_file
+from ..migrations import tournament_format_1 as format_1
+from ..reports.folder import MAX_REPORT_BYTES
+from .entries import Entry, kind_of, split_search
+
+MAIN, ARCHIVE, ROSTER, COPIES = "tournament.json", "games.npz", "roster.json", "files/"
+FORMAT_VERSION = 2
+TERMS = ("game", "options", "components", "games", "seed")
+DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, AttributeError, zipfile.BadZipFile, zlib.error)
+
+
+class Archive:
+    """The tournament that a folder holds. Reading it runs none of the code that it names.
+
+    Attributes:
+        entries: The entrants. Without a games.npz they are known by their labels alone, and have no fingerprint.
+        results: Each entrant's part of tournament.json, by label.
+        intervals: That of each score in tournament.json, by agent, opponent and meetings.
+        rules: The files of a user's game, where they are known.
+        dropped: The labels that have been dropped.
+        keys: The names of the stored games and copies.
+    """
+
+    def __init__(self, folder: Path, game: Game) -> None:
+        self.folder, result = folder, read_json(folder / MAIN, "tournament", MAX_REPORT_BYTES)
+        self.keys: set[str] = set()
+        self.rules: Entry | None = None
+        self.dropped: list[str] = []
+        with self._checking():
+            self.results = {one["agent"]: one for one in result["results"]}
+            self.intervals = {
+                (one["agent"], one["opponent"], one["meetings"]): (float(one["ci95"][0]), float(one["ci95"][1]))
+                for one in result.get("pairings", [])
+            }
+            self.terms, self.anchor = {key: result[key] for key in TERMS}, result.get("anchor")
+            self.entries = [Entry(label, re.sub(r" #\d+$", "", label), "") for label in self.results]
+            if (folder / ARCHIVE).exists():
+                self._read_roster(game)
+            if not isinstance(self.anchor, str | None) or not isinstance(self.terms["options"], dict):
+                raise TypeError
+
+    def _read_roster(self, game: Game) -> None:
+        with zipfile.ZipFile(self.folder / ARCHIVE) as archive:
+            roster, self.keys = json.loads(archive.read(ROSTER)), set(archive.namelist())
+            if roster["format"] > FORMAT_VERSION:
+                raise InputError(f"{self.folder} is from a newer release of Clockwork RL. Upgrade to extend it.")
+            self.entries = [_entry(one) for one in roster["entrants"]]
+            for entry in self.entries:
+                kept = (digest for digest in entry.files.values() if COPIES + digest in self.keys)
+                entry.copies = {digest: archive.read(COPIES + digest) for digest in kept}
+        if roster["format"] == 1:
+            self.entries = [format_1.with_exact_source(entry, game) for entry in self.entries]
+        else:
+            self.rules, self.dropped = roster["game"] and _entry(roster["game"]), list(map(str, roster["dropped"]))
+
+    @contextmanager
+    def _checking(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except DAMAGE:
+            raise InputError(
+                f"The tournament in {self.folder} is damaged. Play it again, with --overwrite in place of --extend."
+            ) from None
+
+    def check_terms(self, **terms: Any) -> None:
+        for key, value in terms.items():
+            if value != self.terms[key]:
+                raise InputError(
+                    f"The tournament in {self.folder} was played with {key} {self.terms[key]}, not {value}. "
+                    "Give the same to extend it, or choose another --out."
+                )
+
+    @contextmanager
+    def reading(self) -> Iterator[Callable[[str], np.ndarray]]:
+        """Yield a function that returns the games stored under a key."""
+
+        def read(key: str) -> np.ndarray:
+            with self._checking():
+                return stored[key]
+
+        with np.load(self.folder / ARCHIVE) as stored:
+            yield read
+
+
+def _entry(stored: dict[str, Any]) -> Entry:
+    entry = Entry(**stored)
+    texts = [entry.label, entry.source or "", entry.fingerprint, *(entry.content or ())]
+    texts += [*entry.files.values(), *entry.data.values()]
+    leaves_its_folder = any(Path(name).anchor or ".." in Path(name).parts for name in entry.files)
+    if leaves_its_folder or not all(isinstance(text, str) for text in texts):
+        raise ValueError
+    return entry
+
+
+def unpack(entry: Entry, folder: Path) -> str | None:
+    """Write the copy of an entrant in `folder`, and return what loads it. One that reads other files has no copy."""
+    if not entry.source or not entry.files or entry.data or not entry.copies.keys() >= {*entry.files.values()}:
+        return None
+    for name, digest in entry.files.items():
+        write_file(folder / name, entry.copies[digest], flush=False)
+    before, name = split_search(entry.source)
+    return f"{before}{folder / next(iter(entry.files))}{kind_of(name) if is_reference(name) else ''}"
+
+
+@contextmanager
+def archive_writer(
+    path: Path, entries: Sequence[Entry], rules: Entry | None, dropped: Sequence[str]
+) -> Iterator[Callable[[str, np.ndarray], None]]:
+    """Yield a function that stores games under a key."""
+
+    def write(key: str, games: np.ndarray) -> None:
+        with archive.open(key, "w") as file:
+            np.save(file, games)
+
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        yield write
+        entrants = [entry.after_play() for entry in entries]
+        roster = {"entrants": entrants, "game": rules and rules.after_play(), "dropped": list(dropped)}
+        archive.writestr(ROSTER, json.dumps({"format": FORMAT_VERSION, **roster}))
+        for digest, content in {key: value for entry in entries for key, value in entry.copies.items()}.items():
+            archive.writestr(COPIES + digest, content)

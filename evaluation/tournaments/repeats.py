@@ -1,0 +1,48 @@
+"""Telling a repeat of a tournament, which may replace it, from another tournament."""
+
+from os import PathLike
+from typing import Any
+
+from ...envs.core import Variant
+from ...envs.support import user_path
+from ..parallel.bundle import digest_of
+from .archive import TERMS, Archive
+from .entries import Entry
+from .field import Field
+
+
+class Request:
+    """What a command asks for. In a repeat, each entrant has the same name, and the same place or content."""
+
+    def __init__(self, variant: Variant, field: Field, games: int, seed: int, out: str | PathLike[str] | None) -> None:
+        self._variant, self._field, self._games, self._seed, self._out = variant, field, games, seed, out
+        self._entries = [member.entry for member in field.members]
+
+    def places(self) -> list[str]:
+        """Return a digest of each entrant's source. Cross-play has no roster, and its JSON should hold no paths."""
+        return [digest_of([str(entry.source).encode(errors="replace")]) for entry in self._entries]
+
+    def terms(self) -> dict[str, Any]:
+        variant, field = self._variant, self._field
+        values = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest
+        terms: dict[str, Any] = dict(zip(TERMS, (*values, self._games, self._seed), strict=True))
+        terms |= {"entrants": field.labels, "anchor": None if field.anchor is None else field.labels[field.anchor]}
+        if variant.game.cooperative:
+            return terms | {"namesakes from other files, with sources": self.places()}
+        return terms | {_origin(entry): entry.source for entry in (field.rules, *self._entries) if entry}
+
+    def stored(self, result: dict[str, Any]) -> dict[str, Any]:
+        """Return the same for an earlier tournament.json. What its folder does not say is taken to agree."""
+        terms = self.terms() | {key: result[key] for key in TERMS} | {"anchor": result.get("anchor")}
+        terms["entrants"] = [one["agent"] for one in result["results"]]
+        if self._variant.game.cooperative:
+            return terms | {"namesakes from other files, with sources": result.get("sources") or self.places()}
+        earlier = Archive(user_path(self._out or ""), self._variant.game)
+        for old, new in [(earlier.rules, self._field.rules), *zip(earlier.entries, self._entries, strict=False)]:
+            if old and new and old.fingerprint and not old.is_same(new):
+                terms[_origin(new)] = old.source
+        return terms
+
+
+def _origin(entry: Entry) -> str:
+    return f"{entry.label} from"

@@ -1,0 +1,174 @@
+"""A tournament's results: standings, pairings and seat advantage."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import Variant
+from ..matches.scores import Result
+from ..reports import Report, Summary
+from ..reports.provenance import hardware
+from ..statistics import DealBootstrap, Interval
+from .block_counts import BlockCounts
+from .ratings import find_cycles, nash_mixture, rate_agents
+from .summary import summarise_tournament
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing(Result):
+    """One agent's `Result` over all the seats that it took, with its Bradley-Terry rating on the Elo scale.
+
+    Its intervals come from a bootstrap over deals, since games on one deal are not independent.
+    """
+
+    rating: float
+    rating_ci95: Interval
+
+
+@dataclass(frozen=True)
+class Pairing:
+    agent: str
+    opponent: str
+    meetings: int
+    score: float  # how often `agent` outlasted `opponent`, a tie counting half
+    ci95: Interval
+    mean_return: float | None = None  # of `agent`, in those games
+
+
+@dataclass(frozen=True)
+class SeatRecord:
+    seat: int
+    win_rate: float
+    ci95: Interval
+
+
+@dataclass(frozen=True)
+class Tournament(Report):
+    """The results of a tournament, as `tournament` returns them. All intervals are at 95%.
+
+    Attributes:
+        game: The game's name.
+        options: The game's options, with their defaults filled in.
+        components: A digest of the components that were played with.
+        seed: The seed of the deals.
+        games: How many games each table, that is each group of agents, played.
+        total_games: How many games were played in all.
+        hardware: The machine that ran the tournament.
+        results: For each agent in the order entered, a `Result` that also has `rating` and `rating_ci95`.
+        pairings: For each ordered pair that met: `agent`, `opponent`, `meetings`, `score`, `ci95` and `mean_return`.
+            The score is how often `agent` outlasted `opponent`, a tie counting half.
+        seats: Each seat's `win_rate` and `ci95`, whoever sat there.
+        cycles: Triples of agents in which each beats the next and the last beats the first, all beyond sampling noise.
+            In a game with stakes, to beat is to have the higher mean return.
+        nash: For two players, each agent's share in the most even mixture that none of them beats, where a lead
+            within sampling noise counts as none. Otherwise None.
+        anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> result = training.tournament("air-pirates", ["random", "thrifty"], games=20)
+        >>> [standing.agent for standing in result.ranking]
+        ['thrifty', 'random']
+    """
+
+    game: str
+    options: dict[str, Any]
+    components: str
+    seed: int
+    games: int
+    total_games: int
+    hardware: str
+    results: list[Standing]
+    pairings: list[Pairing]
+    seats: list[SeatRecord]
+    cycles: list[list[str]]
+    nash: dict[str, float] | None
+    anchor: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what tournament.json holds and `--json` prints."""
+        return {"format": FORMAT_VERSION, **dataclasses.asdict(self)}
+
+    @property
+    def ranking(self) -> list[Standing]:
+        """`results`, from the highest rating to the lowest. In a game with stakes, by mean return."""
+        by_rating = self.labels.pays_by_result
+        return sorted(self.results, key=lambda standing: -(standing.rating if by_rating else standing.mean_return))
+
+    def scores(self) -> np.ndarray:
+        """Return each row's score against each column, both in the order of `ranking`. NaN means they never met."""
+        return self._matrix("score")
+
+    def returns(self) -> np.ndarray:
+        """Return each row's mean return in its games with each column, laid out as in `scores`."""
+        return self._matrix("mean_return")
+
+    def _matrix(self, key: str) -> np.ndarray:
+        rank = {standing.agent: index for index, standing in enumerate(self.ranking)}
+        matrix = np.full((len(rank), len(rank)), np.nan)
+        for pairing in self.pairings:
+            matrix[rank[pairing.agent], rank[pairing.opponent]] = getattr(pairing, key)
+        return matrix
+
+    def summarise(self) -> Summary:
+        return summarise_tournament(self)
+
+    def plots(self) -> dict[str, bytes]:
+        from .report import plot_tournament
+
+        return plot_tournament(self)
+
+
+def conclude(
+    variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], block_counts: BlockCounts, games: int,
+    seed: int, anchor: int | None = None,
+) -> Tournament:  # fmt: skip
+    """Turn a finished tournament's counts into its ratings, rates and intervals. `limits` bound each one's returns."""
+    rng = np.random.default_rng(seed)
+    bootstrap, labels = (
+        DealBootstrap(block_counts.blocks, block_counts.deals, rng),
+        [result.agent for result in results],
+    )
+    standings = []
+    for index, (rating, rating_ci95) in enumerate(rate_agents(block_counts.ahead, bootstrap, rng, anchor)):
+        played, own = block_counts.games[:, index], limits[index]
+        intervals = {
+            "ci95": bootstrap.mean(block_counts.wins[:, index], played)[1],
+            "return_ci95": own and bootstrap.mean(block_counts.returns[:, index], played, own)[1],
+        }
+        standings.append(Standing(**vars(results[index]) | intervals, rating=rating, rating_ci95=rating_ci95))
+    pairings, leads = [], np.zeros(block_counts.ahead.shape[1:])  # a lead within its interval of nothing counts as none
+    for a, b in itertools.permutations(range(len(results)), 2):
+        if (meetings := block_counts.ahead[:, a, b] + block_counts.ahead[:, b, a]).any():
+            score, interval = bootstrap.mean(block_counts.ahead[:, a, b], meetings)
+            returns, lead, least = block_counts.returns_against[:, a, b], score - 0.5, interval[0] - 0.5
+            if not variant.game.pays_by_result:
+                span, gains = np.ptp(limits[a] or 0.0), returns - block_counts.returns_against[:, b, a]
+                lead, (least, _) = bootstrap.mean(gains, meetings, (-span, span))
+            leads[a, b] = lead if least > 0 else 0
+            mean_return = float(returns.sum() / meetings.sum())
+            pairings.append(Pairing(labels[a], labels[b], int(meetings.sum()), score, interval, mean_return))
+    return Tournament(
+        game=variant.game.name,
+        options=variant.options.model_dump(mode="json"),
+        components=variant.components_digest,
+        seed=seed,
+        games=games,
+        total_games=int(block_counts.tables.sum()),
+        hardware=hardware(),
+        results=standings,
+        pairings=pairings,
+        seats=[
+            SeatRecord(seat, *bootstrap.mean(wins, block_counts.tables))
+            for seat, wins in enumerate(block_counts.seat_wins.T)
+        ],
+        cycles=[[labels[index] for index in cycle] for cycle in find_cycles(leads > 0)],
+        nash=dict(zip(labels, nash_mixture(leads - leads.T).tolist(), strict=True)) if variant.seats == 2 else None,
+        anchor=None if anchor is None else labels[anchor],
+    ).labelled(variant.game)

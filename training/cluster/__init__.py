@@ -1,1 +1,0 @@
-"""Running work on a Ray cluster, with no shared disk."""
