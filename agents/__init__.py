@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..envs import find_game, find_variant, unless_an_option
+from ..envs import find_game, find_variant
 from ..envs.core import Game, InputError
 from ..envs.core.runtime import Agent, is_neural
-from ..envs.support import lazy_names, paths_from_here, user_path, write_file
+from ..envs.support import lazy_names, user_path, write_file
 from .agent_file import BEST_AGENT, is_zip, read_facts, trusted_source, weights_of, write_agent
 from .architecture import Architecture, forecast_positions, predicted_positions
 from .familiarity import (
@@ -107,11 +107,10 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
         >>> bool(info["action_mask"][action])
         True
     """
-    with trusting(unless_an_option(game, options, "trust", trust)):
+    with trusting(trust):
         return resolve(agent, find_variant(game, options))
 
 
-@paths_from_here()
 def export_onnx(
     game: str | Game, agent: Any, path: str | PathLike[str], *, trust: bool | None = None, **options: Any
 ) -> Path:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..envs import unless_an_option, variant_from_keywords
+from ..envs import variant_from_keywords
 from ..envs.adapters import GameEnv, GameVectorEnv, new_metadata
 from ..envs.core import Game, Variant
 from ..envs.core.runtime import Agent
@@ -20,7 +20,7 @@ def resolve_opponents(opponents: Any, variant: Variant) -> list[Agent]:
 
 
 def _with_opponents(game: str | Game, opponents: Any, arguments: dict[str, Any]) -> dict[str, Any]:
-    with trusting(unless_an_option(game, arguments, "trust", arguments.pop("trust", None))):
+    with trusting(arguments.pop("trust", None)):
         options = {key: value for key, value in arguments.items() if key not in ADAPTER_ARGUMENTS}
         return arguments | {"opponents": resolve_opponents(opponents, variant_from_keywords(game, options))}
 

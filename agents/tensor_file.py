@@ -10,7 +10,7 @@ import safetensors
 import safetensors.numpy
 
 from ..envs.core import InputError
-from ..envs.support import check_file, write_file
+from ..envs.support import check_file, check_format, write_file
 
 Arrays = dict[str, np.ndarray]
 
@@ -40,11 +40,8 @@ def read_tensors(path: Path, kind: str, version: int, limit: int) -> tuple[Array
             facts = file.metadata() or {}
             if facts.get("format") != f"clockwork-rl {kind}":
                 raise InputError(f"{path} is not a clockwork-rl {kind}.")
-            if facts.get("format_version") != str(version):
-                raise InputError(
-                    f"The {kind} {path} has format version {facts.get('format_version')}, "
-                    f"but this release reads version {version}. Upgrade clockwork-rl."
-                )
+            stated = facts.get("format_version", "")
+            check_format(f"The {kind} {path}", int(stated) if stated.isdecimal() else stated, version)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except (safetensors.SafetensorError, TypeError):
         raise InputError(damaged) from None

@@ -27,10 +27,10 @@ class Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> None:
         try:
-            from ..envs.support import collect_garbage_rarely, paths_from_here
+            from ..envs.support import collect_garbage_rarely
 
             collect_garbage_rarely()
-            with paths_from_here(), ExitStack() as stack:
+            with ExitStack() as stack:
                 if ctx.params.get("as_json"):
                     stack.enter_context(stdout_for_json_only())
                 if ctx.params.get("trust"):

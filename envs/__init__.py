@@ -16,7 +16,6 @@ from .catalog import (
     find_variant,
     register,
     register_built_in,
-    unless_an_option,
     variant_from_keywords,
 )
 from .core import Game, InputError, features_of, read_default

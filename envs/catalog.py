@@ -82,17 +82,6 @@ def variant_from_keywords(game: str | Game, keywords: Mapping[str, Any]) -> Vari
     return game.configure(keywords)
 
 
-def unless_an_option(game: str | Game, options: dict[str, Any], name: str, value: Any) -> Any:
-    """Return the `value` of a keyword that a function gained after a release.
-
-    A user's game may have had an option of that `name` first. Then the value goes to `options`, and None is returned.
-    """
-    if value is None or name not in find_game(game).option_names:
-        return value
-    options[name] = value
-    return None
-
-
 def describe(name: str) -> dict[str, Any]:
     """Return a built-in game's title, summary, ids and default options, ready for JSON."""
     game, listing = find_game(name), GAMES[name]

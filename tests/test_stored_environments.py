@@ -22,7 +22,7 @@ FIRST = STORED / "format-1" / "environments"
 def stored(pattern):
     for path in sorted(STORED.glob(f"*/environments/{pattern}")):
         _kind, _, game = path.name.partition(".")[0].partition("-")
-        yield pytest.param(path, id=f"{path.parts[-3]}-{path.name}", marks=big_game_marks(game))
+        yield pytest.param(path, id=f"{path.parts[-3]}-{path.name}", marks=big_game_marks(game.removesuffix("-neural")))
 
 
 class NamingUnpickler(pickle.Unpickler):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..agents import resolve_opponents, trusting
-from ..envs import unless_an_option, variant_from_keywords
+from ..envs import variant_from_keywords
 from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
@@ -105,8 +105,6 @@ def make_vec_env(
     """
     from .environment.vec_env import GameVecEnv
 
-    later = {"shaping": shaping, "reward": reward, "trust": trust}
-    shaping, reward, trust = (unless_an_option(game, options, name, value) for name, value in later.items())
     variant = variant_from_keywords(game, options)
     with trusting(trust):
         how: dict[str, Any] = {"seat": seat, "strict": strict, "threads": threads}

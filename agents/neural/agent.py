@@ -90,8 +90,6 @@ class NeuralAgent:
         probabilities, values = StandalonePolicy(self.network)(*inputs)
         return probabilities.cpu().numpy(), values.cpu().numpy()
 
-    judge = policy  # its first name
-
     def to_torch(self) -> StandalonePolicy:
         """Return a copy of the network that does what `policy` does, on tensors. `torch.export` accepts it."""
         return StandalonePolicy(self.network.copy().cpu()).eval()

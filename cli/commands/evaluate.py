@@ -1,7 +1,7 @@
 """`clockwork evaluate`."""
 
 import warnings
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -58,7 +58,6 @@ def evaluate(
     from ...agents import UnfamiliarWarning
 
     chosen = game_options(game, options)
-    keywords: dict[str, Any] = {"partners": partners or None} | chosen  # a game's own option of that name comes first
     with progress_bar("Evaluating") as show, warnings.catch_warnings():
         if not as_json:
             warnings.simplefilter("ignore", UnfamiliarWarning)  # it is said under the tables
@@ -66,6 +65,7 @@ def evaluate(
             game,
             agents,
             against=against or None,
+            partners=partners or None,
             baseline=baseline,
             games=value_of(games),
             seed=value_of(seed),
@@ -74,7 +74,7 @@ def evaluate(
             record=record,
             only_losses=only_losses,
             on_progress=show,
-            **keywords,
+            **chosen,
         )
     print_evaluation(evaluation, game, as_json)
 

@@ -54,7 +54,7 @@ def tournament(
         result = training.tournament(
             game, agents or [], games=optional_value(games), seed=optional_value(seed), out=out, on_progress=show,
             ray=ray, record=record, only_losses=only_losses, drop=drop, overwrite=overwrite,
-            **{"extend": extend or None, "anchor": anchor} | game_options(game, options),
+            extend=extend, anchor=anchor, **game_options(game, options),
         )  # fmt: skip
     if as_json:
         for standing in result.results:

@@ -10,6 +10,7 @@ from ..support import (
     InputError,
     Schema,
     canonical,
+    check_format,
     choose_name,
     deep_merge,
     key_name,
@@ -24,8 +25,7 @@ def format_version(newest: int) -> AfterValidator:
     """Annotates the `format` field of a stored file."""
 
     def check(version: int) -> int:
-        if not 1 <= version <= newest:
-            raise InputError(f"This release reads format {newest}, not {version}. Upgrade clockwork-rl.")
+        check_format("The file", version, newest)
         return version
 
     return AfterValidator(check)

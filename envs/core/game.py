@@ -41,6 +41,7 @@ RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "
 RESERVED = (
     "game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode", "autoreset",
     "autoreset_mode", "agent", "agents", "against", "baseline", "games", "out", "ray", "record", "steps",
+    "trust", "partners", "shaping", "reward", "extend", "anchor", "drop", "overwrite",
 )  # fmt: skip
 
 

@@ -13,11 +13,10 @@ from .errors import (
     unknown,
     whole_number,
 )
-from .files import check_file, read_json, read_toml
+from .files import check_file, check_format, read_json, read_toml, user_path
 from .garbage import collect_garbage_rarely
 from .lazy import lazy_names
 from .moved import moved_names
-from .paths import paths_from_here, user_path, users_own_paths
 from .pickles import Picklable, pickled_as, unpickle
 from .schema import PlainKeys, Schema, choices_of, key_name, one_of, parse_model, with_plain_keys
 from .user_code import (

@@ -1,6 +1,7 @@
 """Reading users' files within limits."""
 
 import json
+import os
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,11 @@ from typing import Any
 from .errors import InputError
 
 MAX_TOML_BYTES = 1 << 20
+
+
+def user_path(path: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """Return `path` with `~` expanded, starting from `folder`. Make it absolute to keep it while a user's code runs."""
+    return folder / os.path.expanduser(path)  # noqa: PTH111 (Path.expanduser raises on an unknown ~name)
 
 
 def check_file(path: Path, kind: str, limit: int) -> None:
@@ -21,6 +27,17 @@ def check_file(path: Path, kind: str, limit: int) -> None:
             raise InputError(f"The {kind} {path} is over the limit of {limit >> 20} MiB.")
     except OSError as error:
         raise InputError(f"The {kind} {path} cannot be read: {error.strerror}.") from None
+
+
+def check_format(what: object, version: object, newest: int) -> None:
+    """Refuse a stored file whose format this release does not know. Every reader calls this."""
+    if isinstance(version, bool) or not isinstance(version, int) or version < 1:
+        raise InputError(f"{what} states its format as {version!r:.20}, which is no format of ours.")
+    if version > newest:
+        raise InputError(
+            f"{what} is from a newer release: it has format {version}, and this one reads up to {newest}. "
+            "Upgrade clockwork-rl."
+        )
 
 
 def read_toml(path: Path, kind: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import importlib
 from typing import Any, ClassVar
 
 from .errors import InputError
+from .files import check_format
 from .moved import ROOT
 
 FORMAT_VERSION = 2  # a pickle of version 1 names modules, which `moved` keeps importable
@@ -46,8 +47,9 @@ _KIND_OF = {ROOT + path: kind for kind, path in KINDS.items()}
 
 def unpickle(kind: str, version: int, *arguments: Any) -> Any:
     """Rebuild an object of `kind`. This is the only name of ours that a pickle holds."""
-    if version > FORMAT_VERSION or kind not in KINDS:
-        raise InputError(f"This pickle holds a {kind} from a newer release of Clockwork RL. Upgrade to open it.")
+    check_format("This pickle", version, FORMAT_VERSION)
+    if kind not in KINDS:
+        raise InputError(f"This pickle holds a {kind}, which only a newer release knows. Upgrade clockwork-rl.")
     module, name = KINDS[kind].split(":")
     maker: Any = getattr(importlib.import_module(ROOT + module), name)
     return object.__new__(maker) if isinstance(maker, type) else maker(*arguments)

@@ -7,7 +7,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated
@@ -15,13 +15,11 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from .errors import InputError, unknown
-from .files import check_file
-from .paths import user_path, users_own_paths, working_folder
+from .files import check_file, user_path
 
 MAX_SOURCE_BYTES = 16 << 20
 _REFERENCE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 _loaded: dict[str, list[Path]] = {}  # each file, and the modules beside it that were loaded once it was
-_moved_to: dict[str, Path] = {}  # the working directory that a module chose as it loaded, if it did
 
 
 def is_reference(text: str) -> bool:
@@ -102,8 +100,7 @@ def _place(frame: traceback.FrameSummary) -> str:
 def blamed_on(who: str) -> Iterator[None]:
     """Report an exception from a user's code as that user's mistake."""
     try:
-        with users_own_paths():
-            yield
+        yield
     except (Exception, SystemExit) as error:
         raise InputError(f"{who} failed. {describe_error(error)}") from error
 
@@ -113,22 +110,17 @@ def _import_file(path: Path) -> ModuleType:
     path = path.resolve()
     # A name that is the same in every process, and new after an edit.
     name = f"clockwork_user_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]}"
-    if name in _moved_to:
-        with suppress(OSError):
-            os.chdir(_moved_to[name])  # `paths_from_here` may have undone it since
     if name not in sys.modules:
-        module, before = ModuleType(name), working_folder()
+        module = ModuleType(name)
         module.__file__ = str(path)
         sys.modules[name] = module
         _loaded[str(path)] = []
         try:
-            with _neighbours_of(path), users_own_paths():
+            with _neighbours_of(path), chdir("."):  # back here afterwards, where the other paths start
                 exec(compile(path.read_bytes(), path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise InputError(f"{path.name} failed to load. {describe_error(error)}") from error
-        if (after := working_folder()) and after != before:
-            _moved_to[name] = after
         beside = (other for other, folder in _neighbours.items() if folder == path.parent)
         _loaded[str(path)] = [Path(str(sys.modules[other].__file__)) for other in beside if other in sys.modules]
     return sys.modules[name]

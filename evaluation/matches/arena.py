@@ -22,7 +22,7 @@ from ...envs.core.runtime import (
     playable,
     seat_agent,
 )
-from ...envs.support import RuleFault, describe_error, users_own_paths, whole_number
+from ...envs.support import RuleFault, describe_error, whole_number
 
 MAX_GAMES = 10**9
 MAX_AGENTS = 256
@@ -70,11 +70,10 @@ class Entrant:
     def _ask(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.built_in:
             return ask(self.agent, batch, slots, rng)
-        with users_own_paths():
-            if isinstance(self.agent, FunctionAgent):
-                actions = self.agent.actions_named(answers := self.agent.answers(batch, slots), batch)
-            else:
-                actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
+        if isinstance(self.agent, FunctionAgent):
+            actions = self.agent.actions_named(answers := self.agent.answers(batch, slots), batch)
+        else:
+            actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
         if not self.first_illegal_move and (illegal := (actions == FORFEIT) | (batch.masks[slots, actions] == 0)).any():
             row = int(illegal.argmax())
             self.first_illegal_move = _describe_illegal(answers[row], int(actions[row]), batch, int(slots[row]))

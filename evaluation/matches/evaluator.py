@@ -7,10 +7,9 @@ from os import PathLike
 from typing import Any
 
 from ...agents import built_in_agents, default_opponent, label_of, trusting, unfamiliar_options
-from ...envs import find_variant, unless_an_option
+from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
-from ...envs.support import paths_from_here
 from ..parallel import ALONE, WorkerGroup
 from ..reports import Report, Summary
 from ..reports.files import RowWriter, csv_rows, write_json
@@ -96,7 +95,6 @@ class Evaluation(Report):
         return plot_evaluation(self)
 
 
-@paths_from_here()
 def evaluate(
     game: str | Game,
     agents: Any,
@@ -150,8 +148,6 @@ def evaluate(
         >>> result.ci95[0] < result.win_rate < result.ci95[1]
         True
     """
-    trust = unless_an_option(game, options, "trust", trust)
-    partners = unless_an_option(game, options, "partners", partners)
     variant = find_variant(game, options)
     if variant.seats > 1 and (against if variant.game.cooperative else partners) is not None:
         kind, flag = ("is co-operative", "--with") if variant.game.cooperative else ("has no teams", "--against")

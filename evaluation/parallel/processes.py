@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from ...agents import is_trusted, trusting
-from ...envs.support import InputError, collect_garbage_rarely, is_out_of_memory, paths_from_here, user_path
+from ...envs.support import InputError, collect_garbage_rarely, is_out_of_memory, user_path
 from .group import ALONE, WorkerGroup
 from .memory import SharedMemory
 
@@ -116,7 +116,7 @@ def serve(leader: int) -> None:
     link = Pipes(open(take_stream(0), "rb"), open(take_stream(1), "wb"))  # noqa: SIM115
     try:
         rank, count, memory, trust, function, arguments = link.receive()
-        with trusting(trust), paths_from_here():
+        with trusting(trust):
             function(WorkerGroup(rank, count, [link], memory), *arguments)
     except Exception as error:
         link.send(Failure(_plain(error)))

@@ -9,7 +9,7 @@ from ...agents import trusting
 from ...envs import find_variant
 from ...envs.core import Variant
 from ...envs.core.runtime import check_seed
-from ...envs.support import canonical, key_name, paths_from_here
+from ...envs.support import canonical, key_name
 from ..matches.arena import Entrant, check_games, make_entrants
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
@@ -21,7 +21,6 @@ from .tallies import Ruleset, Tallies, among_strangers, at_one_table
 BENCHMARK_GAME = "clockworks-table"
 
 
-@paths_from_here()
 def benchmark_personalities(
     agents: Sequence[Any] = (),
     *,

@@ -35,5 +35,5 @@ def _strongest(variant: Variant) -> str:
 
 def _winner_of_trial(network: Entrant, variant: Variant) -> str:
     """Outside its training a network may still be far stronger than the script, or hopeless. Only play can tell."""
-    rivals, entrants = enter_opponents(None, variant), [Entrant.of("scripted", variant), network]
+    rivals, entrants = enter_opponents(None, variant), [network, Entrant.of("scripted", variant)]  # in a tie, the first
     return max(entrants, key=lambda one: selection_result(variant, one, rivals, TRIAL_GAMES, 0).mean_return).label

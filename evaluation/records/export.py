@@ -11,7 +11,7 @@ from PIL import Image
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
 from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
-from ...envs.support import paths_from_here, write_file
+from ...envs.support import write_file
 from .match import PERSON
 from .narration import numbered_caption, outcomes, view_of
 from .record import GameRecord, record_files, replay
@@ -23,7 +23,6 @@ FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 Source = str | os.PathLike[str] | GameRecord
 
 
-@paths_from_here()
 def record_arrays(
     records: Source | Iterable[Source], game: str | Game | None = None, *, agent: str | None = None
 ) -> dict[str, np.ndarray]:

@@ -10,9 +10,9 @@ from typing import Annotated, Any, Self
 from pydantic import ConfigDict, Field
 
 from ...envs import GAMES, find_game
-from ...envs.core import MAX_SEATS, Game, InputError, Variant, format_version
+from ...envs.core import MAX_SEATS, Game, InputError, Variant
 from ...envs.core.runtime import FORFEIT, MAX_DEAL, Position
-from ...envs.support import Schema, paths_from_here, read_json, user_path, whole_number, write_file
+from ...envs.support import Schema, check_format, read_json, user_path, whole_number, write_file
 from .match import MAX_MOVES, Match
 from .narration import outcomes
 
@@ -37,7 +37,7 @@ class Ending(Schema):
 class RecordFile(Schema):
     model_config = Schema.model_config | ConfigDict(strict=True)
 
-    format: Annotated[int, format_version(FORMAT_VERSION)]
+    format: int
     game: Name
     version: int
     options: dict[str, Any]
@@ -166,7 +166,6 @@ class RecordWriter:
         return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items()) + "\n}\n"
 
 
-@paths_from_here()
 def read_record(path: str | os.PathLike[str], game: str | Game | None = None) -> GameRecord:
     """Read a game record, and check it by playing it again.
 
@@ -196,8 +195,7 @@ def read_record(path: str | os.PathLike[str], game: str | Game | None = None) ->
 
 def parse_record(path: Path) -> RecordFile:
     data = read_json(path, "record", MAX_BYTES)
-    if isinstance(version := data.get("format"), int) and version > FORMAT_VERSION:
-        raise InputError(f"Record {path}: This release reads format {FORMAT_VERSION}, not {version}. Upgrade.")
+    check_format(f"Record {path}", data.get("format"), FORMAT_VERSION)
     return RecordFile.parse(data, f"Record {path}")
 
 

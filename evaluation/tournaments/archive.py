@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import Game, InputError
-from ...envs.support import is_reference, read_json, write_file
+from ...envs.support import check_format, is_reference, read_json, write_file
 from ..migrations import tournament_format_1 as format_1
 from ..reports.folder import MAX_REPORT_BYTES
 from .entries import Entry, kind_of, split_search
@@ -56,8 +56,7 @@ class Archive:
     def _read_roster(self, game: Game) -> None:
         with zipfile.ZipFile(self.folder / ARCHIVE) as archive:
             roster, self.keys = json.loads(archive.read(ROSTER)), set(archive.namelist())
-            if roster["format"] > FORMAT_VERSION:
-                raise InputError(f"{self.folder} is from a newer release of Clockwork RL. Upgrade to extend it.")
+            check_format(f"The tournament in {self.folder}", roster["format"], FORMAT_VERSION)
             self.entries = [_entry(one) for one in roster["entrants"]]
             for entry in self.entries:
                 kept = (digest for digest in entry.files.values() if COPIES + digest in self.keys)

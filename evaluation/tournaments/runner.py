@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from ...agents import trusting
-from ...envs import find_variant, unless_an_option
+from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed
-from ...envs.support import Stage, key_name, paths_from_here, user_path
+from ...envs.support import Stage, key_name, user_path
 from ..matches.arena import Lineup, Outcomes, check_games, play
 from ..matches.recorder import Recorder
 from ..matches.scores import Result, Score
@@ -36,7 +36,6 @@ from .schedule import Schedule
 from .standings import Tournament, conclude
 
 
-@paths_from_here()
 def tournament(
     game: str | Game,
     agents: Sequence[Any],
@@ -44,7 +43,7 @@ def tournament(
     games: int | None = None,
     seed: int | None = None,
     out: str | PathLike[str] | None = None,
-    extend: bool | None = None,
+    extend: bool = False,
     drop: str | Sequence[str] | None = None,
     overwrite: bool = False,
     anchor: Any = None,
@@ -94,8 +93,6 @@ def tournament(
         >>> [standing.agent for standing in result.ranking]
         ['scripted', 'random']
     """
-    later = {"extend": extend, "anchor": anchor, "trust": trust}
-    extend, anchor, trust = (unless_an_option(game, options, name, value) for name, value in later.items())
     variant = find_variant(game, options)
     agents, drop = _listed(agents), [str(name) for name in _listed(drop or [])]
     if variant.seats == 1:

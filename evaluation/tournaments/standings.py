@@ -126,8 +126,8 @@ class Tournament(Report):
 
 
 def conclude(
-    variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], block_counts: BlockCounts, games: int,
-    seed: int, anchor: int | None = None,
+    variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], block_counts: BlockCounts,
+    games: int, seed: int, anchor: int | None = None,
 ) -> Tournament:  # fmt: skip
     """Turn a finished tournament's counts into its ratings, rates and intervals. `limits` bound each one's returns."""
     rng = np.random.default_rng(seed)

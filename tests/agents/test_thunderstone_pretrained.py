@@ -32,4 +32,4 @@ def test_with_more_players_it_warns_and_ignores_the_seats_that_it_never_saw():
     seen, blanked = batch.observe(), batch.observe().copy()
     blanked[:, item_positions(game, "champions")[2:]] = 0
     assert (seen != blanked).any()
-    np.testing.assert_allclose(*(agent.judge(one, batch.action_masks())[0] for one in (seen, blanked)), atol=1e-6)
+    np.testing.assert_allclose(*(agent.policy(one, batch.action_masks())[0] for one in (seen, blanked)), atol=1e-6)

@@ -142,7 +142,7 @@ def test_a_game_s_own_payoffs_take_their_range_from_all_seats_in_bounded_memory(
     for chunk in returns:
         counts.add(chunk, chunk[:, None])
     returns = np.append(returns, [0, -2])
-    assert len(counts._values) <= MAX_DISTINCT_RETURNS
+    assert len(counts._own._values) <= MAX_DISTINCT_RETURNS
     assert counts.interval() == pytest.approx(stats.norm.interval(0.95, returns.mean(), stats.sem(returns)), abs=5e-5)
 
 

@@ -82,5 +82,5 @@ def test_self_play_finds_a_convention_and_search_keeps_to_it(tmp_path):
     settings = TINY | {"league": league, "workers": 1, "steps": 16_384, "ppo.learning_rate": 0.01}
     run = training.train(GAME, out=tmp_path / "run", seed=1, settings=settings)
     assert (run.evaluation.against, run.evaluation.results[0].win_rate) == (None, 1)
-    search = f"search:simulations=8,guide={run.last}"
+    search = f"search:simulations=8,particles=512,guide={run.last}"
     assert training.evaluate(GAME, search, partners=run.last, games=20).results[0].win_rate == 1

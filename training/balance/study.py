@@ -8,7 +8,7 @@ from ...agents import built_in_agents, label_of, resolve, trusting, unfamiliar_o
 from ...envs import check_findable, find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed, is_neural
-from ...envs.support import paths_from_here, whole_number
+from ...envs.support import whole_number
 from ...evaluation.matches import check_games
 from ...evaluation.reports import forfeit_notice, hardware, report_folder, unfamiliar_notice
 from .comparing import compare_variants
@@ -23,7 +23,6 @@ NOT_ADAPTED = (
 )
 
 
-@paths_from_here()
 def balance(
     game: str | Game,
     files: Sequence[str | PathLike[str] | Mapping[str, Any]] = (),

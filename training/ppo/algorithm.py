@@ -25,7 +25,7 @@ from ...agents.neural import Network, Standardiser, frozen_logits, sample
 from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
-from ...envs.support import blamed_on
+from ...envs.support import blamed_on, check_format
 from ...evaluation.parallel import ALONE, WorkerGroup
 from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
@@ -125,8 +125,7 @@ class PPO(MaskablePPO):
         return env
 
     def _setup_model(self) -> None:
-        if self.clockwork_format > FORMAT_VERSION:
-            raise InputError("This model was saved by a newer release of Clockwork RL. Upgrade to open it.")
+        check_format("This model", self.clockwork_format, FORMAT_VERSION)
         self.rollout_buffer_class = cast(Any, lambda *_args, **_kwargs: None)  # ours needs the policy first
         super()._setup_model()
         self.rng, dtype = np.random.default_rng(self.seed), getattr(torch, self.precision)

@@ -107,10 +107,12 @@ def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | No
         if isinstance(options.get("components"), str):
             options["components"] = str(path.parent / user_path(options["components"]))
     _anchor_code(data, path.parent)
+    _rename_n_envs(data)
     given: dict[str, Any] = {}
     for key, value in overrides.items():
         _set(given, [key_name(part) for part in key.split(".")], value)
     _anchor_code(given, Path())
+    _rename_n_envs(given)
     _drop_replaced_layers(data, given)
     for key, value in given.items():
         _set(data, [key], value)
@@ -124,6 +126,14 @@ def _anchor_code(data: dict[str, Any], folder: Path) -> None:
     for table, key in ((data, "reward"), (data.get("network"), "custom")):
         if isinstance(table, dict) and isinstance(table.get(key), str):
             table[key] = absolute_reference(table[key], folder)
+
+
+def _rename_n_envs(data: dict[str, Any]) -> None:
+    """`ppo.n_envs` is Stable-Baselines3's name for `ppo.slots`."""
+    if isinstance(data.get("ppo"), dict) and "n_envs" in (ppo := with_plain_keys(data["ppo"])):
+        if "slots" in ppo:
+            raise InputError("ppo.n_envs and ppo.slots are the same setting. Give one of them.")
+        data["ppo"] = {"slots": ppo.pop("n_envs"), **ppo}
 
 
 def _drop_replaced_layers(data: dict[str, Any], given: dict[str, Any]) -> None:

@@ -1,12 +1,13 @@
 """Starting or resuming a training run: check the recipe, claim a folder, and hand over to the loop."""
 
 from collections.abc import Callable, Mapping
+from contextlib import chdir
 from os import PathLike
 from typing import Any
 
 from ...agents import trusting
 from ...envs.core import Game, InputError
-from ...envs.support import paths_from_here, user_path
+from ...envs.support import user_path
 from ...evaluation.parallel import WorkerGroup, run_together
 from .folder import Run, claim, latest_default_folder, new_default_folder
 from .machine import fit_to_machine, settle_workers, torch_threads
@@ -16,7 +17,6 @@ from .request import RunRequest
 from .stored import begin, is_done, replace_run, store_facts, stored_recipe
 
 
-@paths_from_here()
 def train(
     recipe: str | PathLike[str] | Game,
     *,
@@ -79,13 +79,14 @@ def run_training(
     folder = user_path(out) if out is not None else latest_default_folder(request.name) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     new_recipe = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(request)
-    folder = user_path(folder or new_default_folder(request.name))
+    folder = folder or new_default_folder(request.name)
 
     def report(progress: Progress) -> None:
         if on_progress:
-            on_progress(progress._replace(run=Run(user_path(folder))))
+            on_progress(progress._replace(run=Run(folder)))
 
-    with claim(folder.absolute(), resume, overwrite) as run:  # an agent may change the working directory at any move
+    # An agent may change the working directory at any move.
+    with claim(folder.absolute(), resume, overwrite) as run, chdir("."):
         # Before the slow import of torch, so that even an early stop can resume.
         if new_recipe and overwrite and run.facts_file.exists():
             replace_run(run, new_recipe, request.command)
@@ -98,7 +99,7 @@ def run_training(
             report(Progress(run, 0, recipe.total_steps, None, None))
             _check_callback(request, recipe)
             run_together(recipe.worker_count, _work, run, recipe, request, report=report)
-    return Run(user_path(folder))
+    return Run(folder)
 
 
 def _work(group: WorkerGroup, run: Run, recipe: Recipe, request: RunRequest, report: Any = None) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ...envs.core import InputError
-from ...envs.support import read_json
+from ...envs.support import check_format, read_json
 from ...evaluation.reports import ADVICE, MAX_REPORT_BYTES
 from ..runs.folder import is_empty
 from .plan import Plan, Setting
@@ -19,8 +19,8 @@ def earlier_report(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not empty and holds no sweep. Choose a new or empty folder for --out.")
     if not (folder / SUMMARY).exists():
         return {}
-    if (found := (report := read_json(folder / SUMMARY, "sweep", MAX_REPORT_BYTES)).get("format")) != FORMAT_VERSION:
-        raise InputError(f"{folder} holds a sweep of format {found}, not {FORMAT_VERSION}. Upgrade, or choose another.")
+    report = read_json(folder / SUMMARY, "sweep", MAX_REPORT_BYTES)
+    check_format(f"The sweep {folder}", report.get("format"), FORMAT_VERSION)
     return report
 
 

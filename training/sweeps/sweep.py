@@ -8,7 +8,7 @@ from os import PathLike
 from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
-from ...envs.support import paths_from_here, user_path, whole_number
+from ...envs.support import user_path, whole_number
 from ...evaluation.parallel import connect
 from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
@@ -21,7 +21,6 @@ from .search import Search
 from .summary import BEST_RECIPE, FORMAT_VERSION, SUMMARY, Sweep, Trial, summarise
 
 
-@paths_from_here()
 def sweep(
     file: str | PathLike[str],
     *,
@@ -66,7 +65,7 @@ def sweep(
     """
     path, report_progress = user_path(file), on_progress or (lambda *_progress: None)
     given = user_path(RUNS / f"sweep-{path.stem}" if out is None else out)
-    folder = given.absolute()  # an agent may change the working directory as it loads
+    folder = given.absolute()  # an agent may change the working directory
     if ray is not None and cores is not None:
         raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
     cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
@@ -110,7 +109,7 @@ def sweep(
         write_report(result, jobs)
         if earlier.get("trials") and not search:
             remove_search_results(plan)
-    return replace(result, folder=user_path(given))
+    return replace(result, folder=given)
 
 
 def _prepare(jobs: Sequence[Job]) -> None:

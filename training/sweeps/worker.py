@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...agents import trusting
 from ...envs.core import InputError
-from ...envs.support import collect_garbage_rarely, describe_error, paths_from_here
+from ...envs.support import collect_garbage_rarely, describe_error
 from ...evaluation.parallel import take_stream
 from ..runs.folder import Run
 from ..runs.request import RunRequest
@@ -32,7 +32,7 @@ def main(folder: str, pause_at: int | None = None, trust: bool = False) -> int:
     _exit_with_the_driver()
     collect_garbage_rarely()
     try:
-        with trusting(trust), paths_from_here():
+        with trusting(trust):
             request = RunRequest("", Run(Path(folder)).recipe_file, {}, pause_at=pause_at)
             run_training(request, folder, resume=True, on_progress=None)
     except Exception as error:

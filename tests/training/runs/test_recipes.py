@@ -1,6 +1,7 @@
 import pytest
 
-from clockwork_rl.training.runs.request import find_recipe, load_recipe, shipped_recipes
+from clockwork_rl.envs import InputError
+from clockwork_rl.training.runs.request import RunRequest, find_recipe, load_recipe, shipped_recipes
 from helpers import refusal
 
 
@@ -85,3 +86,11 @@ def test_naming_another_list_replaces_the_whole_per_item_table():
     assert load_recipe(
         find_recipe("cabal"), settings | {"network.per_item.field": "Streets"}
     ).network.per_item.symmetric
+
+
+def test_n_envs_is_another_name_for_slots(tmp_path):
+    (file := tmp_path / "r.toml").write_text('game = "cabal"\nppo.n_envs = 48')
+    requests = RunRequest.of(file), RunRequest.of("cabal", {"ppo.n_envs": 48}), RunRequest.of(file, {"ppo.slots": 16})
+    assert [request.load().ppo.slots for request in requests] == [48, 48, 16]
+    with pytest.raises(InputError, match="same setting"):
+        RunRequest.of("cabal", {"ppo.n_envs": 48, "ppo.slots": 48}).load()
