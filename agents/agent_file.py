@@ -123,7 +123,7 @@ def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVar
 
 
 def _check_game(path: Path, facts: Mapping[str, str], game: Game) -> None:
-    if facts.get("game") != game.name:
+    if facts.get("game", "").removesuffix("-v1") != game.name:  # TEMPORARY
         raise InputError(f"The agent {path} plays {facts.get('game')}, not {game.name}. Train one for {game.name}.")
     if facts.get("encoding") != game.encoding:
         raise InputError(

@@ -10,6 +10,7 @@ import tomli_w
 from . import stored
 from .catalog import (
     GAMES,
+    built_in_game,
     check_findable,
     describe,
     find_game,

@@ -8,7 +8,7 @@ import gymnasium
 import pettingzoo
 
 from .core import Game, InputError, Variant, load_game
-from .support import choose_name, is_reference, key_name, unknown
+from .support import canonical, choose_name, is_reference, key_name, unknown
 
 
 class UnknownKeywordError(InputError, TypeError):
@@ -31,15 +31,10 @@ GAMES = {
     "clockworks-table": Listing(
         "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
     ),
-    "thunderstone-v1": Listing("thunderstone:game_v1", "clockwork_rl/Thunderstone-v1", "clockwork_rl/thunderstone-v1"),
-    "fleet-v1": Listing("fleet:game_v1", "clockwork_rl/Fleet-v1", "clockwork_rl/fleet-v1"),
-    "fleet-campaign-v1": Listing(
-        "fleet.campaign:game_v1", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"
-    ),
+    "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v1", "clockwork_rl/thunderstone-v1"),
+    "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v1", "clockwork_rl/fleet-v1"),
+    "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"),
     "barricades": Listing("thunderstone.barricades:game", "clockwork_rl/Barricades-v0", "clockwork_rl/barricades-v0"),
-    "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v0", "clockwork_rl/thunderstone-v0"),
-    "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v0", "clockwork_rl/fleet-v0"),
-    "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v0", "clockwork_rl/fleet_campaign-v0"),
 }
 
 
@@ -49,8 +44,18 @@ def find_game(game: str | Game) -> Game:
         return game
     if isinstance(game, str) and is_reference(game):
         return _check_name_is_free(load_game(game))
-    module, attribute = GAMES[choose_name("game", game, GAMES)].source.split(":")
+    module, attribute = GAMES[built_in_game(game)].source.split(":")
     return getattr(importlib.import_module(f".{module}", __package__), attribute)
+
+
+def built_in_game(given: object) -> str:
+    """Return a built-in game's plain name. `given` may carry its current version, as `fleet-v1` does."""
+    name, dash, version = canonical(str(given)).rpartition("-v")
+    if not (name in GAMES and version.isdecimal()):
+        return choose_name("game", given, GAMES)
+    if not GAMES[name].gymnasium_id.endswith(dash + version):
+        raise InputError(f"Version {version} of {name} is not offered. Give {name}, which means the current one.")
+    return name
 
 
 def _check_name_is_free(game: Game) -> Game:

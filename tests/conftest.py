@@ -25,13 +25,13 @@ def tiny_run(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A parameter `game` that is a big game marks its test. One worker gets all the tests of both its versions."""
+    """A parameter `game` that is a big game marks its test. One worker gets all the tests of that game."""
     for item in items:
         game = item.callspec.params.get("game") if hasattr(item, "callspec") else None
         for mark in big_game_marks(game):
             item.add_marker(mark)
         if mark := item.get_closest_marker("big_game"):
-            item.add_marker(pytest.mark.xdist_group(mark.args[0].removesuffix("-v1")))
+            item.add_marker(pytest.mark.xdist_group(mark.args[0]))
 
 
 @pytest.fixture(autouse=True)

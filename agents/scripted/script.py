@@ -74,7 +74,7 @@ def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
 @functools.cache
 def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
     loop = write(policy, game)
-    return compile_driver(loop, game.title, f"{game.family}.{policy.__name__}.{loop.__name__}") if compiled else loop
+    return compile_driver(loop, game.title, f"{game.name}.{policy.__name__}.{loop.__name__}") if compiled else loop
 
 
 def make_choose_kernel(policy: Policy, _game: Game) -> Callable[..., None]:

@@ -112,7 +112,8 @@ class Game:
     title: str
     summary: str = ""
     guide: str = ""  # how to play, in a few paragraphs
-    version: int = 0
+    version: int = 0  # of the observation and action spaces
+    revision: int = 0  # of the rules. A kit's field `revision` gets it, so that stored games keep the old ones
     seats: int = 1  # unless its options have a `seats` of their own
     state: type[State]
     actions: type[IntEnum]
@@ -186,11 +187,6 @@ class Game:
         return self
 
     @property
-    def family(self) -> str:
-        """The name without a version. Versions share compiled code wherever their rules and records are the same."""
-        return self.name.removesuffix(f"-v{self.version}")
-
-    @property
     def action_names(self) -> list[str]:
         return list(self._action_names)
 
@@ -254,11 +250,22 @@ class Game:
         return self._variant(self.options.parse(options, f"Options of {self.name}"), components)
 
     def _variant(self, checked: Options, components: BaseModel | None) -> "Variant":
-        kit = blanks(self.kit, 1)
-        self.pack(kit[0], checked, components)
-        variant = Variant(self, checked, components, kit)
+        variant = Variant(self, checked, components, self.packed(checked, components))
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
         return variant
+
+    def packed(self, options: Options, components: BaseModel | None) -> np.ndarray:
+        """Return an array of one kit."""
+        kits = blanks(self.kit, 1)
+        kits.view(np.uint8)[self.revision_bytes].view(np.int64)[:] = self.revision
+        self.pack(kits[0], options, components)
+        return kits
+
+    @property
+    def revision_bytes(self) -> slice:
+        """Where the kit's `revision` lies. It is empty for a game whose rules were never corrected."""
+        start = _revision_offset(dtype_of(self.kit))
+        return slice(0) if start is None else slice(start, start + 8)
 
     def load_components(self, given: object) -> BaseModel | None:
         return self.components and load_components(self.components, self.default_components, given)
@@ -324,9 +331,8 @@ class Variant:
         """Equal for components that play alike, whatever their files' layout, comments and sources."""
         if self.components is None:
             return ""
-        kit = blanks(self.game.kit, 1)
-        self.game.pack(kit[0], self.game.options(), self.components)
-        content, first = kit.tobytes(), getattr(self.game.kit, "RELEASED_BYTES", 0)
+        kit = self.game.packed(self.game.options(), self.components).view(np.uint8)
+        content, first = np.delete(kit, self.game.revision_bytes).tobytes(), getattr(self.game.kit, "RELEASED_BYTES", 0)
         return _digest(content[:first] if first and not any(content[first:]) else content)
 
     @property
@@ -356,6 +362,14 @@ def load_game(reference: str) -> Game:
     if not isinstance(game, Game):
         raise InputError(f"{reference} is not a game. Make one with clockwork_rl.envs.core.Game.")
     return replace(game, reference=absolute_reference(reference))
+
+
+def _revision_offset(dtype: Any) -> int | None:
+    """Find the field `revision` in a kit, or in the kit of the game that it builds on."""
+    for name, (kind, offset, *_) in (dtype.fields or {}).items():
+        if (inner := 0 if name == "revision" and kind == np.int64 else _revision_offset(kind)) is not None:
+            return offset + inner
+    return None
 
 
 def _digest(content: bytes) -> str:

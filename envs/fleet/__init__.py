@@ -12,7 +12,7 @@ from .display.view.battle import faction_of, view
 from .encoding import encoder, encoder_v1, figures, observation, observation_v1
 from .rules import arena
 
-game = Game(
+game_v0 = Game(
     name="fleet",
     title="Fleet",
     summary="Two to four asymmetric fleets fight over objectives on a hex map, with d20 attacks.",
@@ -42,11 +42,10 @@ game = Game(
     ending=narration.ending,
 )
 
-game_v1 = replace(
-    game,
-    name="fleet-v1",
-    title="Fleet v1",
+game = replace(
+    game_v0,
     version=1,
+    revision=1,
     observation=observation_v1.Observation,
     observe=encoder_v1.observe,
     components=schema.ComponentsV1,

@@ -10,7 +10,7 @@ from .display import drawing, narration, text, view, wording
 from .encoding import shared, whole
 from .rules import flow, hidden, setup
 
-game = Game(
+game_v0 = Game(
     name="thunderstone",
     title="Thunderstone Quest",
     summary="Two to four Champions build decks, kill Monsters for Keys, and face the Guardian.",
@@ -41,11 +41,10 @@ game = Game(
     open_actions=wording.OPEN_ACTIONS,
 )
 
-game_v1 = replace(
-    game,
-    name="thunderstone-v1",
-    title="Thunderstone Quest v1",
+game = replace(
+    game_v0,
     version=1,
+    revision=1,
     state=state.ThunderstoneV1,
     actions=actions.ActionV1,
     observation=whole.Observation,

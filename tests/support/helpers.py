@@ -25,7 +25,7 @@ CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
 )
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
-SHORT |= {f"{game}-v1": options for game, options in SHORT.items()} | {"barricades": {"turns": 4}}
+SHORT |= {"barricades": {"turns": 4}}
 BIG_GAMES = tuple(SHORT)  # each takes about a minute to compile
 # Something that every game's events must say.
 OUTCOMES = {
@@ -38,7 +38,6 @@ OUTCOMES = {
     "fleet-campaign": r"Battle 1 ends\. .* carries over",
     "barricades": r"rolls a Guardian Die",
 }
-OUTCOMES |= {game: OUTCOMES[game.removesuffix("-v1")] for game in BIG_GAMES}
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
 
 OWN_CODE = """\

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve
-from ...envs import GAMES, find_game, find_variant
+from ...envs import GAMES, built_in_game, find_game, find_variant
 from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
 from ...envs.support import (
@@ -40,9 +40,7 @@ MAX_MIX = 32
 
 def check_game(game: object) -> str:
     """A built-in game's name, or a user's `file.py:name` with its whole path."""
-    return (
-        absolute_reference(game) if isinstance(game, str) and is_reference(game) else choose_name("game", game, GAMES)
-    )
+    return absolute_reference(game) if isinstance(game, str) and is_reference(game) else built_in_game(game)
 
 
 class StartConfig(Schema):

@@ -56,7 +56,7 @@ def drivers_for(game: Game, compiled: bool) -> Drivers:
     if not compiled:
         return drivers
     return Drivers(
-        *(compile_driver(loop, game.title, f"{game.family}.{name}") for name, loop in drivers._asdict().items())
+        *(compile_driver(loop, game.title, f"{game.name}.{name}") for name, loop in drivers._asdict().items())
     )
 
 

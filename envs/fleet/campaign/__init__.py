@@ -9,7 +9,7 @@ from .components import kit, packing, schema
 from .display import drawing, narration, text, view, wording
 from .rules import flow
 
-game = Game(
+game_v0 = Game(
     name="fleet-campaign",
     title="Fleet campaign",
     summary="Four Fleet battles in a row, with Events, strangers, boarding, and gains and losses that last.",
@@ -39,11 +39,10 @@ game = Game(
     ending=narration.ending,
 )
 
-game_v1 = replace(
-    game,
-    name="fleet-campaign-v1",
-    title="Fleet campaign v1",
+game = replace(
+    game_v0,
     version=1,
+    revision=1,
     observation=encoding_v1.Observation,
     observe=encoding_v1.observe,
     components=schema.CampaignComponentsV1,

@@ -8,6 +8,7 @@ from . import components, display, encoding, rounds, state
 
 game = Game(
     name="barricades",
+    revision=1,
     title="Barricades (house rules)",
     summary="One to four Champions hold the Village together against the Guardian. A house design, not AEG's rules.",
     guide=guide_beside(__file__),
