@@ -13,6 +13,7 @@ BELOW = {
     "render": ("support", "core"),
     "adapters": ("support", "core", "render", "catalog"),
     "testing": ("support", "core", "render", "catalog", "adapters"),
+    "migrations": ("support", "core", "catalog", "thunderstone", "fleet"),
 }
 ORDER = {
     "evaluation": [

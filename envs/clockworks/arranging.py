@@ -1,7 +1,6 @@
 """Fixing parts of a deal through `reset(options=...)`, from values as people type them."""
 
 import difflib
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,7 +21,7 @@ def arrange(s: Clockworks, kit: Kit, options: Mapping[str, Any]) -> None:
     # Checkers pass keys of their own, so unknown ones are allowed; a near miss is most likely a slip.
     for key in options.keys() - set(KEYS):
         if meant := difflib.get_close_matches(str(key).lower(), KEYS, n=1, cutoff=0.8):
-            warnings.warn(f"The reset option {key!r} is ignored. Did you mean {meant[0]!r}?", stacklevel=2)
+            raise InputError(f"Unknown reset option {key!r}. Did you mean {meant[0]!r}?")
     if options.get("colors") is not None:
         s.board.colors = read_colors(options["colors"])
     if options.get("arrow") is not None:

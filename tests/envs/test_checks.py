@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import testing
-from clockwork_rl.envs.core.runtime.secrets import _with_piles_sorted
+from clockwork_rl.envs.core.runtime.states.secrets import _with_piles_sorted
 from clockwork_rl.examples import kuhn_poker
 from helpers import KUHN_POKER, clockwork, edited, refusal
 

@@ -128,7 +128,7 @@ def test_gymnasiums_vector_wrappers_work():
 
 
 def test_a_misspelled_reset_option_gets_a_warning():
-    with pytest.warns(UserWarning, match="Did you mean 'colors'"):
+    with pytest.raises(ValueError, match="Did you mean 'colors'"):
         gym.make("clockwork_rl/Clockworks-v0").reset(options={"colours": "red"})
 
 

@@ -11,7 +11,7 @@ import pytest
 from clockwork_rl import envs
 from clockwork_rl.envs.core.jit import atomic_load, compile_driver, fetch_add
 from clockwork_rl.envs.core.runtime import state_batch, thread_pool, threads
-from clockwork_rl.envs.core.runtime.thread_pool import run_on_threads
+from clockwork_rl.envs.core.runtime.states.thread_pool import run_on_threads
 from helpers import KUHN_POKER, python
 
 GIVE_UP = 10**10  # looks, which take some seconds

@@ -3,7 +3,7 @@ import pytest
 
 from clockwork_rl import envs
 from clockwork_rl.envs.core.runtime import CALLER, NOT_FORCED, RandomAgent, ask_movers, forced_actions
-from clockwork_rl.envs.core.runtime.turns import FORCED
+from clockwork_rl.envs.core.runtime.players.turns import FORCED
 
 
 def test_a_move_is_forced_when_one_action_is_legal():

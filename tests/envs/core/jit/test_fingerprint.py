@@ -8,7 +8,7 @@ from clockwork_rl import agents, envs
 from clockwork_rl.agents.scripted import script
 from clockwork_rl.agents.search import guides, tree
 from clockwork_rl.envs.core.jit.fingerprint import UncacheableError, fingerprint
-from clockwork_rl.envs.core.runtime.drivers import drivers_for
+from clockwork_rl.envs.core.runtime.states.drivers import drivers_for
 
 IMPORTS = """
 import collections, enum, functools, math, types

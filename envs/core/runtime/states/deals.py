@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...support import whole_number
-from ..jit import int64, rule
-from ..rng import scramble
+from ....support import whole_number
+from ...jit import int64, rule
+from ...rng import scramble
 
 MAX_SEED = 2**64 - 1
 MAX_DEAL = 2**63 - 1  # deals are held as int64

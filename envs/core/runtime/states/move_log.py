@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...support import Picklable
+from ....support import Picklable
 
 LOGGED_MOVES = 256
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...support import Picklable
-from ..jit import compile_driver, inlined, int64, uint64
+from ....support import Picklable
+from ...jit import compile_driver, inlined, int64, uint64
 
 if TYPE_CHECKING:
-    from .state_batch import StateBatch
+    from ..states.state_batch import StateBatch
 
 # A mask is read eight flags at a time, as the bytes of one integer. Multiplying by this adds each byte to all above it.
 ONES = 0x0101_0101_0101_0101

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...support import Picklable, RuleFault, whole_number
-from ..features import Features, scalar_of, size_of
-from ..game import HiddenInformationWarning, Variant, View
-from ..jit import has_address
-from ..records import array_dtype, blanks
+from ....support import Picklable, RuleFault, whole_number
+from ...features import Features, scalar_of, size_of
+from ...game import HiddenInformationWarning, Variant, View
+from ...jit import has_address
+from ...records import array_dtype, blanks
+from ..interfaces.single_game import SingleGame
 from .drivers import (
     FORFEIT,
     ILLEGAL,
@@ -31,7 +32,6 @@ from .game_ids import GameIds
 from .move_log import MoveLog
 from .recycling import Recycler
 from .secrets import PROBED_GAMES, find_secret
-from .single_game import SingleGame
 from .threads import ThreadedRunner, threads_for, usable_cores
 
 MAX_SLOTS = 2**18

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...support import Picklable
+from ....support import Picklable
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch

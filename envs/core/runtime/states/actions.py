@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...support import InputError
+from ....support import InputError
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch

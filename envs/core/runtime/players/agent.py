@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from ...support import InputError
-from .drivers import FORFEIT
+from ....support import InputError
+from ..states.drivers import FORFEIT
 from .random_agent import RandomAgent
 
 if TYPE_CHECKING:
-    from .state_batch import StateBatch
+    from ..states.state_batch import StateBatch
 
 
 @runtime_checkable

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..records import Record, RecordClass, fields_of
-from ..rng import Stream
+from ...records import Record, RecordClass, fields_of
+from ...rng import Stream
 from .deals import new_deals
 
 PROBED_GAMES, PROBED_MOVES = 512, 12  # later, hardly any two games still look alike to a seat
@@ -26,7 +26,7 @@ def find_secret(batch: Any) -> str | None:
             break
         states = _with_piles_sorted(batch.states[live])
         for seat, history in enumerate(histories):
-            history[live] = [hash((history[slot], _shown(batch, slot, seat))) for slot in live]
+            history[live] = [hash((history[slot], _shown(batch, slot, seat))) for slot in live.tolist()]
             _, firsts, groups = np.unique(history[live], return_index=True, return_inverse=True)
             twins = firsts[groups]
             secrets = [

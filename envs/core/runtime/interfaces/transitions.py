@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support import Picklable
-from ..features import scalar_of, size_of
-from .state_batch import StateBatch
+from ....support import Picklable
+from ...features import scalar_of, size_of
+from ..states.state_batch import StateBatch
 
 
 class Transitions(NamedTuple):

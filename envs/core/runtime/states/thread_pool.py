@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..jit import (
+from ...jit import (
     STORED_WORDS,
     address_of,
     atomic_load,

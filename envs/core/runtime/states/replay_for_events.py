@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..events import EVERYONE, Event, listening
-from ..game import Variant
+from ...events import EVERYONE, Event, listening
+from ...game import Variant
 
 if TYPE_CHECKING:
     from .state_batch import StateBatch

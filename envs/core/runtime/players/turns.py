@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..jit import compile_driver, inlined
-from .drivers import OVER
-from .state_batch import StateBatch
+from ...jit import compile_driver, inlined
+from ..states.drivers import OVER
+from ..states.state_batch import StateBatch
 
 CALLER = -1  # in `seating`, a seat that no agent plays
 FORCED = -2  # in place of an agent, for a move that has one legal action

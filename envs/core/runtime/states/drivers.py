@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..game import Game
-from ..jit import compile_driver, direct_call, inlined, rule, uint64
-from ..records import clear, offsets_of, prefetch, set_word
-from ..rng import Stream, stream_start
-from ..state import NOBODY, is_in
+from ...game import Game
+from ...jit import compile_driver, direct_call, inlined, rule, uint64
+from ...records import clear, offsets_of, prefetch, set_word
+from ...rng import Stream, stream_start
+from ...state import NOBODY, is_in
 from .deals import following_deals
 
 FORFEIT = -1  # in place of an action

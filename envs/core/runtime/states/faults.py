@@ -2,8 +2,8 @@
 
 from typing import NoReturn
 
-from ...support import RuleFault
-from ..game import Game
+from ....support import RuleFault
+from ...game import Game
 
 FAULTS = (IndexError, ArithmeticError, AssertionError)
 

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...support import InputError, Picklable, choose_name, whole_number
-from ..game import View
-from .actions import action_number
-from .deals import check_seed
-from .state_batch import StateBatch
+from ....support import InputError, Picklable, choose_name, whole_number
+from ...game import View
+from ..states.actions import action_number
+from ..states.deals import check_seed
+from ..states.state_batch import StateBatch
 
 
 class Position(Picklable):

@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...support import InputError, Picklable, whole_number
-from ..game import Variant
-from .actions import check_actions
-from .agent import Agent, ask, is_agent, seat_agent
-from .deals import following_deals
-from .drivers import ILLEGAL, TRUNCATED
-from .state_batch import StateBatch, Step
-from .turns import CALLER, ask_movers
+from ....support import InputError, Picklable, whole_number
+from ...game import Variant
+from ..players.agent import Agent, ask, is_agent, seat_agent
+from ..players.turns import CALLER, ask_movers
+from ..states.actions import check_actions
+from ..states.deals import following_deals
+from ..states.drivers import ILLEGAL, TRUNCATED
+from ..states.state_batch import StateBatch, Step
 
 MAX_DEALS_WITHOUT_A_MOVE = 100
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..features import scalar_of
-from ..records import blanks
-from .actions import check_actions
-from .agent import Chooser, single_chooser
-from .drivers import MOVE, Drivers, Repeated
-from .faults import FAULTS, blame_a_rule
-from .replay_for_events import events_of, known_to
+from ...features import scalar_of
+from ...records import blanks
+from ..players.agent import Chooser, single_chooser
+from ..states.actions import check_actions
+from ..states.drivers import MOVE, Drivers, Repeated
+from ..states.faults import FAULTS, blame_a_rule
+from ..states.replay_for_events import events_of, known_to
 
 if TYPE_CHECKING:
-    from .state_batch import StateBatch
+    from ..states.state_batch import StateBatch
 
 
 class SingleGame:

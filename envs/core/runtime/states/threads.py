@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...support import whole_number
+from ....support import whole_number
 from .thread_pool import LEAST_SLOTS_A_THREAD, MAX_THREADS, PATIENCE, run_on_threads
 
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20

@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium import spaces
 
-from ...support import InputError, Picklable, whole_number
-from ..game import Variant, View
-from .actions import check_actions
-from .agent import Agent, ask, is_agent
-from .deals import check_seed, following_deals, new_deals
+from ....support import InputError, Picklable, whole_number
+from ...game import Variant, View
+from ..players.agent import Agent, ask, is_agent
+from ..states.actions import check_actions
+from ..states.deals import check_seed, following_deals, new_deals
+from ..states.state_batch import StateBatch, Step
 from .position import Position
-from .state_batch import StateBatch, Step
 from .transitions import OpenTransitions, Transitions
 
 

@@ -1,0 +1,1 @@
+"""Arrays of states, and the compiled loops that deal, move and observe them."""
