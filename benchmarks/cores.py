@@ -1,43 +1,30 @@
-"""What a second core gives, and this checkout against an earlier commit. Run it on an idle machine, under Linux.
+"""What a second core or a GPU gives, and how long the big games take to compile. Run it on an idle machine.
 
-python benchmarks/cores.py training|threads|versions|compiling|release
+python benchmarks/cores.py training|threads|compiling|gpu
 """
 
-import io
-import itertools
 import json
 import operator
 import os
-import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
 from pathlib import Path
-from subprocess import PIPE
 from typing import Any
 
 from clockwork_rl import envs
-from clockwork_rl.evaluation.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware, versions
 from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers, torch_threads
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
-from clockwork_rl.training.speed.timing import Work, rates, samples, speedup, summary
+from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
 
-ROOT, RELEASE, TURNS = Path(__file__).parents[1], "112609c", 45
-PROBED, TRAINING_SEEDS = ("ppo", "cartpole", "cabal", "scripted", "pretrained"), (1, 2, 3)
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
-FAMILIES = (
-    ("thunderstone", "thunderstone-v1", "barricades"),
-    ("fleet", "fleet-v1"),
-    ("fleet-campaign", "fleet-campaign-v1"),
-)
+BIG_GAMES = ("thunderstone", "barricades", "fleet", "fleet-campaign")
 FIRST_STEP = """
 import sys
 from clockwork_rl import envs
@@ -45,8 +32,7 @@ batch = envs.make_batch(sys.argv[1], 4, seed=0)
 batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
-# Enough steps that no probe reaches the end of its run between turns.
-FLAT = {"ppo.optimizer": "adam", "steps": 100_000_000, "evaluation": {"checkpoints": 1, "selection_games": 8}}
+LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
 NET = """
 from torch import nn
 
@@ -119,89 +105,40 @@ def _side_by_side(works: list[Work]) -> Work:
     return lambda: sum(pool.map(operator.call, works))
 
 
-def versions() -> dict[str, Any]:
-    """Stepping 1,024 slots on one thread, by turns."""
-    rows = []
-    for family in FAMILIES:
-        timed = samples({name: batch_work(envs.find_game(name), 1024, 1) for name in family}, 0.05, rounds=45)
-        rows += [
-            {"game": name, "base": family[0], **summary(taken), "of_base": speedup(taken, timed[family[0]])}
-            for name, taken in timed.items()
-        ]
-    return {"rows": rows}
-
-
 def compiling() -> dict[str, Any]:
-    """The seconds that a new process with an empty cache takes to observe and step once. Both versions run at once."""
+    """The seconds that a new process with an empty cache takes to observe and step once, two games at a time."""
 
     def seconds(name: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            return _run(["-c", FIRST_STEP, name], {"NUMBA_CACHE_DIR": folder}, folder)[1]
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", FIRST_STEP, name], env=os.environ | {"NUMBA_CACHE_DIR": folder}, check=True
+            )
+            return time.perf_counter() - started
 
     with ThreadPoolExecutor(2) as pool:
-        return {
-            "seconds": {
-                name: one
-                for family in FAMILIES
-                for name, one in zip(family, pool.map(seconds, family[:2]), strict=False)
-            }
+        return {"seconds": dict(zip(BIG_GAMES, pool.map(seconds, BIG_GAMES), strict=True))}
+
+
+def gpu() -> dict[str, Any]:
+    """One worker with its network on the GPU, and on one core of the same machine, by turns."""
+    import torch
+
+    rows = []
+    for game, settings in [*((game, {}) for game in TRAINED), ("cabal", LARGE)]:
+        recipes = {
+            device: fit_to_machine(RunRequest.of(game, settings | {"device": device, "workers": 1}).load())
+            for device in ("cpu", "cuda")
         }
-
-
-def release() -> dict[str, Any]:
-    """Each figure is a median, of processes that take turns."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(f"{folder}/old/clockwork_rl", filter="data")
-        places = {RELEASE: {"PYTHONPATH": f"{folder}/old", "NUMBA_CACHE_DIR": f"{folder}/cache"}, "now": {}}
-        measured = _probe_by_turns(places, f"{folder}/old/clockwork_rl/configs/cabal.toml", folder)
-        for seed in TRAINING_SEEDS:
-            for name, variables in places.items():
-                train = ["-m", "clockwork_rl.cli", "train", "cabal", f"--seed={seed}", "--json"]
-                printed, seconds, memory = _run(train, variables, folder)
-                wins = json.loads(printed)["results"][0]["win_rate"]
-                for key, value in {"train_seconds": seconds, "train_mib": memory, "train_wins": wins}.items():
-                    measured[name][key].append(value)
-        league = ["-m", "clockwork_rl.cli", "train", "air-pirates", "--steps=2e6"]
-        league_mib = _run(league, {}, folder)[2]
-    then, now = ({key: statistics.median(taken) for key, taken in one.items()} for one in measured.values())
-    ratios = {key: speedup(measured["now"][key], measured[RELEASE][key]) for key in now}
-    return {"release": RELEASE, "then": then, "now": now, "ratios": ratios, "air_pirates_mib": league_mib}
-
-
-def _probe_by_turns(places: dict[str, dict[str, str]], recipe: str, folder: str) -> dict[str, dict[str, list[float]]]:
-    """Keep a probe.py running with each set of environment variables, and time each work in one after the other."""
-    command = [sys.executable, ROOT / "benchmarks/probe.py", recipe, json.dumps(FLAT)]
-    measured, probes = {name: defaultdict(list) for name in places}, {}
-    with ExitStack() as stack:
-        for name, variables in places.items():
-            probe: Any = subprocess.Popen(command, 0, cwd=folder, env=os.environ | variables, stdin=PIPE, stdout=PIPE)
-            probes[name] = stack.enter_context(probe)
-            probe.stdout.readline()  # it has compiled
-        for _turn, work, name in itertools.product(range(TURNS), PROBED, places):
-            probes[name].stdin.write(f"{work}\n".encode())
-            measured[name][work].append(float(probes[name].stdout.readline()))
-    return dict(measured)
-
-
-def _run(arguments: list[Any], variables: dict[str, str], folder: str) -> tuple[bytes, float, float]:
-    """Return what Python prints, its seconds, and the peak of its and its workers' resident memory in MiB."""
-    started, peak = time.perf_counter(), 0.0
-    with subprocess.Popen([sys.executable, *arguments], cwd=folder, env=os.environ | variables, stdout=PIPE) as process:
-        while process.poll() is None:
-            with suppress(OSError):
-                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                pages = sum(int(Path(f"/proc/{one}/statm").read_text().split()[1]) for one in [process.pid, *workers])
-                peak = max(peak, pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
-            time.sleep(0.25)
-        if process.returncode:
-            raise SystemExit(f"{arguments} failed.")
-        return process.communicate()[0], time.perf_counter() - started, peak
+        with torch_threads(1):
+            timed = rates({device: learning.ppo_benchmark(recipe) for device, recipe in recipes.items()}, 1)
+        by_device = {device: row | {"precision": recipes[device].precision} for device, row in timed.items()}
+        rows.append({"game": game, "settings": settings, "seed": recipes["cpu"].seed, **by_device})
+    return {"gpu": torch.cuda.get_device_name(), "versions": versions(), "rows": rows}
 
 
 if __name__ == "__main__":
-    parts = {"training": training, "threads": threads, "versions": versions, "compiling": compiling, "release": release}
+    parts = {"training": training, "threads": threads, "compiling": compiling, "gpu": gpu}
     if sys.argv[1:] not in ([name] for name in parts):
         raise SystemExit(__doc__)
     print(json.dumps({"hardware": hardware(), **parts[sys.argv[1]]()}, indent=2))

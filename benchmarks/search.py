@@ -7,7 +7,7 @@ import json
 import sys
 
 from clockwork_rl import training
-from clockwork_rl.training.reports.provenance import hardware
+from clockwork_rl.evaluation.reports import hardware
 
 SEED = 0
 SCRIPTS = ("random", "hoarder", "spender", "thrifty", "scripted")

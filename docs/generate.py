@@ -24,10 +24,10 @@ SCENES = {
     "cabal": (78, 40),
     "air-pirates": (4, 52),
     "clockworks": (3, 3),
-    "thunderstone-v1": (3, 151),
+    "thunderstone": (3, 151),
     "barricades": (3, 190),
-    "fleet-v1": (5, 70),
-    "fleet-campaign-v1": (4, 300),
+    "fleet": (5, 70),
+    "fleet-campaign": (4, 300),
 }  # a deal, and how many scripted moves into it
 
 
@@ -83,4 +83,4 @@ if __name__ == "__main__":
         write_file(DOCS / f"{game}-cards.md", card_list(game))
     animate(DOCS / "images" / "cabal.gif")
     for game in SCENES:
-        write_file(DOCS / "images" / f"{find_game(game).family}.png", picture(game))
+        write_file(DOCS / "images" / f"{game}.png", picture(game))

@@ -10,13 +10,21 @@ from helpers import ROOT
 SCRIPT = runpy.run_path(ROOT / "benchmarks/results.py")
 
 
+def rates_in(text):
+    return set(re.findall(r"\d+\.\d+%", text))
+
+
 def test_the_pages_state_the_figures_in_the_files():
     assert [path for path, text in SCRIPT["pages"]() if path.read_text() != text] == []
 
 
 def test_the_readme_repeats_only_published_win_rates():
     published = "".join(text for _, text in SCRIPT["pages"]())
-    assert [rate for rate in re.findall(r"\d+\.\d+%", (ROOT / "README.md").read_text()) if rate not in published] == []
+    assert rates_in((ROOT / "README.md").read_text()) - rates_in(published) == set()
+
+
+def test_a_rate_is_not_found_inside_a_larger_one():
+    assert rates_in("wins 99.9%, or (0.03%)") == {"99.9%", "0.03%"}
 
 
 def test_every_result_and_shipped_agent_has_a_command():

@@ -127,7 +127,7 @@ def test_gymnasiums_vector_wrappers_work():
     assert many.step(np.full(3, WAIT))[4]["episode"]["l"].tolist() == [2, 2, 2]
 
 
-def test_a_misspelled_reset_option_gets_a_warning():
+def test_a_misspelled_reset_option_is_refused():
     with pytest.raises(ValueError, match="Did you mean 'colors'"):
         gym.make("clockwork_rl/Clockworks-v0").reset(options={"colours": "red"})
 
