@@ -1,4 +1,4 @@
-"""Which Guild each Thunderstone agent joins, and how far it trains, on random setups against `scripted`. Prints JSON."""
+"""Which Guild each Thunderstone agent joins, and how far it trains, against `scripted`. Prints JSON."""
 
 import json
 

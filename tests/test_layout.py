@@ -1,4 +1,6 @@
 import ast
+import functools
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -24,14 +26,32 @@ ORDER = {
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 
 
+@functools.cache
 def imports_of(path):
-    """Each import as the parts of its module's name, and the name taken from it. Ours count from the checkout."""
+    return list(find_imports(path))
+
+
+def find_imports(path):
+    """Each import as the parts of its module's name, and the name taken from it. Ours count from the checkout.
+
+    A module that is named in a call of `importlib` counts too.
+    """
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
             yield from ((*base, *filter(None, (node.module or "").split(".")), alias.name) for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "lazy_names")):
+            for text in texts_in(node):
+                if dots := len(text) - len(text.lstrip(".")):
+                    yield (*path.relative_to(ROOT).parts[:-dots], *filter(None, text.split(".")), "*")
+                elif text.startswith("clockwork_rl."):
+                    yield (*text.split(".")[1:], "*")
+
+
+def texts_in(node):
+    return [one.value for one in ast.walk(node) if isinstance(one, ast.Constant) and isinstance(one.value, str)]
 
 
 def imports_in(folder):
@@ -90,6 +110,27 @@ def test_a_layer_imports_another_through_its_packages(layer):
         if (file := module_file(name)) and not (layer == "envs" and file.parent.name == "envs")
     ]
     assert reaching_in == []
+
+
+def source_of(name):
+    """The file that an import runs: a module, or a package's `__init__.py`."""
+    if file := module_file(name):
+        return file
+    package = ROOT.joinpath(*name, "__init__.py")
+    return package if package.exists() else ROOT.joinpath(*name[:-1], "__init__.py")
+
+
+def test_no_files_import_each_other_in_a_circle():
+    files = [path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
+    needs = {path: {source_of(name) for name in imports_of(path) if name[0] in LAYERS} - {path} for path in files}
+    assert len(list(graphlib.TopologicalSorter(needs).static_order())) >= len(files)  # a circle raises, and is named
+
+
+def test_an_import_through_importlib_is_seen(tmp_path, monkeypatch):
+    monkeypatch.setitem(globals(), "ROOT", tmp_path)
+    (file := tmp_path / "agents/neural/agent.py").parent.mkdir(parents=True)
+    file.write_text('importlib.import_module("...training.ppo", __package__)')
+    assert imports_of(file) == [("training", "ppo", "*")]
 
 
 @pytest.mark.slow
