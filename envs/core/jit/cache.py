@@ -23,7 +23,7 @@ from .fingerprint import UncacheableError, fingerprint
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 VERSIONS_KEPT = 8
-COMPILER_FILES = ("atomics.py", "compiler.py", "internals.py", "intrinsics.py", "stored_calls.py")
+COMPILER_FILES = ("compiler.py", "internals.py", "intrinsics.py")
 NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE")  # those that change the machine code
 
 # Read on import, so that it is the code that is running even if the files are replaced later.

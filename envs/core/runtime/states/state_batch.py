@@ -1,6 +1,7 @@
 """Many states of one game in one array. Every environment, arena and trainer plays through this."""
 
 import functools
+import inspect
 import json
 import operator
 import warnings
@@ -12,7 +13,6 @@ import numpy as np
 from ....support import Picklable, RuleFault, whole_number
 from ...features import Features, scalar_of, size_of
 from ...game import HiddenInformationWarning, Variant, View
-from ...jit import has_address
 from ...records import array_dtype, blanks
 from ..interfaces.single_game import SingleGame
 from .drivers import (
@@ -78,8 +78,9 @@ class StateBatch(Picklable):
         # Scratch space for `advance`. Only `step` reads these results, and it passes arrays of its own.
         self._rewards, self._endings = np.empty(self.payoffs.shape), np.empty((3, len(self.all)), np.bool_)
         self._arrays = (self.states, self.variant.kits, *results, self.deals, self._rewards, self._endings)
-        threads = min(self.threads, usable_cores()) if self.threads > 1 else 1  # a waiting helper needs a core
-        self._threaded = ThreadedRunner(threads) if threads > 1 and has_address(self._drivers.advance) else None
+        threads = min(self.threads, usable_cores()) if self.threads > 1 else 1
+        is_interpreted = inspect.isfunction(self._drivers.advance)  # and so holds the interpreter lock
+        self._threaded = ThreadedRunner(threads) if threads > 1 and not is_interpreted else None
 
     @functools.cached_property
     def single(self) -> SingleGame:

@@ -1,98 +1,70 @@
-"""With a Numba that has renamed something we rely on, games still play the same."""
+"""The installed Numba has all that envs/core/jit/internals.py relies on."""
 
-import importlib.util
 import inspect
-import os
 import pkgutil
 import re
 
-import numpy as np
 import pytest
 
-from clockwork_rl.envs.core.jit import internals
-from helpers import KUHN_POKER, ROOT, python
+from helpers import ROOT
 
-RELIED_ON = [(path, name) for path, names in internals.RELIED_ON.items() for name in (None, *names)]
-
-PLAY = f"""
-import numpy as np
-from clockwork_rl import agents, envs
-
-for game in ({KUHN_POKER!r}, "clockworks"):
-    batch, rng = envs.make_batch(game, 4, seed=1), np.random.default_rng(2)
-    for _ in range(30):
-        actions = (batch.action_masks() * rng.random(batch.action_masks().shape)).argmax(axis=1)
-        print(actions, batch.step(actions).rewards.tolist(), batch.observe().tolist())
-"""
-# Numba itself still needs the name, so it is missing only while we look for it.
-WITHOUT_IMPL_CACHE = """
-from numba.core.typing.templates import _OverloadFunctionTemplate as Template
-kept = Template._get_impl
-del Template._get_impl
-import clockwork_rl.envs
-Template._get_impl = kept
-"""
-
-
-def remove(monkeypatch, path, name):
-    """Make Numba lack `path`, or make its code stop mentioning `name`."""
-    if name:
-        function = inspect.unwrap(pkgutil.resolve_name(f"numba.core.{path}"))
-        function = getattr(function, "__func__", function)
-        names = tuple(f"{other}_renamed" if other == name else other for other in function.__code__.co_names)
-        monkeypatch.setattr(function, "__code__", function.__code__.replace(co_names=names))
-        return
-    module, _, dotted = path.partition(":")
-    outer, _, last = dotted.rpartition(".")
-    owner = pkgutil.resolve_name(f"numba.core.{module}:{outer}")
-    for holder in getattr(owner, "__mro__", [owner]):
-        if last in vars(holder) and holder not in (object, BaseException, Exception):
-            monkeypatch.delattr(holder, last)
-
-
-def imported_afresh():
-    spec = importlib.util.spec_from_file_location("other_internals", internals.__file__)
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def test_this_numba_has_everything():
-    assert internals.MISSING == []
+# Each key must exist below `numba.core`, and its code must still mention the names beside it. Setting an attribute
+# or overriding a method succeeds even if Numba no longer reads it, so the check is made on the code that reads it.
+RELIED_ON = {
+    # Compiler options
+    "cpu:CPUTargetOptions._nrt": (),
+    "cpu:CPUTargetOptions.forceinline": (),
+    "cpu:CPUTargetOptions.no_cfunc_wrapper": (),
+    "cpu:CPUTargetOptions.no_cpython_wrapper": (),
+    # Compiling each rule once
+    "compiler:Flags": (),
+    "typing.templates:infer": (),
+    "typing.templates:infer_global": (),
+    "typing.templates:make_overload_template": (),
+    "typing.templates:_OverloadFunctionTemplate._get_impl": ("_impl_cache",),
+    "typing.templates:_OverloadFunctionTemplate._build_impl": ("_impl_cache",),
+    # Optimising a rule only as part of a driver
+    "compiler:compile_extra": ("compile_extra",),
+    "compiler:Compiler.__init__": ("state", "library", "args", "targetctx"),
+    "compiler:Compiler.compile_extra": (),
+    "typed_passes:BaseNativeLowering.run_pass": ("library", "codegen"),
+    "codegen:JITCodeLibrary.finalize": ("_optimize_final_module", "_finalize_final_module"),
+    "codegen:JITCodeLibrary._ensure_finalized": ("_finalized",),
+    "cpu:CPUContext.get_executable": ("get_pointer_to_function", "codegen", "set_env"),
+    # Caching
+    "bytecode:FunctionIdentity.from_function": ("_unique_ids",),
+    "caching:NullCache": (),
+    "codegen:JITCodeLibrary.has_dynamic_globals": (),
+    "codegen:JITCPUCodegen.magic_tuple": (),
+    "compiler:CompileResult._rebuild": (),
+    "compiler:CompileResult._reduce": ("library",),
+    "compiler:CompileResult.codegen": (),
+    "cpu:CPUContext.codegen": (),
+    "cpu:CPUContext.refresh": (),
+    "dispatcher:Dispatcher.compile": ("_cache", "load_overload", "save_overload", "entry_point"),
+    "serialize:dumps": (),
+    "serialize:loads": (),
+    # Locating errors
+    "dispatcher:Dispatcher._compile_for_args": (),
+    "errors:NumbaError.__init__": ("loc",),
+    "ir:Loc.__init__": ("filename", "line"),
+    # Calling machine code directly
+    "dispatcher:Dispatcher.typeof_pyval": (),
+}
 
 
-@pytest.mark.parametrize(("path", "name"), RELIED_ON)
-def test_whatever_is_missing_is_named_and_rules_still_run(path, name):
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        remove(monkeypatch, path, name)
-        with pytest.warns(RuntimeWarning, match=f"lacks internals.*{path}"):
-            fallback = imported_afresh()
-
-    def best(scores, seat):
-        return scores[seat] + 1
-
-    def driver(scores, seat):
-        return best(scores, seat)
-
-    fallback.make_callable(best, boundscheck=True, inline=True)
-    compiled, scores = fallback.make_driver(driver, store=None, explain=None), np.array([3, 7])
-    assert compiled(scores, 1) == fallback.direct_call(compiled, (scores, 1))() == 8
-    with pytest.raises(IndexError):
-        compiled(scores, 2)
-
-
-@pytest.mark.slow
-def test_games_play_the_same_moves_in_the_fallback_and_nothing_is_cached(tmp_path):
-    fallback = python(WITHOUT_IMPL_CACHE + PLAY, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
-    assert fallback.stdout == python(PLAY).stdout
-    assert fallback.stderr.count("lacks internals") == 1
-    assert list(tmp_path.rglob("*.nbc")) == []
+@pytest.mark.parametrize("path", RELIED_ON)
+def test_numba_has_what_we_rely_on(path):
+    found = inspect.unwrap(pkgutil.resolve_name(f"numba.core.{path}"))
+    assert [name for name in RELIED_ON[path] if name not in found.__code__.co_names] == []
 
 
 def test_only_one_module_reaches_into_numba():
     """The rest of envs/core/jit keeps to the documented interface, and nothing else uses Numba at all."""
     documented = {"types", "extending", "config", "njit", "from_dtype", "__version__"}
-    for path in (file for layer in ("envs", "agents", "training", "cli") for file in (ROOT / layer).rglob("*.py")):
+    for path in (
+        file for layer in ("envs", "agents", "evaluation", "training", "cli") for file in (ROOT / layer).rglob("*.py")
+    ):
         source = path.read_text()
         if path.parent != ROOT / "envs/core/jit":
             assert not re.search(r"(import|from) (numba|llvmlite)\b", source), path
