@@ -1,23 +1,24 @@
 """The scripted team. Each Champion plays its turns as in Thunderstone; together they time their attacks."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ...envs.core import Stream, blank, blank_like, grown, rule, top
+from ...envs.core import Stream, blank, rule, top
 from ...envs.thunderstone.actions import Act
 from ...envs.thunderstone.barricades import siege
 from ...envs.thunderstone.barricades.encoding import attack_on_guardian
 from ...envs.thunderstone.barricades.state import BUILD_BARRICADE, DEFEATS, Barricades, SiegeKit, Step
 from ...envs.thunderstone.components.kit import RATIONS
 from ...envs.thunderstone.rules.tally import gold, preview
+from ...envs.thunderstone.state import PlayArea
 from ..loading import shipped_for_two
 from .script import Script
+from .thunderstone import DIVER
 from .thunderstone.appraisal import DeckAppraisal, Style, best_buy, take_stock
 from .thunderstone.champion import choose_place, play_champion
 from .thunderstone.delving import arm, expected_from_abilities
-from .thunderstone_v1 import DIVER_V1
 
 
-class Tactics(Style if TYPE_CHECKING else grown(Style)):
+class Tactics(Style):
     margin: float  # Attack to spare, for each player, before it attacks the Guardian
     readiness: float  # the share of the finale's Health that the hands must reach before it raises the Threat Level
     urgency: float  # or else the attacks, for each player and defeat to come, that the Village can still take
@@ -29,7 +30,7 @@ def should_attack(s: Barricades, kit: SiegeKit, style: Tactics) -> bool:
     """Whether the whole team should go to the Guardian. Every Champion works it out alike, from the open hands."""
     attack = best = 0.0
     for seat in range(s.seats):
-        t = blank_like(s.table)
+        t = blank(PlayArea)
         preview(s, kit, t, seat)
         arm(s, kit, t)
         own = attack_on_guardian(kit, t, s.players[seat].gear[RATIONS]) + expected_from_abilities(s, kit, t, style)
@@ -61,7 +62,7 @@ def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent
 
 
 # Tuned by the cross-entropy method, on training deals for two players at Threat Level V.
-DEFENDER = DIVER_V1 | {
+DEFENDER = DIVER | {
     "margin": -0.17,
     "readiness": 1.14,
     "urgency": 1.92,

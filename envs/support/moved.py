@@ -63,7 +63,7 @@ MOVED_MODULES = {
     "envs.thunderstone.abilities": "envs.thunderstone.components.abilities",
     "envs.thunderstone.components": "envs.thunderstone.components.schema",
     "envs.thunderstone.drawing": "envs.thunderstone.display.drawing",
-    "envs.thunderstone.encoding": "envs.thunderstone.encoding.shared",
+    "envs.thunderstone.encoding": "envs.thunderstone.encoding.observation",
     "envs.thunderstone.hidden": "envs.thunderstone.rules.hidden",
     "envs.thunderstone.kit": "envs.thunderstone.components.kit",
     "envs.thunderstone.packing": "envs.thunderstone.components.packing",

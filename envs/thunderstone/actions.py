@@ -1,10 +1,6 @@
-"""The actions, and the numbers of cards and boards. Each name keeps its number for good.
-
-Version 1 has all of version 0's, in the same places, and then further ones.
-"""
+"""The actions, and the numbers of cards and boards. Each name keeps its number for good."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,11 +18,12 @@ PLAIN_NAMES = (
     *("keltarian-bow", "thunderstone-hammer", "thunderstone-rod", "shortbow", "maul", "battle-axe"),
     *("thunderstone-jar", "treasure-cache", "gilded-compass", "runed-blade", "storm-scroll"),
     *("thunderstone-annihilator", "thunderstone-carriage", "thunderstone-power-armor", "thunderstone-protector"),
-    *(f"new-card-{number}" for number in range(1, 9)),
+    *(f"new-card-{number}" for number in range(1, 49)),
 )
 HERO_NAMES = (
     *("baraqiel", "caslech", "hamrulir-oakenborn", "liss", "shenaris", "tilka-the-sculptor"),
-    *("gorlandor", "silverhelm", "regalen", "new-hero-1"),
+    *("gorlandor", "silverhelm", "regalen"),
+    *(f"new-hero-{number}" for number in range(1, 9)),
 )
 QUEST_NAMES = (
     *(
@@ -37,29 +34,35 @@ QUEST_NAMES = (
         "trial-by-fire",
         "what-plan",
     ),
-    *(f"new-quest-{number}" for number in range(1, 7)),
+    *(f"new-quest-{number}" for number in range(1, 13)),
 )
-GUILD_NAMES = ("commandos", "minimalists", "paladins", "tomb-raiders", "new-guild-1", "new-guild-2")
+GUILD_NAMES = (
+    "commandos",
+    "minimalists",
+    "paladins",
+    "tomb-raiders",
+    *(f"new-guild-{number}" for number in range(1, 7)),
+)
 ROOM_NAMES = ("wilderness", "1a", "1b", "2a", "2b", "3a", "3b")
 
 
-def _levels_of(heroes: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(f"{hero}-{level}" for hero in heroes for level in range(1, LEVELS + 1))
+def _block(
+    plain: tuple[str, ...], heroes: tuple[str, ...], quests: tuple[str, ...], guilds: tuple[str, ...]
+) -> list[str]:
+    """Return the actions that pick or wield those cards, keep those Side Quests and join those Guilds."""
+    levels = (f"{hero}-{level}" for hero in heroes for level in range(1, LEVELS + 1))
+    prefixed = {"": (*plain, *levels), "wield-": plain, "keep-": quests, "join-": guilds}
+    return [prefix + name for prefix, names in prefixed.items() for name in names]
 
 
-CARD_NAMES = (*PLAIN_NAMES, *_levels_of(HERO_NAMES))
+# One block comes before all other actions. The other, after them, is room for a whole further Quest.
+FIRST_BLOCK = _block(PLAIN_NAMES[:40], HERO_NAMES[:10], QUEST_NAMES[:12], GUILD_NAMES[:6])
+LAST_BLOCK = _block(PLAIN_NAMES[40:], HERO_NAMES[10:], QUEST_NAMES[12:], GUILD_NAMES[6:])
+CARD_NAMES = tuple(name for name in FIRST_BLOCK + LAST_BLOCK if not name.startswith(("wield-", "keep-", "join-")))
 KINDS, QUESTS, GUILDS, ROOMS = len(CARD_NAMES), len(QUEST_NAMES), len(GUILD_NAMES), len(ROOM_NAMES)
 
-# Version 1's room for a whole further Quest.
-MORE_PLAIN = tuple(f"new-card-{number}" for number in range(9, 49))
-MORE_HEROES = tuple(f"new-hero-{number}" for number in range(2, 9))
-MORE_QUESTS = tuple(f"new-quest-{number}" for number in range(7, 13))
-MORE_GUILDS = tuple(f"new-guild-{number}" for number in range(3, 7))
-CARD_NAMES_V1 = (*CARD_NAMES, *MORE_PLAIN, *_levels_of(MORE_HEROES))
-KINDS_V1, QUESTS_V1, GUILDS_V1 = len(CARD_NAMES_V1), QUESTS + len(MORE_QUESTS), GUILDS + len(MORE_GUILDS)
-
 # The first of move-to-ROOM, and of use-rank-N.
-MOVE = KINDS + len(PLAIN_NAMES) + QUESTS + GUILDS
+MOVE = len(FIRST_BLOCK)
 USE_RANK = MOVE + ROOMS
 
 
@@ -95,7 +98,6 @@ class Act(IntEnum):
     USE_GUILD = DONE + 26
     USE_MONSTER = DONE + 27
     USE_ROOM = DONE + 28
-    # Version 1
     TAKE_SAVANT = DONE + 29
     ABILITY_1 = DONE + 30
     ABILITY_2 = DONE + 31
@@ -103,33 +105,22 @@ class Act(IntEnum):
     ABILITY_4 = DONE + 33
 
 
-def _grouped(
-    cards: tuple[str, ...], plain: tuple[str, ...], quests: tuple[str, ...], guilds: tuple[str, ...]
-) -> list[str]:
-    prefixed = {"": cards, "wield-": plain, "keep-": quests, "join-": guilds}
-    return [prefix + name for prefix, names in prefixed.items() for name in names]
-
-
 ACTION_NAMES = (
-    *_grouped(CARD_NAMES, PLAIN_NAMES, QUEST_NAMES, GUILD_NAMES),
+    *FIRST_BLOCK,
     *(f"move-to-{name}" for name in ROOM_NAMES),
     *(f"use-rank-{rank}" for rank in range(1, RANKS + 1)),
     *(canonical(act.name) for act in Act),
-    *_grouped(CARD_NAMES_V1[KINDS:], MORE_PLAIN, MORE_QUESTS, MORE_GUILDS),
+    *LAST_BLOCK,
 )
 ACTIONS = len(ACTION_NAMES)
 NUMBERS = {name: number for number, name in enumerate(ACTION_NAMES)}
-
-if TYPE_CHECKING:
-    Action = ActionV1 = Act
-else:
-    Action, ActionV1 = action_enum(ACTION_NAMES[: Act.TAKE_SAVANT], __name__), action_enum(ACTION_NAMES, __name__)
+Action = action_enum(ACTION_NAMES, __name__)
 
 # The action that picks or wields each card, keeps each Side Quest and joins each Guild. A Hero is never wielded.
-PICK = np.array([NUMBERS[name] for name in CARD_NAMES_V1])
-WIELD = np.array([NUMBERS.get(f"wield-{name}", -1) for name in CARD_NAMES_V1])
-KEEP = np.array([NUMBERS[f"keep-{name}"] for name in (*QUEST_NAMES, *MORE_QUESTS)])
-JOIN = np.array([NUMBERS[f"join-{name}"] for name in (*GUILD_NAMES, *MORE_GUILDS)])
+PICK = np.array([NUMBERS[name] for name in CARD_NAMES])
+WIELD = np.array([NUMBERS.get(f"wield-{name}", -1) for name in CARD_NAMES])
+KEEP = np.array([NUMBERS[f"keep-{name}"] for name in QUEST_NAMES])
+JOIN = np.array([NUMBERS[f"join-{name}"] for name in GUILD_NAMES])
 
 # And back: which of those four an action is among, and the card, Side Quest or Guild that it names.
 PICKING, WIELDING, KEEPING, JOINING = range(1, 5)

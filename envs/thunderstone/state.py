@@ -1,13 +1,12 @@
 """The state of one game. Piles are counts of each card, so no order exists to leak.
 
-A checkpoint holds a digest of the fields' names and places, so renaming or moving one stops old runs from resuming.
-A list that `Grows` is longer in version 1, and one of length 0 is only used there.
+Stored games hold the fields by name, so renaming one needs a migration.
 """
 
 from typing import Annotated
 
-from ..core import Byte, Grows, Record, State, Stream, grown
-from .actions import ACTIONS, QUESTS, QUESTS_V1, RANKS, ROOMS
+from ..core import Byte, Record, State, Stream
+from .actions import ACTIONS, QUESTS, RANKS, ROOMS
 from .components.kit import CLASSES, DEPTHS, GEAR, MARKET, MAX_PLAYERS, ByKind, Values
 from .vocabulary import PLAYER_VALUES
 
@@ -52,8 +51,8 @@ class Player(Record):
     guardian_xp: int
     tops: Annotated[list[int], MAX_TOPS]  # cards put on the deck; the last is drawn first
     top_is_secret: Annotated[list[bool], MAX_TOPS]
-    dealt_quests: Annotated[list[bool], QUESTS, Grows(QUESTS_V1)]
-    classes: Annotated[list[bool], 0, Grows(1)]  # whether it has taken each Prestige Class: the Savant
+    dealt_quests: Annotated[list[bool], QUESTS]
+    classes: Annotated[list[bool], 1]  # whether it has taken each Prestige Class: the Savant
 
 
 class Played(Record):
@@ -120,7 +119,7 @@ class PlayArea(Record):
     cards: Annotated[list[Played], MAX_IN_PLAY]
     risen: ByKind  # Heroes gained by levelling
     treasures: Pile  # turned up by the Luck Stone
-    boosts: Annotated[list[Boost], 0, Grows(MAX_BOOSTS)]
+    boosts: Annotated[list[Boost], MAX_BOOSTS]
 
 
 class Task(Record):
@@ -169,10 +168,7 @@ class Thunderstone(State):
     slain: Pile
     destroyed: Pile
     undealt: Pile  # Epic mode's three decks
-    hero_piles: Annotated[list[Pile], 0, Grows(CLASSES)]  # in Epic mode, the Heroes under those on sale
-
-
-ThunderstoneV1 = grown(Thunderstone)
+    hero_piles: Annotated[list[Pile], CLASSES]  # in Epic mode, the Heroes under those on sale
 
 
 class Sums(Record):

@@ -115,7 +115,7 @@ class Count(IntEnum):
     MONSTER_LEVEL = auto()
     WOUNDS_TAKEN = auto()
     CACHES_WON = auto()
-    LEVELS = auto()  # version 1
+    LEVELS = auto()
 
 
 class Verb(IntEnum):
@@ -202,15 +202,14 @@ class Verb(IntEnum):
     PICK_TREASURE = auto()
     TRAIN = auto()
     LAST_DISCARD = auto()
-    # Version 1: two more questions, and an effect that needs no choice.
     TAKE_CLASS = auto()
     PICK_ABILITY = auto()
-    ROLL = auto()
+    ROLL = auto()  # no question, but an effect that needs no choice
 
 
 PLAYER_VALUES, VALUES = int(Verb.HEALTH), int(Verb.RATIONS)
 FIRST_QUESTION = int(Verb.DISCARD)
-QUESTIONS, QUESTIONS_V1 = Verb.TAKE_CLASS - FIRST_QUESTION, Verb.ROLL - FIRST_QUESTION
+QUESTIONS = Verb.ROLL - FIRST_QUESTION
 FIRST_EXTRA_VERB = len(Verb)  # a mode that builds on these rules numbers its own steps and questions from here
 
 

@@ -1,12 +1,11 @@
 """The Thunderstone Champions."""
 
-from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ....envs.core import Variant
-from ....envs.core.runtime import Agent
-from ....envs.thunderstone.actions import CARD_NAMES
-from ....envs.thunderstone.components.schema import LISTED
-from ...loading import shipped_for_two
+from ....envs.thunderstone.actions import CARD_NAMES, GUILDS
+from ...loading import shipped
 from ..script import Script
 from .appraisal import Style
 from .champion import play_champion
@@ -15,6 +14,13 @@ from .champion import play_champion
 def _by_card(amounts: dict[str, float]) -> list[float]:
     return [amounts.get(name, 0.0) for name in CARD_NAMES]
 
+
+def _by_guild(*amounts: float) -> list[float]:
+    return [*amounts, *[0.0] * (GUILDS - len(amounts))]
+
+
+# Each joins the Guild whose quarry is commonest, and in a tie the Tomb Raiders.
+GUILD_LIKING = _by_guild(0.0, -2.0, 0.0, 0.25)
 
 # Both were tuned by the cross-entropy method on training deals: mostly the default adventure, partly random ones.
 DIVER = {
@@ -39,7 +45,7 @@ DIVER = {
     "hope": 1.15,
     "caution": 0.02,
     "ranks": (9.09, 4.45, 8.44, 3.52, 8.05, 5.41, 3.6, 1.62, 0.09),
-    "guilds": (-0.03, 0.54, 1.57, 2.86, 0.0, 0.0),
+    "guilds": GUILD_LIKING,
     "loyalty": 0.0,
     "favour": _by_card(
         {
@@ -90,20 +96,17 @@ BUILDER = {
     "hope": 0.8,
     "caution": 1.65,
     "ranks": (16.64, 10.29, 14.27, 8.72, 7.1, 5.6, 2.9, 2.08, 0.13),
-    "guilds": (0.05, 0.39, 0.53, 1.36, 0.0, 0.0),
+    "guilds": GUILD_LIKING,
     "loyalty": 4.0,
 }
 
 
-def _pretrained(variant: Variant) -> Agent:
-    """One network learned the default adventure. The other learned on random setups, and plays all the rest."""
-    file_name = "thunderstone" if variant.options.adventure == LISTED[0] else "thunderstone-random"
-    return shipped_for_two(file_name, "champions")(variant)
+def _champion(style: dict[str, Any], old_liking: tuple[float, ...], variant: Variant) -> Script:
+    if variant.game.revision < 1:  # the Guilds had other powers
+        style = style | {"guilds": _by_guild(*old_liking)}
+    return Script(play_champion, Style, **style)
 
 
-AGENTS = {
-    "scripted": lambda _variant: Script(play_champion, Style, **DIVER),
-    "diver": lambda _variant: Script(play_champion, Style, **DIVER),
-    "builder": lambda _variant: Script(play_champion, Style, **BUILDER),
-}
-PRETRAINED = [_pretrained]
+_diver = partial(_champion, DIVER, (-0.03, 0.54, 1.57, 2.86))
+AGENTS = {"scripted": _diver, "diver": _diver, "builder": partial(_champion, BUILDER, (0.05, 0.39, 0.53, 1.36))}
+PRETRAINED = [shipped("thunderstone-v1")]

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ....envs.core import Grows, Record, rule
-from ....envs.thunderstone.actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, LEVELS, RANKS
+from ....envs.core import Record, rule
+from ....envs.thunderstone.actions import GUILDS, KINDS, LEVELS, RANKS
 from ....envs.thunderstone.components.kit import CLASSES, NONE, Kit
 from ....envs.thunderstone.rules.conditions import has_tag
 from ....envs.thunderstone.rules.village import STACKS, level_price, on_sale
@@ -37,9 +37,9 @@ class Style(Record):
     hope: float  # Attack expected from each card still to be drawn
     caution: float  # Attack expected to be lost to a Before Battle ability
     loyalty: float  # for each level of the Hero that it builds its deck around; it builds Legendaries too
-    favour: Annotated[list[float], KINDS, Grows(KINDS_V1)]  # what the sums above miss in each card
+    favour: Annotated[list[float], KINDS]  # what the sums above miss in each card
     ranks: Annotated[list[float], RANKS]  # beyond their VP
-    guilds: Annotated[list[float], GUILDS, Grows(GUILDS_V1)]
+    guilds: Annotated[list[float], GUILDS]
 
 
 class DeckAppraisal(Record):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....envs.core import Stream, blank, blank_like, rule, top
+from ....envs.core import Stream, blank, rule, top
 from ....envs.thunderstone.actions import (
     ACTIONS,
     NAMED,
@@ -15,13 +15,13 @@ from ....envs.thunderstone.actions import (
     names_card,
     uses_board,
 )
-from ....envs.thunderstone.components.kit import DEPTHS, GROUP_SIZE, KEY, NONE, RATIONS, Kit, Step, is_v1
+from ....envs.thunderstone.components.kit import DEPTHS, GROUP_SIZE, KEY, NONE, RATIONS, Kit, Step
 from ....envs.thunderstone.rules.conditions import fits, has_tag, has_timing, nth_source, source_count
 from ....envs.thunderstone.rules.dungeon import unseen_monsters
 from ....envs.thunderstone.rules.questions import action_for, is_target, ready_ability, timing_of
 from ....envs.thunderstone.rules.tally import gold, preview
 from ....envs.thunderstone.rules.village import level_price
-from ....envs.thunderstone.state import QUEST, WILDERNESS, Thunderstone
+from ....envs.thunderstone.state import QUEST, WILDERNESS, Pile, PlayArea, Thunderstone
 from ....envs.thunderstone.vocabulary import (
     Count,
     Tag,
@@ -55,7 +55,7 @@ def play_champion(s: Thunderstone, kit: Kit, style: Style, mask: Any, _agent_rng
 
 @rule
 def choose_place(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, mask: Any) -> int:
-    t, target, player = blank_like(s.table), blank(Target), s.players[s.to_act]
+    t, target, player = blank(PlayArea), blank(Target), s.players[s.to_act]
     preview(s, kit, t, s.to_act)
     purse, first, second, second_price, first_price, has_lantern = gold(t), 0.0, 0.0, 0, 0, False
     for index in range(t.count):
@@ -189,7 +189,7 @@ def _training_merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppr
 @rule
 def _guild_fit(s: Thunderstone, kit: Kit, guild: int) -> float:
     """How many Monster decks hold the Guild's quarry."""
-    text, unseen, fit = kit.guilds[guild], blank_like(s.supply), 0.0
+    text, unseen, fit = kit.guilds[guild], blank(Pile), 0.0
     for number in range(text.first, text.first + text.count):
         quarry = kit.abilities[number].needs[0].measure
         for deck in range(DEPTHS):
@@ -215,7 +215,8 @@ def _merit(s: Thunderstone, kit: Kit, style: Style, appraisal: DeckAppraisal, ac
         goal = kit.abilities[kit.quests[NAMED[action]].goal.first]
         return kit.quests[NAMED[action]].vp + (style.loyalty - 0.5) * goal.steps - goal.conditions
     if is_join(action):
-        return style.guilds[NAMED[action]] + (_guild_fit(s, kit, NAMED[action]) if is_v1(kit) else 0.0)
+        fit = _guild_fit(s, kit, NAMED[action]) if kit.revision >= 1 else 0.0  # before, it did not look
+        return style.guilds[NAMED[action]] + fit
     if is_training(action):
         return _training_merit(s, kit, style, appraisal, action - Act.TRAIN_1 + 1)
     if action == Act.RATIONS_FOR_GOLD and verb != Verb.ABILITIES and not t.bought:

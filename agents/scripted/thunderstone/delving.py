@@ -1,6 +1,6 @@
 """A scripted Champion in the Dungeon: who wields what, and which Monster to go for."""
 
-from ....envs.core import Record, blank, blank_like, is_in, rule
+from ....envs.core import Record, blank, is_in, rule
 from ....envs.thunderstone.actions import MOVE, ROOMS, WIELD, Act
 from ....envs.thunderstone.components.kit import GUARDIAN, KEY, LANTERNS, NONE, RATION_SKILL, RATIONS, Kit
 from ....envs.thunderstone.rules.conditions import has_tag, has_timing, holds
@@ -16,7 +16,7 @@ from ....envs.thunderstone.rules.dungeon import (
 )
 from ....envs.thunderstone.rules.scoring import score
 from ....envs.thunderstone.rules.tally import has_free_hand, is_loose, raise_value, skill_needed, tally
-from ....envs.thunderstone.state import MONSTER, WILDERNESS, PlayArea, Sums, Thunderstone
+from ....envs.thunderstone.state import MONSTER, WILDERNESS, Pile, PlayArea, Sums, Thunderstone
 from ....envs.thunderstone.vocabulary import VALUES, Tag, Timing, Verb, is_attack
 from .appraisal import DeckAppraisal, Style, rise
 
@@ -131,7 +131,7 @@ def prospect(
     size_up(s, kit, t, room, foe)
     if not lair.face_down:
         return _fight(s, kit, t, style, lair.monster, foe, bonus, hoped) if lair.monster != NONE else 0.0
-    deck, guess, total, cards = blank_like(s.supply), blank(Sums), 0.0, 0
+    deck, guess, total, cards = blank(Pile), blank(Sums), 0.0, 0
     unseen_monsters(s, lair.deck, deck)
     for monster in range(len(kit.monsters)):
         if deck.of[monster] > 0 and monster != KEY:

@@ -1,4 +1,4 @@
-"""Barricades: a co-operative game over Thunderstone's version 1. It is a house design, and not AEG's rules."""
+"""Barricades: a co-operative game over Thunderstone's rules. It is a house design, and not AEG's rules."""
 
 from pathlib import Path
 

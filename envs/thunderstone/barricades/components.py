@@ -9,7 +9,7 @@ from ...support import choose_name, one_of
 from ..components import packing
 from ..components.entries import Value
 from ..components.kit import MAX_PLAYERS, NONE
-from ..components.schema import DRAWN, LISTED, ComponentsV1
+from ..components.schema import DRAWN, LISTED, Components
 from .state import DEFEATS, FACE_NAMES, LOCATION_NAMES, SIDES, THREATS, SiegeKit
 
 
@@ -48,8 +48,8 @@ class ThreatEntry(Entry):
     xp: Value = 0
 
 
-class BarricadesComponents(ComponentsV1):
-    ablations: ClassVar = {key: blank for key, blank in ComponentsV1.ablations.items() if key != "quests"}
+class BarricadesComponents(Components):
+    ablations: ClassVar = {key: blank for key, blank in Components.ablations.items() if key != "quests"}
 
     siege: Siege
     threats: Annotated[tuple[ThreatEntry, ...], Field(min_length=THREATS, max_length=THREATS)]

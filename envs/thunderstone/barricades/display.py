@@ -12,7 +12,8 @@ from ..display import drawing, narration, wording
 from ..display import text as quest_text
 from ..display.card_text import title
 from ..display.drawing import GAP, HEIGHT, MARGIN, WIDTH, Box
-from ..display.view import listed, view_v1
+from ..display.view import listed
+from ..display.view import view as thunderstone_view
 from . import siege
 from .state import DEFEATS, FACE_NAMES, LAIR, LOCATION_NAMES, Barricades, Step
 
@@ -24,7 +25,7 @@ ASKS = {Step.CHOOSE_PLACE: "prepare", Step.BUILD: "build"}
 
 
 def view(s: Barricades, variant: Variant, seat: int) -> View:
-    shown, kit, index = view_v1(s, variant, seat), variant.kit, variant.components.index
+    shown, kit, index = thunderstone_view(s, variant, seat), variant.kit, variant.components.index
     if not s.over and top(s).verb in ASKS:
         shown["question"]["asks"] = ASKS[Step(top(s).verb)]
     for champion, player, member in zip(shown["champions"], s.players, s.members, strict=False):

@@ -1,13 +1,13 @@
-"""What a Champion observes: all of version 1's observation, the siege, and the team's hands."""
+"""What a Champion observes: all of Thunderstone's observation, the siege, and the team's hands."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from ...core import Bounds, ByteFeatures, Features, blank, blank_like, rule, top
+from ...core import Bounds, ByteFeatures, Features, blank, rule, top
 from ...core.jit import int64
-from ..actions import KINDS_V1, ROOMS, Act
+from ..actions import KINDS, ROOMS, Act
 from ..components.kit import GUARDIAN, MAX_PLAYERS, NONE, RATION_SKILL, RATIONS
-from ..encoding import whole
-from ..encoding.shared import COUNT, GAP, PLACES, clamp, counted
+from ..encoding import observation
+from ..encoding.summary import COUNT, GAP, PLACES, clamp, counted
 from ..rules.conditions import has_tag
 from ..rules.dungeon import attack_on
 from ..rules.tally import gold, is_loose, preview
@@ -15,8 +15,6 @@ from ..state import MAX_TOPS, PlayArea, Sums
 from ..vocabulary import Tag, Verb
 from . import siege
 from .state import DEFEATS, LAIR, LOCATIONS, Barricades, SiegeKit, Step
-
-Overview = ByteFeatures if TYPE_CHECKING else whole.Overview
 
 
 class Defence(ByteFeatures):
@@ -36,11 +34,11 @@ class Teammate(ByteFeatures):
 
 
 class OpenHand(ByteFeatures):
-    cards: Annotated[list[int], KINDS_V1, COUNT, "By card: in its hand"]
+    cards: Annotated[list[int], KINDS, COUNT, "By card: in its hand"]
     deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that it put on its deck"]
 
 
-class Observation(Overview):
+class Observation(observation.Overview):
     own_question: Annotated[list[bool], 2, "Where to go this round; whether to build a barricade"]
     defeats: Annotated[list[bool], DEFEATS, "The Guardian has been defeated at least 1 to 4 times"]
     dice: Annotated[int, COUNT, "Guardian Dice that each player rolls"]
@@ -53,7 +51,7 @@ class Observation(Overview):
     barricades_left: Annotated[int, COUNT, "In the supply"]
     village: Annotated[list[Defence], LOCATIONS]
     team: Annotated[list[Teammate], MAX_PLAYERS]
-    details: whole.Details
+    details: observation.Details
     threat: Annotated[int, COUNT, "The Threat Level"]
     rounds: Annotated[int, COUNT, "This round's number"]
     hands: Annotated[list[OpenHand], MAX_PLAYERS]
@@ -75,7 +73,7 @@ def measure(s: Barricades, kit: SiegeKit, seat: int, figures: Figures) -> None:
     figures.keys, figures.kills, figures.rank = s.keys, s.slain.count, s.players[seat].rank
     for other in range(s.seats):
         owned, attack = s.players[other].owned, 0
-        for kind in range(KINDS_V1):
+        for kind in range(KINDS):
             if owned.of[kind] > 0 and not has_tag(kit.cards[kind], Tag.STARTER):
                 attack += int64(kit.strengths[0].of[kind]) * int64(owned.of[kind])
         figures.might += 6 * attack / max(owned.count, 6) / s.seats
@@ -103,19 +101,19 @@ def attack_on_guardian(kit: SiegeKit, t: PlayArea, rations: int) -> int:
 def _show_teammate(s: Barricades, kit: SiegeKit, seat: int, shown: Teammate, hand: OpenHand) -> None:
     member, player, t = s.members[seat], s.players[seat], s.table
     if t.seat != seat or not t.revealed:
-        t = blank_like(s.table)
+        t = blank(PlayArea)
         preview(s, kit, t, seat)
     if member.place != 0:
         shown.place[member.place - Act.DUNGEON.value] = True
     shown.has_acted, shown.party, shown.gold = member.has_acted, max(member.party, 0), counted(gold(t))
     shown.attack = counted(attack_on_guardian(kit, t, player.gear[RATIONS]))
-    whole.copy_counts(hand.cards, player.hand)
-    whole.show_deck_top(player, hand.deck_top)
+    observation.copy_counts(hand.cards, player.hand)
+    observation.show_deck_top(player, hand.deck_top)
 
 
 @rule
 def observe(s: Barricades, kit: SiegeKit, seat: int, o: Any) -> None:
-    whole.observe(s, kit, seat, o)
+    observation.observe(s, kit, seat, o)
     if not s.over:
         o.own_question[0], o.own_question[1] = top(s).verb == Step.CHOOSE_PLACE, top(s).verb == Step.BUILD
     attack = s.chits[LAIR]

@@ -1,12 +1,12 @@
 """What Barricades adds to Thunderstone's state, kit, tasks and actions."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...core import Record, Stream, action_enum
 from ..actions import ACTION_NAMES, ACTIONS, ROOMS, Act
-from ..components.kit import MAX_PLAYERS, Kit, KitV1
-from ..state import Thunderstone, ThunderstoneV1
+from ..components.kit import MAX_PLAYERS, Kit
+from ..state import Thunderstone
 from ..vocabulary import FIRST_EXTRA_VERB
 
 # The locations are numbered in the order of their actions. They are also the first faces of a Guardian Die.
@@ -18,11 +18,7 @@ THREATS, DEFEATS = 7, 4  # the last defeat is the finale
 LAIR = ROOMS  # where a party fights the Guardian; the other targets are the rooms
 
 BUILD_BARRICADE = ACTIONS
-
-if TYPE_CHECKING:  # to which `grown` of a class is a value, and no base class
-    Action, Quest, QuestKit = Act, Thunderstone, Kit
-else:
-    Action, Quest, QuestKit = action_enum((*ACTION_NAMES, "build-barricade"), __name__), ThunderstoneV1, KitV1
+Action = action_enum((*ACTION_NAMES, "build-barricade"), __name__)
 
 
 class Step(IntEnum):
@@ -46,7 +42,7 @@ class Threat(Record):
     xp: int
 
 
-class SiegeKit(QuestKit):
+class SiegeKit(Kit):
     first_threat: int  # an index into `threats`
     parties: bool
     walls: int
@@ -71,7 +67,7 @@ class Member(Record):
     guardian_dice: Stream
 
 
-class Barricades(Quest):
+class Barricades(Thunderstone):
     rounds: int
     defeats: int
     guardian_fled: bool  # it has been defeated this round

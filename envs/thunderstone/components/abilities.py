@@ -40,7 +40,7 @@ RELATIONS = (Tag.WIELDED, Tag.ARMED, Tag.THIS, Tag.OTHER, Tag.CHOSEN, Tag.HOLDER
 PRINTED_TAGS = {name: bit for name, bit in TAGS.items() if bit not in RELATIONS}
 
 
-SPARE_TAGS = [1 << bit for bit in range(len(Tag), 63)]  # for the keywords that a file of version 1 brings
+SPARE_TAGS = [1 << bit for bit in range(len(Tag), 63)]  # for the keywords that a user's file brings
 
 
 def bits(words: str, known: Mapping[str, int] = TAGS) -> int:

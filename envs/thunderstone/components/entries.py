@@ -1,20 +1,22 @@
 """The entries of a components file: cards, Heroes, Monsters, rooms and boards."""
 
-from typing import Annotated, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from ...core import Entry, InputError, Name
+from ...core import ComponentsFile, Entry, InputError, Name
 from ...support import Schema
-from ..actions import ABILITIES_A_CARD, LEVELS, ROOMS
+from ..actions import ABILITIES_A_CARD, LEVELS, RANKS, ROOMS
 from ..rules.setup import NOT_FOR_SALE
 from ..rules.village import MARKET_TYPES
 from ..vocabulary import OPTIONAL, Tag
 from .abilities import CardFilter, Keywords, Power, bits
-from .kit import CLASSES, DEPTHS, GROUP_SIZE, MARKET
+from .kit import CLASSES, DEPTHS, GROUP_SIZE, GROUPS, MARKET
 
 LARGEST_STACK = 24
 MOST_STARTERS = 8
+MOST_ADVENTURES = 64
 ATTACKS = ("physical-attack", "magic-attack")  # in the order of their verbs
 
 Value = Annotated[int, Field(ge=0, le=30)]
@@ -162,3 +164,32 @@ class Rules(Entry):
     lantern: Value
     potion: Value
     treasure: Value
+
+
+class Contents(ComponentsFile):
+    """All the entries of a file. `Components` checks them against each other."""
+
+    rules: Rules
+    cards: tuple[CardEntry, ...]
+    heroes: tuple[HeroEntry, ...]
+    groups: Annotated[tuple[Group, ...], Field(max_length=GROUPS)]
+    rat: LoneMonster
+    guardian: LoneMonster
+    rooms: Rooms
+    quests: tuple[QuestEntry, ...] = ()
+    guilds: tuple[GuildEntry, ...] = ()
+    ranks: Annotated[tuple[RankEntry, ...], Field(min_length=RANKS, max_length=RANKS)]
+    adventures: Annotated[tuple[Adventure, ...], Field(max_length=MOST_ADVENTURES)]
+
+    @property
+    def monsters(self) -> list[Foe]:
+        """In the order of their numbers."""
+        return [self.rat, self.guardian, *(monster for group in self.groups for monster in group.monsters)]
+
+    def owners(self) -> Iterator[tuple[str, Any]]:
+        """Yield everything that may have keywords or abilities, with the name that a message calls it by."""
+        own = [one for adventure in self.adventures for one in (*(adventure.rooms or ()), adventure.guardian) if one]
+        named = [*self.cards, *self.heroes, *self.groups, *self.monsters, *self.rooms, *self.guilds, *own]
+        yield from ((owner.name, owner) for owner in named)
+        yield from ((hero.name, level) for hero in self.heroes for level in hero.levels)
+        yield from ((f"Rank {number}", rank) for number, rank in enumerate(self.ranks, 1))

@@ -1,17 +1,13 @@
 """Numbering what a components file names."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...core import InputError, Variant, check_distinct
-from .. import actions
-from ..actions import CARD_NAMES_V1, LEVELS
+from ..actions import CARD_NAMES, GUILD_NAMES, HERO_NAMES, LEVELS, PLAIN_NAMES, QUEST_NAMES
 from .abilities import SPARE_TAGS, TAGS
-from .entries import Face, Foe, RoomEntry
-from .kit import GUARDIAN, KEY, MONSTERS, MONSTERS_V1
-
-if TYPE_CHECKING:
-    from .schema import Components
+from .entries import Contents, Face, Foe, RoomEntry
+from .kit import GUARDIAN, KEY, MONSTERS
 
 
 def numbered(kind: str, names: Sequence[str], slots: Sequence[str]) -> dict[str, str]:
@@ -33,34 +29,25 @@ class Dungeon(NamedTuple):
 class Index:
     """The number of each named thing, and back."""
 
-    def __init__(self, components: "Components") -> None:
-        plain, heroes, quests, guilds = (
-            actions.PLAIN_NAMES,
-            actions.HERO_NAMES,
-            actions.QUEST_NAMES,
-            actions.GUILD_NAMES,
-        )
-        if components.version > 0:
-            plain, heroes = plain + actions.MORE_PLAIN, heroes + actions.MORE_HEROES
-            quests, guilds = quests + actions.MORE_QUESTS, guilds + actions.MORE_GUILDS
-        slots = numbered("card", [card.name for card in components.cards], plain)
-        self.kinds = {name: CARD_NAMES_V1.index(slot) for name, slot in slots.items()}
+    def __init__(self, components: Contents) -> None:
+        slots = numbered("card", [card.name for card in components.cards], PLAIN_NAMES)
+        self.kinds = {name: CARD_NAMES.index(slot) for name, slot in slots.items()}
         self.faces: dict[int, Face] = {self.kinds[card.name]: card for card in components.cards}
         self.sources = {self.kinds[card.name]: card.source for card in components.cards}
         self.keywords = {self.kinds[card.name]: card.keywords for card in components.cards}
         self.names, self.levels = {kind: name for name, kind in self.kinds.items()}, dict[int, int]()
-        slots = numbered("Hero", [hero.name for hero in components.heroes], heroes)
-        self.heroes = {name: CARD_NAMES_V1.index(f"{slot}-1") for name, slot in slots.items()}
+        slots = numbered("Hero", [hero.name for hero in components.heroes], HERO_NAMES)
+        self.heroes = {name: CARD_NAMES.index(f"{slot}-1") for name, slot in slots.items()}
         for hero in components.heroes:
             for level, face in enumerate(hero.levels, 1):
                 kind, name = self.heroes[hero.name] + level - 1, f"{hero.name}-{level}"
                 self.faces[kind], self.names[kind], self.sources[kind] = face, name, hero.source
                 self.kinds[name], self.levels[kind] = kind, level
                 self.keywords[kind] = f"hero {hero.keywords} {face.keywords}" + " legendary" * (level == LEVELS)
-        slots = numbered("Side Quest", [quest.name for quest in components.quests], quests)
-        self.quests = {quests.index(slots[quest.name]): quest for quest in components.quests}
-        slots = numbered("Guild", [guild.name for guild in components.guilds], guilds)
-        self.guilds = {guilds.index(slots[guild.name]): guild for guild in components.guilds}
+        slots = numbered("Side Quest", [quest.name for quest in components.quests], QUEST_NAMES)
+        self.quests = {QUEST_NAMES.index(slots[quest.name]): quest for quest in components.quests}
+        slots = numbered("Guild", [guild.name for guild in components.guilds], GUILD_NAMES)
+        self.guilds = {GUILD_NAMES.index(slots[guild.name]): guild for guild in components.guilds}
         self.tags, self.monsters = _tags(components), _monsters(components)
         self.dungeons = {
             one.name: Dungeon(
@@ -78,7 +65,7 @@ def dungeon_of(variant: Variant) -> Dungeon:
     return variant.components.index.dungeon(variant.options.adventure)
 
 
-def _tags(components: "Components") -> dict[str, int]:
+def _tags(components: Contents) -> dict[str, int]:
     words = (word for _, owner in components.owners() for word in getattr(owner, "keywords", "").split())
     new = [word for word in dict.fromkeys(words) if word not in TAGS]
     if len(new) > len(SPARE_TAGS):
@@ -88,8 +75,8 @@ def _tags(components: "Components") -> dict[str, int]:
     return TAGS | dict(zip(new, SPARE_TAGS, strict=False))
 
 
-def _monsters(components: "Components") -> dict[int, Foe]:
-    numbers = [number for number in range(MONSTERS_V1 if components.version > 0 else MONSTERS) if number != KEY]
+def _monsters(components: Contents) -> dict[int, Foe]:
+    numbers = [number for number in range(MONSTERS) if number != KEY]
     if len(monsters := components.monsters) > len(numbers):
         raise InputError(f"The Monster {monsters[len(numbers)].name!r} does not fit: there is room for {len(numbers)}.")
     return dict(zip(numbers, monsters, strict=False))

@@ -3,13 +3,13 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core import Byte, Grows, Record, grown, rule
-from ..actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, QUESTS, QUESTS_V1, RANKS, ROOMS
+from ...core import Byte, Record
+from ..actions import GUILDS, KINDS, QUESTS, RANKS, ROOMS
 from ..vocabulary import VALUES
 
-# Capacities. Those of version 1 that differ are in the `Grows` below.
+# Capacities
 MAX_PLAYERS = 4
-MONSTERS, MONSTERS_V1 = 64, 97  # in version 1 the number of KEY is left empty
+MONSTERS = 97  # the number of KEY is left empty
 GROUPS = 16
 CONDITIONS = 2
 LARGEST_VALUE = 60  # of one card or Monster; twice this fits a Byte
@@ -23,11 +23,11 @@ GEAR = 3  # Iron Rations, Lanterns and Potions, in the order of their verbs
 RATIONS, LANTERNS, POTIONS = range(GEAR)
 RATION_SKILL = 2
 GIANT_RAT, GUARDIAN = 0, 1  # the first two Monsters
-KEY = MONSTERS  # in a Monster deck
+KEY = 64  # in a Monster deck
 ANY_CARD, RATION_BOOST = 0, 1  # the first two steps, which the rules use themselves
 
 Values = Annotated[list[Byte], VALUES]
-ByKind = Annotated[list[Byte], KINDS, Grows(KINDS_V1)]
+ByKind = Annotated[list[Byte], KINDS]
 
 
 class Setup(IntEnum):
@@ -123,8 +123,8 @@ class Monster(Record):
     xp: int
     dice: int  # of Health, for showing; its text rolls them
     values: Values
-    immunities: Annotated[list[Clause], 0, Grows(1)]
-    requirements: Annotated[list[Clause], 0, Grows(1)]
+    immunity: Clause
+    requirement: Clause
 
 
 class Room(Record):
@@ -153,6 +153,7 @@ class Strength(Record):
 
 
 class Kit(Record):
+    revision: int  # of the rules. Only stored games have an earlier one
     setup: int
     turns: int
     keys_needed: int
@@ -166,26 +167,15 @@ class Kit(Record):
     most_wounds: int
     wounds_a_card: int
     goal_timings: int  # at which some Side Quest can be revealed
-    has_quest: Annotated[list[bool], QUESTS, Grows(QUESTS_V1)]
-    has_guild: Annotated[list[bool], GUILDS, Grows(GUILDS_V1)]
+    has_quest: Annotated[list[bool], QUESTS]
+    has_guild: Annotated[list[bool], GUILDS]
     blank: Text
-    cards: Annotated[list[Card], KINDS, Grows(KINDS_V1)]
-    monsters: Annotated[list[Monster], MONSTERS, Grows(MONSTERS_V1)]
+    cards: Annotated[list[Card], KINDS]
+    monsters: Annotated[list[Monster], MONSTERS]
     rooms: Annotated[list[Room], ROOMS]
-    quests: Annotated[list[Quest], QUESTS, Grows(QUESTS_V1)]
-    guilds: Annotated[list[Text], GUILDS, Grows(GUILDS_V1)]
+    quests: Annotated[list[Quest], QUESTS]
+    guilds: Annotated[list[Text], GUILDS]
     ranks: Annotated[list[Rank], RANKS + 1]
-    abilities: Annotated[list[Ability], 384, Grows(768)]
-    steps: Annotated[list[Step], 512, Grows(1024)]
-    strengths: Annotated[
-        list[Strength], 0, Grows(3)
-    ]  # each card's Attack, gold and Light, laid out to be summed quickly
-
-
-KitV1 = grown(Kit)
-
-
-@rule
-def is_v1(kit: Kit) -> bool:
-    """The switch between the two versions' rules. It is settled when they are compiled."""
-    return len(kit.cards) > KINDS
+    abilities: Annotated[list[Ability], 768]
+    steps: Annotated[list[Step], 1024]
+    strengths: Annotated[list[Strength], 3]  # each card's Attack, gold and Light, laid out to be summed quickly

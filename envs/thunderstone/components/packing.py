@@ -73,7 +73,7 @@ def _pack_card(kit: Kit, texts: "Texts", index: Index, kind: int) -> None:
     card.is_boost = not is_hero and face.skill > 0
     _pack_values(card.values, face, Verb.PHYSICAL, Verb.SKILL_NEEDED)
     texts.pack(card.text, face.abilities)
-    for strength, value in zip(kit.strengths, (face.physical + face.magic, face.gold, face.light), strict=False):
+    for strength, value in zip(kit.strengths, (face.physical + face.magic, face.gold, face.light), strict=True):
         strength.of[kind] = value
 
 
@@ -92,9 +92,9 @@ def _pack_dungeon(kit: Kit, texts: "Texts", components: Components, dungeon: Dun
     for (number, entry), (group, level, keywords) in zip(dungeon.monsters.items(), homes, strict=True):
         monster = kit.monsters[number]
         monster.group, monster.level, monster.tags = group, level, bits(keywords, components.index.tags)
-        for clauses, text in ((monster.immunities, entry.immune_to), (monster.requirements, entry.requires)):
+        for clause, text in ((monster.immunity, entry.immune_to), (monster.requirement, entry.requires)):
             if text:
-                texts.pack_clause(clauses[0], text)
+                texts.pack_clause(clause, text)
         monster.copies, monster.xp = getattr(entry, "copies", 0), entry.xp
         rolls = (effect for power in entry.abilities if power.when == "battle" for effect in power.effects)
         monster.dice = sum(effect.amount for effect in rolls if effect.verb == Verb.ROLL_HEALTH)

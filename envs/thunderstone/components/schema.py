@@ -4,39 +4,24 @@ import difflib
 import functools
 import warnings
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from ...core import ComponentsFile, InputError, Name, Options, check_distinct
-from ...support import one_of, unknown
-from ..actions import LEVELS, RANKS
+from ...core import InputError, Name, Options, check_distinct
+from ...support import unknown
+from ..actions import LEVELS
 from ..rules.setup import CLASS_TAGS
 from ..rules.village import MARKET_TYPES
-from ..vocabulary import OPTIONAL, Tag, changes_value, is_boost
+from ..vocabulary import Tag, changes_value, is_boost
 from . import entries
 from .abilities import PRINTED_TAGS, Power, bits, words_in
-from .entries import (
-    ATTACKS,
-    Adventure,
-    CardEntry,
-    Foe,
-    Group,
-    GuildEntry,
-    HeroEntry,
-    LoneMonster,
-    QuestEntry,
-    RankEntry,
-    Rooms,
-    Rules,
-)
+from .entries import ATTACKS, Contents
 from .index import Index
-from .kit import DEPTHS, GROUPS, LARGEST_VALUE, MAX_PLAYERS
+from .kit import DEPTHS, LARGEST_VALUE, MAX_PLAYERS
 
 LISTED = ("severed-bloodlines", "new-discoveries", "the-future-is-now")
 DRAWN = ("random", "epic")
-MOST_ADVENTURES = 64
-NEEDS_V1 = "Only thunderstone-v1 has that."
 
 
 def __getattr__(name: str) -> Any:
@@ -46,25 +31,19 @@ def __getattr__(name: str) -> Any:
 
 class ThunderstoneOptions(Options):
     players: int = Field(default=2, ge=2, le=MAX_PLAYERS, description="Seats at the table")
-    adventure: Annotated[str, one_of("adventure", (*LISTED, *DRAWN))] = Field(
-        default=LISTED[0], description="Which cards are in the Village and the Dungeon"
+    adventure: Name = Field(
+        default=LISTED[0], description="Which cards are in the Village and the Dungeon", examples=[*LISTED, *DRAWN]
     )
     prestige: bool = Field(default=True, description="Champions may train as Savants")
     side_quests: bool = Field(default=True, description="Each Champion has a secret goal")
     guilds: bool = Field(default=True, description="Each Champion joins a Guild")
     keys: int = Field(default=4, ge=1, le=6, description="Keys that bring out the Guardian")
     turns: int = Field(default=80, ge=1, le=120, description="Turns each, before the game is cut short")
+    hero_piles: bool = Field(default=False, description="In Epic mode, one of each Hero in four piles")
 
     @property
     def seats(self) -> int:
         return self.players
-
-
-class ThunderstoneOptionsV1(ThunderstoneOptions):
-    adventure: Name = Field(
-        default=LISTED[0], description="Which cards are in the Village and the Dungeon", examples=[*LISTED, *DRAWN]
-    )
-    hero_piles: bool = Field(default=False, description="In Epic mode, one of each Hero in four piles")
 
     @model_validator(mode="after")
     def _has_piles_only_in_epic_mode(self) -> Self:
@@ -77,31 +56,13 @@ NO_TEXT = {"abilities": []}
 BLANK = dict.fromkeys(("vp", "physical", "magic", "gold", "light", "skill"), 0) | NO_TEXT
 
 
-class Components(ComponentsFile):
-    version: ClassVar[int] = 0  # of the game
+class Components(Contents):
     ablations: ClassVar = {
         "cards": BLANK,
         "heroes": {"levels": dict.fromkeys(range(1, LEVELS + 1), BLANK)},
         **dict.fromkeys(("groups.monsters", "rooms", "guilds"), NO_TEXT),
         "quests": None,
     }
-
-    rules: Rules
-    cards: tuple[CardEntry, ...]
-    heroes: tuple[HeroEntry, ...]
-    groups: Annotated[tuple[Group, ...], Field(max_length=GROUPS)]
-    rat: LoneMonster
-    guardian: LoneMonster
-    rooms: Rooms
-    quests: tuple[QuestEntry, ...] = ()
-    guilds: tuple[GuildEntry, ...] = ()
-    ranks: Annotated[tuple[RankEntry, ...], Field(min_length=RANKS, max_length=RANKS)]
-    adventures: Annotated[tuple[Adventure, ...], Field(max_length=MOST_ADVENTURES)]
-
-    @property
-    def monsters(self) -> list[Foe]:
-        """In the order of their numbers."""
-        return [self.rat, self.guardian, *(monster for group in self.groups for monster in group.monsters)]
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
         super().__setstate__(state)
@@ -111,41 +72,9 @@ class Components(ComponentsFile):
     def index(self) -> Index:
         return Index(self)
 
-    def owners(self) -> Iterator[tuple[str, Any]]:
-        """Yield everything that may have keywords or abilities, with the name that a message calls it by."""
-        own = [one for adventure in self.adventures for one in (*(adventure.rooms or ()), adventure.guardian) if one]
-        named = [*self.cards, *self.heroes, *self.groups, *self.monsters, *self.rooms, *self.guilds, *own]
-        yield from ((owner.name, owner) for owner in named)
-        yield from ((hero.name, level) for hero in self.heroes for level in hero.levels)
-        yield from ((f"Rank {number}", rank) for number, rank in enumerate(self.ranks, 1))
-
     def _powers(self) -> Iterator[tuple[str, Power]]:
         yield from ((name, power) for name, owner in self.owners() for power in getattr(owner, "abilities", ()))
         yield from ((quest.name, power) for quest in self.quests for power in (quest.goal, *quest.powers))
-
-    @model_validator(mode="after")
-    def _has_only_the_forms_of_its_version(self) -> Self:
-        if self.version > 0:
-            return self
-        for name, owner in self.owners():
-            for word in set(getattr(owner, "keywords", "").split()) - PRINTED_TAGS.keys():
-                raise InputError(f"{name}: keywords: {unknown('keyword', word, PRINTED_TAGS)}")
-            if getattr(owner, "immune_to", "") or getattr(owner, "requires", ""):
-                raise InputError(f"{name}: immune_to and requires. {NEEDS_V1}")
-            seen = 0
-            for power in getattr(owner, "abilities", ()):
-                if seen & power.timings & OPTIONAL:
-                    raise InputError(f"{name}: abilities: two are used at the timing {power.when!r}. {NEEDS_V1}")
-                seen |= power.timings
-        for name, power in self._powers():
-            if any(one.do == "roll" for one in power.effects) or any(one.count == "levels" for one in power.tallies):
-                raise InputError(f"{name}: abilities: a player's roll, or a count of levels. {NEEDS_V1}")
-        names = sorted(adventure.name for adventure in self.adventures)
-        if names != sorted(LISTED) or any(one.rooms or one.guardian for one in self.adventures):
-            raise InputError(
-                f"adventures: give {', '.join(LISTED)}, with the file's rooms. For others use thunderstone-v1."
-            )
-        return self
 
     @model_validator(mode="after")
     def _filters_by_keywords_that_exist(self) -> Self:
@@ -210,7 +139,3 @@ class Components(ComponentsFile):
                         stacklevel=1,
                     )
         return self
-
-
-class ComponentsV1(Components):
-    version: ClassVar[int] = 1

@@ -68,11 +68,10 @@ def table_text(view: View, variant: Variant) -> str:
         who = f"{title(monster['name'])}: {defences(monster)}. {monster['text']}" if monster else "empty"
         who = "face down" if room["face_down"] else who
         lines.append(f"  {label[:4]:<5}{title(room['name'])} ({room['light']} Light): {who}")
-        lines += [f"       Room: {room['text']}"] if room.get("text") else []
-    if "guardian" in view:
-        lines.append(f"  The Guardian, {title(view['guardian']['name'])}: {view['guardian']['text']}")
-        left = (listed(map(title, Counter(deck).elements())) for deck in view["monsters_left"])
-        lines += [f"  Left at level {level}: {names}" for level, names in enumerate(left, 1)]
+        lines += [f"       Room: {room['text']}"] if room["text"] else []
+    lines.append(f"  The Guardian, {title(view['guardian']['name'])}: {view['guardian']['text']}")
+    left = (listed(map(title, Counter(deck).elements())) for deck in view["monsters_left"])
+    lines += [f"  Left at level {level}: {names}" for level, names in enumerate(left, 1)]
     lines.append("Village:")
     for stack in filter(None, view["stacks"]):
         values = values_text(index.faces[index.kinds[stack["card"]]])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core import Variant, View, blank, blank_like, is_in, top
+from ...core import Variant, View, blank, is_in, top
 from ...render import seat_or_none, winners_of
 from ...support import canonical
 from ..actions import ROOM_NAMES, Act
@@ -23,6 +23,8 @@ FOE_VALUES = (Verb.HEALTH, Verb.ARMOR, Verb.MAGIC_RESISTANCE, Verb.DAMAGE)
 
 def view(s: Thunderstone, variant: Variant, seat: int) -> View:
     kit, index, player, t = variant.kit, variant.components.index, s.players[seat], s.table
+    monsters = dungeon_of(variant).monsters
+    guardian, names = monsters[GUARDIAN], {number: one.name for number, one in monsters.items()} | {KEY: "key"}
     quest, dealt = index.quests.get(player.quest), np.flatnonzero(player.dealt_quests).tolist()
     totals = {
         "physical": t.totals[Verb.PHYSICAL],
@@ -53,25 +55,14 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
         "monster_decks": [int(deck.count) for deck in s.monsters],
         "treasures_left": int(s.treasures.count),
         "destroyed": _counted(s.destroyed, index),
-    }
-
-
-def view_v1(s: Thunderstone, variant: Variant, seat: int) -> View:
-    shown, index, dungeon = view(s, variant, seat), variant.components.index, dungeon_of(variant)
-    for champion, player in zip(shown["champions"], s.players, strict=False):
-        champion["savant"] = bool(is_savant(variant.kit, player))
-    for room, text in zip(shown["rooms"], ["", *map(room_text, dungeon.rooms)], strict=True):
-        room["text"] = text
-    guardian, names = dungeon.monsters[GUARDIAN], {number: one.name for number, one in dungeon.monsters.items()}
-    return shown | {
         "guardian": {"name": guardian.name, "text": f"{defences_text(guardian)}. {foe_text(guardian)}"},
-        "monsters_left": [_monsters_left(s, deck, names | {KEY: "key"}) for deck in range(DEPTHS)],
+        "monsters_left": [_monsters_left(s, deck, names) for deck in range(DEPTHS)],
         "hero_piles": [listed(pile, index) for pile in s.hero_piles],
     }
 
 
 def _monsters_left(s: Thunderstone, deck: int, names: dict[int, str]) -> dict[str, int]:
-    unseen_monsters(s, deck, unseen := blank_like(s.supply))
+    unseen_monsters(s, deck, unseen := blank(Pile))
     return {names[number]: int(unseen.of[number]) for number in np.flatnonzero(unseen.of).tolist()}
 
 
@@ -124,6 +115,7 @@ def _champion(kit: Kit, player: Player, index: Index, playing: bool) -> View:
         "static": listed(player.kept, index),
         "discards": _counted(player.discards, index),
         "owned": _counted(player.owned, index),
+        "savant": bool(is_savant(kit, player)),
     }
 
 
@@ -141,7 +133,7 @@ def _room(s: Thunderstone, variant: Variant, room: int) -> View:
             "xp": card.xp + (entry.xp if entry else 0),
             "text": foe_text(card),
         }
-    return shown | {"face_down": bool(s.lairs[room].face_down)}
+    return shown | {"face_down": bool(s.lairs[room].face_down), "text": room_text(entry) if entry else ""}
 
 
 def _stack(s: Thunderstone, kit: Kit, index: Index, stack: int) -> View | None:

@@ -2,7 +2,7 @@
 
 from ...core import EVERYONE, clear, pop_task, report, rule, top
 from ..actions import MOVE, NAMED, Act, is_move, is_training, is_wield, names_card, spends_gear
-from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit, is_v1
+from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
 from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone
 from ..vocabulary import Timing, Verb, is_boost, is_levelling, picks_in_play, picks_target
 from .agenda import push, push_optional, push_steps, push_text
@@ -91,7 +91,7 @@ def _use_leftovers(s: Thunderstone, kit: Kit, timing: int) -> None:
             if kit.abilities[ability].timings & timing and is_ready(s, kit, source, timing, ability):
                 if kit.abilities[ability].automation == Automation.AT_THE_END:
                     use_ability(s, kit, source, ability)
-                if not is_v1(kit):
+                if kit.revision < 1:  # only a source's first ability was used
                     break
 
 
@@ -114,10 +114,10 @@ def _act_freely(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
                 push(s, Verb.HAND_TO, 1).source = source
                 return
         elif action_for(s, source) == action and ready_ability(s, kit, source, timing) != NONE:
-            if is_v1(kit):  # with only one ability ready, the question answers itself
-                push(s, Verb.PICK_ABILITY, timing).source = source
-            else:
+            if kit.revision < 1:  # there was no choice among a source's abilities
                 use_ability(s, kit, source, ready_ability(s, kit, source, timing))
+            else:  # with only one ability ready, the question answers itself
+                push(s, Verb.PICK_ABILITY, timing).source = source
             return
 
 
@@ -130,7 +130,7 @@ def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
     elif action == Act.BUY_TREASURE:
         t.bought_extra, t.spent = True, t.spent + kit.treasure_price
         report(EVERYONE, "Paid {} gold for a Treasure.", kit.treasure_price)
-        if is_v1(kit):
+        if kit.revision >= 1:  # before, a Treasure did not count as a purchase
             push_optional(s, Verb.ABILITIES, Timing.ON_BUY.value)
         push(s, Verb.TREASURE, 1)
     else:
@@ -253,8 +253,7 @@ def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
         player.xp -= kit.ranks[rank].price
         push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
     player.rank += ranks
-    if is_v1(kit):  # where the question stays open
-        s.table.ranks_earned = 0
+    s.table.ranks_earned = 0
     report(EVERYONE, "{:seat} reaches Rank {}, with {} XP left.", s.table.seat, player.rank, player.xp)
 
 

@@ -4,7 +4,7 @@
 """
 
 from ...core import rule
-from ..components.kit import NONE, Ability, Card, Filter, Kit, Measure, Step, Text, is_v1
+from ..components.kit import NONE, Ability, Card, Filter, Kit, Measure, Step, Text
 from ..state import FIRST_RANK, GUILD, MAX_IN_PLAY, MONSTER, QUEST, ROOM, PlayArea, Played, Thunderstone
 from ..vocabulary import Count, Tag, Timing, Verb
 
@@ -140,7 +140,7 @@ def count(s: Thunderstone, kit: Kit, t: PlayArea, measure: Measure, source: int,
     if what == Count.MONSTER_LEVEL:
         return kit.monsters[t.foe].level if t.foe != NONE else 0
     if what == Count.WOUNDS:
-        return s.players[t.seat].wounds + (wound_cards(t) if is_v1(kit) else 0)
+        return s.players[t.seat].wounds + (wound_cards(t) if kit.revision >= 1 else 0)  # before, only tokens
     if what == Count.LIGHT:
         return t.totals[Verb.LIGHT]
     if what == Count.KEYS:

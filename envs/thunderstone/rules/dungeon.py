@@ -2,7 +2,7 @@
 
 from ...core import EVERYONE, blank, copy_into, report, roll, rule
 from ..actions import RANKS, ROOMS
-from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Kit, Monster, is_v1
+from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Clause, Kit
 from ..state import MONSTER, ROOM, WILDERNESS, Pile, PlayArea, Player, Sums, Thunderstone
 from ..vocabulary import VALUES, Tag, Timing, Verb
 from .agenda import push, push_optional, push_steps, push_text
@@ -133,39 +133,34 @@ def size_up_among(s: Thunderstone, kit: Kit, t: PlayArea, room: int, auras: bool
     if t.foe != NONE and t.battle_room == room:
         for verb in range(Verb.HEALTH.value, VALUES):
             foe.values[verb] += t.extra[verb]
-    if is_v1(kit):
-        _apply_immunities(kit, t, kit.monsters[monster], foe)
-        _apply_requirements(kit, t, kit.monsters[monster], foe)
+    _apply_immunity(kit, t, kit.monsters[monster].immunity, foe)
+    _apply_requirement(kit, t, kit.monsters[monster].requirement, foe)
 
 
 @rule
-def _apply_immunities(kit: Kit, t: PlayArea, monster: Monster, foe: Sums) -> None:
+def _apply_immunity(kit: Kit, t: PlayArea, clause: Clause, foe: Sums) -> None:
     """Attack of that kind, or from those cards, counts as 0."""
-    for number in range(len(monster.immunities)):
-        clause = monster.immunities[number]
-        if clause.applies and clause.attack != NONE:
-            foe.blocked[clause.attack] = t.totals[clause.attack]
-        elif clause.applies:
-            for index in range(t.count):
-                card = t.cards[index]
-                is_void = foe.values[Verb.STARTER_PROOF] > 0 and has_tag(card, Tag.STARTER)  # counted out already
-                if is_active(kit, t, index) and fits(clause.cards, card.kind, card.tags) and not is_void:
-                    foe.blocked[0] += card.values[Verb.PHYSICAL]
-                    foe.blocked[1] += card.values[Verb.MAGIC]
+    if clause.applies and clause.attack != NONE:
+        foe.blocked[clause.attack] = t.totals[clause.attack]
+    elif clause.applies:
+        for index in range(t.count):
+            card = t.cards[index]
+            is_void = foe.values[Verb.STARTER_PROOF] > 0 and has_tag(card, Tag.STARTER)  # counted out already
+            if is_active(kit, t, index) and fits(clause.cards, card.kind, card.tags) and not is_void:
+                foe.blocked[0] += card.values[Verb.PHYSICAL]
+                foe.blocked[1] += card.values[Verb.MAGIC]
 
 
 @rule
-def _apply_requirements(kit: Kit, t: PlayArea, monster: Monster, foe: Sums) -> None:
+def _apply_requirement(kit: Kit, t: PlayArea, clause: Clause, foe: Sums) -> None:
     """Some Attack of that kind must get past the defences, or one of those cards must be in use."""
-    for number in range(len(monster.requirements)):
-        clause = monster.requirements[number]
-        if clause.applies and clause.attack != NONE:
-            foe.unbeatable = _attacks_on(t, foe)[clause.attack] == 0
-        elif clause.applies:
-            foe.unbeatable = True
-            for index in range(t.count):
-                if is_active(kit, t, index) and fits(clause.cards, t.cards[index].kind, t.cards[index].tags):
-                    foe.unbeatable = False
+    if clause.applies and clause.attack != NONE:
+        foe.unbeatable = _attacks_on(t, foe)[clause.attack] == 0
+    elif clause.applies:
+        foe.unbeatable = True
+        for index in range(t.count):
+            if is_active(kit, t, index) and fits(clause.cards, t.cards[index].kind, t.cards[index].tags):
+                foe.unbeatable = False
 
 
 @rule
@@ -298,7 +293,7 @@ def push_aftermath(s: Thunderstone, foe: Sums) -> None:
 
 @rule
 def is_savant(kit: Kit, player: Player) -> bool:
-    return player.classes[0] != 0 if is_v1(kit) else kit.prestige != 0
+    return player.classes[0] != 0 if kit.revision >= 1 else kit.prestige != 0  # before, every Champion was one
 
 
 @rule
@@ -323,7 +318,7 @@ def pay_reward(s: Thunderstone, kit: Kit, xp: int) -> None:
     player.xp += xp
     report(EVERYONE, "{:seat} gains {} XP, and has {}.", t.seat, xp, player.xp)
     push_optional(s, Verb.ABILITIES, Timing.SPOILS.value)
-    if not is_v1(kit):  # which offers training among the Spoils
+    if kit.revision < 1:  # training came before the Spoils, and not among them
         push_optional(s, Verb.TRAIN, 1)
     push_text(s, kit, kit.rooms[t.battle_room].text, Timing.REWARD.value, ROOM)
     push_text(s, kit, kit.monsters[t.foe].text, Timing.REWARD.value, MONSTER)

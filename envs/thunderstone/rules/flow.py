@@ -20,7 +20,7 @@ def legal(s: Thunderstone, kit: Kit, _seat: int, mask: Any) -> None:
     choices = blank(Choices)
     offer(s, kit, top(s), choices)
     choices.legal[Act.DONE] = top(s).optional
-    for action in range(min(len(mask), ACTIONS)):  # version 0 has fewer
+    for action in range(min(len(mask), ACTIONS)):  # a stored game's mask may be shorter
         mask[action] = choices.legal[action]
 
 

@@ -1,9 +1,9 @@
 """Redrawing what a seat cannot know: others' hands, deck tops and Side Quests, and face-down Monsters."""
 
-from ...core import blank_like, clear, rule
+from ...core import blank, clear, rule
 from ..actions import ROOMS
 from ..components.kit import KEY, NONE, Kit
-from ..state import Player, Thunderstone
+from ..state import Pile, Player, Thunderstone
 from .piles import add, pour, take_any
 
 
@@ -53,7 +53,7 @@ def _redraw_cards(s: Thunderstone, player: Player) -> None:
 @rule
 def _redraw_quests(s: Thunderstone, kit: Kit, seat: int) -> None:
     """Deal the others' Side Quests again, from those that `seat` has not seen."""
-    unseen, dealt, each = blank_like(s.supply), blank_like(s.supply), 0
+    unseen, dealt, each = blank(Pile), blank(Pile), 0
     for quest in range(len(kit.quests)):
         seen = s.players[seat].dealt_quests[quest] != 0
         if seen:

@@ -14,7 +14,6 @@ from ..components.kit import (
     Automation,
     Kit,
     Step,
-    is_v1,
 )
 from ..state import FIRST_RANK, MONSTER, QUEST, ROOM, Choices, Pile, PlayArea, Task, Thunderstone
 from ..vocabulary import (
@@ -253,7 +252,8 @@ def _offer_abilities(s: Thunderstone, kit: Kit, timing: int, choices: Choices) -
         allow_if(choices, Act.DRINK_POTION, player.gear[POTIONS] > 0 and _can_heal(s))
     if timing == Timing.VILLAGE and player.gear[RATIONS] > 0:
         allow_if(choices, Act.RATIONS_FOR_GOLD, _lacks_gold(s, kit))
-    if timing == Timing.SPOILS and is_v1(kit) and t.ranks_earned > 0 and _can_pay_for(s, kit, t.ranks_earned):
+    trains = timing == Timing.SPOILS and kit.revision >= 1  # before, training was a question of its own
+    if trains and t.ranks_earned > 0 and _can_pay_for(s, kit, t.ranks_earned):
         allow(choices, Act.TRAIN_1.value + t.ranks_earned - 1)
 
 
@@ -301,8 +301,8 @@ def _offer_wielding(s: Thunderstone, kit: Kit, choices: Choices) -> None:
     for item in range(t.count):
         card = t.cards[item]
         has_hero = has_hero or (card.present != 0 and has_tag(card, Tag.HERO))
-        # Version 1 lets Skill be added in advance, to a Hero that is armed already.
-        needs_skill = card.present != 0 if is_v1(kit) else is_loose(kit, t, item)
+        # Skill may be added in advance, to a Hero that is armed already.
+        needs_skill = card.present != 0 if kit.revision >= 1 else is_loose(kit, t, item)  # before, it could not
         has_weapon = has_weapon or (needs_skill and kit.cards[card.kind].is_wielded != 0)
     if not has_hero or not has_weapon:  # Skill is good for nothing else
         return

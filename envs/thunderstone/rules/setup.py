@@ -1,6 +1,6 @@
 """Laying out the Village and the Dungeon, and dealing."""
 
-from ...core import NOBODY, below, blank_like, clear, report, rule, top
+from ...core import NOBODY, below, blank, clear, report, rule, top
 from ..actions import LEVELS, ROOMS
 from ..components.kit import (
     CLASSES,
@@ -14,9 +14,8 @@ from ..components.kit import (
     RATIONS,
     Kit,
     Setup,
-    is_v1,
 )
-from ..state import WILDERNESS, Thunderstone
+from ..state import WILDERNESS, Pile, Thunderstone
 from ..vocabulary import Tag, Verb
 from .agenda import push, push_optional
 from .conditions import has_tag
@@ -58,7 +57,7 @@ def lay_out(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _stock_heroes(s: Thunderstone, kit: Kit) -> None:
     for slot in range(CLASSES):
-        fitting = blank_like(s.supply)
+        fitting = blank(Pile)
         for kind in range(len(kit.cards)):
             if kit.cards[kind].level == 1 and kit.cards[kind].tags & CLASS_TAGS[slot] and s.supply.of[kind] == 0:
                 add(fitting, kind, 1)
@@ -114,7 +113,7 @@ def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
         if is_epic(kit):
             _mix_monsters(s, kit, deck)
             continue
-        groups = blank_like(s.supply)
+        groups = blank(Pile)
         for group in range(GROUPS):
             if kit.group_levels[group] == deck + 1:
                 add(groups, group, 1)
@@ -134,7 +133,7 @@ def _fill_dungeon(s: Thunderstone, kit: Kit) -> None:
 @rule
 def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
     """Epic mode: ten different titles. Where a level has fewer, each comes round again."""
-    titles = blank_like(s.supply)
+    titles = blank(Pile)
     for _ in range(GROUP_SIZE):
         if titles.count == 0:
             for monster in range(len(kit.monsters)):
@@ -146,7 +145,8 @@ def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
 @rule
 def offer_boards(s: Thunderstone, kit: Kit) -> None:
     """Each seat may take the Savant, then each keeps a Side Quest and joins a Guild. Only then are hands drawn."""
-    quests, has_guilds, has_classes = blank_like(s.supply), False, is_v1(kit) and kit.prestige != 0
+    quests, has_guilds = blank(Pile), False
+    has_classes = kit.prestige != 0 and kit.revision >= 1  # before, nobody was asked
     for quest in range(len(kit.quests)):
         if kit.has_quest[quest]:
             add(quests, quest, 1)

@@ -17,7 +17,7 @@ def raise_value(values: Any, verb: int, amount: int) -> None:
 
 @rule
 def boost(t: PlayArea, giver: int, hero: int, verb: int, amount: int) -> None:
-    """Add to a Hero's value. Version 1 notes which card gave it, for `end_boosts`."""
+    """Add to a Hero's value, and note which card gave it, for `end_boosts`."""
     bonus = t.cards[hero].bonus
     before = int64(bonus[verb])
     raise_value(bonus, verb, amount)

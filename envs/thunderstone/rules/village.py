@@ -1,6 +1,6 @@
 """The stacks: what is for sale, buying, and levelling."""
 
-from ...core import EVERYONE, blank_like, report, rule
+from ...core import EVERYONE, blank, report, rule
 from ..actions import LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
 from ..state import WILDERNESS, Pile, PlayArea, Thunderstone
@@ -91,7 +91,7 @@ def of_type(kit: Kit, pile: Pile, tag: int, found: Pile) -> None:
 @rule
 def turn_up(s: Thunderstone, kit: Kit, tag: int) -> int:
     """Epic mode: the top card of one of the three decks comes on sale."""
-    deck = blank_like(s.undealt)
+    deck = blank(Pile)
     of_type(kit, s.undealt, tag, deck)
     if deck.count == 0:
         return NONE

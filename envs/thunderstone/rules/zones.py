@@ -1,8 +1,8 @@
 """Cards on the move: drawing, discarding, destroying and gaining."""
 
-from ...core import EVERYONE, blank_like, copy_into, next_in, report, rule
-from ..components.kit import NONE, Filter, Kit, is_v1
-from ..state import MAX_TOPS, NOWHERE, Player, Thunderstone
+from ...core import EVERYONE, blank, copy_into, next_in, report, rule
+from ..components.kit import NONE, Filter, Kit
+from ..state import MAX_TOPS, NOWHERE, Pile, Player, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
 from .agenda import push_text
 from .conditions import fits, has_tag, nth_source, source_count, text_of
@@ -65,7 +65,7 @@ def draw_into_play(s: Thunderstone, kit: Kit, cards: int) -> None:
 @rule
 def mill(s: Thunderstone, kit: Kit, cards: int, wanted: Filter) -> None:
     """Discard from the deck, then draw the `wanted` ones. Those turned over stay out of any shuffle meanwhile."""
-    player, aside = s.players[s.table.seat], blank_like(s.supply)
+    player, aside = s.players[s.table.seat], blank(Pile)
     for _ in range(cards):
         kind = take_top(s, player)
         if kind == NONE:
@@ -109,8 +109,10 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
     player, kind = s.players[t.seat], card.kind
     card.present, card.holder = False, NONE
     report(EVERYONE, "{:card} is {:leaving}.", kind, verb)
-    end_boosts(t, index)
-    if t.bought or (t.bought_extra and is_v1(kit)):  # the gold was totalled before the purchase
+    if kit.revision >= 1:  # before, a boost outlasted its giver
+        end_boosts(t, index)
+    bought = t.bought or (t.bought_extra and kit.revision >= 1)  # before, Gear and Treasure did not count
+    if bought:  # the gold was totalled before the purchase
         t.spent -= card.values[Verb.GOLD]
     for other in range(t.count):
         if t.cards[other].holder == index:

@@ -1,11 +1,11 @@
-"""What both versions observe, and the figures reported about a game. Every value is a count, cut off at 127."""
+"""The first part of an observation: your cards, the Champions and the rooms. Every value is a count, cut off at 127."""
 
 from typing import Annotated
 
-from ...core import Bounds, ByteFeatures, Features, Grows, blank, blank_like, is_in, prefetch, rule, top
+from ...core import Bounds, ByteFeatures, blank, is_in, prefetch, rule, top
 from ...core.jit import int64
-from ..actions import GUILDS, GUILDS_V1, KINDS, KINDS_V1, QUESTS, QUESTS_V1, ROOMS, Act
-from ..components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit, is_v1
+from ..actions import GUILDS, KINDS, QUESTS, ROOMS, Act
+from ..components.kit import CLASSES, DEPTHS, GEAR, KEY, LANTERNS, MARKET, MAX_PLAYERS, NONE, RATIONS, Kit
 from ..rules.conditions import has_tag, has_timing
 from ..rules.dungeon import (
     attack_on,
@@ -19,7 +19,7 @@ from ..rules.dungeon import (
 from ..rules.scoring import score
 from ..rules.tally import is_loose, preview
 from ..state import WILDERNESS, PlayArea, Sums, Thunderstone
-from ..vocabulary import ALERTS, FIRST_QUESTION, OPTIONAL, QUESTIONS, QUESTIONS_V1, Tag, Timing, Verb, is_question
+from ..vocabulary import ALERTS, FIRST_QUESTION, OPTIONAL, QUESTIONS, Tag, Timing, Verb, is_question
 
 COUNT, GAP = Bounds(0, 127), Bounds(-127, 127)
 PLACES = Act.MARKETPLACE - Act.DUNGEON + 1
@@ -57,8 +57,8 @@ class Place(ByteFeatures):
     in_prospect: Annotated[bool, "The same with `arms` added, and Lantern tokens"]
 
 
-class Observation(ByteFeatures):
-    question: Annotated[list[bool], QUESTIONS, Grows(QUESTIONS_V1), "What is asked, in the order of `Verb`"]
+class Summary(ByteFeatures):
+    question: Annotated[list[bool], QUESTIONS, "What is asked, in the order of `Verb`"]
     window: Annotated[
         list[bool], WINDOWS, "When abilities are asked for: village, dungeon, spoils, on-buy, after-village"
     ]
@@ -80,41 +80,17 @@ class Observation(ByteFeatures):
     monsters_left: Annotated[list[int], DEPTHS, COUNT, "Cards in each Monster deck"]
     keys_left: Annotated[list[int], DEPTHS, COUNT, "Keys in it, or face down from it"]
     treasures_left: Annotated[int, COUNT, "Cards in the Treasure deck"]
-    guild: Annotated[list[bool], GUILDS, Grows(GUILDS_V1), "Yours"]
-    quest: Annotated[list[bool], QUESTS, Grows(QUESTS_V1), "Yours, until it is revealed"]
+    guild: Annotated[list[bool], GUILDS, "Yours"]
+    quest: Annotated[list[bool], QUESTS, "Yours, until it is revealed"]
     stacks: Annotated[
         list[int], CLASSES + MARKET, COUNT, "Cards left in each Hero's level 1, and each Marketplace stack"
     ]
-    in_hand: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in your hand or in play"]
-    in_deck: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in your deck"]
-    owned: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: yours, anywhere"]
-    supply: Annotated[list[int], KINDS, Grows(KINDS_V1), COUNT, "By card: in the Village's stacks and the supply"]
+    in_hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand or in play"]
+    in_deck: Annotated[list[int], KINDS, COUNT, "By card: in your deck"]
+    owned: Annotated[list[int], KINDS, COUNT, "By card: yours, anywhere"]
+    supply: Annotated[list[int], KINDS, COUNT, "By card: in the Village's stacks and the supply"]
     champions: Annotated[list[Champion], MAX_PLAYERS, "You, then clockwise"]
     rooms: Annotated[list[Place], ROOMS, "The Wilderness, then 1A to 3B"]
-
-
-class Figures(Features):
-    score: Annotated[int, Bounds(-999, 9999), "Score"]
-    lead: Annotated[int, Bounds(-9999, 9999), "Lead over the best rival"]
-    turns: Annotated[int, Bounds(0, 999), "Turns"]
-    kills: Annotated[int, Bounds(0, 999), "Monsters killed"]
-    keys: Annotated[int, Bounds(0, 9), "Keys found"]
-    rank: Annotated[int, Bounds(0, 9), "Savant Rank"]
-    cards: Annotated[int, Bounds(0, 999), "Cards owned"]
-    guardian_xp: Annotated[int, Bounds(0, 999), "XP from the Guardian"]
-    quest_done: Annotated[bool, "Side Quest revealed"]
-
-
-@rule
-def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
-    player, best = s.players[seat], -999
-    for other in range(s.seats):
-        if other != seat:
-            best = max(best, score(kit, s.players[other]))
-    figures.score, figures.lead = score(kit, player), score(kit, player) - best
-    figures.turns, figures.kills, figures.keys, figures.rank = player.turns, player.kills, player.keys, player.rank
-    figures.cards, figures.guardian_xp = player.owned.count, player.guardian_xp
-    figures.quest_done = player.quest_revealed
 
 
 @rule
@@ -128,7 +104,7 @@ def counted(value: int) -> int:
 
 
 @rule
-def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+def show_summary(s: Thunderstone, kit: Kit, seat: int, o: Summary) -> None:
     # These lie beyond the part of the state that a batch loads ahead.
     for other in range(s.seats):
         prefetch(s.players[other])
@@ -136,15 +112,13 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     prefetch(s.treasures)
     t = s.table
     if t.seat != seat or not t.revealed:
-        t = blank_like(s.table)
+        t = blank(PlayArea)
         preview(s, kit, t, seat)
     _show_cards(s, kit, t, o)
     _show_champions(s, kit, seat, o)
     auras = has_aura(s, kit)
     for room in range(ROOMS):
         _show_room(s, kit, t, room, auras, o.arms, o.rooms[room])
-    if s.to_act == seat or (is_v1(kit) and not s.over):
-        show_question(s, kit, o)
     for keys in range(len(o.keys_found)):
         o.keys_found[keys] = s.keys > keys
     for deck in range(DEPTHS):
@@ -159,7 +133,7 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
 
 
 @rule
-def show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
+def show_question(s: Thunderstone, kit: Kit, o: Summary) -> None:
     t, task = s.table, top(s)
     if is_question(task.verb):  # and not one of another mode's own
         o.question[task.verb - FIRST_QUESTION] = True
@@ -175,7 +149,7 @@ def show_question(s: Thunderstone, kit: Kit, o: Observation) -> None:
 
 
 @rule
-def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
+def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Summary) -> None:
     player = s.players[t.seat]
     for kind in range(len(o.owned)):
         o.in_deck[kind], o.owned[kind], o.supply[kind] = player.deck.of[kind], player.owned.of[kind], s.supply.of[kind]
@@ -205,7 +179,7 @@ def _show_cards(s: Thunderstone, kit: Kit, t: PlayArea, o: Observation) -> None:
 
 
 @rule
-def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
+def _show_champions(s: Thunderstone, kit: Kit, seat: int, o: Summary) -> None:
     ours, best = 0, -999
     for step in range(s.seats):
         player, shown = s.players[(seat + step) % s.seats], o.champions[step]

@@ -1,23 +1,23 @@
-"""Version 1's observation: all that a player at the table sees."""
+"""The observation, which has all that a player at the table sees, and the figures reported about a game."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 
-from ...core import ByteFeatures, blank_like, grown, prefetch, rule, top
+from ...core import Bounds, ByteFeatures, Features, blank, prefetch, rule, top
 from ...core.jit import int64
-from ..actions import KINDS_V1, QUESTS_V1, RANKS, ROOMS, WIELD
-from ..components.kit import CLASSES, DEPTHS, GROUPS, MARKET, MAX_PLAYERS, MONSTERS_V1, NONE, Kit, Setup
+from ..actions import KINDS, QUESTS, RANKS, ROOMS, WIELD
+from ..components.kit import CLASSES, DEPTHS, GROUPS, MARKET, MAX_PLAYERS, MONSTERS, NONE, Kit, Setup
 from ..rules.conditions import is_card
 from ..rules.dungeon import is_savant, light_in_hand, shown_monster, unseen_monsters
 from ..rules.piles import total_worth
+from ..rules.scoring import score
 from ..rules.tally import gold
 from ..rules.village import on_sale
 from ..rules.zones import MOST_KEPT
 from ..state import MAX_IN_PLAY, MAX_TOPS, Pile, Player, Thunderstone
 from ..vocabulary import Timing, Verb
-from . import shared
-from .shared import COUNT, GAP, clamp, counted
+from .summary import COUNT, GAP, Summary, clamp, counted, show_question, show_summary
 
 # A card's code counts from 1 among the cards that are no Hero's level, and from -1 among those that are.
 CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0, dtype=np.int64))
@@ -34,8 +34,8 @@ class Standing(ByteFeatures):
 
 
 class Holdings(ByteFeatures):
-    owned: Annotated[list[int], KINDS_V1, COUNT, "By card: its own, anywhere"]
-    discards: Annotated[list[int], KINDS_V1, COUNT, "By card: in its discards"]
+    owned: Annotated[list[int], KINDS, COUNT, "By card: its own, anywhere"]
+    discards: Annotated[list[int], KINDS, COUNT, "By card: in its discards"]
     static: Annotated[list[int], MOST_KEPT, GAP, "The codes of the Static cards that it keeps in play"]
 
 
@@ -54,16 +54,16 @@ class Details(ByteFeatures):
     face_down: Annotated[list[bool], ROOMS, "By room: a Monster lies face down there"]
     on_sale: Annotated[list[int], CLASSES + MARKET, GAP, "The code of each stack's top card"]
     deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that you put on your deck, the next first"]
-    quests_dealt: Annotated[list[bool], QUESTS_V1, "The Side Quests that you were dealt"]
-    hand: Annotated[list[int], KINDS_V1, COUNT, "By card: in your hand, and not yet played"]
-    destroyed: Annotated[list[int], KINDS_V1, COUNT, "By card: in the destroyed pile"]
-    hero_piles: Annotated[list[int], KINDS_V1, COUNT, "By card: under the top of an Epic Hero pile"]
-    monsters: Annotated[list[list[int]], DEPTHS, MONSTERS_V1, COUNT, "By deck and Monster: in it, or face down from it"]
+    quests_dealt: Annotated[list[bool], QUESTS, "The Side Quests that you were dealt"]
+    hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand, and not yet played"]
+    destroyed: Annotated[list[int], KINDS, COUNT, "By card: in the destroyed pile"]
+    hero_piles: Annotated[list[int], KINDS, COUNT, "By card: under the top of an Epic Hero pile"]
+    monsters: Annotated[list[list[int]], DEPTHS, MONSTERS, COUNT, "By deck and Monster: in it, or face down from it"]
     holdings: Annotated[list[Holdings], MAX_PLAYERS]
     in_play: Annotated[list[InPlay], MAX_IN_PLAY]
 
 
-class Overview(shared.Observation if TYPE_CHECKING else grown(shared.Observation)):
+class Overview(Summary):
     seat: Annotated[list[bool], MAX_PLAYERS, "Your place in the turn order"]
     ranks_earned: Annotated[int, COUNT, "Ranks that this turn's win lets its Champion pay for"]
     rank_prices: Annotated[list[int], 2, COUNT, "The XP that your next two Ranks cost"]
@@ -75,10 +75,34 @@ class Observation(Overview):
     details: Details
 
 
+class Figures(Features):
+    score: Annotated[int, Bounds(-999, 9999), "Score"]
+    lead: Annotated[int, Bounds(-9999, 9999), "Lead over the best rival"]
+    turns: Annotated[int, Bounds(0, 999), "Turns"]
+    kills: Annotated[int, Bounds(0, 999), "Monsters killed"]
+    keys: Annotated[int, Bounds(0, 9), "Keys found"]
+    rank: Annotated[int, Bounds(0, 9), "Savant Rank"]
+    cards: Annotated[int, Bounds(0, 999), "Cards owned"]
+    guardian_xp: Annotated[int, Bounds(0, 999), "XP from the Guardian"]
+    quest_done: Annotated[bool, "Side Quest revealed"]
+
+
+@rule
+def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
+    player, best = s.players[seat], -999
+    for other in range(s.seats):
+        if other != seat:
+            best = max(best, score(kit, s.players[other]))
+    figures.score, figures.lead = score(kit, player), score(kit, player) - best
+    figures.turns, figures.kills, figures.keys, figures.rank = player.turns, player.kills, player.keys, player.rank
+    figures.cards, figures.guardian_xp = player.owned.count, player.guardian_xp
+    figures.quest_done = player.quest_revealed
+
+
 @rule
 def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     prefetch(s.destroyed)
-    shared.observe(s, kit, seat, o)
+    show_summary(s, kit, seat, o)
     player = s.players[seat]
     o.seat[seat], o.ranks_earned = True, s.table.ranks_earned
     for ahead in range(min(len(o.rank_prices), RANKS - player.rank)):
@@ -97,6 +121,7 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     _show_piles(s, kit, o.details)
     o.details.over[0], o.details.over[1] = s.over, s.truncated
     if not s.over:
+        show_question(s, kit, o)
         _show_table(s, o.details)
 
 
@@ -121,7 +146,7 @@ def _show_holdings(player: Player, shown: Holdings) -> None:
     copy_counts(shown.discards, player.discards)
     if player.kept.count > 0:
         place = 0
-        for kind in range(KINDS_V1):
+        for kind in range(KINDS):
             for _ in range(player.kept.of[kind]):
                 shown.static[place], place = CODES[kind], place + 1
 
@@ -136,14 +161,14 @@ def show_deck_top(player: Player, codes: list[int]) -> None:
 def _show_own_cards(player: Player, shown: Details) -> None:
     copy_counts(shown.hand, player.hand)
     show_deck_top(player, shown.deck_top)
-    for quest in range(QUESTS_V1):
+    for quest in range(QUESTS):
         shown.quests_dealt[quest] = player.dealt_quests[quest]
 
 
 @rule
 def _show_piles(s: Thunderstone, kit: Kit, shown: Details) -> None:
     copy_counts(shown.destroyed, s.destroyed)
-    unseen = blank_like(s.supply)
+    unseen = blank(Pile)
     for deck in range(DEPTHS):
         unseen_monsters(s, deck, unseen)
         copy_counts(shown.monsters[deck], unseen)
@@ -154,7 +179,7 @@ def _show_piles(s: Thunderstone, kit: Kit, shown: Details) -> None:
         shown.on_sale[stack] = 0 if kind == NONE else CODES[kind]
     if kit.setup == Setup.EPIC_WITH_PILES:
         for pile in range(CLASSES):
-            for kind in range(KINDS_V1):
+            for kind in range(KINDS):
                 shown.hero_piles[kind] += s.hero_piles[pile].of[kind]
 
 
