@@ -15,8 +15,7 @@ from clockwork_rl.envs.thunderstone.display.card_text import (
 
 OPENING = """# Thunderstone Quest: the cards
 
-`make docs` makes this page from [`components.toml`](../envs/thunderstone/components.toml) and
-[version 1's changes](../envs/thunderstone/components-v1.toml) to it.
+`make docs` makes this page from [`components.toml`](../envs/thunderstone/components.toml).
 The source is that of an entry's numbers:
 `fan` for a fan-made card database, and `house` for our own, which keep the keywords and effects that
 are known. Names, counts, adventures and the Savant's powers are the Questbook's. See the [rules](thunderstone.md).
@@ -30,7 +29,7 @@ def table(heading: str, columns: str, rows: Iterable[Sequence[object]]) -> str:
 
 
 def page() -> str:
-    components = find_variant("thunderstone-v1").components
+    components = find_variant("thunderstone").components
     index = components.index
     cards = [
         (

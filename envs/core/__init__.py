@@ -19,19 +19,16 @@ from .game import (
 from .jit import byte, rule
 from .records import (
     Byte,
-    Grows,
     Record,
     RecordClass,
     array_dtype,
     blank,
-    blank_like,
     blanks,
     clear,
     copy_into,
     dtype_of,
     fetch,
     fields_of,
-    grown,
     prefetch,
     span_of,
 )

@@ -92,28 +92,6 @@ def dtype_of(record: type[Record]) -> np.dtype:
     return np.dtype(layout, align=True)
 
 
-class Grows(NamedTuple):
-    """Annotates a list with the length that it has in `grown` of its record. It may grow from a length of 0."""
-
-    to: int
-
-
-@functools.cache
-def grown(record: type[R]) -> type[R]:
-    """Return the record of a game's next version, in which every list that `Grows`, however deeply nested, is longer.
-
-    Rules that take a list's length from the list itself then serve both versions.
-    """
-    hints = {}
-    for name, kind, shape, notes in fields_of(record):
-        inner: Any = grown(cast(type[Record], kind)) if isinstance(kind, RecordClass) else kind
-        lengths = [note.to for note in notes if isinstance(note, Grows)]
-        if lengths or inner is not kind:
-            kept = (*lengths, *shape[len(lengths) :], *(note for note in notes if not isinstance(note, Grows)))
-            hints[name] = Annotated[(inner, *kept)] if kept else inner
-    return cast(type[R], RecordClass(record.__name__, (record,), {"__annotations__": hints})) if hints else record
-
-
 @functools.cache
 def array_dtype(record: type[Record]) -> np.dtype:
     """Return the dtype of arrays whose items allow `item.field`. Numba dispatches ten times faster on a shared one."""

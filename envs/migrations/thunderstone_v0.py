@@ -1,7 +1,7 @@
 """Version 0 of Thunderstone Quest, for what was stored under it: revision 0 of the rules, and smaller spaces.
 
-Its state is today's, whose longer lists end in zeros. So is its kit, which is why files hold another digest of the
-default components than `game` gives: 4aab83888d59.
+Its state and kit are today's, in which the longer lists end in zeros. That changes the digest of its default
+components: files from before 0.2.0 hold 4aab83888d59.
 """
 
 from dataclasses import replace

@@ -253,7 +253,8 @@ def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
         player.xp -= kit.ranks[rank].price
         push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
     player.rank += ranks
-    s.table.ranks_earned = 0
+    if kit.revision >= 1:  # before, they counted again in a turn's second battle
+        s.table.ranks_earned = 0
     report(EVERYONE, "{:seat} reaches Rank {}, with {} XP left.", s.table.seat, player.rank, player.xp)
 
 
