@@ -49,6 +49,16 @@ def amount(powers, do):
     return [effect.amount for power in powers for effect in power.effects if effect.do == do][-1]
 
 
+def with_card(*abilities, **values):
+    """Changes that add a Treasure, whose action is `new-card-1`."""
+    card = {"source": "printed", "keywords": "item treasure", "copies": 1, "abilities": list(abilities)}
+    return {"cards": {"charm": card | values}}
+
+
+def with_foe(**values):
+    return {"groups": {"ancient-adventurers": {"monsters": {"llib-the-fighter": values}}}}
+
+
 class Game:
     """One game as it was dealt. Views are seat 0's unless a seat is named."""
 
@@ -147,8 +157,11 @@ class Game:
 class Scene(Game):
     """Seat 0's first turn, with no boards, no Keys, and bare rooms that need 0, 1 and 2 Light by level."""
 
-    def __init__(self, hand="adventurer", *, options=None, **champion):
-        super().__init__(**NO_BOARDS | (options or {}))
+    def __init__(self, hand="adventurer", *, options=None, changes=None, **champion):
+        options = NO_BOARDS | (options or {})
+        super().__init__(
+            **({"variant": find_variant("thunderstone", options | {"components": changes})} if changes else options)
+        )
         for room, name in enumerate(ROOM_NAMES[1:], 1):
             clear(self.kit.rooms[room])
             self.kit.rooms[room].light = (room - 1) // 2
@@ -163,6 +176,8 @@ class Scene(Game):
         for field, value in champion.items():
             if field in ("hand", "deck", "discards"):
                 self._fill(getattr(player, field), value, self.index.kinds)
+            elif field == "savant":
+                player.classes[0] = value
             elif field in GEAR:
                 player.gear[GEAR.index(field)] = value
             else:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from thunderstone_scenarios import COMPONENTS, Game, Scene, amount, entry, face
+from thunderstone_scenarios import COMPONENTS, INDEX, NO_BOARDS, Game, Scene, amount, entry, face
 
 PRICES = [rank.price for rank in COMPONENTS.ranks]
 LEGENDARIES = {"thunderstone-carriage", "thunderstone-power-armor", "thunderstone-annihilator"}
@@ -11,11 +11,11 @@ CARRIAGE = {"hand": f"{SHARD} gorlandor-2 lantern dagger", "rations": 1, "lanter
 
 
 def savant(hand=SHARD, **champion):
-    return Scene(hand, options={"prestige": True}, **champion).prey()
+    return Scene(hand, savant=True, **champion).prey()
 
 
-def reaching(rank, hand=SHARD):
-    return savant(hand, rank=rank - 1, xp=PRICES[rank - 1]).fight().play("train-1").has(rank=rank)
+def reaching(rank):
+    return savant(rank=rank - 1, xp=PRICES[rank - 1]).fight().play("train-1").has(rank=rank)
 
 
 def training(scene):
@@ -26,29 +26,43 @@ def quest_vp(name):
     return entry("quests", name).vp
 
 
-@pytest.mark.parametrize(("shards", "ranks"), [(0, 0), (1, 1), (2, 2), (3, 2)])
-def test_a_win_earns_a_rank_for_each_thunderstone_card_up_to_two(shards, ranks):
-    assert training(savant(f"adventurer {SHARD}*{shards}", xp=99).fight()) == {f"train-{n + 1}" for n in range(ranks)}
+def test_each_champion_chooses_whether_to_be_a_savant():
+    game = Game(side_quests=False, guilds=False)
+    assert (game.asks, game.legal, game["hand"]) == ("take-class", {"take-savant", "done"}, [])
+    game.play("done", "take-savant").has(0, savant=False, hand_size=6).has(1, savant=True)
+
+
+def test_nobody_is_offered_the_savant_with_prestige_off():
+    Game(**NO_BOARDS).has(0, savant=False, hand_size=6).has(1, savant=False)
+
+
+@pytest.mark.parametrize(("shards", "offered"), [(0, set()), (1, {"train-1"}), (2, {"train-2"}), (3, {"train-2"})])
+def test_a_win_earns_a_rank_for_each_thunderstone_card_up_to_two(shards, offered):
+    assert training(savant(f"adventurer {SHARD}*{shards}", xp=99).fight()) == offered
 
 
 def test_each_rank_is_paid_for_once_a_turn():
     savant(f"{SHARD}*2", xp=99).fight().play("train-2").has(rank=2, xp=99 - sum(PRICES[:2])).shows(to_act=1)
 
 
-@pytest.mark.parametrize(("xp", "offered"), [(PRICES[0] - 1, set()), (sum(PRICES[:2]) - 1, {"train-1"})])
-def test_a_rank_that_cannot_be_paid_for_is_not_offered(xp, offered):
-    assert training(savant(f"{SHARD}*2", xp=xp).fight()) == offered
+@pytest.mark.parametrize(("xp", "offered"), [(sum(PRICES[:2]) - 1, set()), (sum(PRICES[:2]), {"train-2"})])
+def test_the_ranks_earned_are_paid_for_together_or_not_at_all(xp, offered):
+    assert training(savant(f"adventurer {SHARD}*2", xp=xp).fight()) == offered
 
 
 def test_the_kills_own_xp_can_pay():
     savant().prey(xp=PRICES[0]).fight().play("train-1").has(rank=1, xp=0)
 
 
+def test_a_rank_is_paid_for_with_that_turn_s_spoils():
+    savant("adventurer thunderstone-jar", xp=PRICES[0] - 1).fight().play("train-1").has(rank=1, xp=0)
+
+
 def test_the_giant_rat_counts_for_training():
     assert training(savant(f"{SHARD} gorlandor-2", xp=99).give(room="wilderness").fight()) == {"train-1"}
 
 
-def test_there_is_no_training_after_a_loss_past_rank_9_or_with_prestige_off():
+def test_there_is_no_training_after_a_loss_past_rank_9_or_without_the_savant():
     assert not training(savant(xp=99).prey(health=9).fight())
     assert training(savant(f"{SHARD}*2", rank=8, xp=99).fight()) == {"train-1"}
     assert not training(savant(rank=9, xp=99).fight())
@@ -90,7 +104,8 @@ def test_rank_5_puts_a_thunderstone_card_on_the_deck_in_the_turn_it_is_reached()
 
 @pytest.mark.parametrize("shards", [0, 1, 2])
 def test_rank_6_destroys_a_card_for_each_thunderstone_card_discarded(shards):
-    scene = reaching(6, f"{SHARD}*3 dagger*3").play(*[SHARD] * shards, "done", *["dagger"] * shards)
+    scene = savant(f"{SHARD}*3 dagger*3", rank=4, xp=99).fight().play("train-2").has(rank=6)
+    scene.play(*[SHARD] * shards, "done", *["dagger"] * shards)
     assert scene.asks != "destroy"
     assert (scene.owns("dagger"), scene.owns(SHARD)) == (3 - shards, 3)
 
@@ -101,7 +116,7 @@ def test_rank_9_makes_every_thunderstone_card_worth_five():
 
 @pytest.mark.parametrize(("players", "each"), [(2, 3), (3, 2), (4, 1)])
 def test_side_quests_are_dealt_and_kept_in_secret_before_guilds_are_joined(players, each):
-    game = Game(players=players)
+    game = Game(players=players).play(*["take-savant"] * players)
     dealt = [game.view(seat)["quests_dealt"] for seat in range(players)]
     assert len({name for names in dealt for name in names}) == players * each
     for seat in range(players):
@@ -184,8 +199,8 @@ def test_what_plan_needs_a_deep_win_with_nothing_wielded():
 @pytest.mark.parametrize(("rogue", "helps"), [("tilka-the-sculptor-1", True), ("regalen-1", False)])
 def test_commandos_help_a_fighter_with_a_rogue(rogue, helps):
     powers = entry("guilds", "commandos").abilities
-    scene = Scene(f"gorlandor-1 {rogue}", guild="commandos").card(rogue, physical=0, light=0).play("dungeon")
-    scene.totals(physical=2 + helps * amount(powers, "physical"), light=helps * amount(powers, "light"))
+    scene = Scene(f"gorlandor-1 {rogue}", guild="commandos").card(rogue, physical=0).play("dungeon")
+    scene.totals(physical=2 + helps * amount(powers, "physical"))
 
 
 def test_minimalists_pay_to_destroy_one_starter_card():
@@ -195,9 +210,19 @@ def test_minimalists_pay_to_destroy_one_starter_card():
     assert "use-guild" not in scene.play("adventurer").shows(destroyed={"adventurer": 1}).totals(gold=12 - price).legal
 
 
-def test_paladins_ward_a_cleric_with_a_fighter():
-    ward = amount(entry("guilds", "paladins").abilities, "ward")
-    Scene("baraqiel-1 gorlandor-1", guild="paladins").prey(damage=4).fight().has(wounds=4 - ward)
+@pytest.mark.parametrize(("cleric", "helps"), [("baraqiel-1", True), ("regalen-1", False)])
+def test_paladins_help_a_fighter_with_a_cleric(cleric, helps):
+    scene = Scene(f"gorlandor-1 {cleric}", guild="paladins").card(cleric, magic=0).play("dungeon")
+    scene.totals(magic=helps * amount(entry("guilds", "paladins").abilities, "magic"))
+
+
+@pytest.mark.parametrize(
+    ("guild", "keyword"), [("commandos", "kobold"), ("paladins", "undead"), ("tomb-raiders", "fey")]
+)
+def test_a_guild_s_quarry_gives_more_xp(guild, keyword):
+    Scene(guild=guild).prey(tags=INDEX.tags["human"]).fight().has(xp=0)
+    quarry = Scene(guild=guild).prey(tags=INDEX.tags[keyword])
+    quarry.fight().has(xp=amount(entry("guilds", guild).abilities, "xp"))
 
 
 def test_tomb_raiders_find_a_treasure_with_a_rogue_and_a_wizard_but_not_from_the_rat():

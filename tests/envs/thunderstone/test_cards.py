@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from clockwork_rl.envs import InputError, find_variant
 from thunderstone_scenarios import COMPONENTS, INDEX, MONSTERS, NO_BOARDS, Game, Scene, counts, entry, face
 
 TYPES = ["item", "spell", "weapon"]
@@ -261,3 +262,21 @@ def test_samuel_discards_a_card_for_each_wound_before_the_battle(wounds, xp):
 def test_venk_takes_all_gear_in_under_three_light(light, kept):
     scene = Scene(f"lantern*{light}", rations=2, lanterns=2, potions=2).foe("venk-the-rogue").fight()
     scene.has(rations=kept, lanterns=kept, potions=kept)
+
+
+def test_epic_hero_piles_hold_one_of_each_and_turn_up_the_next():
+    game = Game(adventure="epic", hero_piles=True, prestige=False, side_quests=False, guilds=False)
+    tops, piles = [stack["card"] for stack in game["stacks"][:4]], game["hero_piles"]
+    assert sorted(tops + [name for pile in piles for name in pile]) == sorted(f"{hero}-1" for hero in game.index.heroes)
+    assert [stack["left"] for stack in game["stacks"][:4]] == [1] * 4
+    assert all(game.supply(f"{hero}-2") == 4 for hero in game.index.heroes)
+    game.state.players[0].gear[0] = 20
+    game.play("shop").skip_to("shop")
+    while tops[0] not in game.legal:
+        game.play("rations-for-gold")
+    assert game.play(tops[0])["stacks"][0]["card"] in piles[0]
+
+
+def test_hero_piles_need_epic_mode():
+    with pytest.raises(InputError, match="adventure=epic"):
+        find_variant("thunderstone", {"hero_piles": True})

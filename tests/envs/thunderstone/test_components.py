@@ -1,14 +1,16 @@
+import tomllib
+
 import pytest
 
-from clockwork_rl import envs
-from clockwork_rl.envs import find_variant
+from clockwork_rl import envs, training
+from clockwork_rl.envs import InputError, find_variant, testing
 from clockwork_rl.envs.thunderstone import vocabulary
 from clockwork_rl.envs.thunderstone.actions import PLAIN_NAMES
 from clockwork_rl.envs.thunderstone.components.abilities import COUNTS, TIMINGS, VERBS, Power
 from clockwork_rl.envs.thunderstone.display import card_text
 from clockwork_rl.envs.thunderstone.display.wording import QUESTIONS
 from helpers import ROOT, refusal
-from thunderstone_scenarios import Scene
+from thunderstone_scenarios import NO_BOARDS, Game, Scene, with_card, with_foe
 
 DEFAULT = (ROOT / "envs/thunderstone/components.toml").read_text()
 NEW_CARD = """
@@ -41,7 +43,6 @@ def changed(tmp_path, card, old, new):
         ("maul", "holder dwarf", "holder dwarve", ["maul: Unknown keyword", "Did you mean 'dwarf'"]),
         ("maul", '"skill-needed", amount = -2', '"draw"', ["cards[maul]", "a trait only changes values"]),
         ("maul", "cost = 8\n", "", ["cards[maul]", "needs a cost"]),
-        ("dagger", '"on-buy"', '"dungeon"', ["dagger: abilities", "two are used", "thunderstone-v1"]),
         ("construct-protector", '"thunderstone-protector"', '"protector"', ["construct-protector: effects.card"]),
         ("new-discoveries", '"shortbow"', '"longbow"', ["new-discoveries.market", "'longbow'"]),
     ],
@@ -61,7 +62,7 @@ def test_a_card_cannot_take_the_name_of_a_hero_s_level(tmp_path):
 def test_a_new_card_is_one_entry(tmp_path):
     mine = changed(tmp_path, "severed-bloodlines", '"crystal-light"', '"brass-owl"')
     mine.write_text(mine.read_text() + NEW_CARD)
-    position = envs.make_batch("thunderstone", 1, seed=0, components=mine, side_quests=False, guilds=False).position(0)
+    position = envs.make_batch("thunderstone", 1, seed=0, components=mine, **NO_BOARDS).position(0)
     owl = {"card": "brass-owl", "cost": 0, "left": 8, "text": "Village: pay 1 gold; then +7 XP."}
     assert position.view()["stacks"][4] == owl
     while not position.over and position.view(0)["champions"][0]["xp"] == 0:
@@ -95,3 +96,70 @@ def test_every_word_of_the_vocabulary_has_text_and_is_documented():
     assert list(QUESTIONS) == [
         verb.name.lower().replace("_", "-") for verb in vocabulary.Verb if vocabulary.is_question(verb)
     ]
+
+
+def test_a_card_with_two_abilities_at_one_timing_asks_which():
+    draw = {"when": "dungeon", "effects": [{"do": "draw"}]}
+    game = Scene("charm", changes=with_card(draw, draw | {"effects": [{"do": "draw", "amount": 2}]}))
+    assert game.play("dungeon", "new-card-1").legal == {"ability-1", "ability-2"}
+    assert game.batch.variant.describe(game.view(), "ability-2") == "Dungeon: draw 2."
+    assert game.play("ability-2").in_play["adventurer"] == 2
+    assert game.play("new-card-1").in_play["adventurer"] == 3
+    assert "new-card-1" not in game.legal
+
+
+def test_a_count_of_hero_levels():
+    missile = {"when": "always", "effects": [{"do": "physical", "per": {"count": "levels", "of": "wizard"}}]}
+    Scene("charm liss-3 regalen-2 gorlandor-1", changes=with_card(missile)).play("dungeon").totals(physical=2 + 5)
+
+
+@pytest.mark.parametrize(("pips", "xp"), [(4, 0), (5, 3)])
+def test_a_player_s_roll_sizes_the_next_effect_and_sets_off_the_card_s_own(pips, xp):
+    roll = {"when": "dungeon", "effects": [{"do": "roll"}, {"do": "magic", "per": {"count": "roll"}}]}
+    lucky = {"when": "on-roll", "needs": [{"count": "roll", "at_least": 5}], "effects": [{"do": "xp", "amount": 3}]}
+    game = Scene("charm", changes=with_card(roll, lucky)).dice(pips)
+    game.play("dungeon", "new-card-1").totals(magic=pips).has(xp=xp)
+
+
+def whole_quest():
+    """The default file, with as much again as a Quest and the core set's Treasures hold."""
+    file = tomllib.loads(envs.default_components("thunderstone"))
+
+    def copies(table, name, count, **changes):
+        model = next(entry for entry in file[table] if entry["name"] == name)
+        file[table] += [model | {"name": f"{name}-copy-{'abcdefghijklmnopqrstu'[n]}"} | changes for n in range(count)]
+        return [entry["name"] for entry in file[table][-count:]]
+
+    copies("cards", "runed-blade", 21, copies=1)
+    market = copies("cards", "shortbow", 14, keywords="weapon polearm")
+    heroes = copies("heroes", "silverhelm", 8)
+    copies("quests", "what-plan", 8), copies("guilds", "paladins", 4)
+    for number in range(6):
+        monsters = [{"name": f"goblin-{number}-{title}", "copies": 2, "health": 1, "xp": 2} for title in range(5)]
+        group = {"name": f"goblins-{number}", "source": "printed", "level": number // 2 + 1, "keywords": "goblin"}
+        file["groups"].append(group | {"monsters": monsters})
+    rooms = [room | {"name": f"vault-{number}", "light": 0} for number, room in enumerate(file["rooms"])]
+    guardian = {"name": "smorga", "source": "printed", "keywords": "goblin boss", "health": 8, "immune_to": "polearm"}
+    lists = {"heroes": heroes[-4:], "market": market[-8:], "groups": ["goblins-1", "goblins-3", "goblins-5"]}
+    file["adventures"].append({"name": "Mirror", "source": "printed", "rooms": rooms, "guardian": guardian} | lists)
+    return file
+
+
+@pytest.mark.big_game("thunderstone")
+def test_a_whole_further_quest_is_typed_in_and_played():
+    options = {"adventure": "mirror", "components": whole_quest(), "turns": 12}
+    view = Game(variant=find_variant("thunderstone", options)).view()
+    assert (view["rooms"][6]["name"], view["guardian"]["name"]) == ("vault-5", "smorga")
+    assert "Immune to Polearm" in view["guardian"]["text"]
+    assert view["monsters_left"][2]["goblin-5-4"] > 0  # numbered past the Key
+    testing.CHECKS[0]("thunderstone", **options)
+    assert training.evaluate("thunderstone", "scripted", games=8, **options).results[0].figures["kills"] > 2
+
+
+def test_slips_in_keywords_and_adventures_are_named():
+    with pytest.warns(UserWarning, match=r"charm: 'magick' is taken as a new keyword\. Did you mean 'magic'"):
+        find_variant("thunderstone", {"components": with_card(keywords="item treasure magick")})
+    with pytest.raises(InputError, match=r"llib-the-fighter: Unknown keyword 'bows'\. Did you mean 'bow'"):
+        find_variant("thunderstone", {"components": with_foe(immune_to="bows")})
+    with pytest.raises(InputError, match="Did you mean 'epic'"):
+        find_variant("thunderstone", {"adventure": "epik"})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from thunderstone_scenarios import DUMMY, Scene, amount, entry
+from thunderstone_scenarios import DUMMY, Game, Scene, amount, entry, with_foe
 
 MAP = {
     "wilderness": "1a 1b",
@@ -207,3 +207,43 @@ def test_a_static_card_stays_for_one_turn_unless_it_earns_the_keyword_again():
     scene = Scene(f"{hero} maul").card(hero, skill=8).prey().play("dungeon").wield("maul").play("fight").idle()
     assert scene.play("dungeon").in_play == {hero: 1, "adventurer": 6}
     scene.play("fight").finish().has(static=[])
+
+
+def test_a_boost_ends_when_its_card_leaves_play():
+    scene = Scene("silverhelm-2 liss-1", wounds=2).foe("samuel-the-cleric", health=4, magic_resistance=0)
+    assert scene.play("dungeon", "silverhelm-2", "fight", "silverhelm-2").state.players[0].kills == 0
+
+
+def test_a_festering_wound_counts_as_a_wound():
+    assert "thunderstone-shard" in Scene("thunderstone-shard festering-wound adventurer").play("dungeon").legal
+
+
+def test_gear_adds_skill_in_advance():
+    scene = Scene("adventurer thunderstone-shard battle-axe", rations=2).foe("mama-brokk").play("dungeon")
+    assert "rations-for-skill" in scene.wield("thunderstone-shard").wield("battle-axe").legal
+
+
+@pytest.mark.parametrize(
+    ("clause", "health", "kills"),
+    [
+        ({}, 6, 1),  # 2 physical from Gorlandor, 2 from his bow, and 2 magic from Liss
+        ({"immune_to": "bow"}, 5, 0),
+        ({"immune_to": "bow"}, 4, 1),
+        ({"immune_to": "physical-attack"}, 3, 0),
+        ({"immune_to": "physical-attack"}, 2, 1),
+        ({"requires": "bow"}, 6, 1),
+        ({"requires": "edged"}, 0, 0),
+        ({"requires": "physical-attack", "armor": 3}, 3, 1),
+        ({"requires": "physical-attack", "armor": 4}, 1, 0),
+    ],
+)
+def test_immune_and_required(clause, health, kills):
+    game = Scene("gorlandor-1 shortbow liss-1", changes=with_foe(**{"health": health, "armor": 0} | clause))
+    game.foe("llib-the-fighter").play("dungeon").wield("shortbow").play("fight")
+    assert game.state.players[0].kills == kills
+
+
+def test_the_text_shows_the_guardian_the_rooms_and_the_monsters_left():
+    game = Game()
+    text = game.batch.variant.text(game.view())
+    assert all(words in text for words in ("Thavroh Anvilbane", "go back to level 2", "Left at level 3", "Key x3"))

@@ -11,6 +11,7 @@ from clockwork_rl.envs.core.runtime import RandomAgent, StateBatch, ask, new_dea
 from clockwork_rl.envs.thunderstone.actions import KINDS
 from clockwork_rl.envs.thunderstone.components.kit import KEY
 from clockwork_rl.envs.thunderstone.components.schema import LISTED
+from thunderstone_scenarios import NO_BOARDS
 
 pytestmark = pytest.mark.big_game("thunderstone")
 
@@ -112,7 +113,7 @@ def test_being_asked_does_not_show_whether_a_side_quest_can_be_claimed():
 
 
 def test_opening_hands_and_first_monsters_come_up_as_often_as_their_copies():
-    batch = next(moments({"side_quests": False, "guilds": False}, 0, size=8000))
+    batch = next(moments(NO_BOARDS, 0, size=8000))
     hands = batch.states["players"]["hand"]["of"][:, :2, :4].mean(axis=(0, 1))
     assert hands == pytest.approx([1, 1, 1, 3], abs=0.03)  # Daggers, Lanterns, Shards, Adventurers
     shares = np.bincount(batch.states["lairs"]["monster"][:, 1]) / 8000

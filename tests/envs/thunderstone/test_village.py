@@ -164,3 +164,13 @@ def test_the_discards_are_shuffled_only_when_a_card_is_needed():
 
 def test_gold_lapses_and_tokens_stay():
     with_gold(9, lanterns=1).idle(2).play("dungeon").totals(gold=0).has(lanterns=1)
+
+
+def test_a_bought_treasure_is_a_purchase():
+    scene = Scene("dagger lantern*2 thunderstone-shard*2 crystal-light").play("shop", "buy-treasure")
+    assert scene["question"]["timing"] == "on-buy"
+
+
+def test_a_dagger_destroyed_for_a_treasure_still_paid_its_gold():
+    game = Scene("dagger lantern*4 thunderstone-shard*3").play("shop", "buy-treasure", "dagger")
+    game.totals(gold=5)
