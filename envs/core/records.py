@@ -134,11 +134,6 @@ def blank(record: type[R]) -> R:
     return cast(R, blanks(record, 1)[0])
 
 
-def blank_like(record: R) -> R:
-    """Do what `blank` does, for the class of `record`. Use it for a class that `Grows`."""
-    return cast(R, np.zeros(1, _of_items(cast(Any, record).dtype))[0])
-
-
 def clear(record: Any) -> None:
     """Set every field of a record to zero, in place.
 

@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 
 from ..events import REPORTS
-from ..records import RecordClass, blank, blank_like, clear, copy_into, dtype_of, fetch, prefetch, set_word
+from ..records import RecordClass, blank, clear, copy_into, dtype_of, fetch, prefetch, set_word
 from .fingerprint import mark
 
 _CACHE_LINE, _LARGE_RECORD = 64, 8192
@@ -48,7 +48,7 @@ def byte(value: int) -> int:
     return value
 
 
-for _helper in (uint64, int64, byte, blank, blank_like, clear, copy_into, set_word, prefetch, fetch, *REPORTS):
+for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch, *REPORTS):
     mark(_helper, "intrinsic")
 
 
@@ -104,13 +104,7 @@ def _type_blank(_context: Any) -> Any:
     return lambda record: record.instance_type
 
 
-@type_callable(blank_like)
-def _type_blank_like(_context: Any) -> Any:
-    return lambda record: record
-
-
 @lower_builtin(blank, types.TypeRef)
-@lower_builtin(blank_like, types.Record)
 def _lower_blank(_context: Any, builder: Any, signature: Any, _arguments: Any) -> Any:
     with builder.goto_entry_block():  # so that a loop does not grow the stack
         record = builder.alloca(ir.ArrayType(_BYTE, signature.return_type.size))
