@@ -12,6 +12,7 @@ from ..envs.core import Game, InputError, Variant
 from .architecture import Architecture
 from .custom_source import find_source
 from .familiarity import TrainingVariant, training_variant
+from .migrations import upgraded_facts
 from .tensor_file import Arrays, read_tensors, write_tensors
 from .trust import require_trust
 
@@ -57,7 +58,12 @@ def write_agent(
 
 
 def read_facts(path: Path) -> dict[str, str]:
-    return read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)[1]
+    return _read(path)[1]
+
+
+def _read(path: Path) -> tuple[Arrays, dict[str, str]]:
+    weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+    return weights, upgraded_facts(facts)
 
 
 def trusted_source(path: Path) -> str | None:
@@ -72,7 +78,7 @@ def is_zip(path: Path) -> bool:
 def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
     from .neural import NeuralAgent, load_network
 
-    weights, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
+    weights, facts = _read(path)
     _check_game(path, facts, variant.game)
     learned = _training_variants(path, facts)
     _check_seats(path, facts, learned, variant)
@@ -113,8 +119,8 @@ def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVar
         learned = json.loads(facts.get("mix", "[]")) or [{"options": json.loads(facts["options"])}]
         return [
             TrainingVariant(
-                game=str(one["game"]), seats=int(one["seats"]), options=dict(one["options"]),
-                components=str(one["components"]),
+                game=str(one["game"]), version=int(one["version"]), seats=int(one["seats"]),
+                options=dict(one["options"]), components=str(one["components"]),
             )
             for one in ({**facts, **one} for one in learned)
         ]  # fmt: skip
@@ -123,7 +129,7 @@ def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVar
 
 
 def _check_game(path: Path, facts: Mapping[str, str], game: Game) -> None:
-    if facts.get("game", "").removesuffix("-v1") != game.name:  # TEMPORARY
+    if facts.get("game") != game.name:
         raise InputError(f"The agent {path} plays {facts.get('game')}, not {game.name}. Train one for {game.name}.")
     if facts.get("encoding") != game.encoding:
         raise InputError(

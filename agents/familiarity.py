@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from ..envs.core import Variant
+from .migrations import upgraded_variant
 
-COMPONENTS = "components"
+COMPONENTS, VERSION = "components", "version"
 
 
 class UnfamiliarWarning(UserWarning):
@@ -38,15 +39,16 @@ class TrainingVariant(TypedDict):
     """A variant that an agent was trained on, as plain data. A trained agent lists them as `training_variants`."""
 
     game: str
+    version: int
     seats: int
     options: dict[str, Any]
     components: str  # their digest
 
 
 def training_variant(variant: Variant) -> TrainingVariant:
-    options = variant.options.model_dump(mode="json")
+    game, options = variant.game, variant.options.model_dump(mode="json")
     return TrainingVariant(
-        game=variant.game.name, seats=variant.seats, options=options, components=variant.components_digest
+        game=game.name, version=game.version, seats=variant.seats, options=options, components=variant.components_digest
     )
 
 
@@ -60,7 +62,7 @@ def unfamiliar_options(agent: Any, variant: Variant) -> list[str]:
 
     A search counts as its guide. An option that the game has gained since then counts as trained at its default.
     """
-    if not (learned := training_variants(agent)):
+    if not (learned := [upgraded_variant(one, variant) for one in training_variants(agent)]):
         return []
     if not (learned := [one for one in learned if one["game"] == variant.game.name]):
         return [f"game={variant.game.name}"]  # one with the same spaces
@@ -70,11 +72,14 @@ def unfamiliar_options(agent: Any, variant: Variant) -> list[str]:
         for name, value in now["options"].items()
         if all(one["options"].get(name, defaults.get(name)) != value for one in learned)
     ]
+    if all(one["version"] != now["version"] for one in learned):
+        return [VERSION, *unfamiliar]  # whose components cannot be compared with these
     return unfamiliar + [COMPONENTS] * all(one["components"] != now["components"] for one in learned)
 
 
 def describe_unfamiliar(unfamiliar: Sequence[str]) -> str:
-    *first, last = ["these components" if one == COMPONENTS else one for one in unfamiliar]
+    words = {COMPONENTS: "these components", VERSION: "this version of the game"}
+    *first, last = [words.get(one, one) for one in unfamiliar]
     return f"{', '.join(first)} or {last}" if first else last
 
 

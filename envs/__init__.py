@@ -18,6 +18,7 @@ from .catalog import (
     register,
     register_built_in,
     variant_from_keywords,
+    without_version,
 )
 from .core import Game, InputError, features_of, read_default
 from .core.runtime import Batch, IllegalActionError, Position, Transitions

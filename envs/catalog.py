@@ -50,9 +50,14 @@ def find_game(game: str | Game) -> Game:
 
 def built_in_game(given: object) -> str:
     """Return a built-in game's plain name. `given` may carry its current version, as `fleet-v1` does."""
+    return choose_name("game", without_version(given), GAMES)
+
+
+def without_version(given: Any) -> Any:
+    """Return `fleet` for `fleet-v1`, refuse any other version of it, and return all else as it is."""
     name, dash, version = canonical(str(given)).rpartition("-v")
     if not (name in GAMES and version.isdecimal()):
-        return choose_name("game", given, GAMES)
+        return given
     if not GAMES[name].gymnasium_id.endswith(dash + version):
         raise InputError(f"Version {version} of {name} is not offered. Give {name}, which means the current one.")
     return name

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...agents import Architecture
-from ...envs import check_findable, find_game
+from ...envs import check_findable, find_game, without_version
 from ...envs.core import Game, InputError
 from ...envs.support import (
     absolute_reference,
@@ -35,7 +35,7 @@ def find_recipe(source: str | PathLike[str]) -> Path:
     if not isinstance(source, str) or path.suffix or len(path.parts) > 1:
         return path
     recipes = shipped_recipes()
-    return recipes[choose_name("game or recipe", source, recipes)]
+    return recipes[choose_name("game or recipe", without_version(source), recipes)]
 
 
 class RunRequest(NamedTuple):

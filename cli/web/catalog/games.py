@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ....agents import built_in_agents, default_opponent, game_played_by, is_trusted, resolve, trusting
-from ....envs import GAMES, find_game
+from ....envs import GAMES, find_game, without_version
 from ....envs.core import Game, InputError, Variant
 from ....envs.support import choices_of, unknown
 from ....evaluation.matches import Entrant
@@ -73,7 +73,7 @@ class GameCatalog:
         }
 
     def variant(self, name: str, options: Mapping[str, Any]) -> Variant:
-        if name not in self.by_name:
+        if (name := without_version(name)) not in self.by_name:
             raise unknown("game", name, self.by_name)
         allowed = _settable_options(self.by_name[name])
         for key in options.keys() - allowed.keys():
