@@ -1,6 +1,6 @@
 """Running work in worker processes, or on a Ray cluster with no shared disk."""
 
-from .bundle import FileBundle, digest_of, packed
-from .cluster import RETRIES, Cluster, TaskFailed, connect
-from .group import ALONE, WorkerGroup
-from .processes import WorkerLost, last_line, run_together, take_stream
+from .bundle import FileBundle, PackedGame, digest_of
+from .cluster import Cluster, connect
+from .group import ALONE, WorkerGroup, run_together
+from .pool import LocalPool, Pool, Task, TaskFailed

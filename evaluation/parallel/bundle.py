@@ -1,8 +1,9 @@
 """The files that a game and its agents need, to be sent to a machine that does not have them."""
 
 import hashlib
+import pickle
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import Any
 
 import cloudpickle
 
-from ...agents import file_of, is_zip, search_settings, trusted_source
-from ...envs.core import Game, InputError
+from ...agents import file_of, is_zip, label_of, search_settings, trusted_source, trusting
+from ...envs import check_findable, find_game
+from ...envs.core import Game, InputError, Variant
 from ...envs.core.jit import cache_folder
 from ...envs.support import describe_error, is_reference, source_files, write_file
 
@@ -71,6 +73,25 @@ class FileBundle:
         return root
 
 
+class PackedGame:
+    """A variant, and agents that have been loaded for it on this machine, to be played on another."""
+
+    def __init__(self, variant: Variant, agents: Sequence[Any]) -> None:
+        check_findable(variant.game, "Other machines load a game from its file.")
+        self._options, self._components = variant.options.model_dump(mode="json"), variant.component_values
+        self._agents = [_name_or_pickle(agent) for agent in agents]
+        with trusting(True):  # loading them took whatever trust they need
+            self._bundle = FileBundle(variant.game, [agent for agent in self._agents if isinstance(agent, str)])
+
+    @contextmanager
+    def unpacked(self, wanted: Iterable[int]) -> Iterator[tuple[Variant, list[Any]]]:
+        """Yield the variant, and the agents with those indices. They are trusted inside."""
+        with self._bundle.unpacked() as (game, stand_ins), trusting(True):
+            variant = find_game(game).with_components(self._options, self._components)
+            sent = [self._agents[index] for index in wanted]
+            yield variant, [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in sent]
+
+
 def _sources(reference: str) -> dict[str, bytes]:
     """The file of `file.py:name` first, and then the modules that it imports from beside it."""
     folder, sources = source_files(reference)
@@ -81,13 +102,14 @@ def digest_of(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
-def packed(agent: Any, label: str) -> str | bytes:
-    """Return an agent's name, or else its pickle. If Ray pickled it, its NumPy arrays would arrive read-only."""
+def _name_or_pickle(agent: Any) -> str | bytes:
+    """If Ray pickled an agent, its NumPy arrays would arrive read-only."""
     if isinstance(agent, str | PathLike):
         return str(agent)
     try:
         return cloudpickle.dumps(agent)
     except Exception as error:
         raise InputError(
-            f"{label} cannot be pickled for the cluster: {describe_error(error)}. Give it as file.py:name instead."
+            f"{label_of(agent)} cannot be pickled for the cluster: {describe_error(error)}. "
+            "Give it as file.py:name instead."
         ) from None

@@ -3,64 +3,64 @@
 import functools
 import importlib
 import importlib.util
+import itertools
 import os
 import socket
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ...envs.core import InputError
 from .bundle import digest_of
+from .pool import RETRIES, WAIT_SECONDS, Pool, Task, TaskFailed, guarded
 
-RETRIES = 3  # after a lost worker; a task that raises is not run again
+MOST_IN_FLIGHT = 256
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 5
 
 
-class TaskFailed(InputError):
-    """A task raised an exception, or its worker was lost too often."""
+class Cluster(Pool):
+    """A connection to Ray."""
 
-
-class Cluster:
-    """A connection to Ray. `submit` returns a ticket (an `ObjectRef`), which the other methods take."""
+    shares_files = False
 
     def __init__(self, ray: Any) -> None:
         self._ray, self._on_cpu = ray, ray.remote(_run_task)
         # CUDA reads its list of cards once, so a worker that was used again would keep its first task's card.
         self._on_gpu = ray.remote(max_calls=1)(_run_gpu_task)
 
-    @property
-    def cores(self) -> int:
-        return int(self._ray.cluster_resources().get("CPU", 0))
+    def run(self, tasks: Iterable[Task], in_order: bool = False) -> Generator[tuple[int, Any]]:
+        """With `in_order`, the results come in the tasks' order, and few are held at a time."""
+        most = 2 * max(int(self._ray.cluster_resources().get("CPU", 0)), 1) if in_order else MOST_IN_FLIGHT
+        submitted = ((self._submit(task), index) for index, task in enumerate(tasks))
+        running: dict[Any, int] = {}
+        try:
+            running.update(itertools.islice(submitted, most))
+            while running:
+                for ticket in self._ray.wait(list(running)[: 1 if in_order else None], timeout=WAIT_SECONDS)[0]:
+                    running.update(itertools.islice(submitted, 1))
+                    yield running.pop(ticket), self._result(ticket)
+        finally:
+            for ticket in running:
+                self._ray.cancel(ticket, force=True)
 
-    def submit(self, task: Callable[[], Any], cores: int = 1, gpus: int = 0) -> Any:
-        needs = {"num_cpus": cores, "num_gpus": gpus, "max_retries": RETRIES}
-        return (self._on_gpu if gpus else self._on_cpu).options(**needs).remote(_source_digest(), task)
+    def _submit(self, task: Task) -> Any:
+        needs = {"num_cpus": task.cores, "num_gpus": task.gpus, "max_retries": RETRIES}
+        return (self._on_gpu if task.gpus else self._on_cpu).options(**needs).remote(_source_digest(), guarded(task))
 
-    def first_done(self, tickets: Iterable[Any]) -> Any:
-        tickets, done = list(tickets), []
-        while not done:  # a short wait each time, so that Ctrl-C is heard
-            done = self._ray.wait(tickets, timeout=1)[0]
-        return done[0]
-
-    def result(self, ticket: Any) -> Any:
+    def _result(self, ticket: Any) -> Any:
         try:
             return self._ray.get(ticket)
-        except self._ray.exceptions.RayTaskError as error:
-            cause = error.cause
-            raise TaskFailed(cause if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}") from None
+        except self._ray.exceptions.RayTaskError as error:  # it could not be unpickled, say
+            return TaskFailed(f"{type(error.cause).__name__}: {error.cause}")
         except self._ray.exceptions.RayError as error:
-            raise TaskFailed(f"Ray gave up on it: {type(error).__name__}.") from None
-
-    def cancel(self, tickets: Iterable[Any]) -> None:
-        for ticket in tickets:
-            self._ray.cancel(ticket, force=True)
+            return TaskFailed(f"Ray gave up on it: {type(error).__name__}.")
 
 
 def _run_task(source_digest: str, task: Callable[[], Any]) -> Any:
     if source_digest != _source_digest():
-        raise InputError(f"{socket.gethostname()} has another build of clockwork-rl. Install the same one everywhere.")
+        return TaskFailed(f"{socket.gethostname()} has another build of clockwork-rl. Install the same one everywhere.")
     return task()
 
 

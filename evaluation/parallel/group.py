@@ -1,31 +1,29 @@
-"""What the workers of a run say to each other.
+"""Workers that run one function together, and what they say to each other.
 
 Every worker runs the same code, and so makes the same calls here in the same order. Each call waits for all of them,
 and gives all of them the same answer, whatever their timing.
 """
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ...agents import is_trusted, trusting
 from .memory import SharedMemory
+from .processes import Pipes, Worker
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 
 
-class Link(Protocol):
-    def send(self, message: Any) -> None: ...
-
-    def receive(self) -> Any: ...
-
-
 class WorkerGroup:
     """The worker of rank 0, the leader, has a link to each of the others, and they have one to it."""
 
-    def __init__(self, rank: int, size: int, links: Sequence[Link] = (), memory: SharedMemory | None = None) -> None:
+    def __init__(self, rank: int, size: int, links: Sequence[Pipes] = (), memory: SharedMemory | None = None) -> None:
         self.rank, self.size, self._links, self._memory = rank, size, links, memory
         self._sums, self._turn = np.zeros((2, size, 0), np.float32), 0
 
@@ -87,3 +85,30 @@ class WorkerGroup:
 
 
 ALONE = WorkerGroup(0, 1)
+
+
+def run_together(count: int, function: Callable[..., T], *arguments: Any, **leader_only: Any) -> T:
+    """Call `function(group, *arguments)` here and in `count - 1` new processes. Return what it returns here.
+
+    Raises:
+        WorkerLost: One of those processes was killed or crashed. An exception in one is raised here.
+    """
+    if count == 1:
+        return function(ALONE, *arguments, **leader_only)
+    with ExitStack() as stack:
+        memory, workers = SharedMemory(stack), []
+        for rank in range(1, count):
+            worker = Worker(
+                f"Worker process {rank}", "fewer workers", {"OPENBLAS_NUM_THREADS": "1"}, memory.descriptors
+            )
+            workers.append(stack.enter_context(closing(worker)))
+        for rank, worker in enumerate(workers, 1):
+            worker.send(functools.partial(_join, rank, count, memory, is_trusted(), function, arguments))
+        return function(WorkerGroup(0, count, workers, memory), *arguments, **leader_only)
+
+
+def _join(
+    rank: int, count: int, memory: SharedMemory, trust: bool, function: Callable[..., Any], arguments: Any, link: Pipes
+) -> None:
+    with trusting(trust):
+        function(WorkerGroup(rank, count, [link], memory), *arguments)

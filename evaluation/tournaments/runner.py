@@ -4,7 +4,7 @@ import math
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -21,7 +21,6 @@ from ..matches.arena import Lineup, Outcomes, check_games, play
 from ..matches.recorder import Recorder
 from ..matches.scores import Result, Score
 from ..parallel.bundle import digest_of
-from ..parallel.cluster import connect
 from ..reports.files import csv_rows
 from ..reports.folder import locked, report_folder
 from .archive import ARCHIVE, MAIN, Archive, archive_writer
@@ -246,7 +245,7 @@ class TournamentRunner:
         if ray is None:
             return (play(variant, entrants, one.seating, one.deals, one.rng, keep_moves) for one in lineups)
         agents = [member.agent for member in self._field.members]
-        return play_remotely(stack.enter_context(connect(ray)), variant, agents, entrants, lineups, keep_moves)
+        return stack.enter_context(closing(play_remotely(ray, variant, agents, entrants, lineups, keep_moves)))
 
 
 def _key(lineup: Lineup, entries: Sequence[Entry]) -> str:

@@ -1,18 +1,20 @@
-"""Playing a study's variants: here, on several threads if that is safe, or on a cluster."""
+"""Playing a study's variants: here, on several threads if that is safe, or on a cluster.
+
+On two cores, threads make `clockwork balance cabal --ablate` about 70% faster.
+"""
 
 import functools
-import pickle
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, NamedTuple
 
-from ...agents import UnfamiliarWarning, built_in_name, label_of, resolve, trusting
+from ...agents import UnfamiliarWarning, built_in_name, resolve
 from ...agents.scripted import Script
-from ...envs import check_findable, find_game
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import MAX_SEED, usable_cores
-from ...evaluation.parallel import FileBundle, TaskFailed, connect, packed
+from ...evaluation.parallel import PackedGame, Task, TaskFailed, connect
 from .measuring import ADAPTING_RUNS, Counts, measure
 
 
@@ -38,27 +40,16 @@ def play_here(variants: Sequence[Variant], terms: Terms) -> Iterator[Counts | st
 
 
 def play_remotely(variants: Sequence[Variant], terms: Terms, address: str) -> Iterator[Counts | str]:
-    check_findable(variants[0].game, "Other machines load a game from its file.")
-    terms = terms._replace(agent=packed(terms.agent, label_of(terms.agent)))
-    with trusting(True):  # it has been loaded here already, which took whatever trust it needs
-        bundle = FileBundle(variants[0].game, [terms.agent] if isinstance(terms.agent, str) else [])
-    plain = [(variant.options.model_dump(mode="json"), variant.component_values) for variant in variants]
-    with connect(address) as cluster:
-        tickets = [cluster.submit(functools.partial(_play_sent, bundle, *one, terms)) for one in plain]
-        try:
-            for ticket in tickets:
-                try:
-                    yield cluster.result(cluster.first_done([ticket]))
-                except TaskFailed as error:
-                    yield str(error)
-        finally:
-            cluster.cancel(tickets)
+    plain = terms._replace(agent=None)
+    tasks = (Task(functools.partial(_play_packed, PackedGame(variant, [terms.agent]), plain)) for variant in variants)
+    with connect(address) as cluster, closing(cluster.run(tasks, in_order=True)) as results:
+        for _, counts in results:
+            yield str(counts) if isinstance(counts, TaskFailed) else counts
 
 
-def _play_sent(bundle: FileBundle, options: dict[str, Any], components: Any, terms: Terms) -> Counts | str:
-    with bundle.unpacked() as (game, stand_ins), trusting(True), unfamiliar_options_expected():
-        agent = stand_ins[terms.agent] if isinstance(terms.agent, str) else pickle.loads(terms.agent)
-        return _play(find_game(game).with_components(options, components), terms._replace(agent=agent))
+def _play_packed(packed: PackedGame, terms: Terms) -> Counts | str:
+    with packed.unpacked([0]) as (variant, [agent]), unfamiliar_options_expected():
+        return _play(variant, terms._replace(agent=agent))
 
 
 def unfamiliar_options_expected() -> warnings.catch_warnings:

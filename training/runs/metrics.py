@@ -1,9 +1,10 @@
 """A run's measurements, one row an update, and their CSV and TensorBoard forms."""
 
-import io
 import math
+import tempfile
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -72,16 +73,14 @@ def _cell(value: float) -> float | None:
 
 
 def _events(rows: list[dict[str, float]]) -> bytes:
-    from tensorboard.compat.proto.event_pb2 import Event  # pyright: ignore[reportAttributeAccessIssue]
-    from tensorboard.compat.proto.summary_pb2 import Summary  # pyright: ignore[reportAttributeAccessIssue]
-    from tensorboard.summary.writer.record_writer import RecordWriter
+    from torch.utils.tensorboard import SummaryWriter
 
-    content = io.BytesIO()
-    writer = RecordWriter(content)
-    writer.write(Event(wall_time=time.time(), file_version="brain.Event:2").SerializeToString())
-    for row in rows:
-        measured = {name: value for name, value in row.items() if name != "steps" and not math.isnan(value)}
-        summary = Summary(value=[{"tag": name, "simple_value": value} for name, value in measured.items()])
-        wall_time = time.time() - (rows[-1]["seconds"] - row["seconds"])
-        writer.write(Event(wall_time=wall_time, step=int(row["steps"]), summary=summary).SerializeToString())
-    return content.getvalue()
+    started = time.time() - rows[-1]["seconds"]
+    with tempfile.TemporaryDirectory() as scratch:
+        with SummaryWriter(scratch) as writer:
+            for row in rows:
+                for name, value in row.items():
+                    if name != "steps" and not math.isnan(value):
+                        writer.add_scalar(name, value, int(row["steps"]), started + row["seconds"])
+        [file] = Path(scratch).iterdir()
+        return file.read_bytes()

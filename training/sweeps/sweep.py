@@ -9,14 +9,13 @@ from ...agents import trusting
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
 from ...envs.support import user_path, whole_number
-from ...evaluation.parallel import connect
+from ...evaluation.parallel import LocalPool, connect
 from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
 from ..runs.stored import begin, store_recipe, write_recipe
 from .folder import check_goes_on, earlier_report, remove_search_results
-from .local import run_locally
+from .jobs import run_on
 from .plan import Job, Plan
-from .remote import run_remotely
 from .search import Search
 from .summary import BEST_RECIPE, FORMAT_VERSION, SUMMARY, Sweep, Trial, summarise
 
@@ -75,14 +74,14 @@ def sweep(
         earlier = earlier_report(folder)
         if not overwrite:
             check_goes_on(earlier, plan, search, settings)
-        cluster = None if ray is None else stack.enter_context(connect(ray))
+        pool = LocalPool(cores) if ray is None else stack.enter_context(connect(ray))
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():
             write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's
 
         def run_jobs(jobs: Sequence[Job]) -> Iterator[tuple[Job, str | None]]:
             _prepare(jobs)
-            return stack.enter_context(closing(run_remotely(jobs, cluster) if cluster else run_locally(jobs, cores)))
+            return stack.enter_context(closing(run_on(pool, jobs)))
 
         trials: list[Trial] = []
         if search:

@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 
 from clockwork_rl import training
-from clockwork_rl.evaluation.parallel.cluster import connect
+from clockwork_rl.evaluation.parallel import Task, connect
 from helpers import CLOCKWORK, KUHN_POKER, OWN_CODE, ROOT, example, refusal, write_sweep
 
 ADDRESS = "127.0.0.1:6399"
-RAY = str(Path(sys.executable).with_name("ray"))
+RAY = [sys.executable, "-m", "ray.scripts.scripts"]
 SMALL = ["--node-ip-address=127.0.0.1", "--num-cpus=1", "--object-store-memory=100000000", "--disable-usage-stats"]
 RIVALS = """
 import os, pathlib, time
@@ -46,7 +46,7 @@ def wait_until(condition, seconds=240):
 def node(hidden, log, *arguments, **variables):
     """Its own mounts put an empty folder over `hidden`. Every process of it holds a mark, by which `end` finds them."""
     script = f'mount -t tmpfs none "$0" && exec "$@" >{log} 2>&1'
-    command = ["unshare", "-m", "sh", "-c", script, hidden, RAY, "start", "--block", *SMALL, *arguments]
+    command = ["unshare", "-m", "sh", "-c", script, hidden, *RAY, "start", "--block", *SMALL, *arguments]
     process = subprocess.Popen(command, cwd="/", env=os.environ | variables | {"TEST_NODE": str(log)})
 
     def end():
@@ -161,10 +161,18 @@ def test_only_a_task_with_a_gpu_gets_a_new_process():
         return os.getpid(), os.environ.get("CUDA_VISIBLE_DEVICES")
 
     with connect(ADDRESS) as cluster:
-        ran = [cluster.result(cluster.submit(process, gpus=gpus)) for gpus in (0, 0, 1, 1, 1)]
+        ran = [result for gpus in (0, 0, 1, 1, 1) for _, result in cluster.run([Task(process, gpus=gpus)])]
     processes, cards = zip(*ran, strict=True)
     assert (processes[0], len(set(processes))) == (processes[1], 4)
     assert set(cards[2:]) <= {"0", "1"}
+
+
+@pytest.mark.usefixtures("_head")
+def test_closing_a_run_cancels_its_tasks():
+    with connect(ADDRESS) as cluster:
+        with contextlib.closing(cluster.run([Task(int), Task(lambda: time.sleep(600))], in_order=True)) as results:
+            assert next(results) == (0, 0)
+        assert list(cluster.run([Task(int)])) == [(0, 0)]  # the only core is free again
 
 
 @pytest.mark.parametrize(("address", "cause"), [("127.0.0.1:9", "Nothing answers"), ("head", "HOST:PORT")])

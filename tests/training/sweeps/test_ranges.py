@@ -53,7 +53,8 @@ def test_it_homes_in_prunes_and_goes_on_where_it_stopped(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_winner_is_confirmed_on_fresh_seeds_and_written_as_a_recipe(tmp_path):
+def test_the_winner_is_confirmed_on_fresh_seeds_and_written_as_a_recipe(tmp_path, run_jobs_in_process):
+    run_jobs_in_process()
     (tmp_path / "mine.py").write_text(OWN_CODE)
     file = write_search(tmp_path, RATES + "\nppo.n_epochs = { low = 1, high = 2 }", "seeds = [7]\ntrials = 2")
     text = file.read_text().replace("network.shared = [32]", 'network.custom = "mine.py:Net"')

@@ -31,7 +31,7 @@ def dies_once(view, legal):
 
 
 @pytest.mark.slow
-def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_run):
+def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_run, run_jobs_in_process):
     def stop(ended, _total, _news):
         if ended:
             raise KeyboardInterrupt
@@ -41,6 +41,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
         training.sweep(file, out=out, cores=1, on_progress=stop)
     [first] = out.rglob("last.safetensors")
     written = first.stat().st_mtime_ns
+    run_jobs_in_process()
     again = clockwork("sweep", file, "--out", out, "--json")
     assert ("Running 1 of 2 jobs" in again.stderr, first.stat().st_mtime_ns) == (True, written)
     assert first.read_bytes() == tiny_run.last.read_bytes()
