@@ -23,7 +23,7 @@ from ...envs.fleet.vocabulary import (
     is_site,
     is_stranger_slot,
 )
-from ..loading import shipped_for_two
+from ..loading import shipped
 from .fleet import ADMIRAL, helm
 from .fleet.admiral import command
 from .fleet.appraisal import Pick, Style, consider, rounds_left, worth
@@ -88,4 +88,4 @@ def play_campaign(s: Campaign, kit: CampaignKit, style: Style, _mask: Any, _agen
 AGENTS = {
     "scripted": lambda _variant: Script(play_campaign, Style, **ADMIRAL),
 }
-PRETRAINED = [shipped_for_two("fleet-campaign", "fleets", "totals")]
+PRETRAINED = [shipped("fleet-campaign-v1")]

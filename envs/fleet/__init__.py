@@ -1,6 +1,5 @@
 """Fleet: a d20 wargame on hexes. This is the Arena, a single battle; `campaign` builds on it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ..core import Game, guide_beside
@@ -9,14 +8,17 @@ from .components import kit, packing, schema
 from .display import narration, text, wording
 from .display.drawing.battle import picture
 from .display.view.battle import faction_of, view
-from .encoding import encoder, encoder_v1, figures, observation, observation_v1
+from .encoding import encoder, figures, observation
 from .rules import arena
+from .vocabulary import Revision
 
-game_v0 = Game(
+game = Game(
     name="fleet",
     title="Fleet",
     summary="Two to four asymmetric fleets fight over objectives on a hex map, with d20 attacks.",
     guide=guide_beside(__file__),
+    version=1,
+    revision=Revision.CORRECTED.value,
     state=state.Arena,
     actions=actions.Action,
     observation=observation.Observation,
@@ -40,14 +42,4 @@ game_v0 = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
-)
-
-game = replace(
-    game_v0,
-    version=1,
-    revision=1,
-    observation=observation_v1.Observation,
-    observe=encoder_v1.observe,
-    components=schema.ComponentsV1,
-    default_components=Path(__file__).with_name("components-v1.toml"),
 )

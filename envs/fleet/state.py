@@ -89,7 +89,7 @@ class Unit(Compact):
     sequence: int
     rolls: Annotated[list[int], STAGES]
     marker: Marker
-    captor: int  # and in version 1, for a Command unit, the side that last defeated it
+    captor: int  # in the Command unit's slot, the side that last defeated that unit
     capture_cooldown: int
     fund: int
     upgrading: int

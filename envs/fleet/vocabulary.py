@@ -164,6 +164,14 @@ class Service(Numbered):
     FACSIMILE = auto()
 
 
+class Revision(Numbered):
+    """The rules have changed twice. A test of `kit.revision` marks each old rule, which only stored games play by."""
+
+    ORIGINAL = auto()
+    REBALANCED = auto()
+    CORRECTED = auto()
+
+
 class Verb(Numbered):
     """What a task on the agenda is: a step that the rules take, or a question to a player.
 
@@ -213,14 +221,14 @@ class Verb(Numbered):
     SCUTTLE = auto()
     REROLL = auto()
     MARK = auto()
-    # Version 1's, which are numbered after an extension's
+    # More questions, which are numbered after an extension's
     PICK_WRECK = 48
-    SUPPORT = 49  # whom does a Support mercenary help?
+    SUPPORT = 49  # whom does a Support mercenary help? Then, with that ally as the target, how?
     RETRY = 50
 
 
 FIRST_QUESTION = Verb.UPKEEP.value
-QUESTIONS, QUESTIONS_V1 = Verb.MARK + 1 - FIRST_QUESTION, Verb.RETRY + 1 - Verb.PICK_WRECK
+QUESTIONS, LATER_QUESTIONS = Verb.MARK + 1 - FIRST_QUESTION, Verb.RETRY + 1 - Verb.PICK_WRECK
 VERB_NAMES = {verb.value: verb.label for verb in Verb}
 
 

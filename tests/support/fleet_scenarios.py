@@ -182,12 +182,12 @@ class Scene:
 
     verb_names = VERB_NAMES
 
-    def __init__(self, *factions, treasury=0, rounds=60, v1=False, **terms):
+    def __init__(self, *factions, treasury=0, rounds=60, revision=game.revision, **terms):
         self.factions = [*factions, "dracovirum", "dracovirum"][: max(len(factions), 2)]
         kits, states = _empty_map(len(self.factions))
         self._states = states.copy()
         self.kit, self.state = kits.copy()[0], self._states[0]
-        self.b, self.kit.is_v1 = self.state.battle, v1
+        self.b, self.kit.revision = self.state.battle, revision
         self.b.round_limit, self._cards, self._sequences = rounds, len(STANDARD_CARDS), 0
         for field, value in (TERMS | terms).items():
             setattr(self.kit.scenarios[0], field, value)

@@ -1,6 +1,6 @@
 """The Fleet admirals."""
 
-from ...loading import shipped_for_two
+from ...loading import shipped
 from ..script import Script
 from .admiral import play_admiral
 from .appraisal import Style
@@ -37,4 +37,4 @@ ADMIRAL = {
 AGENTS = {
     "scripted": lambda _variant: Script(play_admiral, Style, **ADMIRAL),
 }
-PRETRAINED = [shipped_for_two("fleet", "fleets")]
+PRETRAINED = [shipped("fleet-v1")]

@@ -20,8 +20,8 @@ def choose_mark(b: Battle, kit: Kit, style: Style, slot: int, pick: Pick) -> Non
     marker, side = blank(Marker), b.units[slot].owner
     tractatores.work_out(b, kit, slot, marker)
     for row in range(SLOTS):
-        if b.choices.legal[FIRST_PIECE + row]:
-            centre, sequence = slot_in(row, side, b.seats), kit.sequences[marker.sequence]
+        centre, sequence = slot_in(row, side, b.seats), kit.sequences[marker.sequence]
+        if b.choices.legal[FIRST_PIECE + row] and centre != slot:
             consider(pick, FIRST_PIECE + row, gunnery.blast_value(b, kit, style, side, centre, marker.area, sequence))
     if pick.value > 0 and b.choices.legal[Act.INFINIUMS_HORIZON]:
         pick.action = Act.INFINIUMS_HORIZON
@@ -84,6 +84,8 @@ def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) 
         staff.weigh_orders(b, kit, style, slot, b.choices, pick)
     elif verb == Verb.ASSIGN:
         staff.choose_assignment(b, kit, style, task.seat, task.amount, pick)
+    elif verb == Verb.SUPPORT and task.target != NONE:
+        pick.action = mercenaries.first_need(b, kit, task.target)
     elif verb == Verb.SUPPORT:
         pick.action = FIRST_PIECE + row_of(mercenaries.neediest(b, kit, slot), task.seat, b.seats)
     elif verb == Verb.APPOINT:

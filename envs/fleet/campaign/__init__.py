@@ -1,19 +1,21 @@
 """Fleet's campaign: four battles on living maps."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ...core import Game, guide_beside
-from . import encoding, encoding_v1, state, vocabulary
+from ..vocabulary import Revision
+from . import encoding, state, vocabulary
 from .components import kit, packing, schema
 from .display import drawing, narration, text, view, wording
 from .rules import flow
 
-game_v0 = Game(
+game = Game(
     name="fleet-campaign",
     title="Fleet campaign",
     summary="Four Fleet battles in a row, with Events, strangers, boarding, and gains and losses that last.",
     guide=guide_beside(__file__),
+    version=1,
+    revision=Revision.CORRECTED.value,
     state=state.Campaign,
     actions=vocabulary.Action,
     observation=encoding.Observation,
@@ -37,13 +39,4 @@ game_v0 = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
-)
-
-game = replace(
-    game_v0,
-    version=1,
-    revision=1,
-    observation=encoding_v1.Observation,
-    observe=encoding_v1.observe,
-    components=schema.CampaignComponentsV1,
 )

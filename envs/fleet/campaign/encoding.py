@@ -2,27 +2,28 @@
 
 from typing import Annotated, Any
 
-from ...core import Bounds, Features, is_in, rule, top
+from ...core import Bounds, ByteFeatures, Features, is_in, rule, top
 from ..actions import STRANGER_ROW, row_of
-from ..encoding import observation
-from ..encoding.encoder import clamp, observe_battle, subject_of
+from ..encoding import encoder, observation
+from ..encoding.details import capped, clamp, row_from, see_hex, side_from
+from ..encoding.encoder import subject_of
 from ..encoding.figures import prospects
-from ..encoding.observation import MANY, PERCENT, SOME
+from ..encoding.observation import COUNT, MANY, OFFSET, PERCENT, SOME
 from ..extension import FIRST_EXTRA_ACTION, FIRST_EXTRA_QUESTION, is_extra_question
 from ..hexes import distance
 from ..rules.scoring import score
 from ..rules.units import fielded, piece_at, piece_count
-from ..vocabulary import BERTHS, FIRST_SITE, HULLS, MAX_PLAYERS, is_site, is_stranger_slot
+from ..vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, HULLS, MAX_PLAYERS, NONE, is_site, is_stranger_slot
 from .components.kit import CampaignKit
 from .rules.sidebar import can_board, is_boardable
 from .rules.strangers import is_derelict, stranger
 from .state import Campaign
-from .vocabulary import CHAPTERS, MAIN, Branch, CampaignAct, CampaignVerb, Conduct
+from .vocabulary import CHAPTERS, MAIN, SIDEBAR, Branch, CampaignAct, CampaignVerb, Conduct, Deck
 
-CAMPAIGN_ACTS = len(CampaignAct)
+CAMPAIGN_ACTS, ROWS = len(CampaignAct), STRANGER_ROW + BERTHS
 
 
-class Piece(observation.Piece):
+class PieceBasics(observation.PieceBasics):
     conduct: Annotated[list[bool], len(Conduct), "Neutral, raider, roamer, escort, derelict, free or allied"]
     countdown: Annotated[int, SOME, "Rounds until a stranger leaves"]
     goal: Annotated[bool, "Where the subject, an escort, is bound"]
@@ -30,8 +31,12 @@ class Piece(observation.Piece):
     unexplored: Annotated[bool, "A site that nobody has drawn a card for"]
 
 
-class Observation(observation.Observation):
-    pieces: Annotated[list[Piece], STRANGER_ROW + BERTHS]  # pyright: ignore[reportIncompatibleVariableOverride]
+class Piece(observation.PieceExtras, PieceBasics):
+    pass
+
+
+class SituationBasics(observation.SituationBasics):
+    pieces: Annotated[list[Piece], ROWS]  # pyright: ignore[reportIncompatibleVariableOverride]
     campaign_question: Annotated[list[bool], len(CampaignVerb), "Escort, run a stranger, or restart"]
     open_campaign_actions: Annotated[list[bool], CAMPAIGN_ACTS, "Those of the last four actions that are open"]
     chapter: Annotated[list[bool], CHAPTERS, "Which of the four battles this is"]
@@ -42,6 +47,36 @@ class Observation(observation.Observation):
     campaign_lead: Annotated[int, Bounds(-30, 30), "Our total less the best rival's"]
     short_of_threshold: Annotated[int, MANY, "The Percentage that we still need for this battle's check"]
     reinforcements: Annotated[list[int], HULLS, SOME, "Our Nurseries' young, by hull"]
+
+
+class Standing(ByteFeatures):
+    faction: Annotated[int, COUNT, "A seat's faction's number"]
+    percent: Annotated[int, COUNT, "Its Percentage in the main battle"]
+    branch: Annotated[int, COUNT, "Its branch's number"]
+    story_losses: Annotated[list[int], 2, COUNT, "Its Story Losses before this battle, and in it"]
+    reinforcements: Annotated[list[int], HULLS, COUNT, "Its Nurseries' young"]
+    recruit: Annotated[int, COUNT, "The card from 1 of its VIP"]
+
+
+class Errand(ByteFeatures):
+    goal: Annotated[list[int], 2, OFFSET, "The q and r of where a stranger is bound"]
+    terms: Annotated[list[int], 6, COUNT, "Its quadrant, countdown, whether that runs, Omnium in 25s, percent and risk"]
+
+
+class Details(observation.TableDetails):
+    units: Annotated[list[observation.UnitDetails], ROWS]
+    standings: Annotated[list[Standing], MAX_PLAYERS]
+    strangers: Annotated[list[Errand], BERTHS]
+    notes: Annotated[list[bool], 2, "The battle is scored; the restart is spent"]
+    latest_card: Annotated[list[int], 5, COUNT, "Its deck from 1, its number, side, round and outcome"]
+    cards_left: Annotated[list[int], len(Deck), COUNT, "In each deck"]
+    sidebar: Annotated[
+        list[int], 7, COUNT, "Its two sides, two rows and the strangers' Percentage; the main scenario and round"
+    ]
+
+
+class Observation(observation.SituationExtras, SituationBasics):
+    details: Details
 
 
 class Figures(Features):
@@ -85,9 +120,9 @@ def encode_campaign_map(s: Campaign, kit: CampaignKit, seat: int, seen: Observat
 
 
 @rule
-def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
+def see_basics(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
     b, legacy = s.battles[s.depth], s.legacies[seat]
-    observe_battle(b, kit.battle, seat, seen)
+    encoder.see_basics(b, kit.battle, seat, seen)
     if s.depth == MAIN:
         encode_campaign_map(s, kit, seat, seen)
     if not b.over:
@@ -103,6 +138,52 @@ def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Any) -> None:
     seen.in_sidebar, seen.boarding = s.depth != MAIN, s.depth != MAIN and s.boarding.attacker == seat
     seen.campaign_lead = clamp(lead_of(s, seat), -30, 30)
     seen.short_of_threshold = clamp(kit.chapters[s.chapter].threshold - total_of(s, seat), 0, 30)
+
+
+@rule
+def see_standing(s: Campaign, side: int, seen: Standing) -> None:
+    legacy, fleet = s.legacies[side], s.battles[MAIN].fleets[side]
+    seen.faction, seen.percent, seen.branch = fleet.faction, capped(score(fleet)), legacy.branch
+    seen.story_losses[0], seen.story_losses[1], seen.recruit = legacy.story_losses, fleet.story_lost, legacy.recruit + 1
+    for hull in range(HULLS):
+        seen.reinforcements[hull] = capped(legacy.reinforcements[hull])
+
+
+@rule
+def see_errand(s: Campaign, slot: int, seen: Errand) -> None:
+    it = stranger(s, slot)
+    see_hex(it.goal, seen.goal)
+    seen.terms[0], seen.terms[1], seen.terms[2] = capped(it.quadrant), capped(it.countdown), it.counting
+    seen.terms[3], seen.terms[4], seen.terms[5] = capped(it.omnium // 25), capped(it.percent), capped(it.risk)
+
+
+@rule
+def see_story(s: Campaign, kit: CampaignKit, seat: int, seen: Details) -> None:
+    b, drawn, boarding = s.battles[MAIN], s.latest, s.boarding
+    seen.notes[0], seen.notes[1] = s.scored, s.restarted
+    for deck in range(len(seen.cards_left)):
+        seen.cards_left[deck] = s.piles[deck].count or kit.decks[deck].count
+    if drawn.deck != NONE:
+        seen.latest_card[0], seen.latest_card[1] = drawn.deck + 1, drawn.card
+        seen.latest_card[2], seen.latest_card[3] = side_from(b, seat, drawn.seat), drawn.in_round
+        seen.latest_card[4] = drawn.outcome
+    if s.depth == SIDEBAR:
+        seen.sidebar[0], seen.sidebar[1] = side_from(b, seat, boarding.attacker), side_from(b, seat, boarding.defender)
+        seen.sidebar[2], seen.sidebar[3] = row_from(b, seat, boarding.unit), row_from(b, seat, boarding.target)
+        seen.sidebar[4] = capped(score(s.battles[SIDEBAR].fleets[MAX_PLAYERS]))
+        seen.sidebar[5], seen.sidebar[6] = b.scenario, b.rounds
+
+
+@rule
+def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
+    see_basics(s, kit, seat, seen)
+    encoder.see_the_rest(s, s.battles[s.depth], kit.battle, seat, seen)
+    see_story(s, kit, seat, seen.details)
+    for offset in range(s.seats):
+        see_standing(s, (seat + offset) % s.seats, seen.details.standings[offset])
+    for berth in range(BERTHS):
+        if s.depth == MAIN and seen.details.units[STRANGER_ROW + berth].card > 0:
+            see_errand(s, FIRST_STRANGER + berth, seen.details.strangers[berth])
 
 
 @rule

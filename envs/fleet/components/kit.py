@@ -175,8 +175,6 @@ class HouseRules(Record):
 
 
 class Kit(Record):
-    RELEASED_BYTES = 75_896  # stored digests cover these. What follows them counts only once it is used
-
     scenario: int
     round_limit: int  # 0 for the scenario's own
     factions: Annotated[list[int], MAX_PLAYERS]  # NONE for one drawn at random
@@ -188,4 +186,4 @@ class Kit(Record):
     weapons: Annotated[list[Weapon], CARDS * ARMS]
     sequences: Annotated[list[Sequence], SEQUENCES]
     scenarios: Annotated[list[Scenario], SCENARIOS]
-    is_v1: bool  # the switch between the two versions' rules
+    revision: int  # of the rules: a `Revision`

@@ -91,7 +91,6 @@ def pack_battle(kit: Kit, options: BattleOptions, components: Components) -> Non
         options.sein_cap or 0,
         options.hanakane_percent,
     )
-    kit.is_v1 = components.version > 0
     for seat, name in enumerate(options.faction_names):
         kit.factions[seat] = NONE if name == "random" else Faction.number(name)
     copy_fields(kit.house, components.rules, " ".join(components.rules.model_dump(exclude={"source"})))

@@ -146,7 +146,6 @@ def _problems_of(unit: UnitEntry, family: Faction) -> Iterator[str]:
 
 
 class Components(ComponentsFile):
-    version: ClassVar[int] = 0  # of the game
     ablations: ClassVar = {"fleets.units": None}
 
     rules: HouseEntry
@@ -185,7 +184,3 @@ class Components(ComponentsFile):
         check_distinct("unit", [unit.name for _, unit in self.cards])
         check_distinct("scenario", [scenario.name for scenario in self.maps])
         return self
-
-
-class ComponentsV1(Components):
-    version: ClassVar[int] = 1

@@ -28,7 +28,7 @@ PROMPTS = {
     "reroll": "may reroll the Sequence of {unit}",
     "mark": "sets the Sequence of {unit}",
     "pick-wreck": "may have {unit} salvage the wreck of {other}",
-    "support": "picks whom a Support mercenary aboard {unit} helps",
+    "support": "picks whom a Support mercenary aboard {unit} helps, and how",
     "retry": "may have {unit} make a failed roll again",
 }
 PHASES = {"fleet": "fleet phase", "movement": "movement", "actions": "actions", "timers": "end of the round"}

@@ -15,8 +15,7 @@ def card_named(components: Components, name: str) -> UnitEntry:
 
 def salvage_words(view: View, unit: View, reach: int) -> str:
     near = (wreck for wreck in view["map"]["wrecks"] if hexes_apart(wreck["hex"], unit["hex"]) <= reach)
-    up_to = "up to " * ("hex" in view["question"])  # version 1 goes on to ask which
-    return f"a wreck worth {up_to}{max(wreck['salvage'] for wreck in near)} Omnium"
+    return f"a wreck worth up to {max(wreck['salvage'] for wreck in near)} Omnium"
 
 
 def weapon_words(unit: View, action: str) -> str:

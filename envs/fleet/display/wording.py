@@ -24,6 +24,11 @@ TEMPLATES = {
     "vip-beside": "Place {other} beside {unit}",
     "vip-aboard": "Put {other} aboard {unit}",
 }
+GIFTS = {
+    "assist": f"{mercenaries.SUPPORT_VITAE} Shields",
+    "repair": f"{mercenaries.SUPPORT_VITAE} Armor",
+    "reload": f"{mercenaries.SUPPORT_PIPS} Pips",
+}
 PASSES = {
     "deploy": "Hold the rest back",
     "hire": "Hire no more for {unit}",
@@ -89,7 +94,7 @@ def _piece(view: View, components: Components, piece: str) -> str:
         case "mark":
             return _setting(view, name)
         case "support":
-            return f"Give {name} {mercenaries.SUPPORT_VITAE} Shields or Armor, or else {mercenaries.SUPPORT_PIPS} Pips"
+            return f"Give {name} {' or '.join(GIFTS.values())}"
         case "assign":
             mercenary = title(mercenary_in_question(view)["card"])
             if "kind" in target or "structure" in target["tags"]:
@@ -106,7 +111,7 @@ def _setting(view: View, place: str) -> str:
 
 
 def _choice(view: View, action: str) -> str | None:
-    """Describe an answer to upkeep, an interrupt, a reroll, a wreck or an aim. Return None for any other question."""
+    """Describe an answer to upkeep, an interrupt, a reroll, Support, a wreck or an aim, or else return None."""
     question = view["question"]
     match question["asks"], action:
         case "upkeep", _:
@@ -121,6 +126,8 @@ def _choice(view: View, action: str) -> str | None:
             return f"{title(action)}: cancel {harm(view)}"
         case "retry", _:
             return f"{title(action)}: cancel the failure, and roll again"
+        case "support", _:
+            return f"Give {label(view, question['other'])} up to {GIFTS[action]}"
         case "pick-wreck", _:
             worth = next(wreck["salvage"] for wreck in view["map"]["wrecks"] if wreck["hex"] == question["hex"])
             return f"Salvage the wreck of {label(view, question['other'])}, worth {worth} Omnium"

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any
 
-from ...core import Record, blank, rule, top
+from ...core import Record, State, blank, rule, top
+from ...core.jit import int64
 from ..actions import FIRST_PIECE, SITE_ROW, row_of
 from ..components.kit import ARMS, DAEDALUST, Kit
 from ..hexes import CENTRE, DIRECTIONS, STEPS, distance, r_of, x_of
@@ -17,6 +18,7 @@ from ..rules.units import (
     fielded,
     full_vitae,
     is_able,
+    is_command_unit,
     is_foe,
     is_ready,
     listed,
@@ -27,7 +29,7 @@ from ..rules.units import (
     speed_of,
     vitae,
 )
-from ..state import Arena, Battle, Task, Unit
+from ..state import Arena, Battle, Marker, Site, Task, Unit
 from ..vocabulary import (
     BERTHS,
     FIRST_QUESTION,
@@ -42,7 +44,8 @@ from ..vocabulary import (
     is_move_question,
     is_site,
 )
-from .observation import FleetSeen, Observation, Piece
+from .details import clamp, see_details
+from .observation import FleetSeen, Observation, Piece, UnitDetails
 from .odds import blow, firepower, toughness
 from .surroundings import OUT_OF_SIGHT, Company, Places, join, pin
 
@@ -51,11 +54,6 @@ OURS, THEIRS, OBJECTIVES = range(3)  # indexes into a piece's `nearest`, `covere
 
 class Companies(Record):
     each: Annotated[list[Company], 3]
-
-
-@rule
-def clamp(value: Any, low: int, high: int) -> int:
-    return min(max(int(value), low), high)
 
 
 @rule
@@ -87,7 +85,7 @@ def see_place(b: Battle, where: int, vantage: int, within_reach: int, row: Piece
 @rule
 def see_unit(b: Battle, kit: Kit, slot: int, row: Piece) -> None:
     unit, card = b.units[slot], card_of(b, kit, slot)
-    row.hull[card.hull], row.command = True, slot == b.fleets[unit.owner].command
+    row.hull[card.hull], row.command = True, is_command_unit(b, kit, slot)
     row.non_combatant, row.favoured = card.tags.non_combatant, glimmelschlager.is_opportunity(card)
     row.prize, row.timer = min(card.prize, 10), min(unit.timer, 10)
     if not fielded(b, slot):
@@ -215,8 +213,8 @@ def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
 
 
 @rule
-def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
-    """Fill the fields of `Observation` in `seen`, which may be a subclass with more rows and fields."""
+def see_basics(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
+    """Fill the first half of each piece and of the situation. `seen` may have an extension's rows and fields."""
     prefetch_battle(b)
     subject = subject_of(b, seat)
     unit, vantage, moves = b.units[subject], vantage_of(b, subject, seat), 0
@@ -240,5 +238,77 @@ def observe_battle(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
 
 
 @rule
+def see_armament(kit: Kit, unit: Unit, details: UnitDetails, row: Piece) -> None:
+    main = main_weapon(kit, unit)
+    for arm in range(ARMS + 1):
+        shown = details.weapons[arm]
+        row.cooling = max(row.cooling, min(shown.cooldown, 4))
+        if unit.weapons[arm] != main and shown.firepower > row.second_firepower:
+            row.second_firepower, row.second_reach = min(shown.firepower, 100), shown.reach
+
+
+@rule
+def see_fuse(b: Battle, seat: int, marker: Marker, vantage: int, seen: Any) -> None:
+    seen.nearest_marker = min(seen.nearest_marker, max(distance(vantage, marker.hex) - marker.area, 0))
+    for place in range(b.listed):
+        slot = listed(b, place)
+        if fielded(b, slot) and distance(b.units[slot].hex, marker.hex) <= marker.area:
+            row = seen.pieces[row_of(slot, seat, b.seats)]
+            row.fuse = min(row.fuse or marker.countdown + 1, marker.countdown + 1)
+
+
+@rule
+def see_unit_extras(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
+    subject_place, seen.nearest_marker = 0, OUT_OF_SIGHT
+    for place in range(b.listed):
+        if listed(b, place) == subject:
+            subject_place = place
+    for place in range(b.listed):
+        unit, number = b.units[listed(b, place)], row_of(listed(b, place), seat, b.seats)
+        if unit.status == Status.FIELDED:
+            row = seen.pieces[number]
+            row.owner_lead = clamp(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
+            row.later = clamp(place - subject_place, -15, 15)
+            see_armament(kit, unit, seen.details.units[number], row)
+        if unit.status != Status.ABSENT and unit.marker.live:
+            see_fuse(b, seat, unit.marker, vantage_of(b, subject, seat), seen)
+
+
+@rule
+def see_race(site: Site, seat: int, needed: int, row: Piece) -> None:
+    best = 0
+    for side in range(SIDES):
+        best = max(best, 0 if side == seat else int64(site.progress[side]))
+    row.to_hold[0], row.to_hold[1] = clamp(needed - site.progress[seat], 0, 10), clamp(needed - best, 0, 10)
+
+
+@rule
+def see_question_extras(b: Battle, task: Task, vantage: int, seen: Any) -> None:
+    if task.verb >= Verb.PICK_WRECK:
+        seen.later_question[task.verb - Verb.PICK_WRECK.value] = True
+    if task.verb == Verb.PICK_WRECK or task.verb == Verb.MARK:
+        where = tractatores.aim_of(b, task) if task.verb == Verb.MARK else task.amount
+        seen.hex[0], seen.hex[1] = (x_of(where) - x_of(vantage)) // 2, r_of(where) - r_of(vantage)
+    if task.verb == Verb.PICK_WRECK:
+        seen.wreck = min(b.salvage[task.amount] // 25, 100)
+
+
+@rule
+def see_the_rest(s: State, b: Battle, kit: Kit, seat: int, seen: Any) -> None:
+    """Fill `details`, and the second half of each piece and of the situation."""
+    subject, needed = subject_of(b, seat), kit.scenarios[b.scenario].rounds_to_hold
+    vantage = vantage_of(b, subject, seat)
+    see_details(s, b, kit, seat, vantage, seen)
+    see_unit_extras(b, kit, seat, subject, seen)
+    seen.rivals, seen.rounds_to_hold = b.seats - 1, needed
+    for index in range(b.site_count):
+        if is_open_objective(b.sites[index]):
+            see_race(b.sites[index], seat, needed, seen.pieces[SITE_ROW + index])
+    if not b.over:
+        see_question_extras(b, top(b), vantage, seen)
+
+
+@rule
 def observe(s: Arena, kit: Kit, seat: int, seen: Observation) -> None:
-    observe_battle(s.battle, kit, seat, seen)
+    see_basics(s.battle, kit, seat, seen)
+    see_the_rest(s, s.battle, kit, seat, seen)

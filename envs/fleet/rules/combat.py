@@ -4,7 +4,7 @@ from ...core import EVERYONE, clear, report, roll, rule
 from ..actions import Act
 from ..components.kit import ASSAULT, SUPPORT, Kit, Weapon
 from ..state import BORROWED, Battle, Unit
-from ..vocabulary import NONE, Damage, Faction, Feat, Stat, Verb
+from ..vocabulary import NONE, Damage, Faction, Feat, Revision, Stat, Verb
 from .agenda import note, push_for
 from .dice import check, luck_of, roll_dice, roll_many
 from .factions import glimmelschlager, gnatus, hanakane, sein, tractatores
@@ -38,9 +38,10 @@ def resistance(kit: Kit, unit: Unit, kind: int) -> int:
 
 @rule
 def resisted(kit: Kit, unit: Unit, damage: int, multiplier: int, kind: int, piercing: int) -> int:
-    """Return the damage left after DR (R28, R29), halved for Tractatores (R85). Version 0 takes a critical first."""
+    """Return the damage left after DR (R28, R29), doubled by a critical and halved for Tractatores (R85)."""
     stopped = DAMAGE_A_DR * max(resistance(kit, unit, kind) - piercing, 0)
-    damage = max(multiplier * (damage - stopped) if kit.is_v1 else multiplier * damage - stopped, 0)
+    stopped *= multiplier if kit.revision >= Revision.REBALANCED else 1  # DR comes off before the doubling
+    damage = max(multiplier * damage - stopped, 0)
     return damage // 2 if kit.cards[unit.card].family == Faction.TRACTATORES else damage
 
 
@@ -131,6 +132,13 @@ def force_of(b: Battle, kit: Kit, slot: int, margin: int, sure_critical: bool) -
 
 
 @rule
+def conclude_attack(b: Battle, kit: Kit, slot: int, target: int, misses: int) -> None:
+    """Feed a Hanakane's chain (R75) and harden a Sein (R76), once the attack's rolls can no longer be cancelled."""
+    hanakane.chain_forms(b, kit, slot, misses)
+    sein.harden(b, kit, target, slot)
+
+
+@rule
 def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
     """Roll the weapon's attacks, and then one for each Assault and Support mercenary aboard (R120)."""
     if not fielded(b, slot) or not fielded(b, target):
@@ -163,9 +171,10 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
             count_luck(b, kit, slot, target, weapon, damage > 0)
     if attack.rhexis_die and misses < attacks:
         total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, piercing)
-    hanakane.chain_forms(b, kit, slot, misses)
-    sein.harden(b, kit, target, slot)
-    if misses == attacks and total == 0 and may_retry(b, kit, slot):
+    may_cancel = misses == attacks and total == 0 and may_retry(b, kit, slot)
+    if not may_cancel or kit.revision < Revision.CORRECTED:
+        conclude_attack(b, kit, slot, target, misses)
+    if may_cancel:
         push_for(b, Verb.RETRY, slot, target, Act.FIRE_1.value)
     elif misses == attacks:
         clear(attack)  # only the weapon's own hits burn or jam

@@ -2,21 +2,21 @@
 
 from ...core import EVERYONE, report, rule
 from ...core.jit import int64
-from ..components.kit import DAEDALUST, SHELL, Kit
+from ..components.kit import Kit
 from ..state import Battle
-from ..vocabulary import NONE, Faction, Feat, Remleit, Status, is_site
+from ..vocabulary import NONE, Faction, Feat, Remleit, Revision, Status, is_site
 from .agenda import note
 from .board import shake_off, take_off
 from .factions import dracovirum, fjarlaegur, glimmelschlager, mems, mercenaries, sein, tractatores
 from .scoring import earn
-from .units import absorb, card_of, fielded, is_player
+from .units import absorb, card_of, fielded, is_command_unit, is_ejected, is_player
 from .wrecks import leave_wreck
 
 
 @rule
 def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
-    """Pay `side` the prize (R40) and the loot (R48) for another side's unit. Version 1 doubles a Command's prize."""
-    is_leader = kit.is_v1 != 0 and slot == b.fleets[b.units[slot].owner].command
+    """Pay `side` the prize (R40) and the loot (R48) for another side's unit. A Command unit's prize is doubled."""
+    is_leader = is_command_unit(b, kit, slot) and kit.revision >= Revision.REBALANCED
     if is_leader:
         b.units[slot].captor = side
     if side != NONE and side != b.units[slot].owner:
@@ -33,9 +33,8 @@ def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
 def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> None:
     """Remove a ship and its passenger. Losing the Command unit is a Story Loss (R35)."""
     unit = b.units[slot]
-    fleet = b.fleets[unit.owner]
-    if slot == fleet.command:
-        fleet.story_lost = True
+    if is_command_unit(b, kit, slot):
+        b.fleets[unit.owner].story_lost = True
         report(EVERYONE, "{:side} loses its Command unit: a Story Loss.", unit.owner)
         if victor != NONE:
             b.fleets[victor].slew_command = True
@@ -57,7 +56,7 @@ def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
     if card_of(b, kit, slot).family == Faction.TRACTATORES:
         tractatores.banish(b, kit, slot)
         return
-    passenger, last_life = unit.passenger, unit.card == DAEDALUST or unit.card == SHELL
+    passenger, last_life = unit.passenger, is_ejected(unit)
     lose_ship(b, kit, slot, Status.DEAD if last_life else Status.WRECKED, side)
     leave_wreck(b, kit, slot, side)
     if last_life:

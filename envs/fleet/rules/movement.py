@@ -6,7 +6,7 @@ from ...core import EVERYONE, Record, blank, report, rule
 from ..components.kit import MAX_SPEED, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
-from ..vocabulary import FIRST_SITE, NONE, Terrain, Verb, is_site
+from ..vocabulary import FIRST_SITE, NONE, Revision, Terrain, Verb, is_site
 from .agenda import push_for
 from .board import FAR, apart, lift, occupant, set_down
 from .factions import dracovirum, fjarlaegur, gnatus, plasmids
@@ -81,7 +81,7 @@ def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: 
     """Return the reachable hex that is closest to being `wanted` hexes from `anchor`.
 
     Too near is better than in peril, and that is better than too far. A tie goes to the shortest move.
-    In version 1 a salvager ends on a wreck only if its own steps have left it nowhere else to stop.
+    A salvager ends on a wreck only if its own steps have left it nowhere else to stop.
     """
     best, least = b.units[slot].hex, FAR
     for index in range(reach.count):
@@ -90,7 +90,7 @@ def best_hex(b: Battle, kit: Kit, slot: int, reach: Reach, anchor: int, wanted: 
         cost = TOO_FAR * gap if gap > 0 else -TOO_NEAR * gap
         if cost < least and may_stop(b, kit, slot, where):
             cost += PERIL if is_perilous(b, where) else 0
-            cost += WRECK if kit.is_v1 and b.wreck_of[where] != NONE else 0
+            cost += WRECK if b.wreck_of[where] != NONE and kit.revision >= Revision.REBALANCED else 0
             if cost < least:
                 best, least = where, cost
     return best

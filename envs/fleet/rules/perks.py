@@ -3,7 +3,7 @@
 from ...core import rule
 from ..components.kit import Kit
 from ..state import Battle
-from ..vocabulary import NONE, Stat, Status, Verb, berths_of
+from ..vocabulary import NONE, Revision, Stat, Status, Verb, berths_of
 from .agenda import push, push_for
 from .board import deploy, take_off
 from .units import fielded, is_player
@@ -49,7 +49,7 @@ def push_harm(b: Battle, verb: Verb, source: int, target: int, amount: int) -> N
 @rule
 def may_retry(b: Battle, kit: Kit, slot: int) -> bool:
     """Whether the unit may cancel a roll that it has failed, and make it again (R19)."""
-    return kit.is_v1 != 0 and is_player(b.units[slot].owner) and has_perk(b, slot, Stat.VET)
+    return is_player(b.units[slot].owner) and has_perk(b, slot, Stat.VET) and kit.revision >= Revision.REBALANCED
 
 
 @rule

@@ -5,10 +5,11 @@ from ..actions import FIRST_PIECE, Act, direction_of, is_step, slot_in
 from ..components.kit import ARMS, Kit
 from ..hexes import DIRECTIONS, STEPS, distance
 from ..state import Battle, Task
-from ..vocabulary import NONE, Stat, Terrain, Verb, berths_of, is_interrupt, is_move_question
+from ..vocabulary import NONE, Revision, Stat, Terrain, Verb, berths_of, is_interrupt, is_move_question
 from . import orders, unit_actions, wrecks
 from .agenda import allow, allow_number, allow_piece, push_for
 from .board import apart, nearest_free
+from .combat import conclude_attack
 from .factions import dracovirum, gnatus, mems, mercenaries, tractatores
 from .losses import scuttle
 from .movement import FLIGHT, distance_wanted, may_step, may_stop, nearest_foe, travel
@@ -93,14 +94,19 @@ def offer_place_for_vip(b: Battle, kit: Kit, ally: int) -> None:
 
 @rule
 def offer_aim(b: Battle, kit: Kit, task: Task) -> None:
-    """Offer MIG's perk, a step of the aim away from the caster, and setting the Sequence where the aim has got to."""
+    """Offer MIG's perk, a step of the aim away from the caster, and setting the Sequence where the aim has got to.
+
+    The aim may pass over a hex that was removed from the map, but not stop there.
+    """
     here, aim = b.units[task.unit].hex, tractatores.aim_of(b, task)
     allow(b.choices, Act.INFINIUMS_HORIZON, has_perk(b, task.unit, Stat.MIG))
-    allow(b.choices, Act.FIRE_1, aim != here)
-    if distance(aim, here) < tractatores.SEQUENCE_REACH[card_of(b, kit, task.unit).hull]:
-        for direction in range(DIRECTIONS):
-            where = aim + STEPS[direction]
-            if b.terrain[where] != Terrain.VOID and distance(where, here) > distance(aim, here):
+    allow(b.choices, Act.FIRE_1, aim != here and b.terrain[aim] != Terrain.VOID)
+    reach = tractatores.SEQUENCE_REACH[card_of(b, kit, task.unit).hull]
+    for direction in range(DIRECTIONS):
+        where = aim + STEPS[direction]
+        if distance(aim, here) < distance(where, here) <= reach:
+            is_open = b.terrain[where] != Terrain.VOID
+            if is_open or (kit.revision >= Revision.CORRECTED and tractatores.leads_to_a_hex(b, here, where, reach)):
                 allow_number(b.choices, Act.STEP_EAST.value + direction)
 
 
@@ -137,7 +143,9 @@ def offer_in_passing(b: Battle, kit: Kit, task: Task) -> None:
         allow(choices, Act.PRETERNATURAL_DODGE, has_perk(b, slot, Stat.YAR))
     elif verb == Verb.MARK:
         allow_pieces_within(b, slot, tractatores.SEQUENCE_REACH[card_of(b, kit, slot).hull])
-        if kit.is_v1:
+        if kit.revision >= Revision.CORRECTED:
+            allow_piece(b, slot)
+        if kit.revision >= Revision.REBALANCED:
             offer_aim(b, kit, task)
     elif verb == Verb.PICK_WRECK:
         allow(choices, Act.SALVAGE, True)
@@ -177,6 +185,8 @@ def offer(b: Battle, kit: Kit) -> None:
         orders.offer_assignment(b, kit, task.seat, task.amount)
     elif verb == Verb.LODGE:
         offer_place_for_vip(b, kit, slot)
+    elif verb == Verb.SUPPORT and task.target != NONE:
+        mercenaries.offer_support(b, kit, task.target)
     elif verb == Verb.SUPPORT:
         for ally in berths_of(task.seat):
             if mercenaries.need_of_support(b, kit, slot, ally) > 0:
@@ -213,12 +223,17 @@ def answer_once(b: Battle, kit: Kit, action: int, piece: int) -> None:
         mems.pay_upkeep(b, kit, task.seat)
     elif verb == Verb.UPKEEP:
         mems.miss_upkeep(b, task.seat)
+    elif verb == Verb.SUPPORT and piece != NONE:
+        push_for(b, Verb.SUPPORT, slot, piece, task.amount)
     elif verb == Verb.SUPPORT:
-        if piece != NONE:
-            mercenaries.give_support(b, kit, piece)
+        if action != Act.DONE:
+            mercenaries.give_support(b, kit, target, action)
         mercenaries.ask_for_support(b, task.seat, task.amount + 1)
     elif verb == Verb.PICK_WRECK and action == Act.DONE:
         wrecks.ask_about_wreck(b, kit, slot, task.amount)
+    elif verb == Verb.RETRY and action == Act.DONE:
+        if task.amount == Act.FIRE_1 and kit.revision >= Revision.CORRECTED:
+            conclude_attack(b, kit, slot, target, kit.weapons[b.attack.weapon].attacks)
     elif action == Act.DONE:
         return
     elif verb == Verb.PICK_WRECK:

@@ -1,19 +1,19 @@
 """What is derived from the rest of a battle: each unit's current stats, perks and weapons."""
 
 from ...core import rule
-from ..components.kit import ARMS, DAEDALUST, SHELL, Kit
+from ..components.kit import ARMS, Kit
 from ..state import BORROWED, Battle, Unit
 from ..vocabulary import NONE, STATS, Faction, Stat, Status
 from .factions import fjarlaegur, glimmelschlager, mems, mercenaries
 from .perks import PERK_STAT
-from .units import listed
+from .units import is_ejected, listed
 
 
 @rule
 def commands(unit: Unit) -> bool:
     """Whether a Command unit still commands: only while it is in action, or still to be deployed (G32)."""
     in_action = unit.status == Status.FIELDED or unit.status == Status.WAITING
-    return in_action and unit.card != DAEDALUST and unit.card != SHELL
+    return in_action and not is_ejected(unit)
 
 
 @rule

@@ -3,11 +3,11 @@
 from ...core import EVERYONE, report, rule
 from ..components.kit import NURSERY, Kit
 from ..hexes import STEPS
-from ..state import Battle, Fleet, Site
-from ..vocabulary import FIRST_SITE, NONE, SIDES, Feat, Landmark, Status, berths_of, is_site
+from ..state import Battle, Fleet, Site, Unit
+from ..vocabulary import FIRST_SITE, NONE, SIDES, Feat, Landmark, Revision, Status, berths_of, is_site
 from .agenda import note
 from .board import occupant
-from .units import card_of, fielded
+from .units import card_of, fielded, is_ejected
 
 CAP = 25  # R40
 NURSERY_PERCENT = 2  # R133
@@ -64,23 +64,28 @@ def holder(b: Battle, kit: Kit, site: Site) -> int:
 
 
 @rule
+def is_leaderless(kit: Kit, fleet: Fleet, leader: Unit, by_a_rival: bool) -> bool:
+    """Whether the fleet's Command unit is destroyed, captured, or banished by another side (R38)."""
+    if leader.status == Status.RETREATED and not is_ejected(leader) and kit.revision >= Revision.CORRECTED:
+        return False  # even if it was lost once, and restored
+    banished = leader.status == Status.BANISHED and (by_a_rival or kit.revision < Revision.REBALANCED)
+    return fleet.stranded != 0 and (fleet.story_lost != 0 or banished)
+
+
+@rule
 def complete(b: Battle, kit: Kit, site: Site, side: int) -> None:
     """Score a site for `side` and close it to all others (R39).
 
-    It counts double while the Command unit is destroyed, captured or banished, but not after it retreats (R38).
-    In version 1 a banishment must be another side's doing, and the side that defeated the unit gains as much as the
-    doubling adds (G30).
+    It counts double for a leaderless fleet, and the side that defeated its Command unit gains the extra too (G30).
     """
     fleet, site.settled_by = b.fleets[side], side
     leader = b.units[fleet.command]
     beaten = leader.captor != NONE and leader.captor != side
-    leaderless = fleet.stranded and (
-        fleet.story_lost or (leader.status == Status.BANISHED and (beaten or not kit.is_v1))
-    )
+    leaderless = is_leaderless(kit, fleet, leader, beaten)
     value = 2 * site.value if leaderless else site.value
     earn(fleet, value)
     report(EVERYONE, "{:side} takes {:site} for {}%, and has {}%.", side, (b, site.hex), value, fleet.percent)
-    if kit.is_v1 and leaderless and beaten:
+    if leaderless and beaten and kit.revision >= Revision.REBALANCED:
         earn(b.fleets[leader.captor], site.value)
         report(EVERYONE, "{:side} defeated its Command unit, and so gains {}% too.", leader.captor, site.value)
 

@@ -2,9 +2,9 @@
 
 from ...core import rule
 from ...core.jit import int64
-from ..components.kit import ARMS, Card, Kit
+from ..components.kit import ARMS, DAEDALUST, SHELL, Card, Kit
 from ..state import BORROWED, Battle, Unit
-from ..vocabulary import FIRST_SITE, NONE, STRANGERS, Status, is_site
+from ..vocabulary import FIRST_SITE, NONE, STRANGERS, Revision, Status, is_site
 
 
 @rule
@@ -21,6 +21,19 @@ def card_of(b: Battle, kit: Kit, slot: int) -> Card:
 @rule
 def fielded(b: Battle, slot: int) -> bool:
     return b.units[slot].status == Status.FIELDED
+
+
+@rule
+def is_ejected(unit: Unit) -> bool:
+    """Whether the slot now holds a destroyed MEMS's Daedalust, in a shell or not (R69, R72)."""
+    return unit.card == DAEDALUST or unit.card == SHELL
+
+
+@rule
+def is_command_unit(b: Battle, kit: Kit, slot: int) -> bool:
+    """Whether it is its fleet's Command unit. The Daedalust that one ejects is not, and nor is its shell (R72)."""
+    is_pilot = is_ejected(b.units[slot]) and kit.revision >= Revision.CORRECTED
+    return slot == b.fleets[b.units[slot].owner].command and not is_pilot
 
 
 @rule

@@ -5,7 +5,7 @@ from ...core.jit import int64
 from ..components.kit import SHELL, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
-from ..vocabulary import NONE, Faction, Feat, Status, Verb
+from ..vocabulary import NONE, Faction, Feat, Revision, Status, Verb
 from .agenda import note, push_for
 from .board import set_down
 from .factions.funds import bank_salvage
@@ -57,10 +57,10 @@ def ask_about_wreck(b: Battle, kit: Kit, slot: int, passed: int) -> None:
 
 @rule
 def begin_salvage(b: Battle, kit: Kit, slot: int) -> None:
-    if kit.is_v1:
-        ask_about_wreck(b, kit, slot, NONE)
-    else:
+    if kit.revision < Revision.REBALANCED:
         salvage(b, kit, slot, next_wreck(b, kit, slot, NONE))
+    else:
+        ask_about_wreck(b, kit, slot, NONE)
 
 
 @rule
@@ -81,7 +81,9 @@ def salvage(b: Battle, kit: Kit, slot: int, where: int) -> None:
     if b.fleets[side].family == Faction.GLIMMELSCHLAGER:
         percent += SALVAGER_PERCENT if has_salvager(b, kit, side) else 0
         percent += RAIDER_PERCENT if b.wrecker[where] == side else 0
-        if b.wrecker[where] == side and wrecked == b.fleets[victim.owner].command:
+        # A MEMS and its Daedalust share a slot, and each leaves a wreck.
+        is_pilot = victim.status == Status.DEAD and victim.hex == where and kit.revision >= Revision.CORRECTED
+        if b.wrecker[where] == side and wrecked == b.fleets[victim.owner].command and not is_pilot:
             b.fleets[side].raided[victim.owner] = True
             complete_cycle(b, side, victim.owner)
     bank_salvage(b, kit, side, slot, b.salvage[where] * percent // 100)

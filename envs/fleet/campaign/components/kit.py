@@ -50,8 +50,6 @@ class Chapter(Record):
 
 
 class CampaignKit(Record):
-    RELEASED_BYTES = 102_776  # as for `Kit`
-
     chapter_count: int
     sidebar: int
     marine: int

@@ -112,15 +112,14 @@ class CampaignRules(Entry):
 Cards = Annotated[tuple[CardEntry, ...], Field(min_length=1, max_length=DECK_SIZE)]
 
 
-@functools.cache
-def _arena_tables(version: int) -> dict[str, Any]:
-    return read_default(Path(__file__).parents[2] / ("components-v1.toml" if version else "components.toml"))
+_read_once = functools.cache(read_default)
 
 
 class CampaignComponents(Components):
     """A table of the Arena's that the file leaves out is the Arena's default."""
 
     ablations: ClassVar = dict.fromkeys(("events", "encounters", "explorations", "fleets.units"))
+    arena_file: ClassVar[Path] = Path(__file__).parents[2] / "components.toml"
 
     campaign: CampaignRules
     strangers: Annotated[tuple[UnitEntry, ...], Field(max_length=OWN_UNITS)]
@@ -145,7 +144,7 @@ class CampaignComponents(Components):
     @model_validator(mode="before")
     @classmethod
     def _with_the_arena_s_tables(cls, data: Any) -> Any:
-        return _arena_tables(cls.version) | with_plain_keys(data) if isinstance(data, Mapping) else data
+        return _read_once(cls.arena_file) | with_plain_keys(data) if isinstance(data, Mapping) else data
 
     @model_validator(mode="after")
     def _names_only_what_it_has(self) -> Self:
@@ -178,7 +177,3 @@ class CampaignComponents(Components):
             if unit.mercenary_slots or unit.fund or "structure" in unit.tags:
                 raise InputError(f"strangers[{unit.name}]: it can have no mercenary_slots, fund or structure tag.")
         return self
-
-
-class CampaignComponentsV1(CampaignComponents):
-    version: ClassVar[int] = 1

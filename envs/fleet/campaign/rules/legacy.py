@@ -1,12 +1,12 @@
 """What lasts from one battle to the next."""
 
 from ....core import EVERYONE, copy_into, is_in, report, roll, rule
-from ...components.kit import DAEDALUST, NURSERY, SHELL, Kit
+from ...components.kit import NURSERY, Kit
 from ...hexes import HEXES
 from ...rules.board import commission
-from ...rules.factions import mercenaries
+from ...rules.factions import glimmelschlager, mercenaries
 from ...rules.scoring import standing
-from ...rules.units import card_of, fielded
+from ...rules.units import card_of, fielded, is_ejected
 from ...rules.wrecks import salvage
 from ...state import MERCENARIES, Battle, Unit
 from ...vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, SIDES, Hull, Service, Status
@@ -55,8 +55,7 @@ def has_survived(unit: Unit) -> bool:
 @rule
 def is_dead(unit: Unit) -> bool:
     """Whether the unit is never rebuilt: a Daedalust that died (R71), or that was lost in captivity."""
-    last_life = unit.card == DAEDALUST or unit.card == SHELL
-    return unit.status == Status.DEAD or (unit.status == Status.LOST and last_life)
+    return unit.status == Status.DEAD or (unit.status == Status.LOST and is_ejected(unit))
 
 
 @rule
@@ -77,13 +76,14 @@ def remember(s: Campaign, old: Unit, new: Unit) -> None:
 def carry_unit(s: Campaign, last: Battle, b: Battle, kit: Kit, slot: int) -> None:
     """Carry one berth over. A lost ship is replaced, but a captive (R102) or a dead Daedalust (R71) is not."""
     old, new, seat = last.units[slot], b.units[slot], slot // BERTHS
-    held = old.status == Status.CAPTIVE and is_in(s, old.captor)
+    holder = glimmelschlager.holder_of(last, slot)
+    held = old.status == Status.CAPTIVE and is_in(s, holder)
     if new.status == Status.ABSENT and (held or has_survived(old)):
         commission(b, kit, slot, old.card, seat)  # a VIP from an earlier battle
     if has_survived(old) or held:
         remember(s, old, new)
     if held:
-        new.status, new.captor, new.card = Status.CAPTIVE, old.captor, old.card
+        new.status, new.captor, new.card = Status.CAPTIVE, holder, old.card
     elif is_dead(old) and new.status != Status.ABSENT:
         new.status = Status.DEAD
         reach(s, Milestone.DAEDALUST_STAYED_DEAD, 1)

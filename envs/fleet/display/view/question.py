@@ -30,9 +30,7 @@ def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Mapping[int, st
     task = top(b)
     verb = int(task.verb)
     harm = _harm(b, cards) if is_interrupt(verb) else None
-    attacking = (
-        verb == Verb.DEED or (verb == Verb.MARK and kit.is_v1) or (harm is not None and harm["kind"] == "attack")
-    )
+    attacking = verb in (Verb.DEED, Verb.MARK) or (harm is not None and harm["kind"] == "attack")
     hexes: dict[int, int] = {Verb.PICK_WRECK: task.amount, Verb.MARK: tractatores.aim_of(b, task)}
     return {
         "asks": verb_names[verb],
@@ -46,7 +44,8 @@ def question_view(b: Battle, kit: Kit, cards: Cards, verb_names: Mapping[int, st
         "marker": _marker_to_set(b, kit, cards, task.unit) if verb == Verb.MARK else None,
         "deeds": {piece_id(slot): _unit_actions(b, kit, verb, slot) for slot in _pieces_to_act_on(b, verb)},
         "approach": _approach(b, kit) if verb == Verb.MOVE else {},
-    } | ({"hex": place_of(hexes[verb]) if verb in hexes else None} if kit.is_v1 else {})
+        "hex": place_of(hexes[verb]) if verb in hexes else None,
+    }
 
 
 def marker_terms(marker: Marker, cards: Cards) -> View:

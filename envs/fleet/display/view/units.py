@@ -7,7 +7,7 @@ from ...components.kit import ARMS, DAEDALUST, Kit
 from ...components.schema import family_of
 from ...hexes import DIRECTION_NAMES
 from ...rules.combat import dice_for, resistance, share_felt
-from ...rules.factions import sein
+from ...rules.factions import glimmelschlager, sein
 from ...rules.units import full_vitae, is_ready, speed_of, vitae
 from ...state import BORROWED, Battle, Mercenary, Unit
 from ...vocabulary import NONE, SLOTS, Damage, Faction, Service, Stat, Status, Verb
@@ -73,7 +73,7 @@ def _unit(b: Battle, kit: Kit, cards: Cards, seat: int, slot: int, turn: int | N
         "attached_to": optional_id(unit.attached_to),
         "drift": {"heading": DIRECTION_NAMES[unit.heading], "hexes": int(unit.drift)} if unit.drift else None,
         "grudges": [side for side, count in enumerate(unit.grudges) for _ in range(count)],
-        "captor": int(unit.captor) if status == Status.CAPTIVE else None,
+        "captor": int(glimmelschlager.holder_of(b, slot)) if status == Status.CAPTIVE else None,
         "capture_charges": int(unit.capture_charges) if "capture" in entry.tags else None,
         "fund": int(unit.fund) if entry.fund else None,
     }

@@ -19,7 +19,7 @@ from ..agenda import note, push, push_for
 from ..board import apart, deploy, nearest_free
 from ..dice import check, dc_against
 from ..perks import may_retry, push_harm
-from ..units import card_of, fielded, full_vitae, vitae
+from ..units import card_of, fielded, full_vitae, is_command_unit, is_ejected, vitae
 from ..wrecks import complete_cycle, leave_wreck
 from .mems import has_daedalust
 from .mercenaries import discharge, enlist, member
@@ -115,18 +115,30 @@ def conscript(b: Battle, kit: Kit, side: int, slot: int) -> None:
     unit, card, fleet = b.units[slot], card_of(b, kit, slot), b.fleets[side]
     mercenary = enlist(b, side, unit.card, Service.CAPTIVE)
     mercenary.hp, mercenary.armor, mercenary.shields = unit.hp, unit.armor + unit.bulwark, unit.shields
-    unit.status, unit.captor = Status.LOST, side
+    unit.status = Status.LOST
+    if slot != b.fleets[unit.owner].command or is_command_unit(b, kit, slot):
+        unit.captor = side  # a Command unit's Daedalust still names the side that destroyed that unit
     if is_fleet_slot(slot):
         unit.status, mercenary.slot = Status.CAPTIVE, slot
     fleet.omnium += BOUNTY[card.hull]
     report(EVERYONE, "{:side} holds {:piece} captive, for a bounty of {} Omnium.", side, slot, BOUNTY[card.hull])
-    if slot == b.fleets[unit.owner].command:
+    if is_command_unit(b, kit, slot):
         fleet.raided[unit.owner] = True
     if card.tags.maven:
         fleet.maven_taken[unit.owner] = True
     complete_cycle(b, side, unit.owner)
     push(b, Verb.ASSIGN, side, NONE, NONE, fleet.mercenary_count - 1)
     note(b, Feat.CAPTURE)
+
+
+@rule
+def holder_of(b: Battle, slot: int) -> int:
+    """Return the side that holds a captive. Only for a Command unit's Daedalust may that not be its `captor`."""
+    for side in range(b.seats):
+        for index in range(b.fleets[side].mercenary_count):
+            if member(b, side, index).slot == slot and is_ejected(b.units[slot]):
+                return side
+    return b.units[slot].captor
 
 
 @rule

@@ -1,10 +1,24 @@
 """The Syndicate's mercenaries: their hosts, what they lend, and the Ragoût Gras."""
 
 from ....core import EVERYONE, clear, copy_into, report, rule
+from ...actions import Act
 from ...components.kit import ARMS, ASSAULT, BOARDER, SUPPORT, Card, Kit
 from ...state import BORROWED, MERCENARIES, Battle, Mercenary, Unit
-from ...vocabulary import FIRST_SITE, NONE, STATS, Faction, Feat, Hull, Landmark, Service, Status, Verb, berths_of
-from ..agenda import note, push_for
+from ...vocabulary import (
+    FIRST_SITE,
+    NONE,
+    STATS,
+    Faction,
+    Feat,
+    Hull,
+    Landmark,
+    Revision,
+    Service,
+    Status,
+    Verb,
+    berths_of,
+)
+from ..agenda import allow_number, note, push_for
 from ..board import apart
 from ..scoring import earn
 from ..units import card_of, fielded, topped_up
@@ -13,6 +27,7 @@ from .funds import bank_salvage
 DREADNOUGHTS_HOSTED = (0, 1, 3)  # R114, by the host's grade
 ROUNDS_WITH_A_HOST, ROUNDS_WITHOUT = 1, 4  # R117
 SUPPORT_REACH, SUPPORT_PIPS, SUPPORT_VITAE = 3, 2, 25  # R120
+GIVE_SHIELDS, GIVE_ARMOR, GIVE_PIPS = Act.ASSIST.value, Act.REPAIR.value, Act.RELOAD.value  # Support's answers
 RANSOM_TIMES = 5  # R104
 
 
@@ -78,7 +93,8 @@ def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
 def leave_host(b: Battle, kit: Kit, mercenary: Mercenary) -> None:
     if is_aboard(mercenary):
         host = b.units[mercenary.host]
-        if kit.is_v1:  # it can take away only what the host has left, and brings no more than that to the next
+        # It can take away only what the host has left, and brings no more than that to the next.
+        if kit.revision >= Revision.REBALANCED:
             mercenary.hp = left_of(mercenary, mercenary.hp, max(host.hp - 1, 0))
             mercenary.armor = left_of(mercenary, mercenary.armor, host.armor)
             mercenary.shields = left_of(mercenary, mercenary.shields, host.shields)
@@ -268,12 +284,36 @@ def ask_for_support(b: Battle, side: int, first: int) -> None:
 
 
 @rule
-def give_support(b: Battle, kit: Kit, ally: int) -> None:
-    """Give an ally Shields or Armor or, if it lacks neither, Pips (R120)."""
+def first_need(b: Battle, kit: Kit, ally: int) -> int:
+    """Return the action that gives the first of Shields, Armor and Pips that the ally lacks."""
     unit, card = b.units[ally], card_of(b, kit, ally)
     if unit.shields < card.shields:
+        return GIVE_SHIELDS
+    return GIVE_ARMOR if unit.armor < card.armor else GIVE_PIPS
+
+
+@rule
+def offer_support(b: Battle, kit: Kit, ally: int) -> None:
+    """Offer each of Shields, Armor and Pips that the ally lacks (R120)."""
+    unit, card = b.units[ally], card_of(b, kit, ally)
+    if kit.revision < Revision.CORRECTED:
+        allow_number(b.choices, first_need(b, kit, ally))
+        return
+    for action, lacks in (
+        (GIVE_SHIELDS, unit.shields < card.shields),
+        (GIVE_ARMOR, unit.armor < card.armor),
+        (GIVE_PIPS, unit.pips < card.pips),
+    ):
+        if lacks:
+            allow_number(b.choices, action)
+
+
+@rule
+def give_support(b: Battle, kit: Kit, ally: int, action: int) -> None:
+    unit, card = b.units[ally], card_of(b, kit, ally)
+    if action == GIVE_SHIELDS:
         unit.shields = topped_up(unit.shields, SUPPORT_VITAE, card.shields)
-    elif unit.armor < card.armor:
+    elif action == GIVE_ARMOR:
         unit.armor = topped_up(unit.armor, SUPPORT_VITAE, card.armor)
     else:
         unit.pips = topped_up(unit.pips, SUPPORT_PIPS, card.pips)
@@ -293,8 +333,9 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
     for index in range(b.fleets[side].mercenary_count):
         mercenary = member(b, side, index)
         working = is_working(b, side, mercenary)
-        if working and mercenary.card == SUPPORT and not kit.is_v1:
-            give_support(b, kit, neediest(b, kit, mercenary.host))
+        if working and mercenary.card == SUPPORT and kit.revision < Revision.REBALANCED:
+            ally = neediest(b, kit, mercenary.host)
+            give_support(b, kit, ally, first_need(b, kit, ally))
         if working and kit.cards[mercenary.card].tags.salvage:
             finder = NONE if grade(card_of(b, kit, mercenary.host)) == Hull.SKEIN else mercenary.host
             bank_salvage(b, kit, side, finder, kit.house.salvager_income)
@@ -305,5 +346,5 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
             arrive(b, kit, side, mercenary)
         mercenary.held += 1
         mercenary.travel, mercenary.busy = max(mercenary.travel - 1, 0), max(mercenary.busy - 1, 0)
-    if kit.is_v1:
+    if kit.revision >= Revision.REBALANCED:
         ask_for_support(b, side, 0)

@@ -5,7 +5,7 @@ from ....core.jit import int64
 from ...components.kit import STAGES, Card, Kit, Row
 from ...hexes import HEXES, distance
 from ...state import Battle, Marker, Task, Unit
-from ...vocabulary import NONE, Feat, Stat, Status, Verb
+from ...vocabulary import NONE, Feat, Stat, Status, Terrain, Verb
 from ..agenda import note, push_for
 from ..board import deploy, take_off
 from ..dice import dc_against
@@ -54,8 +54,7 @@ def roll_stage(b: Battle, unit: Unit) -> None:
 def work_on_sequence(b: Battle, kit: Kit, slot: int) -> None:
     """Roll one stage of the unit's Sequence, in place of its action."""
     unit = b.units[slot]
-    if kit.is_v1:
-        clear(b.attack)  # where a perk is declared
+    clear(b.attack)  # where a perk is declared
     push_for(b, Verb.MARK if unit.stage == STAGES else Verb.PERMUTE, slot, NONE, 0)
     if kit.sequences[unit.sequence].tables[unit.stage - 1].count > 0:
         roll_stage(b, unit)
@@ -103,8 +102,18 @@ def paint(b: Battle, marker: Marker, change: int) -> None:
 
 @rule
 def aim_of(b: Battle, task: Task) -> int:
-    """Return the hex that a Sequence is being aimed at. In version 1 it moves out from the caster, step by step."""
+    """Return the hex that a Sequence is being aimed at. It moves out from the caster, step by step."""
     return task.amount or int64(b.units[task.unit].hex)
+
+
+@rule
+def leads_to_a_hex(b: Battle, caster: int, where: int, reach: int) -> bool:
+    """Whether a shortest way from the caster's hex to some hex of the map within `reach` passes over `where`."""
+    for goal in range(HEXES):
+        way = distance(caster, where) + distance(where, goal)
+        if b.terrain[goal] != Terrain.VOID and way <= reach and way == distance(caster, goal):
+            return True
+    return False
 
 
 @rule
@@ -113,7 +122,7 @@ def set_sequence(b: Battle, kit: Kit, slot: int, where: int) -> None:
     unit = b.units[slot]
     work_out(b, kit, slot, unit.marker)
     unit.marker.hex = where
-    if b.attack.extra_die and kit.is_v1:  # R15
+    if b.attack.extra_die:  # R15
         extra = roll(b.fortune.sides[unit.owner].damage, kit.sequences[unit.sequence].dice.sides)
         unit.marker.damage += extra
         report(EVERYONE, "Infinium's Horizon adds {} damage to the Sequence.", extra)

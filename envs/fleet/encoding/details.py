@@ -1,24 +1,28 @@
-"""Filling in what version 1's observation adds."""
+"""Filling in the observation's `details`."""
 
 from typing import Any
 
 from ...core import State, below_top, blank, copy_into, fetch, is_in, rule, span_of, top
 from ...core.jit import inlined, int64
-from ..actions import SITE_ROW, row_of
+from ..actions import row_of
 from ..components.kit import ARMS, Kit
-from ..hexes import HEXES, WIDTH, distance, q_of, r_of, x_of
+from ..hexes import HEXES, WIDTH, distance, q_of, r_of
 from ..rules.combat import resistance
 from ..rules.factions import mercenaries, sein, tractatores
-from ..rules.scoring import is_open_objective, score
-from ..rules.units import fielded, is_player, listed, main_weapon
-from ..state import Arena, Battle, Marker, Task, Unit
+from ..rules.scoring import score
+from ..rules.units import is_player, listed
+from ..state import Battle, Marker, Site, Task, Unit
 from ..vocabulary import DAMAGE_TYPES, NONE, SIDES, STATS, Status, Verb, is_interrupt
-from .encoder import clamp, observe_battle, subject_of, vantage_of
-from .observation_v1 import Blast, FleetDetails, Observation, SiteDetails, UnitDetails
+from .observation import Blast, FleetDetails, SiteDetails, UnitDetails
 from .odds import firepower
 from .surroundings import OUT_OF_SIGHT
 
 REST_OF_UNIT = span_of(Unit, "grudges", "heading")  # what `prefetch_battle` leaves out
+
+
+@rule
+def clamp(value: Any, low: int, high: int) -> int:
+    return min(max(int(value), low), high)
 
 
 @rule
@@ -98,62 +102,13 @@ def see_unit_details(b: Battle, kit: Kit, seat: int, unit: Unit, seen: UnitDetai
 
 
 @rule
-def see_armament(kit: Kit, unit: Unit, details: UnitDetails, row: Any) -> None:
-    main = main_weapon(kit, unit)
-    for arm in range(ARMS + 1):
-        shown = details.weapons[arm]
-        row.cooling = max(row.cooling, min(shown.cooldown, 4))
-        if unit.weapons[arm] != main and shown.firepower > row.second_firepower:
-            row.second_firepower, row.second_reach = min(shown.firepower, 100), shown.reach
-
-
-@rule
-def see_fuse(b: Battle, seat: int, marker: Marker, vantage: int, seen: Any) -> None:
-    seen.nearest_marker = min(seen.nearest_marker, max(distance(vantage, marker.hex) - marker.area, 0))
-    for place in range(b.listed):
-        slot = listed(b, place)
-        if fielded(b, slot) and distance(b.units[slot].hex, marker.hex) <= marker.area:
-            row = seen.pieces[row_of(slot, seat, b.seats)]
-            row.fuse = min(row.fuse or marker.countdown + 1, marker.countdown + 1)
-
-
-@rule
-def see_units(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> None:
-    subject_place = 0
-    for place in range(b.listed):
-        fetch(b.units[listed(b, place)], REST_OF_UNIT)
-        if listed(b, place) == subject:
-            subject_place = place
-    for place in range(b.listed):
-        slot = listed(b, place)
-        unit, number = b.units[slot], row_of(slot, seat, b.seats)
-        if unit.status == Status.ABSENT:
-            continue
-        details, row = seen.details.units[number], seen.pieces[number]
-        draft = blank(UnitDetails)  # for speed: nothing else can overlap it, so its fields are written many at once
-        see_unit_details(b, kit, seat, unit, draft)
-        copy_into(details, draft)
-        details.turn = place + 1
-        if unit.status == Status.FIELDED:
-            row.owner_lead = clamp(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
-            row.later = clamp(place - subject_place, -15, 15)
-            see_armament(kit, unit, details, row)
-        if unit.marker.live:
-            see_fuse(b, seat, unit.marker, vantage_of(b, subject, seat), seen)
-
-
-@rule
-def see_site_details(b: Battle, kit: Kit, seat: int, index: int, row: Any, seen: SiteDetails) -> None:
-    site, needed, best = b.sites[index], kit.scenarios[b.scenario].rounds_to_hold, 0
+def see_site_details(b: Battle, seat: int, site: Site, seen: SiteDetails) -> None:
     see_hex(site.hex, seen.hex)
     seen.terms[0], seen.terms[1], seen.terms[2] = capped(site.value), site.extent, site.aspect + 1
     seen.settled_by, seen.builder = side_from(b, seat, site.settled_by), row_from(b, seat, site.builder)
     seen.notes[0], seen.notes[1], seen.notes[2], seen.notes[3] = site.suitable, site.assisted, site.made, site.explored
     for side in range(SIDES):
         seen.progress[side_from(b, seat, side) - 1] += site.progress[side]  # an empty seat adds 0 to any place
-        best = max(best, 0 if side == seat else int64(site.progress[side]))
-    if is_open_objective(site):
-        row.to_hold[0], row.to_hold[1] = clamp(needed - site.progress[seat], 0, 10), clamp(needed - best, 0, 10)
 
 
 @rule
@@ -184,6 +139,8 @@ def has_a_wreck(b: Battle, first: int) -> bool:
 
 @rule
 def see_map(b: Battle, seat: int, vantage: int, seen: Any) -> None:
+    """Fill in the map, and with it `nearest_wreck`, which would otherwise need a search of its own."""
+    seen.nearest_wreck = OUT_OF_SIGHT
     for where in range(HEXES):
         seen.details.terrain[where] = b.terrain[where]
     for first in range(0, HEXES, WIDTH):
@@ -197,20 +154,26 @@ def see_map(b: Battle, seat: int, vantage: int, seen: Any) -> None:
 
 
 @rule
-def see_more_of_question(b: Battle, kit: Kit, task: Task, vantage: int, seen: Any) -> None:
-    details, verb = seen.details, task.verb
-    if verb >= Verb.PICK_WRECK:
-        seen.later_question[verb - Verb.PICK_WRECK.value] = True
-    if verb == Verb.PICK_WRECK or verb == Verb.MARK:
-        where = tractatores.aim_of(b, task) if verb == Verb.MARK else task.amount
-        seen.hex[0], seen.hex[1] = (x_of(where) - x_of(vantage)) // 2, r_of(where) - r_of(vantage)
-        if verb == Verb.MARK:
-            marker = blank(Marker)
-            tractatores.work_out(b, kit, task.unit, marker)
-            marker.hex = where
-            see_marker(marker, details.aimed)
-        else:
-            seen.wreck = min(b.salvage[where] // 25, 100)
+def see_units(b: Battle, kit: Kit, seat: int, details: Any) -> None:
+    for place in range(b.listed):
+        fetch(b.units[listed(b, place)], REST_OF_UNIT)
+    for place in range(b.listed):
+        slot = listed(b, place)
+        if b.units[slot].status != Status.ABSENT:
+            draft = blank(UnitDetails)  # for speed: nothing can overlap it, so its fields are written many at once
+            see_unit_details(b, kit, seat, b.units[slot], draft)
+            draft.turn = place + 1
+            copy_into(details.units[row_of(slot, seat, b.seats)], draft)
+
+
+@rule
+def see_question_details(b: Battle, kit: Kit, task: Task, details: Any) -> None:
+    verb = task.verb
+    if verb == Verb.MARK:
+        marker = blank(Marker)
+        tractatores.work_out(b, kit, task.unit, marker)
+        marker.hex = tractatores.aim_of(b, task)
+        see_marker(marker, details.aimed)
     details.amount[0] = task.amount + 1 if verb == Verb.ASSIGN else 0
     details.amount[1] = capped((task.amount + 9) // 10) if verb == Verb.SHRUG else 0
     if is_interrupt(verb):
@@ -221,27 +184,17 @@ def see_more_of_question(b: Battle, kit: Kit, task: Task, vantage: int, seen: An
 
 
 @rule
-def observe_more(s: State, b: Battle, kit: Kit, seat: int, seen: Any) -> None:
-    """Fill version 1's own fields of `seen`, which may have more rows and fields than the Arena's."""
-    subject, details = subject_of(b, seat), seen.details
-    vantage = vantage_of(b, subject, seat)
-    seen.rivals, seen.rounds_to_hold = b.seats - 1, kit.scenarios[b.scenario].rounds_to_hold
-    seen.nearest_wreck = seen.nearest_marker = OUT_OF_SIGHT
+def see_details(s: State, b: Battle, kit: Kit, seat: int, vantage: int, seen: Any) -> None:
+    details = seen.details
     details.seat, details.scenario, details.phase = seat, b.scenario, 0 if b.over else b.phase
     details.rounds[0], details.rounds[1] = b.rounds, b.round_limit
-    see_units(b, kit, seat, subject, seen)
+    see_units(b, kit, seat, details)
     see_map(b, seat, vantage, seen)
     for index in range(b.site_count):
-        see_site_details(b, kit, seat, index, seen.pieces[SITE_ROW + index], details.sites[index])
+        see_site_details(b, seat, b.sites[index], details.sites[index])
     for offset in range(b.seats):
         side = (seat + offset) % b.seats
         see_fleet_details(b, seat, side, details.fleets[offset])
         details.fleets[offset].asked, details.fleets[offset].notes[0] = s.to_act == side, is_in(s, side)
     if not b.over:
-        see_more_of_question(b, kit, top(b), vantage, seen)
-
-
-@rule
-def observe(s: Arena, kit: Kit, seat: int, seen: Observation) -> None:
-    observe_battle(s.battle, kit, seat, seen)
-    observe_more(s, s.battle, kit, seat, seen)
+        see_question_details(b, kit, top(b), details)
