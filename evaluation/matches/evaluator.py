@@ -11,7 +11,7 @@ from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
 from ..parallel import ALONE, WorkerGroup
-from ..reports import Report, Summary
+from ..reports import Report, Summary, forfeit_notice, unfamiliar_notice
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
@@ -19,7 +19,7 @@ from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, 
 from .differences import Differences
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Played, Result, Score, figure_names, game_rows
-from .summary import plot_evaluation, summarise_evaluation
+from .summary import plot_results, result_tables
 
 FORMAT_VERSION = 1
 BASELINES = ("random", "scripted")
@@ -89,10 +89,22 @@ class Evaluation(Report):
         return cls(**fields)
 
     def summarise(self) -> Summary:
-        return summarise_evaluation(self)
+        game = self.labels
+        against = f" {'with' if game.cooperative else 'against'} {self.against}," if self.against else ""
+        headline = f"{game.title}: {self.games:,} games each{against} on the same deals, seed {self.seed}"
+        tables = result_tables([*self.results, *self.baselines], self._has_stakes, game.meanings)
+        unfamiliar = {one.agent: one.unfamiliar for one in self.results if one.unfamiliar}
+        findings = [unfamiliar_notice(*item) for item in (unfamiliar | self.against_unfamiliar).items()]
+        if forfeits := self.against_forfeits:
+            findings.append(forfeit_notice(str(self.against), forfeits, self.against_error, self.against_illegal_move))
+        return Summary(headline, tables, findings + self.notes)
 
     def plots(self) -> dict[str, bytes]:
-        return plot_evaluation(self)
+        return plot_results(self.results, self.baselines, self._has_stakes)
+
+    @property
+    def _has_stakes(self) -> bool:
+        return self.measure == "mean_return" if self.measure else not self.labels.pays_by_result
 
 
 def evaluate(

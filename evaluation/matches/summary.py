@@ -1,60 +1,38 @@
-"""An evaluation as tables of text."""
+"""An evaluation as tables of text, and as a plot."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
-from ..reports import Summary, TextTable, forfeit_notice, percent, percent_range, unfamiliar_notice
+from ..reports import TextTable, percent, percent_range
 from .scores import Result, agent_label
-
-if TYPE_CHECKING:
-    from .evaluator import Evaluation
 
 WIN_RATES, RETURNS = "Win rates", "Returns"
 
 Columns = dict[str, list[str]]  # each title, with a cell for each agent
 
 
-def summarise_evaluation(evaluation: "Evaluation") -> Summary:
-    results, game = [*evaluation.results, *evaluation.baselines], evaluation.labels
-    tables = _by_return(results) if _has_stakes(evaluation) else _by_wins(results)
+def result_tables(results: list[Result], stakes: bool, meanings: Mapping[str, str]) -> list[TextTable]:
+    tables = _by_return(results) if stakes else _by_wins(results)
     if figures := results[0].figures:
-        rows = [[game.meanings.get(name, name), *(f"{one.figures[name]:.3f}" for one in results)] for name in figures]
+        rows = [[meanings.get(name, name), *(f"{one.figures[name]:.3f}" for one in results)] for name in figures]
         tables.append(TextTable("Figures", ["Mean per game", *(result.agent for result in results)], rows))
-    against = f" {'with' if game.cooperative else 'against'} {evaluation.against}," if evaluation.against else ""
-    headline = f"{game.title}: {evaluation.games:,} games each{against} on the same deals, seed {evaluation.seed}"
-    return Summary(headline, tables, _findings(evaluation))
+    return tables
 
 
-def plot_evaluation(evaluation: "Evaluation") -> dict[str, bytes]:
+def plot_results(results: list[Result], baselines: list[Result], stakes: bool) -> dict[str, bytes]:
     from matplotlib.ticker import PercentFormatter
 
     from ...envs.render import BLUE, FADED
     from ..reports.plots import interval_plot, png, shortened
 
-    stakes = _has_stakes(evaluation)
-
     def estimate(one: Result) -> tuple[float, Sequence[float]]:
         return (one.mean_return, one.return_ci95 or [one.mean_return] * 2) if stakes else (one.win_rate, one.ci95)
 
-    groups = (evaluation.results, BLUE), (evaluation.baselines, FADED)
+    groups = (results, BLUE), (baselines, FADED)
     rows = [(shortened(one.agent, 28), *estimate(one), colour) for group, colour in groups for one in group]
     figure, axes = interval_plot(f"{'Mean returns' if stakes else 'Win rates'}, with 95% intervals", rows)
     if not stakes:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     return {RETURNS if stakes else WIN_RATES: png(figure)}
-
-
-def _has_stakes(evaluation: "Evaluation") -> bool:
-    return evaluation.measure == "mean_return" if evaluation.measure else not evaluation.labels.pays_by_result
-
-
-def _findings(evaluation: "Evaluation") -> list[str]:
-    unfamiliar = {one.agent: one.unfamiliar for one in evaluation.results if one.unfamiliar}
-    findings = [unfamiliar_notice(*item) for item in (unfamiliar | evaluation.against_unfamiliar).items()]
-    if forfeits := evaluation.against_forfeits:
-        causes = evaluation.against_error, evaluation.against_illegal_move
-        findings.append(forfeit_notice(str(evaluation.against), forfeits, *causes))
-    return findings + evaluation.notes
 
 
 def _by_wins(results: list[Result]) -> list[TextTable]:

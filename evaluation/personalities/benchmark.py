@@ -14,6 +14,7 @@ from ..matches.arena import Entrant, check_games, make_entrants
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
 from .analysis import analyse, analyse_table, compare_rulesets, grouped, seat_labels
+from .files import write_report
 from .report import TABLES, PersonalityReport
 from .seating import seat_players
 from .tallies import Ruleset, Tallies, among_strangers, at_one_table
@@ -87,8 +88,6 @@ def benchmark_personalities(
                 on_progress(player + 1, count)
         report = _report(list(zip(rulesets, zip(*by_player, strict=True), strict=True)), table is not None, games, seed)
         if stage:
-            from .files import write_report
-
             write_report(stage, report)
     return report
 

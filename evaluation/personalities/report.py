@@ -4,15 +4,14 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from ..reports import Report, Summary
+from ..reports import Report, Summary, unfamiliar_notice
+from .tables import Row, character_table, company_table, ruleset_table, seat_table, standings
 
 FORMAT_VERSION = 1
 TABLES = (
     "characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company",
     "seats", "rulesets",
 )  # fmt: skip
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -79,11 +78,41 @@ class PersonalityReport(Report):
         }
 
     def summarise(self) -> Summary:
-        from .summary import summarise_personalities
-
-        return summarise_personalities(self)
+        if self.seats:
+            tables, findings = [seat_table(self.seats, self.comparisons)], []
+        else:
+            tables = [
+                standings("Personality", "personality", self.personalities, self.comparisons),
+                standings("Temper", "temper", self.tempers, self.comparisons),
+                standings("Colour", "color", self.colors, self.comparisons),
+                character_table(self.characters, self.agents, self.comparisons),
+                company_table(self.company),
+            ]
+            real = sum(row["real"] for row in self.company)
+            findings = [f"{real} of {len(self.company)} effects of company are real; the largest are shown."]
+        if self.rulesets:
+            tables.append(ruleset_table(self.rulesets))
+            findings.append(
+                "The other tables are for the manual's rules. Of the characters, only real differences are shown."
+            )
+        findings.append("'Real' and 'clearly' mean p < 0.05 after Holm's correction within that table.")
+        players = [row for one in (self, self.module) if one for row in one.agents + one.seats if row["unfamiliar"]]
+        findings += dict.fromkeys(unfamiliar_notice(row["agent"], row["unfamiliar"]) for row in players)
+        played = "at one table" if self.seats else "for each character"
+        rules = "both" if self.rulesets else self.options["ruleset"]
+        return Summary(f"{self.games:,} games {played}, {rules} rules, seed {self.seed}", tables, findings)
 
     def plots(self) -> dict[str, bytes]:
-        from .files import plot_personalities
+        from .plots import plot_characters, plot_company, plot_groups, plot_rulesets, plot_seats
 
-        return plot_personalities(self)
+        games = f"{self.games:,} games{'' if self.seats else ' for each character'}"
+        played = f"{self.options['ruleset']} rules, {games}"
+        if self.seats:
+            plots = {"Seat": plot_seats(self.seats, played)}
+        else:
+            plots = {
+                "Character": plot_characters(self.characters, self.agents, played),
+                "Personality": plot_groups(self.personalities, self.tempers, self.colors, played),
+                "Company": plot_company(self.company, self.personalities, self.agents, played),
+            }
+        return plots | ({"Rulesets": plot_rulesets(self.rulesets, f"both rules, {games}")} if self.rulesets else {})

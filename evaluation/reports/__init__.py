@@ -5,19 +5,16 @@ from typing import TYPE_CHECKING
 from ...envs.support import lazy_names
 from .files import write_csv, write_json, write_records
 from .folder import ADVICE, LOCK, MAX_REPORT_BYTES, RUN_FACTS, locked, report_folder
+from .pages import fragment, write_page
 from .provenance import hardware, versions
-from .summary import Report, Summary
+from .report import Report
+from .summary import Summary
 from .tables import TextTable, printable, table_text
 from .wording import forfeit_notice, percent, percent_range, unfamiliar_notice
 
 if TYPE_CHECKING:
-    from .pages import fragment, write_page
     from .plots import interval_plot, legend_below, new_plot, png, shortened
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__,
-        {
-            ".pages": ["fragment", "write_page"],
-            ".plots": ["interval_plot", "legend_below", "new_plot", "png", "shortened"],
-        },
+        __name__, {".plots": ["interval_plot", "legend_below", "new_plot", "png", "shortened"]}
     )

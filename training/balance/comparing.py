@@ -12,6 +12,7 @@ from ...evaluation.statistics import TAIL, Interval, block_mean, widened, wilson
 from .measuring import DRAWS, LENGTH, RETURN, RETURN_SKILL, SKILL, WINS, Counts, Key
 from .plan import Change
 
+MEASURES = ("draws", "length", "skill", "mean_return", "return_over_random")
 FAMILIES = ("seats", "factions", "figures")
 RANGES = {WINS: (0, 1), DRAWS: (0, 1), SKILL: (-1, 1), "seats": (0, 1), "factions": (0, 1)}
 
@@ -33,6 +34,16 @@ def compare_variants(default: Variant, played: Sequence[tuple[Change, Counts]], 
         rows.append(row | {"effect": _effect(default, found), "forfeits": counts.forfeits})
     ablations = sorted((row for row in rows if row["kind"] == "ablate"), key=lambda row: -row["effect"])
     return [row for row in rows if row["kind"] != "ablate"] + ablations
+
+
+def measures_of(variant: Row) -> dict[str, Row]:
+    measures = {"win_rate": variant | {"mean": variant["win_rate"]}}
+    measures |= {name: variant[name] for name in MEASURES if name in variant}
+    return measures | {f"{family}/{name}": one for family in FAMILIES for name, one in variant[family].items()}
+
+
+def is_clear(difference: Row | None) -> bool:
+    return bool(difference and difference["ci95"] and not difference["ci95"][0] <= 0 <= difference["ci95"][1])
 
 
 def _family(key: Key) -> Key | str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...evaluation.reports import Report, Summary, TextTable, percent, percent_range
-from .comparing import Row
+from .comparing import Row, is_clear
 from .measuring import ADAPTING_RUNS
 
 FORMAT_VERSION = 1
@@ -116,13 +116,10 @@ class Balance(Report):
         return [TextTable(title, [heading, *labels], rows)] if names else []
 
     def plots(self) -> dict[str, bytes]:
-        from .files import plot_balance
+        from .plots import plot_balance
 
-        return plot_balance(self)
-
-
-def is_clear(difference: Row | None) -> bool:
-    return bool(difference and difference["ci95"] and not difference["ci95"][0] <= 0 <= difference["ci95"][1])
+        title = self.whose_return if self.has_stakes else self.whose_wins
+        return plot_balance(self.variants, self.games, self.has_stakes, title)
 
 
 def _gap(difference: Row, kind: str) -> str:

@@ -12,6 +12,7 @@ from ...envs.support import whole_number
 from ...evaluation.matches import check_games
 from ...evaluation.reports import forfeit_notice, hardware, report_folder, unfamiliar_notice
 from .comparing import compare_variants
+from .files import write_report
 from .measuring import Counts
 from .plan import Change, plan
 from .playing import Terms, play_here, play_remotely, unfamiliar_options_expected
@@ -90,8 +91,6 @@ def balance(
         with report_folder(out, "balance.json", asked | names, _stored_terms, overwrite) as stage:
             report = _report(default, terms, unfamiliar, _play_all(changes, terms, ray, on_progress))
             if stage:
-                from .files import write_report
-
                 write_report(stage, report)
     return report
 

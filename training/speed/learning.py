@@ -70,14 +70,14 @@ def by_cores(game: Game, core_counts: list[int], control: bool = False) -> list[
     recipe, rows = _recipe(game, {}), []
     for cores in core_counts:
         workers = settle_workers(recipe, cores).worker_count
-        timed = run_together(workers, _time_team, recipe, control)
+        timed = run_together(workers, _time_workers, recipe, control)
         speedups = {name: speedup(taken, timed.get("alone", taken)) for name, taken in timed.items()}
         row = {"cores": cores, "workers": workers, **summary(timed["together"]), "speedup": speedups["together"]}
         rows.append(row | ({"separate_speedup": speedups["separate"]} if control else {}))
     return rows
 
 
-def _time_team(group: WorkerGroup, recipe: Recipe, control: bool) -> dict[str, list[float]]:
+def _time_workers(group: WorkerGroup, recipe: Recipe, control: bool) -> dict[str, list[float]]:
     with torch_threads(recipe.threads):
         of_all = {"together": ppo_benchmark(recipe, group)}
         alone = ppo_benchmark(recipe) if control or (group.leads and group.size > 1) else None
