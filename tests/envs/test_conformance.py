@@ -21,7 +21,7 @@ OTHER_OPTIONS = [
     ("air-pirates", {"players": 3}),
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
-    ("thunderstone-v1", {"players": 4, "adventure": "epic", "hero_piles": True, "keys": 1, "turns": 3}),
+    ("thunderstone", {"players": 4, "adventure": "epic", "hero_piles": True, "keys": 1, "turns": 3}),
     ("fleet-v1", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
     ("fleet-campaign-v1", {"players": 3, "rounds": 3, "battles": 1}),
     ("barricades", {"players": 1, "adventure": "random", "turns": 4}),
@@ -52,7 +52,7 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     names = set(agents.agent_names(game)) - unfit
     guides, simulations = names & {"random", "scripted", "pretrained"}, 8
     if game in BIG_GAMES:  # its playouts are long, so one game with secrets stands for all
-        guides, simulations = ({"scripted"} if (game, options) == ("thunderstone-v1", SHORT[game]) else set()), 2
+        guides, simulations = ({"scripted"} if (game, options) == ("thunderstone", SHORT[game]) else set()), 2
     elif "players" in options:
         guides, simulations = {"scripted"}, 2
     particles = {"random": 0, "scripted": 64, "pretrained": 64}

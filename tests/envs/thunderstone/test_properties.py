@@ -34,13 +34,15 @@ def moments(options, seed, size=24, noise=0.15, quitting=0.0):
 
 def tallied(kinds, counted):
     """How many of `kinds[game, ...]` are of each kind."""
-    return ((kinds[..., None] == np.arange(KINDS)) & (counted[..., None] != 0)).sum(axis=-2)
+    totals, where = np.zeros((*kinds.shape[:-1], KINDS), np.int16), np.nonzero(counted)
+    np.add.at(totals, (*where[:-1], kinds[where]), 1)
+    return totals
 
 
 def holdings(states):
     """By game, seat and kind: every card that each player has, wherever it is. Then the borrowed ones."""
     players, area = states["players"], states["table"]
-    held = sum(players[name]["of"].astype(int) for name in ("hand", "deck", "discards", "kept"))
+    held = sum(players[name]["of"].astype(np.int16) for name in ("hand", "deck", "discards", "kept"))
     held += tallied(players["tops"], np.arange(players["tops"].shape[-1]) < players["top_count"][..., None])
     cards = area["cards"]
     held[np.arange(len(states)), area["seat"]] += tallied(cards["kind"], cards["present"] & (cards["borrowed"] == 0))
@@ -50,7 +52,7 @@ def holdings(states):
 def census(states):
     held, borrowed = holdings(states)
     piles = [states[name] for name in ("supply", "treasures", "destroyed", "undealt")] + [states["table"]["treasures"]]
-    cards = held.sum(axis=1) + borrowed + sum(pile["of"].astype(int) for pile in piles)
+    cards = held.sum(axis=1) + borrowed + sum(pile["of"].astype(np.int16) for pile in piles)
     lairs = states["lairs"]["monster"][:, 1:]
     monsters = states["monsters"]["of"].sum(axis=1) + states["slain"]["of"] + tallied(lairs, lairs >= 0)
     monsters[:, KEY] += states["keys"] + states["table"]["keys_aside"].sum(axis=1)
