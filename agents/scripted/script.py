@@ -12,7 +12,7 @@ from ...envs.core.runtime import FORFEIT, Chooser, Repeated, StateBatch
 from ...envs.support import pickled_as
 
 Policy = Callable[[Any, Any, Any, Any, Stream], int]
-Writer = Callable[[Policy, Game], Callable[..., None]]
+KernelMaker = Callable[[Policy, Game], Callable[..., None]]
 
 
 class NoStyle(Record):
@@ -54,12 +54,12 @@ class Script:
 
     def play_out(self, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> None:
         """Play every seat of `slots` to the end. `agent_seeds` seed each game's random choices."""
-        self._run(_write_play_out, batch, slots, agent_seeds)
+        self._run(make_play_out_kernel, batch, slots, agent_seeds)
         batch.refresh(slots)
 
-    def _run(self, write: Writer, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:
+    def _run(self, make: KernelMaker, batch: StateBatch, slots: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:
         actions = np.empty(len(slots), np.int64)
-        driver = _driver(write, self._policy, batch.variant.game, batch.compiled)
+        driver = _driver(make, self._policy, batch.variant.game, batch.compiled)
         whole = (batch.states, batch.variant.kits, self._styles, batch.masks)
         batch.run(driver, whole, slots, agent_seeds, actions)
         return actions
@@ -72,8 +72,8 @@ def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
 
 
 @functools.cache
-def _driver(write: Writer, policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
-    loop = write(policy, game)
+def _driver(make: KernelMaker, policy: Policy, game: Game, compiled: bool) -> Callable[..., None]:
+    loop = make(policy, game)
     return compile_driver(loop, game.title, f"{game.name}.{policy.__name__}.{loop.__name__}") if compiled else loop
 
 
@@ -87,7 +87,7 @@ def make_choose_kernel(policy: Policy, _game: Game) -> Callable[..., None]:
     return choose
 
 
-def _write_play_out(policy: Policy, game: Game) -> Callable[..., None]:
+def make_play_out_kernel(policy: Policy, game: Game) -> Callable[..., None]:
     legal, apply = game.legal, game.apply
 
     def play_out(states: Any, kits: Any, styles: Any, masks: Any, slots: Any, agent_seeds: Any, _actions: Any) -> None:

@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 
 from ..catalog import find_game, variant_from_keywords
 from ..core import Game, View
-from ..core.runtime import Agent, Position, StateBatch, ask, check_reset_seed, new_deals
+from ..core.runtime import Agent, Position, StateBatch, ask, check_reset_seed, new_deals, recent_events
 from ..support import InputError, Picklable, unknown
 from . import common
 
@@ -127,7 +127,7 @@ class PettingZooBase(Picklable):
 
     def events(self, agent: str) -> list[str]:
         """Return what `agent` saw happen in the last `step` that moved, in sentences."""
-        return self._batch.single.events(self._seat(agent))
+        return recent_events(self._batch, self._seat(agent))
 
     def position(self) -> Position:
         """Return a copy of the game to look ahead from. It holds every seat's secrets until it is redrawn."""

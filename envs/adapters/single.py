@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 
 from ..catalog import variant_from_keywords
 from ..core import Game, View
-from ..core.runtime import Agent, Position, SingleAgentBatch, action_number, new_deals
+from ..core.runtime import Agent, Position, SingleAgentBatch, action_number, new_deals, recent_events
 from ..support import Picklable
 from . import common
 from .slot import Slot
@@ -127,7 +127,7 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
 
     def events(self) -> list[str]:
         """Return what this seat saw happen in the last `step`, the opponents' moves included, in sentences."""
-        return self._agent_batch.batch.single.events(self._agent_batch.seats.item())
+        return recent_events(self._agent_batch.batch, self._agent_batch.seats.item())
 
     def position(self) -> Position:
         """Return a copy of the game to look ahead from. It holds every seat's secrets until it is redrawn."""

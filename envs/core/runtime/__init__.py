@@ -1,4 +1,7 @@
-"""Running a game's rules: batches of states, one seat against agents, and single positions."""
+"""Running a game's rules: batches of states, one seat against agents, and single positions.
+
+Imports point one way: `interfaces` use `players`, which use `states`.
+"""
 
 from .interfaces.batch import Batch
 from .interfaces.position import Position
@@ -9,9 +12,11 @@ from .players.random_agent import RandomAgent
 from .players.turns import CALLER, NOT_FORCED, ask_movers, forced_actions
 from .states.actions import IllegalActionError, action_number, check_actions
 from .states.deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
-from .states.drivers import FORFEIT, ILLEGAL, Repeated, stream_seeder
+from .states.drivers import FORFEIT, ILLEGAL, stream_seeder
 from .states.move_log import LOGGED_MOVES
-from .states.replay_for_events import batch_at, ending_of, events_of, known_to
+from .states.replay_for_events import batch_at, ending_of, events_of, known_to, recent_events
 from .states.secrets import state_fields, subscript
-from .states.state_batch import MAX_SLOTS, StateBatch, Step
+from .states.single_game import Repeated
+from .states.slots import MAX_SLOTS
+from .states.state_batch import StateBatch, Step
 from .states.threads import usable_cores

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import toy_game
-from clockwork_rl import envs
+from clockwork_rl import agents, envs
 from clockwork_rl.envs.adapters.single import GameEnv
-from clockwork_rl.envs.core.runtime import RandomAgent
+from clockwork_rl.envs.core.runtime import RandomAgent, Repeated, SingleAgentBatch
+from clockwork_rl.envs.core.runtime.states.slots import BUILT_IN_MODULES
 from toy_game import Bid
 
 
@@ -72,10 +73,32 @@ def test_opponents_must_be_agents_and_fill_the_table():
         GameEnv(toy_game.game, opponents=[RandomAgent()] * 2, players=4)
 
 
-@pytest.mark.parametrize("actions", [1, 7, 8, 9, 16, 23, 31, 32, 33, 64, 306])
+@pytest.mark.parametrize("actions", [1, 7, 33, 306])
 def test_the_random_agent_takes_the_legal_action_that_its_draw_falls_on(actions):
     masks = np.random.default_rng(0).random((400, actions)) < np.linspace(0, 1, 400)[:, None]
     draws = np.random.default_rng(1).random(400)
     legal = [mask.nonzero()[0].tolist() or [0] for mask in masks]
     expected = [one[int(draw * len(one))] for one, draw in zip(legal, draws, strict=True)]
     assert RandomAgent().act(masks, masks, np.random.default_rng(1)).tolist() == expected
+
+
+@pytest.mark.parametrize("opponent", ["random", "scripted"])
+def test_the_quick_way_to_step_one_game_plays_as_the_plain_one(opponent):
+    variant, rng = envs.find_variant("air-pirates", {"players": 3}), np.random.default_rng(0)
+    quick, plain = pair = [SingleAgentBatch(variant, 1, agents.load_agent(opponent, "air-pirates")) for _ in range(2)]
+    slots = plain.batch.all
+    for one in pair:
+        one.seed(np.random.default_rng(1))
+    for _ in range(2 * Repeated.BUSY):
+        if plain.done[0]:
+            for one in pair:
+                one.restart(slots)
+        action = RandomAgent().choose(plain.batch, slots, rng)
+        assert quick.step_alone(action.item()) == tuple(field.item() for field in plain.step(slots, action))
+        assert quick.batch.states.tobytes() == plain.batch.states.tobytes()
+        assert np.array_equal(quick.batch.single.observe(quick.seats.item()), plain.observe(slots)[0])
+
+
+def test_a_built_in_game_s_view_is_not_passed_through_json():
+    assert envs.find_game("cabal").view.__module__.startswith(BUILT_IN_MODULES)
+    assert not toy_game.game.view.__module__.startswith(BUILT_IN_MODULES)

@@ -14,7 +14,6 @@ from team_work import learn_briefly, muon_step, slices_helped, weighted_shares, 
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
-from clockwork_rl.envs.core.runtime import threads
 from clockwork_rl.evaluation.parallel import ALONE, run_together
 from clockwork_rl.training.runs import load_recipe, machine
 from clockwork_rl.training.runs.request import RunRequest
@@ -156,22 +155,6 @@ def test_workers_pair_up_for_a_long_update_only_if_they_are_too_many_to_share(ga
 def test_a_wrong_overlap_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"overlap: .*'maybe'.* auto, true, false"):
         RunRequest.of("cabal", {"overlap": "maybe"}).load()
-
-
-@pytest.mark.parametrize(
-    ("files", "quotas"),
-    [
-        ({"cpu.max": "250000 100000"}, {2}),
-        ({"cpu.max": "max 100000", "jobs/cpu.max": "50000 100000", "jobs/mine/cpu.max": "300000 100000"}, {1, 3}),
-        ({"cpu/cpu.cfs_quota_us": "400000", "cpu/cpu.cfs_period_us": "100000"}, {4}),
-        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, set()),
-    ],
-)
-def test_a_container_s_quota_is_found(files, quotas, tmp_path):
-    for name, text in {**files, "../../../proc/self/cgroup": "0::/jobs/mine"}.items():
-        (path := (tmp_path / "sys/fs/cgroup" / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text + "\n")
-    assert set(threads._quotas(tmp_path)) == quotas
 
 
 @pytest.mark.parametrize("workers", [0, 1.5, "all", True, 33])

@@ -1,1 +1,1 @@
-"""What callers step: a batch, one seat against agents, a single game and a position."""
+"""What callers step: a batch, one seat against agents, and a position."""

@@ -8,6 +8,7 @@ from ....support import InputError, Picklable, choose_name, whole_number
 from ...game import View
 from ..states.actions import action_number
 from ..states.deals import check_seed
+from ..states.replay_for_events import recent_events
 from ..states.state_batch import StateBatch
 
 
@@ -90,7 +91,7 @@ class Position(Picklable):
 
     def events(self, seat: int | None = None) -> list[str]:
         """Return what `seat` saw happen in the last `apply`, in sentences. A new copy has none."""
-        return self._batch.single.events(self._seat(seat))
+        return recent_events(self._batch, self._seat(seat))
 
     def observe(self, seat: int | None = None) -> np.ndarray:
         """Return the observation vector of `seat`."""

@@ -1,5 +1,6 @@
 """Games seen from one seat, with agents playing the others. A solo game is the case with no others."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ....support import InputError, Picklable, whole_number
 from ...game import Variant
-from ..players.agent import Agent, ask, is_agent, seat_agent
+from ..players.agent import Agent, Chooser, ask, is_agent, seat_agent, single_chooser
 from ..players.turns import CALLER, ask_movers
 from ..states.actions import check_actions
 from ..states.deals import following_deals
@@ -53,6 +54,14 @@ class SingleAgentBatch(Picklable):
         self.seats = np.zeros(len(self.batch), np.int64)
         self.seating = np.full((len(self.batch), variant.seats), CALLER)  # indexes into `opponents`
         self.done = np.ones(len(self.batch), np.bool_)
+
+    @functools.cached_property
+    def _choosers(self) -> dict[int, tuple[Agent, Chooser]]:
+        """By each agent's id. The agent is kept too, so that its id stays its own."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_choosers"}
 
     def _check_opponents(self, opponents: Any) -> list[Agent]:
         others = self.variant.seats - 1
@@ -125,7 +134,10 @@ class SingleAgentBatch(Picklable):
         batch.single.move(action, self.strict)
         illegal = batch.flags.item(ILLEGAL)
         while (playing := batch.playing.item(seat)) and (mover := batch.to_act.item()) != seat:
-            batch.single.move_for(self.opponents[self.seating.item(mover)], self.rng)
+            agent = self.opponents[self.seating.item(mover)]
+            if id(agent) not in self._choosers:
+                self._choosers[id(agent)] = agent, single_chooser(agent, batch)
+            batch.single.play(self._choosers[id(agent)][1](self.rng))
         truncated = batch.flags.item(TRUNCATED)
         if not playing:
             self.done[0] = True

@@ -1,14 +1,12 @@
 """Checking the actions that users give. The drivers trust whatever passes."""
 
 import operator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ....support import InputError
-
-if TYPE_CHECKING:
-    from .state_batch import StateBatch
+from .slots import Slots
 
 
 class IllegalActionError(InputError):
@@ -35,7 +33,7 @@ def action_number(action: Any) -> int:
         raise InputError(f"An action is one integer, an index into action_names, not {action!r}.") from None
 
 
-def check_actions(batch: "StateBatch", slots: np.ndarray, actions: Any, strict: bool = False) -> np.ndarray:
+def check_actions(batch: Slots, slots: np.ndarray, actions: Any, strict: bool = False) -> np.ndarray:
     """Return `actions` as an array for `StateBatch.move`. A finished game's action is ignored."""
     given = np.asarray(actions)
     if given.shape != slots.shape or given.dtype.kind not in "iu":

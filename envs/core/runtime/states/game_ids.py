@@ -3,14 +3,12 @@
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ....support import Picklable
-
-if TYPE_CHECKING:
-    from .state_batch import StateBatch
+from .slots import Slots
 
 NOT_ASKED = -1  # in place of a deal
 
@@ -40,7 +38,7 @@ class GameIds(Picklable):
             deals[slots] = NOT_ASKED
 
     @contextmanager
-    def asking(self, agent: Any, batch: "StateBatch", slots: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def asking(self, agent: Any, batch: Slots, slots: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the ids of the seats to act, and whether each is `agent`'s first move. If it raises, none counts."""
         deals = next((deals for other, deals in self._asked if other is agent), None)
         if deals is None:

@@ -2,25 +2,22 @@
 
 import functools
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...events import EVERYONE, Event, listening
 from ...game import Variant
-
-if TYPE_CHECKING:
-    from .state_batch import StateBatch
+from .state_batch import StateBatch
 
 
-def batch_at(like: "StateBatch", state: bytes, compiled: bool = True) -> "StateBatch":
+def batch_at(like: StateBatch, state: bytes, compiled: bool = True) -> StateBatch:
     """Return a batch of one game, in the position `state`."""
-    batch = type(like)(like.variant, 1, compiled)
+    batch = StateBatch(like.variant, 1, compiled)
     batch.words[0] = np.frombuffer(state, np.int64)
     return batch
 
 
-def events_of(batch: "StateBatch", actions: Iterable[int], state: bytes | None = None) -> list[Event]:
+def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = None) -> list[Event]:
     """Return what happens when `actions` are played from `state`, by default that of `batch`, which is not changed."""
     variant, twin = batch.variant, batch_at(batch, state or batch.states.tobytes(), compiled=False)
     twin.refresh(twin.all)
@@ -34,7 +31,15 @@ def events_of(batch: "StateBatch", actions: Iterable[int], state: bytes | None =
     return events + [Event(EVERYONE, ending_of(variant, twin))] * bool(twin.over[0] and variant.game.ending)
 
 
-def ending_of(variant: Variant, batch: "StateBatch") -> str:
+def recent_events(batch: StateBatch, seat: int) -> list[str]:
+    """Return what `seat` saw happen in a batch of one since `SingleGame.mark`."""
+    single = batch.single
+    if not (single.marked and single.since_mark):
+        return []
+    return known_to(seat, events_of(batch, single.since_mark, single.marked))
+
+
+def ending_of(variant: Variant, batch: StateBatch) -> str:
     return variant.game.ending(batch.states[0], variant) if variant.game.ending else ""
 
 

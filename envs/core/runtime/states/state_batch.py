@@ -2,19 +2,16 @@
 
 import functools
 import inspect
-import json
-import operator
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ....support import Picklable, RuleFault, whole_number
+from ....support import RuleFault
 from ...features import Features, scalar_of, size_of
-from ...game import HiddenInformationWarning, Variant, View
-from ...records import array_dtype, blanks
-from ..interfaces.single_game import SingleGame
+from ...game import HiddenInformationWarning, Variant
+from ...records import array_dtype
 from .drivers import (
     FORFEIT,
     ILLEGAL,
@@ -29,13 +26,10 @@ from .drivers import (
 )
 from .faults import FAULTS, blame_a_rule
 from .game_ids import GameIds
-from .move_log import MoveLog
-from .recycling import Recycler
 from .secrets import PROBED_GAMES, find_secret
+from .single_game import SingleGame
+from .slots import Slots
 from .threads import ThreadedRunner, threads_for, usable_cores
-
-MAX_SLOTS = 2**18
-BUILT_IN_MODULES = str(__package__).removesuffix("core.runtime")
 
 
 class Step(NamedTuple):
@@ -47,28 +41,17 @@ class Step(NamedTuple):
     illegal_action: np.ndarray
 
 
-class StateBatch(Picklable):
-    """`size` slots, each holding one game. `slots` arguments are int64 arrays, and results follow their order.
+class StateBatch(Slots):
+    """Slots, and the drivers that play them. `slots` arguments are int64 arrays, and results follow their order.
 
     With `compiled=False` the rules run as plain Python, for scenario tests and the debugger.
     """
 
-    ARRAYS = ("states", "deals", "masks", "to_act", "flags", "payoffs", "playing")
     threads = 1  # for pickles that name none
-    log: MoveLog | None = None
 
     def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
-        size = whole_number("The number of slots", size, 1, MAX_SLOTS)
-        self.variant = variant
-        self.compiled, self.threads = compiled, threads_for(size, array_dtype(variant.game.state).itemsize, threads)
-        self.all = np.arange(size)
-        self.states = blanks(variant.game.state, size)
-        self.deals = np.zeros(size, np.int64)
-        self.masks = np.zeros((size, len(variant.game.actions)), np.int8)
-        self.to_act = np.zeros(size, np.int64)
-        self.flags = np.zeros((size, 3), np.bool_)
-        self.payoffs = np.zeros((size, variant.seats))  # each seat's total so far
-        self.playing = np.zeros((size, variant.seats), np.bool_)
+        super().__init__(variant, size)
+        self.compiled, self.threads = compiled, threads_for(len(self), self.states.itemsize, threads)
         self._bind()
 
     def _bind(self) -> None:
@@ -85,24 +68,12 @@ class StateBatch(Picklable):
     @functools.cached_property
     def single(self) -> SingleGame:
         """The quick way to move and observe, in a batch of one."""
-        return SingleGame(self, self._drivers, self._arrays)
-
-    @functools.cached_property
-    def _recycler(self) -> Recycler:
-        return Recycler()
+        return SingleGame(self, self.compiled, self._drivers, self._arrays)
 
     @functools.cached_property
     def game_ids(self) -> GameIds:
         """What agents with memory are told. Most batches never need it."""
         return GameIds(len(self), self.variant.seats)
-
-    def keep_log(self) -> MoveLog:
-        """Log the moves from now on. Most batches never need it, and `copy` leaves it out."""
-        self.log = self.log or MoveLog(len(self))
-        return self.log
-
-    def __len__(self) -> int:
-        return len(self.all)
 
     def __getstate__(self) -> dict[str, Any]:
         names = ("variant", "compiled", "threads", "all", "game_ids", "log", *self.ARRAYS)
@@ -112,24 +83,6 @@ class StateBatch(Picklable):
         vars(self).update(state)
         self.states = self.states.view(array_dtype(self.variant.game.state)).reshape(-1)
         self._bind()
-
-    @property
-    def over(self) -> np.ndarray:
-        return self.flags[:, OVER]
-
-    @property
-    def truncated(self) -> np.ndarray:
-        return self.flags[:, TRUNCATED]
-
-    @property
-    def illegal(self) -> np.ndarray:
-        """Whether each slot's last move was a forfeit."""
-        return self.flags[:, ILLEGAL]
-
-    @property
-    def places(self) -> np.ndarray:
-        """Each seat's finishing place; 1 for those still in."""
-        return np.maximum(self.states["lost_in_place"][:, : self.variant.seats], 1)
 
     def start(self, slots: np.ndarray, deals: np.ndarray, options: Mapping[str, Any] | None = None) -> None:
         """Deal new games. `options` fixes parts of the deal, in games that offer that."""
@@ -201,22 +154,6 @@ class StateBatch(Picklable):
         self.run(self._drivers.redraw, self._arrays[:2], slots, seats, seeds)
         self.refresh(slots)
 
-    def view(self, slot: int, seat: int) -> View:
-        view = self.variant.game.view(self.states[slot], self.variant, int(seat))
-        if getattr(self.variant.game.view, "__module__", "").startswith(BUILT_IN_MODULES):
-            return view
-        # A field of the state is a NumPy value, which is easily left in a user's view.
-        return json.loads(json.dumps(view, default=operator.methodcaller("tolist")))
-
-    def arrangement(self, slot: int) -> dict[str, Any]:
-        """Return the options for `start` that repeat what agents announced in `seat_agent`."""
-        describe = self.variant.game.arrangement
-        return describe(self.states[slot]) if describe else {}
-
-    def legal_names(self, slot: int) -> list[str]:
-        names = self.variant.game.action_names
-        return [names[action] for action in np.flatnonzero(self.masks[slot])]
-
     def copy(self, slots: np.ndarray) -> Self:
         """Independent copies of `slots`, numbered from 0."""
         twin = object.__new__(type(self))
@@ -224,15 +161,6 @@ class StateBatch(Picklable):
         settings = {"variant": self.variant, "compiled": self.compiled, "threads": self.threads}
         twin.__setstate__(settings | arrays | {"all": np.arange(len(slots))})
         return twin
-
-    @property
-    def words(self) -> np.ndarray:
-        """The live states as plain integers, with a row for each slot."""
-        return self.states.view(np.int64).reshape(len(self), self.states.itemsize // 8)
-
-    def snapshot(self) -> dict[str, np.ndarray]:
-        """The live arrays, with states as plain integers: writing to them restores the games."""
-        return {name: getattr(self, "words" if name == "states" else name) for name in self.ARRAYS}
 
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], *rows: np.ndarray) -> None:
         """Call a driver, on several threads if there are slots enough."""
@@ -242,7 +170,7 @@ class StateBatch(Picklable):
             blame_a_rule(self.variant.game, self.compiled, error)
 
     def _write(self, driver: Any, record: type[Features], slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
-        rows = self._recycler.empty(len(slots), size_of(record), scalar_of(record))
+        rows = np.empty((len(slots), size_of(record)), scalar_of(record))
         if rows.size:
             self.run(driver, self._arrays[:2], slots, seats, np.frombuffer(rows, array_dtype(record)))
         return rows

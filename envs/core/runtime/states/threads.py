@@ -10,11 +10,10 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
+import loky
 import numpy as np
 
 from ....support import whole_number
@@ -26,23 +25,7 @@ SECONDS_WORTH_A_THREAD = 100e-6  # about twice what it costs to wake one and wai
 
 def usable_cores() -> int:
     """Return how many cores this process may use, given its affinity and its container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min([cores, *_quotas(Path("/"))])
-
-
-@functools.cache
-def _quotas(root: Path) -> list[int]:
-    """Return the limit, in whole cores, of each Linux control group that this process is in."""
-    groups, quotas = root / "sys/fs/cgroup", []
-    sources = [[groups / "cpu/cpu.cfs_quota_us", groups / "cpu/cpu.cfs_period_us"], [groups / "cpu.max"]]
-    with suppress(OSError):
-        own = Path((root / "proc/self/cgroup").read_text().partition("0::/")[2].strip())
-        sources += [[groups / group / "cpu.max"] for group in (own, *own.parents)]
-    for files in sources:
-        with suppress(OSError, ValueError):  # there is no such group, or it says "max"
-            quota, period = map(int, " ".join(file.read_text() for file in files).split())
-            quotas += [max(quota // period, 1)] if quota > 0 else []
-    return quotas
+    return loky.cpu_count()
 
 
 def threads_for(slots: int, state_bytes: int, threads: object) -> int:
