@@ -383,6 +383,10 @@ class Scene:
     def do(self, unit, *actions):
         return self.acting(unit).play(*actions)
 
+    def salvage(self, unit):
+        """The richest wreck beside it."""
+        return self.do(unit, "salvage", "salvage")
+
     def fire(self, unit, target, *perks, d20=12, arm="fire-1"):
         """`d20` is the Strike Chance roll, or one for each attack. Equal units hit on 10."""
         self.acting(unit).dice(unit.owner, "strikes", *(d20 if isinstance(d20, tuple) else [d20]))

@@ -16,9 +16,9 @@ def test_dr_stops_only_its_own_type(kind, damage):
     assert s.damage(a, b) == damage
 
 
-def test_dr_comes_off_each_hit_after_a_critical_doubles_it():
+def test_dr_comes_off_each_hit_before_a_critical_doubles_it():
     s, a, b = duel(attacker={"weapons": [gun(attacks=3)]}, dr={"all": 2})
-    assert s.damage(a, b, d20=(12, 20, 2)) == 90 + 190
+    assert s.damage(a, b, d20=(12, 20, 2)) == 90 + 180
 
 
 def test_damage_modifiers_add():
@@ -113,16 +113,44 @@ def test_a_repair_unit_restores_a_wreck():
 def test_only_a_salvager_salvages_as_its_action(tags):
     s, a, b = duel(attacker={"tags": tags})
     assert ("salvage" in s.destroy(b, by=0).acting(a).legal) == bool(tags)
-    assert s.play(tags or "done").omnium() == (100 if tags else 0)
+    assert s.play(*["salvage", "salvage"] if tags else ["done"]).omnium() == (100 if tags else 0)
 
 
 def test_salvage_as_a_fleet_action_reaches_farther():
     s = Scene()
     near, far, wreck = s.unit(0, (0, 0), tags="salvage"), s.unit(0, (-1, 0), tags="salvage"), s.unit(1, (3, 0))
     assert s.destroy(wreck, by=0).orders_for(far) == set()
-    assert s.play(near, "salvage").omnium() == 100
+    assert s.play(near, "salvage", "salvage").omnium() == 100
 
 
 def test_a_vip_s_wreck_is_worth_four_times_as_much():
     s, _, b = duel(tags="vip")
     assert s.destroy(b, by=0).wreck_at((1, 0)) == 400
+
+
+def two_wrecks():
+    s = Scene()
+    salvager, leader = s.unit(0, (0, 0), tags="salvage"), s.unit(0, (1, 0), "colossus", "command", price=1200)
+    foe = s.unit(1, (-1, 0))
+    return s.destroy(leader, 1).destroy(foe, 0), salvager, leader
+
+
+def test_the_player_chooses_what_to_salvage():
+    s, salvager, leader = two_wrecks()
+    assert s.do(salvager, "salvage").asks == ("pick-wreck", 0)
+    s.play("done", "salvage")
+    assert (leader.state, s.wreck_at((1, 0)), s.wreck_at((-1, 0))) == ("wrecked", 600, None)
+
+
+def test_the_fleet_action_asks_too_and_may_take_nothing():
+    s, salvager, _ = two_wrecks()
+    s.next_round().ordering(0).play(salvager, "salvage", "done", "done")
+    assert (s.asks[0], s.wreck_at((1, 0)), s.wreck_at((-1, 0))) == ("orders", 600, 100)
+
+
+def test_the_path_finder_never_salvages():
+    s = Scene()
+    salvager = s.unit(0, (-3, 0), tags="salvage", speed=4)
+    leader, site = s.unit(0, (-1, 0), "colossus", "command", price=1200, speed=0), s.site("objective", (0, 0), 6)
+    s.destroy(leader, 1).next_round().moving(salvager).play(site)
+    assert leader.state == "wrecked"

@@ -122,3 +122,38 @@ def test_indomitable_oburance_cancels_a_capture():
     assert s.dice(0, "checks", 20, 20, 20).do(a, b, "capture").asks == ("shrug", 1)
     s.play("indomitable-oburance")
     assert (b.state, s.pool(), s.omnium()) == ("fielded", [], 0)
+
+
+def test_indomitable_oburance_cancels_a_missed_attack_which_is_rolled_again():
+    s, a, b = duel(attacker={"vet": 20})
+    assert s.fire(a, b, d20=2).asks[0] == "retry"
+    s.dice(0, "strikes", 15).play("indomitable-oburance")
+    assert b.taken == 100
+    assert s.next_round().fire(a, b, d20=2).asks[0] != "retry"
+
+
+def test_indomitable_oburance_cancels_a_failed_capture():
+    s, captor, prey = duel("glimmelschlager", attacker={"tags": "capture", "vet": 20})
+    s.acting(captor).dice(0, "checks", 1, 1, 1)
+    prey.set(hp=100)
+    s.refresh().play(prey, "capture").dice(0, "checks", 19, 19, 19).play("indomitable-oburance")
+    assert prey.state == "captive"
+
+
+@pytest.mark.parametrize(("chain", "d20", "taken", "after"), [(0, 9, 0, 1), (3, 7, 100, 0)])
+def test_a_cancelled_miss_neither_feeds_a_form_chain_nor_spends_it(chain, d20, taken, after):
+    s, a, b = duel("hanakane", attacker={"vet": 20})
+    s.fire(a.set(misses=chain), b, d20=2).dice(0, "strikes", d20).play("indomitable-oburance")
+    assert (b.taken, a.misses) == (taken, after)
+
+
+def test_a_cancelled_miss_does_not_harden_a_sein_against_the_new_roll():
+    s, a, sein = duel("dracovirum", "sein", attacker={"vet": 20})
+    s.fire(a, sein, d20=2).dice(0, "strikes", 15).play("indomitable-oburance")
+    assert (sein.taken, sein.hardened) == (100, 1)
+
+
+def test_a_miss_that_is_accepted_feeds_the_chain_and_hardens_a_sein():
+    s, a, sein = duel("hanakane", "sein", attacker={"vet": 20, "weapons": [gun(attacks=2)]})
+    s.fire(a, sein, d20=(2, 2)).play("done")
+    assert (a.misses, sein.hardened) == (2, 1)

@@ -140,6 +140,17 @@ def test_a_capture_can_be_followed():
     assert (captive["origin"], captive["service"], captive["was"]) == ("collective", "captive", "B2")
 
 
+def test_support_s_answers_say_what_each_gives():
+    batch, b, _ = deployed("glimmelschlager,mems")
+    b.units[1].shields = b.units[1].armor = 0
+    b.units[1].pips -= 1
+    assert ask(batch, Verb.SUPPORT, 0, 1) == {
+        "reload": "Give A2 Press Gang up to 2 Pips",
+        "repair": "Give A2 Press Gang up to 25 Armor",
+        "assist": "Give A2 Press Gang up to 25 Shields",
+    }
+
+
 def crowded():
     """Four fleets, eight strangers, changed terrain and a question that only a campaign asks."""
     batch, b, kit = deployed("gnatus,mems,dracovirum,glimmelschlager")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from clockwork_rl.envs.core.runtime import StateBatch, new_deals
+from clockwork_rl.envs.fleet.components.kit import DAEDALUST, SHELL
 from clockwork_rl.envs.fleet.vocabulary import (
     FACTIONS,
     FIRST_SITE,
@@ -57,7 +58,11 @@ def check_the_captives(b):
     slot, held = members["slot"][row, side, index], np.zeros((len(b), SLOTS), int)
     np.add.at(held, (row, slot), 1)
     assert (held == (b["units"]["status"] == Status.CAPTIVE)).all()
-    assert (b["units"]["captor"][row, slot] == side).all()
+    captives = b["units"][row, slot]
+    was_command = (slot == b["fleets"]["command"][row, captives["owner"]]) & np.isin(
+        captives["card"], (DAEDALUST, SHELL)
+    )
+    assert ((captives["captor"] == side) | was_command).all()
 
 
 @pytest.mark.parametrize("players", [2, 4])

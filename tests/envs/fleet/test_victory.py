@@ -1,6 +1,7 @@
 """The Command unit, objectives and Victory Percentage."""
 
 import numpy as np
+import pytest
 
 from clockwork_rl.envs.fleet.rules import arena
 from fleet_scenarios import Scene, deal, duel, gun
@@ -130,3 +131,51 @@ def test_the_arena_is_one_battle():
     while not batch.over[0]:
         batch.single.move(rng.choice(np.flatnonzero(batch.masks[0])), strict=True)
     assert (batch.states[0].battle.rounds, batch.truncated[0], batch.payoffs.sum()) == (1, False, 0)
+
+
+@pytest.mark.parametrize(("by", "percent"), [(0, 6), (1, 12)])
+def test_only_a_rival_s_banishing_of_the_command_unit_doubles_objectives(by, percent):
+    s, _ = holding("tractatores")
+    assert s.destroy(s.flagships[0], by).to_round(4).percent(0) == percent
+
+
+def test_defeating_the_command_unit_pays_its_prize_twice_and_what_the_doubling_adds():
+    s, _ = holding(rounds=3)
+    s.flagships[0].printed.prize = 4
+    s.destroy(s.flagships[0], 1).to_round(9)
+    assert (s.percent(0), s.percent(1), s.winners) == (12, 14, [1])
+
+
+def test_a_restored_command_unit_that_retreats_doubles_nothing():
+    s, holder = holding(treasury=100)
+    mender, command = s.unit(0, (-6, 0), tags="repair", pips=2), s.flagships[0]
+    holder.put((0, 3))
+    s.destroy(command, 1).do(mender, command, "repair").next_round().do(command, "retreat")
+    holder.put((1, 0))
+    assert (s.next_round(3).percent(0), s.percent(1), s.fleet().story_lost) == (6, 0, True)
+
+
+@pytest.mark.parametrize("fate", ["killed", "killed by its own side", "captured", "retreated"])
+def test_the_victor_over_a_mems_command_unit_keeps_its_bonus_whatever_becomes_of_the_daedalust(fate):
+    s, _ = holding("mems", "dracovirum", "glimmelschlager", rounds=4)
+    command = s.flagships[0]
+    command.printed.prize = 4
+    s.destroy(command, 1)
+    if fate == "captured":
+        s.seize(command, 2).play("done")
+    elif fate == "retreated":
+        s.do(command, "retreat")
+    else:
+        s.destroy(command, 2 if fate == "killed" else 0)
+    assert command.state == {"captured": "captive", "retreated": "retreated"}.get(fate, "dead")
+    s.to_round(9)
+    assert ([s.percent(seat) for seat in range(3)], s.winners) == ([12, 14, 0], [1])
+
+
+def test_an_objective_s_progress_is_observed_in_full():
+    def observed(ours, theirs):
+        batch = deal(scenario="long-watch")
+        batch.states[0].battle.sites[0].progress[:2] = ours, theirs
+        return batch.observe(batch.all, np.array([0])).tobytes()
+
+    assert observed(9, 4) != observed(4, 9)

@@ -8,6 +8,8 @@ from ....render import CARD, FADED, INK, RULE, Canvas, Point, around, width_of
 from ...components.kit import STAGES
 from ...hexes import DIRECTION_NAMES, hex_at, quadrant
 from ...rules.board import DEPLOYMENT_REACH
+from ...rules.factions.tractatores import SEQUENCE_REACH
+from ...vocabulary import Hull
 from ..naming import AXIAL_STEPS, Hex, hexes_apart, hexes_of, is_marked, piece_in
 from ..narration import site_note, unit_note
 from .symbols import (
@@ -122,16 +124,22 @@ class Chart:
                 outline(self.canvas, self._corners(where, 1), SEQUENCE if is_marked(self.view, where) else INK, 2)
 
     def _steps(self) -> None:
-        """A dot on each hex that a step or a throw could go to, or on its near edge if a piece is in the way."""
+        """A dot on each hex that a step, a throw or an aim could go to, or on its near edge if a piece is there."""
         question = self.view["question"] or {}
         asks = question.get("asks")
-        if asks != "aim" and not (asks == "move" and question["moves_left"]):
+        if asks not in ("aim", "mark") and not (asks == "move" and question["moves_left"]):
             return
-        q, r = piece_in(self.view, question["other" if asks == "aim" else "unit"])["hex"]
+        unit = piece_in(self.view, question["other" if asks == "aim" else "unit"])
+        q, r = question["hex"] or unit["hex"]
+        if asks == "mark":
+            outline(self.canvas, self._corners((q, r), 1), SEQUENCE, 3)
         taken = {tuple(piece["hex"]) for piece in self.pieces}
         for direction, (east, south) in zip(DIRECTION_NAMES, AXIAL_STEPS, strict=True):
             where, box = (q + east, r + south), (ROOT_3, 1.5)
             if where not in self.hexes and asks != "aim":
+                continue
+            near, far = hexes_apart((q, r), unit["hex"]), hexes_apart(where, unit["hex"])
+            if asks == "mark" and not near < far <= SEQUENCE_REACH[Hull.number(unit["hull"])]:
                 continue
             if where in taken:
                 where, box = (q + east / 2, r + south / 2), (0.5, 0.5)

@@ -200,3 +200,12 @@ def test_a_nursery_s_young_replace_lost_ships_of_their_hull_while_they_last():
     s.next_round().ordering()
     assert [ship.state for ship in ships] == ["wrecked", "fielded", "wrecked"]
     assert (max(s.legacy().reinforcements), s.state.has_boarded[ships[1].slot]) == (0, False)
+
+
+@pytest.mark.parametrize(("percents", "state"), [((5, 0, 5), "captive"), ((5, 5, 0), "fielded")])
+def test_a_command_unit_s_captive_daedalust_stays_with_its_holder_whoever_destroyed_its_mems(percents, state):
+    s = Story("mems", "dracovirum", "glimmelschlager").thresholds(5)
+    s.unit(0, (0, 0))
+    pilot = s.flagships[0]
+    s.destroy(pilot, by=1).seize(pilot, by=2).play("done").end_battle(*percents).ordering()
+    assert pilot.state == state

@@ -90,3 +90,10 @@ def test_a_forfeit_at_the_restart_question_declines_it():
 def test_a_fleet_that_forfeits_is_left_out_of_the_later_battles():
     s = Story(*THREE).ordering(1).forfeit().end_battle(1, 9, 2)
     assert (s.totals, s.party(1), s.branches[::2]) == ([1, 0, 2], [], ["defeat", "victory"])
+
+
+def test_killing_a_command_unit_s_daedalust_earns_no_victory_branch():
+    s = Story("mems", "dracovirum", "fjarlaegur")
+    s.unit(0, (0, 0))
+    s.destroy(s.flagships[0], by=1).destroy(s.flagships[0], by=2)
+    assert s.end_battle(5, 0, 0).branches == ["defeat", "victory", "defeat"]

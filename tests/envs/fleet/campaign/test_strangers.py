@@ -195,7 +195,7 @@ def test_a_failed_reactivation_is_not_refunded():
 @pytest.mark.parametrize(("unit", "omnium"), [({}, 100), (VIP, 400)])
 def test_a_derelict_may_be_salvaged_and_a_vip_yields_four_times_as_much(unit, omnium):
     s, a, _ = derelict(treasury=0, unit=unit)
-    assert (s.do(a, "salvage").omnium(), s.strangers) == (omnium, [])
+    assert (s.salvage(a).omnium(), s.strangers) == (omnium, [])
 
 
 def test_a_card_s_risk_fails_that_share_and_a_vip_wakes_neutral_allied_or_hostile_equally_often():
@@ -223,16 +223,16 @@ def test_a_berth_that_is_used_again_keeps_nothing_of_its_last_stranger():
     a, old = s.unit(0, (1, -3), tags="salvage"), escort(s)
     s.play("accept-escort").destroy(old, by=1)
     new = s.stranger("derelict", (3, 3))
-    s.do(a, "salvage").next_round()
+    s.salvage(a).next_round()
     assert (new.slot, new.owner, new.state, s.habits(new).percent) == (old.slot, STRANGERS, "wrecked", 0)
     assert (s.wreck_at((0, -3)), s.wreck_at((3, 3))) == (None, 100)
 
 
-def test_a_stranger_that_stops_on_a_wreck_takes_it():
+def test_a_stranger_stops_short_of_a_wreck_and_leaves_it():
     s = Story()
     s.destroy(s.unit(0, (0, 0)), by=1)
     scavenger = s.stranger("raider", (0, -2), bound_for=(0, 0), unit={"tags": "salvage"})
-    assert (s.next_round().wreck_at((0, 0)), scavenger.at) == (None, (0, 0))
+    assert (s.next_round().wreck_at((0, 0)), scavenger.at) == (100, (0, -1))
 
 
 def with_a_vip(*factions):

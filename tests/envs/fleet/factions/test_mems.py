@@ -2,6 +2,8 @@
 
 import pytest
 
+from clockwork_rl.envs.core import blank
+from clockwork_rl.envs.fleet import game
 from clockwork_rl.envs.fleet.components.kit import DAEDALUST, SHELL
 from clockwork_rl.envs.fleet.rules.dice import check, dc_against
 from clockwork_rl.envs.fleet.vocabulary import Stat
@@ -199,3 +201,14 @@ def test_twenty_dr_gives_five_strike_chance_against_the_side_that_supplied_most(
     sein.set(hardened=19, hardened_by=[4, 0, 15, 0, 0])
     s.fire(last, sein, d20=2)
     assert [s.damage(sein, foe, d20=d20) for foe, d20 in ((most, 5), (most, 4), (last, 9))] == [100, 0, 0]
+
+
+def test_a_command_unit_s_shell_is_no_command_unit_and_pays_its_prize_once():
+    s, seen = Scene("mems", treasury=5000), blank(game.observation)
+    s.site("foundry", (-6, 0))
+    command = s.flagships[0]
+    s.destroy(command, 1)
+    command.put((-5, 0))
+    game.observe(s.next_round(8).state, s.kit, 0, seen)
+    assert (command.card, command.printed.prize, seen.pieces[0].command) == (SHELL, 1, False)
+    assert s.destroy(command, 1).percent(1) == 1

@@ -142,7 +142,7 @@ def test_salvage_fills_the_finder_s_fund_then_the_command_unit_s_and_no_other():
     command, other = s.unit(0, (-3, 0), tags="command", fund=60), s.unit(0, (0, 1), fund=50)
     for unit in (finder, command, other):
         unit.set(fund=0)
-    s.destroy(s.unit(1, (1, 0)), by=0).do(finder, "salvage")
+    s.destroy(s.unit(1, (1, 0)), by=0).salvage(finder)
     assert (finder.fund, command.fund, other.fund, s.omnium(), finder.delayed) == (50, 60, 0, 40, 0)
 
 
@@ -181,7 +181,11 @@ def test_support_gives_twenty_five_shields_or_armor_or_two_pips_within_three_hex
     s, host = hosting(fund=50)
     near, far = (s.unit(0, (q, 0), shields=25, armor=25, pips=10).set(shields=0, armor=0, pips=0) for q in (3, 4))
     s.do(host, "hire-support")
-    assert [(near.shields, near.armor, near.pips) for _ in s.rounds(3)] == [(25, 0, 1), (25, 25, 2), (25, 25, 5)]
+    assert s.until("support").legal == {"assist", "repair", "reload"}
+    assert (s.play("repair").round, near.shields, near.armor, near.pips) == (2, 0, 25, 1)
+    assert s.until("support").legal == {"assist", "reload"}
+    assert (s.play("assist").round, near.shields, near.armor, near.pips) == (3, 25, 25, 2)
+    assert (s.next_round().round, near.shields, near.armor, near.pips) == (4, 25, 25, 5)
     assert (far.shields, far.armor, far.pips) == (0, 0, 3)
 
 
@@ -204,5 +208,22 @@ def test_a_salvager_whose_host_has_retreated_adds_nothing():
     s, picker = hosting(tags="salvage")
     host = s.unit(0, (-6, 0), mercenary_slots=2)
     press(s, host, tags="salvage")
-    s.destroy(s.unit(1, (1, 0)), by=0).do(host, "retreat").do(picker, "salvage")
+    s.destroy(s.unit(1, (1, 0)), by=0).do(host, "retreat").salvage(picker)
     assert s.omnium() == 100 + 150
+
+
+@pytest.mark.parametrize(("gift", "shields", "pips"), [("assist", 100, 1), ("reload", 99, 3)])
+def test_the_player_chooses_whom_support_helps_and_how(gift, shields, pips):
+    s, host = hosting(fund=50, shields=100)
+    ally = s.unit(0, (1, 0), shields=100, pips=6).set(shields=99, pips=0)
+    s.do(host.set(shields=10), "hire-support").until("support").play(ally, gift)
+    assert (host.shields, ally.shields, ally.pips) == (10, shields, pips)  # one of the Pips comes with the new round
+
+
+def test_shuttling_a_captive_does_not_heal_its_host():
+    s, host = hosting(hull="dreadnought", slots=4, hp=250, armor=250)
+    press(s, host, hp=300)
+    host.set(hp=5, armor=0)
+    s.next_round().ordering(0).play("muster", "to-ragout-gras")
+    s.next_round().ordering(0).play("muster", host).next_round()
+    assert host.hp == 5

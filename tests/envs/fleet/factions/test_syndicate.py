@@ -85,7 +85,7 @@ def test_capturing_a_command_unit_and_a_maven_earns_two_percent_above_the_cap():
 def test_salvaging_a_command_unit_completes_the_cycle_only_with_a_maven():
     s = Scene(SYNDICATE)
     picker, maven = s.unit(0, (6, 0), tags="salvage"), s.unit(1, (0, 0), tags="maven")
-    assert s.destroy(s.flagships[1], by=0).do(picker, "salvage").percent() == 0
+    assert s.destroy(s.flagships[1], by=0).salvage(picker).percent() == 0
     assert s.seize(maven).percent() == 2
 
 
@@ -172,13 +172,13 @@ def test_a_salvage_captive_earns_omnium_and_adds_a_fifth_to_salvage():
     host = s.unit(0, (0, 0), tags="salvage", mercenary_slots=2)
     captive, wreck = s.unit(1, (4, 0), tags="salvage"), s.unit(1, (1, 0))
     assert s.seize(captive).play(host).next_round().omnium() == 100 + 25
-    assert s.destroy(wreck, by=0).do(host, "salvage").omnium() == 125 + 100 + 50 + 20
+    assert s.destroy(wreck, by=0).salvage(host).omnium() == 125 + 100 + 50 + 20
 
 
 @pytest.mark.parametrize(("faction", "by", "omnium"), [(SYNDICATE, 0, 150), (SYNDICATE, 1, 100), ("mems", 0, 100)])
 def test_the_syndicate_gets_half_as_much_again_from_its_own_kills(faction, by, omnium):
     s, a, b = duel(faction, attacker={"tags": "salvage"})
-    assert s.destroy(b, by).do(a, "salvage").omnium() == omnium
+    assert s.destroy(b, by).salvage(a).omnium() == omnium
 
 
 def test_a_captive_may_be_destroyed_from_the_next_round_for_plain_salvage():
@@ -247,3 +247,17 @@ def test_failing_the_coin_or_any_check_at_dc_20_destroys_the_captive(rolls):
     s, _, captive = held()
     escape(s, captive, rolls)
     assert (captive.state, s.wreck_at(captive.at), s.pool()) == ("wrecked", 100, [])
+
+
+@pytest.mark.parametrize(("taken", "percent"), [("wreck", 2), ("daedalust", 0), ("daedalust's wreck", 0)])
+def test_a_mems_command_unit_s_wreck_counts_for_the_cycle_and_its_daedalust_does_not(taken, percent):
+    s = Scene(SYNDICATE, "mems")
+    picker, maven, command = s.unit(0, (6, 0), tags="salvage"), s.unit(1, (0, 0), tags="maven"), s.flagships[1]
+    s.unit(1, (0, 4))
+    s.destroy(command, by=0)
+    command.put((3, -3))
+    if taken == "daedalust":
+        s.seize(command).play("done")
+    else:
+        s.destroy(command, by=0).salvage(picker if taken == "wreck" else picker.put((2, -3)))
+    assert s.seize(maven).percent() == percent

@@ -2,6 +2,8 @@
 
 import pytest
 
+from clockwork_rl.envs.fleet.hexes import hex_at
+from clockwork_rl.envs.fleet.vocabulary import Terrain
 from fleet_scenarios import Scene, duel, gun, sequence
 
 TABLES = {
@@ -166,3 +168,46 @@ def test_a_banished_unit_returns_whole_at_home_for_its_fee(hull, fee, wait):
     s.fleet().omnium = fee
     s.ordering().play(unit, "recall")
     assert (unit.state, unit.taken, unit.apart(s.flagships[0]), s.omnium()) == ("fielded", 0, 1, 0)
+
+
+def aiming(**fields):
+    s = Scene("tractatores")
+    caster, foe = s.unit(0, (0, 0), pips=2, sequences=[sequence(area=1)], **fields), s.unit(1, (3, 0))
+    return s.moving(caster).play("plan-1").to_round(3).until("mark", caster), caster, foe
+
+
+def test_a_sequence_is_aimed_at_an_empty_hex():
+    s, caster, foe = aiming()
+    assert "step-west" not in s.play("step-east", "step-east").legal  # so that aiming must end
+    s.play("fire-1").next_round()
+    assert (caster.marker.hex, foe.taken, caster.taken) == (hex_at(2, 0), 200, 0)
+
+
+def test_a_caster_may_mark_its_own_hex():
+    s, caster, foe = aiming()
+    foe.put((1, 0))
+    s.refresh().play(caster).next_round()
+    assert (caster.marker.hex, foe.taken, caster.taken) == (hex_at(0, 0), 200, 100)
+
+
+def test_the_aim_stops_at_the_sequence_s_range_and_at_the_map_s_edge():
+    s, caster, _ = aiming()
+    caster.put((-5, 1))
+    assert not any(name.startswith("step") for name in s.refresh().play(*["step-east"] * 7).legal)
+    s, caster, _ = aiming()
+    caster.put((5, 0))
+    assert not any(name.startswith("step") for name in s.refresh().play("step-east", "step-east").legal)
+
+
+def test_the_aim_passes_over_a_removed_hex_but_does_not_stop_there():
+    s, caster, _ = aiming()
+    s.b.terrain[hex_at(1, 0)] = Terrain.VOID
+    assert "fire-1" not in s.refresh().play("step-east").legal
+    s.play("step-east", "fire-1")
+    assert caster.marker.hex == hex_at(2, 0)
+
+
+def test_infiniums_horizon_adds_a_die_to_a_sequence():
+    s, _, foe = aiming(mig=20)
+    s.dice(0, "damage", 3, sides=3).play("infiniums-horizon", foe).next_round()
+    assert foe.taken == 203
