@@ -46,7 +46,7 @@ class Script:
         call = Repeated(driver, batch.states, batch.variant.kits, self._styles, batch.masks, batch.all, seed, action)
 
         def choose(rng: np.random.Generator) -> int:
-            seed[0] = rng.bit_generator.random_raw() >> 1  # what `new_agent_seeds` would draw
+            seed[0] = rng.bit_generator.random_raw() >> 1  # what `new_agent_seeds` draws, in a fraction of the time
             batch.single.run(call)
             return action.item() if 0 <= action.item() < batch.masks.size else FORFEIT
 
@@ -66,8 +66,6 @@ class Script:
 
 
 def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
-    if isinstance(rng.bit_generator, np.random.PCG64):  # the same draws, in a fraction of the time
-        return (rng.bit_generator.random_raw(count) >> 1).view(np.int64)
     return rng.integers(2**63, size=count, dtype=np.int64)
 
 

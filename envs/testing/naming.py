@@ -18,7 +18,7 @@ def observation_field(game: Game, position: int) -> str:
 
 
 def state_difference(first: StateBatch, second: StateBatch) -> str | None:
-    if np.array_equal(first.states, second.states):
+    if np.array_equal(first.words, second.words):
         return None
     record = first.variant.game.state
     columns = zip(state_fields(record, first.states), state_fields(record, second.states), strict=True)

@@ -22,8 +22,8 @@ OTHER_OPTIONS = [
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
     ("thunderstone", {"players": 4, "adventure": "epic", "hero_piles": True, "keys": 1, "turns": 3}),
-    ("fleet-v1", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
-    ("fleet-campaign-v1", {"players": 3, "rounds": 3, "battles": 1}),
+    ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
+    ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
     ("barricades", {"players": 1, "adventure": "random", "turns": 4}),
 ]
 VARIANTS = [(name, SHORT.get(name, {})) for name in envs.game_names()] + [
@@ -48,7 +48,7 @@ def test_game(game, options, check):
 @pytest.mark.filterwarnings("ignore:The agent .* was not trained with")
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
-    unfit |= {"pretrained", "pretrained-1"} if game == "fleet-campaign-v1" and "players" in options else set()
+    unfit |= {"pretrained", "pretrained-1"} if game == "fleet-campaign" and "players" in options else set()
     names = set(agents.agent_names(game)) - unfit
     guides, simulations = names & {"random", "scripted", "pretrained"}, 8
     if game in BIG_GAMES:  # its playouts are long, so one game with secrets stands for all
@@ -61,7 +61,7 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 
-@pytest.mark.parametrize("game", ["barricades", "fleet-v1"])
+@pytest.mark.parametrize("game", ["barricades", "fleet"])
 def test_search_plays_a_big_game(game):
     batch, rng = envs.make_batch(game, 4, seed=0, **SHORT[game]), np.random.default_rng(0)
     agent = agents.load_agent("search:simulations=2,particles=64,guide=scripted", game, **SHORT[game])
@@ -72,7 +72,7 @@ def test_search_plays_a_big_game(game):
 
 
 @pytest.mark.parametrize("game", envs.game_names())
-@pytest.mark.filterwarnings("error", "ignore:.*-v0 is out of date")
+@pytest.mark.filterwarnings("error")
 def test_library_checkers_pass_without_a_warning(game):
     env_id = GAMES[game].gymnasium_id
     gym.utils.env_checker.check_env(gym.make(env_id).unwrapped)

@@ -17,10 +17,10 @@ FLEET = {
     "legal",  # the action mask
 }
 EXCEPTIONS = {
-    "thunderstone-v1": THUNDERSTONE,
+    "thunderstone": THUNDERSTONE,
     "barricades": THUNDERSTONE,
-    "fleet-v1": FLEET,
-    "fleet-campaign-v1": FLEET,
+    "fleet": FLEET,
+    "fleet-campaign": FLEET,
 }
 
 
