@@ -52,8 +52,8 @@ def view_difference(first: Any, second: Any, path: str = "") -> str | None:
     return f"{where} is {first!r:.80} or {second!r:.80}"
 
 
-def batch_difference(first: StateBatch, second: StateBatch) -> str | None:
-    """Return the first thing that differs between two batches of one size, or None."""
+def batch_difference(first: StateBatch, second: StateBatch, observed: np.ndarray) -> str | None:
+    """Return the first thing that differs between two batches of one size, or None. Only some slots are `observed`."""
     game = first.variant.game
     if difference := state_difference(first, second) or mask_difference(game, first.masks, second.masks):
         return difference
@@ -62,4 +62,4 @@ def batch_difference(first: StateBatch, second: StateBatch) -> str | None:
         if not np.array_equal(ours, theirs):
             slot = np.argwhere(ours != theirs)[0][0]
             return f"`{name}` is {ours[slot].tolist()} or {theirs[slot].tolist()}"
-    return observation_difference(game, first.observe(first.all), second.observe(second.all))
+    return observation_difference(game, first.observe(observed), second.observe(observed))

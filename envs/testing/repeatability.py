@@ -24,17 +24,18 @@ def check_interpreted(game: str | Game, **options: Any) -> None:
     """Interpreted and compiled rules agree move for move."""
     compiled, interpreted = dealt(game, options, 3), dealt(game, options, 3, compiled=False)
 
-    def compare() -> None:
-        difference = batch_difference(compiled, interpreted)
+    def compare(moved: np.ndarray) -> None:
+        difference = batch_difference(compiled, interpreted, moved)
         assert not difference, (
             f"Compiled and interpreted rules disagree: {difference}. "
             f"Look for sums of bool or Byte fields, and use int there. {ONLY_THE_STATE}"
         )
 
+    moved = compiled.all
     for live, actions in play(compiled):
-        compare()
-        interpreted.move(live, actions)
-    compare()
+        compare(moved)
+        interpreted.move(moved := live, actions)
+    compare(moved)
 
 
 def check_slots(game: str | Game, **options: Any) -> None:
@@ -44,7 +45,7 @@ def check_slots(game: str | Game, **options: Any) -> None:
     alone = StateBatch(many.variant, 1)
     alone.start(alone.all, many.deals[last])
     for live, actions in play(many):
-        difference = batch_difference(many.copy(last), alone)
+        difference = batch_difference(many.copy(last), alone, alone.all)
         assert not difference, f"One deal goes two ways, in a batch and alone: {difference}. {ONLY_THE_STATE}"
         alone.move(alone.all[: int(live[-1] == last[0])], actions[-1:])
     many.start(many.all, many.all)

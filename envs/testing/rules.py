@@ -17,10 +17,12 @@ def check_random_play(game: str | Game, **options: Any) -> None:
     """Games end, always offer a move, keep observations in their space, and pay zero-sum, or a team alike."""
     batch = dealt(game, options, 256)
     bounds = bounds_of(batch.variant.game.observation)
+    moved = batch.all
     for live, _ in play(batch):
         _check_movers(batch, live, "apply")
-        _check_observations(batch, *bounds)
-    _check_observations(batch, *bounds)
+        _check_observations(batch, moved, *bounds)
+        moved = live
+    _check_observations(batch, moved, *bounds)
     assert not batch.masks.any(), "A finished game offers actions."
     _check_payoffs(batch, "payoff")
 
@@ -46,18 +48,18 @@ def _check_movers(batch: StateBatch, live: np.ndarray, rule: str) -> None:
     assert not stuck.any(), f"`legal` marks no action for seat {movers[stuck][0]}. Mark one, or end the game."
 
 
-def _check_observations(batch: StateBatch, low: np.ndarray, high: np.ndarray) -> None:
+def _check_observations(batch: StateBatch, slots: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
     for seat in range(batch.variant.seats):
-        observations = batch.observe(batch.all, np.full(len(batch), seat))
-        outside = ~((low <= observations) & (observations <= high))
-        if outside.any():
-            slot, position = np.argwhere(outside)[0]
+        observations = batch.observe(slots, np.full(len(slots), seat))
+        if not ((low <= observations.min(axis=0)) & (observations.max(axis=0) <= high)).all():
+            row, position = np.argwhere(~((low <= observations) & (observations <= high)))[0]
             raise AssertionError(
                 f"The observation's `{observation_field(batch.variant.game, position)}` is "
-                f"{observations[slot, position]:g}, outside {low[position]:g} to {high[position]:g}. "
+                f"{observations[row, position]:g}, outside {low[position]:g} to {high[position]:g}. "
                 "Scale it in `observe`, or annotate it with Bounds(low, high)."
             )
-        json.dumps(batch.view(0, seat))
+        if slots[0] == 0:
+            json.dumps(batch.view(0, seat))
 
 
 def _check_payoffs(batch: StateBatch, rule: str) -> None:

@@ -13,12 +13,14 @@ from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import testing
 from clockwork_rl.envs.core.runtime.states.secrets import _with_piles_sorted
 from clockwork_rl.examples import kuhn_poker
-from helpers import KUHN_POKER, clockwork, edited, refusal
+from helpers import CONNECT_FOUR, KUHN_POKER, clockwork, edited, refusal
 
 pytestmark = pytest.mark.slow  # each edited game is compiled afresh
 
-NO_REDRAW = ("    redraw=redraw,\n", "")
-UNDECLARED = ("    perfect_information=True,\n", "", "connect_four")
+
+@pytest.fixture(scope="module")
+def no_redraw(tmp_path_factory):
+    return edited(tmp_path_factory.mktemp("no-redraw"), "    redraw=redraw,\n", "")[0]
 
 
 def test_a_sound_game_gets_one_quiet_line_for_each_check():
@@ -27,8 +29,8 @@ def test_a_sound_game_gets_one_quiet_line_for_each_check():
     assert [line.split()[0] for line in result.stdout.splitlines()] == ["ok"] * len(testing.CHECKS)
 
 
-def test_a_game_that_forgot_its_redraw_fails_and_the_secret_is_named(tmp_path):
-    result = clockwork("check", edited(tmp_path, *NO_REDRAW)[0], "--json")
+def test_a_game_that_forgot_its_redraw_fails_and_the_secret_is_named(no_redraw):
+    result = clockwork("check", no_redraw, "--json")
     printed = json.loads(result.stdout)
     [failure] = [check for check in printed["checks"] if check["status"] != "ok"]
     assert (result.exit_code, printed["passed"], failure["check"]) == (1, False, "redraw")
@@ -36,8 +38,8 @@ def test_a_game_that_forgot_its_redraw_fails_and_the_secret_is_named(tmp_path):
     assert "a redraw, or perfect_information=True" in failure["message"]
 
 
-def test_a_game_with_no_secrets_that_does_not_say_so_passes_with_a_warning(tmp_path):
-    results = testing.check_game(edited(tmp_path, *UNDECLARED)[0])
+def test_a_game_with_no_secrets_that_does_not_say_so_passes_with_a_warning():
+    results = testing.check_game(replace(envs.find_game(CONNECT_FOUR), perfect_information=False))
     assert [(one.check, one.status) for one in results if one.status != "ok"] == [("redraw", "warning")]
 
 
@@ -48,18 +50,17 @@ def test_the_order_within_a_pile_is_no_secret():
     assert first == same != other
 
 
-def test_nothing_looks_ahead_in_a_game_with_secrets_and_no_redraw(tmp_path):
+def test_nothing_looks_ahead_in_a_game_with_secrets_and_no_redraw(no_redraw):
     class Planner:
         def plan(self, position, rng):
             return 0
 
-    game, _ = edited(tmp_path, *NO_REDRAW)
     with pytest.raises(envs.InputError, match="would cheat"):
-        agents.load_agent("search", game)
+        agents.load_agent("search", no_redraw)
     with pytest.raises(envs.InputError, match="would cheat"):
-        training.evaluate(game, Planner, games=2)
+        training.evaluate(no_redraw, Planner, games=2)
     with pytest.raises(envs.InputError, match="would cheat"):
-        envs.make_batch(game, 1).position(0).redraw()
+        envs.make_batch(no_redraw, 1).position(0).redraw()
 
 
 def test_every_built_in_game_has_a_redraw_or_says_that_it_needs_none():

@@ -13,6 +13,7 @@ from clockwork_rl import agents, envs
 from clockwork_rl.envs import GAMES, find_variant, testing
 from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.core.runtime import StateBatch, ask
+from clockwork_rl.envs.core.runtime.states.drivers import drivers_for
 from clockwork_rl.envs.render import picture_of
 from helpers import BIG_GAMES, CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, SHORT
 
@@ -41,6 +42,8 @@ def label(value):
 @pytest.mark.parametrize(("game", "options"), [*VARIANTS, *EXAMPLES, (toy_game.game, {"players": 4})], ids=label)
 def test_game(game, options, check):
     check(game, **options)
+    drivers = drivers_for(envs.find_game(game), True)
+    assert all(len(getattr(driver, "signatures", ())) <= 1 for driver in drivers), "a driver was compiled twice"
 
 
 @pytest.mark.slow

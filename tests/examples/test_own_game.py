@@ -129,11 +129,10 @@ def test_a_fault_that_search_meets_is_the_game_s_and_no_forfeit(tmp_path):
     assert "no field pot" in refusal("evaluate", game, "search")
 
 
-@pytest.mark.parametrize("by_file", [True, False])
-def test_a_view_may_hold_the_state_s_own_fields(tmp_path, by_file):
+def test_a_view_may_hold_the_state_s_own_fields(tmp_path):
     game, _ = edited(tmp_path, 'return {"card"', 'return {"bets": s.bets, "seats": s.seats, "card"')
-    game = game if by_file else load_reference(game)
-    assert json.dumps(envs.make_batch(game, 1).view(0)).startswith('{"bets": [0, 0], "seats": 2')
+    for given in (game, load_reference(game)):
+        assert json.dumps(envs.make_batch(given, 1).view(0)).startswith('{"bets": [0, 0], "seats": 2')
 
 
 def test_a_run_keeps_a_copy_of_a_search_s_guide(tmp_path):
