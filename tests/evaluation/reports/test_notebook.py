@@ -10,11 +10,12 @@ from helpers import KUHN_POKER, TINY, clockwork, write_sweep
 
 @pytest.mark.slow
 def test_results_show_as_tables_and_plots_in_a_real_kernel(tmp_path):
-    write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]')
+    file = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]')
+    file.write_text(file.read_text().replace("checkpoints = 4", "checkpoints = 1"))  # each draws a plot
     cells = [
         "from clockwork_rl import training\ntraining.evaluate('cabal', 'scripted', games=10)",
         "training.tournament('air-pirates', ['random', 'thrifty'], games=10)",
-        f"training.train('cabal', out='run', settings={TINY})",
+        f"training.train('cabal', out='run', settings={TINY | {'evaluation.checkpoints': 1}})",
         "training.sweep('tiny.toml')",
         "training.benchmark_personalities(games=12)",
     ]

@@ -13,6 +13,8 @@ from helpers import CONNECT_FOUR, clockwork, refusal
 def _briefly(monkeypatch):
     monkeypatch.setattr(suite, "SLOTS", (64, 256))
     monkeypatch.setattr(learning, "SECONDS", 0.01)
+    recipe, short_updates = learning._recipe, {"ppo.n_steps": 4, "ppo.batch_size": 512}
+    monkeypatch.setattr(learning, "_recipe", lambda game, settings: recipe(game, settings | short_updates))
     monkeypatch.setattr(timing, "_rate", lambda work, _seconds: work())
 
 

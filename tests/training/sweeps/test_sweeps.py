@@ -71,7 +71,9 @@ def test_a_lost_job_is_run_again_and_a_failed_one_is_reported(tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rivals.py").write_text(RIVALS)
     grid = 'league.opponents = [["rivals.py:raises"], ["rivals.py:dies_once"]]\nleague.latest_share = [0]'
-    ran = clockwork("sweep", write_sweep(tmp_path, 'recipe = "kuhn-poker"\nseeds = [1]', grid), "--cores=1", "--json")
+    file = write_sweep(tmp_path, 'recipe = "kuhn-poker"\nseeds = [1]', grid)
+    file.write_text(file.read_text().replace("checkpoints = 4", "checkpoints = 1"))  # each draws a plot
+    ran = clockwork("sweep", file, "--cores=1", "--json")
     failed, recovered = json.loads(ran.stdout)["jobs"]
     assert (ran.exit_code, (tmp_path / "died").exists(), recovered["error"], recovered["games"]) == (1, True, None, 64)
     assert "RuntimeError: <b>no</b> (rivals.py, line 5)" in failed["error"]
@@ -131,7 +133,7 @@ def test_a_newer_sweep_folder_is_refused(tmp_path):
 def test_a_bundle_stands_in_for_files_that_are_gone(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     home = tmp_path / "home"
-    run = training.train(KUHN_POKER, out=home / "run", settings=TINY)
+    run = training.train(KUHN_POKER, out=home / "run", settings=TINY | {"evaluation.checkpoints": 1})
     (home / "bundle_habit.py").write_text("MOVE = 'bet'")
     (home / "mine.py").write_text("from bundle_habit import MOVE\nbold = lambda view, legal: MOVE")
     names = ["random", str(run), f"{home}/mine.py:bold", f"search:guide={run},simulations=4"]
