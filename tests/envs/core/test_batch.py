@@ -102,3 +102,12 @@ def test_the_quick_way_to_step_one_game_plays_as_the_plain_one(opponent):
 def test_a_built_in_game_s_view_is_not_passed_through_json():
     assert envs.find_game("cabal").view.__module__.startswith(BUILT_IN_MODULES)
     assert not toy_game.game.view.__module__.startswith(BUILT_IN_MODULES)
+
+
+def test_a_script_plays_out_a_game_as_it_would_move_by_move():
+    script, at_once = agents.load_agent("scripted", "cabal"), envs.make_batch("cabal", 16, seed=0)._batch
+    by_moves, rng = at_once.copy(at_once.all), np.random.default_rng(0)
+    script.play_out(at_once, at_once.all, at_once.all)
+    while (live := np.flatnonzero(~by_moves.over)).size:
+        by_moves.move(live, script.choose(by_moves, live, rng))
+    assert np.array_equal(at_once.words, by_moves.words)

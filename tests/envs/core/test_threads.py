@@ -17,6 +17,7 @@ from helpers import KUHN_POKER, python
 def eager(monkeypatch):
     """Any call is long enough to share."""
     monkeypatch.setattr(threads, "SECONDS_WORTH_A_THREAD", 1e-15)
+    monkeypatch.setattr(threads, "LEAST_SLOTS_SHARED", 2)
 
 
 def add(amount, sources, totals):

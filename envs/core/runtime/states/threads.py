@@ -19,6 +19,7 @@ import numpy as np
 from ....support import whole_number
 
 MAX_THREADS = 256
+LEAST_SLOTS_SHARED = 128  # with fewer, even timing a call would slow it
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
 SECONDS_WORTH_A_THREAD = 100e-6  # about twice what it costs to wake one and wait for it
 
@@ -44,8 +45,10 @@ class ThreadedRunner:
 
     def run(self, driver: Callable[..., None], whole: tuple[Any, ...], rows: tuple[np.ndarray, ...]) -> None:
         """Call `driver(*whole, *rows)`, with each thread given a stretch of the arrays in `rows`."""
+        if (count := len(rows[0])) < LEAST_SLOTS_SHARED:
+            return driver(*whole, *rows)
         # A driver's first call is never shared: it may compile, which Ctrl+C can stop only in the main thread.
-        count, seconds_a_slot = len(rows[0]), self._seconds_a_slot.get(driver, 0.0)
+        seconds_a_slot = self._seconds_a_slot.get(driver, 0.0)
         threads = min(self._threads, count, int(count * seconds_a_slot / SECONDS_WORTH_A_THREAD))
         own, futures = rows, list[Future[None]]()
         try:
@@ -55,8 +58,7 @@ class ThreadedRunner:
                 futures.extend(_start(driver, *whole, *share) for share in others)
             started = time.perf_counter()
             driver(*whole, *own)
-            if count:
-                self._seconds_a_slot[driver] = (time.perf_counter() - started) / len(own[0])
+            self._seconds_a_slot[driver] = (time.perf_counter() - started) / len(own[0])
         finally:
             errors = [future.exception() for future in futures]  # which waits for each
         for error in filter(None, errors):

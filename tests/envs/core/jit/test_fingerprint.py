@@ -103,5 +103,5 @@ def test_every_built_in_game_and_script_can_be_cached(name):
     assert policies
     drivers = [*drivers_for(game, False), *(getattr(loop, "py_func", loop) for loop in tree._drivers(game))]
     for policy in (*policies, guides.play_at_random):
-        drivers += [script.make_choose_kernel(policy, game), script._write_play_out(policy, game)]
+        drivers += [script.make_choose_kernel(policy, game), script.make_play_out_kernel(policy, game)]
     assert len({fingerprint(driver) for driver in drivers}) == len(drivers)
