@@ -100,8 +100,8 @@ def test_imports_point_one_way_within_a_layer(layer, folder):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_another_through_its_packages(layer):
     def serves(path, name):
-        """A game's own scripted agents and studies are written against that game's modules."""
-        return path.parts[1] in ("scripted", "personalities") and bool(GAMES & set(name))
+        """A game's own scripted agents, studies and migrations are written against that game's modules."""
+        return path.parts[1] in ("scripted", "personalities", "migrations") and bool(GAMES & set(name))
 
     reaching_in = [
         f"{path}: {'.'.join(name)}"
