@@ -1,9 +1,10 @@
 """Agents that play a network's policy. Importing this package imports torch."""
 
-from .agent import Bfloat16Agent, FrozenAgent, NeuralAgent
+from .agent import NeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
-from .flat import as_integers, frozen_logits, is_flat, relu_
+from .flat import is_flat
+from .frozen import FrozenAgent
 from .network import Network, Outputs, Trunk, activation_class
 from .sampling import legal_softmax, log_probabilities_of, sample, scratch_for
 from .standalone import to_onnx

@@ -1,9 +1,8 @@
 """An agent that plays a network's policy."""
 
-import functools
 import importlib
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,11 +15,10 @@ from ..architecture import Architecture
 from ..familiarity import TrainingVariant
 from ..tensor_file import Arrays
 from .building import load_network
-from .flat import frozen_logits, one_row_logits
+from .flat import one_row_logits
 from .network import Network
 from .sampling import sample
 from .standalone import StandalonePolicy
-from .standardiser import Standardiser
 
 
 class NeuralAgent:
@@ -114,47 +112,6 @@ class NeuralAgent:
         if self.greedy:
             return np.where(legal, logits, -np.inf).argmax(axis=1)
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]
-
-
-class FrozenAgent(NeuralAgent):
-    """A league's self on the CPU, which is asked hundreds of times a rollout, mostly for a few rows.
-
-    It may keep the weights that it first played with, so make a new one after an update.
-    """
-
-    @functools.cached_property
-    def _in_float32(self) -> Any:
-        return frozen_logits(self.network, torch.float32)
-
-    @functools.cached_property
-    def _inputs(self) -> Any:
-        standardiser = self.network.trunk.standardiser
-        return standardiser.on_cpu() if isinstance(standardiser, Standardiser) else self.network.inputs
-
-    def _logits(self, observations: np.ndarray) -> np.ndarray:
-        if self._in_float32:
-            return self._in_float32(self._inputs(observations, None))
-        return super()._logits(observations)
-
-
-class Bfloat16Agent(FrozenAgent):
-    """The same in a run that learns in bfloat16, which is quicker for a large batch."""
-
-    ROWS = 64  # a batch is padded to a multiple, since each new size builds its own kernels; fewer go in float32
-
-    @functools.cached_property
-    def _in_bfloat16(self) -> Any:
-        return frozen_logits(self.network, torch.bfloat16)
-
-    def _logits(self, observations: np.ndarray) -> np.ndarray:
-        if (rows := len(observations)) < self.ROWS:
-            return super()._logits(observations)
-        inputs = torch.zeros(rows + -rows % self.ROWS, cast(int, self.network.trunk.width), dtype=torch.bfloat16)
-        self._inputs(observations, inputs[:rows])
-        if self._in_bfloat16:
-            return self._in_bfloat16(inputs)[:rows]
-        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
-            return self.network.logits(inputs).numpy()[:rows]
 
 
 def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> None:

@@ -1,7 +1,6 @@
 """The policy and value network."""
 
 import copy
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...envs.core import Game, size_of
+from ...envs.core import Game, InputError, size_of
 from ..architecture import (
     ACTIVATIONS,
     Architecture,
@@ -23,9 +22,6 @@ from ..tensor_file import Arrays
 from .item_list import ItemList
 from .pointer import PointerLayers
 from .standardiser import Standardiser
-
-# Up to this many, one matrix product gives both logits and values: for narrow heads the calls cost more than the sums.
-MOST_ACTIONS_TO_JOIN = 128
 
 
 def activation_class(architecture: Architecture) -> type[nn.Module]:
@@ -174,40 +170,21 @@ class Network(nn.Module):
 
     def inputs(self, observations: np.ndarray, out: Tensor | None = None) -> Tensor:
         """Return the standardised observations, which `forward` takes: in `out`, or else in float32."""
-        if isinstance(standardiser := self.trunk.standardiser, Standardiser) and standardiser.mean.is_cpu:
-            return standardiser.on_cpu()(observations, out)
-        inputs = self.trunk.inputs(torch.as_tensor(observations, device=self.device))
+        if (width := self.trunk.width) and observations.shape[-1] < width:
+            raise InputError(f"The network reads {width} values of an observation, not {observations.shape[-1]}.")
+        shareable = np.require(observations, requirements="CW")  # torch takes no reversed or read-only view
+        inputs = self.trunk.inputs(torch.as_tensor(shareable, device=self.device))
         return inputs if out is None else out.copy_(inputs)
 
     def forward(self, inputs: Tensor) -> Outputs:
         features, predictions, pointed = self.trunk.read(inputs)
-        logits, values = self._heads(features)
-        return Outputs(_with_items(logits, pointed), values.float().flatten(), predictions, features)
+        logits, values = _with_items(self.policy(features), pointed), self.value(features)
+        return Outputs(logits, values.float().flatten(), predictions, features)
 
     def logits(self, inputs: Tensor) -> Tensor:
         """The part of `forward` that playing needs."""
         features, _, pointed = self.trunk.read(inputs)
         return _with_items(self.policy(features), pointed)
-
-    def _heads(self, features: Tensor) -> Sequence[Tensor]:
-        if not self.can_join_heads:
-            return self.policy(features), self.value(features)
-        weight, bias = self.joined_heads()
-        return nn.functional.linear(features, weight, bias).float().split([len(bias) - 1, 1], 1)
-
-    @property
-    def head_layers(self) -> list[Any]:
-        return [*self.policy.children(), *self.value.children()]
-
-    @property
-    def can_join_heads(self) -> bool:
-        layers = self.head_layers
-        return [*map(type, layers)] == [nn.Linear] * 2 and layers[0].out_features <= MOST_ACTIONS_TO_JOIN
-
-    def joined_heads(self) -> tuple[Tensor, Tensor]:
-        """Return the weight and bias of one layer that gives the logits and then the value."""
-        policy, value = self.head_layers
-        return torch.cat([policy.weight, value.weight]), torch.cat([policy.bias, value.bias])
 
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:
         """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""

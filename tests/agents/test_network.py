@@ -6,20 +6,27 @@ import torch
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import Architecture
-from clockwork_rl.agents.neural import Bfloat16Agent, FrozenAgent, Standardiser, build_network, frozen_logits
+from clockwork_rl.agents.neural import FrozenAgent, Standardiser, build_network, is_flat
 
 
-@pytest.mark.parametrize("scalar", [np.float32, np.int8, np.float16])
-def test_the_compiled_standardiser_agrees_with_torch_s(scalar):
-    rng, standardiser = np.random.default_rng(0), Standardiser(37)
-    observations = rng.normal(3, 20, (500, 40)).astype(scalar)  # wider, as for an agent of an earlier version
-    read = torch.tensor(observations[:, :37], dtype=torch.float32)
-    standardiser.adapt(read, 1.0)
-    exact = standardiser.on_cpu()(observations, None)
-    torch.testing.assert_close(exact, standardiser(read))
-    assert standardiser.on_cpu()(observations, torch.empty(500, 37, dtype=torch.bfloat16)).equal(exact.bfloat16())
-    with pytest.raises(ValueError, match="reads 37 values of an observation, not 36"):
-        standardiser.on_cpu()(observations[:, :36], None)
+def test_a_standardiser_that_has_adapted_to_a_sample_centres_and_scales_it():
+    standardiser, sample = Standardiser(7), torch.tensor(np.random.default_rng(0).normal(3, 20, (500, 7))).float()
+    for _ in range(2):
+        standardiser.adapt(standardiser(sample), 1.0)
+        variance, mean = torch.var_mean(standardiser(sample), 0, correction=0)
+        assert (mean, variance) == (pytest.approx([0] * 7, abs=1e-4), pytest.approx([1] * 7, abs=1e-3))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("standardise", [True, False])
+def test_a_network_takes_any_view_of_observations_that_are_wide_enough(standardise):
+    network = build_network(envs.find_game("cabal"), Architecture(standardise=standardise))
+    observations, width = envs.make_batch("cabal", 5, seed=0).observe(), network.trunk.width
+    wanted = network.inputs(observations).flip(0)
+    observations.flags.writeable = False
+    assert network.inputs(observations[::-1]).equal(wanted)
+    with pytest.raises(ValueError, match=f"reads {width} values of an observation, not {width - 1}"):
+        network.inputs(observations[:, :-1])
 
 
 @pytest.mark.parametrize("heads", [{}, {"policy": [8]}, {"value": [8]}])
@@ -37,23 +44,26 @@ def test_a_league_s_self_plays_as_its_network_does_and_nearly_so_in_bfloat16(slo
     exact, batch = agents.load_agent("pretrained", "air-pirates"), envs.make_batch("air-pirates", slots, seed=0)
     for turn in range(12):
         batch.step(batch.ask(exact, turn))
-    assert (batch.ask(FrozenAgent(exact.network, greedy=False), 0) == batch.ask(exact, 0)).all()
-    assert (batch.ask(Bfloat16Agent(exact.network, greedy=False), 0) == batch.ask(exact, 0)).mean() > 0.95
+    assert (batch.ask(FrozenAgent(exact.network, torch.float32), 0) == batch.ask(exact, 0)).all()
+    assert (batch.ask(FrozenAgent(exact.network, torch.bfloat16), 0) == batch.ask(exact, 0)).mean() > 0.95
 
 
-@pytest.mark.parametrize("activation", ["relu", "tanh"])
-def test_a_frozen_network_gives_what_autocast_gave_when_it_was_frozen(activation):
-    network = build_network(envs.find_game("cabal"), Architecture(activation=activation))
-    inputs = network.inputs(envs.make_batch("cabal", 5, seed=0).observe()).bfloat16()
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
-        logits, values, *_ = network(inputs)
-    frozen = frozen_logits(network, torch.bfloat16, with_value=True)
-    torch.nn.init.zeros_(network.trunk.layers[0].weight)
-    assert frozen(inputs) == pytest.approx(np.column_stack([logits, values]), abs=1e-3)
+@pytest.mark.parametrize("scalar", [np.float32, np.int8])
+@pytest.mark.parametrize("layers", [{}, {"activation": "tanh", "policy": [8], "standardise": False}], ids=str)
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 0.02)], ids=str)
+def test_a_frozen_agent_has_the_logits_that_its_network_had_when_it_was_frozen(dtype, tolerance, layers, scalar):
+    network = build_network(envs.find_game("cabal"), Architecture(**layers))
+    observations = np.random.default_rng(0).integers(3, size=(70, network.trunk.width + 5)).astype(scalar)
+    if network.trunk.architecture.standardise:
+        network.trunk.standardiser.adapt(network.inputs(observations), 1.0)
+    logits, frozen = network.logits(network.inputs(observations)).detach().numpy(), FrozenAgent(network, dtype)
+    for tensor in network.state_dict().values():
+        tensor.zero_()
+    assert frozen._logits(observations) == pytest.approx(logits, abs=tolerance)
 
 
-def test_a_network_with_a_hook_is_not_frozen():
+def test_a_network_with_a_hook_takes_no_quick_way():
     network = build_network(envs.find_game("cabal"), Architecture())
-    assert frozen_logits(network, torch.float32)
+    assert is_flat(network)
     network.trunk.layers[0].register_forward_hook(print)
-    assert frozen_logits(network, torch.float32) is None
+    assert not is_flat(network)

@@ -9,6 +9,8 @@ from clockwork_rl import agents, envs, training
 from helpers import OWN_CODE, TINY, clockwork, refusal
 
 pytestmark = pytest.mark.slow
+# Exporting takes seconds, so of two networks with the same layers only one is exported.
+LIKE = {"clockworks-table": "clockworks", "barricades": "thunderstone", "fleet-campaign": "fleet"}
 
 
 def positions(game, rows=9):
@@ -19,7 +21,7 @@ def positions(game, rows=9):
     return batch.observe(), batch.action_masks()
 
 
-def assert_all_forms_agree(game, name, folder):
+def assert_all_forms_agree(game, name, folder, exported=True):
     agent, (observations, masks) = agents.load_agent(name, game, trust=True), positions(game)
     probabilities, values = agent.policy(observations, masks)
     agent.greedy = True
@@ -27,24 +29,32 @@ def assert_all_forms_agree(game, name, folder):
     assert (probabilities * masks).sum(1) == pytest.approx(1, abs=1e-5)
 
     tensors = torch.from_numpy(observations), torch.from_numpy(masks)
-    assert clockwork("export", game, name, folder / "agent.onnx", "--trust").exit_code == 0
-    session, policy = onnxruntime.InferenceSession(folder / "agent.onnx"), agent.to_sb3().policy
+    module, policy = agent.to_torch(), agent.to_sb3().policy
     with torch.no_grad():
         forms = [
-            torch.export.export(agent.to_torch(), tensors).module()(*tensors),
+            (torch.export.export(module, tensors).module() if exported else module)(*tensors),
             (policy.get_distribution(tensors[0], masks).distribution.probs, policy.predict_values(tensors[0])[:, 0]),
         ]
-    for rows in (1, 9):
-        inputs = {"observations": observations[:rows], "masks": masks[:rows]}
-        forms.append(session.run(["probabilities", "values"], inputs))
+    if exported:
+        assert clockwork("export", game, name, folder / "agent.onnx", "--trust").exit_code == 0
+        session = onnxruntime.InferenceSession(folder / "agent.onnx")
+        for rows in (1, 9):
+            inputs = {"observations": observations[:rows], "masks": masks[:rows]}
+            forms.append(session.run(["probabilities", "values"], inputs))
     for found in forms:
         for part, wanted in zip(found, (probabilities, values), strict=True):
             np.testing.assert_allclose(np.asarray(part), wanted[: len(part)], atol=1e-4)
 
 
+def layers_of(game):
+    """`forecast` is for training alone."""
+    return agents.load_agent("pretrained", game).network.trunk.architecture.model_dump(exclude={"forecast"})
+
+
 @pytest.mark.parametrize("game", envs.game_names())
 def test_every_shipped_network(game, tmp_path):
-    assert_all_forms_agree(game, "pretrained", tmp_path)
+    is_repeat = game in LIKE and layers_of(game) == layers_of(LIKE[game])
+    assert_all_forms_agree(game, "pretrained", tmp_path, exported=not is_repeat)
 
 
 def test_a_user_s_network(tmp_path):

@@ -1,11 +1,49 @@
 """What the tests of workers have them do. A worker cannot import a test module."""
 
+import queue
+import threading
+
 import torch
 
+from clockwork_rl.evaluation.parallel import run_together
 from clockwork_rl.training.ppo.averaging import FlatGradients
 from clockwork_rl.training.ppo.optimizers import Muon
 from clockwork_rl.training.runs.pipeline import learner_for
 from clockwork_rl.training.runs.request import RunRequest
+
+
+class KeptWorkers:
+    """Stands in for `run_together`, and keeps the workers for the next call, since each takes seconds to start."""
+
+    def __init__(self):
+        self._groups, self._threads, self._closing = {}, [], threading.Event()
+
+    def __call__(self, count, function, *arguments, **leader_only):
+        group = self._groups.pop(count, None) or self._start(count)  # one that fails is out of step, and is not kept
+        group.all_gather((function, arguments))
+        result = function(group, *arguments, **leader_only)
+        self._groups[count] = group
+        return result
+
+    def _start(self, count):
+        started = queue.Queue()
+        how = {"started": started, "closing": self._closing}
+        self._threads.append(threading.Thread(target=run_together, args=(count, _serve), kwargs=how))
+        self._threads[-1].start()
+        return started.get(timeout=60)
+
+    def close(self):
+        self._closing.set()
+        for thread in self._threads:
+            thread.join()
+
+
+def _serve(group, started=None, closing=None):
+    while not group.leads:
+        function, arguments = group.all_gather(None)[0]
+        function(group, *arguments)
+    started.put(group)
+    closing.wait()
 
 
 def muon_step(group, gradients):

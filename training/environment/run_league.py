@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+import torch
 
 from ...agents import Arrays, weights_of, with_prefix
-from ...agents.neural import Bfloat16Agent, FrozenAgent, Network, NeuralAgent
+from ...agents.neural import FrozenAgent, Network, NeuralAgent, is_flat
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent
 from .league import League
@@ -27,15 +28,14 @@ class RunLeague(League):
     def load_for(self, variant: Variant) -> None:
         """Its opponents are loaded already, and play every variant of a `mix`."""
 
-    def join(self, network: Network, bfloat16: bool = False) -> None:
-        """Seat the learner's own network as the latest self. With `bfloat16`, the selves play in that on the CPU."""
-        on_cpu = Bfloat16Agent if bfloat16 else FrozenAgent
-        self._network, self._kind = network, on_cpu if network.device.type == "cpu" else NeuralAgent
+    def join(self, network: Network, dtype: torch.dtype) -> None:
+        """Seat the learner's own network as the latest self. `dtype` is the run's precision."""
+        self._network, self._dtype = network, dtype
         self.seat_latest()
 
     def seat_latest(self) -> None:
-        """Call before each rollout, since a self may keep the weights that it first played with."""
-        self.opponents[self.latest] = self._kind(self._network, greedy=False)
+        """Call before each rollout, since a self may keep the weights that it was made with."""
+        self.opponents[self.latest] = self._self_of(self._network)
 
     def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
         """Fade the results, add a past self when one is due, and now and then redraw which are on call.
@@ -53,7 +53,10 @@ class RunLeague(League):
             self._draw_on_call(rng)
 
     def _past_self(self, weights: Arrays | None = None) -> NeuralAgent:
-        return self._kind(self._network.copy(weights), greedy=False)
+        return self._self_of(self._network.copy(weights))
+
+    def _self_of(self, network: Network) -> NeuralAgent:
+        return FrozenAgent(network, self._dtype) if is_flat(network) else NeuralAgent(network, greedy=False)
 
     def tallies(self) -> Arrays:
         """Return the live arrays that are this worker's own."""

@@ -21,7 +21,7 @@ from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from ...agents import forecast_positions, predicted_positions, resolve, training_variant
-from ...agents.neural import Network, Standardiser, frozen_logits, sample
+from ...agents.neural import Network, Standardiser, sample
 from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
@@ -31,7 +31,6 @@ from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
 from .arguments import FurtherArguments, check_env, network_policy
 from .averaging import FlatGradients, average_buffers
-from .backpropagation import Backpropagation
 from .buffer import Minibatch, RolloutBuffer
 from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
@@ -91,7 +90,6 @@ class PPO(MaskablePPO):
 
     rollout_buffer: Any  # our `RolloutBuffer`
     group = ALONE
-    _by_hand: Backpropagation | None = None
     stale_rollouts = False  # whether they are played by the weights of an earlier update
 
     def __init__(
@@ -154,7 +152,7 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "group", "stale_rollouts", "_frozen", "_by_hand"]
+        return [*super()._excluded_save_params(), *rebuilt, "group", "stale_rollouts"]
 
     def join(self, group: WorkerGroup, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -176,7 +174,6 @@ class PPO(MaskablePPO):
         """Play `n_rollout_steps` in every slot, and estimate the advantages. Return False if `callback` stops it."""
         self.policy.set_training_mode(False)
         callback.on_rollout_start()
-        self._freeze()
         # Inside any autocast, even a disabled one, torch keeps its bfloat16 copies of the weights between steps.
         with self._timed("rollout"), torch.autocast(self.device.type, enabled=False):
             if not self._play_rollout(env, callback, rollout_buffer, use_masking):
@@ -233,15 +230,7 @@ class PPO(MaskablePPO):
             rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
         return actions, torch.as_tensor(values[:, None], device=self.device), torch.from_numpy(log_probs)
 
-    def _freeze(self) -> None:
-        """Call before `_logits_and_values`, whenever the weights have changed."""
-        in_bfloat16 = self.precision == "bfloat16"
-        self._frozen = frozen_logits(self.network, torch.bfloat16, with_value=True) if in_bfloat16 else None
-
     def _logits_and_values(self, inputs: Tensor) -> tuple[np.ndarray, np.ndarray]:
-        if self._frozen:
-            outputs = self._frozen(inputs)
-            return outputs[:, :-1], outputs[:, -1]
         with torch.no_grad(), self._autocast():
             logits, values, *_ = self.network(inputs)
         return logits.cpu().numpy(), values.cpu().numpy()
@@ -279,9 +268,6 @@ class PPO(MaskablePPO):
     def _optimize(self) -> Iterator[np.ndarray]:
         """Yield each minibatch's STATISTICS."""
         grads = FlatGradients(self.policy.parameters())
-        self._by_hand = (
-            None if self._loss_is_overridden else Backpropagation.of(self.network, getattr(torch, self.precision))
-        )
         for _ in range(self.n_epochs):
             self._n_updates += 1
             for batch, heads in self._epoch():
@@ -311,13 +297,10 @@ class PPO(MaskablePPO):
 
     def fill_proximal(self, slices: Sequence[slice]) -> None:
         """Find the present policy's log-probabilities in some of `proximal_slices`. `train` finds the rest."""
-        self._freeze()
         with denormals_flushed():
             fill_proximal(self.rollout_buffer, slices, lambda inputs: self._logits_and_values(inputs)[0])
 
     def _forward(self, batch: Minibatch) -> Heads:
-        if self._by_hand:
-            return self._by_hand.forward(batch.inputs)
         with self._autocast():
             logits, values, predictions, features = self.network(batch.inputs)
             return Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
@@ -338,17 +321,11 @@ class PPO(MaskablePPO):
             with self._autocast():
                 batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
         grads, statistics = gradients(batch, heads, self._coefficients())
-        if self._by_hand:
-            self._by_hand.backward(*grads)
-        elif self._loss_is_overridden:
+        if getattr(self.loss, "__func__", None) is not PPO.loss:  # overridden
             self.loss(batch.as_tensors(), heads).backward()
         else:
             torch.autograd.backward([head for head in heads if head is not None], grads)
         return statistics
-
-    @property
-    def _loss_is_overridden(self) -> bool:
-        return getattr(self.loss, "__func__", None) is not PPO.loss
 
     def _coefficients(self) -> Coefficients:
         remaining, clip_range_vf = self._current_progress_remaining, cast(Any, self.clip_range_vf)

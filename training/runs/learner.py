@@ -72,7 +72,7 @@ class Learner:
         self.network, self.model.warm_started = cast(Network, self.model.network), bool(recipe.start)
         self.model.join(learners, ppo.slots)
         if self.league:
-            self.league.join(self.network, recipe.precision == "bfloat16")
+            self.league.join(self.network, getattr(torch, recipe.precision))
         self.callback: RunCallback | None = None
 
     def _shares(self) -> tuple[WorkerGroup, WorkerGroup]:

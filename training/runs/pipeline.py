@@ -1,4 +1,8 @@
-"""Collecting the next rollout while the last one is learned from."""
+"""Collecting the next rollout while the last one is learned from.
+
+With two workers on an AMD EPYC with bfloat16, that trains the default Cabal recipe 27% faster than if they share both
+(`python benchmarks/special_paths.py pairs`).
+"""
 
 import time
 from collections.abc import Mapping

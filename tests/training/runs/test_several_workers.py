@@ -5,25 +5,34 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 from stable_baselines3.common.callbacks import BaseCallback
-from team_work import learn_briefly, muon_step, slices_helped, weighted_shares, weights_with_help
+from team_work import KeptWorkers, learn_briefly, muon_step, slices_helped, weighted_shares, weights_with_help
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
-from clockwork_rl.evaluation.parallel import ALONE, run_together
-from clockwork_rl.training.runs import load_recipe, machine
+from clockwork_rl.evaluation.parallel import ALONE
+from clockwork_rl.training.runs import load_recipe, machine, trainer
+from clockwork_rl.training.runs.checkpoint import TrainingState
 from clockwork_rl.training.runs.request import RunRequest
-from helpers import CLOCKWORK, OWN_CODE, TINY, python
+from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, clockwork, python
 
 pytestmark = pytest.mark.slow
 
 
-def workers_of(process):
-    return list(map(int, Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()))
+@pytest.fixture(scope="module")
+def run_together():
+    with closing(KeptWorkers()) as workers:
+        yield workers
+
+
+def workers_of(pid):
+    """Those that its main thread started."""
+    return set(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
 
 
 def is_running(pid):
@@ -31,23 +40,23 @@ def is_running(pid):
     return stat.exists() and " Z " not in stat.read_text()
 
 
-def start(folder, *flags, changes=()):
+def start(folder, *flags):
     """Return once it has a checkpoint."""
-    settings = [f"--set={key}={value}" for key, value in (TINY | {"steps": 16384} | dict(changes)).items()]
+    settings = [f"--set={key}={value}" for key, value in (TINY | {"steps": 16384}).items()]
     command = [*CLOCKWORK, "train", "air-pirates", "--out", folder, *settings, *flags]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     next(line for line in process.stderr if "selection deals" in line)
     return process
 
 
-def test_shared_gradients_give_the_step_of_the_whole_minibatch():
+def test_shared_gradients_give_the_step_of_the_whole_minibatch(run_together):
     [whole], parts = muon_step(ALONE, 3), run_together(3, muon_step, 3)
     assert all(np.array_equal(part, parts[0]) for part in parts)
     np.testing.assert_allclose(parts[0], whole, atol=1e-6)
 
 
 @pytest.mark.parametrize("count", [3, 4], ids=["all learn and play", "two pairs"])
-def test_workers_keep_one_network_and_play_different_deals(count):
+def test_workers_keep_one_network_and_play_different_deals(count, run_together):
     settings = TINY | {"ppo.slots": 35, "ppo.n_steps": 32, "steps": 8960, "ppo.optimizer": "muon"}
     rows, weights, deals = run_together(count, learn_briefly, settings | {"precision": "float32"})
     assert all(np.array_equal(one[name], weights[0][name]) for one in weights for name in one)
@@ -58,19 +67,19 @@ def test_workers_keep_one_network_and_play_different_deals(count):
 
 
 @pytest.mark.parametrize(("batch_size", "share"), [(32, 1), (64, 0)], ids=["16 steps", "8 steps"])
-def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, share):
+def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, share, run_together):
     settings = TINY | {"ppo.batch_size": batch_size, "precision": "float32"}
     assert run_together(2, weighted_shares, settings) == pytest.approx([share] * 16, abs=0.2)
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
-def test_the_weights_do_not_depend_on_who_makes_the_proximal_pass(precision):
+def test_the_weights_do_not_depend_on_who_makes_the_proximal_pass(precision, run_together):
     settings = TINY | {"ppo.batch_size": 32, "precision": precision}
     alone, helped = (run_together(2, weights_with_help, settings, slices) for slices in (0, 8))
     np.testing.assert_equal(alone, helped)
 
 
-def test_the_quicker_partner_takes_more_of_the_proximal_pass_up_to_half():
+def test_the_quicker_partner_takes_more_of_the_proximal_pass_up_to_half(run_together):
     slow_player, slow_learner = (1, 2), (2, 1)
     settings = TINY | {"ppo.batch_size": 32, "precision": "float32"}
     helped = run_together(2, slices_helped, settings, [slow_learner, *[slow_player] * 9, slow_learner])
@@ -78,11 +87,12 @@ def test_the_quicker_partner_takes_more_of_the_proximal_pass_up_to_half():
 
 
 @pytest.mark.parametrize("overlap", ["true", "false"])
-def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, tmp_path):
+def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, tmp_path, run_together, monkeypatch):
+    monkeypatch.setattr(trainer, "run_together", run_together)
     settings = TINY | {"steps": 16384, "workers": 2, "overlap": overlap == "true"}
     unbroken = training.train("air-pirates", out=tmp_path / "unbroken", settings=settings)
     with start(tmp_path / "run", "--set=workers=2", f"--set=overlap={overlap}") as process:
-        [worker] = workers_of(process)
+        [worker] = workers_of(process.pid)
         process.kill()
     deadline = time.monotonic() + 30
     while is_running(worker):
@@ -94,11 +104,19 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, 
     assert again.results[0].figures == resumed.evaluation.results[0].figures
 
 
-def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path):
-    with start(tmp_path, "--set=workers=2", changes={"steps": 10**6, "evaluation.checkpoints": 1000}) as process:
-        os.kill(workers_of(process)[0], signal.SIGKILL)
-        last_words = process.stderr.read().splitlines()[-1]
-    assert process.returncode == 1
+def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path, monkeypatch):
+    others, save = workers_of(os.getpid()), TrainingState.save
+
+    def save_and_kill_the_worker(*arguments):
+        save(*arguments)
+        [worker] = workers_of(os.getpid()) - others
+        os.kill(worker, signal.SIGKILL)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(TrainingState, "save", save_and_kill_the_worker)
+        result = clockwork("train", "air-pirates", "--out", tmp_path, *TINY_FLAGS, "--set=workers=2")
+    assert result.exit_code == 1
+    last_words = result.stderr.splitlines()[-1]
     assert last_words.startswith("Error: Worker process 1 was killed by signal 9.")
     assert "--resume" in last_words
 
