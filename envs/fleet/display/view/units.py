@@ -10,7 +10,7 @@ from ...rules.combat import dice_for, resistance, share_felt
 from ...rules.factions import glimmelschlager, sein
 from ...rules.units import full_vitae, is_ready, speed_of, vitae
 from ...state import BORROWED, Battle, Mercenary, Unit
-from ...vocabulary import NONE, SLOTS, Damage, Faction, Service, Stat, Status, Verb
+from ...vocabulary import NONE, Damage, Faction, Service, Stat, Status, Verb
 from ..naming import action_for, optional_id, piece_id, place_of
 
 Cards = list[tuple[str, UnitEntry]]
@@ -34,11 +34,12 @@ def sequence_name(cards: Cards, sequence: int) -> str:
 
 def units_view(b: Battle, kit: Kit, cards: Cards, seat: int) -> list[View]:
     statuses = [unit.status for unit in b.units]
-    order = [int(slot) for slot in b.order[: b.listed] if statuses[slot] == Status.FIELDED]
+    in_use = [int(slot) for slot in b.order[: b.listed] if statuses[slot]]
+    order = [slot for slot in in_use if statuses[slot] == Status.FIELDED]
     if b.phase == Verb.FLEET_PHASE:  # the rules sort newcomers in only once it ends
         order.sort(key=lambda slot: -b.units[slot].initiative)
     turns = {slot: place for place, slot in enumerate(order, 1)}
-    return [_unit(b, kit, cards, seat, slot, turns.get(slot)) for slot in range(SLOTS) if statuses[slot]]
+    return [_unit(b, kit, cards, seat, slot, turns.get(slot)) for slot in sorted(in_use)]
 
 
 def _unit(b: Battle, kit: Kit, cards: Cards, seat: int, slot: int, turn: int | None) -> View:
