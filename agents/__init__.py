@@ -8,8 +8,9 @@ from ..envs import find_game, find_variant
 from ..envs.core import Game, InputError
 from ..envs.core.runtime import Agent, is_neural
 from ..envs.support import lazy_names, user_path, write_file
-from .agent_file import BEST_AGENT, is_zip, read_facts, trusted_source, weights_of, write_agent
+from .agent_file import BEST_AGENT, is_zip, read_facts, trusted_source, write_agent
 from .architecture import Architecture, forecast_positions, predicted_positions
+from .entry_points import make_env, resolve_opponents
 from .familiarity import (
     ComponentsWarning,
     UnfamiliarWarning,
@@ -30,9 +31,8 @@ from .loading import (
     resolve,
     search_settings,
 )
-from .opponents import make_env, resolve_opponents
 from .stored_code import check_stored_code
-from .tensor_file import Arrays, read_tensors, with_prefix, write_tensors
+from .tensor_file import Arrays, read_tensors, weights_of, with_prefix, write_tensors
 from .trust import is_trusted, require_trust, trusting
 
 if TYPE_CHECKING:

@@ -3,30 +3,28 @@
 import json
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..envs.core import Game, InputError, Variant
+from ..envs.core.runtime import Agent
 from .architecture import Architecture
 from .custom_source import find_source
 from .familiarity import TrainingVariant, training_variant
 from .migrations import upgraded_facts
-from .tensor_file import Arrays, read_tensors, write_tensors
+from .tensor_file import Arrays, read_tensors, weights_of, write_tensors
 from .trust import require_trust
 
 if TYPE_CHECKING:
-    from .neural import Network, NeuralAgent
+    from .neural import Network
 
 KIND = "agent file"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 2 << 30
 BEST_AGENT = "best.safetensors"  # within a run folder
-
-
-def weights_of(module: Any) -> Arrays:
-    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in module.state_dict().items()}
 
 
 def are_usable(weights: Arrays, architecture: Architecture) -> bool:
@@ -44,10 +42,13 @@ def write_agent(
     """
     facts = {
         "game": variant.game.name,
+        "version": str(variant.game.version),
+        "revision": str(variant.game.revision),
         "options": variant.options.model_dump_json(),
         "seats": str(variant.seats),
         "encoding": variant.game.encoding,
         "components": variant.components_digest,
+        "compressed_components": variant.compressed_components,
         "network": (architecture or network.trunk.architecture).model_dump_json(),
     }
     facts |= {"source_digest": network.source_digest} if network.source_digest else {}
@@ -75,18 +76,19 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
+def read_agent(path: Path, variant: Variant) -> Agent:
+    from .migrations.versions import playing, version_learned
     from .neural import NeuralAgent, load_network
 
     weights, facts = _read(path)
-    _check_game(path, facts, variant.game)
-    learned = _training_variants(path, facts)
+    _check_game(path, facts, game := version_learned(variant.game, facts.get("encoding")))
+    learned = _training_variants(path, facts, variant)
     _check_seats(path, facts, learned, variant)
     architecture = _architecture_in(path, facts)
     try:
         if not are_usable(weights, architecture):
             raise ValueError("weights must be finite float32")
-        network = load_network(variant.game, architecture, weights)
+        network = load_network(game, architecture, weights)
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         if architecture.custom and isinstance(error, InputError):
             raise
@@ -95,7 +97,8 @@ def read_agent(path: Path, variant: Variant) -> "NeuralAgent":
         raise _unusable(path) from None
     if network.source_digest != facts.get("source_digest", ""):
         warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
-    return NeuralAgent(network, facts.get("policy") == "greedy" or not variant.has_rivals, variant, learned)
+    greedy = facts.get("policy") == "greedy" or not variant.has_rivals
+    return playing(variant, NeuralAgent(network, greedy, variant, learned), game)
 
 
 def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:
@@ -113,19 +116,28 @@ def _unusable(path: Path) -> InputError:
     return InputError(f"The agent file {path} holds no usable network. Copy it or make it again.")
 
 
-def _training_variants(path: Path, facts: Mapping[str, str]) -> list[TrainingVariant]:
+def _training_variants(path: Path, facts: Mapping[str, str], variant: Variant) -> list[TrainingVariant]:
+    digests = {facts.get("components"): _digest_now(facts, variant)}
     try:
         # With a mix, the file's own options are only those that it was evaluated with.
         learned = json.loads(facts.get("mix", "[]")) or [{"options": json.loads(facts["options"])}]
         return [
             TrainingVariant(
                 game=str(one["game"]), version=int(one["version"]), seats=int(one["seats"]),
-                options=dict(one["options"]), components=str(one["components"]),
+                options=dict(one["options"]), components=str(digests.get(one["components"], one["components"])),
             )
             for one in ({**facts, **one} for one in learned)
         ]  # fmt: skip
     except (KeyError, TypeError, ValueError):
         raise _unusable(path) from None
+
+
+def _digest_now(facts: Mapping[str, str], variant: Variant) -> str | None:
+    """A digest changes when the game's kit gains a field, so it is made afresh from the components."""
+    if facts.get("components") != variant.components_digest:
+        with suppress(InputError, KeyError):
+            return variant.game.with_compressed_components({}, facts["compressed_components"]).components_digest
+    return facts.get("components")
 
 
 def _check_game(path: Path, facts: Mapping[str, str], game: Game) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors
@@ -20,6 +21,10 @@ _LENGTH_BYTES = 8
 def with_prefix(arrays: Mapping[str, np.ndarray], group: str) -> Arrays:
     """The arrays named `group/NAME`, by NAME."""
     return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{group}/")}
+
+
+def weights_of(module: Any) -> Arrays:
+    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in module.state_dict().items()}
 
 
 def write_tensors(path: Path, kind: str, version: int, arrays: Arrays, facts: Mapping[str, str]) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from . import stored
 from .catalog import (
     GAMES,
     built_in_game,
@@ -22,6 +21,7 @@ from .catalog import (
 )
 from .core import Game, InputError, features_of, read_default
 from .core.runtime import Batch, IllegalActionError, Position, Transitions
+from .stored import Rules
 from .support import unpickle, user_path, write_file
 
 __all__ = [

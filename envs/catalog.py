@@ -18,23 +18,25 @@ class UnknownKeywordError(InputError, TypeError):
 class Listing(NamedTuple):
     """Where a built-in game is defined, and its ids."""
 
-    source: str  # "module:attribute", below this package
+    source: str  # ".module:attribute", below this package
     gymnasium_id: str
     pettingzoo_id: str | None = None
     parallel: bool = False  # whether the PettingZoo id is also a Parallel one
 
 
 GAMES = {
-    "cabal": Listing("cabal:game", "clockwork_rl/Cabal-v0"),
-    "air-pirates": Listing("air_pirates:game", "clockwork_rl/AirPirates-v0", "clockwork_rl/air_pirates-v0"),
-    "clockworks": Listing("clockworks:module", "clockwork_rl/Clockworks-v0"),
+    "cabal": Listing(".cabal:game", "clockwork_rl/Cabal-v0"),
+    "air-pirates": Listing(".air_pirates:game", "clockwork_rl/AirPirates-v0", "clockwork_rl/air_pirates-v0"),
+    "clockworks": Listing(".clockworks:module", "clockwork_rl/Clockworks-v0"),
     "clockworks-table": Listing(
-        "clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
+        ".clockworks:table", "clockwork_rl/ClockworksTable-v0", "clockwork_rl/clockworks-v0", True
     ),
-    "thunderstone": Listing("thunderstone:game", "clockwork_rl/Thunderstone-v1", "clockwork_rl/thunderstone-v1"),
-    "fleet": Listing("fleet:game", "clockwork_rl/Fleet-v1", "clockwork_rl/fleet-v1"),
-    "fleet-campaign": Listing("fleet.campaign:game", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"),
-    "barricades": Listing("thunderstone.barricades:game", "clockwork_rl/Barricades-v0", "clockwork_rl/barricades-v0"),
+    "thunderstone": Listing(".thunderstone:game", "clockwork_rl/Thunderstone-v1", "clockwork_rl/thunderstone-v1"),
+    "fleet": Listing(".fleet:game", "clockwork_rl/Fleet-v1", "clockwork_rl/fleet-v1"),
+    "fleet-campaign": Listing(
+        ".fleet.campaign:game", "clockwork_rl/FleetCampaign-v1", "clockwork_rl/fleet_campaign-v1"
+    ),
+    "barricades": Listing(".thunderstone.barricades:game", "clockwork_rl/Barricades-v0", "clockwork_rl/barricades-v0"),
 }
 
 
@@ -45,7 +47,7 @@ def find_game(game: str | Game) -> Game:
     if isinstance(game, str) and is_reference(game):
         return _check_name_is_free(load_game(game))
     module, attribute = GAMES[built_in_game(game)].source.split(":")
-    return getattr(importlib.import_module(f".{module}", __package__), attribute)
+    return getattr(importlib.import_module(module, __package__), attribute)
 
 
 def built_in_game(given: object) -> str:
@@ -155,11 +157,12 @@ def register_built_in() -> None:
 
 def _register(game: str | Game, listing: Listing) -> None:
     # Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
-    opponents, adapters = f"{str(__package__).rpartition('.')[0]}.agents.opponents", f"{__package__}.adapters"
-    arguments = {"game": game}
+    entry_points, adapters = f"{str(__package__).rpartition('.')[0]}.agents.entry_points", f"{__package__}.adapters"
+    version = listing.gymnasium_id.rpartition("-v")[2]
+    arguments = {"game": f"{game}-v{version}" if game in GAMES and version != "0" else game}  # it dates a stored spec
     if listing.gymnasium_id not in gymnasium.registry:
-        vector = f"{opponents}:make_vector_env"
-        gymnasium.register(listing.gymnasium_id, f"{opponents}:make_env", vector_entry_point=vector, kwargs=arguments)
+        single, vector = f"{entry_points}:make_env", f"{entry_points}:make_vector_env"
+        gymnasium.register(listing.gymnasium_id, single, vector_entry_point=vector, kwargs=arguments)
     if listing.pettingzoo_id:
         pettingzoo.register("aec", listing.pettingzoo_id, f"{adapters}.aec:GameAECEnv", kwargs=arguments)
     if listing.pettingzoo_id and listing.parallel:

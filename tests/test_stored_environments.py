@@ -22,7 +22,11 @@ FIRST = STORED / "format-1" / "environments"
 def stored(pattern):
     for path in sorted(STORED.glob(f"*/environments/{pattern}")):
         _kind, _, game = path.name.partition(".")[0].partition("-")
-        yield pytest.param(path, id=f"{path.parts[-3]}-{path.name}", marks=big_game_marks(game.removesuffix("-neural")))
+        yield pytest.param(
+            path,
+            id=f"{path.parts[-3]}-{path.name}",
+            marks=big_game_marks(game.removesuffix("-neural").removesuffix("-v1")),
+        )
 
 
 class NamingUnpickler(pickle.Unpickler):
@@ -50,6 +54,7 @@ def test_a_pickle_plays_on_as_it_did_and_can_be_pickled_again(path):
 def test_a_spec_makes_its_environment(path):
     env = gym.make(EnvSpec.from_json(path.read_text()))
     assert env.reset(seed=1)[0] in env.observation_space
+    assert env.unwrapped.variant.game.version == env.spec.version
 
 
 def test_every_name_that_the_first_release_pickled_is_still_found():
@@ -87,9 +92,10 @@ def test_a_pickle_keeps_components_whose_file_is_gone(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("batch", 3), "newer release"),
+        (("batch", 4), "newer release"),
         (("a-later-kind", 2), "newer release"),
         (("game", 2, "cabal", 7), "version 7 of cabal"),
+        (("game", 3, "cabal", 0, 1), "revision 1.*Upgrade"),
         (("game", 2, KUHN_POKER, 7), "version 7 of kuhn-poker"),
     ],
 )

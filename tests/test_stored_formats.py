@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ import pytest
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import find_variant
+from clockwork_rl.envs.migrations import current_digest, released_game
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.ranges import extremes
-from helpers import ROOT
+from helpers import ROOT, big_game_marks
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -31,16 +33,59 @@ def test_an_agent_file_plays_as_it_did():
     assert again.results[0].figures == pytest.approx(stored.results[0].figures, abs=0.1)
 
 
-@pytest.mark.parametrize("game", [game for game in envs.game_names() if (STORED / f"{game}.toml").exists()])
-def test_a_components_file_means_what_it_did(game):
-    digest = find_variant(game, {"components": STORED / f"{game}.toml"}).components_digest
-    assert digest == find_variant(game).components_digest
+# The digest of each game's default components in release 0.1.0, and the files that hold them, the last winning.
+RELEASED_DEFAULTS = {
+    "cabal": ("bff8041a71f9", "cabal"),
+    "air-pirates": ("5b47aed97c38", "air-pirates"),
+    "clockworks": ("cb3812239534", "clockworks"),
+    "clockworks-table": ("cb3812239534", "clockworks"),
+    "thunderstone": ("4aab83888d59", "thunderstone"),
+    "thunderstone-v1": ("576c57848c03", "thunderstone-v1"),
+    "barricades": ("1694e00d31c7", "barricades"),
+    "fleet": ("608aa3edc59e", "fleet"),
+    "fleet-v1": ("64b4ded77a81", "fleet-v1"),
+    "fleet-campaign": ("3035d4a2fb9c", "fleet", "fleet-campaign"),
+    "fleet-campaign-v1": ("5eb0bb5c25d4", "fleet-v1", "fleet-campaign"),
+}
 
 
-@pytest.mark.parametrize("game", sorted(path.stem for path in STORED.glob("records/*.json")))
-def test_a_record_replays(game):
-    path = STORED / "records" / f"{game}.json"
-    assert training.read_record(path).payoffs == json.loads(path.read_text())["result"]["payoffs"]
+@pytest.mark.parametrize("name", RELEASED_DEFAULTS)
+def test_the_defaults_of_the_release_are_kept(name):
+    digest, *files = RELEASED_DEFAULTS[name]
+    values = {
+        key: value for file in files for key, value in tomllib.loads((STORED / f"{file}.toml").read_text()).items()
+    }
+    game = released_game(name)
+    kept = game.configure().components_digest
+    assert game.with_components({}, values).components_digest == kept, (
+        f"The defaults of {game.name} were retuned, and the release's files mean the old ones. Write those, whole, to "
+        f"envs/migrations/defaults/{game.name}.toml. Version 0's must never change."
+    )
+    assert current_digest(name, digest) == kept, (
+        f"The kit of {game.name} is laid out differently. Add {name!r}: {digest!r} to DEFAULT_DIGESTS in "
+        "envs/migrations/games.py."
+    )
+
+
+@pytest.mark.parametrize("name", [name for name, (_, *files) in RELEASED_DEFAULTS.items() if files[-1] == name])
+def test_a_components_file_still_loads(name):
+    assert find_variant(name, {"components": STORED / f"{name}.toml"}).components
+
+
+def records():
+    for path in sorted(STORED.parent.glob("*/records/*.json")):
+        game = json.loads(path.read_text())["game"].removesuffix("-v1")
+        yield pytest.param(path, id=f"{path.parts[-3]}-{path.stem}", marks=big_game_marks(game))
+
+
+@pytest.mark.parametrize("path", list(records()))
+def test_a_record_replays_and_can_be_saved_again(path, tmp_path):
+    stored, record = json.loads(path.read_text()), training.read_record(path)
+    assert (record.payoffs, record.game) == (stored["result"]["payoffs"], stored["game"].removesuffix("-v1"))
+    record.save(tmp_path / "again.json")
+    again = training.read_record(tmp_path / "again.json").match
+    assert again.variant.plays_like(record.match.variant)
+    assert again.batch.states.tobytes() == record.match.batch.states.tobytes()
 
 
 @pytest.mark.slow

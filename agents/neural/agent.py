@@ -10,10 +10,9 @@ import torch
 from ...envs.core import Game, InputError, Variant, size_of
 from ...envs.core.runtime import NOT_FORCED, Chooser, StateBatch, forced_actions
 from ...envs.support import pickled_as
-from ..agent_file import weights_of
 from ..architecture import Architecture
 from ..familiarity import TrainingVariant
-from ..tensor_file import Arrays
+from ..tensor_file import Arrays, weights_of
 from .building import load_network
 from .flat import one_row_logits
 from .network import Network

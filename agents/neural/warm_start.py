@@ -7,7 +7,7 @@ from ...envs.core import Game, InputError, features_of, size_of
 from .network import Network
 
 
-def _labels(game: Game) -> np.ndarray:
+def input_labels(game: Game) -> np.ndarray:
     """A name for each value of the observation."""
     labels = np.empty(size_of(game.observation), object)
     for feature in features_of(game.observation).values():
@@ -19,9 +19,13 @@ def _labels(game: Game) -> np.ndarray:
 def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]:
     """For each tensor, the names along those of its axes that run over inputs or actions."""
     trunk, last = network.trunk, len(list(network.policy.children())) - 1
-    labels = _labels(game)[: trunk.width]
+    labels = input_labels(game)[: trunk.width]
     axes = {f"trunk.standardiser.{name}": {0: labels.tolist()} for name in ("mean", "variance")}
     axes |= {f"policy.{last}.{name}": {0: game.action_names} for name in ("weight", "bias")}
+    if trunk.forecaster:
+        flags = range(trunk.forecaster.out_features // len(game.actions))
+        forecasts = [f"{action} {flag}" for action in game.action_names for flag in flags]
+        axes |= {f"trunk.forecaster.{name}": {0: forecasts} for name in ("weight", "bias")}
     readers = {}
     if trunk.pointer:
         readers = {"trunk.pointer.entry": labels[trunk.pointer.items.first_positions]}

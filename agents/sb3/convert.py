@@ -10,10 +10,11 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import nn
 
 from ...envs.core import Game, InputError, Variant
-from ..agent_file import are_usable, weights_of, write_agent
+from ..agent_file import are_usable, write_agent
 from ..architecture import ACTIVATIONS, Architecture
 from ..familiarity import training_variants
 from ..neural import Network, load_network
+from ..tensor_file import weights_of
 from .normalisation import check_unnormalised
 from .policy import NetworkPolicy, network_of
 

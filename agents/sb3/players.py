@@ -13,6 +13,7 @@ from ...envs.core import InputError, Variant
 from ...envs.core.runtime import Agent
 from ...envs.support import blamed_on, check_file
 from ..agent_file import MAX_BYTES
+from ..migrations.versions import playing, version_learned
 from ..neural import NeuralAgent, sample
 from .convert import as_network, check_spaces
 from .normalisation import check_unnormalised
@@ -73,15 +74,16 @@ def agent_of_model(model: Any, variant: Variant) -> Agent:
 
 
 def _agent_of(policy: Any, attributes: Mapping[str, Any], name: object, variant: Variant) -> Agent:
-    check_spaces(policy, variant.game)
+    game = version_learned(variant.game, spaces=(policy.observation_space, policy.action_space))
+    check_spaces(policy, game)
     check_unnormalised(attributes, name)
     agent: Any
     try:
-        agent = NeuralAgent.playing(variant, as_network(policy, variant.game))
+        agent = NeuralAgent.playing(variant, as_network(policy, game))
     except InputError:
         agent = (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
     agent.training_variants = list(attributes.get("training_variants", ()))
-    return agent
+    return playing(variant, agent, game)
 
 
 def read_zip(path: Path, variant: Variant) -> Agent:

@@ -61,9 +61,9 @@ def override_flags(settings: list[str] | None, seed: str | None, steps: str | No
 
 
 def print_run(run: "Run", as_json: bool) -> None:
-    from ...training.runs import load_recipe
+    from ...training.runs import RunRequest
 
-    print_evaluation(run.evaluation, load_recipe(run.recipe_file).game, as_json)
+    print_evaluation(run.evaluation, str(RunRequest("", run.recipe_file, {}).game), as_json)
     if not as_json:
         print(f"\nThe agent and its learning curve are in {run.folder}")
 

@@ -1,7 +1,7 @@
 """What PettingZoo's two interfaces share: one game with every seat an agent, and when each is paid and leaves."""
 
 import functools
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -30,11 +30,6 @@ class Outcome(NamedTuple):
 class PettingZooBase(Picklable):
     """The members that `GameAECEnv` and `GameParallelEnv` share."""
 
-    renamed_attributes: ClassVar = {"_game": "_batch"}
-
-    # For pickles that name none of these.
-    max_cycles: int | None = None
-    _end_together = False
     _cycles = _moves_left_in_cycle = 0
     _out_of_cycles = False
 
@@ -84,10 +79,6 @@ class PettingZooBase(Picklable):
         self._batch = StateBatch(variant, 1)
         self._strict, self._end_together = strict, bool(end_together)
         self._rng: np.random.Generator | None = None
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}  # older pickles hold arrays
 
     def observation_space(self, agent: str) -> spaces.Space:
         """Return the `Dict` space of `agent`: a flat `observation`, and an `int8` `action_mask`."""

@@ -1,7 +1,7 @@
 """One seat of any game as a Gymnasium environment."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -50,8 +50,6 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
         -1.0
     """
 
-    renamed_attributes: ClassVar = {"_table": "_agent_batch"}
-
     metadata = common.new_metadata()
 
     def __init__(
@@ -71,9 +69,6 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
         self.action_space = variant.game.action_space()
         self.action_names = variant.game.action_names
         self._agent_batch = SingleAgentBatch(variant, 1, opponents, seat, strict)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"metadata": common.new_metadata()} | state)  # older pickles have none of their own
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

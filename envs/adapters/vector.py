@@ -1,7 +1,7 @@
 """One seat of many games as a native Gymnasium vector environment."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -50,10 +50,6 @@ class GameVectorEnv(Picklable, VectorEnv[np.ndarray, Any, np.ndarray]):
         >>> truncated.tolist()
         [True, True, True]
     """
-
-    renamed_attributes: ClassVar = {"_table": "_agent_batch"}
-
-    _max_episode_steps: int | None = None  # for pickles that name none
 
     def __init__(
         self,

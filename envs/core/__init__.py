@@ -2,7 +2,7 @@
 
 from ..support import InputError
 from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
-from .components import ComponentsFile, Entry, Name, check_distinct, format_version, read_default
+from .components import ComponentsFile, Entry, Name, as_written, check_distinct, format_version, read_default
 from .events import EVERYONE, Event, report, report_position, report_round
 from .features import SIGNED, Bounds, ByteFeatures, Feature, Features, bounds_of, features_of, scalar_of, size_of
 from .game import (

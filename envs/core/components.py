@@ -1,5 +1,8 @@
 """What all components files share: a format version, a source for every entry, and extending the default."""
 
+import base64
+import json
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -19,6 +22,8 @@ from ..support import (
     read_toml,
     user_path,
 )
+
+MAX_JSON_BYTES = 16 << 20
 
 
 def format_version(newest: int) -> AfterValidator:
@@ -99,6 +104,18 @@ def read_default(path: Path) -> dict[str, Any]:
 def as_written(components: BaseModel) -> dict[str, Any]:
     """Return the values that a whole file of these components would hold."""
     return components.model_dump(mode="json", exclude_unset=True, exclude_none=True, by_alias=True)
+
+
+def compress(values: Mapping[str, Any] | None) -> str:
+    """Return components' values as the text that records and agent files hold: JSON, through zlib and then Base64."""
+    return base64.b64encode(zlib.compress(json.dumps(values, separators=(",", ":")).encode(), 9)).decode()
+
+
+def decompress(text: str) -> dict[str, Any] | None:
+    try:
+        return json.loads(zlib.decompressobj().decompress(base64.b64decode(text), MAX_JSON_BYTES))
+    except (ValueError, RecursionError, zlib.error):
+        raise InputError("Its components are damaged.") from None
 
 
 def check_distinct(kind: str, names: list[str]) -> None:

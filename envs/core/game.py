@@ -17,6 +17,7 @@ from pydantic import BaseModel
 from ..support import (
     InputError,
     Schema,
+    Upgradable,
     absolute_reference,
     canonical,
     key_name,
@@ -25,10 +26,10 @@ from ..support import (
     unknown,
     whole_number,
 )
-from .components import as_written, load_components
+from .components import as_written, compress, decompress, load_components
 from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
-from .records import Record, array_dtype, blanks, dtype_of
+from .records import Record, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_forfeit, team_payoff
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def do_nothing(*_arguments: Any) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class Game(Upgradable):
     """A game: plain functions over a state `s` and a `kit`, the record of its options and components.
 
     The comments beside the fields give each function's arguments, and docs/own-game.md says what each must do.
@@ -249,6 +250,10 @@ class Game:
             components = self.load_components(None)
         return self._variant(self.options.parse(options, f"Options of {self.name}"), components)
 
+    def with_compressed_components(self, options: Mapping[str, Any], text: str) -> "Variant":
+        """The same from `Variant.compressed_components`. Many files may hold the same, which is checked once."""
+        return _stored_variant(self, self.reference, json.dumps(options), text)
+
     def _variant(self, checked: Options, components: BaseModel | None) -> "Variant":
         variant = Variant(self, checked, components, self.packed(checked, components))
         whole_number(f"The seats of {self.name}", variant.seats, 1, MAX_SEATS)
@@ -272,7 +277,7 @@ class Game:
 
 
 @dataclass(frozen=True, eq=False)
-class Variant:
+class Variant(Upgradable):
     """A game with its options and components fixed. A game's `view`, `text` and `picture` are given one.
 
     Attributes:
@@ -293,11 +298,6 @@ class Variant:
 
     def __deepcopy__(self, _memo: object) -> "Variant":
         return self
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self.kits.dtype != array_dtype(self.game.kit):  # the kit has other fields than when it was pickled
-            vars(self)["kits"] = self.game._variant(self.options, self.components).kits
 
     @functools.cached_property
     def seats(self) -> int:
@@ -322,11 +322,14 @@ class Variant:
 
     @property
     def component_values(self) -> dict[str, Any] | None:
-        """JSON-ready, for `Game.with_components`; None for the defaults."""
-        usual = self.components == self.game.load_components(None)
-        return None if usual else self.components.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+        """JSON-ready, for `Game.with_components`. They are whole, so that retuned defaults change nothing stored."""
+        return self.components and self.components.model_dump(mode="json", exclude_defaults=True, by_alias=True)
 
-    @property
+    @functools.cached_property
+    def compressed_components(self) -> str:
+        return compress(self.component_values)
+
+    @functools.cached_property
     def components_digest(self) -> str:
         """Equal for components that play alike, whatever their files' layout, comments and sources."""
         if self.components is None:
@@ -342,6 +345,11 @@ class Variant:
     def plays_like(self, other: "Variant") -> bool:
         same_options = self.options.model_dump() == other.options.model_dump()
         return same_options and self.kits.tobytes() == other.kits.tobytes()
+
+
+@functools.lru_cache(maxsize=32)
+def _stored_variant(game: Game, _reference: str | None, options: str, components: str) -> Variant:
+    return game.with_components(json.loads(options), decompress(components))
 
 
 def action_enum(names: Iterable[str], module: str) -> Any:

@@ -14,8 +14,6 @@ RETUNED = Path(__file__).with_name("defaults")  # NAME.toml: the release's defau
 # Of the default components, where the kit has since been laid out differently.
 DEFAULT_DIGESTS = {
     "thunderstone": "4aab83888d59",
-    "fleet": "608aa3edc59e",
-    "fleet-campaign": "3035d4a2fb9c",
     "fleet-v1": "64b4ded77a81",
     "fleet-campaign-v1": "5eb0bb5c25d4",
 }
@@ -64,6 +62,13 @@ def current_digest(name: str, digest: str, variant: Variant | None = None) -> st
         if hashlib.sha256(kit.tobytes()).hexdigest().startswith(digest):
             return variant.components_digest
     return digest
+
+
+def is_beyond_checking(name: str, digest: str, variant: Variant) -> bool:
+    """Whether it is of changed components for version 0 of Thunderstone, whose kit is gone, and so are `variant`'s."""
+    if name != "thunderstone" or digest == variant.components_digest:
+        return False
+    return _default_digest(name) not in (current_digest(name, digest), variant.components_digest)
 
 
 @functools.cache

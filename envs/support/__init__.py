@@ -16,8 +16,7 @@ from .errors import (
 from .files import check_file, check_format, read_json, read_toml, user_path
 from .garbage import collect_garbage_rarely
 from .lazy import lazy_names
-from .moved import moved_names
-from .pickles import Picklable, pickled_as, unpickle
+from .pickles import EARLIER_MAKERS, ROOT, UPGRADES, Picklable, Upgradable, pickled_as, unpickle
 from .schema import PlainKeys, Schema, choices_of, key_name, one_of, parse_model, with_plain_keys
 from .user_code import (
     Reference,

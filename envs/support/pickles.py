@@ -1,13 +1,14 @@
 """Pickles that name a kind of object, where Python would name the module that happens to define it."""
 
 import importlib
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any
 
 from .errors import InputError
 from .files import check_format
-from .moved import ROOT
 
-FORMAT_VERSION = 2  # a pickle of version 1 names modules, which `moved` keeps importable
+FORMAT_VERSION = 3
+ROOT = "clockwork_rl."
 
 # The keys are stored, and never change. Each value is a class, or a function that rebuilds the object.
 KINDS = {
@@ -44,12 +45,18 @@ KINDS = {
 }
 _KIND_OF = {ROOT + path: kind for kind, path in KINDS.items()}
 
+# `migrations` fills these: by kind, what rebuilds an earlier format; by class name, what upgrades earlier attributes.
+EARLIER_MAKERS: dict[str, Callable[..., Any]] = {}
+UPGRADES: dict[str, Callable[[Any, dict[str, Any]], dict[str, Any]]] = {}
+
 
 def unpickle(kind: str, version: int, *arguments: Any) -> Any:
     """Rebuild an object of `kind`. This is the only name of ours that a pickle holds."""
     check_format("This pickle", version, FORMAT_VERSION)
     if kind not in KINDS:
         raise InputError(f"This pickle holds a {kind}, which only a newer release knows. Upgrade clockwork-rl.")
+    if version < FORMAT_VERSION and kind in EARLIER_MAKERS:
+        return EARLIER_MAKERS[kind](*arguments)
     module, name = KINDS[kind].split(":")
     maker: Any = getattr(importlib.import_module(ROOT + module), name)
     return object.__new__(maker) if isinstance(maker, type) else maker(*arguments)
@@ -63,14 +70,23 @@ def pickled_as(kind: str, *arguments: Any) -> tuple[Any, ...]:
     return unpickle, (kind, FORMAT_VERSION, *arguments)
 
 
-class Picklable:
-    """A class in `KINDS`, which is stored as its attributes. A subclass that is not listed pickles as usual."""
+def upgraded_state(kind: type, state: dict[str, Any]) -> dict[str, Any]:
+    for base in kind.__mro__:
+        if (upgrade := UPGRADES.get(base.__name__)) and base.__module__.startswith(ROOT):
+            state = upgrade(kind, state)
+    return state
 
-    renamed_attributes: ClassVar[dict[str, str]] = {}  # from the names in released pickles
+
+class Upgradable:
+    """A class whose earlier pickles `UPGRADES` brings up to date."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgraded_state(type(self), state))
+
+
+class Picklable(Upgradable):
+    """A class in `KINDS`, which is stored as its attributes. A subclass that is not listed pickles as usual."""
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         kind = _KIND_OF.get(f"{type(self).__module__}:{type(self).__name__}")
         return (*pickled_as(kind), self.__getstate__()) if kind else super().__reduce_ex__(protocol)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({self.renamed_attributes.get(name, name): value for name, value in state.items()})

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic.fields import FieldInfo
 
 from .errors import InputError, UnknownName, WrongType, canonical, choose_name, unknown
+from .pickles import upgraded_state
 
 MAX_PROBLEMS_SHOWN = 3
 
@@ -68,10 +69,7 @@ class Schema(BaseModel):
         return data
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
-        """A pickle from an earlier release lacks the fields that were added since."""
-        fields = type(self).model_fields.items()
-        added = {key: field.get_default(call_default_factory=True) for key, field in fields if not field.is_required()}
-        super().__setstate__(state | {"__dict__": added | state["__dict__"]})
+        super().__setstate__(upgraded_state(type(self), state))
 
     @classmethod
     def dotted_keys(cls) -> Iterator[str]:

@@ -10,6 +10,7 @@ from ...agents import built_in_agents, default_opponent, label_of, trusting, unf
 from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
+from ..migrations.results import upgraded_result, with_gained_options
 from ..parallel import ALONE, WorkerGroup
 from ..reports import Report, Summary, forfeit_notice, unfamiliar_notice
 from ..reports.files import RowWriter, csv_rows, write_json
@@ -48,6 +49,7 @@ class Evaluation(Report):
         measure: What the tables lead with, and what makes a baseline the better one: "win_rate", or "mean_return" if
             the game has its own `payoff`. None in a file that does not hold it.
         baseline: The baseline that was asked for, if any.
+        revision: The revision of the game's rules, which each correction raises.
 
     Example:
         >>> from clockwork_rl import training
@@ -72,9 +74,7 @@ class Evaluation(Report):
     notes: list[str] = field(default_factory=list)
     measure: str | None = None
     baseline: str | None = None
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"against_unfamiliar": {}, "notes": []} | state)  # older pickles have neither
+    revision: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and evaluation.json holds."""
@@ -83,7 +83,7 @@ class Evaluation(Report):
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Evaluation":
         """Rebuild an evaluation from what `to_dict` returned."""
-        fields = {key: value for key, value in data.items() if key != "format"}
+        fields = {key: value for key, value in upgraded_result(data).items() if key != "format"}
         for key in ("results", "baselines"):
             fields[key] = [Result.from_dict(result) for result in data[key]]
         return cls(**fields)
@@ -174,6 +174,7 @@ def evaluate(
     label = None if baseline is None else label_of(baseline)
     terms = {
         "game": variant.game.name,
+        "revision": variant.game.revision,
         "options": variant.options.model_dump(mode="json"),
         "components": variant.components_digest,
         "agents": [entrant.label for entrant in entrants],
@@ -184,9 +185,9 @@ def evaluate(
     }
 
     def stored_terms(stored: dict[str, Any]) -> dict[str, Any]:
-        """An older file names neither its baseline, nor an option that the game has gained since."""
-        options = variant.game.options().model_dump(mode="json") | stored["options"]
-        return {"baseline": label} | stored | {"options": options, "agents": [r["agent"] for r in stored["results"]]}
+        """A file that names no baseline is taken to agree."""
+        options, entered = with_gained_options(stored["options"], variant.game), [r["agent"] for r in stored["results"]]
+        return {"baseline": label} | upgraded_result(stored) | {"options": options, "agents": entered}
 
     with report_folder(out, "evaluation.json", terms, stored_terms, overwrite) as stage:
         recorder = Recorder.of(record, variant, only_losses)
@@ -282,6 +283,7 @@ def compare(
         against_unfamiliar={one.label: new for one in opponents if (new := unfamiliar_options(one.agent, variant))},
         measure=measure,
         baseline=baseline,
+        revision=variant.game.revision,
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     ).labelled(variant.game)

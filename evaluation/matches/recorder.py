@@ -9,7 +9,8 @@ import numpy as np
 
 from ...envs.core import InputError, Variant
 from ...envs.support import user_path, write_file
-from ..records.record import Ending, RecordWriter
+from ..records.file import Ending
+from ..records.record import RecordWriter
 from .arena import Outcomes
 
 

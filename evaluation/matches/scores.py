@@ -8,6 +8,7 @@ import numpy as np
 
 from ...agents import unfamiliar_options
 from ...envs.core import Variant, features_of, size_of
+from ..migrations.results import restore_result
 from ..statistics import Interval, mean_interval, wilson_interval
 from .arena import Entrant, Outcomes, deal_names
 
@@ -77,8 +78,7 @@ class Result:
     unfamiliar: list[str] = field(default_factory=list)
     return_difference: Difference | None = None
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"unfamiliar": []} | state)  # older pickles have none
+    __setstate__ = restore_result
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":

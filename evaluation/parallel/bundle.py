@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 
 from ...agents import file_of, is_zip, label_of, search_settings, trusted_source, trusting
-from ...envs import check_findable, find_game
+from ...envs import Rules, check_findable, find_game
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.jit import cache_folder
 from ...envs.support import describe_error, is_reference, source_files, write_file
@@ -79,6 +79,7 @@ class PackedGame:
     def __init__(self, variant: Variant, agents: Sequence[Any]) -> None:
         check_findable(variant.game, "Other machines load a game from its file.")
         self._options, self._components = variant.options.model_dump(mode="json"), variant.component_values
+        self._rules = Rules(variant.game.version, variant.game.revision)
         self._agents = [_name_or_pickle(agent) for agent in agents]
         with trusting(True):  # loading them took whatever trust they need
             self._bundle = FileBundle(variant.game, [agent for agent in self._agents if isinstance(agent, str)])
@@ -87,7 +88,7 @@ class PackedGame:
     def unpacked(self, wanted: Iterable[int]) -> Iterator[tuple[Variant, list[Any]]]:
         """Yield the variant, and the agents with those indices. They are trusted inside."""
         with self._bundle.unpacked() as (game, stand_ins), trusting(True):
-            variant = find_game(game).with_components(self._options, self._components)
+            variant = self._rules.apply_to(find_game(game)).with_components(self._options, self._components)
             sent = [self._agents[index] for index in wanted]
             yield variant, [stand_ins[agent] if isinstance(agent, str) else pickle.loads(agent) for agent in sent]
 

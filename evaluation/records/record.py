@@ -2,53 +2,20 @@
 
 import json
 import os
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
-
-from pydantic import ConfigDict, Field
+from typing import Any, Self
 
 from ...envs import GAMES, find_game
-from ...envs.core import MAX_SEATS, Game, InputError, Variant
-from ...envs.core.runtime import FORFEIT, MAX_DEAL, Position
-from ...envs.support import Schema, check_format, read_json, user_path, whole_number, write_file
+from ...envs.core import Game, InputError, Variant
+from ...envs.core.runtime import FORFEIT, Position
+from ...envs.support import check_format, read_json, user_path, whole_number, write_file
+from ..migrations.record_format_1 import Format1Record
+from .file import CHECK_DIGITS, CHECKED, FORMAT_VERSION, MAX_NAME, Ending, RecordFile, running_checks
 from .match import MAX_MOVES, Match
 from .narration import outcomes
 
-FORMAT_VERSION = 1
 MAX_BYTES = 2 << 20
-MAX_NAME = 300
-CHECK_DIGITS = 4
-
-Name = Annotated[str, Field(max_length=MAX_NAME)]
-
-
-class RecordedComponents(Schema):
-    digest: Name
-    values: dict[str, Any] | None = None  # None for the game's defaults
-
-
-class Ending(Schema):
-    payoffs: Annotated[list[float], Field(max_length=MAX_SEATS)]
-    truncated: bool
-
-
-class RecordFile(Schema):
-    model_config = Schema.model_config | ConfigDict(strict=True)
-
-    format: int
-    game: Name
-    version: int
-    options: dict[str, Any]
-    components: RecordedComponents
-    seed: int = Field(ge=0, le=MAX_DEAL)
-    arrangement: dict[str, Any] = Field(default_factory=dict)
-    agents: Annotated[list[Name], Field(max_length=MAX_SEATS)]
-    seat: int = Field(default=0, ge=0)  # whose view is shown at first
-    actions: Annotated[list[Name | None], Field(max_length=MAX_MOVES)]  # None is a forfeit
-    checks: str | None = None
-    result: Ending | None  # None while the game goes on
 
 
 class GameRecord:
@@ -118,13 +85,13 @@ class GameRecord:
     @classmethod
     def replayed(cls, file: RecordFile, game: Game) -> Self:
         """Play a parsed file's moves, and raise InputError at the first that does not fit."""
-        variant = _variant_of(file, game)
+        variant = file.variant(game)
         if len(file.agents) != variant.seats or file.seat >= variant.seats:
             raise InputError(f"Its agents and seat must fit a game of {variant.seats} seat(s).")
         if file.arrangement.keys() - Match(variant, file.seed, [], {}).batch.arrangement(0).keys():
             raise InputError(f"Its arrangement has keys that {game.name} does not take.")
         match = Match(variant, file.seed, file.agents, file.arrangement)
-        checks = _checks(variant, file.components.digest, file.seed, file.arrangement, file.actions)
+        checks = running_checks(file.terms(variant), file.actions)
         for number, (name, check) in enumerate(zip(file.actions, checks, strict=True)):
             match.play(_action_at(match, name))
             if file.checks is not None and file.checks[number * CHECK_DIGITS :][:CHECK_DIGITS] != check:
@@ -143,8 +110,9 @@ class RecordWriter:
             "format": FORMAT_VERSION,
             "game": game.name,
             "version": game.version,
+            "revision": game.revision,
             "options": variant.options.model_dump(mode="json"),
-            "components": {"digest": variant.components_digest, "values": variant.component_values},
+            "components": {"digest": variant.components_digest, "compressed": variant.compressed_components},
         }
 
     def text(
@@ -154,13 +122,14 @@ class RecordWriter:
         names = _named(self._variant, actions)
         if len(names) > MAX_MOVES:
             raise InputError(f"A record holds at most {MAX_MOVES:,} moves, and this game has {len(names):,}.")
+        terms = [*(self._head[key] for key in CHECKED), deal, arrangement]
         fields = self._head | {
             "seed": deal,
             "arrangement": arrangement,
             "agents": [name[:MAX_NAME].encode(errors="replace").decode() for name in agents],
             "seat": seat,
             "actions": names,
-            "checks": "".join(_checks(self._variant, self._head["components"]["digest"], deal, arrangement, names)),
+            "checks": "".join(running_checks(terms, names)),
             "result": ending and ending.model_dump(),
         }
         return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items()) + "\n}\n"
@@ -196,7 +165,7 @@ def read_record(path: str | os.PathLike[str], game: str | Game | None = None) ->
 def parse_record(path: Path) -> RecordFile:
     data = read_json(path, "record", MAX_BYTES)
     check_format(f"Record {path}", data.get("format"), FORMAT_VERSION)
-    return RecordFile.parse(data, f"Record {path}")
+    return (Format1Record if data["format"] == 1 else RecordFile).parse(data, f"Record {path}")
 
 
 def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
@@ -226,24 +195,6 @@ def record_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 def _named(variant: Variant, actions: Iterable[int]) -> list[str | None]:
     names = variant.game.action_names
     return [None if action == FORFEIT else names[action] for action in actions]
-
-
-def _checks(variant: Variant, components: str, deal: int, arrangement: Any, names: Iterable[Any]) -> Iterator[str]:
-    """A running checksum, which finds the first edited move even if that move is legal. It is no signature."""
-    options = variant.options.model_dump(mode="json", exclude_defaults=True)
-    total = zlib.crc32(json.dumps([variant.game.name, options, components, deal, arrangement], sort_keys=True).encode())
-    for name in names:
-        total = zlib.crc32(f"{name};".encode(), total)
-        yield f"{total:08x}"[-CHECK_DIGITS:]
-
-
-def _variant_of(file: RecordFile, game: Game) -> Variant:
-    if file.version != game.version:
-        raise InputError(f"It was played under version {file.version} of {game.name}, not {game.version}.")
-    variant = game.with_components(file.options, file.components.values)
-    if variant.components_digest != file.components.digest:
-        raise InputError("Its components are not those that it was played with.")
-    return variant
 
 
 def _action_at(match: Match, name: str | None) -> int:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from ...envs import GAMES, find_game
 from ...envs.core import Game
+from ..migrations.results import restore_result
 from .pages import fragment
 from .summary import GameLabels, Summary
 
@@ -14,6 +15,8 @@ class Report:
 
     game: str
     _labels: Any = None  # not a field: it is no part of the result
+
+    __setstate__ = restore_result
 
     def summarise(self) -> Summary:
         raise NotImplementedError

@@ -4,22 +4,24 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...envs.core import Game, InputError
-from ...envs.support import check_format, is_reference, read_json, write_file
+from ...envs.core import Game, InputError, Variant
+from ...envs.support import check_format, is_reference, read_json, with_plain_keys, write_file
 from ..migrations import tournament_format_1 as format_1
+from ..migrations import tournament_rules
+from ..migrations.results import upgraded_result, with_gained_options
 from ..reports.folder import MAX_REPORT_BYTES
 from .entries import Entry, kind_of, split_search
 
 MAIN, ARCHIVE, ROSTER, COPIES = "tournament.json", "games.npz", "roster.json", "files/"
-FORMAT_VERSION = 2
-TERMS = ("game", "options", "components", "games", "seed")
+FORMAT_VERSION = 3
+TERMS = ("game", "revision", "options", "components", "games", "seed")
 DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, AttributeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -40,7 +42,10 @@ class Archive:
         self.keys: set[str] = set()
         self.rules: Entry | None = None
         self.dropped: list[str] = []
+        self._components: str | None = None
         with self._checking():
+            self._rules = tournament_rules.rules_of(result, game)
+            result = upgraded_result(result)
             self.results = {one["agent"]: one for one in result["results"]}
             self.intervals = {
                 (one["agent"], one["opponent"], one["meetings"]): (float(one["ci95"][0]), float(one["ci95"][1]))
@@ -65,6 +70,26 @@ class Archive:
             self.entries = [format_1.with_exact_source(entry, game) for entry in self.entries]
         else:
             self.rules, self.dropped = roster["game"] and _entry(roster["game"]), list(map(str, roster["dropped"]))
+            self._components = roster.get("components")
+
+    def variant(self, game: Game, options: Mapping[str, Any]) -> Variant:
+        """Return `game` under the tournament's rules and components. `options` may repeat its terms, and no more."""
+        game = self._rules.apply_to(game)
+        self.terms["options"] = with_gained_options(self.terms["options"], game)
+        options = self.terms["options"] | with_plain_keys(options)
+        if self._components is None:
+            variant = game.configure(options)
+            if (digest := tournament_rules.digest_now(self.terms["components"], variant)) is None:
+                digest, self.keys = variant.components_digest, set()
+        else:
+            with self._checking():
+                digest = game.with_compressed_components(self.terms["options"], self._components).components_digest
+            given = options.pop("components", None)
+            variant = game.with_compressed_components(options, self._components)
+            variant = variant if given is None else game.configure(options | {"components": given})
+        self.terms["components"] = digest
+        self.check_terms(options=variant.options.model_dump(mode="json"), components=variant.components_digest)
+        return variant
 
     @contextmanager
     def _checking(self) -> Iterator[None]:
@@ -119,7 +144,7 @@ def unpack(entry: Entry, folder: Path) -> str | None:
 
 @contextmanager
 def archive_writer(
-    path: Path, entries: Sequence[Entry], rules: Entry | None, dropped: Sequence[str]
+    path: Path, variant: Variant, entries: Sequence[Entry], rules: Entry | None, dropped: Sequence[str]
 ) -> Iterator[Callable[[str, np.ndarray], None]]:
     """Yield a function that stores games under a key."""
 
@@ -131,6 +156,7 @@ def archive_writer(
         yield write
         entrants = [entry.after_play() for entry in entries]
         roster = {"entrants": entrants, "game": rules and rules.after_play(), "dropped": list(dropped)}
+        roster |= {"components": variant.compressed_components}
         archive.writestr(ROSTER, json.dumps({"format": FORMAT_VERSION, **roster}))
         for digest, content in {key: value for entry in entries for key, value in entry.copies.items()}.items():
             archive.writestr(COPIES + digest, content)

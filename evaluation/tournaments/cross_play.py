@@ -13,6 +13,7 @@ from ...envs.core import Variant
 from ...envs.support import Stage
 from ..matches.arena import Entrant, deal_chunks, play_against, seating_against
 from ..matches.recorder import Recorder
+from ..migrations.results import restore_result
 from ..reports import Report, Summary, TextTable, forfeit_notice, percent, percent_range, unfamiliar_notice
 from ..reports.files import write_json, write_records
 from ..reports.provenance import hardware
@@ -51,8 +52,7 @@ class Partner:
     illegal_move: str | None
     unfamiliar: list[str] = dataclasses.field(default_factory=list)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"unfamiliar": []} | state)  # older pickles have none
+    __setstate__ = restore_result
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ class CrossPlay(Report):
         teams: For each ordered pair of agents, its `agent`, `partner`, `win_rate`, `ci95`, `mean_return` and `draws`.
         results: For each agent, its win rate `with_itself` and `with_strangers`, and their difference, `loss`.
         sources: A digest of where each agent was loaded from, which tells a repeat of the command from a namesake.
+        revision: The revision of the game's rules, which each correction raises.
 
     Example:
         >>> from clockwork_rl import training
@@ -86,6 +87,7 @@ class CrossPlay(Report):
     teams: list[Team]
     results: list[Partner]
     sources: list[str] | None = dataclasses.field(default=None, compare=False)
+    revision: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and tournament.json holds."""
@@ -179,7 +181,7 @@ def cross_play(
     ]
     terms = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest, seed, games
     partners = [*itertools.starmap(partner, enumerate(entrants))]
-    return CrossPlay(*terms, hardware(), teams, partners, sources).labelled(variant.game)
+    return CrossPlay(*terms, hardware(), teams, partners, sources, variant.game.revision).labelled(variant.game)
 
 
 def write_cross_play(stage: Stage, result: CrossPlay) -> None:

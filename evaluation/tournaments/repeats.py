@@ -5,6 +5,7 @@ from typing import Any
 
 from ...envs.core import Variant
 from ...envs.support import user_path
+from ..migrations.results import upgraded_result, with_gained_options
 from ..parallel.bundle import digest_of
 from .archive import TERMS, Archive
 from .entries import Entry
@@ -24,7 +25,8 @@ class Request:
 
     def terms(self) -> dict[str, Any]:
         variant, field = self._variant, self._field
-        values = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest
+        game = variant.game
+        values = game.name, game.revision, variant.options.model_dump(mode="json"), variant.components_digest
         terms: dict[str, Any] = dict(zip(TERMS, (*values, self._games, self._seed), strict=True))
         terms |= {"entrants": field.labels, "anchor": None if field.anchor is None else field.labels[field.anchor]}
         if variant.game.cooperative:
@@ -33,6 +35,7 @@ class Request:
 
     def stored(self, result: dict[str, Any]) -> dict[str, Any]:
         """Return the same for an earlier tournament.json. What its folder does not say is taken to agree."""
+        result = upgraded_result(result) | {"options": with_gained_options(result["options"], self._variant.game)}
         terms = self.terms() | {key: result[key] for key in TERMS} | {"anchor": result.get("anchor")}
         terms["entrants"] = [one["agent"] for one in result["results"]]
         if self._variant.game.cooperative:

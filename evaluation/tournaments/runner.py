@@ -16,10 +16,11 @@ from ...agents import trusting
 from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed
-from ...envs.support import Stage, key_name, user_path
+from ...envs.support import Stage, user_path
 from ..matches.arena import Lineup, Outcomes, check_games, play
 from ..matches.recorder import Recorder
 from ..matches.scores import Result, Score
+from ..migrations.tournament_rules import warn_of_replaced_agents
 from ..parallel.bundle import digest_of
 from ..reports.files import csv_rows
 from ..reports.folder import locked, report_folder
@@ -64,9 +65,9 @@ def tournament(
         games: The games played at each table. By default 1000.
         seed: Fixes the deals, the agents' random choices and the bootstrap. By default 0.
         out: A folder for tournament.json, the CSV files and report.html.
-        extend: Add `agents` to the tournament in `out`, on its terms, and play only the tables that it lacks. The
-            result is that of one tournament of all the entrants. They are known by content: one that has entered is not
-            added again, and another with the same name joins as `name #2`.
+        extend: Add `agents` to the tournament in `out`, on its terms and under its rules, and play only the tables
+            that it lacks. The result is that of one tournament of all the entrants. They are known by content: one that
+            has entered is not added again, and another with the same name joins as `name #2`.
         drop: Names in the table of the tournament in `out`, to remove with their games. It implies `extend`.
         overwrite: Replace other results in `out`. Repeating a call needs no `overwrite`.
         anchor: An agent whose rating is fixed at 1500, so that ratings compare across tournaments. It is entered if
@@ -109,15 +110,15 @@ def tournament(
         seed = check_seed(terms["seed"] if seed is None else seed)
         if earlier:
             earlier.check_terms(game=variant.game.name, games=games, seed=seed)
-            variant = find_variant(game, terms["options"] | {key_name(key): value for key, value in options.items()})
-            earlier.check_terms(options=variant.options.model_dump(mode="json"), components=variant.components_digest)
+            variant = earlier.variant(variant.game, options)
         with trusting(trust):
             field = Field(variant, agents, anchor, earlier, drop)
             if earlier:
                 _check_games_still_count(earlier, field, overwrite)
             runner = TournamentRunner(variant, field, earlier, games, seed)
             if earlier:
-                field.load(runner.who_plays(), Path(stack.enter_context(tempfile.TemporaryDirectory())))
+                field.load(playing := runner.who_plays(), Path(stack.enter_context(tempfile.TemporaryDirectory())))
+                warn_of_replaced_agents([field.members[number].entry for number in playing], variant.game)
         request = Request(variant, field, games, seed, out)
         asked = {} if earlier else request.terms()  # an extension replaces nothing
         stage = stack.enter_context(report_folder(out, MAIN, asked, dict if earlier else request.stored, overwrite))
@@ -197,7 +198,8 @@ class TournamentRunner:
         with ExitStack() as stack:
             played = self._outcomes(self._missing(), bool(recorder), ray, stack)
             read = stack.enter_context(self._earlier.reading()) if self._earlier and stored else None
-            store = stage and stack.enter_context(archive_writer(stage(ARCHIVE), entries, field.rules, field.dropped))
+            roster = variant, entries, field.rules, field.dropped
+            store = stage and stack.enter_context(archive_writer(stage(ARCHIVE), *roster))
             write_rows = stage and stack.enter_context(csv_rows(stage("games.csv"), csv_columns(variant.seats)))
             for lineup in self._lineups():
                 if read and _key(lineup, entries) in stored:

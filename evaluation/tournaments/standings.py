@@ -70,6 +70,7 @@ class Tournament(Report):
         nash: For two players, each agent's share in the most even mixture that none of them beats, where a lead
             within sampling noise counts as none. Otherwise None.
         anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
+        revision: The revision of the game's rules, which each correction raises.
 
     Example:
         >>> from clockwork_rl import training
@@ -91,6 +92,7 @@ class Tournament(Report):
     cycles: list[list[str]]
     nash: dict[str, float] | None
     anchor: str | None = None
+    revision: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """Return what tournament.json holds and `--json` prints."""
@@ -255,4 +257,5 @@ def conclude(
         cycles=[[labels[index] for index in cycle] for cycle in find_cycles(leads > 0)],
         nash=dict(zip(labels, nash_mixture(leads - leads.T).tolist(), strict=True)) if variant.seats == 2 else None,
         anchor=None if anchor is None else labels[anchor],
+        revision=variant.game.revision,
     ).labelled(variant.game)

@@ -33,7 +33,7 @@ def rewritten(source, target, **changes):
     [
         ({"game": "fleet"}, "plays fleet, not cabal"),
         ({"encoding": "v1-abc"}, "another version of cabal"),
-        ({"format_version": "2"}, "format version 2"),
+        ({"format_version": "3"}, "has format 3"),
         ({"format": "pt"}, "is not a clockwork-rl agent file"),
         ({"network": '{"shared": [4096, 4096]}'}, "no usable network"),
         ({"network": "{"}, "no usable network"),

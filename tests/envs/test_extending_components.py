@@ -1,8 +1,10 @@
 """Components files and dicts that hold only what differs."""
 
+import base64
 import json
 import pickle
 import tomllib
+import zlib
 
 import gymnasium as gym
 import pytest
@@ -77,7 +79,8 @@ def test_environments_runs_and_records_keep_the_resolved_values(tmp_path):
         assert run.evaluation.components == digest
     training.evaluate("cabal", "random", games=1, record=tmp_path / "records", components=EXTENDS)
     [record] = (tmp_path / "records").iterdir()
-    assert json.loads(record.read_text())["components"]["values"]["limits"]["health"] == 7
+    stored = zlib.decompress(base64.b64decode(json.loads(record.read_text())["components"]["compressed"]))
+    assert json.loads(stored)["limits"]["health"] == 7
 
 
 def test_the_command_prints_or_writes_the_default_and_replaces_nothing(tmp_path):

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...agents import resolve, write_agent
 from ...agents.neural import NeuralAgent
+from ...envs import Rules, find_game
 from ...envs.core.runtime import is_neural
 from ...envs.support import replacing_together
 from ...evaluation.matches import Entrant, compare, selection_result
@@ -16,14 +17,15 @@ from ..runs.notes import failure_note
 from ..runs.progress import Progress
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest, load_recipe
-from ..runs.stored import mark_finished, stored_agents, write_recipe
+from ..runs.stored import mark_finished, stored_agents, stored_rules, write_recipe
 from ..runs.trainer import run_training
 
 FORMAT_VERSION = 1
 
 
 def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> None:
-    recipe = load_recipe(run.recipe_file)
+    rules = stored_rules(run, find_game(str(RunRequest("", run.recipe_file, {}).game)))
+    recipe = load_recipe(run.recipe_file, rules=rules)
     name, variant = str(recipe.evaluation.against), recipe.variant()
     target = stored_agents(run, recipe, {})[name]
     learners = {"given" if recipe.start else "fresh": run}
@@ -44,7 +46,7 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
         evaluation = compare(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
     tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
     failed = failure_note(evaluation, run.has_stakes) is not None
-    notes = [*run.response_notes(run.facts["training"], tried, evaluation), *evaluation.notes]
+    notes = [*run.response_notes(run.facts["training"], tried, evaluation), *run.facts["notes"], *evaluation.notes]
     with replacing_together(run.folder, run.evaluation_file.name) as stage:
         write_agent(stage(run.best.name), variant, best.network, greedy=best.greedy)
         write_json(stage(run.responses_file.name), {"format": FORMAT_VERSION, "failed": failed, "responses": tried})
@@ -67,5 +69,6 @@ def _train_from(target: Any, run: Run, recipe: Recipe, on_progress: Callable[[Pr
     }
     tuning = recipe.for_fine_tuning(str(file), target.network.trunk.architecture)
     write_recipe(recipe_file, tuning.model_copy(update=changes))
-    request = RunRequest(WARM_START, recipe_file, {"steps": recipe.steps, "workers": recipe.workers}, evaluates=False)
+    overrides, rules = {"steps": recipe.steps, "workers": recipe.workers}, Rules.of(recipe.played_game())
+    request = RunRequest(WARM_START, recipe_file, overrides, evaluates=False, rules=rules)
     return run_training(request, folder, folder.exists(), on_progress)

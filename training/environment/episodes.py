@@ -1,7 +1,6 @@
 """Statistics of the games that finish in a VecEnv."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -18,7 +17,6 @@ MOST_WAITING = 32  # steps' finished games, which are added up together because 
 class EpisodeStatistics(Picklable):
     """Like Stable-Baselines3's `Monitor`, it reports the game's own rewards, without shaping."""
 
-    renamed_attributes: ClassVar = {"recent": "_recent"}
     _waiting: tuple[tuple[np.ndarray, ...], ...] = ()
 
     def __init__(self, agent_batch: SingleAgentBatch) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -34,8 +34,6 @@ class GameVecEnv(Picklable, VecEnv):
     Attributes:
         action_names: The meaning of each action index.
     """
-
-    renamed_attributes: ClassVar = {"table": "agent_batch"}
 
     def __init__(
         self,

@@ -3,5 +3,5 @@
 from .folder import RUNS, Run, find_runs
 from .machine import torch_threads
 from .progress import Progress
-from .request import load_recipe
+from .request import RunRequest, load_recipe
 from .trainer import train

@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from ...agents import Arrays, read_tensors, with_prefix, write_tensors
 from ...envs.core import InputError
+from ..migrations.checkpoint_states import upgraded_games
 from ..ppo.optimizers import moments_of, restore_moments
 from .learner import Learner
 from .metrics import Metrics
@@ -60,8 +62,10 @@ class TrainingState:
             if learner.league:
                 learner.league.restore(with_prefix(arrays, "league") | with_prefix(own, "league"))
             # With another number of workers, or a release that lays out states differently, fresh games are dealt.
-            if learner.plays and facts["state_layout"] == self._state_layout():
-                learner.env.restore(with_prefix(own, "games"))
+            if learner.plays:
+                games, layout = upgraded_games(with_prefix(own, "games"), facts["state_layout"], *self._states())
+                if layout == self._state_layout():
+                    learner.env.restore(games)
         except (KeyError, ValueError, RuntimeError):
             raise InputError(
                 f"{path} does not fit the recipe beside it. Undo any edits to it, or to its network."
@@ -70,18 +74,16 @@ class TrainingState:
         self.metrics.restore(with_prefix(arrays, "metrics"))
         learner.updates_done = len(self.metrics.rows)
 
+    def _states(self) -> tuple[np.dtype, str]:
+        """Return the layout of a game's state, and a digest of it."""
+        layout = self.learner.env.agent_batch.batch.states.dtype
+        return layout, hashlib.sha256(str(layout.descr).encode()).hexdigest()
+
     def _state_layout(self) -> str:
-        layout, workers = str(_in_use(self.learner.env.agent_batch.batch.states.dtype.descr)), self.learner.group.size
-        return hashlib.sha256(layout.encode()).hexdigest() + (f" in {workers} parts" if workers > 1 else "")
+        workers = self.learner.group.size
+        return self._states()[1] + (f" in {workers} parts" if workers > 1 else "")
 
 
 def updates_in(path: Path) -> int:
     """Return how many updates lie behind a checkpoint."""
     return len(read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)[0].get("metrics/steps", ()))
-
-
-def _in_use(layout: Any) -> Any:
-    """Return a dtype's description without its lists of length 0, which only a later version of the game fills."""
-    if not isinstance(layout, list):
-        return layout
-    return [(name, _in_use(kind), *shape) for name, kind, *shape in layout if shape != [(0,)]]

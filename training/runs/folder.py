@@ -11,16 +11,18 @@ from typing import Any
 
 from ...agents import BEST_AGENT, is_zip
 from ...envs.core import InputError
-from ...envs.support import PARTIAL_SUFFIX, read_json, read_toml, user_path
+from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ...evaluation.matches import Evaluation
 from ...evaluation.reports import LOCK, RUN_FACTS, Summary, TextTable, fragment, locked, percent, percent_range
-from .notes import failure_note, training_facts, training_notes
+from ..migrations.run_format_1 import evaluation_notes, training_of, upgraded_facts
+from .notes import failure_note, training_notes
 
 RUNS = Path("runs")
 WARM_START, TARGET = "warm-start", "target.safetensors"  # the second learner of `exploit`, and whom it plays
+DEFAULTS = "default-components.toml"
 EXTENDED_FROM = "extended_from"  # in run.json: the steps behind evaluation.json, while the run goes on beyond them
 
-# What training writes, apart from run.json and components.toml. `NAME.new.EXT` stands in for a file that is open.
+# What training writes, apart from run.json and components. `NAME.new.EXT` stands in for a file that is open.
 TRAINING_FILES = (
     "evaluation.json", "responses.json", "recipe.toml", "checkpoint.safetensors", BEST_AGENT, "last.safetensors",
     "metrics.csv", "metrics.new.csv", "learning-curve.png", "learning-curve.new.png",
@@ -69,7 +71,12 @@ class Run:
 
     @property
     def facts(self) -> dict[str, Any]:
-        return read_json(self.facts_file, "run record")
+        return upgraded_facts(read_json(self.facts_file, "run record"), self.folder)
+
+    @property
+    def defaults_file(self) -> Path:
+        """The game's default components on the day that the run began."""
+        return self.folder / DEFAULTS
 
     @property
     def finished(self) -> bool:
@@ -77,9 +84,7 @@ class Run:
 
     @property
     def is_exploit(self) -> bool:
-        """Folders whose run.json names no command are known by their files."""
-        marks = self.responses_file, self.folder / f"{WARM_START}.toml"
-        return self.facts.get("command") == "exploit" or any(path.exists() for path in marks)
+        return self.facts.get("command") == "exploit"
 
     @property
     def has_stakes(self) -> bool:
@@ -146,16 +151,10 @@ class Run:
         notes = list(evaluation.notes)
         with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):  # it stands without them
             if "training" not in (facts := self.facts):
-                notes += self._notes_from_recipe(evaluation)
+                notes += evaluation_notes(self, evaluation)
             if EXTENDED_FROM in facts:
                 notes.append(f"This evaluation is from step {facts[EXTENDED_FROM]:,}. Finish the run with --resume.")
         return replace(evaluation, notes=notes)
-
-    def _notes_from_recipe(self, evaluation: Evaluation) -> list[str]:
-        """For a run whose run.json has no `training`, and whose evaluation.json has no notes."""
-        recipe, pretrained = read_toml(self.recipe_file, "recipe"), self.facts.get("pretrained")
-        facts = training_facts(recipe, evaluation.against, pretrained)
-        return self.response_notes(facts, self.responses, evaluation) if self.responses else training_notes(facts)
 
     def response_notes(self, facts: dict[str, Any], tried: list[dict[str, Any]], evaluation: Evaluation) -> list[str]:
         """Return the notes for the pick of `exploit`. `facts` are those of its first learner."""
@@ -166,10 +165,8 @@ class Run:
     @property
     def notes(self) -> list[str]:
         if "training" in (facts := self.facts):
-            return training_notes(facts["training"])
-        recipe = read_toml(self.recipe_file, "recipe")
-        against = self.evaluation.against if self.finished else recipe.get("evaluation", {}).get("against")
-        return training_notes(training_facts(recipe, against, facts.get("pretrained")))
+            return [*training_notes(facts["training"]), *facts.get("notes", [])]
+        return training_notes(training_of(self, self.evaluation.against if self.finished else None))
 
     @property
     def has_curve(self) -> bool:
@@ -308,7 +305,7 @@ def remove_training_files(run: Run, keep: Collection[Path] = ()) -> None:
     patterns = TRAINING_FILES
     if run.is_exploit:
         patterns += (TARGET, f"{WARM_START}.toml")
-        inner = (*TRAINING_FILES, "components.toml", RUN_FACTS, LOCK)
+        inner = (*TRAINING_FILES, "components.toml", DEFAULTS, RUN_FACTS, LOCK)
         patterns += tuple(f"{WARM_START}/{pattern}" for pattern in inner)
     for pattern in patterns:
         for path in set(run.folder.glob(pattern)) - set(keep):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve
-from ...envs import GAMES, built_in_game, find_game, find_variant
+from ...envs import GAMES, Rules, built_in_game, find_game
 from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
 from ...envs.support import (
@@ -60,8 +60,10 @@ class StartConfig(Schema):
         played, options = find_game(self.game or recipe.game), {}
         if (path := file_of(stand_in or self.agent, played)) and not is_zip(path):
             facts = read_facts(path)
-            played = find_game(facts["game"]) if facts.get("game") in GAMES else played
             with suppress(KeyError, TypeError, ValueError):  # loading the file reports its damage
+                if facts["game"] in GAMES:
+                    played = find_game(facts["game"])
+                    played = Rules(int(facts["version"]), int(facts["revision"])).apply_to(played)
                 options = dict(json.loads(facts["options"]))
         name = None if path else built_in_name(self.agent, played)
         if name in generations_of(played) and not self.game:
@@ -160,7 +162,7 @@ class Recipe(Schema):
         mix, counts = self.mix or (), Counter[int]()
         for number, changes in enumerate(mix):
             counts[mix.index(changes)] += len(range(number, slots, len(mix)))
-        return {find_variant(self.game, self.options | mix[first]): count for first, count in counts.items()}
+        return {self.played_game().configure(self.options | mix[first]): count for first, count in counts.items()}
 
     @property
     def worker_count(self) -> int:
@@ -171,8 +173,11 @@ class Recipe(Schema):
     def cores(self) -> int:
         return self.worker_count * self.threads
 
+    def played_game(self) -> Game:
+        return find_game(self.game)
+
     def variant(self) -> Variant:
-        return find_variant(self.game, self.options)
+        return self.played_game().configure(self.options)
 
     @property
     def opponent_names(self) -> list[str]:
@@ -275,3 +280,12 @@ class Recipe(Schema):
     @property
     def total_steps(self) -> int:
         return self.updates * self.steps_per_update
+
+
+class StoredRecipe(Recipe):
+    """The recipe of a run or sweep that exists, which goes on under the rules that it began with."""
+
+    rules: Any = Field(exclude=True)  # `Rules`
+
+    def played_game(self) -> Game:
+        return self.rules.apply_to(find_game(self.game))

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...agents import Architecture
-from ...envs import check_findable, find_game, without_version
+from ...envs import Rules, check_findable, find_game, without_version
 from ...envs.core import Game, InputError
 from ...envs.support import (
     absolute_reference,
+    canonical,
     choose_name,
     is_reference,
     key_name,
@@ -18,7 +19,7 @@ from ...envs.support import (
     user_path,
     with_plain_keys,
 )
-from .recipe import Recipe
+from .recipe import Recipe, StoredRecipe
 
 OWN_GAME = Path(__file__).with_name("own-game.toml")
 
@@ -49,6 +50,7 @@ class RunRequest(NamedTuple):
     pause_at: int | None = None  # the update, with a checkpoint, to stop after. No evaluation is made then
     command: str = "train"  # or "exploit", which makes the evaluation itself
     evaluates: bool = True
+    rules: Rules | None = None  # of the run or sweep that this one is a part of
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
@@ -59,15 +61,16 @@ class RunRequest(NamedTuple):
         if is_reference(str(source)):
             return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})
         path = find_recipe(source)
-        return cls(path.stem, path, dict(overrides or {}))
+        name = path.stem if without_version(source) == source else canonical(str(source))
+        return cls(name, path, dict(overrides or {}))
 
     def load(self) -> Recipe:
         """Shipped recipes are retuned, so one that is given a `start.agent` takes that agent's layers."""
-        recipe = load_recipe(self.path, self.overrides)
+        recipe = load_recipe(self.path, self.overrides, rules=self.rules)
         if recipe.start and not recipe.network.custom and self.path in shipped_recipes().values():
             for source in recipe.start.load(recipe)[0]:
                 with suppress(InputError):  # the layers do not suit this game, or these overrides
-                    adapted = load_recipe(self.path, self.overrides, source.trunk.architecture)
+                    adapted = load_recipe(self.path, self.overrides, source.trunk.architecture, self.rules)
                     if adapted.network == source.trunk.architecture:
                         return adapted
         return recipe
@@ -91,9 +94,15 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(inner)
 
 
-def load_recipe(path: Path, overrides: Mapping[str, Any] | None = None, network: Architecture | None = None) -> Recipe:
+def load_recipe(
+    path: Path, overrides: Mapping[str, Any] | None = None, network: Architecture | None = None,
+    rules: Rules | None = None,
+) -> Recipe:  # fmt: skip
     """`overrides` has dotted keys, and `network` replaces the file's. Paths in the file are relative to it."""
-    return Recipe.parse(_merged(path, overrides or {}, network), f"Recipe {path.name}")
+    data, where = _merged(path, overrides or {}, network), f"Recipe {path.name}"
+    if rules is None or "rules" in data:  # which is no key of a recipe
+        return Recipe.parse(data, where)
+    return StoredRecipe.parse(data | {"rules": rules}, where)
 
 
 def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | None = None) -> dict[str, Any]:

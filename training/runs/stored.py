@@ -1,5 +1,6 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,17 +17,18 @@ from ...agents import (
     resolve,
     search_settings,
 )
-from ...envs import find_game
-from ...envs.core import Game, InputError
+from ...envs import Rules, find_game
+from ...envs.core import Game, InputError, as_written
 from ...envs.core.runtime import Agent
-from ...envs.support import key_name, read_toml, user_path, write_file
+from ...envs.support import check_format, key_name, read_toml, user_path, write_file
 from ...evaluation.reports import hardware, versions, write_json
+from ..migrations import run_format_1
 from .folder import EXTENDED_FROM, Run, remove_training_files
 from .notes import training_facts
 from .recipe import Recipe, check_game
 from .request import RunRequest, load_recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COMPONENTS = "components.toml"
 
 
@@ -108,11 +110,48 @@ def write_recipe(path: Path, recipe: Recipe) -> None:
 
 def _whole_components(given: Any, recipe: Recipe) -> bytes:
     """A whole file keeps its comments. Changes are resolved, so that a later default cannot alter the run."""
-    if not isinstance(given, Mapping) and "extends" not in map(
-        key_name, read_toml(user_path(given), "components file")
-    ):
-        return user_path(given).read_bytes()
-    return tomli_w.dumps(recipe.variant().written_components).encode()
+    written = recipe.variant().written_components
+    if not isinstance(given, Mapping):
+        keys = set(map(key_name, read_toml(user_path(given), "components file")))
+        if "extends" not in keys and keys.issuperset(map(key_name, written)):
+            return user_path(given).read_bytes()
+    return tomli_w.dumps(written).encode()
+
+
+def _defaults_of(game: Game) -> str | None:
+    components = game.default_components and game.load_components(None)
+    return tomli_w.dumps(as_written(components)) if components else None
+
+
+def stored_rules(run: Run, game: Game) -> Rules:
+    """Return the rules that `run` began under. `game` is today's."""
+    check_format(f"The run {run.folder}", (facts := run.facts).get("format"), FORMAT_VERSION)
+    if facts["format"] == 1:
+        return run_format_1.rules_of(facts, game)
+    try:
+        then = (rules := Rules(int(facts["version"]), int(facts["revision"]))).apply_to(game)
+    except InputError as error:
+        raise InputError(f"The run {run.folder}: {error}") from None
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{run.facts_file} has lost its version or revision. Restore it.") from None
+    is_retuned = run.defaults_file.exists() and run.defaults_file.read_text(encoding="utf-8") != _defaults_of(then)
+    return rules._replace(default_components=run.defaults_file.absolute() if is_retuned else None)
+
+
+def notes_on_rules(then: Game, game: Game) -> list[str]:
+    """Say how `then` differs from today's `game`."""
+    if (then.version, then.revision) != (game.version, game.revision):
+        return [
+            f"Earlier rules: this keeps version {then.version} of {game.name}, revision {then.revision}. "
+            f"Today's is version {game.version}, revision {game.revision}."
+        ]
+    is_retuned = then.default_components != game.default_components
+    return [f"Earlier components: the defaults of {game.name} have changed since this began."] * is_retuned
+
+
+def warn_of(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
 
 
 def stored_recipe(run: Run, request: RunRequest) -> Recipe:
@@ -129,8 +168,9 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
     check_stored_code([game], named, run.recipe_file)  # first, because checking a recipe loads its game
     if find_game(game).name != began:
         raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
-    stored = load_recipe(run.recipe_file, {"game": game})  # a user's game may have moved
-    wanted = load_recipe(run.recipe_file, request.overrides | {"game": game})
+    rules = stored_rules(run, find_game(game))
+    stored = load_recipe(run.recipe_file, {"game": game}, rules=rules)  # a user's game may have moved
+    wanted = load_recipe(run.recipe_file, request.overrides | {"game": game}, rules=rules)
     moved = dict(zip(stored.code, wanted.code, strict=False))  # a user's network and reward may have moved too
     kept = stored.with_code_from({old: new for old, new in moved.items() if Path(old).name == Path(new).name})
     for key in Recipe.model_fields.keys() - {"steps", "workers", "threads", "device", "precision", "options"}:
@@ -177,18 +217,25 @@ def _with_steps(run: Run, recipe: Recipe, steps: int) -> Recipe:
 
 
 def _store_first_facts(run: Run, recipe: Recipe, command: str) -> None:
-    game = find_game(recipe.game)
+    game = recipe.played_game()
     facts = {"format": FORMAT_VERSION, "command": command, "game": game.name, "seed": recipe.seed}
     if generations := list(generations_of(game)):
         facts["pretrained"] = _generation(run, game) if run.recipe_file.exists() else generations[-1]
+    defaults = _defaults_of(game)
     write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")))
+    if defaults:
+        write_file(run.defaults_file, defaults)
+    else:
+        run.defaults_file.unlink(missing_ok=True)  # that of a run which this one replaces
 
 
 def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
     """Bring run.json up to date with this machine and this release."""
     facts = run.facts
-    if generations_of(game := find_game(recipe.game)):
+    if generations_of(game := recipe.played_game()):
         facts["pretrained"] = _generation(run, game)
+    if not run.defaults_file.exists() and (defaults := _defaults_of(game)):
+        write_file(run.defaults_file, defaults)
     write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")) | outcome)
 
 
@@ -196,7 +243,12 @@ def _present_facts(recipe: Recipe, pretrained: str | None) -> dict[str, Any]:
     variant = recipe.variant()
     usual = default_opponent(variant.game) if variant.seats > 1 and not variant.game.cooperative else None
     tables = recipe.model_dump(mode="json", exclude_none=True, exclude={"options", "mix"})
+    replaced = run_format_1.notes_on_replaced_agents(recipe.agent_names, variant.game)
     return {
+        "format": FORMAT_VERSION,
+        "version": variant.game.version,
+        "revision": variant.game.revision,
+        "notes": [*notes_on_rules(variant.game, find_game(recipe.game)), *replaced],
         "workers": recipe.worker_count,
         "threads": recipe.threads,
         "training": training_facts(tables, recipe.evaluation.against or usual, pretrained),

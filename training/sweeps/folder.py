@@ -1,13 +1,14 @@
 """A sweep's folder, and whether another sweep may write its report there."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ...envs.core import InputError
 from ...envs.support import check_format, read_json
 from ...evaluation.reports import ADVICE, MAX_REPORT_BYTES
-from ..runs.folder import is_empty
+from ..runs.folder import Run, find_runs, is_empty
 from .plan import Plan, Setting
 from .search import Search
 from .summary import BEST_RECIPE, FORMAT_VERSION, SUMMARY
@@ -22,6 +23,18 @@ def earlier_report(folder: Path) -> dict[str, Any]:
     report = read_json(folder / SUMMARY, "sweep", MAX_REPORT_BYTES)
     check_format(f"The sweep {folder}", report.get("format"), FORMAT_VERSION)
     return report
+
+
+def earlier_run(folder: Path, report: Mapping[str, Any]) -> Run | None:
+    """Return a run of the sweep that `folder` holds, whose rules all the others share."""
+    with suppress(LookupError, TypeError, InputError):
+        if "game" in (run := Run(folder / report["jobs"][0]["run"])).facts:
+            return run
+    for run in find_runs(folder):
+        with suppress(InputError):
+            if "game" in run.facts:
+                return run
+    return None
 
 
 def check_goes_on(report: Mapping[str, Any], plan: Plan, search: Search | None, grid: Sequence[Setting]) -> None:

@@ -10,13 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...envs import find_game
 from ...envs.core import InputError
 from ...envs.support import absolute_reference, is_reference, read_toml, user_path
 from ...evaluation.parallel import FileBundle, digest_of
+from ..migrations.sweep_folders import earlier_identities, shipped_recipe_then
 from ..runs.folder import Run
 from ..runs.machine import settle_precision
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest
+from ..runs.stored import stored_rules
 from .file import SweepFile, dotted
 
 MEASURES = ("steps", "games", "training_win_rate", "selection_win_rate", "selection_return")
@@ -60,15 +63,25 @@ class Job(NamedTuple):
 
 
 class Plan:
-    """The sweep file at `path`, whose runs go under `folder`."""
+    """The sweep file at `path`, whose runs go under `folder`. If it is `earlier`'s game, it keeps that run's rules."""
 
-    def __init__(self, path: Path, folder: Path) -> None:
+    def __init__(self, path: Path, folder: Path, earlier: Run | None = None) -> None:
         self.title, self.folder, self._home = f"Sweep {path.name}", folder, path.parent.absolute()
         self.file = SweepFile.parse(read_toml(path, "sweep file"), self.title)
+        self._earlier = earlier
+
+    def _request(self, overrides: dict[str, Any]) -> RunRequest:
+        source = _source(self.file.recipe, self._home)
+        if not (earlier := self._earlier):
+            return RunRequest.of(source, overrides)
+        request = RunRequest.of(shipped_recipe_then(earlier.folder, earlier.facts, source) or source, overrides)
+        if request.game and (game := find_game(str(request.game))).name == earlier.facts["game"]:
+            return request._replace(rules=stored_rules(earlier, game))
+        return request
 
     @property
     def recipe_file(self) -> Path:
-        return RunRequest.of(_source(self.file.recipe, self._home)).path
+        return self._request({}).path
 
     def recipe(self, values: dict[str, Any]) -> Recipe:
         """Return the file's recipe with its `settings` and `values`. Paths are relative to the file."""
@@ -78,7 +91,7 @@ class Plan:
         for key in ("reward", "network.custom"):
             if isinstance(overrides.get(key), str):
                 overrides[key] = absolute_reference(overrides[key], self._home)
-        return RunRequest.of(_source(self.file.recipe, self._home), overrides).load()
+        return self._request(overrides).load()
 
     def setting(self, values: dict[str, Any]) -> Setting:
         name = setting_name(values)
@@ -90,7 +103,7 @@ class Plan:
             raise InputError(f"{self.title}{f', with {name}' if values else ''}: {error}") from None
         recipe.warn_of_likely_slips()
         bundle = FileBundle(recipe.variant().game, [*recipe.names_to_keep, *recipe.code])
-        return Setting(name, values, recipe, bundle, _digest(recipe, bundle))
+        return Setting(name, values, recipe, bundle, _digest(recipe, bundle, self.folder))
 
     def grid(self) -> list[Setting]:
         grid = dotted(self.file.grid)
@@ -114,13 +127,21 @@ def setting_name(values: dict[str, Any]) -> str:
     return ", ".join(f"{key}={text}" for key, text in zip(values, shown, strict=True)) or "default"
 
 
-def _digest(recipe: Recipe, bundle: FileBundle) -> str:
+def _digest(recipe: Recipe, bundle: FileBundle, folder: Path) -> str:
     """The user's code counts by its name and content, so that a sweep can move to another folder."""
     variant, portable = recipe.variant(), recipe.with_code_from({code: Path(code).name for code in recipe.code})
     stated = portable.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)
     options = variant.options.model_dump(mode="json", exclude_defaults=True)
-    identity = [variant.game.name, stated, options, variant.components_digest, bundle.digest]
-    return digest_of([json.dumps(identity, sort_keys=True).encode()])[:8]
+
+    def digest(name: str, settings: Any, components: str) -> str:
+        identity = [name, settings, options, components, bundle.digest]
+        return digest_of([json.dumps(identity, sort_keys=True).encode()])[:8]
+
+    for earlier in itertools.starmap(digest, earlier_identities(folder, variant, stated)):
+        if any(folder.glob(f"*/*-{earlier}")):
+            return earlier
+    game = variant.game
+    return digest(f"{game.name} {game.revision}" if game.revision else game.name, stated, variant.components_digest)
 
 
 def _source(recipe: str, folder: Path) -> str:

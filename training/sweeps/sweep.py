@@ -6,14 +6,15 @@ from dataclasses import replace
 from os import PathLike
 
 from ...agents import trusting
+from ...envs import find_game
 from ...envs.core import InputError
 from ...envs.core.runtime import usable_cores
 from ...envs.support import user_path, whole_number
 from ...evaluation.parallel import LocalPool, connect
 from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
-from ..runs.stored import begin, store_recipe, write_recipe
-from .folder import check_goes_on, earlier_report, remove_search_results
+from ..runs.stored import begin, notes_on_rules, store_recipe, warn_of, write_recipe
+from .folder import check_goes_on, earlier_report, earlier_run, remove_search_results
 from .jobs import run_on
 from .plan import Job, Plan
 from .search import Search
@@ -42,6 +43,7 @@ def sweep(
         ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, jobs are processes on this machine.
         cores: How many cores local jobs share. By default, all.
         overwrite: Replace a report in `out` that has jobs or trials which this sweep lacks. Their run folders stay.
+            Otherwise a sweep goes on under the rules and default components that it began with.
         on_progress: Called at the start and after each job, with the number of jobs ended, their total and a message.
             A search counts its trials first.
         trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.
@@ -69,11 +71,14 @@ def sweep(
         raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
     cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
     with trusting(trust), ExitStack() as stack:
-        plan = Plan(path, folder)
-        search, settings = (Search(plan), []) if plan.file.ranges else (None, plan.grid())
         earlier = earlier_report(folder)
+        plan = Plan(path, folder, None if overwrite else earlier_run(folder, earlier))
+        search, settings = (Search(plan), []) if plan.file.ranges else (None, plan.grid())
         if not overwrite:
             check_goes_on(earlier, plan, search, settings)
+            recipe = (search.default if search else settings[0]).recipe
+            notes = notes_on_rules(recipe.played_game(), find_game(recipe.game))
+            warn_of([f"{note} To run the sweep under today's, add --overwrite." for note in notes])
         pool = LocalPool(cores) if ray is None else stack.enter_context(connect(ray))
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():

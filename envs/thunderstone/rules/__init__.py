@@ -1,5 +1,1 @@
 """Thunderstone's rules."""
-
-from ...support import moved_names
-
-__getattr__ = moved_names(__name__)

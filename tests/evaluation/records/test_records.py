@@ -78,7 +78,6 @@ def test_a_record_carries_its_components(game, old, new, tmp_path):
     digest = training.evaluate(game, "random", games=1, record=tmp_path / "records", components=mine).components
     mine.unlink()
     [path] = (tmp_path / "records").iterdir()
-    assert json.loads(path.read_text())["components"]["values"]
     assert training.read_record(path).match.variant.components_digest == digest
 
 
@@ -96,16 +95,19 @@ def swap(index, action):
         (lambda record: record["actions"].pop(), "is missing"),
         (lambda record: record["result"]["payoffs"].reverse(), "Its result"),
         (lambda record: record.update(result=None), "Its result"),
-        (lambda record: record.update(format=2, novelty=1), "Upgrade"),
+        (lambda record: record.update(format=3, novelty=1), "Upgrade"),
         (lambda record: record.update(version=1), "version 1"),
         (lambda record: record.update(seed="7"), "seed"),
         (lambda record: record.update(seat=2), "2 seat(s)"),
         (lambda record: record.update(actions=["keep"] * 20_001), "at most 20000"),
         (lambda record: record.update(game=KUHN_POKER), "is not built in"),
         (lambda record: record["options"].update(components="mine.toml"), "Unknown key 'components'"),
-        (lambda record: record["components"].update(digest="0"), "components"),
+        (lambda record: record["components"].update(digest="0"), "Move 1,"),
+        (lambda record: record["components"].update(compressed="AAAA"), "components are damaged"),
+        (lambda record: record.update(revision=1), "revision 1"),
         (lambda record: record.update(arrangement={"serial": "AB1CD5"}), "arrangement"),
-        (lambda record: record.clear(), "required"),
+        (lambda record: record.clear(), "no format of ours"),
+        (lambda record: record.pop("seed"), "required"),
     ],
 )
 def test_an_edited_record_is_refused(saved, edit, cause):

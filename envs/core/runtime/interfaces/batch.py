@@ -1,6 +1,6 @@
 """A batch of games with every seat in the caller's hands."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -36,7 +36,6 @@ class Batch(Picklable):
         (8, 3)
     """
 
-    renamed_attributes: ClassVar = {"_positions": "_batch"}
     _open: OpenTransitions | None = None  # only while `collect` is in use
 
     def __init__(

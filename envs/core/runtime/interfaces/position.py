@@ -1,7 +1,5 @@
 """One position, to look ahead from: copy it, redraw what a seat cannot know, list its actions, apply one."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from ....support import InputError, Picklable, choose_name, whole_number
@@ -28,8 +26,6 @@ class Position(Picklable):
         >>> playout.over, position.over
         (True, False)
     """
-
-    renamed_attributes: ClassVar = {"_game": "_batch"}
 
     def __init__(self, batch: StateBatch, slot: int = 0) -> None:
         """Copy one slot of `batch`."""

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -32,8 +32,6 @@ class SingleAgentBatch(Picklable):
         skip_forced: Ask nobody, not even the caller, when only one action is legal.
         threads: How many threads share the slots. None chooses by the batch's size.
     """
-
-    renamed_attributes: ClassVar = {"positions": "batch"}
 
     def __init__(
         self,

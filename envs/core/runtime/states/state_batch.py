@@ -80,7 +80,7 @@ class StateBatch(Slots):
         return {name: value for name, value in vars(self).items() if name in names}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
         self.states = self.states.view(array_dtype(self.variant.game.state)).reshape(-1)
         self._bind()
 

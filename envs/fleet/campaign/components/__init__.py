@@ -1,5 +1,1 @@
 """The campaign's components: the file's schema, and the kit that it is packed into."""
-
-from ....support import moved_names
-
-__getattr__ = moved_names(__name__)

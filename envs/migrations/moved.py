@@ -1,22 +1,21 @@
-"""The one table of moved names. Released pickles hold these paths, so each must stay importable.
+"""The one table of moved names. Released pickles and Gymnasium specs hold these paths, so each must stay importable.
 
 After moving or renaming anything that tests/stored/format-1/environments/names.txt lists, correct its row here.
 """
 
 import importlib
-import importlib.util
 import sys
-from collections.abc import Callable
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-ROOT = "clockwork_rl."
+from ..support import ROOT
 
 MOVED_MODULES = {
     "agents.item_list": "agents.neural.item_list",
     "agents.network": "agents.neural.network",
+    "agents.opponents": "agents.migrations.specs",
     "agents.pointer": "agents.neural.pointer",
     "agents.script": "agents.scripted.script",
     "agents.scripts.air_pirates.captain": "agents.scripted.air_pirates.captain",
@@ -40,38 +39,11 @@ MOVED_MODULES = {
     "envs.core.positions": "envs.core.runtime",
     "envs.core.schema": "envs.support.schema",
     "envs.fleet.campaign.components": "envs.fleet.campaign.components.schema",
-    "envs.fleet.campaign.drawing": "envs.fleet.campaign.display.drawing",
-    "envs.fleet.campaign.kit": "envs.fleet.campaign.components.kit",
-    "envs.fleet.campaign.packing": "envs.fleet.campaign.components.packing",
-    "envs.fleet.campaign.rules": "envs.fleet.campaign.rules.flow",
-    "envs.fleet.campaign.text": "envs.fleet.campaign.display.text",
-    "envs.fleet.campaign.view": "envs.fleet.campaign.display.view",
-    "envs.fleet.campaign.wording": "envs.fleet.campaign.display.wording",
     "envs.fleet.cards": "envs.fleet.components.cards",
     "envs.fleet.components": "envs.fleet.components.schema",
-    "envs.fleet.drawing": "envs.fleet.display.drawing.battle",
-    "envs.fleet.encoding": "envs.fleet.encoding.encoder",
-    "envs.fleet.figures": "envs.fleet.encoding.figures",
-    "envs.fleet.kit": "envs.fleet.components.kit",
-    "envs.fleet.observation": "envs.fleet.encoding.observation",
-    "envs.fleet.packing": "envs.fleet.components.packing",
-    "envs.fleet.rules": "envs.fleet.rules.arena",
     "envs.fleet.scenarios": "envs.fleet.components.scenarios",
-    "envs.fleet.text": "envs.fleet.display.text",
-    "envs.fleet.view": "envs.fleet.display.view.battle",
-    "envs.fleet.wording": "envs.fleet.display.wording",
     "envs.thunderstone.abilities": "envs.thunderstone.components.abilities",
     "envs.thunderstone.components": "envs.thunderstone.components.schema",
-    "envs.thunderstone.drawing": "envs.thunderstone.display.drawing",
-    "envs.thunderstone.encoding": "envs.thunderstone.encoding.observation",
-    "envs.thunderstone.hidden": "envs.thunderstone.rules.hidden",
-    "envs.thunderstone.kit": "envs.thunderstone.components.kit",
-    "envs.thunderstone.packing": "envs.thunderstone.components.packing",
-    "envs.thunderstone.rules": "envs.thunderstone.rules.flow",
-    "envs.thunderstone.setup": "envs.thunderstone.rules.setup",
-    "envs.thunderstone.text": "envs.thunderstone.display.text",
-    "envs.thunderstone.view": "envs.thunderstone.display.view",
-    "envs.thunderstone.wording": "envs.thunderstone.display.wording",
     "training.evaluation.evaluator": "evaluation.matches.evaluator",
     "training.evaluation.scores": "evaluation.matches.scores",
     "training.evaluation.tournaments.cross_play": "evaluation.tournaments.cross_play",
@@ -94,29 +66,63 @@ MOVED_MODULES = {
 }
 RENAMED = {"OneSeat": "SingleAgentBatch", "Positions": "StateBatch"}
 
+# A pickle of format 1 names each part of a game. For these games all are then replaced, so a stand-in serves.
+_FLEET_PARTS = "drawing.picture packing.pack rules.apply rules.forfeit rules.legal rules.setup text.text view.view"
+GAME_PARTS = {
+    "envs.thunderstone": "actions.Action drawing.picture encoding.Figures encoding.Observation encoding.measure "
+    "encoding.observe hidden.redraw kit.Kit packing.pack rules.apply rules.forfeit rules.legal setup.setup "
+    "state.Thunderstone text.text view.view wording.describe",
+    "envs.fleet": f"{_FLEET_PARTS} actions.Action encoding.observe figures.Figures figures.measure kit.Kit "
+    "observation.Observation state.Arena wording.describe",
+    "envs.fleet.campaign": f"{_FLEET_PARTS} encoding.Figures encoding.Observation encoding.measure encoding.observe "
+    "kit.CampaignKit state.Campaign vocabulary.Action wording.describe",
+}
+_PARTS = {f"{ROOT}{game}.{part}" for game, parts in GAME_PARTS.items() for part in parts.split()}
+_MODULES = {ROOT + old for old in MOVED_MODULES} | {part.rpartition(".")[0] for part in _PARTS}
+_PACKAGES = {module.rsplit(".", depth)[0] for module in _MODULES for depth in range(1, module.count(".") - 1)}
 
-def moved_names(old_module: str) -> Callable[[str], Any]:
-    """Return a module `__getattr__` that finds what `old_module` held. A package that replaced a module sets it."""
+
+class GamePart:
+    """Stands in for a rule, record or other part of a game."""
+
+
+def _add_moved_names(module: ModuleType) -> None:
+    old_module = module.__name__
     new_module = MOVED_MODULES.get(old_module.removeprefix(ROOT))
 
     def find(name: str) -> Any:
         # `from package import submodule` asks here first, and goes on only after an AttributeError.
-        if new_module and not name.startswith("__") and not importlib.util.find_spec(f"{old_module}.{name}"):
+        is_submodule = "__path__" in vars(module) and PathFinder.find_spec(f"{old_module}.{name}", module.__path__)
+        if f"{old_module}.{name}" in _PARTS and not is_submodule:
+            return GamePart
+        if new_module and not name.startswith("__") and not is_submodule:
             return getattr(importlib.import_module(ROOT + new_module), RENAMED.get(name, name))
         raise AttributeError(f"module {old_module!r} has no attribute {name!r}")
 
-    return find
+    vars(module).setdefault("__getattr__", find)
+
+
+class _WithMovedNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _add_moved_names(module)
 
 
 class _MovedModules(MetaPathFinder, Loader):
-    """Stands in for the modules that are gone, and for the packages that held them."""
+    """Stands in for the modules and packages that are gone, and gives those that remain the names that they lost."""
 
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        known = any(f"{ROOT}{old}.".startswith(f"{fullname}.") for old in MOVED_MODULES)
-        return ModuleSpec(fullname, self, is_package=True) if known else None
+        if fullname not in _MODULES and fullname not in _PACKAGES:
+            return None
+        spec = PathFinder.find_spec(fullname, path)
+        if not spec or not spec.origin:
+            return ModuleSpec(fullname, self, is_package=True)
+        if fullname in _MODULES:
+            spec.loader = _WithMovedNames(fullname, spec.origin)
+        return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = moved_names(module.__name__)
+        _add_moved_names(module)
 
 
-sys.meta_path.append(_MovedModules())  # last, so that a module that exists always wins
+sys.meta_path.insert(0, _MovedModules())

@@ -1,0 +1,92 @@
+"""The attributes in earlier pickles, turned into today's. Those of format 1 hold whole games and their own kits."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from ..catalog import find_game
+from ..core import Game, InputError, array_dtype
+from ..support import EARLIER_MAKERS, UPGRADES
+from .games import REWORKED, released_game, version_0
+
+State = dict[str, Any]
+
+RENAMED = {
+    "Batch": {"_positions": "_batch"},
+    "Position": {"_game": "_batch"},
+    "SingleAgentBatch": {"positions": "batch"},
+    "GameEnv": {"_table": "_agent_batch"},
+    "GameVectorEnv": {"_table": "_agent_batch"},
+    "GameVecEnv": {"table": "agent_batch"},
+    "EpisodeStatistics": {"recent": "_recent"},
+}
+ADDED = {
+    "GameEnv": lambda: {"metadata": {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}},
+    "GameVectorEnv": lambda: {"_max_episode_steps": None},
+}
+
+
+def _game_of_format_2(name: str, version: int) -> Game:
+    game = released_game(name, find_game(name))
+    if game.version != version:
+        raise InputError(f"This pickle holds version {version} of {game.name}, but the game is version {game.version}.")
+    return game
+
+
+def _renamed(name: str, _kind: type, state: State) -> State:
+    return ADDED.get(name, dict)() | {RENAMED[name].get(key, key): value for key, value in state.items()}
+
+
+def _pettingzoo(_kind: type, state: State) -> State:
+    state = {"_batch" if key == "_game" else key: value for key, value in state.items()}
+    seats = {agent: seat for seat, agent in enumerate(state["possible_agents"])}  # they were arrays
+    return {"max_cycles": None, "_end_together": False} | state | {"_seats": seats}
+
+
+def _schema(kind: Any, state: State) -> State:
+    fields = kind.model_fields.items()
+    added = {key: field.get_default(call_default_factory=True) for key, field in fields if not field.is_required()}
+    return state | {"__dict__": added | state["__dict__"]}
+
+
+def _game(_kind: type, state: State) -> State:
+    return vars(version_0(state["name"])) if "revision" not in state and state["name"] in REWORKED else state
+
+
+def _variant(_kind: type, state: State) -> State:
+    game, options, components = state["game"], state["options"], state["components"]
+    if state["kits"].dtype == array_dtype(game.kit):
+        return state
+    if game.name in REWORKED:  # its options and components may be of today's classes, and not of version 0's
+        options, components = (
+            one.model_dump(mode="json", exclude_unset=True, by_alias=True) for one in (options, components)
+        )
+        return vars(game.with_components(options, components))
+    return {"game": game, "options": options, "components": components, "kits": game.packed(options, components)}
+
+
+def _state_batch(_kind: type, state: State) -> State:
+    states, layout = state["states"], array_dtype(state["variant"].game.state)
+    if states.dtype.names and states.itemsize != layout.itemsize:
+        return state | {"states": converted_states(states, layout)}
+    return state
+
+
+def converted_states(states: np.ndarray, layout: np.dtype) -> np.ndarray:
+    """Return `states` in another layout, field by field. New fields, and the new ends of lists, are zero."""
+
+    def copy(old: np.ndarray, new: np.ndarray) -> None:
+        if old.size and old.dtype.names:
+            for name in old.dtype.names:
+                copy(old[name], new[name])
+        elif old.size:
+            new[tuple(map(slice, old.shape))] = old
+
+    copy(states, converted := np.zeros(states.shape, layout))
+    return converted
+
+
+EARLIER_MAKERS.update(game=_game_of_format_2, variant=Game.with_components)
+UPGRADES.update({name: functools.partial(_renamed, name) for name in RENAMED})
+UPGRADES.update(PettingZooBase=_pettingzoo, Schema=_schema, Game=_game, Variant=_variant, StateBatch=_state_batch)

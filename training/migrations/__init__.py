@@ -1,0 +1,1 @@
+"""Turning the runs and sweeps of earlier releases into today's."""
