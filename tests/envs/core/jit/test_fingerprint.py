@@ -97,8 +97,8 @@ def test_a_constant_that_changes_while_the_program_runs_stops_the_caching():
 @pytest.mark.parametrize("name", envs.game_names())
 def test_every_built_in_game_and_script_can_be_cached(name):
     game, variant = envs.find_game(name), envs.find_variant(name)
-    factories = [make for agent, make in agents.built_in_agents(game).items() if not agent.startswith("pretrained")]
-    made = [make(variant) for make in factories if make.__module__.startswith(script.__package__)]
+    factories = agents.built_in_agents(game).items()
+    made = [make(variant) for agent, make in factories if not agent.startswith(("pretrained", "search"))]
     policies = {agent._policy for agent in made if isinstance(agent, script.Script)}
     assert policies
     drivers = [*drivers_for(game, False), *(getattr(loop, "py_func", loop) for loop in tree._drivers(game))]
