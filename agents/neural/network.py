@@ -29,7 +29,9 @@ def activation_class(architecture: Architecture) -> type[nn.Module]:
 
 
 def hidden_layers(widths: tuple[int, ...], architecture: Architecture) -> list[nn.Module]:
-    pairs = [(nn.Linear(before, after), activation_class(architecture)()) for before, after in pairwise(widths)]
+    activation = activation_class(architecture)
+    settings = {"inplace": True} if activation is nn.ReLU else {}  # a minibatch's tensors barely fit in the cache
+    pairs = [(nn.Linear(before, after), activation(**settings)) for before, after in pairwise(widths)]
     return [layer for pair in pairs for layer in pair]
 
 
