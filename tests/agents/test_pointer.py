@@ -25,7 +25,7 @@ def network(game, seed=0, **settings):
 
 def observations(count, pieces):
     seen = np.random.default_rng(0).integers(
-        0, bounds_of(ARENA.observation)[1] + 1, (count, size_of(ARENA.observation))
+        0, bounds_of(ARENA.observation)[1].astype(int) + 1, (count, size_of(ARENA.observation))
     )
     seen[:, features_of(ARENA.observation)["pieces.ours"].positions] = 1
     seen[:, ROWS[pieces:].ravel()] = 0

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.envs.core.runtime import StateBatch, new_deals
 from helpers import OWN_CODE, TINY, clockwork, refusal
 
 pytestmark = pytest.mark.slow
@@ -14,11 +15,14 @@ LIKE = {"clockworks-table": "clockworks", "barricades": "thunderstone", "fleet-c
 
 
 def positions(game, rows=9):
-    batch, rng = envs.make_batch(game, rows, seed=0), np.random.default_rng(0)
-    batch.reset()
+    """Interpreted, since a big game would take a minute to compile."""
+    batch, rng = StateBatch(envs.find_variant(game, {}), rows, compiled=False), np.random.default_rng(0)
+    batch.start(batch.all, new_deals(rng, rows))
     for _ in range(3):
-        batch.step((batch.action_masks() * (1 + rng.random(batch.action_masks().shape))).argmax(1))
-    return batch.observe(), batch.action_masks()
+        batch.move(batch.all, (batch.masks * (1 + rng.random(batch.masks.shape))).argmax(1))
+        over = np.flatnonzero(~batch.masks.any(1))
+        batch.start(over, new_deals(rng, len(over)))
+    return batch.observe(batch.all), batch.masks.copy()
 
 
 def assert_all_forms_agree(game, name, folder, exported=True):
