@@ -10,16 +10,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from fastapi.testclient import TestClient
 from sb3_contrib import RecurrentPPO
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents import Architecture, read_tensors, write_agent
 from clockwork_rl.agents.neural import build_network
 from clockwork_rl.agents.neural.warm_start import input_labels
+from clockwork_rl.cli.web.catalog import Catalog
+from clockwork_rl.cli.web.server import make_app
 from clockwork_rl.envs.migrations import released_game
 from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import RunRequest
-from helpers import big_game_marks
+from helpers import big_game_marks, clockwork, refusal
 
 STORED = Path(__file__).with_name("stored") / "7b31451"
 SHORT = {"thunderstone": {"turns": 6}, "fleet": {"rounds": 4}, "fleet-campaign": {"rounds": 3, "battles": 2}}
@@ -41,6 +44,29 @@ def both_views(name):
     places = {label: place for place, label in enumerate(input_labels(envs.find_game(name)))}
     observations, masks = batch.observe(), batch.action_masks()
     return observations[:, [places[label] for label in input_labels(old)]], observations, masks
+
+
+@pytest.mark.parametrize("name", games(*SHORT))
+def test_a_record_of_version_0_is_shown_and_reviewed(name):
+    path = STORED / f"records/{name}-random.json"
+    record, arrays = training.read_record(path), training.record_arrays(path)
+    assert arrays["observations"].shape == (len(record.actions), *released_game(name).observation_space().shape)
+    assert clockwork("replay", path).exit_code == 0
+    assert (
+        json.loads(clockwork("review", path, "--playouts", 16, "--adviser", "scripted", "--json").stdout)["game"]
+        == name
+    )
+    client = TestClient(make_app(Catalog([name], [], [path], None, None), seed=1), "http://127.0.0.1:8000")
+    [listed] = client.get("/api/offers").json()["records"]
+    table = client.post("/api/replays", json={"record": listed["id"]}).json()["id"]
+    assert client.get(f"/api/tables/{table}/boards/{len(record.actions)}").headers["content-type"] == "image/png"
+    with pytest.raises(envs.InputError, match="two versions"):
+        training.record_arrays([path, STORED / f"records/{name}-v1-random.json"])
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate", "exploit"])
+def test_version_0_is_not_offered_by_name(command):
+    assert "Version 0 of fleet is not offered" in refusal(command, "fleet-v0", *["random"] * (command != "train"))
 
 
 @pytest.mark.parametrize("name", games(*SHORT))
@@ -182,6 +208,23 @@ def test_a_tournament_is_extended_under_its_own_rules(name, tmp_path):
     played = [training.read_record(path).match.variant.game for path in (tmp_path / "records").iterdir()]
     assert [(game.version, game.revision) for game in played] == [(revision, revision)] * 8
     assert training.tournament(name, [], out=folder, extend=True) == result
+
+
+CHANGES = {
+    "thunderstone": {"ranks": {"2": {"price": 3}}},
+    "fleet-v1": {"fleets": {"gnatus": {"units": {"burr": {"hp": 7}}}}},
+}
+
+
+@pytest.mark.parametrize("name", games(*CHANGES))
+def test_a_tournament_with_changed_components_is_extended_with_the_same(name, tmp_path):
+    folder = copied(f"tournaments/{name}-changed", tmp_path)
+    with pytest.raises(envs.InputError, match="played with components"):
+        training.tournament(name, [], out=folder, extend=True)
+    before = json.loads((folder / "tournament.json").read_text())["results"]
+    result = training.tournament(name, [], out=folder, extend=True, components=CHANGES[name])
+    assert [one.figures for one in result.results] == [one["figures"] for one in before]
+    assert training.tournament(name, [], out=folder, extend=True) == result  # it holds them now
 
 
 @pytest.mark.parametrize("name", games("fleet-v1"))

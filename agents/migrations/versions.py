@@ -48,7 +48,8 @@ def _rewired(network: Any, learned: Game, game: Game) -> Any:
     warm_start(network, learned, rewired, game)
     known = set(learned.action_names)
     unknown = [number for number, name in enumerate(game.action_names) if name not in known]
-    list(rewired.policy.children())[-1].bias.data[unknown] = UNKNOWN_ACTION_LOGIT
+    logits: Any = list(rewired.policy.children())[-1]
+    logits.bias.data[unknown] = UNKNOWN_ACTION_LOGIT
     return rewired.eval()
 
 

@@ -34,8 +34,6 @@ class SearchSettings(Schema):
 class Search(Picklable):
     """Information-set Monte Carlo tree search. The root uses sequential halving, as in Gumbel MuZero."""
 
-    _particles = 0  # for pickles that name none
-
     def __init__(self, guide: Guide, simulations: int, particles: int = 0) -> None:
         self._guide, self._simulations, self._particles = guide, simulations, particles
 

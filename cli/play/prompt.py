@@ -2,7 +2,7 @@
 
 import itertools
 import textwrap
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 
 from ...envs.support import InputError, canonical, user_path
@@ -23,6 +23,7 @@ class Prompt:
     def __init__(self, session: PlaySession, seat: int, adviser: Entrant, file: Path | None) -> None:
         self._session, self._match, self._seat, self._adviser = session, session.match, seat, adviser
         self._file = file and user_path(file).absolute()  # the one that this game may overwrite
+        self._folder = Path.cwd()  # an agent may change the working directory
         self._told = len(self._match.actions)
 
     def run(self) -> None:
@@ -74,7 +75,8 @@ class Prompt:
             key = list(keys_of(moves))[list(moves).index(name)]
             print(printable(f"{self._adviser.label} suggests {key}: {moves[name]}"))
         elif command.lower() == "save":
-            self._save(rest.strip().strip("'\""))
+            with chdir(self._folder):
+                self._save(rest.strip().strip("'\""))
         elif spelled in ("", "help", "?"):
             print(HELP)
         elif spelled == "rules":

@@ -5,6 +5,7 @@ After moving or renaming anything that tests/stored/format-1/environments/names.
 
 import importlib
 import sys
+from contextlib import suppress
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
@@ -12,6 +13,7 @@ from typing import Any
 
 from ..support import ROOT
 
+# Each old module, and the module or modules that now hold its names.
 MOVED_MODULES = {
     "agents.item_list": "agents.neural.item_list",
     "agents.network": "agents.neural.network",
@@ -43,7 +45,7 @@ MOVED_MODULES = {
     "envs.fleet.components": "envs.fleet.components.schema",
     "envs.fleet.scenarios": "envs.fleet.components.scenarios",
     "envs.thunderstone.abilities": "envs.thunderstone.components.abilities",
-    "envs.thunderstone.components": "envs.thunderstone.components.schema",
+    "envs.thunderstone.components": "envs.thunderstone.components.schema envs.thunderstone.components.entries",
     "training.evaluation.evaluator": "evaluation.matches.evaluator",
     "training.evaluation.scores": "evaluation.matches.scores",
     "training.evaluation.tournaments.cross_play": "evaluation.tournaments.cross_play",
@@ -88,15 +90,16 @@ class GamePart:
 
 def _add_moved_names(module: ModuleType) -> None:
     old_module = module.__name__
-    new_module = MOVED_MODULES.get(old_module.removeprefix(ROOT))
+    new_modules = MOVED_MODULES.get(old_module.removeprefix(ROOT), "").split()
 
     def find(name: str) -> Any:
         # `from package import submodule` asks here first, and goes on only after an AttributeError.
         is_submodule = "__path__" in vars(module) and PathFinder.find_spec(f"{old_module}.{name}", module.__path__)
         if f"{old_module}.{name}" in _PARTS and not is_submodule:
             return GamePart
-        if new_module and not name.startswith("__") and not is_submodule:
-            return getattr(importlib.import_module(ROOT + new_module), RENAMED.get(name, name))
+        for new_module in () if is_submodule or name.startswith("__") else new_modules:
+            with suppress(AttributeError):
+                return getattr(importlib.import_module(ROOT + new_module), RENAMED.get(name, name))
         raise AttributeError(f"module {old_module!r} has no attribute {name!r}")
 
     vars(module).setdefault("__getattr__", find)
@@ -117,7 +120,7 @@ class _MovedModules(MetaPathFinder, Loader):
         spec = PathFinder.find_spec(fullname, path)
         if not spec or not spec.origin:
             return ModuleSpec(fullname, self, is_package=True)
-        if fullname in _MODULES:
+        if fullname in _MODULES and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _WithMovedNames(fullname, spec.origin)
         return spec
 

@@ -1,5 +1,6 @@
 """The attributes in earlier pickles, turned into today's. Those of format 1 hold whole games and their own kits."""
 
+import copy
 import functools
 from typing import Any
 
@@ -18,12 +19,18 @@ RENAMED = {
     "SingleAgentBatch": {"positions": "batch"},
     "GameEnv": {"_table": "_agent_batch"},
     "GameVectorEnv": {"_table": "_agent_batch"},
+    "PettingZooBase": {"_game": "_batch"},
     "GameVecEnv": {"table": "agent_batch"},
     "EpisodeStatistics": {"recent": "_recent"},
 }
+METADATA = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}
 ADDED = {
-    "GameEnv": lambda: {"metadata": {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}},
-    "GameVectorEnv": lambda: {"_max_episode_steps": None},
+    "StateBatch": {"threads": 1},
+    "GameEnv": {"metadata": METADATA},
+    "GameVectorEnv": {"_max_episode_steps": None},
+    "PettingZooBase": {"max_cycles": None, "_end_together": False},
+    "GameVecEnv": {"_bonuses": []},
+    "Search": {"_particles": 0},
 }
 
 
@@ -34,14 +41,19 @@ def _game_of_format_2(name: str, version: int) -> Game:
     return game
 
 
-def _renamed(name: str, _kind: type, state: State) -> State:
-    return ADDED.get(name, dict)() | {RENAMED[name].get(key, key): value for key, value in state.items()}
+def _attributes(name: str, kind: type, state: State) -> State:
+    renamed = RENAMED.get(name, {})
+    state = {renamed.get(key, key): value for key, value in state.items()}
+    state |= {key: copy.deepcopy(value) for key, value in ADDED.get(name, {}).items() if key not in state}
+    return CONVERTED[name](kind, state) if name in CONVERTED else state
 
 
 def _pettingzoo(_kind: type, state: State) -> State:
-    state = {"_batch" if key == "_game" else key: value for key, value in state.items()}
-    seats = {agent: seat for seat, agent in enumerate(state["possible_agents"])}  # they were arrays
-    return {"max_cycles": None, "_end_together": False} | state | {"_seats": seats}
+    return state | {"_seats": {agent: seat for seat, agent in enumerate(state["possible_agents"])}}  # they were arrays
+
+
+def _vec_env(_kind: type, state: State) -> State:
+    return state | {"metadata": copy.deepcopy(METADATA) | state["metadata"]}
 
 
 def _schema(kind: Any, state: State) -> State:
@@ -76,17 +88,24 @@ def _state_batch(_kind: type, state: State) -> State:
 def converted_states(states: np.ndarray, layout: np.dtype) -> np.ndarray:
     """Return `states` in another layout, field by field. New fields, and the new ends of lists, are zero."""
 
-    def copy(old: np.ndarray, new: np.ndarray) -> None:
+    def fill(old: np.ndarray, new: np.ndarray) -> None:
         if old.size and old.dtype.names:
             for name in old.dtype.names:
-                copy(old[name], new[name])
+                fill(old[name], new[name])
         elif old.size:
             new[tuple(map(slice, old.shape))] = old
 
-    copy(states, converted := np.zeros(states.shape, layout))
+    fill(states, converted := np.zeros(states.shape, layout))
     return converted
 
 
+CONVERTED = {
+    "Schema": _schema,
+    "Game": _game,
+    "Variant": _variant,
+    "StateBatch": _state_batch,
+    "PettingZooBase": _pettingzoo,
+    "GameVecEnv": _vec_env,
+}
 EARLIER_MAKERS.update(game=_game_of_format_2, variant=Game.with_components)
-UPGRADES.update({name: functools.partial(_renamed, name) for name in RENAMED})
-UPGRADES.update(PettingZooBase=_pettingzoo, Schema=_schema, Game=_game, Variant=_variant, StateBatch=_state_batch)
+UPGRADES.update({name: functools.partial(_attributes, name) for name in (*RENAMED, *ADDED, *CONVERTED)})

@@ -4,7 +4,7 @@ import warnings
 from contextlib import suppress
 
 from ...agents import UnfamiliarWarning, built_in_agents, unfamiliar_options
-from ...envs.core import InputError, Variant
+from ...envs.core import Game, InputError, Variant
 from ..matches import Entrant
 from ..matches.evaluator import enter_opponents, selection_result
 
@@ -12,14 +12,14 @@ from ..matches.evaluator import enter_opponents, selection_result
 STRONGEST_SCRIPTS = {"clockworks": ("solver", "detective"), "clockworks-table": ("scripted",)}
 TRIAL_GAMES = 64
 
-_chosen: dict[tuple[str, str, str], str] = {}
+_chosen: dict[tuple[Game, str, str], str] = {}
 
 
 def default_adviser(variant: Variant) -> str:
     """Return the name of the strongest built-in agent at this table. A search is too slow, unless there is no other."""
     if "pretrained" not in (names := built_in_agents(variant.game)):
         return "scripted" if "scripted" in names else "search"
-    if (key := (variant.game.name, repr(variant.options), variant.components_digest)) not in _chosen:
+    if (key := (variant.game, repr(variant.options), variant.components_digest)) not in _chosen:
         with warnings.catch_warnings(action="ignore", category=UnfamiliarWarning):
             _chosen[key] = _strongest(variant)
     return _chosen[key]

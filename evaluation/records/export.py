@@ -39,8 +39,8 @@ def record_arrays(
         mover's name) and `episodes`.
 
     Raises:
-        InputError: There are no records, they are of different games, `read_record` refuses one, or `agent`
-            plays in none.
+        InputError: There are no records, they are of different games or versions, `read_record` refuses one, or
+            `agent` plays in none.
 
     Example:
         >>> import tempfile
@@ -52,11 +52,14 @@ def record_arrays(
         (3, 23)
     """
     sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
-    parts, names, players = [], set(), set()
+    parts, names, versions, players = [], set(), set(), set()
     for episode, record in enumerate(_load_all(sources, [] if game is None else [find_game(game)])):
         names.add(record.game)
         if len(names) > 1:
             raise InputError(f"These records are of different games: {' and '.join(sorted(names))}.")
+        versions.add(record.match.variant.game.version)
+        if len(versions) > 1:
+            raise InputError(f"These records are of two versions of {record.game}, whose arrays differ. Give one kind.")
         players.update(record.agents)
         arrays = _arrays(record, episode)
         kept = slice(None) if agent is None else arrays["agents"] == agent

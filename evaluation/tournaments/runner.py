@@ -156,7 +156,7 @@ def _open_earlier(out: str | PathLike[str] | None, game: Game, stack: ExitStack)
 
 def _check_games_still_count(earlier: Archive, field: Field, overwrite: bool) -> None:
     if not earlier.keys:
-        warnings.warn(f"{earlier.folder} has no {ARCHIVE}, so all of its games are played again.", stacklevel=1)
+        warnings.warn(f"{earlier.folder} has no usable {ARCHIVE}, so its games are all played again.", stacklevel=1)
     elif field.game_has_changed():
         if not overwrite:
             raise InputError(

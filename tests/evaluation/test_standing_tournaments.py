@@ -21,7 +21,7 @@ GUNNER, BLUFFER = (WEIGHTS / f"air-pirates-{name}.safetensors" for name in ("gun
 def here(tmp_path, monkeypatch):
     """Pictures take most of a small tournament's time, and other tests draw them."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("clockwork_rl.evaluation.tournaments.report.png", lambda _: b"")
+    monkeypatch.setattr("clockwork_rl.evaluation.tournaments.plots.png", lambda _: b"")
 
 
 def start(*agents, **how):

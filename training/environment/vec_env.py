@@ -59,9 +59,8 @@ class GameVecEnv(Picklable, VecEnv):
         return {name: value for name, value in vars(self).items() if name not in ("_readings", "fields")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"_bonuses": [], "_readings": None} | state)
+        super().__setstate__(state | {"_readings": None})
         self.episodes = state.get("episodes") or EpisodeStatistics(self.agent_batch)
-        self.metadata = adapters.new_metadata() | self.metadata  # older pickles lack `render_fps`
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Set the seed of the next `reset`: a whole number from 0, or None for a new one."""

@@ -86,6 +86,7 @@ class Sweep(Report):
             `steps`, `score` on the selection deals, `run` and `error`. The other tables then hold the winner and the
             unchanged recipe, on fresh seeds and deals.
         notes: What the scores rest on, as in `Run.notes`. One that holds for only some settings names them.
+        revision: The revision of the game's rules, which each correction raises.
 
     Example:
         >>> from clockwork_rl import training
@@ -102,6 +103,7 @@ class Sweep(Report):
     comparisons: list[Comparison]
     trials: Sequence[Trial] = ()
     notes: Sequence[str] = ()
+    revision: int = 0
 
     @property
     def best_recipe(self) -> Path | None:
@@ -182,7 +184,8 @@ def summarise(
     measure = "win_rate" if game.pays_by_result else "mean_return"
     values = {job.setting.name: job.setting.values for job in jobs}
     results = [_result(folder, job, errors.get(job.run)) for name in values for job in jobs if job.setting.name == name]
-    return Sweep(folder, game.name, measure, results, *compare_settings(results, values, measure), trials, _notes(jobs))
+    settings, comparisons = compare_settings(results, values, measure)
+    return Sweep(folder, game.name, measure, results, settings, comparisons, trials, _notes(jobs), game.revision)
 
 
 def _notes(jobs: Sequence[Job]) -> list[str]:

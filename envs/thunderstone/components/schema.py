@@ -4,7 +4,7 @@ import difflib
 import functools
 import warnings
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -14,7 +14,6 @@ from ..actions import LEVELS
 from ..rules.setup import CLASS_TAGS
 from ..rules.village import MARKET_TYPES
 from ..vocabulary import Tag, changes_value, is_boost
-from . import entries
 from .abilities import PRINTED_TAGS, Power, bits, words_in
 from .entries import ATTACKS, Contents
 from .index import Index
@@ -22,11 +21,6 @@ from .kit import DEPTHS, LARGEST_VALUE, MAX_PLAYERS
 
 LISTED = ("severed-bloodlines", "new-discoveries", "the-future-is-now")
 DRAWN = ("random", "epic")
-
-
-def __getattr__(name: str) -> Any:
-    """Released pickles look for the entries' classes here."""
-    return getattr(entries, name)
 
 
 class ThunderstoneOptions(Options):
@@ -63,10 +57,6 @@ class Components(Contents):
         **dict.fromkeys(("groups.monsters", "rooms", "guilds"), NO_TEXT),
         "quests": None,
     }
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        super().__setstate__(state)
-        vars(self).pop("index", None)  # a released pickle may hold one, which lacks what has been added since
 
     @functools.cached_property
     def index(self) -> Index:

@@ -111,10 +111,10 @@ def advised(page):
         ("clockworks", 3),
         ("clockworks-table", 2),
         ("connect-four", 3),
-        ("thunderstone-v1", 20),
+        ("thunderstone", 20),
         ("barricades", 20),
-        ("fleet-v1", 14),
-        ("fleet-campaign-v1", 30),
+        ("fleet", 14),
+        ("fleet-campaign", 30),
     ],
 )
 def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_path):
@@ -133,7 +133,7 @@ def test_a_whole_game_by_buttons_board_and_keyboard(page, game, pictured, tmp_pa
             type_move(page, key if moves % 2 else button.get_attribute("title"))
         stops += go_on(page, game)
     expect(page.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "Column")))
-    assert game != "fleet-campaign-v1" or any(re.match(OUTCOMES[game], said) for said in stops)
+    assert game != "fleet-campaign" or any(re.match(OUTCOMES[game], said) for said in stops)
     expect(page.locator("#status")).to_have_text(re.compile("Won by|Lost by|A draw"))
     expect(page.locator("#error")).to_be_hidden()
     photograph(page, f"{game}-over")

@@ -47,8 +47,6 @@ class StateBatch(Slots):
     With `compiled=False` the rules run as plain Python, for scenario tests and the debugger.
     """
 
-    threads = 1  # for pickles that name none
-
     def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
         super().__init__(variant, size)
         self.compiled, self.threads = compiled, threads_for(len(self), self.states.itemsize, threads)
