@@ -15,6 +15,7 @@ FLEET = {
     *("damage_bonus", "lent_vitae", "suffered"),  # observed in steps of 5 or 10
     *("family", "initiative", "seat", "target"),  # each has a twin that is observed, and never differs from it in play
     "legal",  # the action mask
+    "weapons",  # observed by firepower and reach; the name and damage type follow from the card that has it
 }
 EXCEPTIONS = {
     "thunderstone": THUNDERSTONE,
