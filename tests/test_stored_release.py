@@ -23,6 +23,7 @@ from clockwork_rl.envs.migrations import released_game
 from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import RunRequest
 from helpers import big_game_marks, clockwork, refusal
+from stored_environments import play_on
 
 STORED = Path(__file__).with_name("stored") / "7b31451"
 SHORT = {"thunderstone": {"turns": 6}, "fleet": {"rounds": 4}, "fleet-campaign": {"rounds": 3, "battles": 2}}
@@ -119,6 +120,13 @@ def test_any_network_of_version_0_picks_what_it_did(name, kind, tmp_path):
     assert agent.act(new, masks, rng).tolist() == expected.tolist()
     masks[:, :-1] = 0  # only an action that it never learned
     assert agent.act(new, masks, rng).tolist() == [masks.shape[1] - 1] * len(masks)
+
+
+@pytest.mark.parametrize("name", games("thunderstone"))
+def test_a_pickled_search_keeps_its_beliefs(name):
+    env = pickle.loads(gzip.decompress((STORED / f"objects/search-{name}.pickle.gz").read_bytes()))
+    expected = json.loads((STORED / f"objects/search-{name}.json").read_text())
+    assert play_on("gymnasium", env, 25) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("name", games("thunderstone"))

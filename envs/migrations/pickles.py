@@ -80,9 +80,22 @@ def _variant(_kind: type, state: State) -> State:
 
 def _state_batch(_kind: type, state: State) -> State:
     states, layout = state["states"], array_dtype(state["variant"].game.state)
-    if states.dtype.names and states.itemsize != layout.itemsize:
-        return state | {"states": converted_states(states, layout)}
-    return state
+    if not states.dtype.names or states.itemsize == layout.itemsize:
+        return state
+    for _search, beliefs in getattr(state.get("log"), "readers", ()):
+        memories = vars(beliefs)["_memories"]
+        memories.update({key: _memory(*memory, states.dtype, layout) for key, memory in memories.items()})
+    return state | {"states": converted_states(states, layout)}
+
+
+def _memory(deal: int, moves: int, words: np.ndarray, particles: Any, old: np.dtype, new: np.dtype) -> Any:
+    """A search remembers a state as its words, and its particles as the words in which they differ from that."""
+    columns, values = particles or ([], np.empty((0, 0)))
+    rows = np.tile(words, (1 + len(values), 1))
+    rows[1:, columns] = values
+    rows = converted_states(rows.view(old).reshape(-1), new).view(np.int64).reshape(len(rows), -1)
+    columns = np.flatnonzero((rows != rows[0]).any(axis=0))
+    return deal, moves, rows[0], (columns, rows[1:, columns]) if particles else ()
 
 
 def converted_states(states: np.ndarray, layout: np.dtype) -> np.ndarray:
