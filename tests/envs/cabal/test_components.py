@@ -148,7 +148,7 @@ REFUSED = {
     "limit of 100": (edited("strength = 12", "strength = 100"), "limits.strength.*99"),
     "misspelt key": (edited("copies = 3", "copise = 3"), "copise"),
     "no source": (edited('exits = "NW", source = "house"', 'exits = "NW"'), "source: This key is required"),
-    "newer format": (edited("format = 1", "format = 2"), "reads format 1, not 2"),
+    "newer format": (edited("format = 1", "format = 2"), "has format 2"),
     "not TOML": (edited("[hall]", "[hall"), "not valid TOML"),
     "over 1 MiB": (DEFAULT + "#" * 2**20, "over the limit of 1 MiB"),
 }

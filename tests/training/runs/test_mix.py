@@ -29,7 +29,7 @@ def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         training.train("air-pirates", out=tmp_path / "broken", settings=MIX, on_progress=stop)
     resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
-    first, second = (read_tensors(run.last, "agent file", 1, 2**30)[0] for run in (whole, resumed))
+    first, second = (read_tensors(run.last, "agent file", 2, 2**30)[0] for run in (whole, resumed))
     assert all(np.array_equal(first[name], second[name]) for name in first)
     assert training.evaluate("air-pirates", whole.last, games=6, players=3).results[0].forfeits == 0
     with pytest.raises(InputError, match="for 2 or 3 players, not 4"):

@@ -35,7 +35,7 @@ def test_recipes_as_people_save_them(tmp_path, steps):
         ("options.hour=3", "Did you mean 'hours'?"),
         ("shaping.parts=1", "Unknown shaping figure 'parts'"),
         ("network.shared=[0]", "network.shared[1]"),
-        ("format=2", "reads format 1, not 2"),
+        ("format=2", "has format 2"),
         ("device=cuda:99", "no cuda:99 device"),
         ("steps", "Expected KEY=VALUE"),
     ],
