@@ -62,7 +62,7 @@ def test_the_arena_s_weights_judge_the_same_fields_of_a_campaign_alike():
         if known is None:
             wider[:, feature.positions.ravel()] = 1
         else:
-            positions = feature.positions[: len(ROWS)] if name.startswith("pieces.") else feature.positions
+            positions = feature.positions[tuple(map(slice, known.positions.shape))]
             wider[:, positions.ravel()] = seen[:, known.positions.ravel()]
     assert torch.allclose(new(wider).logits[:, : len(ARENA.actions)], old(seen).logits, atol=1e-4)
     assert torch.allclose(new(wider).values, old(seen).values, atol=1e-4)
