@@ -174,7 +174,7 @@ class Network(nn.Module):
         """Return the standardised observations, which `forward` takes: in `out`, or else in float32."""
         if (width := self.trunk.width) and observations.shape[-1] < width:
             raise InputError(f"The network reads {width} values of an observation, not {observations.shape[-1]}.")
-        shareable = np.require(observations, requirements="CW")  # torch takes no reversed or read-only view
+        shareable = np.require(observations, requirements=["C", "W"])  # torch takes no reversed or read-only view
         inputs = self.trunk.inputs(torch.as_tensor(shareable, device=self.device))
         return inputs if out is None else out.copy_(inputs)
 
