@@ -1,7 +1,7 @@
 """An agent that plays a network's policy."""
 
-import importlib
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from typing import Any
 
 import numpy as np
@@ -98,9 +98,10 @@ class NeuralAgent:
             env: From `training.make_vec_env`. By default 256 games, with the options that the agent was loaded with.
             **settings: Arguments of `training.PPO`. Those left out are gentle enough to keep what was learned.
         """
-        # The one call upwards: the algorithm lives in `training`, which imports this package.
-        algorithm = importlib.import_module("...training.ppo.warm_model", __package__)
-        return algorithm.model_from(self, env, settings)
+        # Agents know no algorithm. The installed package names one, under this entry point.
+        for converter in entry_points(group="clockwork_rl.converters", name="sb3"):
+            return converter.load()(self, env, settings)
+        raise InputError("This installation of clockwork-rl is out of date. In the checkout, run pip install -e .")
 
     @torch.inference_mode()
     @torch.autocast("cpu", enabled=False)

@@ -7,7 +7,7 @@ import torch
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs.core.runtime import StateBatch, new_deals
-from helpers import OWN_CODE, TINY, clockwork, refusal
+from helpers import OWN_CODE, TINY, clockwork, python, refusal
 
 pytestmark = pytest.mark.slow
 # Exporting takes seconds, so of two networks with the same layers only one is exported.
@@ -66,6 +66,11 @@ def test_a_user_s_network(tmp_path):
     settings = {key: value for key, value in TINY.items() if "network" not in key}
     settings |= {"network.custom": f"{tmp_path}/mine.py:Net", "network.standardise": True}
     assert_all_forms_agree("cabal", training.train("cabal", out=tmp_path / "run", settings=settings).best, tmp_path)
+
+
+def test_to_sb3_needs_no_import_of_training():
+    done = python("from clockwork_rl import agents; print(agents.load_agent('pretrained', 'cabal').to_sb3().n_envs)")
+    assert done.stdout == "256\n"
 
 
 @pytest.mark.parametrize(
