@@ -52,7 +52,10 @@ def ask_movers(
         for mover, (first, stop) in enumerate(pairwise(starts.tolist()), start=FORCED):
             if first < stop:
                 theirs = grouped[first:stop]
-                yield mover, theirs, actions[first:stop] if mover == FORCED else decide(mover, theirs)
+                if mover == FORCED:
+                    yield mover, theirs, actions[first:stop]
+                    break  # once no move is forced, each agent can be asked about more games in one call
+                yield mover, theirs, decide(mover, theirs)
 
 
 def forced_actions(masks: np.ndarray) -> np.ndarray:
