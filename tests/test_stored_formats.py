@@ -59,7 +59,7 @@ def test_the_defaults_of_the_release_are_kept(name):
     kept = game.configure().components_digest
     assert game.with_components({}, values).components_digest == kept, (
         f"The defaults of {game.name} were retuned, and the release's files mean the old ones. Write those, whole, to "
-        f"envs/migrations/defaults/{game.name}.toml. Version 0's must never change."
+        f"envs/migrations/defaults-{game.name}.toml. Version 0's must never change."
     )
     assert current_digest(name, digest) == kept, (
         f"The kit of {game.name} is laid out differently. Add {name!r}: {digest!r} to DEFAULT_DIGESTS in "

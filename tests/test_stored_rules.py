@@ -76,6 +76,16 @@ def _other(tmp_path):
     return path
 
 
+def test_the_first_release_s_files_keep_the_defaults_that_migrations_holds(has_changed, tmp_path, monkeypatch):
+    first = STORED.with_name("format-1")
+    shutil.copy(first / f"{GAME}.toml", tmp_path / f"defaults-{GAME}.toml")
+    monkeypatch.setattr("clockwork_rl.envs.migrations.games.RETUNED", tmp_path)
+    assert terms_of(training.read_record(first / "records/air-pirates.json").match.variant) == THEN
+    run = training.train(GAME, out=shutil.copytree(first / "stopped-run", tmp_path / "run"), resume=True)
+    league = training.tournament(GAME, [], out=shutil.copytree(first / "tournament", tmp_path / "league"), extend=True)
+    assert (run.evaluation.components, league.components) == (THEN["digest"],) * 2
+
+
 def test_a_run_from_a_later_revision_is_refused(tmp_path):
     run = training.Run(shutil.copytree(STORED / "stopped-run", tmp_path / "run"))
     run.facts_file.write_text(json.dumps(run.facts | {"revision": 9}))

@@ -9,7 +9,7 @@ from ..catalog import find_game
 from ..core import Game, Variant
 
 REWORKED = ("thunderstone", "fleet", "fleet-campaign")  # the plain name meant version 0, and `NAME-v1` version 1
-RETUNED = Path(__file__).with_name("defaults")  # NAME.toml: the release's default components, once today's differ
+RETUNED = Path(__file__).parent  # it holds defaults-NAME.toml, the release's default components, once today's differ
 
 # Of the default components, where the kit has since been laid out differently.
 DEFAULT_DIGESTS = {
@@ -48,7 +48,7 @@ def released_game(name: str, game: Game | None = None) -> Game:
     if name in REWORKED:
         return version_0(name)
     game = game or find_game(plain_name(name))
-    defaults = path if (path := RETUNED / f"{game.name}.toml").exists() else game.default_components
+    defaults = path if (path := RETUNED / f"defaults-{game.name}.toml").exists() else game.default_components
     return replace(game, revision=released_revision(name), default_components=defaults)
 
 
