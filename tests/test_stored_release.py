@@ -154,8 +154,8 @@ def test_a_stopped_run_goes_on_with_its_own_rules_and_games(name, tmp_path, monk
     )
     deals = read_tensors(folder / "checkpoint.safetensors", "checkpoint", 1, 1 << 30)[0]["games/deals"].tolist()
     assert training.Run(folder).summary()["game"] == plain
-    with pytest.warns(UserWarning, match="Earlier rules"):
-        run = training.train(name, out=folder, resume=True)
+    run = training.train(name, out=folder, resume=True)
+    assert any(note.startswith("Earlier rules") for note in run.evaluation.notes)
     assert restored == [deals]
     assert run.metrics.read_text().startswith(before)
     revision = int(name != plain)

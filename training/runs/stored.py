@@ -1,6 +1,5 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -147,11 +146,6 @@ def notes_on_rules(then: Game, game: Game) -> list[str]:
         ]
     is_retuned = then.default_components != game.default_components
     return [f"Earlier components: the defaults of {game.name} have changed since this began."] * is_retuned
-
-
-def warn_of(notes: list[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=1)
 
 
 def stored_recipe(run: Run, request: RunRequest) -> Recipe:

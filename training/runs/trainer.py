@@ -14,7 +14,7 @@ from .machine import fit_to_machine, settle_workers, torch_threads
 from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
-from .stored import begin, is_done, replace_run, store_facts, stored_recipe, warn_of
+from .stored import begin, is_done, replace_run, store_facts, stored_recipe
 
 
 def train(
@@ -96,7 +96,6 @@ def run_training(
         if not is_done(run, request):
             if not new_recipe:
                 store_facts(run, recipe, command=request.command)
-                warn_of(run.facts["notes"])
             report(Progress(run, 0, recipe.total_steps, None, None))
             _check_callback(request, recipe)
             run_together(recipe.worker_count, _work, run, recipe, request, report=report)

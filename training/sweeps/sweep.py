@@ -1,5 +1,6 @@
 """Running a sweep."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -13,7 +14,7 @@ from ...envs.support import user_path, whole_number
 from ...evaluation.parallel import LocalPool, connect
 from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
-from ..runs.stored import begin, notes_on_rules, store_recipe, warn_of, write_recipe
+from ..runs.stored import begin, notes_on_rules, store_recipe, write_recipe
 from .folder import check_goes_on, earlier_report, earlier_run, remove_search_results
 from .jobs import run_on
 from .plan import Job, Plan
@@ -77,8 +78,8 @@ def sweep(
         if not overwrite:
             check_goes_on(earlier, plan, search, settings)
             recipe = (search.default if search else settings[0]).recipe
-            notes = notes_on_rules(recipe.played_game(), find_game(recipe.game))
-            warn_of([f"{note} To run the sweep under today's, add --overwrite." for note in notes])
+            for note in notes_on_rules(recipe.played_game(), find_game(recipe.game)):
+                warnings.warn(f"{note} To run the sweep under today's, add --overwrite.", stacklevel=2)
         pool = LocalPool(cores) if ray is None else stack.enter_context(connect(ray))
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():
