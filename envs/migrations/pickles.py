@@ -84,11 +84,11 @@ def _state_batch(_kind: type, state: State) -> State:
         return state
     for _search, beliefs in getattr(state.get("log"), "readers", ()):
         memories = vars(beliefs)["_memories"]
-        memories.update({key: _memory(*memory, states.dtype, layout) for key, memory in memories.items()})
+        memories.update({key: _memory(states.dtype, layout, *memory) for key, memory in memories.items()})
     return state | {"states": converted_states(states, layout)}
 
 
-def _memory(deal: int, moves: int, words: np.ndarray, particles: Any, old: np.dtype, new: np.dtype) -> Any:
+def _memory(old: np.dtype, new: np.dtype, deal: int, moves: int, words: np.ndarray, particles: Any) -> Any:
     """A search remembers a state as its words, and its particles as the words in which they differ from that."""
     columns, values = particles or ([], np.empty((0, 0)))
     rows = np.tile(words, (1 + len(values), 1))
