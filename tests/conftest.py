@@ -12,6 +12,7 @@ from clockwork_rl.envs.support import collect_garbage_rarely
 from helpers import BIG_GAMES, TINY, big_game_marks
 
 collect_garbage_rarely()
+BUILDS_ON = {"barricades": "thunderstone", "fleet-campaign": "fleet"}  # a process compiles shared rules only once
 
 
 def pytest_collection_finish():
@@ -25,13 +26,13 @@ def tiny_run(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A parameter `game` that is a big game marks its test. One worker gets all the tests of that game."""
+    """A parameter `game` that is a big game marks its test. One worker gets all of it, and of its other mode."""
     for item in items:
         game = item.callspec.params.get("game") if hasattr(item, "callspec") else None
         for mark in big_game_marks(game):
             item.add_marker(mark)
         if mark := item.get_closest_marker("big_game"):
-            item.add_marker(pytest.mark.xdist_group(mark.args[0]))
+            item.add_marker(pytest.mark.xdist_group(BUILDS_ON.get(mark.args[0], mark.args[0])))
 
 
 @pytest.fixture(autouse=True)

@@ -46,7 +46,8 @@ def test_a_released_record_gains_events_unchanged():
     [file] = (ROOT / "tests/stored/format-1/records").glob("cabal*.json")
     record = training.read_record(file)
     assert sum(map(len, record.events(0))) > len(record.actions) / 2
-    assert json.loads(record.text()) == json.loads(file.read_text())
+    now, then = json.loads(record.text()), json.loads(file.read_text())
+    assert {key for key in then if now[key] != then[key]} == {"format", "components", "checks"}
 
 
 def test_an_environment_a_position_and_a_record_agree():

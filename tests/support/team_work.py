@@ -82,21 +82,3 @@ def weighted_shares(group, settings):
     learner.update(), learner.update()
     rollout = learner.model.rollout_buffer
     return (abs(rollout.proximal_log_probs - rollout.log_probs) > 1e-7).mean(axis=1).tolist()
-
-
-def weights_with_help(group, settings, slices):
-    """The player always does this many slices of the proximal pass."""
-    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, group)
-    learner._slices_helped, learner._most_helped = slices, 0
-    for _ in range(4):
-        learner.update()
-    return learner.weights()
-
-
-def slices_helped(group, settings, seconds):
-    """After each of some turns that take each worker its `seconds`."""
-    learner, helped = learner_for(RunRequest.of("air-pirates", settings).load(), None, group), []
-    for turn in seconds:
-        learner._balance(turn[group.rank])
-        helped.append(learner._slices_helped)
-    return group.all_gather(helped)

@@ -4,7 +4,6 @@ With two workers on an AMD EPYC with bfloat16, that trains the default Cabal rec
 (`python benchmarks/special_paths.py pairs`).
 """
 
-import time
 from collections.abc import Mapping
 
 import torch
@@ -29,8 +28,6 @@ class PipelinedLearner(Learner):
         self._pairs, own = group.size // 2, self.model.rollout_buffer
         self.model.stale_rollouts = True
         self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
-        # A user's network may draw random numbers, and then it would matter who ran it.
-        self._slices_helped = self._most_helped = 0 if recipe.network.custom else len(self.model.proximal_slices) // 2
         room = max(group.all_gather(own.nbytes))
         memory = group.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
         self._buffers = [own.placed_in(area) for area in memory[group.rank % self._pairs]]
@@ -55,10 +52,6 @@ class PipelinedLearner(Learner):
 
     def _work(self, learn: int | None = None, collect: int | None = None) -> None:
         """Learn from one rollout and collect another, given by their numbers, and then hand over."""
-        started = time.perf_counter()
-        if self.plays and learn and self._slices_helped:
-            self.model.rollout_buffer = self._buffers[learn % 2]
-            self.model.fill_proximal(self.model.proximal_slices[: self._slices_helped])
         if number := collect if self.plays else learn:
             self.model.rollout_buffer = self._buffers[number % 2]
             with self._iteration(number):
@@ -68,15 +61,8 @@ class PipelinedLearner(Learner):
                 else:
                     self.model.standardiser_rate = 0
                     self.model.train()
-        if learn and collect and self._most_helped:
-            self._balance(time.perf_counter() - started)
         self._hand_over()
         self._next_row = self._take_results() if collect else None
-
-    def _balance(self, seconds: float) -> None:
-        """The partner who finished first takes more of the next proximal pass. Both would get the same numbers."""
-        learning, playing = self.group.all_gather(seconds)[self.group.rank % self._pairs :: self._pairs]
-        self._slices_helped = min(max(self._slices_helped + (1 if playing < learning else -1), 0), self._most_helped)
 
     @torch.no_grad()
     def _hand_over(self) -> None:

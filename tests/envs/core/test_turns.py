@@ -34,5 +34,6 @@ def test_agents_are_asked_in_rising_order_until_the_caller_is_to_move(skip_force
         assert batch.masks[slots, actions].all()
         batch.move(slots, actions)
         asked.add(mover)
+        waiting = [] if mover == FORCED else waiting  # forced moves come first, for as long as there are any
     assert not due()
     assert asked == {0, 1, 4} | ({FORCED} if skip_forced else set())

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from stable_baselines3.common.callbacks import BaseCallback
-from team_work import KeptWorkers, learn_briefly, muon_step, slices_helped, weighted_shares, weights_with_help
+from team_work import KeptWorkers, learn_briefly, muon_step, weighted_shares
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
@@ -70,20 +70,6 @@ def test_workers_keep_one_network_and_play_different_deals(count, run_together):
 def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, share, run_together):
     settings = TINY | {"ppo.batch_size": batch_size, "precision": "float32"}
     assert run_together(2, weighted_shares, settings) == pytest.approx([share] * 16, abs=0.2)
-
-
-@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
-def test_the_weights_do_not_depend_on_who_makes_the_proximal_pass(precision, run_together):
-    settings = TINY | {"ppo.batch_size": 32, "precision": precision}
-    alone, helped = (run_together(2, weights_with_help, settings, slices) for slices in (0, 8))
-    np.testing.assert_equal(alone, helped)
-
-
-def test_the_quicker_partner_takes_more_of_the_proximal_pass_up_to_half(run_together):
-    slow_player, slow_learner = (1, 2), (2, 1)
-    settings = TINY | {"ppo.batch_size": 32, "precision": "float32"}
-    helped = run_together(2, slices_helped, settings, [slow_learner, *[slow_player] * 9, slow_learner])
-    assert helped == [[8, 7, 6, 5, 4, 3, 2, 1, 0, 0, 1]] * 2
 
 
 @pytest.mark.parametrize("overlap", ["true", "false"])
