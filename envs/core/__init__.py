@@ -27,10 +27,8 @@ from .records import (
     clear,
     copy_into,
     dtype_of,
-    fetch,
     fields_of,
     prefetch,
-    span_of,
 )
 from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle, stream_columns
 from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, lose_together, next_in, truncate

@@ -178,16 +178,6 @@ def prefetch(record: Any) -> None:
     """In compiled code, start loading the first 1.5 kB of `record`, or 2.3 of a large one, into the cache."""
 
 
-def fetch(record: Any, span: tuple[int, int]) -> None:
-    """In compiled code, read a `span_of` `record` into the processor's cache. Use it where `prefetch` is too short."""
-
-
-def span_of(record: type[Record], first: str, last: str) -> tuple[int, int]:
-    """Return the start and end, in bytes, of the fields from `first` to `last`."""
-    fields = cast(Any, dtype_of(record).fields)
-    return fields[first][1], fields[last][1] + fields[last][0].itemsize
-
-
 def set_word(record: Any, offset: int, value: int) -> None:
     """Write the integer that lies `offset` bytes into `record`."""
     record.setfield(value, np.int64, offset)

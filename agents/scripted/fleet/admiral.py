@@ -7,7 +7,6 @@ from ....envs.fleet.actions import FIRST_PIECE, Act, row_of, slot_in
 from ....envs.fleet.components.kit import STAGES, Kit
 from ....envs.fleet.encoding.odds import blow
 from ....envs.fleet.rules.factions import mercenaries, tractatores
-from ....envs.fleet.rules.prefetch import prefetch_battle
 from ....envs.fleet.rules.units import card_of, main_weapon, vitae
 from ....envs.fleet.state import Arena, Battle, Marker, Task
 from ....envs.fleet.vocabulary import BERTHS, NONE, SLOTS, Hull, Status, Verb, is_move_question
@@ -64,7 +63,6 @@ def choose_simply(b: Battle, kit: Kit, task: Task) -> Act:
 @rule
 def command(b: Battle, kit: Kit, style: Style, errand: helm.Errand, pick: Pick) -> int:
     """Return the answer to the open question. `pick` may already hold an extension's action, for others to beat."""
-    prefetch_battle(b)
     task = top(b)
     verb, slot = task.verb, task.unit
     if is_move_question(verb):

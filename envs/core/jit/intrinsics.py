@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import lower_builtin, overload, type_callable, typeof_impl
 
 from ..events import REPORTS
-from ..records import RecordClass, blank, clear, copy_into, dtype_of, fetch, prefetch, set_word
+from ..records import RecordClass, blank, clear, copy_into, dtype_of, prefetch, set_word
 from .fingerprint import mark
 
 _CACHE_LINE, _LARGE_RECORD = 64, 8192
@@ -48,7 +48,7 @@ def byte(value: int) -> int:
     return value
 
 
-for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, fetch, *REPORTS):
+for _helper in (uint64, int64, byte, blank, clear, copy_into, set_word, prefetch, *REPORTS):
     mark(_helper, "intrinsic")
 
 
@@ -169,29 +169,3 @@ def _lower_prefetch(_context: Any, builder: Any, signature: Any, arguments: Any)
     for offset in range(0, min(size, most), _CACHE_LINE):
         line = _address(builder, arguments[0], _WORD(offset))
         builder.call(hint, [line, *map(_INT32, (0, 3, 1))])  # data, to read, into the nearest cache
-
-
-@type_callable(fetch)
-def _type_fetch(_context: Any) -> Any:
-    return lambda record, span: types.none
-
-
-@lower_builtin(fetch, types.Record, types.UniTuple)
-def _lower_fetch(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-    def touch(offset: Any) -> None:
-        # The optimiser keeps an atomic load, even if nothing uses its value.
-        builder.load_atomic(_address(builder, arguments[0], offset), "monotonic", 1)
-
-    # for offset in range(first, stop, _CACHE_LINE): touch(offset). A span is never empty.
-    first, stop = (builder.extract_value(arguments[1], index) for index in range(2))
-    before, loop, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(loop)
-    builder.position_at_end(loop)
-    offset = builder.phi(_WORD)
-    touch(offset)
-    following = builder.add(offset, _WORD(_CACHE_LINE))
-    offset.add_incoming(first, before)
-    offset.add_incoming(following, loop)
-    builder.cbranch(builder.icmp_signed("<", following, stop), loop, after)
-    builder.position_at_end(after)
-    touch(builder.sub(stop, stop.type(1)))

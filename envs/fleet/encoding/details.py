@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core import State, below_top, blank, copy_into, fetch, is_in, rule, span_of, top
+from ...core import State, below_top, blank, copy_into, is_in, rule, top
 from ...core.jit import inlined, int64
 from ..actions import row_of
 from ..components.kit import ARMS, Kit
@@ -16,8 +16,6 @@ from ..vocabulary import DAMAGE_TYPES, NONE, SIDES, STATS, Status, Verb, is_inte
 from .observation import Blast, FleetDetails, SiteDetails, UnitDetails
 from .odds import firepower
 from .surroundings import OUT_OF_SIGHT
-
-REST_OF_UNIT = span_of(Unit, "grudges", "heading")  # what `prefetch_battle` leaves out
 
 
 @rule
@@ -155,8 +153,6 @@ def see_map(b: Battle, seat: int, vantage: int, seen: Any) -> None:
 
 @rule
 def see_units(b: Battle, kit: Kit, seat: int, details: Any) -> None:
-    for place in range(b.listed):
-        fetch(b.units[listed(b, place)], REST_OF_UNIT)
     for place in range(b.listed):
         slot = listed(b, place)
         if b.units[slot].status != Status.ABSENT:

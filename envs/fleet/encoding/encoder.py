@@ -11,7 +11,6 @@ from ..rules.board import occupant
 from ..rules.combat import hit_chance, resistance
 from ..rules.factions import glimmelschlager, mercenaries, tractatores
 from ..rules.movement import is_perilous
-from ..rules.prefetch import prefetch_battle
 from ..rules.scoring import best_rival_score, can_hold, is_open_objective, score
 from ..rules.units import (
     card_of,
@@ -215,7 +214,6 @@ def see_question(b: Battle, kit: Kit, seat: int, task: Task, seen: Any) -> None:
 @rule
 def see_basics(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
     """Fill the first half of each piece and of the situation. `seen` may have an extension's rows and fields."""
-    prefetch_battle(b)
     subject = subject_of(b, seat)
     unit, vantage, moves = b.units[subject], vantage_of(b, subject, seat), 0
     if not b.over:

@@ -8,7 +8,6 @@ from ..state import Arena, Battle
 from ..vocabulary import NONE, Status, is_question
 from .board import take_off
 from .layout import draw_faction, lay_out, raise_fleet
-from .prefetch import prefetch_battle
 from .questions import answer, offer, only_answer
 from .refit import refit
 from .rounds import perform
@@ -39,7 +38,6 @@ def legal(s: Arena, _kit: Kit, _seat: int, mask: Any) -> None:
 def apply(s: Arena, kit: Kit, action: int) -> None:
     """Answer the open question, unless `action` is NONE, and play on until a player has a choice or the battle ends."""
     b = s.battle
-    prefetch_battle(b)
     while not b.over:
         if action != NONE:
             answer(b, kit, action)

@@ -9,7 +9,6 @@ from ...rules import questions
 from ...rules.agenda import allow, allow_number, allow_piece
 from ...rules.arena import abandon, copy_choices
 from ...rules.board import apart
-from ...rules.prefetch import prefetch_battle
 from ...rules.refit import refit
 from ...rules.rounds import perform
 from ...rules.unit_actions import is_declared
@@ -112,7 +111,6 @@ def run_hook(s: Campaign, b: Battle, kit: CampaignKit) -> None:
 @rule
 def apply(s: Campaign, kit: CampaignKit, action: int) -> None:
     """Answer the open question, unless `action` is NONE, and play on until a player has a choice or the game ends."""
-    prefetch_battle(s.battles[s.depth])
     while not s.over:
         b = s.battles[s.depth]
         if action != NONE:
