@@ -8,7 +8,7 @@ CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	"$(PYTHON) is Python %d.%d, but Clockwork RL needs 3.11 to 3.14. Name another, as in: make PYTHON=python3.12" \
 	% sys.version_info[:2])
 
-.PHONY: train check lint test test-outside test-lowest test-browser test-ray chromium results check-results install format check-install docs
+.PHONY: train check lint pytest test test-outside test-lowest test-browser test-ray chromium results check-results install format check-install docs
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -17,7 +17,11 @@ train: $(INSTALLED)
 check: lint
 	$(BIN)/pytest -n 2 -m 'not big_game and not slow' $(ARGS)
 
-test: lint
+# Side by side, since pyright leaves a core idle.
+test: $(INSTALLED)
+	$(MAKE) --jobs=2 --no-print-directory lint pytest
+
+pytest: $(INSTALLED)
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(INSTALLED)
