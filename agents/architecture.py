@@ -58,6 +58,7 @@ class Architecture(Schema):
     shared: Layers = (128, 128)
     policy: Layers = ()
     value: Layers = ()
+    memory: int = Field(default=0, ge=0, le=4096)  # the width of a recurrent layer; with `per_item`, each item's
     standardise: bool = True  # centre and scale the observation first
     activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "relu"
 
@@ -66,7 +67,7 @@ class Architecture(Schema):
     def _a_custom_network_has_only_its_own_layers(cls, data: Any) -> Any:
         if not isinstance(data, Mapping) or not (table := with_plain_keys(data)).get("custom"):
             return data
-        for key in ("per_item", "pointer", "up_to", "forecast", "shared", "policy", "value"):
+        for key in ("per_item", "pointer", "up_to", "forecast", "shared", "policy", "value", "memory"):
             if table.get(key):
                 raise InputError(f"custom makes all of its own layers. Take out {key}.")
         return {"shared": (), "standardise": False} | table
@@ -84,6 +85,8 @@ class Architecture(Schema):
     def check_fit(self, game: Game) -> None:
         game = self.as_read(game)
         forecast_positions(game, self)
+        if self.memory and not (self.per_item or self.shared):
+            raise InputError("network.memory reads the first of the shared layers. Give shared at least one.")
         if per_item := self.per_item:
             item_positions(game, per_item.field, per_item.also)
             item_actions(game, per_item)

@@ -26,7 +26,7 @@ class CustomNetwork(Network):
         if not any(parameter.requires_grad for parameter in self.custom.parameters()):
             raise InputError(f"{self._name} ({place_of(kind.__init__)}) has no parameters to learn.")
 
-    def forward(self, inputs: Tensor) -> Outputs:
+    def forward(self, inputs: Tensor, carry: object = None) -> Outputs:
         with blamed_on(self._label):
             outputs = self.custom(inputs.float())
         if not (isinstance(outputs, tuple | list) and len(outputs) == 2 and all(map(torch.is_tensor, outputs))):

@@ -22,6 +22,8 @@ def is_flat(network: Network) -> bool:
     """Whether it is plain stacks of layers, on the CPU, with no hook that going round them would skip."""
     if type(network) is not Network or network.trunk.per_item or network.trunk.pointer or network.device.type != "cpu":
         return False
+    if network.trunk.state_size:
+        return False
     return not (_global_forward_hooks or _global_forward_pre_hooks) and not any(
         module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module) for module in network.modules()
     )

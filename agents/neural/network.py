@@ -20,6 +20,7 @@ from ..architecture import (
 )
 from ..tensor_file import Arrays
 from .item_list import ItemList
+from .memory import Carry, Memory, read_layers
 from .pointer import PointerLayers
 from .standardiser import Standardiser
 
@@ -33,6 +34,15 @@ def hidden_layers(widths: tuple[int, ...], architecture: Architecture) -> list[n
     settings = {"inplace": True} if activation is nn.ReLU else {}  # a minibatch's tensors barely fit in the cache
     pairs = [(nn.Linear(before, after), activation(**settings)) for before, after in pairwise(widths)]
     return [layer for pair in pairs for layer in pair]
+
+
+def _stack(widths: tuple[int, ...], architecture: Architecture, memory: int) -> tuple[nn.Sequential, Any, int]:
+    """Return what `read_layers` takes, which is hidden layers and any `Memory`, and the width of their outputs."""
+    if not memory:
+        return nn.Sequential(*hidden_layers(widths, architecture)), None, widths[-1]
+    later = (widths[1] + memory, *widths[2:])
+    layers = nn.Sequential(*hidden_layers(widths[:2], architecture), *hidden_layers(later, architecture))
+    return layers, Memory(widths[1], memory), later[-1]
 
 
 class PerItemLayers(nn.Module):
@@ -49,19 +59,17 @@ class PerItemLayers(nn.Module):
         self._items = items = ItemList(game, per_item.field, per_item.also)
         self.symmetric, self.actions = per_item.symmetric, item_actions(game, per_item)
         outside, choices = len(items.outside_positions), predicted_positions(game, architecture).shape[1]
-        inputs, embedding_width = items.width + (0 if self.symmetric else outside), per_item.layers[-1] + choices
-        self.layers = nn.Sequential(*hidden_layers((inputs, *per_item.layers), architecture))
-        self.predictor = nn.Linear(per_item.layers[-1], choices) if choices else None
+        inputs = items.width + (0 if self.symmetric else outside)
+        self.layers, self.memory, last = _stack((inputs, *per_item.layers), architecture, architecture.memory)
+        self.predictor, embedding_width = nn.Linear(last, choices) if choices else None, last + choices
         self.width = (1 if self.symmetric else items.count + 1) * embedding_width + outside
         self.key_width = embedding_width + items.width if self.actions else 0
 
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None]:
-        """Return the input of the shared layers, the items' keys if they have actions, and the predictions."""
+    def forward(self, observations: Tensor, carry: Carry | None) -> tuple[Tensor, Any, Any, Any]:
+        """Return the input of the shared layers, and any keys of the items' actions, predictions and new states."""
         items, outside = self._items.split(observations)
-        if self.symmetric:
-            embeddings = self.layers(items)
-        else:
-            embeddings = self.layers(torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2))
+        inputs = items if self.symmetric else torch.cat([items, outside[:, None].expand(-1, self._items.count, -1)], 2)
+        embeddings, states = read_layers(self.layers, getattr(self, "memory", None), inputs, carry)
         predictions = None
         if self.predictor:
             # Choices go before items, because a softmax over a short last axis is very slow.
@@ -69,13 +77,14 @@ class PerItemLayers(nn.Module):
             embeddings = torch.cat([embeddings, predictions.exp().to(embeddings.dtype)], 2)
         pooled = [embeddings.mean(1)] if self.symmetric else [embeddings.flatten(1), embeddings.sum(1)]
         keys = torch.cat([embeddings, items.to(embeddings.dtype)], 2) if self.actions else None
-        return torch.cat([*pooled, outside.to(embeddings.dtype)], 1), keys, predictions
+        return torch.cat([*pooled, outside.to(embeddings.dtype)], 1), keys, predictions, states
 
 
 class TrunkOutputs(NamedTuple):
     features: Tensor
     predictions: Tensor | None = None  # log-probabilities
     pointed: tuple[Tensor, Tensor] | None = None  # some actions, and what to add to their logits
+    states: Tensor | None = None
 
 
 class Trunk(nn.Module):
@@ -83,6 +92,7 @@ class Trunk(nn.Module):
 
     game: Game | None = None  # a pickle of version 1 names none
     width: int | None = None  # how much of the observation it reads
+    state_size = 0  # how many numbers one seat's memory holds
 
     def __init__(self, _space: object, game: Game, architecture: Architecture) -> None:
         super().__init__()
@@ -99,11 +109,13 @@ class Trunk(nn.Module):
         self.pointer = PointerLayers(game, architecture.pointer, stack) if architecture.pointer else None
         first = self.per_item or self.pointer
         widths = (first.width if first else inputs, *architecture.shared)
-        self.layers, self.features_dim = stack(widths), widths[-1]
+        self.layers, self.memory, last = _stack(widths, architecture, 0 if per_item else architecture.memory)
+        self.features_dim = last
+        self.state_size = architecture.memory * (len(item_positions(game, per_item.field)) if per_item else 1)
         key_width = first.key_width if first else 0
-        self.query = nn.Linear(widths[-1], key_width) if key_width else None
+        self.query = nn.Linear(last, key_width) if key_width else None
         forecasts = len(game.actions) * len(forecast_positions(game, architecture))
-        self.forecaster = nn.Linear(widths[-1], forecasts) if forecasts else None
+        self.forecaster = nn.Linear(last, forecasts) if forecasts else None
 
     @torch.no_grad()
     def ignore(self, positions: np.ndarray) -> None:
@@ -116,21 +128,22 @@ class Trunk(nn.Module):
         """Return what `read` takes: the part of the observations that the network reads, standardised."""
         return self.standardiser(observations[..., : self.width].float())
 
-    def read(self, inputs: Tensor) -> TrunkOutputs:
+    def read(self, inputs: Tensor, carry: Carry | None = None) -> TrunkOutputs:
         """`inputs` are standardised observations."""
-        keys = actions = predictions = None
+        keys = actions = predictions = item_states = None
         if self.pointer:
             inputs, keys, actions = self.pointer(inputs)
         elif self.per_item:
-            inputs, keys, predictions = self.per_item(inputs)
+            inputs, keys, predictions, item_states = self.per_item(inputs, carry)
             actions = torch.arange(self.per_item.actions.start, self.per_item.actions.stop, device=inputs.device)
-        features = self.layers(inputs)
+        features, states = read_layers(self.layers, getattr(self, "memory", None), inputs, carry)
+        states = item_states if states is None else states
         if keys is None or actions is None or self.query is None:
-            return TrunkOutputs(features, predictions)
+            return TrunkOutputs(features, predictions, None, states)
         query = self.query(features)
         # `bmm` is slow for a few short keys.
         scores = torch.bmm(keys, query[:, :, None]).squeeze(2) if self.pointer else (keys * query[:, None]).sum(2)
-        return TrunkOutputs(features, predictions, (actions, scores / keys.shape[2] ** 0.5))
+        return TrunkOutputs(features, predictions, (actions, scores / keys.shape[2] ** 0.5), states)
 
     def forward(self, observations: Tensor) -> Tensor:
         return self.read(self.inputs(observations)).features
@@ -143,6 +156,7 @@ class Outputs(NamedTuple):
     values: Tensor
     predictions: Tensor | None
     features: Tensor  # the trunk's, in its own precision
+    states: Tensor | None = None  # of the memory after each row, likewise
 
 
 def _with_items(logits: Tensor, pointed: tuple[Tensor, Tensor] | None) -> Tensor:
@@ -178,14 +192,14 @@ class Network(nn.Module):
         inputs = self.trunk.inputs(torch.as_tensor(shareable, device=self.device))
         return inputs if out is None else out.copy_(inputs)
 
-    def forward(self, inputs: Tensor) -> Outputs:
-        features, predictions, pointed = self.trunk.read(inputs)
+    def forward(self, inputs: Tensor, carry: Carry | None = None) -> Outputs:
+        features, predictions, pointed, states = self.trunk.read(inputs, carry)
         logits, values = _with_items(self.policy(features), pointed), self.value(features)
-        return Outputs(logits, values.float().flatten(), predictions, features)
+        return Outputs(logits, values.float().flatten(), predictions, features, states)
 
     def logits(self, inputs: Tensor) -> Tensor:
         """The part of `forward` that playing needs."""
-        features, _, pointed = self.trunk.read(inputs)
+        features, _, pointed, _ = self.trunk.read(inputs)
         return _with_items(self.policy(features), pointed)
 
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:

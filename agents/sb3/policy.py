@@ -2,14 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
-from ...envs.core import Game
+from ...envs.core import Game, InputError
 from ..architecture import Architecture
-from ..neural import CustomNetwork, Network, Trunk, activation_class
+from ..neural import Carry, CustomNetwork, Network, Trunk, activation_class, kept_states
 
 
 def trunk_arguments(game: Game, architecture: Architecture) -> dict[str, Any]:
@@ -65,10 +66,38 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def _evaluate(self, observations: Tensor, masks: Any) -> tuple[MaskableDistribution, Tensor]:
         logits, values, *_ = self.network(self.network.trunk.inputs(observations))
+        return self._masked(logits, masks), values[:, None]
+
+    def _masked(self, logits: Tensor, masks: Any) -> MaskableDistribution:
         distribution = self.action_dist.proba_distribution(action_logits=logits)
         if masks is not None:
             distribution.apply_masking(masks)
-        return distribution, values[:, None]
+        return distribution
+
+    @torch.no_grad()
+    def predict(
+        self, observation: Any, state: Any = None, episode_start: Any = None, deterministic: bool = False,
+        action_masks: Any = None,
+    ) -> tuple[np.ndarray, Any]:  # fmt: skip
+        """With memory, pass back the `state` that the last call returned, as with sb3-contrib's `RecurrentPPO`."""
+        if not (size := self.network.trunk.state_size):
+            return super().predict(observation, state, episode_start, deterministic, action_masks)
+        self.set_training_mode(False)
+        observations, is_batch = self.obs_to_tensor(observation)
+        assert isinstance(observations, Tensor)
+        shape = len(observations), size
+        before = np.zeros(shape, np.float32) if state is None else np.array(state[0], np.float32)
+        if before.shape != shape:
+            raise InputError(f"state must be None, or what predict returned for {shape[0]} observation(s).")
+        if episode_start is not None:
+            before[np.asarray(episode_start, np.bool_).reshape(-1)] = 0
+        carry = Carry(torch.as_tensor(before, device=self.device))
+        logits, *_, after = self.network(self.network.trunk.inputs(observations), carry)
+        if action_masks is not None:
+            masks = torch.as_tensor(np.array(action_masks), device=self.device).reshape(logits.shape)
+            after = kept_states(carry.states, after, masks)
+        actions = self._masked(logits, action_masks).get_actions(deterministic=deterministic).cpu().numpy()
+        return actions if is_batch else actions.squeeze(0), (after.cpu().numpy(),)
 
     def forward(self, obs: Tensor, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, ...]:  # pyright: ignore
         distribution, values = self._evaluate(obs, action_masks)

@@ -32,6 +32,7 @@ class EverySeatBatch(LeagueBatch):
 class Completed(NamedTuple):
     transitions: Transitions  # with any further rewards added
     steps: np.ndarray  # of the rollout, at which each began
+    restarted: np.ndarray  # the slots that have begun new games
 
 
 class SeatCollector:
@@ -66,7 +67,7 @@ class SeatCollector:
         finished = slots[self._batch.over[slots]]
         episodes.count_games(finished)
         self._games.restart(finished)
-        return Completed(closed, self._steps[closed.slots, closed.seats])
+        return Completed(closed, self._steps[closed.slots, closed.seats], finished)
 
     def _with_bonuses(self, closed: Transitions) -> Transitions:
         if not self._env.bonuses or not closed.slots.size:

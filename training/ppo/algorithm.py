@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import starmap
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -21,7 +22,7 @@ from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from ...agents import forecast_positions, predicted_positions, resolve, training_variant
-from ...agents.neural import Network, Standardiser, sample
+from ...agents.neural import Carry, Network, Standardiser, sample
 from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...envs.core.runtime import FORFEIT, ask
@@ -36,6 +37,7 @@ from .gradients import STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
 from .magnet import Magnet
 from .optimizers import Muon, denormals_flushed, optimizer_for
+from .recurrence import Recurrence
 from .schedule import standardiser_rate
 from .settings import LONG_UPDATE
 from .staleness import fill_proximal, revalued_minibatches
@@ -91,6 +93,8 @@ class PPO(MaskablePPO):
     rollout_buffer: Any  # our `RolloutBuffer`
     group = ALONE
     stale_rollouts = False  # whether they are played by the weights of an earlier update
+    recurrence: Recurrence | None = None  # for a network with memory
+    every_seat = False  # whether the learner may play several seats of a game
 
     def __init__(
         self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
@@ -134,6 +138,9 @@ class PPO(MaskablePPO):
             width = (policy.network.trunk.width,)
             predicted = predicted_positions(policy.game, policy.architecture)
             forecast = forecast_positions(policy.game, policy.architecture)
+            if size := policy.network.trunk.state_size:
+                seats = self.game_env.agent_batch.variant.seats if self.every_seat else 1
+                self.recurrence = Recurrence(self.n_steps, self.n_envs, seats, size, self.device)
         else:
             self.network = StockNetwork(policy)
         self.magnet = Magnet(self.network)
@@ -152,7 +159,7 @@ class PPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["network", "magnet", "rng", "rollout_buffer_class", "seconds", "standardiser_rate", "statistics"]
-        return [*super()._excluded_save_params(), *rebuilt, "group", "stale_rollouts"]
+        return [*super()._excluded_save_params(), *rebuilt, "group", "stale_rollouts", "recurrence"]
 
     def join(self, group: WorkerGroup, slots: int) -> None:
         """Learn in step with other processes, whose environments have `slots` in all. Each minibatch is shared out."""
@@ -190,11 +197,15 @@ class PPO(MaskablePPO):
         # Callbacks read these variables, so they have the names that Stable-Baselines3 gives them.
         n_rollout_steps = self.n_steps
         uniform = self.rng.random((n_rollout_steps, self.n_envs), np.float32)
+        if self.recurrence and self._last_episode_starts is not None:  # the environment may have been reset
+            self.recurrence.forget(self._last_episode_starts)
         for n_steps in range(n_rollout_steps):
             action_masks = np.asarray(env.env_method("action_masks")) if use_masking else 1
             actions, values, log_probs = self._act(n_steps, action_masks, uniform[n_steps])
             with self._timed("environment"):
                 new_obs, rewards, dones, infos, final_observations = _step(env, actions)
+            if self.recurrence:
+                self.recurrence.forget(dones)
             self.num_timesteps += self.n_envs
             callback.update_locals(locals())
             if not callback.on_step():
@@ -211,14 +222,18 @@ class PPO(MaskablePPO):
 
     def _estimate_advantages(self) -> None:
         rollout = self.rollout_buffer
-        rollout.bootstraps[-1] = self._logits_and_values(rollout.last_inputs)[1]
+        carry = self.recurrence.carry() if self.recurrence else None
+        rollout.bootstraps[-1] = self._infer(rollout.last_inputs, carry)[1]
         rollout.estimate_advantages(self.gamma, self.gae_lambda)
 
-    def _act(self, step: int, masks: Any, uniform: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
+    def _act(self, step: int, masks: Any, uniform: np.ndarray, seats: Any = 0) -> tuple[np.ndarray, Tensor, Tensor]:
         """Sample an action in each slot, and store it. Return the actions, values and log-probabilities."""
         rollout = self.rollout_buffer
         rollout.masks[step] = masks
-        logits, values = self._logits_and_values(self.network.inputs(cast(Any, self._last_obs), rollout.inputs[step]))
+        inputs = self.network.inputs(cast(Any, self._last_obs), rollout.inputs[step])
+        logits, values, states = self._infer(inputs, self.recurrence.carry(seats=seats) if self.recurrence else None)
+        if self.recurrence:
+            self.recurrence.add(step, states, rollout.masks[step], seats)
         actions, log_probs = sample(logits, rollout.masks[step], uniform)
         rollout.actions[step], rollout.log_probs[step], rollout.values[step] = actions, log_probs, values
         if self.teacher and self.teacher_coef:
@@ -230,10 +245,11 @@ class PPO(MaskablePPO):
             rollout.teacher_actions[step] = np.where(is_legal, advice, actions)
         return actions, torch.as_tensor(values[:, None], device=self.device), torch.from_numpy(log_probs)
 
-    def _logits_and_values(self, inputs: Tensor) -> tuple[np.ndarray, np.ndarray]:
+    def _infer(self, inputs: Tensor, carry: Carry | None = None) -> tuple[np.ndarray, np.ndarray, Any]:
+        """Return the logits, the values and the new states of any memory."""
         with torch.no_grad(), self._autocast():
-            logits, values, *_ = self.network(inputs)
-        return logits.cpu().numpy(), values.cpu().numpy()
+            logits, values, *_, states = self.network(inputs, carry)
+        return logits.cpu().numpy(), values.cpu().numpy(), states
 
     def _note_recent_games(self) -> None:
         """Give the logger its `rollout/` values, which need no `VecMonitor`."""
@@ -283,7 +299,11 @@ class PPO(MaskablePPO):
         rollout, size = self.rollout_buffer, self._minibatch_size
         if self.stale_rollouts:
             return revalued_minibatches(rollout, rollout.slices(size), self._forward, self.gamma, self.gae_lambda)
-        return ((batch, self._forward(batch)) for batch in rollout.minibatches(size, self.rng, self.shuffle))
+        if self.recurrence:
+            batches = starmap(rollout.minibatch, self.recurrence.minibatches(len(rollout.slices(size)), self.rng))
+        else:
+            batches = rollout.minibatches(size, self.rng, self.shuffle)
+        return ((batch, self._forward(batch)) for batch in batches)
 
     @property
     def _minibatch_size(self) -> int:
@@ -298,11 +318,11 @@ class PPO(MaskablePPO):
     def fill_proximal(self, slices: Sequence[slice]) -> None:
         """Find the present policy's log-probabilities in some of `proximal_slices`. `train` finds the rest."""
         with denormals_flushed():
-            fill_proximal(self.rollout_buffer, slices, lambda inputs: self._logits_and_values(inputs)[0])
+            fill_proximal(self.rollout_buffer, slices, lambda inputs: self._infer(inputs)[0])
 
     def _forward(self, batch: Minibatch) -> Heads:
         with self._autocast():
-            logits, values, predictions, features = self.network(batch.inputs)
+            logits, values, predictions, features, _ = self.network(batch.inputs, batch.carry)
             return Heads(logits, values, predictions, self.network.forecast(features, batch.actions))
 
     def loss(self, batch: Minibatch, heads: Heads) -> Tensor:
@@ -319,7 +339,7 @@ class PPO(MaskablePPO):
         """Put the loss's gradient in each parameter's cleared one, and return the minibatch's STATISTICS."""
         if self.magnet_coef:
             with self._autocast():
-                batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs))
+                batch = batch._replace(magnet_logits=self.magnet.logits(batch.inputs, batch.carry))
         grads, statistics = gradients(batch, heads, self._coefficients())
         if getattr(self.loss, "__func__", None) is not PPO.loss:  # overridden
             self.loss(batch.as_tensors(), heads).backward()

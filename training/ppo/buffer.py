@@ -35,9 +35,10 @@ class Minibatch(NamedTuple):
     predicted: Any  # the one-hot fields of the next observation that the network predicts
     forecast: Any  # the flags of the next observation that it forecasts
     magnet_logits: Any = NO_LOGITS  # none without `magnet_coef`
+    carry: Any = None  # a network with memory takes it beside `inputs`
 
     def as_tensors(self) -> "Minibatch":
-        return Minibatch(*(torch.as_tensor(column, device=self.inputs.device) for column in self))
+        return self._make([*(torch.as_tensor(column, device=self.inputs.device) for column in self[:-1]), self.carry])
 
 
 class RolloutBuffer:
@@ -104,7 +105,7 @@ class RolloutBuffer:
         for number in rng.permutation(len(slices)).tolist():
             yield self.minibatch(slices[number] if order is None else order[slices[number]])
 
-    def minibatch(self, rows: slice | np.ndarray) -> Minibatch:
+    def minibatch(self, rows: slice | np.ndarray, carry: Any = None) -> Minibatch:
         columns = (
             self.inputs, self.masks, self.actions, self.log_probs, self.values, self.advantages, self.teacher_actions,
             self.targets,
@@ -113,7 +114,7 @@ class RolloutBuffer:
         *first, values, advantages, teacher_actions, targets = taken
         predicted, forecast = targets[:, : self._predicted], targets[:, self._predicted :]
         return Minibatch._make(
-            [*first, values, advantages, advantages + values, teacher_actions, predicted, forecast, NO_LOGITS]
+            [*first, values, advantages, advantages + values, teacher_actions, predicted, forecast, NO_LOGITS, carry]
         )
 
 

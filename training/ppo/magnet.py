@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from ...agents import Arrays
+from ...agents.neural import Carry
 
 
 class Magnet:
@@ -14,9 +15,9 @@ class Magnet:
         self._network, self._parameters = network, dict[str, Tensor]()
 
     @torch.no_grad()
-    def logits(self, inputs: Tensor) -> np.ndarray:
+    def logits(self, inputs: Tensor, carry: Carry | None = None) -> np.ndarray:
         self._parameters = self._parameters or {name: one.clone() for name, one in self._network.named_parameters()}
-        return torch.func.functional_call(self._network, self._parameters, (inputs,)).logits.numpy(force=True)
+        return torch.func.functional_call(self._network, self._parameters, (inputs, carry)).logits.numpy(force=True)
 
     @torch.no_grad()
     def follow(self, rate: float) -> None:

@@ -19,7 +19,7 @@ class StockNetwork(nn.Module):
         inputs: Any = obs_as_tensor(observations, self.policy.device)
         return inputs if out is None else out.copy_(inputs)
 
-    def forward(self, inputs: Tensor) -> Outputs:
+    def forward(self, inputs: Tensor, _carry: None = None) -> Outputs:
         policy: Any = self.policy
         if type(policy) is MaskableActorCriticPolicy and policy.share_features_extractor:  # skip the distribution
             latent_pi, latent_vf = policy.mlp_extractor(policy.extract_features(inputs))

@@ -49,9 +49,9 @@ def overlaps(recipe: Recipe, workers: int) -> bool:
     """Whether this many workers pair up, so that one collects a rollout while the other learns from the last.
 
     A long update costs a pair one more forward pass. So with `auto`, they then pair up only if they are too many to
-    split each minibatch among them.
+    split each minibatch among them. A network with memory never does: its states would be an update behind too.
     """
-    if workers % 2 or recipe.device != "cpu":
+    if workers % 2 or recipe.device != "cpu" or recipe.network.memory:
         return False
     if recipe.overlap != "auto":
         return bool(recipe.overlap)
@@ -61,7 +61,10 @@ def overlaps(recipe: Recipe, workers: int) -> bool:
 
 def _most_shares(recipe: Recipe) -> int:
     """Into how many parts it pays to cut the slots and each minibatch."""
-    return min(recipe.minibatch_rows // ROWS_WORTH_A_WORKER, recipe.ppo.slots // SLOTS_WORTH_A_WORKER)
+    least_slots = SLOTS_WORTH_A_WORKER
+    if recipe.network.memory:  # each share needs a slot for every minibatch
+        least_slots = max(least_slots, math.ceil(recipe.steps_per_update / recipe.ppo.batch_size))
+    return min(recipe.minibatch_rows // ROWS_WORTH_A_WORKER, recipe.ppo.slots // least_slots)
 
 
 def keep_freed_memory() -> None:
