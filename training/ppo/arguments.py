@@ -24,11 +24,20 @@ class FurtherArguments(Schema):
     teacher_coef: Weight
 
 
-def check_env(env: Any) -> GameVecEnv:
+def games_in(env: Any) -> GameVecEnv | None:
     """Return our VecEnv from inside any wrappers."""
-    if not isinstance(inner := getattr(env, "unwrapped", None), GameVecEnv):
-        raise InputError(f"PPO needs an environment from training.make_vec_env, not {env!r:.60}. Or use MaskablePPO.")
-    return inner
+    return inner if isinstance(inner := getattr(env, "unwrapped", None), GameVecEnv) else None
+
+
+def check_env(env: Any) -> GameVecEnv:
+    if (games := games_in(env)) is None:
+        raise InputError(f"`network` and `teacher` need an environment from training.make_vec_env, not {env!r:.60}.")
+    return games
+
+
+def check_muon(policy_kwargs: Mapping[str, Any]) -> None:
+    if given := sorted(policy_kwargs.keys() & {"optimizer_class", "optimizer_kwargs"}):
+        raise InputError(f'optimizer="muon" replaces the optimizer that {given[0]} describes. Leave out one of them.')
 
 
 def network_policy(

@@ -4,12 +4,16 @@ Two that do so on an AMD EPYC with bfloat16 train the default Clockworks recipe 
 plays and one learns (`python benchmarks/special_paths.py sharing`).
 """
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.optimizer import register_optimizer_step_pre_hook
 
+from ...envs.core import InputError
 from ...evaluation.parallel import WorkerGroup
 
 
@@ -29,11 +33,13 @@ class FlatGradients:
     def __init__(self, parameters: Iterable[Tensor]) -> None:
         self._parameters: list[Tensor] = []
         for parameter in parameters:
-            parameter.grad = None  # or the optimizer would go on moving one that has just been frozen
             if parameter.requires_grad:
                 self._parameters.append(parameter)
+            else:
+                parameter.grad = None  # or the optimizer would go on moving one that has just been frozen
         sizes = [parameter.numel() for parameter in self._parameters]
-        self._vector = self._parameters[0].new_empty(sum(sizes))
+        self._message = self._parameters[0].new_empty(sum(sizes) + len(sizes))  # for the other workers
+        self._vector, self._used = self._message.split([sum(sizes), len(sizes)])
         self._views = [  # laid out as their parameters are, which fused Adam takes for granted
             part.as_strided(parameter.shape, torch.empty_like(parameter).stride())
             for part, parameter in zip(self._vector.split(sizes), self._parameters, strict=True)
@@ -41,16 +47,43 @@ class FlatGradients:
 
     def clear(self) -> None:
         """Call before each backward pass."""
-        self._vector.zero_()
-        for parameter, view in zip(self._parameters, self._views, strict=True):
-            parameter.grad = view
+        for parameter in self._parameters:
+            parameter.grad = None
 
-    def average_and_clip(self, group: WorkerGroup, max_norm: float) -> None:
-        """Take the mean of the workers' gradients, and clip it as `clip_grad_norm_` would."""
+    def average_and_clip(self, group: WorkerGroup, max_norm: float = math.inf) -> None:
+        """Take the mean of the workers' gradients, and clip it as `clip_grad_norm_` would.
+
+        A parameter that no worker has used still has no gradient, so the optimizer does not even decay it.
+        """
+        used = [parameter.grad is not None for parameter in self._parameters]
+        for parameter, view in zip(self._parameters, self._views, strict=True):
+            view.zero_() if parameter.grad is None else view.copy_(parameter.grad)
         if group.size > 1:
-            self._vector.copy_(torch.from_numpy(group.all_reduce_shared(self._vector.numpy(force=True))))
+            self._used.copy_(torch.tensor(used))
+            self._message.copy_(torch.from_numpy(group.all_reduce_shared(self._message.numpy(force=True))))
+            used = self._used.tolist()
         norm = self._vector.dot(self._vector).item() ** 0.5 / group.size
         self._vector *= min(max_norm / (norm + 1e-6), 1) / group.size
+        for parameter, view, is_used in zip(self._parameters, self._views, used, strict=True):
+            parameter.grad = view if is_used else None
+
+
+@contextmanager
+def steps_averaged(group: WorkerGroup) -> Iterator[None]:
+    """Average the workers' gradients before each step of any optimizer, for an update that knows nothing of workers."""
+
+    def meet(at: str) -> None:
+        if set(group.all_gather(at)) != {at}:
+            raise InputError("The workers' updates took different numbers of optimizer steps. Set workers = 1.")
+
+    def average(optimizer: torch.optim.Optimizer, *_arguments: object) -> None:
+        meet("a step")
+        stepped = [one for settings in optimizer.param_groups for one in settings["params"]]
+        FlatGradients(stepped).average_and_clip(group)
+
+    with register_optimizer_step_pre_hook(average) if group.size > 1 else nullcontext():
+        yield
+    meet("the end")
 
 
 def average_buffers(network: nn.Module, group: WorkerGroup) -> None:

@@ -29,7 +29,10 @@ class Muon(torch.optim.Adam):
 
     def __init__(self, matrices: Sequence[Tensor], rest: Sequence[Tensor], dtype: torch.dtype) -> None:
         super().__init__([{"params": rest}, {"params": matrices}], eps=1e-5, fused=True)
-        self._dtype = dtype
+        self.dtype = dtype
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"dtype": self.dtype}
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -40,7 +43,7 @@ class Muon(torch.optim.Adam):
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
             if rank == self.group.rank:
-                dtype = torch.float32 if matrix.numel() < SMALL else self._dtype
+                dtype = torch.float32 if matrix.numel() < SMALL else self.dtype
                 directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(dtype)))
             else:
                 directions.append(torch.zeros_like(matrix))
@@ -70,16 +73,20 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     return matrix
 
 
-def optimizer_for(policy: Any, network: nn.Module, name: str, dtype: torch.dtype) -> torch.optim.Optimizer:
-    """Return Muon, or else the policy's own optimizer, fused if it is Adam."""
-    if name == "muon":
-        matrices = _hidden_weights(network)
-        rest = [tensor for tensor in policy.parameters() if tensor not in matrices]
-        return Muon(list(matrices), rest, dtype)
-    if type(policy.optimizer) is torch.optim.Adam and not {"fused", "foreach"} & policy.optimizer_kwargs.keys():
-        settings: dict[str, Any] = policy.optimizer.defaults | {"fused": True}
-        return torch.optim.Adam(policy.parameters(), **settings)
-    return policy.optimizer
+def muon_for(policy: nn.Module, network: nn.Module, dtype: torch.dtype) -> Muon:
+    matrices = _hidden_weights(network)
+    return Muon(list(matrices), [tensor for tensor in policy.parameters() if tensor not in matrices], dtype)
+
+
+def fuse(optimizer: torch.optim.Optimizer) -> None:
+    """Switch a plain Adam to its fused step, which rounds differently. So only our own update does."""
+    groups = optimizer.param_groups
+    if type(optimizer) is torch.optim.Adam and all(one["fused"] is one["foreach"] is None for one in groups):
+        for settings in groups:
+            settings["fused"] = True
+        for parameter, state in optimizer.state.items():
+            if "step" in state:
+                state["step"] = state["step"].to(parameter.device, torch.float32)
 
 
 def _hidden_weights(network: nn.Module) -> dict[Tensor, None]:

@@ -1,62 +1,50 @@
-"""PPO that learns from every seat that the learner takes in a game."""
-
-from typing import Any
+"""The fast rollout where the learner takes several seats of a game, and learns from them all."""
 
 import numpy as np
-import torch
 from stable_baselines3.common.callbacks import BaseCallback
 
 from ...agents.neural import sample
 from ..environment.every_seat import Completed, SeatCollector
-from .algorithm import PPO
+from ..environment.vec_env import GameVecEnv
+from .base import BasePPO
 from .buffer import RolloutBuffer
+from .rollouts import act, call_back, evaluate, store
 
 
-class EverySeatPPO(PPO):
+def play_every_seat(
+    model: BasePPO, env: GameVecEnv, callback: BaseCallback, rollout_buffer: RolloutBuffer, use_masking: bool
+) -> bool:
     """A row of the rollout is still one decision in one slot, but its successor is the same seat's next decision."""
+    games, batch, rollout, recurrence = SeatCollector(env), env.agent_batch.batch, rollout_buffer, model.recurrence
+    n_rollout_steps, uniform = model.n_steps, model.rng.random((model.n_steps, model.n_envs), np.float32)
+    rollout.successors[:], rollout.bootstraps[:] = n_rollout_steps, 0
 
-    every_seat = True
+    def close(completed: Completed, next_step: int, dones: np.ndarray) -> None:
+        closed, at = completed.transitions, (completed.steps, completed.transitions.slots)
+        rollout.rewards[at], rollout.continues[at] = closed.rewards, ~(closed.terminated | closed.truncated)
+        rollout.targets[at] = closed.next_observations[:, rollout.target_positions]
+        rollout.successors[at], dones[completed.restarted] = next_step, True
+        if next_step == n_rollout_steps and closed.slots.size:
+            rollout.bootstraps[at] = evaluate(model, closed.next_observations, closed.slots, closed.seats)[1]
+        if recurrence:
+            recurrence.forget(completed.restarted)
 
-    def _play_rollout(self, env: Any, callback: BaseCallback, rollout_buffer: RolloutBuffer, use_masking: bool) -> bool:
-        games, batch, rollout = SeatCollector(env), env.agent_batch.batch, rollout_buffer
-        steps, uniform = self.n_steps, self.rng.random((self.n_steps, self.n_envs), np.float32)
-        rollout.successors[:], rollout.bootstraps[:] = steps, 0
-
-        def store(completed: Completed, next_step: int) -> None:
-            closed, at = completed.transitions, (completed.steps, completed.transitions.slots)
-            rollout.rewards[at], rollout.continues[at] = closed.rewards, ~(closed.terminated | closed.truncated)
-            rollout.targets[at] = closed.next_observations[:, rollout.target_positions]
-            rollout.successors[at] = next_step
-            if next_step == steps and closed.slots.size:
-                rollout.bootstraps[at] = self._evaluate(closed.next_observations, closed.slots, closed.seats)[1]
-            if self.recurrence:
-                self.recurrence.forget(completed.restarted)
-
-        for n_steps in range(steps):
-            self._last_obs = observations = env.observe()
-            actions, values, log_probs = self._act(n_steps, batch.masks, uniform[n_steps], batch.to_act)
-            with self._timed("environment"):
-                completed = games.decide(n_steps, observations, actions)
-            store(completed, n_steps + 1)
-            self.num_timesteps += self.n_envs
-            callback.update_locals(locals())
-            callback.on_step()
-        # Dropping the decisions that still await their outcome would favour those that end a game at once.
-        while (slots := games.waiting).size:
-            logits, _, states = self._evaluate(batch.observe(slots), slots, batch.to_act[slots])
-            if self.recurrence:
-                self.recurrence.advance(states, batch.masks[slots], slots, batch.to_act[slots])
-            actions, _ = sample(logits, batch.masks[slots], self.rng.random(len(slots), np.float32))
-            store(games.play(slots, actions), steps)
-        return True
-
-    def _estimate_advantages(self) -> None:
-        """The bootstraps were valued in play, since each seat's comes at its own time."""
-        self.rollout_buffer.estimate_advantages(self.gamma, self.gae_lambda)
-
-    @torch.no_grad()
-    def _evaluate(self, observations: np.ndarray, slots: np.ndarray, seats: np.ndarray) -> tuple[Any, Any, Any]:
-        """Do what `_infer` does, in float32: under bfloat16 each new batch size would build its own kernels."""
-        carry: Any = self.recurrence and self.recurrence.carry(slots, seats)
-        logits, values, *_, states = self.network(self.network.inputs(observations), carry)
-        return logits.cpu().numpy(), values.cpu().numpy(), states
+    dones = np.zeros(model.n_envs, np.bool_)
+    for n_steps in range(n_rollout_steps):
+        model._last_obs = observations = env.observe()
+        action_masks, dones = batch.masks if rollout.is_lean else batch.masks.copy(), np.zeros_like(dones)
+        actions, values, log_probs = act(model, rollout, n_steps, action_masks, uniform[n_steps], batch.to_act)
+        with model.timed("environment"):
+            completed = games.decide(n_steps, observations, actions)
+        close(completed, n_steps + 1, dones)
+        call_back(model, callback, locals())
+        store(model, rollout, n_steps, actions, values, log_probs)
+        model._last_episode_starts = dones
+    # Dropping the decisions that still await their outcome would favour those that end a game at once.
+    while (slots := games.waiting).size:
+        logits, _, states = evaluate(model, batch.observe(slots), slots, batch.to_act[slots])
+        if recurrence:
+            recurrence.advance(states, batch.masks[slots], slots, batch.to_act[slots])
+        actions, _ = sample(logits, batch.masks[slots], model.rng.random(len(slots), np.float32))
+        close(games.play(slots, actions), n_rollout_steps, dones)
+    return True

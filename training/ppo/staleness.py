@@ -29,14 +29,13 @@ def fill_proximal(rollout: RolloutBuffer, slices: Iterable[slice], logits_of: Ca
 
 
 def revalued_minibatches(
-    rollout: RolloutBuffer, slices: Sequence[slice], forward: Callable[[Minibatch], Heads], gamma: float,
-    gae_lambda: float,
-) -> Iterator[tuple[Minibatch, Heads]]:  # fmt: skip
+    rollout: RolloutBuffer, slices: Sequence[slice], forward: Callable[[Minibatch], Heads]
+) -> Iterator[tuple[Minibatch, Heads]]:
     """Yield each minibatch, from the rollout's end, with advantages from the values of its own forward pass."""
     for rows in reversed(slices):
         heads = forward(batch := rollout.minibatch(rows))
         batch.old_values[:] = heads.values.numpy(force=True)  # its arrays are views of the rollout's
-        rollout.estimate_advantages(gamma, gae_lambda, rows)
+        rollout.estimate_advantages(rows)
         proximal = rollout.proximal_log_probs.reshape(-1)[rows]
         weights = np.exp(np.minimum(proximal - batch.old_log_probabilities, np.log(MOST_WEIGHT))).astype(np.float32)
         advantages, returns = (

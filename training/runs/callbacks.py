@@ -24,7 +24,7 @@ class RunCallback(BaseCallback):
         super().__init__()
         self.stopped, self._records = False, _Records()
         model.set_logger(Logger(None, [self._records]))
-        self._given = callback
+        self._given, model.run_has_callback = callback, callback is not None
 
     def _init_callback(self) -> None:
         with blamed_on(WHO):

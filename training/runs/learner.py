@@ -22,7 +22,6 @@ from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
 from ..ppo.algorithm import PPO
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
-from ..ppo.self_play import EverySeatPPO
 from .callbacks import RunCallback
 from .recipe import Recipe
 
@@ -64,7 +63,7 @@ class Learner:
         self.env.seed(group.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
-            self.model = (EverySeatPPO if every_seat else PPO)(
+            self.model = PPO(
                 "MlpPolicy", self.env, network=recipe.network.model_dump(mode="json"), device=recipe.device,
                 precision=recipe.precision, shuffle=False, teacher=recipe.teacher and agents[recipe.teacher.agent],
                 **ppo.model_arguments(),
@@ -95,7 +94,7 @@ class Learner:
         """Run one PPO iteration: collect a rollout, then update the network. Return its row of the metrics."""
         with self._iteration(self.updates_done + 1):
             self._collect()
-            self.model.train()
+            self.model.train_in_run()
         return self._finish_update(self._take_results())
 
     @contextmanager

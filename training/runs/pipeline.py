@@ -11,6 +11,7 @@ import torch
 from ...envs.core.runtime import Agent
 from ...evaluation.parallel import WorkerGroup
 from ..ppo.averaging import summed
+from ..ppo.update import adapt_standardiser
 from .learner import Learner
 from .machine import overlaps
 from .recipe import Recipe
@@ -26,7 +27,7 @@ class PipelinedLearner(Learner):
     def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, group: WorkerGroup) -> None:
         super().__init__(recipe, agents, group)
         self._pairs, own = group.size // 2, self.model.rollout_buffer
-        self.model.stale_rollouts = True
+        self.model.pair_up()
         self._checkpoints, self._next_row = set(recipe.checkpoint_updates), None
         room = max(group.all_gather(own.nbytes))
         memory = group.shared_bytes(self._pairs * 2 * room).reshape(self._pairs, 2, room)
@@ -57,7 +58,7 @@ class PipelinedLearner(Learner):
             with self._iteration(number):
                 if self.plays:
                     self._collect()
-                    self.model.adapt_standardiser()
+                    adapt_standardiser(self.model)
                 else:
                     self.model.standardiser_rate = 0
                     self.model.train()

@@ -73,12 +73,12 @@ def test_each_seat_s_return_is_its_own_hand_s():
     moves_made, returns, bets = (
         (rollout.inputs[:-3, :, 3:] > 0).sum(2).numpy(),
         rollout.returns[:-3],
-        rollout.actions[:-3] == 1,
+        rollout.actions[:-3, :, 0] == 1,
     )
     assert set(moves_made.ravel()) == {0, 1, 2}
     assert set(returns[has_king & bets].round(4).tolist()) == {1, 2}
     assert set(returns[has_jack & ~bets & (moves_made > 0)].round(4).tolist()) == {-1}
-    last_bets = (rollout.inputs[-1, :, 2].numpy() > 0) & (rollout.actions[-1] == 1)
+    last_bets = (rollout.inputs[-1, :, 2].numpy() > 0) & (rollout.actions[-1, :, 0] == 1)
     assert set(rollout.returns[-1][last_bets].round(4).tolist()) == {1, 2}  # though the answer came after the rollout
 
 

@@ -2,17 +2,15 @@
 
 import csv
 
-import gymnasium as gym
 import numpy as np
 import pytest
 import torch
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from stable_baselines3.common.callbacks import CheckpointCallback, StopTrainingOnRewardThreshold
 from stable_baselines3.common.logger import configure
-from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
+from stable_baselines3.common.vec_env import VecMonitor
 
 from clockwork_rl import agents, training
-from clockwork_rl.envs import InputError
 
 SMALL = {"n_steps": 16, "batch_size": 128, "n_epochs": 1, "seed": 0}
 BY_DIRECTION = {"shared": [16], "per_item": {"field": "streets", "layers": [8], "first_action": "north"}}
@@ -56,15 +54,6 @@ def test_the_logger_gets_the_usual_values(tmp_path):
     assert all(last[name] for name in ("time/fps", "train/approx_kl", "train/value_loss", "rollout/ep_len_mean"))
 
 
-def test_a_wrapper_that_changes_nothing_changes_nothing():
-    plain, watched, scaled = (
-        weights(training.PPO("MlpPolicy", wrap(cabal()), **SMALL).learn(512))
-        for wrap in (lambda env: env, VecMonitor, VecNormalize)
-    )
-    assert torch.equal(plain, watched)
-    assert not torch.equal(plain, scaled)
-
-
 def test_a_subclass_adds_a_term_to_the_loss():
     def trained(weight):
         class Pulled(training.PPO):
@@ -76,8 +65,3 @@ def test_a_subclass_adds_a_term_to_the_loss():
     plain = training.PPO("MlpPolicy", cabal(), **SMALL).learn(512)
     torch.testing.assert_close(weights(trained(0)), weights(plain), atol=1e-5, rtol=0)
     assert trained(100).policy.value_net.bias > 0 > plain.policy.value_net.bias
-
-
-def test_another_environment_is_refused():
-    with pytest.raises(InputError, match="make_vec_env"):
-        training.PPO("MlpPolicy", gym.make("CartPole-v1"))

@@ -45,6 +45,6 @@ def test_each_term_has_autograd_s_gradient(change):
         return torch.cat([grad.flatten() for grad in grads])
 
     without, found = (flat(gradients(batch, heads, one)[0]) for one in (SURROGATE, SURROGATE._replace(**change)))
-    wanted = flat(torch.autograd.grad(ppo_loss(batch.as_tensors(), heads, SURROGATE._replace(**change)), heads))
+    wanted = flat(torch.autograd.grad(ppo_loss(batch.as_tensors("cpu"), heads, SURROGATE._replace(**change)), heads))
     torch.testing.assert_close(found, wanted, atol=1e-6, rtol=1e-4)
     assert (found - without).abs().max() > 1e-4

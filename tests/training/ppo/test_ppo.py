@@ -4,8 +4,10 @@ import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.utils import explained_variance
 
 from clockwork_rl import agents, training
+from clockwork_rl.training.ppo import update
 from clockwork_rl.training.ppo.optimizers import Muon
 from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import find_recipe, load_recipe
@@ -18,7 +20,7 @@ def collect(learner):
 
 def backward(model):
     whole = model.rollout_buffer.minibatch(slice(None))
-    return model._backward(whole, model._forward(whole))
+    return update.backward(model, whole, update.forward(model, whole))[0]
 
 
 def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
@@ -46,7 +48,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
             starts,
             torch.as_tensor(rollout.values[step]),
             torch.as_tensor(rollout.log_probs[step]),
-            action_masks=rollout.masks[step],
+            action_masks=rollout.action_masks[step],
         )
         starts = 1 - rollout.continues[step]
     with torch.no_grad():
@@ -66,7 +68,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
     assert model.logger.name_to_value["train/clip_fraction"] == pytest.approx(clip_fraction, abs=0.01)
     assert clip_fraction > 0.05
     assert model.logger.name_to_value["train/explained_variance"] == pytest.approx(
-        rollout.explained_variance(), abs=1e-3
+        explained_variance(rollout.values.ravel(), rollout.returns.ravel()), abs=1e-3
     )
     assert model.logger.name_to_value["train/loss"] == pytest.approx(loss, abs=1e-5)
     for ours, parameter in zip(gradients, model.policy.parameters(), strict=True):
@@ -106,7 +108,7 @@ def test_a_teacher_is_copied():
     for _ in range(20):
         learner.update()
     assert (
-        learner.model.rollout_buffer.actions == learner.model.rollout_buffer.teacher_actions
+        learner.model.rollout_buffer.actions[..., 0] == learner.model.rollout_buffer.teacher_actions
     ).mean() > 0.45  # from about 0.25
 
 

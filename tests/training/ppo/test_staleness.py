@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 import torch
 
+from clockwork_rl.training.ppo.rollouts import value_last_step
 from clockwork_rl.training.ppo.staleness import MOST_WEIGHT
+from clockwork_rl.training.ppo.update import epoch, find_proximal, proximal_slices
 from clockwork_rl.training.runs.learner import Learner
 from clockwork_rl.training.runs.request import RunRequest
 from helpers import TINY
@@ -31,9 +33,10 @@ def move_weights(model):
 
 def one_epoch(model):
     """Return the minibatches and heads in the rollout's order, with no step between them."""
-    model.fill_proximal(model.proximal_slices)
-    model._estimate_advantages()
-    return zip(*reversed(list(model._epoch())), strict=True)
+    find_proximal(model, proximal_slices(model))
+    value_last_step(model, model.rollout_buffer)
+    model.rollout_buffer.estimate_advantages()
+    return zip(*reversed(list(epoch(model))), strict=True)
 
 
 @pytest.mark.parametrize("game", ["air-pirates", "kuhn-poker"], ids=["one seat", "every seat"])
