@@ -1,4 +1,4 @@
-"""Turning a Stable-Baselines3 model into one of our networks, and so into an agent file."""
+"""Turning a Stable-Baselines3 model, or a torch module, into one of our networks, and so into an agent file."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from stable_baselines3.common.policies import BaseModel
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import nn
 
@@ -14,17 +15,24 @@ from ..agent_file import are_usable, write_agent
 from ..architecture import ACTIVATIONS, Architecture
 from ..familiarity import training_variants
 from ..neural import Network, load_network
+from ..neural.from_module import network_from_module
 from ..tensor_file import weights_of
 from .normalisation import check_unnormalised
 from .policy import NetworkPolicy, network_of
 
-NOT_STOCK = "Only a model with the stock MlpPolicy, or with PPO's `network`, can be saved as an agent file."
+NOT_STOCK = (
+    "Only a model with the stock MlpPolicy or PPO's `network`, or a torch module of the form of `network.custom`, "
+    "can be saved as an agent file."
+)
 
 
 def export_model(model: Any, path: Path, variant: Variant) -> None:
     """Write `model` as an agent file, or raise `InputError` if the file would not load and play as the model does."""
     if path.suffix.lower() == ".zip":
         raise InputError(f"A .zip is taken for a Stable-Baselines3 checkpoint. Name the file {path.stem}.safetensors.")
+    if isinstance(model, nn.Module) and not isinstance(model, BaseModel):
+        write_agent(path, variant, network_from_module(model, variant.game))
+        return
     if not hasattr(model, "get_vec_normalize_env"):
         raise InputError(NOT_STOCK)
     check_spaces(model.policy, variant.game)
