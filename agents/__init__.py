@@ -30,6 +30,7 @@ from .loading import (
     label_of,
     resolve,
     search_settings,
+    split_name,
 )
 from .stored_code import check_stored_code
 from .tensor_file import Arrays, read_tensors, weights_of, with_prefix, write_tensors
@@ -83,6 +84,7 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
         agent: A built-in name, such as `scripted` or `search:simulations=500`; a run folder or an agent file;
             `file.py:name`; a Stable-Baselines3 model or its `.zip`; an object with `act(observations, masks, rng)`,
             `act_with_memory` or `plan(position, rng)`; or a function `(view, legal)` that returns an action's name.
+            After a network's name, `:greedy` or `:sampled` chooses how it plays.
         game: A game's name, `file.py:name`, or a `Game`.
         trust: Let a `.zip`, or an agent file with a network of its own, run code. Otherwise they are refused.
         **options: The game's options.
@@ -149,10 +151,11 @@ def export_onnx(
 
 
 def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **options: Any) -> Path:
-    """Write a model that you trained with Stable-Baselines3 as an agent file, which every command can play.
+    """Write a model that you trained as an agent file, which every command can play.
 
     Args:
-        model: A `training.PPO`, or a `MaskablePPO` with an `MlpPolicy`.
+        model: A `training.PPO`, or a `MaskablePPO` with an `MlpPolicy`. Or a torch module of the form that a recipe's
+            `network.custom` takes: the file then names its class, and loads with `trust`.
         path: The file to write, usually ending in `.safetensors`.
         game: The game that the model learned.
         **options: The options that it learned with. A `training.PPO` knows them itself.
@@ -161,7 +164,8 @@ def save_agent(model: Any, path: str | PathLike[str], game: str | Game, **option
         The file's path.
 
     Raises:
-        InputError: The model is of a kind that an agent file cannot hold, or its spaces are not this game's.
+        InputError: The model is of a kind that an agent file cannot hold, or its spaces are not this game's. A
+            module's class cannot be loaded from a file, or does not give the same outputs from the same weights.
 
     Example:
         >>> from sb3_contrib import MaskablePPO

@@ -1,5 +1,6 @@
 """Turning a name, a file or a user's object into an agent."""
 
+import copy
 import functools
 import importlib
 import importlib.util
@@ -9,7 +10,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..envs.core import Game, InputError, Variant, features_of
 from ..envs.core.runtime import Agent, RandomAgent, StateBatch, is_agent
@@ -25,7 +26,21 @@ from .trust import require_trust
 
 WEIGHTS = Path(__file__).with_name("weights")
 
+POLICY_SUFFIX = re.compile(r"(.*):\s*(greedy|sampled)\s*", re.IGNORECASE)
+
 Factory = Callable[[Variant], Agent]
+
+
+class AgentName(NamedTuple):
+    """`search:depth=1,guide=runs/a:greedy` in three parts. Only `core` can be a file, code or a built-in agent."""
+
+    search: str
+    core: str
+    suffix: str  # `:greedy`, `:sampled` or nothing
+
+    def around(self, core: object) -> str:
+        """Return the whole name with another core, such as a copy of its file."""
+        return f"{self.search}{core}{self.suffix}"
 
 
 def _scripts(game: Game) -> dict[str, Any]:
@@ -56,10 +71,25 @@ def search_settings(agent: Any) -> SearchSettings | None:
     settings = {}
     for pair in re.split(r",(?=\s*[\w-]+\s*=)", rest):  # a guide's path may hold a comma
         key, equals, value = map(str.strip, pair.partition("="))
+        if canonical(key) != "guide" and (found := POLICY_SUFFIX.fullmatch(f":{pair}")):
+            raise InputError(f"{agent}: a search is no network. Its guide can be one: guide=pretrained:{found[2]}.")
         if not equals or key in settings:
             raise InputError(f"{agent}: give each setting once, as in search:simulations=500,guide=scripted.")
         settings[key] = float(value) if re.fullmatch(r"\d+(\.\d+)?e\d", value) and canonical(key) != "guide" else value
     return SearchSettings.parse(settings, agent)
+
+
+def split_name(agent: str | os.PathLike[str], game: Game | None = None) -> AgentName:
+    """Separate an agent's name from the search around it and the suffix after it. Nothing is loaded."""
+    if settings := search_settings(agent):
+        guide = split_name(settings.guide, game)
+        return guide._replace(search=settings.before_guide + guide.search)
+    if isinstance(agent, str) and (found := POLICY_SUFFIX.fullmatch(agent)):
+        # `mine.py:greedy` and `character:greedy` name a user's function and character, and a file may be called so too.
+        is_family = game and canonical(found[1]) in _scripts(game).get("FAMILIES", ())
+        if not (found[1].lower().endswith(".py") or is_family or os.path.exists(agent)):  # noqa: PTH110
+            return AgentName("", found[1], f":{found[2].lower()}")
+    return AgentName("", str(agent), "")
 
 
 def _search(variant: Variant, settings: SearchSettings | None = None) -> Agent:
@@ -99,9 +129,11 @@ def shipped_for_two(file_name: str, *by_seat: str) -> Factory:
 
 
 def built_in_name(agent: Any, game: Game) -> str | None:
-    """One such as `character:NAME` counts, though only the components can say whether it exists."""
+    """One such as `character:NAME` counts, though only the components can say whether it exists. A suffix stays."""
     if not isinstance(agent, str):
         return None
+    if (parts := split_name(agent, game)).suffix and not parts.search:
+        return (core := built_in_name(parts.core, game)) and parts.around(core)
     family, colon, _ = canonical(agent).partition(":")
     of_family = canonical(agent) if colon and family in _scripts(game).get("FAMILIES", ()) else None
     return next((name for name in built_in_agents(game) if canonical(name) == canonical(agent)), of_family)
@@ -109,6 +141,8 @@ def built_in_name(agent: Any, game: Game) -> str | None:
 
 def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
     """The agent file that `agent` means, or None for a built-in name or a user's code."""
+    if (parts := split_name(agent, game)).suffix and not parts.search:
+        return file_of(parts.core, game)
     if built_in_name(agent, game) or search_settings(agent) or (isinstance(agent, str) and is_reference(agent)):
         return None
     path = user_path(agent)
@@ -140,13 +174,28 @@ def resolve(agent: Any, variant: Variant) -> Agent:
 def _load(agent: Any, variant: Variant) -> Agent:
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent, repr(agent), variant)
-    if name := built_in_name(agent, variant.game):
-        return _built_in(name, variant)
     if settings := search_settings(agent):
         return _search(variant, settings)
+    if (parts := split_name(agent, variant.game)).suffix:
+        return _with_policy(_load(parts.core, variant), parts)
+    if name := built_in_name(agent, variant.game):
+        return _built_in(name, variant)
     if path := file_of(agent, variant.game):
         return _read_zip(path, variant) if is_zip(path) else read_agent(path, variant)
     return _from_object(load_reference(str(agent)), str(agent), variant)
+
+
+def _with_policy(agent: Any, name: AgentName) -> Agent:
+    """Return a network that plays as the suffix of its name says."""
+    if not (hasattr(agent, "greedy") and hasattr(agent, "training_variants")):
+        raise InputError(f"{name.core} is no network, so it cannot play as {name.suffix}. Leave that out.")
+    if name.suffix == ":sampled" and not getattr(agent, "can_sample", True):
+        raise InputError(f"{name.core} has Q-values, and no probabilities to sample from. Leave out :sampled.")
+    if is_reference(name.core):  # the file's own object may be playing under another name
+        with blamed_on(f"Copying {name.core}"):
+            agent = copy.deepcopy(agent)
+    agent.greedy = name.suffix == ":greedy"
+    return agent
 
 
 def _read_zip(path: Path, variant: Variant) -> Agent:

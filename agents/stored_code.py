@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..envs.support import absolute_reference, is_reference
-from .loading import search_settings
+from .loading import split_name
 from .trust import require_trust
 
 
@@ -12,7 +12,7 @@ def check_stored_code(stored: Iterable[object], named: Iterable[object], source:
     """Refuse to go on if stored data names a Python file that the user has neither named nor trusted.
 
     Args:
-        stored: The games, agents, networks and rewards that the data names. Those that are no Python file pass.
+        stored: The games, agents and other code that the data names. Those that are no Python file pass.
         named: The same from the command line, or from a recipe given on it.
         source: The file or folder that holds the data, for the message.
     """
@@ -23,6 +23,5 @@ def check_stored_code(stored: Iterable[object], named: Iterable[object], source:
 
 
 def _python_file(name: object) -> Path | None:
-    if settings := search_settings(name):
-        return _python_file(settings.guide)
-    return Path(absolute_reference(name).rpartition(":")[0]) if isinstance(name, str) and is_reference(name) else None
+    core = split_name(name).core if isinstance(name, str) else ""
+    return Path(absolute_reference(core).rpartition(":")[0]) if is_reference(core) else None

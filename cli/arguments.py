@@ -11,7 +11,9 @@ GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork ga
 AgentNames = Annotated[
     list[str],
     typer.Argument(
-        metavar="AGENT...", help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name."
+        metavar="AGENT...",
+        help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name. "
+        "A network's name may end in :greedy or :sampled.",
     ),
 ]
 GameCount = Annotated[str, typer.Option("--games", metavar="N", help="Games to play.")]

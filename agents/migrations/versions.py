@@ -64,9 +64,18 @@ class Translator:
     """Shows any other agent the observations and masks that it learned with."""
 
     def __init__(self, agent: Any, learned: Game, game: Game) -> None:
-        self._agent, self.greedy, self.training_variants = agent, agent.greedy, agent.training_variants
+        self._agent, self.training_variants = agent, agent.training_variants
+        self.can_sample = getattr(agent, "can_sample", True)
         self._inputs = _places(input_labels(learned), input_labels(game))
         self._actions = _places(learned.action_names, game.action_names)
+
+    @property
+    def greedy(self) -> bool:
+        return self._agent.greedy
+
+    @greedy.setter
+    def greedy(self, greedy: bool) -> None:
+        self._agent.greedy = greedy
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return self._ask(self._agent.act, observations, masks, rng)

@@ -24,6 +24,7 @@ class PolicyAgent:
 
     def __init__(self, policy: Any, greedy: bool) -> None:
         self._policy, self.greedy = policy, greedy or hasattr(policy, "q_net")
+        self.can_sample = not hasattr(policy, "q_net")
 
     @torch.inference_mode()
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -8,10 +8,10 @@ from typing import Any
 
 import cloudpickle
 
-from ...agents import generations_of, search_settings
+from ...agents import generations_of, search_settings, split_name
 from ...envs.core import Game
 from ..parallel.bundle import FileBundle, digest_of
-from ..tournaments.entries import Entry, kind_of, split_search
+from ..tournaments.entries import Entry, kind_of
 
 PARTICLES = 512  # the default then, for a search with a guide
 
@@ -23,10 +23,10 @@ def with_exact_source(entry: Entry, game: Game) -> Entry:
     source, settings = entry.source, search_settings(entry.source)
     if settings and settings.particles is None and settings.guide != "random" and game.has_secrets:
         source = settings.model_copy(update={"particles": PARTICLES}).before_guide + settings.guide
-    before, name = split_search(source)
+    before, name, suffix = split_name(source)
     if name == "pretrained":
         name = _fingerprints(name, game).get(entry.fingerprint) or name
-    return replace(entry, source=before + name)
+    return replace(entry, source=before + name + suffix)
 
 
 def was_entered_as(entry: Entry, agent: Any, source: str | None, game: Game) -> bool:

@@ -4,10 +4,11 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ...agents import split_name
 from ...envs import Rules
 from ...envs.core import Game, Variant
 from ...envs.migrations import REWORKED, current_digest, is_beyond_checking, released_game, released_name
-from ..tournaments.entries import Entry, split_search
+from ..tournaments.entries import Entry
 
 
 def rules_of(result: Mapping[str, Any], game: Game) -> Rules:
@@ -25,7 +26,7 @@ def digest_now(digest: str, variant: Variant) -> str | None:
 
 def warn_of_replaced_agents(playing: Iterable[Entry], game: Game) -> None:
     for entry in playing if game.name in REWORKED and game.version == 0 else ():
-        if split_search(entry.source or "")[1].startswith("pretrained"):
+        if split_name(entry.source or "").core.startswith("pretrained"):
             warnings.warn(
                 f"Version 0's pretrained is no longer shipped, so today's plays the new games of {entry.label}. "
                 "Any games that the folder holds for it were the old one's.",

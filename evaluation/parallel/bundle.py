@@ -11,7 +11,7 @@ from typing import Any
 
 import cloudpickle
 
-from ...agents import file_of, is_zip, label_of, search_settings, trusted_source, trusting
+from ...agents import file_of, is_zip, label_of, split_name, trusted_source, trusting
 from ...envs import Rules, check_findable, find_game
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.jit import cache_folder
@@ -19,7 +19,7 @@ from ...envs.support import describe_error, is_reference, source_files, write_fi
 
 
 class FileBundle:
-    """A copy of the files behind a game and some names: of agents, networks and rewards.
+    """A copy of the files behind a game and some names: of agents, networks, rewards and algorithms.
 
     A Python file travels with the modules beside it that it imported as it loaded.
     """
@@ -27,21 +27,19 @@ class FileBundle:
     def __init__(self, game: Game, agents: Iterable[str | PathLike[str]]) -> None:
         self._files: dict[str, bytes] = {}
         self._names = {str(agent): self._pack(str(agent), game) for agent in agents}
-        self._game = self._pack(game.reference, game) if game.reference else (game.name, None)
+        self._game = self._pack(game.reference, game) if game.reference else (game.name, None, "")
 
-    def _pack(self, name: str, game: Game) -> tuple[str, str | None]:
-        """Add the files behind `name`. Return its new form: a prefix, and a path within the bundle if it has one."""
-        if settings := search_settings(name):
-            text, path = self._pack(settings.guide, game)
-            return settings.before_guide + text, path
-        if is_reference(name):
-            files = _sources(name)
-            return "", f"{self._add(files)}/{next(iter(files))}:{name.rpartition(':')[2]}"
-        if path := file_of(name, game):
+    def _pack(self, name: str, game: Game) -> tuple[str, str | None, str]:
+        """Add the files behind `name`. Return its new form: a prefix, a path in the bundle or None, and a suffix."""
+        search, core, suffix = split_name(name, game)
+        if is_reference(core):
+            files = _sources(core)
+            return search, f"{self._add(files)}/{next(iter(files))}:{core.rpartition(':')[2]}", suffix
+        if path := file_of(core, game):
             file_name, code = "agent.zip" if is_zip(path) else "agent.safetensors", trusted_source(path)
             files = {file_name: path.read_bytes(), **(_sources(code) if code else {})}  # it looks for code beside it
-            return "", f"{self._add(files)}/{file_name}"
-        return name, None
+            return search, f"{self._add(files)}/{file_name}", suffix
+        return name, None, ""
 
     def _add(self, files: dict[str, bytes]) -> str:
         folder = digest_of(part for name in sorted(files) for part in (name.encode(), files[name]))
@@ -62,8 +60,8 @@ class FileBundle:
             except OSError:
                 root = self._write(Path(scratch))
 
-            def placed(text: str, path: str | None) -> str:
-                return text if path is None else f"{text}{root / path}"
+            def placed(text: str, path: str | None, suffix: str) -> str:
+                return text if path is None else f"{text}{root / path}{suffix}"
 
             yield placed(*self._game), {name: placed(*packed) for name, packed in self._names.items()}
 

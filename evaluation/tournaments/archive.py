@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from ...agents import split_name
 from ...envs.core import Game, InputError, Variant
 from ...envs.support import check_format, is_reference, read_json, with_plain_keys, write_file
 from ..migrations import tournament_format_1 as format_1
 from ..migrations import tournament_rules
 from ..migrations.results import upgraded_result, with_gained_options
 from ..reports.folder import MAX_REPORT_BYTES
-from .entries import Entry, kind_of, split_search
+from .entries import Entry, kind_of
 
 MAIN, ARCHIVE, ROSTER, COPIES = "tournament.json", "games.npz", "roster.json", "files/"
 FORMAT_VERSION = 3
@@ -138,8 +139,8 @@ def unpack(entry: Entry, folder: Path) -> str | None:
         return None
     for name, digest in entry.files.items():
         write_file(folder / name, entry.copies[digest], flush=False)
-    before, name = split_search(entry.source)
-    return f"{before}{folder / next(iter(entry.files))}{kind_of(name) if is_reference(name) else ''}"
+    parts = split_name(entry.source)
+    return parts.around(f"{folder / next(iter(entry.files))}{kind_of(parts.core) if is_reference(parts.core) else ''}")
 
 
 @contextmanager

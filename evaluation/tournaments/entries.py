@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ...agents import built_in_name, file_of, generations_of, is_zip, search_settings, trusted_source
+from ...agents import built_in_name, file_of, generations_of, is_zip, split_name, trusted_source
 from ...envs.core import Game
 from ...envs.support import absolute_reference, is_reference, source_files, user_path
 from ..parallel.bundle import digest_of
@@ -38,7 +38,7 @@ class Entry:
             digest = object_digest(loaded) or secrets.token_hex(8)  # one that cannot be recognised is always new
             return cls(label, None, digest, [digest], _object=loaded)
         source = source_of(agent, game)
-        paths, data = _files_behind(split_search(source)[1], game)
+        paths, data = _files_behind(split_name(source, game).core, game)
         contents = {name: path.read_bytes() for name, path in paths.items()}
         entry = cls(label, source, "", files={name: digest_of([content]) for name, content in contents.items()})
         entry.content = [digest_of(part.encode() for part in [kind_of(source), *list(entry.files.values())[:1]])]
@@ -69,31 +69,22 @@ class Entry:
         }
 
 
-def split_search(source: str) -> tuple[str, str]:
-    """Return the settings of any searches that wrap an agent, and that agent."""
-    if not (settings := search_settings(source)):
-        return "", source
-    before, guide = split_search(settings.guide)
-    return settings.before_guide + before, guide
-
-
 def source_of(agent: str | PathLike[str], game: Game) -> str:
-    if settings := search_settings(agent):
-        return settings.before_guide + source_of(settings.guide, game)
-    if file_of(agent, game):
-        return str(user_path(agent).resolve())
-    name = built_in_name(agent, game)
+    parts = split_name(agent, game)
+    core = parts.core if isinstance(agent, str) else agent
+    if file_of(core, game):
+        return parts.around(user_path(core).resolve())
+    name = built_in_name(core, game)
     if name == "pretrained" and generations_of(game):
-        return list(generations_of(game))[-1]  # which stays the same agent when a later one ships
-    return name or absolute_reference(str(agent))
+        name = list(generations_of(game))[-1]  # which stays the same agent when a later one ships
+    return parts.around(name or absolute_reference(parts.core))
 
 
 def kind_of(source: str) -> str:
     """Return a source without the path of its file."""
-    before, name = split_search(source)
-    if is_reference(name):
-        return f"{before}:{name.rpartition(':')[2]}"
-    return before if Path(name).is_absolute() else source
+    if is_reference((parts := split_name(source)).core):
+        return parts.around(f":{parts.core.rpartition(':')[2]}")
+    return parts.around("") if Path(parts.core).is_absolute() else source
 
 
 def _files_behind(name: str, game: Game) -> tuple[dict[str, Path], dict[str, Path]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...agents import BEST_AGENT, is_zip
+from ...agents import BEST_AGENT, is_zip, split_name
 from ...envs.core import InputError
 from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ...evaluation.matches import Evaluation
@@ -138,7 +138,7 @@ class Run:
 
     def copy_of(self, agent: str) -> Path:
         """Where the run keeps the agent file that its recipe calls `agent`."""
-        suffix = ".zip" if is_zip(Path(agent)) else ".safetensors"
+        suffix = ".zip" if is_zip(Path(split_name(agent).core)) else ".safetensors"
         return self.folder / "agents" / f"{hashlib.sha256(agent.encode()).hexdigest()[:12]}{suffix}"
 
     @property

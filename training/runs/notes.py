@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...agents import BEST_AGENT
+from ...agents import BEST_AGENT, split_name
 from ...envs.support import canonical, user_path
 from ...evaluation.matches import Evaluation
 
@@ -19,6 +19,8 @@ def training_facts(recipe: Mapping[str, Any], opponent: str | None, pretrained: 
     """
 
     def identity(agent: str) -> object:
+        if not (parts := split_name(agent)).search:
+            agent = parts.core  # greedy or sampled, it is the same network
         if (path := user_path(agent)).suffix or len(path.parts) > 1 or path.is_dir():
             return (path.parent if path.name == BEST_AGENT else Path(path)).resolve()
         return pretrained if canonical(agent) == "pretrained" else canonical(agent)

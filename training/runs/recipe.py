@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve
+from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve, split_name
 from ...envs import GAMES, Rules, built_in_game, find_game
 from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
@@ -65,7 +65,7 @@ class StartConfig(Schema):
                     played = find_game(facts["game"])
                     played = Rules(int(facts["version"]), int(facts["revision"])).apply_to(played)
                 options = dict(json.loads(facts["options"]))
-        name = None if path else built_in_name(self.agent, played)
+        name = None if path else built_in_name(self.agent.removesuffix(split_name(self.agent, played).suffix), played)
         if name in generations_of(played) and not self.game:
             options = recipe.options
         is_pretrained = name == "pretrained"

@@ -14,7 +14,7 @@ from ...agents import (
     file_of,
     generations_of,
     resolve,
-    search_settings,
+    split_name,
 )
 from ...envs import Rules, find_game
 from ...envs.core import Game, InputError, as_written
@@ -52,7 +52,7 @@ def replace_run(run: Run, recipe: Recipe, command: str) -> None:
 
 def _copy_agents(run: Run, recipe: Recipe) -> list[Path]:
     game = recipe.variant().game
-    files = {run.copy_of(name): file_of(_guide_or_self(name), game) for name in recipe.names_to_keep}
+    files = {run.copy_of(name): file_of(split_name(name, game).core, game) for name in recipe.names_to_keep}
     contents = {copy: path.read_bytes() for copy, path in files.items() if path}  # one may be another's old copy
     for copy, content in contents.items():
         write_file(copy, content)
@@ -63,8 +63,8 @@ def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dic
     variant = recipe.variant()
 
     def pinned(name: str | Path) -> str | Path:
-        is_newest = isinstance(name, str) and built_in_name(_guide_or_self(name), variant.game) == "pretrained"
-        return _with_agent(str(name), _generation(run, variant.game)) if is_newest else name
+        is_newest = isinstance(name, str) and built_in_name(split_name(name).core, variant.game) == "pretrained"
+        return split_name(name).around(_generation(run, variant.game)) if is_newest else name
 
     return {name: resolve(pinned(_located(run, name, stand_ins)), variant) for name in recipe.agent_names}
 
@@ -82,15 +82,7 @@ def stored_start(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> str 
 
 def _located(run: Run, name: str, stand_ins: Mapping[str, str]) -> str | Path:
     """A cluster's worker prefers what it was sent, since that comes with the agent's code, if it has any."""
-    return stand_ins.get(name) or (_with_agent(name, copy) if (copy := run.copy_of(name)).exists() else name)
-
-
-def _guide_or_self(name: str) -> str:
-    return settings.guide if (settings := search_settings(name)) else name
-
-
-def _with_agent(name: str, agent: str | Path) -> str | Path:
-    return f"{settings.before_guide}{agent}" if (settings := search_settings(name)) else agent
+    return stand_ins.get(name) or (split_name(name).around(copy) if (copy := run.copy_of(name)).exists() else name)
 
 
 def store_recipe(run: Run, recipe: Recipe) -> None:
