@@ -1,5 +1,6 @@
 import re
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from clockwork_rl.training.environment.settings import ShapingTerm
 from clockwork_rl.training.runs.recipe import Recipe
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.search import Search
+from in_process import InProcessPool
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
@@ -24,6 +26,7 @@ def pages_with(text):
 @pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys.modules[training.sweep.__module__], "LocalPool", lambda _cores: InProcessPool(True))
     for name, content in re.findall(r"```\w+\n# (\w+\.(?:py|toml))\n(.*?)```", page.read_text(), re.DOTALL):
         Path(name).write_text(content)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})

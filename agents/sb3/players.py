@@ -23,14 +23,22 @@ class PolicyAgent:
     """Plays a policy that has no `Network` form, among the legal actions. One with Q-values is always greedy."""
 
     def __init__(self, policy: Any, greedy: bool) -> None:
-        self._policy, self.greedy = policy, greedy or hasattr(policy, "q_net")
-        self.can_sample = not hasattr(policy, "q_net")
+        self._policy = policy
+        self.greedy = greedy or not self.can_sample
+
+    @property
+    def can_sample(self) -> bool:
+        return self._q_net is None
+
+    @property
+    def _q_net(self) -> Any:
+        return getattr(self._policy, "q_net", getattr(self._policy, "quantile_net", None))
 
     @torch.inference_mode()
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         inputs = self._inputs(observations)
-        if hasattr(self._policy, "q_net"):
-            scores = self._policy.q_net(inputs)
+        if not self.can_sample:
+            scores = self._q_net(inputs)
             return _pick(scores.mean(1) if scores.ndim == 3 else scores, masks, True, rng)  # QR-DQN has quantiles
         return _pick(self._policy.get_distribution(inputs).distribution.logits, masks, self.greedy, rng)
 

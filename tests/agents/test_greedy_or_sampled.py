@@ -60,7 +60,7 @@ def test_any_other_agent_refuses_it(name):
 
 def test_q_values_cannot_be_sampled():
     QRDQN("MlpPolicy", training.make_vec_env("cabal", 1), buffer_size=1, policy_kwargs={"n_quantiles": 2}).save("q.zip")
-    assert load("q.zip:greedy").greedy
+    assert training.evaluate("cabal", "q.zip:greedy", games=2, trust=True).results[0].forfeits == 0
     with pytest.raises(InputError, match="has Q-values"):
         load("q.zip:sampled")
 
@@ -74,9 +74,10 @@ def test_a_users_own_name_may_end_in_the_same_word():
 
 def test_they_are_different_entrants_and_come_back_as_they_were(tmp_path):
     names = ["a.safetensors:greedy", "a.safetensors:sampled", "pretrained:sampled"]
-    training.tournament("cabal", names, games=8, out="out")
+    agents.save_agent(agents.load_agent("pretrained", "air-pirates").to_sb3(), "a.safetensors", "air-pirates")
+    training.tournament("air-pirates", names, games=8, out="out")
     (tmp_path / "a.safetensors").unlink()  # so that the tournament's copy plays
-    again = training.tournament("cabal", ["random"], games=16, out="out")
+    again = training.tournament("air-pirates", ["random"], out="out", extend=True)
     policies = {standing.agent: standing.policy for standing in again.results}
     assert policies == dict(zip([*names, "random"], ["greedy", "sampled", "sampled", None], strict=True))
 

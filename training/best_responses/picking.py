@@ -13,7 +13,7 @@ from ...evaluation.matches import Entrant, compare, selection_result
 from ...evaluation.reports import write_json
 from ..runs.folder import TARGET, WARM_START, Run
 from ..runs.machine import torch_threads
-from ..runs.notes import failure_note
+from ..runs.notes import algorithm_notes, failure_note
 from ..runs.progress import Progress
 from ..runs.recipe import Recipe
 from ..runs.request import RunRequest, load_recipe
@@ -46,7 +46,13 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
         evaluation = compare(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
     tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
     failed = failure_note(evaluation, run.has_stakes) is not None
-    notes = [*run.response_notes(run.facts["training"], tried, evaluation), *run.facts["notes"], *evaluation.notes]
+    algorithms = dict.fromkeys(note for learner in learners.values() for note in algorithm_notes(learner.facts))
+    notes = [
+        *algorithms,
+        *run.response_notes(run.facts["training"], tried, evaluation),
+        *run.facts["notes"],
+        *evaluation.notes,
+    ]
     with replacing_together(run.folder, run.evaluation_file.name) as stage:
         write_agent(stage(run.best.name), variant, best.network, greedy=best.greedy)
         write_json(stage(run.responses_file.name), {"format": FORMAT_VERSION, "failed": failed, "responses": tried})

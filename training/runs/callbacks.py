@@ -1,6 +1,7 @@
 """A user's Stable-Baselines3 callbacks in a training run."""
 
 import math
+import re
 from numbers import Real
 from typing import Any
 
@@ -11,7 +12,11 @@ from ...envs.support import blamed_on
 from ..ppo.algorithm import PPO
 
 WHO = "The callback"
-LOGGED_BY_PPO = ("train/", "time/", "rollout/")  # the run's metrics have these already
+UPDATE_VALUES = (
+    "approx_kl", "clip_fraction", "clip_range", "entropy_loss", "explained_variance", "learning_rate", "loss",
+    "n_updates", "policy_gradient_loss", "value_loss",
+)  # fmt: skip
+LOGGED_BY_PPO = re.compile(rf"(time|rollout)/.*|train/({'|'.join(UPDATE_VALUES)})")  # the metrics have these already
 
 
 class RunCallback(BaseCallback):
@@ -58,7 +63,7 @@ class RunCallback(BaseCallback):
             self._callback.on_training_end()
 
     def take_records(self) -> dict[str, float]:
-        """Return the numbers that callbacks have logged since the last call."""
+        """Return the numbers that callbacks and a user's algorithm have logged since the last call."""
         self.logger.dump(self.model.num_timesteps)
         taken, self._records.numbers = self._records.numbers, {}
         return taken
@@ -70,5 +75,5 @@ class _Records(KVWriter):
 
     def write(self, key_values: dict[str, Any], key_excluded: Any, step: int = 0) -> None:
         for name, value in key_values.items():
-            if isinstance(value, Real) and math.isfinite(value) and not name.startswith(LOGGED_BY_PPO):
+            if isinstance(value, Real) and math.isfinite(value) and not LOGGED_BY_PPO.fullmatch(name):
                 self.numbers[name] = float(value)

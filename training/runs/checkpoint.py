@@ -12,6 +12,7 @@ from ..migrations.checkpoint_states import upgraded_games
 from ..ppo.optimizers import moments_of, restore_moments
 from .learner import Learner
 from .metrics import Metrics
+from .own_algorithm import restore_state, saved_state
 
 KIND = "checkpoint"
 FORMAT_VERSION = 1
@@ -34,6 +35,7 @@ class TrainingState:
         learner = self.learner
         games = learner.env.snapshot() if learner.plays else {}
         own = {"games": games, "league": learner.league.tallies() if learner.league else {}}
+        own["algorithm"] = saved_state(learner.model)
         _, *others = learner.group.all_gather({} if learner.group.leads else own)
         if not learner.group.leads:
             return
@@ -43,6 +45,7 @@ class TrainingState:
             "magnet": learner.model.magnet.snapshot(),
             "metrics": self.metrics.snapshot(),
             "games": games,
+            "algorithm": own["algorithm"],
             "league": learner.league.snapshot() if learner.league else {},
             **{f"optimizer{index}": moments for index, moments in enumerate(moments_of(learner.model.policy))},
             **{f"worker{rank}/{name}": part[name] for rank, part in enumerate(others, 1) for name in part},
@@ -59,6 +62,7 @@ class TrainingState:
             learner.network.load_weights(with_prefix(arrays, "last"))
             restore_moments(model.policy, moments)
             model.magnet.restore(with_prefix(arrays, "magnet"))
+            restore_state(model, with_prefix(arrays, "algorithm") | with_prefix(own, "algorithm"))
             if learner.league:
                 learner.league.restore(with_prefix(arrays, "league") | with_prefix(own, "league"))
             # With another number of workers, or a release that lays out states differently, fresh games are dealt.

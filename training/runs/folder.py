@@ -15,7 +15,7 @@ from ...envs.support import PARTIAL_SUFFIX, read_json, user_path
 from ...evaluation.matches import Evaluation
 from ...evaluation.reports import LOCK, RUN_FACTS, Summary, TextTable, fragment, locked, percent, percent_range
 from ..migrations.run_format_1 import evaluation_notes, training_of, upgraded_facts
-from .notes import failure_note, training_notes
+from .notes import algorithm_notes, failure_note, training_notes
 
 RUNS = Path("runs")
 WARM_START, TARGET = "warm-start", "target.safetensors"  # the second learner of `exploit`, and whom it plays
@@ -28,6 +28,7 @@ TRAINING_FILES = (
     "metrics.csv", "metrics.new.csv", "learning-curve.png", "learning-curve.new.png",
     f"checkpoints/step-{'[0-9]' * 12}.safetensors", f"tensorboard/events.out.tfevents.{'[0-9]' * 10}",
     f"agents/{'[0-9a-f]' * 12}.safetensors", f"agents/{'[0-9a-f]' * 12}.zip",
+    "logs/*/log.txt", "logs/*/progress.csv", "logs/*/progress.json", "logs/*/events.out.tfevents.*",
 )  # fmt: skip
 
 
@@ -42,7 +43,8 @@ class Run:
         checkpoints: The agent file of every checkpoint so far, oldest first.
         evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has never finished.
             While a run is being extended, it is the earlier one, with a note that says so.
-        notes: Sentences that name a start agent, a teacher, shaping, and a reported opponent that is not held out.
+        notes: Sentences that name your own algorithm, a start agent, a teacher, shaping, and a reported opponent that
+            is not held out.
         responses: For a run of `exploit`, each response that was tried: its `start`, `checkpoint` and `policy`, its
             `win_rate` and `mean_return` on the selection deals, and whether it was `picked`. Otherwise empty.
         metrics: A CSV file with a row for each update. `tensorboard` and `learning_curve` show the same.
@@ -121,6 +123,11 @@ class Run:
         return self.folder / "tensorboard"
 
     @property
+    def logs(self) -> Path:
+        """Where the formats that `logger` names write."""
+        return self.folder / "logs"
+
+    @property
     def learning_curve(self) -> Path:
         return self.folder / "learning-curve.png"
 
@@ -165,7 +172,7 @@ class Run:
     @property
     def notes(self) -> list[str]:
         if "training" in (facts := self.facts):
-            return [*training_notes(facts["training"]), *facts.get("notes", [])]
+            return [*algorithm_notes(facts), *training_notes(facts["training"]), *facts.get("notes", [])]
         return training_notes(training_of(self, self.evaluation.against if self.finished else None))
 
     @property

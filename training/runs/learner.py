@@ -20,9 +20,9 @@ from ..environment.every_seat import EverySeatBatch
 from ..environment.mixed import MixedVecEnv
 from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
-from ..ppo.algorithm import PPO
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
 from .callbacks import RunCallback
+from .own_algorithm import make_model
 from .recipe import Recipe
 
 
@@ -63,8 +63,8 @@ class Learner:
         self.env.seed(group.seed(recipe.seed))
         self.env.reset()
         with _torch_seeded(recipe.seed):
-            self.model = PPO(
-                "MlpPolicy", self.env, network=recipe.network.model_dump(mode="json"), device=recipe.device,
+            self.model = make_model(
+                recipe, self.env, network=recipe.network.model_dump(mode="json"), device=recipe.device,
                 precision=recipe.precision, shuffle=False, teacher=recipe.teacher and agents[recipe.teacher.agent],
                 **ppo.model_arguments(),
             )  # fmt: skip
@@ -107,7 +107,8 @@ class Learner:
         self.model.rng = np.random.default_rng(seeds)
         for games in self.env.agent_batches:
             games.seed(self.model.rng)
-        with _torch_seeded(int(seeds.generate_state(1)[0])) if self.recipe.network.custom else nullcontext():
+        may_draw = self.recipe.network.custom or self.recipe.algorithm
+        with _torch_seeded(int(seeds.generate_state(1)[0])) if may_draw else nullcontext():
             yield
 
     def _follow_schedule(self, done: int) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,12 @@ from ...agents.neural import NeuralAgent
 from ...evaluation.matches import Entrant, compare
 from ...evaluation.parallel import WorkerGroup
 from ...evaluation.reports import write_json
+from .algorithm_source import check_unchanged
 from .checkpoint import TrainingState
 from .folder import Run
 from .learning_curve import draw_learning_curve
+from .logger import logging_to
+from .own_algorithm import blamed_on_algorithm
 from .pipeline import learner_for
 from .progress import Progress
 from .recipe import Recipe
@@ -30,6 +34,8 @@ class TrainingLoop:
         stand_ins = request.stand_ins or {}
         agents = stored_agents(run, recipe, stand_ins)
         self._learner = learner_for(recipe.with_code_from(stand_ins), agents, group)
+        if recipe.algorithm and request.algorithm_digest and not stand_ins:  # a bundle's copy cannot change
+            check_unchanged(recipe.algorithm, request.algorithm_digest)
         self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, group)
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)
@@ -38,9 +44,10 @@ class TrainingLoop:
                 store_recipe(run, recipe)
             recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
-    def complete(self, report: Callable[[Progress], None]) -> None:
+    def complete(self, report: Callable[[Progress], None], logger: Any = None) -> None:
         """Train to the recipe's last step, or until a callback stops it, and write the final evaluation."""
-        self._learn(report)
+        with logging_to(logger, self._run) as log:
+            self._learn(report, log)
         if self._request.pause_at is None:
             if self._group.leads:
                 totals = self._state.metrics.rows[-1]
@@ -49,7 +56,7 @@ class TrainingLoop:
             if self._request.evaluates:
                 self._evaluate()
 
-    def _learn(self, report: Callable[[Progress], None]) -> None:
+    def _learn(self, report: Callable[[Progress], None], log: Callable[[Mapping[str, float]], None]) -> None:
         run, recipe, learner, metrics = self._run, self._recipe, self._learner, self._state.metrics
         baselines = self._selection.baseline_scores(metrics.criterion)
         rows_written, checkpoints = learner.updates_done, set(recipe.checkpoint_updates)
@@ -58,7 +65,8 @@ class TrainingLoop:
         if learner.updates_done >= recipe.updates:  # the files may be ahead of the checkpoint, or hold exploit's pick
             self._write_outputs(baselines, rows_written)
         while learner.updates_done < (self._request.pause_at or recipe.updates) and not callback.stopped:
-            row = learner.update()
+            with blamed_on_algorithm(recipe):
+                row = learner.update()
             if due := learner.updates_done in checkpoints or callback.stopped:
                 row |= self._score_and_keep_if_best()
             metrics.add(row | {"seconds": time.monotonic() - started}, callback.take_records())
@@ -66,6 +74,7 @@ class TrainingLoop:
                 self._write_outputs(baselines, rows_written)
                 self._state.save(run.checkpoint)  # last: a stop before this repeats the same work, to the same files
                 rows_written = learner.updates_done
+            log(metrics.rows[-1])
             scores = [metrics.recent_mean("training_win_rate"), row.get("selection_win_rate")]
             if not learner.variant.game.pays_by_result:
                 scores += [metrics.recent_mean("episode_return"), row.get("selection_return")]

@@ -1,10 +1,10 @@
 """A run's measurements, one row an update, and their CSV and TensorBoard forms."""
 
+import io
 import math
-import tempfile
 import time
 from collections.abc import Mapping
-from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
@@ -73,14 +73,17 @@ def _cell(value: float) -> float | None:
 
 
 def _events(rows: list[dict[str, float]]) -> bytes:
-    from torch.utils.tensorboard import SummaryWriter
+    """Not through a `SummaryWriter`, which trackers such as Weights & Biases patch to follow its folder."""
+    from tensorboard.compat.proto import event_pb2
+    from tensorboard.summary.writer.record_writer import RecordWriter
 
-    started = time.time() - rows[-1]["seconds"]
-    with tempfile.TemporaryDirectory() as scratch:
-        with SummaryWriter(scratch) as writer:
-            for row in rows:
-                for name, value in row.items():
-                    if name != "steps" and not math.isnan(value):
-                        writer.add_scalar(name, value, int(row["steps"]), started + row["seconds"])
-        [file] = Path(scratch).iterdir()
-        return file.read_bytes()
+    started, writer = time.time() - rows[-1]["seconds"], RecordWriter(file := io.BytesIO())
+    events: list[dict[str, Any]] = [{"wall_time": started, "file_version": "brain.Event:2"}]
+    for row in rows:
+        values = [
+            {"tag": name, "simple_value": row[name]} for name in row if name != "steps" and not math.isnan(row[name])
+        ]
+        events.append({"wall_time": started + row["seconds"], "step": int(row["steps"]), "summary": {"value": values}})
+    for event in events:
+        writer.write(cast(Any, event_pb2).Event(**event).SerializeToString())
+    return file.getvalue()

@@ -57,6 +57,16 @@ def training_notes(facts: Mapping[str, Any]) -> list[str]:
     return notes
 
 
+def algorithm_notes(facts: Mapping[str, Any]) -> list[str]:
+    """Name the user's algorithm in the `facts` of run.json, with each version of its file that has trained."""
+    if not (algorithm := facts.get("algorithm")):
+        return []
+    notes = [f"Algorithm: {algorithm['name']}, whose file has the digest {algorithm['digest']}."]
+    if earlier := [f"{one['digest']} up to step {one['until_step']:,}" for one in algorithm["earlier"]]:
+        notes.append(f"Mixed code: that file was edited during the run. It had the digest {', then '.join(earlier)}.")
+    return notes
+
+
 def failure_note(evaluation: Evaluation, has_stakes: bool) -> str | None:
     """Say so if the best response in `evaluation` does worse than a baseline."""
     measure = "mean_return" if has_stakes else "win_rate"

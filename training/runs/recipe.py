@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
+import tomli_w
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve, split_name
@@ -20,6 +21,7 @@ from ...envs.support import (
     Reference,
     Schema,
     absolute_reference,
+    canonical,
     choose_name,
     is_reference,
     one_of,
@@ -106,6 +108,30 @@ def _check_overlap(overlap: object) -> bool | str:
     return choices[choose_name("value", str(overlap), choices)]
 
 
+def is_built_in_algorithm(name: object) -> bool:
+    return name is None or (isinstance(name, str) and canonical(name) == "ppo")
+
+
+def _check_algorithm(name: object) -> object:
+    if isinstance(name, str) and not is_built_in_algorithm(name) and not is_reference(name):
+        raise InputError(
+            f"Give ppo, or a Python file and a subclass of PPO in it, as in mine.py:Variant, not {name!r}."
+        )
+    return None if is_built_in_algorithm(name) else name
+
+
+def _check_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return them as the run's recipe.toml will give them back."""
+    for key, value in arguments.items():
+        try:
+            tomli_w.dumps({key: json.loads(json.dumps(value, allow_nan=False))})
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{key} must be a finite number, text, true or false, or a list or table of those, not {value!r:.60}."
+            ) from None
+    return json.loads(json.dumps(arguments))
+
+
 class Recipe(Schema):
     """All the settings of a run. The defaults are part of the format: a stored recipe must keep its meaning."""
 
@@ -123,6 +149,8 @@ class Recipe(Schema):
     mix: Annotated[tuple[Annotated[dict[str, Any], PlainKeys], ...], Field(max_length=MAX_MIX)] | None = None
     shaping: ShapingTerms = Field(default_factory=dict)
     reward: Reference | None = None
+    algorithm: Annotated[Reference | None, BeforeValidator(_check_algorithm)] = None  # by default `PPO` itself
+    algorithm_arguments: Annotated[dict[str, Any], AfterValidator(_check_arguments)] = Field(default_factory=dict)
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
     league: LeagueSettings = LeagueSettings()
@@ -189,8 +217,8 @@ class Recipe(Schema):
 
     @property
     def code(self) -> list[str]:
-        """The `file.py:name` of the user's own network and reward."""
-        return list(filter(None, [self.network.custom, self.reward]))
+        """The `file.py:name` of the user's own network, reward and algorithm."""
+        return list(filter(None, [self.network.custom, self.reward, self.algorithm]))
 
     @property
     def names(self) -> list[str]:
@@ -200,8 +228,10 @@ class Recipe(Schema):
 
     def with_code_from(self, stand_ins: Mapping[str, str]) -> Self:
         """Return the recipe with its `code` in the places where this machine has it."""
-        custom, reward = (name and stand_ins.get(name, name) for name in (self.network.custom, self.reward))
-        return self.model_copy(update={"network": self.network.model_copy(update={"custom": custom}), "reward": reward})
+        names = self.network.custom, self.reward, self.algorithm
+        custom, reward, algorithm = (name and stand_ins.get(name, name) for name in names)
+        network = self.network.model_copy(update={"custom": custom})
+        return self.model_copy(update={"network": network, "reward": reward, "algorithm": algorithm})
 
     def for_fine_tuning(self, agent: str, network: Architecture) -> Self:
         """Weights that are good already need smaller steps, less exploration, and no shaping or teacher."""
@@ -213,6 +243,10 @@ class Recipe(Schema):
     def try_out(self) -> None:
         """Load all that the recipe names, so that a mistake shows before a run has a folder."""
         self.load_agents()
+        if self.algorithm_arguments and not self.algorithm:
+            raise InputError(
+                "algorithm_arguments are for a class of your own. Name it, as in algorithm=mine.py:Variant."
+            )
         if self.reward:
             Reward(self.reward)
         if self.start or self.network.custom:

@@ -19,9 +19,10 @@ from ...envs.support import (
     user_path,
     with_plain_keys,
 )
-from .recipe import Recipe, StoredRecipe
+from .recipe import Recipe, StoredRecipe, is_built_in_algorithm
 
 OWN_GAME = Path(__file__).with_name("own-game.toml")
+ARGUMENTS = "algorithm_arguments"
 
 
 def shipped_recipes() -> dict[str, Path]:
@@ -51,6 +52,7 @@ class RunRequest(NamedTuple):
     command: str = "train"  # or "exploit", which makes the evaluation itself
     evaluates: bool = True
     rules: Rules | None = None  # of the run or sweep that this one is a part of
+    algorithm_digest: str | None = None  # that the algorithm's file must still have when a worker has loaded it
 
     @classmethod
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
@@ -119,20 +121,22 @@ def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | No
     _rename_n_envs(data)
     given: dict[str, Any] = {}
     for key, value in overrides.items():
-        _set(given, [key_name(part) for part in key.split(".")], value)
+        _set(given, key_path(key), value)
     _anchor_code(given, Path())
     _rename_n_envs(given)
     _drop_replaced_layers(data, given)
+    if "algorithm" in given and is_built_in_algorithm(given["algorithm"]):
+        data.pop(ARGUMENTS, None)
     for key, value in given.items():
         _set(data, [key], value)
     return data
 
 
 def _anchor_code(data: dict[str, Any], folder: Path) -> None:
-    """Give `reward` and `network.custom` their whole paths, starting from `folder`."""
+    """Give `reward`, `algorithm` and `network.custom` their whole paths, starting from `folder`."""
     if isinstance(data.get("network"), dict):
         data["network"] = with_plain_keys(data["network"])
-    for table, key in ((data, "reward"), (data.get("network"), "custom")):
+    for table, key in ((data, "reward"), (data, "algorithm"), (data.get("network"), "custom")):
         if isinstance(table, dict) and isinstance(table.get(key), str):
             table[key] = absolute_reference(table[key], folder)
 
@@ -155,11 +159,18 @@ def _drop_replaced_layers(data: dict[str, Any], given: dict[str, Any]) -> None:
             del network["per_item"]
 
 
-def _set(table: dict[str, Any], keys: list[str], value: Any) -> None:
-    first, *rest = keys
+def key_path(key: str) -> list[str]:
+    """Split a dotted key, and spell it plainly. The keywords of a user's algorithm keep their spelling."""
+    first, *rest = key.split(".")
+    return [key_name(first), *(rest if key_name(first) == ARGUMENTS else map(key_name, rest))]
+
+
+def _set(table: dict[str, Any], keys: list[str], value: Any, depth: int = 0) -> None:
+    first, rest = keys[depth], keys[depth + 1 :]
     if rest or isinstance(value, Mapping):
-        inner = table[first] = with_plain_keys(table[first]) if isinstance(table.get(first), dict) else {}
-        for path, leaf in [(rest, value)] if rest else [([key_name(key)], value[key]) for key in value]:
-            _set(inner, path, leaf)
+        plain, spelled = (dict, str) if keys[0] == ARGUMENTS else (with_plain_keys, key_name)
+        inner = table[first] = plain(table[first]) if isinstance(table.get(first), dict) else {}
+        for path, leaf in [(keys, value)] if rest else [([*keys, spelled(key)], value[key]) for key in value]:
+            _set(inner, path, leaf, depth + 1)
     else:
         table[first] = value

@@ -1,5 +1,6 @@
 """What a run stores about itself, so that its folder stands alone: recipe, components, agents and facts."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -92,6 +93,8 @@ def store_recipe(run: Run, recipe: Recipe) -> None:
 def write_recipe(path: Path, recipe: Recipe) -> None:
     """Write every setting out, with the user's components beside it, whole."""
     data = recipe.model_dump(mode="json", exclude_none=True)
+    if not recipe.algorithm_arguments:
+        del data["algorithm_arguments"]
     data["options"] = recipe.variant().options.model_dump(mode="json", exclude_none=True)
     if components := recipe.options.get("components"):
         write_file(path.with_name(COMPONENTS), _whole_components(components, recipe))
@@ -157,7 +160,7 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
     rules = stored_rules(run, find_game(game))
     stored = load_recipe(run.recipe_file, {"game": game}, rules=rules)  # a user's game may have moved
     wanted = load_recipe(run.recipe_file, request.overrides | {"game": game}, rules=rules)
-    moved = dict(zip(stored.code, wanted.code, strict=False))  # a user's network and reward may have moved too
+    moved = dict(zip(stored.code, wanted.code, strict=False))  # the rest of a user's code may have moved too
     kept = stored.with_code_from({old: new for old, new in moved.items() if Path(old).name == Path(new).name})
     for key in Recipe.model_fields.keys() - {"steps", "workers", "threads", "device", "precision", "options"}:
         if getattr(wanted, key) != getattr(kept, key):
@@ -223,6 +226,27 @@ def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
     if not run.defaults_file.exists() and (defaults := _defaults_of(game)):
         write_file(run.defaults_file, defaults)
     write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")) | outcome)
+
+
+def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
+    """Record the digest of the algorithm's file, and keep any other that the checkpoint was trained with."""
+    before = run.facts.get("algorithm") if run.checkpoint.exists() else None
+    name, earlier = Path(str(recipe.algorithm)).name, before["earlier"] if before else []
+    if before and before["digest"] != digest:
+        from .checkpoint import updates_in
+
+        steps = updates_in(run.checkpoint) * recipe.steps_per_update
+        if not earlier or earlier[-1]["until_step"] < steps:
+            earlier = [*earlier, {"digest": before["digest"], "until_step": steps}]
+        if earlier[-1]["digest"] == digest:  # the edit was undone before it had trained anything
+            earlier = earlier[:-1]
+        else:
+            warnings.warn(
+                f"The file of {name} has changed since step {steps:,}. The run goes on with it, and its reports will "
+                "say so. For results of one version, undo the edit now or start a new run.",
+                stacklevel=1,
+            )
+    write_json(run.facts_file, run.facts | {"algorithm": {"name": name, "digest": digest, "earlier": earlier}})
 
 
 def _present_facts(recipe: Recipe, pretrained: str | None) -> dict[str, Any]:

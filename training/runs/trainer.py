@@ -9,12 +9,13 @@ from ...agents import trusting
 from ...envs.core import Game, InputError
 from ...envs.support import user_path
 from ...evaluation.parallel import WorkerGroup, run_together
+from .algorithm_source import algorithm_digest
 from .folder import Run, claim, latest_default_folder, new_default_folder
 from .machine import fit_to_machine, settle_workers, torch_threads
 from .progress import Progress
 from .recipe import Recipe
 from .request import RunRequest
-from .stored import begin, is_done, replace_run, store_facts, stored_recipe
+from .stored import begin, is_done, replace_run, store_algorithm, store_facts, stored_recipe
 
 
 def train(
@@ -28,6 +29,7 @@ def train(
     overwrite: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
     callback: Any = None,
+    logger: Any = None,
     trust: bool | None = None,
 ) -> Run:
     """Train an agent with PPO, and evaluate it on deals that training and model selection never saw.
@@ -44,6 +46,9 @@ def train(
         on_progress: Called with a `Progress` at the start and after each update.
         callback: A Stable-Baselines3 callback, or a list of them. If one returns False, the run finishes early, after
             the update under way. The numbers that they log join the run's metrics. Such a run has one worker.
+        logger: A Stable-Baselines3 `Logger`, a `KVWriter`, a format's name (`stdout`, `log`, `json`, `csv` or
+            `tensorboard`), or a list of them. After each update they get its row of `metrics.csv`, with any number of
+            workers. Named formats write under `logs/` in the run folder. Your own objects are not closed.
         trust: Let the agent files that the recipe names run code, as in `agents.load_agent`. With `resume`, also run
             the Python files that only the folder's recipe names.
 
@@ -52,7 +57,7 @@ def train(
 
     Raises:
         InputError: The recipe or a setting is wrong, the folder is taken, a resumed run would change its recipe,
-            training diverged, or your own network, reward or callback failed.
+            training diverged, or your own network, reward, algorithm, callback or logger failed.
         ChildProcessError: A worker process was lost. The run can be resumed.
 
     Example:
@@ -62,8 +67,12 @@ def train(
         ['best', 'last']
     """
     request = RunRequest.of(recipe, with_seed_and_steps(settings, seed, steps))._replace(callback=callback)
+    if logger is not None:
+        from .logger import checked_outputs
+
+        logger = checked_outputs(logger)
     with trusting(trust):
-        return run_training(request, out, resume, on_progress, overwrite)
+        return run_training(request, out, resume, on_progress, overwrite, logger)
 
 
 def run_training(
@@ -72,6 +81,7 @@ def run_training(
     resume: bool,
     on_progress: Callable[[Progress], None] | None,
     overwrite: bool = False,
+    logger: Any = None,
 ) -> Run:
     """The work of `train`, which `exploit` and sweeps share."""
     if resume and overwrite:
@@ -96,18 +106,24 @@ def run_training(
         if not is_done(run, request):
             if not new_recipe:
                 store_facts(run, recipe, command=request.command)
+            if recipe.algorithm:
+                digest = request.algorithm_digest or algorithm_digest(recipe.algorithm)
+                request = request._replace(algorithm_digest=digest)
+                store_algorithm(run, recipe, digest)
             report(Progress(run, 0, recipe.total_steps, None, None))
             _check_callback(request, recipe)
-            run_together(recipe.worker_count, _work, run, recipe, request, report=report)
+            run_together(recipe.worker_count, _work, run, recipe, request, report=report, logger=logger)
     return Run(folder)
 
 
-def _work(group: WorkerGroup, run: Run, recipe: Recipe, request: RunRequest, report: Any = None) -> None:
+def _work(
+    group: WorkerGroup, run: Run, recipe: Recipe, request: RunRequest, report: Any = None, logger: Any = None
+) -> None:
     """One worker's part of a run. They all import torch at the same time."""
     from .loop import TrainingLoop
 
     with torch_threads(recipe.threads):
-        TrainingLoop(run, fit_to_machine(recipe), request, group).complete(report or (lambda _progress: None))
+        TrainingLoop(run, fit_to_machine(recipe), request, group).complete(report or (lambda _progress: None), logger)
 
 
 def _check_callback(request: RunRequest, recipe: Recipe) -> None:
@@ -120,12 +136,22 @@ def with_seed_and_steps(settings: Mapping[str, Any] | None, seed: int | None, st
     return {**(settings or {}), **given}
 
 
+def tried_out(recipe: Recipe) -> Recipe:
+    """Load all that the recipe names, and make one update with a user's algorithm."""
+    recipe.try_out()
+    if not recipe.algorithm:
+        return recipe
+    from .trial import with_algorithm_tried
+
+    return with_algorithm_tried(recipe)
+
+
 def _checked_recipe(request: RunRequest) -> Recipe:
     """Load the recipe, and try now whatever it names, so that a mistake leaves no folder behind."""
     recipe = request.load()
-    recipe.try_out()
     if recipe.device != "cpu":
         fit_to_machine(recipe)
+    recipe = tried_out(recipe)
     _check_callback(request, recipe)
     recipe.warn_of_likely_slips()
     return settle_workers(recipe) if request.callback is None else recipe.model_copy(update={"workers": 1})

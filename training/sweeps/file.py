@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from ...envs.core import InputError, format_version
 from ...envs.core.runtime import MAX_SEED
 from ...envs.support import Schema, key_name
+from ..runs.request import ARGUMENTS, key_path
 from .ranges import Domain, domain_of
 
 MAX_JOBS = 10_000
@@ -67,8 +68,8 @@ def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
 
     def leaves(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
         for key, value in table.items():
-            name = prefix + key_name(key)
-            is_table = isinstance(value, Mapping) and value and not {"low", "high"} & set(map(key_name, value))
+            name, is_table = ".".join(key_path(prefix + key)), isinstance(value, Mapping) and value
+            is_table = is_table and (name == ARGUMENTS or not {"low", "high"} & set(map(key_name, value)))
             yield from leaves(value, f"{name}.") if is_table else [(name, value)]
 
     flat = list(leaves(table, ""))

@@ -28,14 +28,19 @@ def run_on(pool: Pool, jobs: Sequence[Job]) -> Generator[tuple[Job, str | None]]
 
 
 def _task_in_place(job: Job) -> Task:
-    request = RunRequest("", job.run.recipe_file, {}, pause_at=job.pause_at)
+    request = RunRequest(
+        "", job.run.recipe_file, {}, pause_at=job.pause_at, algorithm_digest=job.setting.algorithm_digest
+    )
     return Task(functools.partial(_train, request, job.run), job.recipe.cores)
 
 
 def _task_with_files(job: Job) -> Task:
     # Ray picks the card and shows the worker no other, so there `cuda:1` would not exist.
     device = job.recipe.device.partition(":")[0]
-    call = functools.partial(_train_copy, _read(job.run), job.setting.bundle, device, job.pause_at)
+    request = RunRequest(
+        "", Path(), {"device": device}, pause_at=job.pause_at, algorithm_digest=job.setting.algorithm_digest
+    )
+    call = functools.partial(_train_copy, _read(job.run), job.setting.bundle, request)
     return Task(call, job.recipe.cores, gpus=int(device != "cpu"))
 
 
@@ -43,10 +48,13 @@ def _train(request: RunRequest, run: Run) -> None:
     run_training(request, run.folder, resume=True, on_progress=None)
 
 
-def _train_copy(files: Files, bundle: FileBundle, device: str, pause_at: int | None) -> Files:
+def _train_copy(files: Files, bundle: FileBundle, request: RunRequest) -> Files:
     with tempfile.TemporaryDirectory() as scratch, bundle.unpacked() as (game, stand_ins):
         _write(run := Run(Path(scratch)), files)
-        _train(RunRequest("", run.recipe_file, {"game": game, "device": device}, stand_ins, pause_at=pause_at), run)
+        _train(
+            request._replace(path=run.recipe_file, overrides=request.overrides | {"game": game}, stand_ins=stand_ins),
+            run,
+        )
         run.recipe_file.unlink()  # it now names the game by its path on this machine
         return _read(run)
 

@@ -15,11 +15,13 @@ from ...envs.core import InputError
 from ...envs.support import absolute_reference, is_reference, read_toml, user_path
 from ...evaluation.parallel import FileBundle, digest_of
 from ..migrations.sweep_folders import earlier_identities, shipped_recipe_then
+from ..runs.algorithm_source import algorithm_digest, check_unchanged
 from ..runs.folder import Run
 from ..runs.machine import settle_precision
 from ..runs.recipe import Recipe
-from ..runs.request import RunRequest
+from ..runs.request import ARGUMENTS, RunRequest
 from ..runs.stored import stored_rules
+from ..runs.trainer import tried_out
 from .file import SweepFile, dotted
 
 MEASURES = ("steps", "games", "training_win_rate", "selection_win_rate", "selection_return")
@@ -31,6 +33,7 @@ class Setting(NamedTuple):
     recipe: Recipe
     bundle: FileBundle
     digest: str  # of everything that its results depend on, except the seed
+    algorithm_digest: str | None = None
 
 
 class Job(NamedTuple):
@@ -68,7 +71,7 @@ class Plan:
     def __init__(self, path: Path, folder: Path, earlier: Run | None = None) -> None:
         self.title, self.folder, self._home = f"Sweep {path.name}", folder, path.parent.absolute()
         self.file = SweepFile.parse(read_toml(path, "sweep file"), self.title)
-        self._earlier = earlier
+        self._earlier, self._algorithm_digests = earlier, dict[str, str]()
 
     def _request(self, overrides: dict[str, Any]) -> RunRequest:
         source = _source(self.file.recipe, self._home)
@@ -88,26 +91,53 @@ class Plan:
         overrides = dotted(self.file.settings) | values
         if isinstance(components := overrides.get("options.components"), str):
             overrides["options.components"] = str(self._home / user_path(components))
-        for key in ("reward", "network.custom"):
+        for key in ("reward", "algorithm", "network.custom"):
             if isinstance(overrides.get(key), str):
                 overrides[key] = absolute_reference(overrides[key], self._home)
-        return self._request(overrides).load()
+        recipe = self._request(overrides).load()
+        foreign = self._foreign_arguments(values)
+        arguments = {key: value for key, value in recipe.algorithm_arguments.items() if key not in foreign}
+        return recipe.model_copy(update={ARGUMENTS: arguments})
+
+    def applicable(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Return `values` without the arguments that are meant for the sweep's other algorithms."""
+        foreign = {(ARGUMENTS, keyword) for keyword in self._foreign_arguments(values)}
+        return {key: value for key, value in values.items() if tuple(key.split(".")[:2]) not in foreign}
+
+    def _foreign_arguments(self, values: dict[str, Any]) -> set[str]:
+        """Return the keywords that one of the algorithms being compared takes, and that of `values` does not."""
+        if "algorithm" not in values:
+            return set()
+        from ..runs.own_algorithm import own_keywords
+
+        def keywords(name: object) -> set[str]:
+            is_own = isinstance(name, str) and is_reference(name)  # the recipe refuses any other but ppo
+            return set(own_keywords(absolute_reference(str(name), self._home) if is_own else None))
+
+        compared = dotted(self.file.grid or self.file.ranges)["algorithm"]
+        return set().union(*map(keywords, compared)) - keywords(values["algorithm"])
 
     def setting(self, values: dict[str, Any]) -> Setting:
         name = setting_name(values)
         try:
             # The precision is settled here, so that it does not depend on which machine takes the job.
             recipe = settle_precision(self.recipe(values))
-            recipe.try_out()
+            if algorithm := recipe.algorithm:  # every setting of one sweep has the same version of the file
+                self._algorithm_digests.setdefault(algorithm, algorithm_digest(algorithm))
+            recipe = tried_out(recipe)
+            bundle = FileBundle(recipe.variant().game, [*recipe.names_to_keep, *recipe.code])
+            if algorithm:
+                check_unchanged(algorithm, self._algorithm_digests[algorithm])
         except InputError as error:
             raise InputError(f"{self.title}{f', with {name}' if values else ''}: {error}") from None
         recipe.warn_of_likely_slips()
-        bundle = FileBundle(recipe.variant().game, [*recipe.names_to_keep, *recipe.code])
-        return Setting(name, values, recipe, bundle, _digest(recipe, bundle, self.folder))
+        digest = _digest(recipe, bundle, self.folder, source := self._algorithm_digests.get(algorithm or ""))
+        return Setting(name, values, recipe, bundle, digest, source)
 
     def grid(self) -> list[Setting]:
         grid = dotted(self.file.grid)
-        settings = [self.setting(dict(zip(grid, row, strict=True))) for row in itertools.product(*grid.values())]
+        rows = (self.applicable(dict(zip(grid, row, strict=True))) for row in itertools.product(*grid.values()))
+        settings = [self.setting(values) for values in {repr(values): values for values in rows}.values()]
         for first, second in itertools.combinations(settings, 2):
             if first.digest == second.digest:
                 raise InputError(f"{self.title}: {first.name} and {second.name} are the same setting. Keep one.")
@@ -124,17 +154,18 @@ class Plan:
 
 def setting_name(values: dict[str, Any]) -> str:
     shown = (value if isinstance(value, str) else json.dumps(value, default=str) for value in values.values())
-    return ", ".join(f"{key}={text}" for key, text in zip(values, shown, strict=True)) or "default"
+    keys = (key.removeprefix(f"{ARGUMENTS}.") for key in values)
+    return ", ".join(f"{key}={text}" for key, text in zip(keys, shown, strict=True)) or "default"
 
 
-def _digest(recipe: Recipe, bundle: FileBundle, folder: Path) -> str:
+def _digest(recipe: Recipe, bundle: FileBundle, folder: Path, algorithm: str | None) -> str:
     """The user's code counts by its name and content, so that a sweep can move to another folder."""
     variant, portable = recipe.variant(), recipe.with_code_from({code: Path(code).name for code in recipe.code})
     stated = portable.model_dump(mode="json", exclude={"seed", "game", "options"}, exclude_defaults=True)
     options = variant.options.model_dump(mode="json", exclude_defaults=True)
 
     def digest(name: str, settings: Any, components: str) -> str:
-        identity = [name, settings, options, components, bundle.digest]
+        identity = [name, settings, options, components, bundle.digest, *filter(None, [algorithm])]
         return digest_of([json.dumps(identity, sort_keys=True).encode()])[:8]
 
     for earlier in itertools.starmap(digest, earlier_identities(folder, variant, stated)):

@@ -34,9 +34,11 @@ class Search:
             raise InputError("ranges need Optuna. In the checkout, install the extra: pip install '.[tune]'.")
         self._plan, self._domains, self.default = plan, plan.file.domains, plan.setting({})
         first = {key: extremes(domain)[0] for key, domain in self._domains.items()}
-        for key, domain in self._domains.items():
-            for value in extremes(domain):
-                plan.setting(first | {key: value})
+        for algorithm in extremes(self._domains.get("algorithm", [None])):  # each has its own arguments
+            start = first | ({"algorithm": algorithm} if algorithm else {})
+            for key, domain in self._domains.items():
+                for value in [start[key]] if key == "algorithm" else extremes(domain):
+                    plan.setting(plan.applicable(start | {key: value}))
 
     def _start_study(self) -> None:
         import optuna
@@ -85,7 +87,8 @@ class Search:
         with _quiet_optuna():
             self._study.sampler = TPESampler(n_startup_trials=RANDOM_TRIALS, constant_liar=True, seed=int(seed))
             asked = self._study.ask()
-            return asked, {key: suggest(asked, key, domain) for key, domain in self._domains.items()}
+            values = {key: suggest(asked, key, domain) for key, domain in self._domains.items()}
+        return asked, self._plan.applicable(values)
 
     def _as_it_stands(self, number: int, job: Job, error: str | None) -> Trial:
         """Return the trial as it would be if it ended here."""

@@ -14,6 +14,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from team_work import KeptWorkers, learn_briefly, muon_step, weighted_shares
 
 from clockwork_rl import training
+from clockwork_rl.agents import read_tensors
 from clockwork_rl.envs import InputError
 from clockwork_rl.evaluation.parallel import ALONE
 from clockwork_rl.training.runs import load_recipe, machine, trainer
@@ -22,6 +23,18 @@ from clockwork_rl.training.runs.request import RunRequest
 from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, clockwork, python
 
 pytestmark = pytest.mark.slow
+
+COUNTING = """
+from clockwork_rl import training
+
+class Counting(training.PPO):
+    saved_attributes, minibatches = ["minibatches"], 0
+
+    def loss(self, batch, heads):
+        self.minibatches += 1
+        self.logger.record("minibatches", self.minibatches)
+        return 0 * super().loss(batch, heads)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +101,21 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, 
     assert resumed.last.read_bytes() == unbroken.last.read_bytes()
     again = training.evaluate("air-pirates", resumed, against="thrifty", games=64)
     assert again.results[0].figures == resumed.evaluation.results[0].figures
+
+
+@pytest.mark.parametrize("overlap", [True, False])
+def test_workers_run_a_users_algorithm_and_feed_a_logger(overlap, tmp_path, run_together, monkeypatch):
+    monkeypatch.setattr(trainer, "run_together", run_together)
+    (tmp_path / "mine.py").write_text(COUNTING)
+    settings = TINY | {"steps": 1024, "evaluation.checkpoints": 1, "workers": 2, "overlap": overlap}
+    settings |= {"algorithm": f"{tmp_path}/mine.py:Counting", "ppo.n_epochs": 1}
+    run = training.train("cabal", out=tmp_path / "run", settings=settings, logger="csv")
+    training.train("cabal", out=run, steps=1536, resume=True, trust=True, logger="csv")
+    logged = [row for file in sorted(run.logs.glob("*/*")) for row in csv.DictReader(file.read_text().split())]
+    assert [float(row["minibatches"]) for row in logged] == [2, 4, 6]
+    # The loss has no gradient, so any worker that used the usual one would move the weights.
+    first, last = (read_tensors(file, "agent file", 99, 1 << 20)[0] for file in run.checkpoints)
+    assert [name for name in first if "standardiser" not in name and (first[name] != last[name]).any()] == []
 
 
 def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path, monkeypatch):
