@@ -12,6 +12,8 @@ from ...envs.core import Game, InputError
 from ..architecture import Architecture
 from ..neural import Carry, CustomNetwork, Network, Trunk, activation_class, kept_states
 
+STOCK_PARTS = ("features_extractor", "mlp_extractor", "action_net", "value_net")
+
 
 def trunk_arguments(game: Game, architecture: Architecture) -> dict[str, Any]:
     """Return the `policy_kwargs` that give a stock policy these layers. It would not add the items' logits."""
@@ -58,6 +60,15 @@ class NetworkPolicy(MaskableActorCriticPolicy):
             super()._build(lr_schedule)
             network = network_of(self)
         vars(self)["network"] = network  # not as a submodule, since its layers are ours already
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A layer that is assigned later, such as a fresh `value_net`, takes its place in `network` too."""
+        super().__setattr__(name, value)
+        if name in STOCK_PARTS and "network" in vars(self):
+            if self.architecture.custom:
+                raise InputError(f"A policy with network.custom has no {name}. Its layers are in policy.custom.")
+            layers = network_of(self)
+            self.network.trunk, self.network.policy, self.network.value = layers.trunk, layers.policy, layers.value
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         spaces = {"observation_space": self.observation_space, "action_space": self.action_space}

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from typing import Any, Self, cast
@@ -267,11 +267,22 @@ class PPO(BasePPO):
 
     def train_in_run(self) -> None:
         """Call `train`, and do for it whatever an update that is not ours leaves undone."""
-        is_ours = was_played_fast(self.rollout_buffer) and not self.overrides("train")
+        if was_played_fast(self.rollout_buffer) and not self.overrides("train"):
+            return self.train()
         self.update_is_due = True
-        with nullcontext() if is_ours else steps_averaged(self.group):
+        with steps_averaged(self.group), _numpy_seeded(int(self.rng.spawn(1)[0].integers(2**32))):
             self.train()
         if self.update_is_due:
             finish_update(self)
-        if not is_ours:
-            self.policy.set_training_mode(False)
+        return self.policy.set_training_mode(False)
+
+
+@contextmanager
+def _numpy_seeded(seed: int) -> Iterator[None]:
+    """A buffer's `get` shuffles with NumPy's global generator."""
+    before = np.random.get_state()
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        np.random.set_state(before)

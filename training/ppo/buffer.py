@@ -215,8 +215,10 @@ def sampled_minibatch(buffer: Any, samples: Any, inputs: Any) -> Minibatch:
     columns = [column.numpy(force=True) for column in (masks, actions, *(one.float() for one in numbers))]
     if isinstance(buffer, LinkedBuffer):
         slots, steps = np.divmod(buffer._sampled, buffer.buffer_size)
-        return Minibatch(inputs, *columns, *buffer._further_columns(steps * buffer.n_envs + slots))
-    return Minibatch(inputs, *columns, columns[1], *np.zeros((2, len(actions), 0), np.float32))
+        further = buffer._further_columns(steps * buffer.n_envs + slots)
+    else:
+        further = columns[1], *np.zeros((2, len(actions), 0), np.float32)
+    return Minibatch._make([inputs, *columns, *further, NO_LOGITS, None])
 
 
 @functools.cache

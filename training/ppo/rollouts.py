@@ -19,7 +19,7 @@ NO_ADVICE = -1
 
 def prepare_buffer(model: BasePPO, buffer: RolloutBuffer) -> None:
     network: Any = model.network
-    width = (network.trunk.width,) if isinstance(network, Network) else buffer.obs_shape
+    width: Any = (network.trunk.width,) if isinstance(network, Network) else buffer.obs_shape
     shape, dtype = (buffer.buffer_size, buffer.n_envs, *width), getattr(torch, model.precision)
     buffer.keep_inputs(torch.empty(shape, dtype=dtype, device=model.device), model.every_seat)
     buffer.keep_targets(model.predicted_at, model.forecast_at)
@@ -82,7 +82,7 @@ def act(
     if model.is_taught:
         advice = ask_teacher(model)
         buffer.teacher_actions[step] = np.where(advice == NO_ADVICE, actions, advice)
-    device = model.device
+    device = "cpu" if buffer.is_lean else model.device  # only a callback needs them there
     return actions, torch.as_tensor(values[:, None], device=device), torch.as_tensor(log_probs, device=device)
 
 

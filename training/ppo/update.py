@@ -180,7 +180,7 @@ def adapt_standardiser(model: BasePPO) -> None:
         return
     rows = buffer.buffer_size * buffer.n_envs
     if rate is None:
-        progress = min(max((model.num_timesteps - rows) / model._total_timesteps, 0), 1)
+        progress = min(max((model.num_timesteps - rows) / max(model._total_timesteps, 1), 0), 1)
         rate = standardiser_rate(progress, model.iterations, model.warm_started)
     if rate:
         some = slice(None, None, max(rows * model.group.size // STANDARDISER_SAMPLE, 1))
