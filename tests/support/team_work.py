@@ -2,14 +2,48 @@
 
 import queue
 import threading
+from unittest import mock
 
 import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 
-from clockwork_rl.evaluation.parallel import run_together
+from clockwork_rl import training
+from clockwork_rl.evaluation.parallel import ALONE, run_together
 from clockwork_rl.training.ppo.averaging import FlatGradients
 from clockwork_rl.training.ppo.optimizers import Muon
 from clockwork_rl.training.runs.pipeline import learner_for
 from clockwork_rl.training.runs.request import RunRequest
+
+
+class Rewritten(training.PPO):
+    def train(self):
+        MaskablePPO.train(self)
+
+
+class Buffered(training.PPO):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, rollout_buffer_class=MaskableRolloutBuffer, **kwargs)
+
+
+class Hasty(training.PPO):
+    """Its workers take different numbers of steps."""
+
+    def train(self):
+        self.n_epochs = 1 + self.group.rank
+        MaskablePPO.train(self)
+
+
+def learner_with(kind, game, settings, group=ALONE):
+    with mock.patch("clockwork_rl.training.runs.learner.PPO", kind):
+        return learner_for(RunRequest.of(game, settings).load(), None, group)
+
+
+def weights_with(group, kind, settings):
+    learner = learner_with(kind, "cabal", settings, group)
+    before = learner.weights()
+    learner.update()
+    return before, group.all_gather(learner.weights())
 
 
 class KeptWorkers:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from stable_baselines3.common.callbacks import BaseCallback
-from team_work import KeptWorkers, learn_briefly, muon_step, weighted_shares
+from team_work import Buffered, Hasty, KeptWorkers, Rewritten, learn_briefly, muon_step, weighted_shares, weights_with
 
 from clockwork_rl import training
 from clockwork_rl.agents import read_tensors
@@ -66,6 +66,18 @@ def test_shared_gradients_give_the_step_of_the_whole_minibatch(run_together):
     [whole], parts = muon_step(ALONE, 3), run_together(3, muon_step, 3)
     assert all(np.array_equal(part, parts[0]) for part in parts)
     np.testing.assert_allclose(parts[0], whole, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", [Rewritten, Buffered])
+def test_workers_keep_one_network_under_an_update_that_is_not_ours(kind, run_together):
+    before, (first, *others) = run_together(3, weights_with, kind, TINY | {"ppo.slots": 35})
+    np.testing.assert_equal(others, [first, first])
+    assert not np.array_equal(first["value.0.weight"], before["value.0.weight"])
+
+
+def test_workers_that_take_different_numbers_of_steps_are_stopped(run_together):
+    with pytest.raises(InputError, match="different numbers of optimizer steps"):
+        run_together(2, weights_with, Hasty, TINY | {"overlap": False})
 
 
 @pytest.mark.parametrize("count", [3, 4], ids=["all learn and play", "two pairs"])
