@@ -35,7 +35,8 @@ class Hasty(training.PPO):
 
 
 def learner_with(kind, game, settings, group=ALONE):
-    with mock.patch("clockwork_rl.training.runs.learner.PPO", kind):
+    settings = settings | {"precision": "float32", "algorithm": f"{__file__}:Rewritten"}  # `kind` takes its place
+    with mock.patch("clockwork_rl.training.runs.own_algorithm.algorithm_class", return_value=kind):
         return learner_for(RunRequest.of(game, settings).load(), None, group)
 
 
@@ -88,9 +89,7 @@ def muon_step(group, gradients):
     grads = FlatGradients([*matrices, bias])
     grads.clear()
     for parameter in [*matrices, bias]:
-        parameter.grad += torch.randn(gradients, *parameter.shape, generator=generator)[group.rank :: group.size].mean(
-            0
-        )
+        parameter.grad = torch.randn(gradients, *parameter.shape, generator=generator)[group.rank :: group.size].mean(0)
     if group.size > 1:
         grads.average_and_clip(group, max_norm=0.5)
     else:

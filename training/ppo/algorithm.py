@@ -24,7 +24,7 @@ from .arguments import FurtherArguments, check_env, check_muon, games_in, networ
 from .averaging import steps_averaged
 from .base import FORMAT_VERSION, BasePPO
 from .buffer import LinkedBuffer, Minibatch, was_played_fast
-from .choice import LOOP_METHODS, is_lean, skipped_by_fast_loops, uses_fast_loops, uses_own_update
+from .choice import is_lean, skipped_by_fast_loops, uses_fast_loops, uses_own_update
 from .loss import Heads, ppo_loss
 from .optimizers import Muon, muon_for
 from .recorder import Recorder
@@ -235,11 +235,6 @@ class PPO(BasePPO):
     def overrides(self, *names: str) -> bool:
         """Whether a subclass, or an assignment, has replaced any of these methods."""
         return any(getattr(getattr(self, name), "__func__", None) is not getattr(PPO, name) for name in names)
-
-    @classmethod
-    def can_overlap(cls) -> bool:
-        """Whether one worker may collect a rollout while another learns: no override then sees the whole iteration."""
-        return all(getattr(cls, name) is getattr(PPO, name) for name in LOOP_METHODS)
 
     def join(self, group: WorkerGroup, slots: int) -> None:
         """Take part in a run, whose workers' environments have `slots` in all. Each minibatch is shared out."""

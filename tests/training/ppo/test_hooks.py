@@ -116,7 +116,7 @@ def test_in_a_run_only_the_overrides_and_callbacks_that_change_something_change_
 
 @pytest.mark.parametrize("kind", [Rewritten, Buffered])
 def test_a_run_repeats_and_is_measured_with_an_update_or_buffer_that_is_not_ours(kind):
-    first, second = (updated(kind, "one seat", precision="float32", **{"ppo.barrier_coef": 0}) for _ in range(2))
+    first, second = (updated(kind, "one seat", **{"ppo.barrier_coef": 0}) for _ in range(2))
     assert np.array_equal(flat(first), flat(second))
     assert first.row["entropy"] > 0 < first.row["value_loss"]
     assert first.model.iterations == 2
@@ -131,7 +131,6 @@ def test_a_rollout_that_is_not_ours_is_refused_with_every_seat():
 
 @pytest.mark.parametrize("kind", [Constant, Passing, Buffered])
 def test_paired_workers_are_refused_where_they_would_skip_an_override(kind):
-    assert kind.can_overlap() == (kind is Buffered)  # its buffer shows only in a model
     with pytest.raises(InputError, match="overlap = false"):
         learner_with(kind, "cabal", TINY).model.pair_up()
 

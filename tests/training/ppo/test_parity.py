@@ -19,6 +19,7 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.utils import set_random_seed
 from stable_baselines3.common.vec_env import VecFrameStack, VecMonitor, VecNormalize
 
+import toy_game
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
 
@@ -227,12 +228,17 @@ def test_the_fast_update_takes_the_stock_one_s_steps_and_logs_its_values(setting
         np.testing.assert_allclose(getattr(ours.rollout_buffer, name), getattr(stock.rollout_buffer, name), atol=1e-5)
 
 
-def test_the_fast_rollout_fills_the_buffer_as_the_stock_one_does():
+@pytest.mark.parametrize(
+    "env",
+    [games, lambda: training.make_vec_env(toy_game.game, 8, seed=1, opponents="random", players=4)],
+    ids=["ends", "cut short"],
+)
+def test_the_fast_rollout_fills_the_buffer_as_the_stock_one_does(env):
     """Both policies are sure of one action, so their random numbers do not matter."""
 
     def played(algorithm):
-        model = make(algorithm, learning_rate=0.0)
-        model.policy.action_net.bias.data = 100.0 * torch.arange(23)
+        model = make(algorithm, env(), learning_rate=0.0)
+        model.policy.action_net.bias.data = 100.0 * torch.arange(model.action_space.n)
         return model.learn(STEPS).rollout_buffer
 
     stock, ours = played(MaskablePPO), played(training.PPO)

@@ -75,11 +75,6 @@ def test_workers_keep_one_network_under_an_update_that_is_not_ours(kind, run_tog
     assert not np.array_equal(first["value.0.weight"], before["value.0.weight"])
 
 
-def test_workers_that_take_different_numbers_of_steps_are_stopped(run_together):
-    with pytest.raises(InputError, match="different numbers of optimizer steps"):
-        run_together(2, weights_with, Hasty, TINY | {"overlap": False})
-
-
 @pytest.mark.parametrize("count", [3, 4], ids=["all learn and play", "two pairs"])
 def test_workers_keep_one_network_and_play_different_deals(count, run_together):
     settings = TINY | {"ppo.slots": 35, "ppo.n_steps": 32, "steps": 8960, "ppo.optimizer": "muon"}
@@ -205,3 +200,8 @@ def test_a_wrong_overlap_is_refused_with_the_choices():
 def test_a_wrong_number_of_workers_is_refused(workers):
     with pytest.raises(InputError, match="workers"):
         RunRequest.of("cabal", TINY | {"workers": workers}).load()
+
+
+def test_workers_that_take_different_numbers_of_steps_are_stopped(run_together):
+    with pytest.raises(InputError, match="different numbers of optimizer steps"):
+        run_together(3, weights_with, Hasty, TINY)
