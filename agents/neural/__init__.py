@@ -1,6 +1,6 @@
 """Agents that play a network's policy. Importing this package imports torch."""
 
-from .agent import NeuralAgent
+from .agent import NeuralAgent, RecurrentNeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
 from .flat import is_flat

@@ -2,29 +2,36 @@
 
 from collections.abc import Sequence
 from importlib.metadata import entry_points
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 
 from ...envs.core import Game, InputError, Variant, size_of
-from ...envs.core.runtime import NOT_FORCED, Chooser, StateBatch, forced_actions
+from ...envs.core.runtime import NOT_FORCED, Chooser, SeatMemory, StateBatch, forced_actions
 from ...envs.support import pickled_as
 from ..architecture import Architecture
 from ..familiarity import TrainingVariant
 from ..tensor_file import Arrays, weights_of
 from .building import load_network
 from .flat import one_row_logits
+from .memory import Carry
 from .network import Network
 from .sampling import sample
-from .standalone import StandalonePolicy
+from .standalone import RecurrentStandalonePolicy, StandalonePolicy
 
 
 class NeuralAgent:
-    """Takes the policy's best action if `greedy`, and otherwise samples it."""
+    """Takes the policy's best action if `greedy`, and otherwise samples it.
+
+    For a network with memory, this makes a `RecurrentNeuralAgent`.
+    """
 
     variant: Variant | None = None  # what it was loaded for; older pickles name none
     training_variants: Sequence[TrainingVariant] = ()
+
+    def __new__(cls, network: Network | None = None, *_args: Any, **_kwargs: Any) -> Any:
+        return super().__new__(RecurrentNeuralAgent if network and network.trunk.state_size else cls)
 
     def __init__(
         self, network: Network, greedy: bool, variant: Variant | None = None, learned: Sequence[TrainingVariant] = ()
@@ -112,6 +119,69 @@ class NeuralAgent:
         if self.greedy:
             return np.where(legal, logits, -np.inf).argmax(axis=1)
         return sample(logits, legal, rng.random(len(legal), np.float32))[0]
+
+
+class RecurrentNeuralAgent(NeuralAgent):
+    """Plays a network with memory. Each seat of each game has its own state, which a forced move leaves as it was."""
+
+    def __init__(self, network: Network, *args: Any, **kwargs: Any) -> None:
+        super().__init__(network, *args, **kwargs)
+        self.seat_memory = SeatMemory(network.trunk.state_size)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return (*super().__reduce_ex__(protocol), {"seat_memory": self.seat_memory})
+
+    def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        raise InputError(
+            "This agent has memory, so it must know which game it is in. Use your environment's ask(agent), or "
+            "act_with_memory, or keep the states yourself with policy(observations, masks, states)."
+        )
+
+    @torch.inference_mode()
+    @torch.autocast("cpu", enabled=False)
+    def act_with_memory(
+        self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator, game_ids: np.ndarray,
+        first_moves: np.ndarray,
+    ) -> np.ndarray:  # fmt: skip
+        """Return an action for each row. `game_ids` are small whole numbers, a different one for each seat and game."""
+        legal, game_ids = np.asarray(masks) != 0, np.asarray(game_ids)
+        actions, states = forced_actions(legal), self.seat_memory.states_for(game_ids)
+        states[game_ids[np.asarray(first_moves, np.bool_)]] = 0
+        if (rows := np.flatnonzero(actions == NOT_FORCED)).size:
+            carry = Carry(torch.as_tensor(states[game_ids[rows]], device=self.network.device))
+            logits, *_, after = self.network(self.network.inputs(np.asarray(observations)[rows]), carry)
+            states[game_ids[rows]] = after.cpu().numpy()
+            actions[rows] = self._pick(logits.cpu().numpy(), legal[rows], rng)
+        return actions
+
+    @torch.inference_mode()
+    def policy(  # pyright: ignore[reportIncompatibleMethodOverride]
+        self, observations: np.ndarray, masks: np.ndarray, states: np.ndarray | None = None
+    ) -> tuple[np.ndarray, ...]:
+        """Return each action's probability, the value estimate, and the states for each seat's next decision.
+
+        Args:
+            observations: One observation, or a row for each, as the environments give them.
+            masks: Their action masks. An illegal action has probability 0.
+            states: What the same seats' last decisions returned. At a game's first, None or a row of zeros.
+
+        Raises:
+            InputError: The shapes are not the game's and the network's.
+        """
+        observations, masks = np.array(observations, np.float32), np.array(masks, np.float32)
+        shape = (*observations.shape[:-1], self.network.trunk.state_size)
+        states = np.zeros(shape, np.float32) if states is None else np.array(states, np.float32)
+        if states.shape != shape:
+            raise InputError(f"These observations need states of shape {shape}, not {states.shape}.")
+        if observations.ndim == 1:
+            return tuple(rows[0] for rows in self.policy(observations[None], masks[None], states[None]))
+        _check_shapes(cast(Game, self.network.trunk.game), observations, masks)
+        inputs = (torch.as_tensor(array, device=self.network.device) for array in (observations, masks, states))
+        return tuple(output.cpu().numpy() for output in RecurrentStandalonePolicy(self.network)(*inputs))
+
+    def to_torch(self) -> RecurrentStandalonePolicy:
+        """Return a copy of the network that does what `policy` does, on tensors. It always needs `states`."""
+        return RecurrentStandalonePolicy(self.network.copy().cpu()).eval()
 
 
 def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from ...envs.core import InputError, Stream, below, rule
-from ...envs.core.runtime import Agent, RandomAgent, StateBatch, following_deals, is_neural
+from ...envs.core.runtime import Agent, RandomAgent, StateBatch, following_deals, has_memory, is_neural
 from ...envs.support import Picklable
 from ..scripted.script import Script
 
@@ -129,6 +129,8 @@ def guide_from(agent: Agent, name: str, depth: int) -> Guide:
         return RandomGuide()
     if isinstance(agent, Script):
         return ScriptGuide(agent)
+    if has_memory(agent):
+        raise InputError(f"{name} has memory, which a search cannot carry into its redraws. Give a guide without.")
     if is_neural(agent):
         return NetworkGuide(cast("NeuralAgent", agent), depth)
     raise InputError(f"{name} cannot guide a search. Give a built-in script, a run folder or an agent file.")

@@ -195,7 +195,7 @@ class PettingZooBase(Picklable):
     def _with_seat_to_act(self, seat: int) -> StateBatch:
         """Return a copy of a game of simultaneous moves in which `seat`, which must be in, is asked next."""
         batch = self._batch.copy(self._batch.all)
-        batch.states["to_act"] = seat
+        batch.states["to_act"], batch.game_ids = seat, self._batch.game_ids  # to an agent with memory, the same game
         batch.refresh(batch.all)
         return batch
 

@@ -47,6 +47,7 @@ class ModuleOptions(Options):
     ruleset: Ruleset = Field(default="manual", description=RULESETS_DIFFER)
     strikes: int = Field(default=1, ge=1, le=MAX_STRIKES, description="You lose at this many strikes")
     reveal: bool = Field(default=True, description="Show the serial and the characters")
+    history: bool = Field(default=True, description="Show every past round, and not only the last")
 
 
 class TableOptions(Options):
@@ -183,6 +184,7 @@ class Components(ComponentsFile):
 def pack(kit: Kit, options: ModuleOptions | TableOptions, components: Components) -> None:
     kit.module_ruleset = options.ruleset == "module"
     kit.strikes, kit.reveal = (options.strikes, options.reveal) if isinstance(options, ModuleOptions) else (1, True)
+    kit.hides_history = isinstance(options, ModuleOptions) and not options.history
     kit.red_spins, kit.blue_spins = components.spins.red, components.spins.blue
     kit.active = [symbol in components.active.characters for symbol in SYMBOLS]
     kit.personality, names = components.personality_numbers[:BASE], components.personality_names

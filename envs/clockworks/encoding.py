@@ -5,7 +5,7 @@ from typing import Annotated
 from ..core import Bounds, Features, rule
 from .arrow import removed_count, spins_to
 from .personalities import acts_as, beside_arrow, traits_of
-from .rules import chair
+from .rules import chair, first_shown
 from .state import (
     CARDS,
     MAX_ROUNDS,
@@ -85,7 +85,7 @@ def observe(s: Clockworks, kit: Kit, seat: int, o: Observation) -> None:
     for offset in range(SEATS):
         other, shown = (chair(s, seat) + offset) % SEATS, o.seats[offset]
         _show_place(s, other, shown)
-        _show_past(s, other, shown)
+        _show_past(s, first_shown(s, kit), other, shown)
         if kit.reveal and s.characters[other] != NO_CHARACTER:
             _show_character(s, kit, other, shown)
 
@@ -102,8 +102,8 @@ def _show_place(s: Clockworks, seat: int, shown: Seat) -> None:
 
 
 @rule
-def _show_past(s: Clockworks, seat: int, shown: Seat) -> None:
-    for index in range(s.rounds_played):
+def _show_past(s: Clockworks, first: int, seat: int, shown: Seat) -> None:
+    for index in range(first, s.rounds_played):
         played, is_last = s.rounds[index], index == s.rounds_played - 1
         is_replayed = not is_last and s.rounds[index + 1].before.players_left == played.before.players_left
         if played.cards[seat] != NO_CARD and not is_replayed:

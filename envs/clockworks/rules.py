@@ -35,6 +35,12 @@ def chair(s: Clockworks, seat: int) -> int:
 
 
 @rule
+def first_shown(s: Clockworks, kit: Kit) -> int:
+    """The index of the first round that observations and views show."""
+    return max(s.rounds_played - 1, 0) if kit.hides_history else 0
+
+
+@rule
 def setup(s: Clockworks, kit: Kit) -> None:
     s.board.players_left = SEATS
     for seat in range(SEATS):

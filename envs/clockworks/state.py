@@ -97,6 +97,7 @@ class Kit(Record):
     module_ruleset: bool
     strikes: int
     reveal: bool
+    hides_history: bool  # in what was padding, and 0 by default, so digests stay as they were
     red_spins: int
     blue_spins: int
     personality: Annotated[list[Byte], BASE]  # NO_CHARACTER for O and Y

@@ -36,6 +36,8 @@ def describe_character(view: View, variant: Variant, seat: int) -> list[str]:
 
 
 def outcome(view: View, variant: Variant, played: View) -> str:
+    if not played["cards"]:
+        return "hidden"
     if played["removed"] is not None:
         return f"{seat_name(view, variant, played['removed'])} is out"
     return "strike" if played["strike"] else "cyan escapes"
@@ -53,5 +55,6 @@ def text(view: View, variant: Variant) -> str:
         name = seat_name(view, variant, seat)
         lines.append(f"{pointer:<3}{seat} {name:<15}{view['colors'][seat]:<8}{status:<13}{who}".rstrip())
     for number, played in enumerate(view["rounds"], 1):
-        lines.append(f"Round {number}: {' '.join(played['cards'])}   {outcome(view, variant, played)}")
+        if played["cards"]:
+            lines.append(f"Round {number}: {' '.join(played['cards'])}   {outcome(view, variant, played)}")
     return "\n".join(lines)

@@ -21,6 +21,7 @@ KINDS = {
     "open-transitions": "envs.core.runtime.interfaces.transitions:OpenTransitions",
     "move-log": "envs.core.runtime.states.move_log:MoveLog",
     "game-ids": "envs.core.runtime.states.game_ids:GameIds",
+    "seat-memory": "envs.core.runtime.players.seat_memory:SeatMemory",
     "position": "envs.core.runtime.interfaces.position:Position",
     "gymnasium": "envs.adapters.single:GameEnv",
     "gymnasium-vector": "envs.adapters.vector:GameVectorEnv",

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...envs.core.runtime import has_memory
 from ..records.match import Match
 
 
@@ -22,9 +23,19 @@ def analyse_decisions(match: Match, seat: int, agent: Any) -> dict[int, Analysis
     if not decisions:
         return {}
     numbers, observations, masks, paid = map(np.array, zip(*decisions, strict=True))
-    probabilities, values = agent.policy(observations, masks)
+    probabilities, values = (
+        _in_turn(agent, observations, masks) if has_memory(agent) else agent.policy(observations, masks)
+    )
     names = match.variant.game.action_names
     return {
         int(number): Analysis({names[action]: float(row[action]) for action in np.flatnonzero(mask)}, float(outcome))
         for number, row, mask, outcome in zip(numbers, probabilities, masks, paid + values, strict=True)
     }
+
+
+def _in_turn(agent: Any, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the probabilities and values of an agent with memory, which takes each decision's state to the next."""
+    state, probabilities, values = None, np.zeros(masks.shape), np.zeros(len(masks))
+    for row, decision in enumerate(zip(observations, masks, strict=True)):
+        probabilities[row], values[row], state = agent.policy(*decision, state)
+    return probabilities, values

@@ -3,12 +3,13 @@
 import math
 import time
 from collections.abc import Sequence
+from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from ...envs.core import InputError, Variant
-from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, new_deals, seat_agent
+from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, has_memory, new_deals, seat_agent
 from ...envs.support import blamed_on
 from ..matches.arena import Entrant
 from ..records.match import PERSON, Match
@@ -21,6 +22,8 @@ class PlaySession:
         self.match, self._rng = match, rng
         self.entrants = {seat: entrant for seat, entrant in enumerate(players) if entrant}
         self._hint_rng = rng.spawn(1)[0]  # asking for a hint must not change what the agents do
+        for seat, entrant in self.entrants.items():  # the match may be a saved one
+            self._remind(entrant, seat, match.batch)
 
     @classmethod
     def begin(cls, variant: Variant, players: Sequence[Entrant | None], rng: np.random.Generator) -> Self:
@@ -52,11 +55,21 @@ class PlaySession:
         """Return the adviser's move. It is asked on a redraw of the hidden state, so no hint can depend on a secret."""
         determinization = self.match.batch.copy(self.match.batch.all)
         determinization.redraw(determinization.all, determinization.to_act.copy(), self._hint_rng)
+        self._remind(adviser, self.match.to_act, determinization)
         with blamed_on(adviser.label):
             action = ask(adviser.agent, determinization, determinization.all, self._hint_rng)[0]
         if action == FORFEIT or not determinization.masks[0, action]:
             raise InputError(f"{adviser.label} names no legal move here.")
         return self.match.variant.game.action_names[action]
+
+    def _remind(self, entrant: Entrant, seat: int, batch: StateBatch) -> None:
+        """Show an agent with memory the seat's decisions so far, as if they had been made in `batch`."""
+        if has_memory(entrant.agent):
+            for past in islice(self.match.history(), len(self.match.actions)):
+                if past.to_act[0] == seat:
+                    past.game_ids = batch.game_ids
+                    with blamed_on(entrant.label):
+                        ask(entrant.agent, past, past.all, self._hint_rng)
 
 
 def names_of(players: Sequence[Entrant | None]) -> list[str]:

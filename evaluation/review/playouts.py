@@ -8,8 +8,8 @@ import numpy as np
 from ...agents import built_in_name, search_settings
 from ...agents.scripted import Script
 from ...agents.search import Search
-from ...envs.core import Variant, stream_columns
-from ...envs.core.runtime import CALLER, RandomAgent, StateBatch, ask, ask_movers, is_neural
+from ...envs.core import InputError, Variant, stream_columns
+from ...envs.core.runtime import CALLER, RandomAgent, StateBatch, ask, ask_movers, has_memory, is_neural
 from ...envs.support import blamed_on
 from ..matches.arena import Entrant, wins_of
 
@@ -18,7 +18,9 @@ ITS_OWN_MOVE = -2
 
 
 def plays_out_quickly(entrant: Entrant) -> bool:
-    return isinstance(entrant.agent, Script | RandomAgent) or is_neural(entrant.agent)
+    return isinstance(entrant.agent, Script | RandomAgent) or (
+        is_neural(entrant.agent) and not has_memory(entrant.agent)
+    )
 
 
 class Playouts:
@@ -28,6 +30,11 @@ class Playouts:
         if isinstance(adviser.agent, Search):  # too slow, so its guide stands in
             settings = search_settings(adviser.label)
             adviser = Entrant.of(settings.guide if settings else "random", variant)
+        if has_memory(adviser.agent):
+            raise InputError(
+                f"{adviser.label} has memory, and playouts start from redrawn positions that it has no memory of. "
+                "Give an adviser without memory, or none. Its own games can still be reviewed."
+            )
         self.seat, self.adviser = seat, adviser
         names = [re.sub(r" #\d+$", "", name) for name in names]  # a tournament numbers namesakes
         # A record must not make us load a file, so only built-in names are taken from it.

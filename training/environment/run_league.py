@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from ...agents import Arrays, weights_of, with_prefix
-from ...agents.neural import FrozenAgent, Network, NeuralAgent, is_flat
+from ...agents.neural import FrozenAgent, Network, NeuralAgent, RecurrentNeuralAgent, is_flat
 from ...envs.core import Variant
-from ...envs.core.runtime import Agent
+from ...envs.core.runtime import Agent, SeatMemory
 from .league import League
 from .settings import LeagueSettings
 
@@ -31,6 +31,7 @@ class RunLeague(League):
     def join(self, network: Network, dtype: torch.dtype) -> None:
         """Seat the learner's own network as the latest self. `dtype` is the run's precision."""
         self._network, self._dtype = network, dtype
+        self._seat_memory = SeatMemory(network.trunk.state_size)  # a self may take over a seat in mid-game
         self.seat_latest()
 
     def seat_latest(self) -> None:
@@ -56,7 +57,10 @@ class RunLeague(League):
         return self._self_of(self._network.copy(weights))
 
     def _self_of(self, network: Network) -> NeuralAgent:
-        return FrozenAgent(network, self._dtype) if is_flat(network) else NeuralAgent(network, greedy=False)
+        agent = FrozenAgent(network, self._dtype) if is_flat(network) else NeuralAgent(network, greedy=False)
+        if isinstance(agent, RecurrentNeuralAgent):
+            agent.seat_memory = self._seat_memory
+        return agent
 
     def tallies(self) -> Arrays:
         """Return the live arrays that are this worker's own."""

@@ -1,13 +1,16 @@
 """A checkpoint: all that a run needs to go on exactly as if it had never stopped."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from ...agents import Arrays, read_tensors, with_prefix, write_tensors
 from ...envs.core import InputError
+from ...envs.core.runtime import SeatMemory, StateBatch
 from ..migrations.checkpoint_states import upgraded_games
 from ..ppo.optimizers import moments_of, restore_moments
 from .learner import Learner
@@ -33,7 +36,7 @@ class TrainingState:
 
     def save(self, path: Path) -> None:
         learner = self.learner
-        games = learner.env.snapshot() if learner.plays else {}
+        games = learner.env.snapshot() | self._memories() if learner.plays else {}
         own = {"games": games, "league": learner.league.tallies() if learner.league else {}}
         own["algorithm"] = saved_state(learner.model)
         _, *others = learner.group.all_gather({} if learner.group.leads else own)
@@ -70,6 +73,7 @@ class TrainingState:
                 games, layout = upgraded_games(with_prefix(own, "games"), facts["state_layout"], *self._states())
                 if layout == self._state_layout():
                     learner.env.restore(games)
+                    self._restore_memories(games)
         except (KeyError, ValueError, RuntimeError):
             raise InputError(
                 f"{path} does not fit the recipe beside it. Undo any edits to it, or to its network."
@@ -77,6 +81,27 @@ class TrainingState:
         self.best_weights = with_prefix(arrays, "best")
         self.metrics.restore(with_prefix(arrays, "metrics"))
         learner.updates_done = len(self.metrics.rows)
+
+    def _seat_memories(self) -> Iterator[tuple[str, SeatMemory, StateBatch]]:
+        """Yield those of the teacher and the league's members, with each batch of games and a name for the pair."""
+        learner = self.learner
+        league = learner.league.opponents[: learner.league.latest + 1] if learner.league else []  # selves share theirs
+        for number, agent in enumerate([learner.model.teacher, *league]):
+            if isinstance(memory := getattr(agent, "seat_memory", None), SeatMemory):
+                for part, games in enumerate(learner.env.agent_batches):
+                    yield f"memory/{number}/{part}", memory, games.batch
+
+    def _memories(self) -> Arrays:
+        """Return the states of all networks with memory in the games in progress."""
+        arrays = {name: memory.snapshot(batch) for name, memory, batch in self._seat_memories()}
+        recurrence = self.learner.model.recurrence
+        return arrays | ({"memory/learner": recurrence.states.cpu().numpy()} if recurrence else {})
+
+    def _restore_memories(self, arrays: Arrays) -> None:
+        for name, memory, batch in self._seat_memories():
+            memory.restore(batch, arrays[name])
+        if recurrence := self.learner.model.recurrence:
+            recurrence.states.copy_(torch.tensor(arrays["memory/learner"]))
 
     def _states(self) -> tuple[np.dtype, str]:
         """Return the layout of a game's state, and a digest of it."""

@@ -7,8 +7,9 @@ from .interfaces.batch import Batch
 from .interfaces.position import Position
 from .interfaces.single_agent import SingleAgentBatch
 from .interfaces.transitions import OpenTransitions, Transitions
-from .players.agent import Agent, Chooser, answers_of, ask, is_agent, is_neural, playable, seat_agent
+from .players.agent import Agent, Chooser, answers_of, ask, has_memory, is_agent, is_neural, playable, seat_agent
 from .players.random_agent import RandomAgent
+from .players.seat_memory import SeatMemory
 from .players.turns import CALLER, NOT_FORCED, ask_movers, forced_actions
 from .states.actions import IllegalActionError, action_number, check_actions
 from .states.deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals

@@ -52,6 +52,10 @@ def is_neural(agent: object) -> bool:
     return hasattr(agent, "network") and hasattr(agent, "to_torch")
 
 
+def has_memory(agent: object) -> bool:
+    return hasattr(agent, "act_with_memory")
+
+
 def _reads_positions(agent: object) -> bool:
     # A user's agent may well have a `choose` of its own, so `act` wins. The random agent is spared observing.
     return type(agent) is RandomAgent or (not hasattr(agent, "act") and callable(getattr(agent, "choose", None)))
@@ -77,7 +81,7 @@ def single_chooser(agent: Any, batch: StateBatch) -> Chooser:
 
 def answers_of(agent: Any, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Return the integers that the agent answers with, whether or not they are actions."""
-    if hasattr(agent, "act_with_memory"):
+    if has_memory(agent):
         with batch.game_ids.asking(agent, batch, slots) as (game_ids, first_moves):
             observations, masks = batch.observe(slots), batch.masks[slots]
             actions = np.asarray(agent.act_with_memory(observations, masks, rng, game_ids, first_moves))

@@ -37,13 +37,17 @@ class GameIds(Picklable):
         for _, deals in self._asked:
             deals[slots] = NOT_ASKED
 
+    def deals_seen_by(self, owner: object) -> np.ndarray:
+        """Return the live array of the deal in which an agent, or those that share a `SeatMemory`, last moved."""
+        deals = next((deals for other, deals in self._asked if other is owner), None)
+        if deals is None:
+            self._asked.append((owner, deals := np.full(self.ids.shape, NOT_ASKED)))
+        return deals
+
     @contextmanager
     def asking(self, agent: Any, batch: Slots, slots: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the ids of the seats to act, and whether each is `agent`'s first move. If it raises, none counts."""
-        deals = next((deals for other, deals in self._asked if other is agent), None)
-        if deals is None:
-            self._asked.append((agent, deals := np.full(self.ids.shape, NOT_ASKED)))
-        seats = batch.to_act[slots]
+        deals, seats = self.deals_seen_by(getattr(agent, "seat_memory", agent)), batch.to_act[slots]
         yield self.ids[slots, seats], deals[slots, seats] != batch.deals[slots]
         deals[slots, seats] = batch.deals[slots]
 
