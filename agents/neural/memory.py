@@ -1,7 +1,6 @@
 """The recurrent layer that `network.memory` adds."""
 
-import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -29,50 +28,48 @@ class Carry(NamedTuple):
 
 
 class Memory(nn.Module):
-    """A GRU (Cho et al., 2014). Its inputs may have an axis of items, each with its own state."""
+    """A GRU, as Cho et al. (2014) define it. Its inputs may have an axis of items, each with its own state.
+
+    torch's own cannot blank or switch a state in mid-sequence. The inputs' part is found for all steps at once.
+    """
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
-        self.width, self.kind = width, os.environ.get("CELL", "gru")
-        if self.kind == "gru":
-            self.from_inputs = nn.Sequential(nn.Linear(inputs, 3 * width), nn.Identity())
-            self.from_state = nn.Sequential(nn.Linear(width, 3 * width, bias=False), nn.Identity())
-        else:
-            self.from_inputs = nn.Sequential(nn.Linear(inputs, 2 * width), nn.Identity())
+        self.inputs, self.width = inputs, width
+        self.gates = nn.Sequential(nn.Linear(inputs + width, 2 * width), nn.Sigmoid())
+        self.candidate = nn.Sequential(nn.Linear(inputs + width, width), nn.Tanh())
 
     def forward(self, inputs: Tensor, carry: Carry | None) -> Tensor:
         """Return the state after each row."""
         if carry is None:
             raise InputError(NEEDS_STATE)
-        gates = self.from_inputs(inputs)
-        states = carry.states.to(gates.dtype).unflatten(-1, (*inputs.shape[1:-1], self.width))
+        linears: Any = self.gates[0], self.candidate[0]
+        rows, shape = inputs.flatten(0, -2), (*inputs.shape[:-1], self.width)
+        sums = [nn.functional.linear(rows, one.weight[:, : self.inputs], one.bias) for one in linears]
+        to_gates, to_candidate = (one.weight[:, self.inputs :].to(sums[0].dtype).T for one in linears)
+
+        def step(before: Tensor, gates: Tensor, candidate: Tensor) -> Tensor:
+            state = before.reshape(-1, self.width)
+            reset, update = self.gates[1](torch.addmm(gates, state, to_gates)).chunk(2, 1)
+            candidate = self.candidate[1](torch.addmm(candidate, reset * state, to_candidate))
+            return torch.lerp(state, candidate, update).reshape(before.shape)
+
+        states = carry.states.to(sums[0].dtype)
         if carry.episode_starts is None or carry.seats is None or carry.forced is None:
-            return self._step(gates, states)
+            return step(states, *sums).reshape(shape)
 
         def flags(array: np.ndarray) -> Tensor:
-            return torch.as_tensor(array, device=gates.device).reshape(*array.shape, *[1] * (gates.ndim - 1))
+            return torch.as_tensor(array[..., None], device=states.device)
 
         seats, outputs = states.shape[1], []
-        steps = gates.unflatten(0, carry.seats.shape).unbind(), carry.episode_starts, carry.seats, carry.forced
-        for step, starts, seat, forced in zip(*steps, strict=True):
+        steps = carry.episode_starts, carry.seats, carry.forced, *(one.chunk(len(carry.seats)) for one in sums)
+        for starts, seat, forced, gates, candidate in zip(*steps, strict=True):
             states = states * flags(~starts[:, None])
             before = states.squeeze(1) if seats == 1 else states[np.arange(len(seat)), seat]
-            outputs.append(after := self._step(step, before))
-            if seats == 1 and not forced.any():
-                states = after[:, None]
-            else:
-                changes = (seat[:, None] == np.arange(seats)) & ~forced[:, None]
-                states = torch.where(flags(changes), after[:, None], states)
-        return torch.cat(outputs)
-
-    def _step(self, gates: Tensor, state: Tensor) -> Tensor:
-        if self.kind != "gru":
-            update, candidate = gates.chunk(2, -1)
-            return torch.lerp(state, candidate, update.sigmoid())
-        reset, update, candidate = gates.chunk(3, -1)
-        own_reset, own_update, own_candidate = self.from_state(state).chunk(3, -1)
-        candidate = torch.addcmul(candidate, (reset + own_reset).sigmoid(), own_candidate).tanh()
-        return torch.lerp(state, candidate, (update + own_update).sigmoid())
+            outputs.append(after := step(before, gates, candidate))
+            changes = (seat[:, None] == np.arange(seats)) & ~forced[:, None]
+            states = after[:, None] if changes.all() else torch.where(flags(changes), after[:, None], states)
+        return torch.cat(outputs).reshape(shape)
 
 
 def read_layers(

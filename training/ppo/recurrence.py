@@ -37,7 +37,7 @@ class Recurrence:
         """Keep the network's new `states`, except where the move is forced."""
         chosen = np.count_nonzero(masks, axis=1) > 1
         rows = slice(None) if chosen.all() else chosen  # a slice spares a copy
-        self.states[slots[rows], np.broadcast_to(seats, slots.shape)[rows]] = states[rows].float()
+        self.states[slots[rows], np.full(slots.shape, seats)[rows]] = states[rows].float()
 
     def add(self, step: int, states: Tensor, masks: np.ndarray, seats: Any) -> None:
         """Note a step of the rollout, and `advance` every slot."""

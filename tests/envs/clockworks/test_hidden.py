@@ -114,3 +114,14 @@ def test_only_in_a_redrawn_game_do_the_others_keep_to_their_characters():
         for _ in range(6):
             play_all(game, "0")
     assert [game.view(0, 0)["rounds"][0]["cards"] for game in (batch, guess)] == ["000000", "011110"]
+
+
+def test_without_history_only_the_last_round_shows():
+    whole, last = (module("AB1CD5", 2, strikes=5, history=history).play("01S") for history in (True, False))
+    blank = {"cards": "", "removed": None, "strike": False, "arrow": None}
+    assert last["rounds"] == [blank, blank, whole["rounds"][-1]]
+    for scenario, hides in (whole, False), (last, True):
+        before, rounds = seen(scenario.batch, 0), scenario.batch.states["rounds"]
+        rounds[0, :2] = np.zeros(2, rounds.dtype)
+        rounds["before"]["players_left"][0, :2] = 6
+        assert [old == new for old, new in zip(before, seen(scenario.batch, 0), strict=True)] == [hides] * 3
