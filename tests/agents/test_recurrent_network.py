@@ -56,6 +56,7 @@ def finished_match(path, game):
 def test_each_seat_of_each_game_has_its_own_state_whether_or_not_forced_moves_are_asked(files):
     agent = agents.load_agent(files["air-pirates"], "air-pirates")
     batches, seats = [envs.make_batch("air-pirates", 2, seed=seed) for seed in (1, 2)], {}
+    script = agents.load_agent("scripted", "air-pirates")  # it moves, since random weights seldom end a game
     forced = differs = ended = 0
     for batch in batches * 80:
         actions, games = batch.ask(agent), zip(batch.observe(), batch.action_masks(), batch.to_act, strict=True)
@@ -65,7 +66,7 @@ def test_each_seat_of_each_game_has_its_own_state_whether_or_not_forced_moves_ar
                 by_hand = seats.setdefault((batch, slot), [Seat(agent), Seat(agent)])[seat]
                 assert actions[slot] == by_hand.move(observation, mask)
                 differs += actions[slot] != Seat(agent).move(observation, mask)
-        step = batch.step(actions)
+        step = batch.step(batch.ask(script, 0))
         for slot in np.flatnonzero(step.terminated | step.truncated):
             del seats[batch, slot]
             ended += 1
@@ -106,7 +107,8 @@ def test_hints_opinions_and_saved_games_recall_the_game_so_far(files):
     opinions = analyse_decisions(whole, 0, entrant.agent) | analyse_decisions(whole, 1, entrant.agent)
     for number, action in enumerate(whole.actions[:20]):
         if number in opinions:
-            assert max(chances := opinions[number].probabilities, key=chances.get) == names[action]
+            chances = opinions[number].probabilities
+            assert max(chances, key=chances.get) == names[action]
         assert PlaySession(part, [], np.random.default_rng(0)).hint(entrant) == names[action]
         part.play(action)
     PlaySession(part, [entrant] * 2, np.random.default_rng(0)).advance()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import ConvertCallback
 
 from clockwork_rl import agents, training
 from clockwork_rl.agents.agent_file import read_tensors
@@ -62,19 +63,20 @@ def test_training_and_predict_and_the_agent_keep_the_same_states(tmp_path):
         return training.make_vec_env("cabal", 8, seed=1)
 
     settings = {"network": NETWORK, "n_steps": 96, "batch_size": 384, "n_epochs": 1, "learning_rate": 0.0, "seed": 1}
-    model = training.PPO("MlpPolicy", env(), **settings).learn(8 * 96)
+    steps, record = [], ConvertCallback(lambda local, _: steps.append((local["actions"], local["values"])) or True)
+    model = training.PPO("MlpPolicy", env(), **settings).learn(8 * 96, record)
     model.save(tmp_path / "model.zip")
     loaded, agent = training.PPO.load(tmp_path / "model.zip"), agents.load_agent(model, "cabal")
     games, state, starts, forced, ended = env(), None, None, 0, 0
     observations = games.reset()
-    for actions, values in zip(model.rollout_buffer.actions, model.rollout_buffer.values, strict=True):
+    for actions, values in steps:
         masks, before = games.action_masks(), None if state is None else state[0] * ~starts[:, None]
         probabilities, estimates, after = agent.policy(observations, masks, before)
         best, state = loaded.predict(observations, state, starts, deterministic=True, action_masks=masks)
-        np.testing.assert_allclose(estimates, values, atol=1e-5)
+        np.testing.assert_allclose(estimates, values[:, 0], atol=1e-5)
         np.testing.assert_allclose(state[0], after, atol=1e-5)
         assert best.tolist() == probabilities.argmax(1).tolist()
-        observations, _, starts, _ = games.step(actions.ravel().astype(int))
+        observations, _, starts, _ = games.step(actions)
         forced, ended = forced + (masks.sum(1) == 1).sum(), ended + starts.sum()
     assert forced
     assert ended
@@ -110,7 +112,7 @@ def test_workers_share_and_each_has_a_slot_for_every_minibatch():
 )
 def test_mistakes_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
-        learner_of("cabal", settings).update()
+        learner_of("air-pirates", settings).update()
 
 
 def test_maskable_ppo_cannot_train_it_without_its_state():
