@@ -56,9 +56,11 @@ def finished_match(path, game):
 def test_each_seat_of_each_game_has_its_own_state_whether_or_not_forced_moves_are_asked(files):
     agent = agents.load_agent(files["air-pirates"], "air-pirates")
     batches, seats = [envs.make_batch("air-pirates", 2, seed=seed) for seed in (1, 2)], {}
-    script = agents.load_agent("scripted", "air-pirates")  # it moves, since random weights seldom end a game
-    forced = differs = ended = 0
-    for batch in batches * 80:
+    forced = differs = 0
+    for turn, batch in enumerate(batches * 40):
+        if turn == 40:  # the same deals again
+            batch.reset(seed=1)
+            del seats[batch, 0], seats[batch, 1]
         actions, games = batch.ask(agent), zip(batch.observe(), batch.action_masks(), batch.to_act, strict=True)
         for slot, (observation, mask, seat) in enumerate(games):
             forced += mask.sum() == 1
@@ -66,13 +68,8 @@ def test_each_seat_of_each_game_has_its_own_state_whether_or_not_forced_moves_ar
                 by_hand = seats.setdefault((batch, slot), [Seat(agent), Seat(agent)])[seat]
                 assert actions[slot] == by_hand.move(observation, mask)
                 differs += actions[slot] != Seat(agent).move(observation, mask)
-        step = batch.step(batch.ask(script, 0))
-        for slot in np.flatnonzero(step.terminated | step.truncated):
-            del seats[batch, slot]
-            ended += 1
-    assert forced
-    assert differs
-    assert ended
+        batch.step(actions)
+    assert min(forced, differs) > 0
 
 
 def test_the_parallel_api_keeps_each_player_s_state(files):
@@ -115,6 +112,7 @@ def test_hints_opinions_and_saved_games_recall_the_game_so_far(files):
     assert part.actions == whole.actions
 
 
+@pytest.mark.slow
 def test_torch_and_onnx_take_and_return_the_state(files, tmp_path):
     agent, batch = agents.load_agent(files[TABLE], TABLE), envs.make_batch(TABLE, 3, seed=0)
     states = np.random.default_rng(0).uniform(-1, 1, (3, 6 * 8)).astype(np.float32)

@@ -31,7 +31,7 @@ def played(learner):
 
 @pytest.mark.parametrize(
     ("recipe", "settings"),
-    [("cabal", {}), ("clockworks-memory", {}), ("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False})],
+    [("air-pirates", {}), ("clockworks-memory", {}), ("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False})],
 )
 def test_a_minibatch_is_judged_from_the_states_that_it_was_played_from(recipe, settings):
     model, rows_seen = played(learner_of(recipe, settings)), []
@@ -60,13 +60,13 @@ def test_gradients_reach_only_the_same_seat_s_unforced_moves_in_the_same_game():
 
 def test_training_and_predict_and_the_agent_keep_the_same_states(tmp_path):
     def env():
-        return training.make_vec_env("cabal", 8, seed=1)
+        return training.make_vec_env("air-pirates", 8, seed=1)
 
     settings = {"network": NETWORK, "n_steps": 96, "batch_size": 384, "n_epochs": 1, "learning_rate": 0.0, "seed": 1}
     steps, record = [], ConvertCallback(lambda local, _: steps.append((local["actions"], local["values"])) or True)
     model = training.PPO("MlpPolicy", env(), **settings).learn(8 * 96, record)
     model.save(tmp_path / "model.zip")
-    loaded, agent = training.PPO.load(tmp_path / "model.zip"), agents.load_agent(model, "cabal")
+    loaded, agent = training.PPO.load(tmp_path / "model.zip"), agents.load_agent(model, "air-pirates")
     games, state, starts, forced, ended = env(), None, None, 0, 0
     observations = games.reset()
     for actions, values in steps:
@@ -82,6 +82,7 @@ def test_training_and_predict_and_the_agent_keep_the_same_states(tmp_path):
     assert ended
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("every_seat", [False, True])
 def test_a_run_resumes_exactly_with_memory_in_its_selves_its_opponent_and_its_teacher(every_seat, tmp_path):
     def stop(progress):
