@@ -9,15 +9,28 @@ from pathlib import Path
 from ...envs.core import InputError
 from ...envs.support import check_python_file
 
+_as_imported: dict[Path, bytes] = {}  # the modules beside the algorithms that this process has loaded
+
 
 def algorithm_digest(reference: str) -> str:
     """Return a digest of the file in `file.py:name`, and of the modules beside it that it imports."""
+    return hashlib.sha256(b"".join(_sources(reference).values())).hexdigest()[:16]
+
+
+def check_imports_are_current(reference: str) -> None:
+    """Call once the file is loaded. An edited file is loaded again, but Python keeps the modules that it imports."""
+    for path, source in list(_sources(reference).items())[1:]:
+        if _as_imported.setdefault(path, source) != source:
+            raise InputError(f"{path.name} has changed since Python imported it. Restart Python to use the new one.")
+
+
+def _sources(reference: str) -> dict[Path, bytes]:
     check_python_file(first := Path(reference.rpartition(":")[0]))
-    files, digest = [first], hashlib.sha256()
+    files, sources = [first], {}
     for file in files:  # which grows
-        digest.update(source := file.read_bytes())
+        sources[file] = source = file.read_bytes()
         files += sorted({path for path in _imported(source, file, first.parent) if path.is_file()} - {*files})
-    return digest.hexdigest()[:16]
+    return sources
 
 
 def check_unchanged(reference: str, digest: str) -> None:

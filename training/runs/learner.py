@@ -103,6 +103,10 @@ class Learner:
         if not self.callback:
             self.begin()
         self._follow_schedule(done=number - 1)
+        # A worker counts only its own steps. Once the rollout is whole, its model has the count of the whole run.
+        own_steps = self.plays * self.model.n_envs * self.model.n_steps
+        self.model.num_timesteps = number * self.recipe.steps_per_update - own_steps
+        self.model._update_current_progress_remaining(self.model.num_timesteps, self.recipe.total_steps)
         seeds = np.random.SeedSequence([self.group.seed(self.recipe.seed), Purpose.TRAINING, number])
         self.model.rng = np.random.default_rng(seeds)
         for games in self.env.agent_batches:

@@ -15,13 +15,17 @@ from ...agents import Arrays
 from ...envs.core import InputError
 from ...envs.support import describe_error, is_out_of_memory, load_reference, unknown
 from ..ppo.algorithm import PPO
+from .algorithm_source import check_imports_are_current
 from .recipe import Recipe
 
 
 def algorithm_class(reference: str | None) -> type[PPO]:
-    kind = load_reference(reference) if reference else PPO
+    if not reference:
+        return PPO
+    kind = load_reference(reference)
+    check_imports_are_current(reference)
     if not (isinstance(kind, type) and issubclass(kind, PPO)):
-        raise InputError(f"algorithm: {Path(str(reference)).name} is not a subclass of clockwork_rl.training.PPO.")
+        raise InputError(f"algorithm: {Path(reference).name} is not a subclass of clockwork_rl.training.PPO.")
     return kind
 
 

@@ -141,6 +141,16 @@ def test_the_digest_covers_the_modules_that_the_file_imports():
     assert [digests.index(digest) for digest in digests] == [0, 1, 2, 2]
 
 
+def test_a_module_that_python_has_kept_is_not_passed_off_as_its_edited_file():
+    Path("mine.py").write_text(f"import beside_mine\n{MINE}")
+    Path("beside_mine.py").write_text("RATE = 1")
+    recipe = RunRequest.of("cabal", OWN | {"precision": "float32"}).load()
+    Learner(recipe)
+    Path("beside_mine.py").write_text("RATE = 2")
+    with pytest.raises(InputError, match=r"beside_mine\.py has changed.*Restart Python"):
+        Learner(recipe)
+
+
 def test_both_learners_of_exploit_use_it():
     settings = {key: value for key, value in OWN.items() if "network" not in key} | {"steps": 512}
     run = training.exploit("air-pirates", "pretrained:greedy", settings=settings)

@@ -33,6 +33,7 @@ class Counting(training.PPO):
     def loss(self, batch, heads):
         self.minibatches += 1
         self.logger.record("minibatches", self.minibatches)
+        self.logger.record("counted", self.num_timesteps)
         return 0 * super().loss(batch, heads)
 """
 
@@ -120,6 +121,7 @@ def test_workers_run_a_users_algorithm_and_feed_a_logger(overlap, tmp_path, run_
     training.train("cabal", out=run, steps=1536, resume=True, trust=True, logger="csv")
     logged = [row for file in sorted(run.logs.glob("*/*")) for row in csv.DictReader(file.read_text().split())]
     assert [float(row["minibatches"]) for row in logged] == [2, 4, 6]
+    assert [float(row["counted"]) for row in logged] == [512, 1024, 1536]
     # The loss has no gradient, so any worker that used the usual one would move the weights.
     first, last = (read_tensors(file, "agent file", 99, 1 << 20)[0] for file in run.checkpoints)
     assert [name for name in first if "standardiser" not in name and (first[name] != last[name]).any()] == []
