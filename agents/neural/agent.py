@@ -31,7 +31,7 @@ class NeuralAgent:
     training_variants: Sequence[TrainingVariant] = ()
 
     def __new__(cls, network: Network | None = None, *_args: Any, **_kwargs: Any) -> Any:
-        return super().__new__(RecurrentNeuralAgent if network and network.trunk.state_size else cls)
+        return object.__new__(RecurrentNeuralAgent if network and network.trunk.state_size else cls)
 
     def __init__(
         self, network: Network, greedy: bool, variant: Variant | None = None, learned: Sequence[TrainingVariant] = ()

@@ -33,7 +33,7 @@ def test_a_network_takes_any_view_of_observations_that_are_wide_enough(standardi
 def test_logits_and_values_are_those_of_their_own_layers(heads):
     network = build_network(envs.find_game("cabal"), Architecture(**heads))
     inputs = network.inputs(envs.make_batch("cabal", 5, seed=0).observe())
-    logits, values, _, features = network(inputs)
+    logits, values, _, features, _ = network(inputs)
     torch.testing.assert_close(logits, network.policy(features))
     torch.testing.assert_close(logits, network.logits(inputs))
     torch.testing.assert_close(values, network.value(features)[:, 0])

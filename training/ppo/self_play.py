@@ -4,6 +4,7 @@ import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
 from ...agents.neural import sample
+from ...envs.core.runtime import ask, has_memory
 from ..environment.every_seat import Completed, SeatCollector
 from ..environment.vec_env import GameVecEnv
 from .base import BasePPO
@@ -42,6 +43,8 @@ def play_every_seat(
         model._last_episode_starts = dones
     # Dropping the decisions that still await their outcome would favour those that end a game at once.
     while (slots := games.waiting).size:
+        if model.is_taught and has_memory(model.teacher):  # it must see these decisions too
+            ask(model.teacher, batch, slots, model.rng)
         logits, _, states = evaluate(model, batch.observe(slots), slots, batch.to_act[slots])
         if recurrence:
             recurrence.advance(states, batch.masks[slots], slots, batch.to_act[slots])

@@ -31,7 +31,11 @@ def played(learner):
 
 @pytest.mark.parametrize(
     ("recipe", "settings"),
-    [("air-pirates", {}), ("clockworks-memory", {}), ("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False})],
+    [
+        ("air-pirates", {}),
+        ("clockworks-memory", {}),
+        ("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False}),
+    ],
 )
 def test_a_minibatch_is_judged_from_the_states_that_it_was_played_from(recipe, settings):
     model, rows_seen = played(learner_of(recipe, settings)), []
