@@ -107,8 +107,8 @@ def _has_users_code(callback: Any) -> bool:
     """The callbacks that come with the libraries only count steps, evaluate, log, save and stop."""
     if callback is None:
         return False
-    kind = type(callback)
-    if kind.__module__ not in (callbacks.__name__, maskable_callbacks.__name__) or not _is_plain(callback, kind):
+    home = getattr(callback, "__module__", None)  # of its class, or of a function
+    if home not in (callbacks.__name__, maskable_callbacks.__name__) or not _is_plain(callback, type(callback)):
         return True
     children = [getattr(callback, name, None) for name in ("callback", "callback_on_new_best")]
     return any(map(_has_users_code, [*children, *getattr(callback, "callbacks", ())]))

@@ -13,7 +13,12 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from sb3_contrib.common.wrappers import ActionMasker
-from stable_baselines3.common.callbacks import BaseCallback, EveryNTimesteps, StopTrainingOnMaxEpisodes
+from stable_baselines3.common.callbacks import (
+    BaseCallback,
+    EveryNTimesteps,
+    LogEveryNTimesteps,
+    StopTrainingOnMaxEpisodes,
+)
 from stable_baselines3.common.envs import IdentityEnvMultiDiscrete
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.utils import set_random_seed
@@ -250,7 +255,7 @@ def test_the_fast_rollout_fills_the_buffer_as_the_stock_one_does(env):
 
 
 def test_the_libraries_own_callbacks_keep_the_fast_loops():
-    callbacks = [MaskableEvalCallback(games(), eval_freq=1000), StopTrainingOnMaxEpisodes(1000)]
+    callbacks = [MaskableEvalCallback(games(), eval_freq=1000), StopTrainingOnMaxEpisodes(1000), LogEveryNTimesteps(16)]
     assert torch.equal(weights(make(training.PPO).learn(STEPS, callbacks)), weights(make(training.PPO).learn(STEPS)))
 
 
