@@ -1,5 +1,7 @@
 """A list in an observation, whose items a network reads with shared weights."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
@@ -27,6 +29,13 @@ class ItemList:
             return items.unflatten(1, (self.count, -1)), outside
         outside = torch.cat([observations[:, : self._start], observations[:, self._stop :]], 1)
         return observations[:, self._start : self._stop].unflatten(1, (self.count, -1)), outside
+
+
+def take_rows(array: Any, rows: slice | np.ndarray) -> Any:
+    """`array[rows]`. For a tensor, `index_select` copies whole rows, where indexing goes number by number."""
+    if isinstance(array, Tensor) and not isinstance(rows, slice):
+        return array.index_select(0, torch.as_tensor(rows, device=array.device))
+    return array[rows]
 
 
 def columns(rows: Tensor, positions: ArrayLike) -> Tensor:

@@ -58,17 +58,15 @@ class Memory(nn.Module):
         if carry.episode_starts is None or carry.seats is None or carry.forced is None:
             return step(states, *sums).reshape(shape)
 
-        def flags(array: np.ndarray) -> Tensor:
-            return torch.as_tensor(array[..., None], device=states.device)
-
-        seats, outputs = states.shape[1], []
-        steps = carry.episode_starts, carry.seats, carry.forced, *(one.chunk(len(carry.seats)) for one in sums)
-        for starts, seat, forced, gates, candidate in zip(*steps, strict=True):
-            states = states * flags(~starts[:, None])
-            before = states.squeeze(1) if seats == 1 else states[np.arange(len(seat)), seat]
-            outputs.append(after := step(before, gates, candidate))
-            changes = (seat[:, None] == np.arange(seats)) & ~forced[:, None]
-            states = after[:, None] if changes.all() else torch.where(flags(changes), after[:, None], states)
+        seats, slots, outputs = states.shape[1], np.arange(len(states)), []
+        goes_on = torch.as_tensor(~carry.episode_starts[..., None, None], dtype=states.dtype, device=states.device)
+        changes = (carry.seats[..., None] == np.arange(seats)) & ~carry.forced[..., None]
+        all_change, changes = changes.all(), torch.as_tensor(changes[..., None], device=states.device)
+        steps = goes_on, carry.seats, changes, *(one.chunk(len(carry.seats)) for one in sums)
+        for kept, seat, changed, gates, candidate in zip(*steps, strict=True):
+            states = states * kept
+            outputs.append(after := step(states if seats == 1 else states[slots, seat][:, None], gates, candidate))
+            states = after if all_change else torch.where(changed, after, states)
         return torch.cat(outputs).reshape(shape)
 
 

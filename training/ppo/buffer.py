@@ -13,6 +13,7 @@ from sb3_contrib.common.maskable.buffers import MaskableDictRolloutBuffer, Maska
 from stable_baselines3.common import buffers
 from torch import Tensor
 
+from ...agents.neural import take_rows
 from ...envs.core import InputError
 from ...envs.core.jit import compile_driver
 
@@ -198,7 +199,7 @@ class RolloutBuffer(LinkedBuffer, MaskableRolloutBuffer):  # pyright: ignore[rep
             self.advantages,
             self.returns,
         )
-        taken: list[Any] = [column.reshape(self.values.size, *column.shape[2:])[rows] for column in columns]
+        taken: list[Any] = [take_rows(one.reshape(self.values.size, *one.shape[2:]), rows) for one in columns]
         inputs, masks, actions, *numbers = taken
         masks, actions = masks.astype(np.int8, copy=False), actions.ravel().astype(np.int64, copy=False)
         return Minibatch._make([inputs, masks, actions, *numbers, *self._further_columns(rows), NO_LOGITS, carry])

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.neural import Carry
+from ...agents.neural import Carry, take_rows
 from ...envs.core import InputError
 
 
@@ -31,13 +31,17 @@ class Recurrence:
 
     def carry(self, slots: np.ndarray | None = None, seats: Any = 0) -> Carry:
         """Return what the network takes for one step of these seats. By default, that is in every slot."""
-        return Carry(self.states[self._all if slots is None else slots, seats])
+        return Carry(take_rows(self.states.flatten(0, 1), self._rows(self._all if slots is None else slots, seats)))
 
     def advance(self, states: Tensor, masks: np.ndarray, slots: np.ndarray, seats: Any) -> None:
         """Keep the network's new `states`, except where the move is forced."""
         chosen = np.count_nonzero(masks, axis=1) > 1
-        rows = slice(None) if chosen.all() else chosen  # a slice spares a copy
-        self.states[slots[rows], np.full(slots.shape, seats)[rows]] = states[rows].float()
+        rows = torch.as_tensor(self._rows(slots, seats)[chosen], device=states.device)
+        kept = take_rows(states, slice(None) if chosen.all() else np.flatnonzero(chosen))  # a slice spares a copy
+        self.states.flatten(0, 1).index_copy_(0, rows, kept.float())
+
+    def _rows(self, slots: np.ndarray, seats: Any) -> np.ndarray:
+        return slots * self.states.shape[1] + seats
 
     def add(self, step: int, states: Tensor, masks: np.ndarray, seats: Any) -> None:
         """Note a step of the rollout, and `advance` every slot."""
