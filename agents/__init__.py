@@ -92,7 +92,8 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
     Returns:
         An agent for `evaluate`, `tournament`, an environment's `opponents`, or its `ask`. A neural agent also has
         `act(observations, masks, rng)`, `policy(observations, masks)` for its probabilities and value estimates,
-        `to_torch()` and `to_sb3()`.
+        `to_torch()` and `to_sb3()`. One with memory has `act_with_memory` for `act`, and its `policy` also takes and
+        returns states.
 
     Raises:
         InputError: The name is unknown, or the file is damaged or was made for another game or number of players.
@@ -119,7 +120,8 @@ def export_onnx(
     """Write a neural agent as one ONNX file, which needs nothing of ours to run.
 
     Its inputs are `observations` and `masks`, with any number of rows and the dtypes that the environments give. Its
-    outputs are the `probabilities` and `values` that the agent's `policy` returns.
+    outputs are the `probabilities` and `values` that the agent's `policy` returns. A network with memory also takes
+    `states`, and returns `next_states`.
 
     Args:
         game: A game's name, `file.py:name`, or a `Game`.

@@ -32,6 +32,7 @@ batch = envs.make_batch(sys.argv[1], 4, seed=0)
 batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
+WITH_AND_WITHOUT_MEMORY = {"with": {}, "without": {"network.memory": 0}}
 LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
 NET = """
 from torch import nn
@@ -70,7 +71,7 @@ def training() -> dict[str, Any]:
         measured = learning.by_cores(envs.find_game(game), [2], control=True)
         how = {"game": game, "precision": recipe.precision, "overlap": overlaps(recipe, 2)}
         rows.append(how | {"by_cores": measured, "fixed": fixed, "model": modelled})
-    return {"rows": rows, "custom": custom_network()}
+    return {"rows": rows, "custom": custom_network(), "memory": memory()}
 
 
 def custom_network() -> dict[str, Any]:
@@ -82,6 +83,14 @@ def custom_network() -> dict[str, Any]:
             name: recipe.model_copy(update={"network": recipe.network.parse(table, name)})
             for name, table in networks.items()
         }
+        return rates({name: learning.ppo_benchmark(fit_to_machine(one)) for name, one in recipes.items()}, 1)
+
+
+def memory() -> dict[str, Any]:
+    recipes = {
+        name: RunRequest.of("clockworks-memory", given).load() for name, given in WITH_AND_WITHOUT_MEMORY.items()
+    }
+    with torch_threads(1):
         return rates({name: learning.ppo_benchmark(fit_to_machine(one)) for name, one in recipes.items()}, 1)
 
 

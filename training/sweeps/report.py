@@ -49,7 +49,7 @@ def _draw_curves(sweep: Sweep, points: Sequence[Point], selection: str) -> bytes
     figure, axes = new_plot(f"{sweep.game}: interquartile mean across seeds, with 95% bands{best}")
     rates = sweep.measure == "win_rate"
     for index, setting in enumerate(ranked[:MOST_CURVES]):
-        colour, label = colormaps["tab10"](index), f"{shortened(setting.setting, 60)} ({setting.seeds} seeds)"
+        colour, label = colormaps["tab10"](index), f"{shortened(setting.setting, 60)} (n = {setting.seeds})"
         looks = {selection: {"marker": MARKERS[index], "markersize": 5, "label": label.replace("$", r"\$")}}
         looks |= {"training_win_rate": {"linewidth": 1, "linestyle": ":"}} if rates else {}
         for measure, look in looks.items():
