@@ -48,7 +48,7 @@ def check_spaces(policy: Any, game: Game) -> None:
 def as_network(policy: Any, game: Game) -> Network:
     """Return a copy of `policy` as a `Network`, or raise `InputError` if none would play as it does."""
     if hasattr(policy, "lstm_actor"):
-        raise InputError("An agent file holds no memory, so it cannot hold a recurrent policy. Give its .zip instead.")
+        raise InputError("An agent file cannot hold a RecurrentPPO policy. Give its .zip, or use network.memory.")
     is_ours = isinstance(policy, NetworkPolicy)
     if not is_ours and not _has_stock_layers(policy):
         raise InputError(NOT_STOCK)
