@@ -34,7 +34,7 @@ from .loading import (
 )
 from .stored_code import check_stored_code
 from .tensor_file import Arrays, read_tensors, weights_of, with_prefix, write_tensors
-from .trust import is_trusted, require_trust, trusting
+from .trust import is_trusted, naming, require_trust, trusting
 
 if TYPE_CHECKING:
     from .sb3 import NetworkPolicy

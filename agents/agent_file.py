@@ -16,7 +16,7 @@ from .custom_source import find_source
 from .familiarity import TrainingVariant, training_variant
 from .migrations import upgraded_facts
 from .tensor_file import Arrays, read_tensors, weights_of, write_tensors
-from .trust import require_trust
+from .trust import is_named, require_trust
 
 if TYPE_CHECKING:
     from .neural import Network
@@ -108,8 +108,12 @@ def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:
         raise _unusable(path) from None
     if not architecture.custom:
         return architecture
-    require_trust(f"The agent {path} has a network of its own, and loading it runs {architecture.custom!r}.")
-    return architecture.model_copy(update={"custom": find_source(path, architecture.custom, facts)})
+    danger = f"The agent {path} has a network of its own, and loading it runs {architecture.custom!r}."
+    if not is_named(architecture.custom):
+        require_trust(danger)
+    if not is_named(source := find_source(path, architecture.custom, facts)):  # it may be a copy beside the agent
+        require_trust(danger)
+    return architecture.model_copy(update={"custom": source})
 
 
 def _unusable(path: Path) -> InputError:

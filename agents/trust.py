@@ -1,12 +1,14 @@
 """Whether the user lets agent files run code. Most never need to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 from ..envs.core import InputError
 
 _trusted: ContextVar[bool] = ContextVar("trusted", default=False)
+_named: ContextVar[frozenset[Path]] = ContextVar("named", default=frozenset())
 
 
 @contextmanager
@@ -19,6 +21,24 @@ def trusting(trust: object) -> Iterator[None]:
         yield
     finally:
         _trusted.reset(token)
+
+
+@contextmanager
+def naming(references: Iterable[str]) -> Iterator[None]:
+    """Let the agents that are loaded inside run the files of these `file.py:name`, which run anyway."""
+    token = _named.set(frozenset(map(_file_of, references)))
+    try:
+        yield
+    finally:
+        _named.reset(token)
+
+
+def is_named(reference: str) -> bool:
+    return _file_of(reference) in _named.get()
+
+
+def _file_of(reference: str) -> Path:
+    return Path(reference.rpartition(":")[0]).resolve()
 
 
 def is_trusted() -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...agents import built_in_name, file_of, generations_of, is_zip, split_name, trusted_source
 from ...envs.core import Game
+from ...envs.core.runtime import is_neural
 from ...envs.support import absolute_reference, is_reference, source_files, user_path
 from ..parallel.bundle import digest_of
 from .object_digest import object_digest
@@ -33,7 +34,7 @@ class Entry:
 
     @classmethod
     def of(cls, label: str, agent: Any, game: Game, loaded: Any = None) -> "Entry":
-        """Describe an agent, which runs its code if it has any. `loaded` is what a Python object was loaded as."""
+        """Describe an agent, which runs its code if it has any. `loaded` is what it was loaded as."""
         if not isinstance(agent, str | PathLike):
             digest = object_digest(loaded) or secrets.token_hex(8)  # one that cannot be recognised is always new
             return cls(label, None, digest, [digest], _object=loaded)
@@ -41,11 +42,15 @@ class Entry:
         paths, data = _files_behind(split_name(source, game).core, game)
         contents = {name: path.read_bytes() for name, path in paths.items()}
         entry = cls(label, source, "", files={name: digest_of([content]) for name, content in contents.items()})
-        entry.content = [digest_of(part.encode() for part in [kind_of(source), *list(entry.files.values())[:1]])]
+        own_file, parts = list(entry.files.values())[:1], split_name(source, game)
+        entry.content = [digest_of(part.encode() for part in [kind_of(source), *own_file])]
         entry.data = {name: _file_digest(path) for name, path in data.items()}
         entry._seen = {name: (path, _written(path)) for name, path in data.items()}
         entry.copies = {entry.files[name]: content for name, content in contents.items()}
         entry.fingerprint = digest_of(map(str.encode, [*entry.content, *entry.files.values(), *entry.data.values()]))
+        if is_neural(loaded) and parts.core == source:  # it is also the agent that is named with its usual suffix
+            named = f"{source}:{'greedy' if loaded.greedy else 'sampled'}"
+            entry.content.append(digest_of(part.encode() for part in [kind_of(named), *own_file]))
         return entry
 
     def is_same(self, other: "Entry") -> bool:

@@ -302,3 +302,9 @@ def test_checkpoints_get_a_plot_by_steps(tmp_path):
         shutil.copy(WEIGHTS / "air-pirates-gunner.safetensors", file)
     assert "Checkpoints" in training.tournament("air-pirates", files, games=2).plots()
     assert "Checkpoints" not in training.tournament("air-pirates", [files[0], "random"], games=2).plots()
+
+
+def test_a_network_is_the_same_entrant_with_its_usual_suffix(tmp_path):
+    training.tournament("air-pirates", ["pretrained:sampled", "thrifty"], games=2, out=tmp_path / "t")
+    result = training.tournament("air-pirates", ["pretrained", "pretrained:greedy"], out=tmp_path / "t", extend=True)
+    assert [one.agent for one in result.results] == ["pretrained:sampled", "thrifty", "pretrained:greedy"]

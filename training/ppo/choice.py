@@ -4,6 +4,7 @@ The fast loops step the games as arrays, call the policy's layers directly and f
 only where that skips nothing of the user's.
 """
 
+import inspect
 from typing import Any
 
 from gymnasium import spaces
@@ -21,6 +22,16 @@ from .buffer import LinkedBuffer, RolloutBuffer, was_played_fast
 
 STOCK_POLICIES = (MaskableActorCriticPolicy, NetworkPolicy)
 LOOP_METHODS = ("collect_rollouts", "train", "compute_advantages", "_setup_model", "_update_info_buffer")
+# As they were on import, in each class and its bases. torch's are left out, since torch patches some of them itself.
+METHODS = {
+    kind: [
+        (base, name, method)
+        for base in kind.__mro__
+        for name, method in inspect.getmembers(base, inspect.isfunction)
+        if not method.__module__.startswith("torch")
+    ]
+    for kind in (*STOCK_POLICIES, MaskableCategoricalDistribution, RolloutBuffer, GameVecEnv, MixedVecEnv)
+}
 
 
 def uses_fast_loops(model: BasePPO, env: Any, callback: Any, buffer: Any, steps: int) -> bool:
@@ -99,8 +110,10 @@ def _first(needs: dict[str, Any]) -> str | None:
 
 
 def _is_plain(thing: Any, *kinds: type) -> bool:
-    """Whether it is of one of these very classes, and no method has been replaced on it."""
-    return type(thing) in kinds and not any(callable(getattr(type(thing), name, None)) for name in vars(thing))
+    """Whether it is of one of these very classes, and no method has been replaced on it or on its class."""
+    kind = type(thing)
+    is_patched = any(getattr(base, name, None) is not method for base, name, method in METHODS.get(kind, ()))
+    return kind in kinds and not is_patched and not any(callable(getattr(kind, name, None)) for name in vars(thing))
 
 
 def _has_users_code(callback: Any) -> bool:

@@ -95,14 +95,20 @@ def _hidden_weights(network: nn.Module) -> dict[Tensor, None]:
     return dict.fromkeys(layer.weight for stack in stacks for layer in stack[:-1] if isinstance(layer, nn.Linear))
 
 
+def trained_tensors(policy: Any) -> list[Tensor]:
+    """Return the policy's parameters, and then any others that its optimizer has been given."""
+    held = (tensor for group in policy.optimizer.param_groups for tensor in group["params"])
+    return list(dict.fromkeys([*policy.parameters(), *held]))
+
+
 def moments_of(policy: Any) -> list[Arrays]:
-    """Return the optimizer's state for each of the policy's parameters."""
+    """Return the optimizer's state for each of `trained_tensors`."""
     state = policy.optimizer.state
-    return [{name: x.cpu().numpy() for name, x in state.get(tensor, {}).items()} for tensor in policy.parameters()]
+    return [{name: x.cpu().numpy() for name, x in state.get(one, {}).items()} for one in trained_tensors(policy)]
 
 
 def restore_moments(policy: Any, moments: list[Arrays]) -> None:
-    optimizer, of_tensor = policy.optimizer, dict(zip(policy.parameters(), moments, strict=True))
+    optimizer, of_tensor = policy.optimizer, dict(zip(trained_tensors(policy), moments, strict=True))
     tensors = [tensor for group in optimizer.param_groups for tensor in group["params"]]
     state = {index: {name: torch.tensor(x) for name, x in of_tensor[one].items()} for index, one in enumerate(tensors)}
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})

@@ -75,5 +75,6 @@ class _Records(KVWriter):
 
     def write(self, key_values: dict[str, Any], key_excluded: Any, step: int = 0) -> None:
         for name, value in key_values.items():
+            value = value.item() if getattr(value, "ndim", None) == 0 else value  # a tensor or an array
             if isinstance(value, Real) and math.isfinite(value) and not LOGGED_BY_PPO.fullmatch(name):
                 self.numbers[name] = float(value)

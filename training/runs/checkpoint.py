@@ -12,7 +12,7 @@ from ...agents import Arrays, read_tensors, with_prefix, write_tensors
 from ...envs.core import InputError
 from ...envs.core.runtime import SeatMemory, StateBatch
 from ..migrations.checkpoint_states import upgraded_games
-from ..ppo.optimizers import moments_of, restore_moments
+from ..ppo.optimizers import moments_of, restore_moments, trained_tensors
 from .learner import Learner
 from .metrics import Metrics
 from .own_algorithm import restore_state, saved_state
@@ -60,7 +60,7 @@ class TrainingState:
         learner, model = self.learner, self.learner.model
         arrays, facts = read_tensors(path, KIND, FORMAT_VERSION, MAX_BYTES)
         own = arrays if learner.group.leads else with_prefix(arrays, f"worker{learner.group.rank}")
-        moments = [with_prefix(arrays, f"optimizer{index}") for index, _ in enumerate(model.policy.parameters())]
+        moments = [with_prefix(arrays, f"optimizer{index}") for index, _ in enumerate(trained_tensors(model.policy))]
         try:
             learner.network.load_weights(with_prefix(arrays, "last"))
             restore_moments(model.policy, moments)

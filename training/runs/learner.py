@@ -73,6 +73,10 @@ class Learner:
         if self.league:
             self.league.join(self.network, getattr(torch, recipe.precision))
         self.callback: RunCallback | None = None
+        given = {name: getattr(ppo, name) for name in ("learning_rate", "ent_coef", "barrier_coef")}
+        saved = getattr(self.model, "saved_attributes", ())
+        # What the run anneals, each with the value that it last gave the model.
+        self._scheduled = {name: one for name, one in (given | {"teacher_coef": 1.0}).items() if name not in saved}
 
     def _shares(self) -> tuple[WorkerGroup, WorkerGroup]:
         """Return who shares out the slots, and who averages gradients with this worker."""
@@ -119,11 +123,18 @@ class Learner:
         recipe, model = self.recipe, self.model
         progress = Progression(done / recipe.updates, min(done / recipe.fade_updates, 1))
         schedule = schedule_at(progress, recipe.ppo, recipe.teacher)
-        model.lr_schedule = ConstantSchedule(schedule.learning_rate)
-        model.ent_coef, model.barrier_coef = schedule.ent_coef, schedule.barrier_coef
-        model.teacher_coef = schedule.teacher_coef
+        for name, last in list(self._scheduled.items()):
+            is_rate, value = name == "learning_rate", getattr(schedule, name)
+            if (self._learning_rate() if is_rate else getattr(model, name)) != last:
+                del self._scheduled[name]  # the user's algorithm or callback has set it, and keeps it
+                continue
+            self._scheduled[name] = value
+            setattr(model, *(("lr_schedule", ConstantSchedule(value)) if is_rate else (name, value)))
         model.standardiser_rate = standardiser_rate(progress.fading, done + 1, model.warm_started)
         self.shaping.fade(progress.fading, schedule.shaping_share)
+
+    def _learning_rate(self) -> float:
+        return self.model.lr_schedule(self.model._current_progress_remaining)
 
     def _collect(self) -> None:
         model = self.model
@@ -142,7 +153,7 @@ class Learner:
         if self.league:
             self.league.after_update(self.updates_done, self.recipe.fade_updates, self.env.agent_batch.rng)
         steps = self.updates_done * self.recipe.steps_per_update
-        return self.model.statistics | results | {"steps": steps, "learning_rate": self.model.lr_schedule(0)}
+        return self.model.statistics | results | {"steps": steps, "learning_rate": self._learning_rate()}
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from ...agents import Arrays
 from ...envs.core import InputError
 from ...envs.support import describe_error, is_out_of_memory, load_reference, unknown
 from ..ppo.algorithm import PPO
+from ..ppo.optimizers import trained_tensors
 from .algorithm_source import check_imports_are_current
 from .recipe import Recipe
 
@@ -73,8 +74,8 @@ def _place_of(kind: type) -> str:
 
 
 def saved_state(model: PPO) -> Arrays:
-    """Return the attributes that the class lists in `saved_attributes`, for a checkpoint."""
-    arrays = {}
+    """Return, for a checkpoint, the tensors that the class added and the attributes in its `saved_attributes`."""
+    arrays = {name: tensor.numpy(force=True) for name, tensor in _added_tensors(model).items()}
     for name in getattr(model, "saved_attributes", ()):
         if not hasattr(model, name):
             raise InputError(
@@ -95,6 +96,8 @@ def saved_state(model: PPO) -> Arrays:
 
 def restore_state(model: PPO, arrays: Arrays) -> None:
     """An attribute that the checkpoint lacks keeps its first value."""
+    for name, tensor in _added_tensors(model).items():
+        tensor.data.copy_(torch.tensor(arrays[name]) if name in arrays else tensor)
     for name in arrays.keys() & set(getattr(model, "saved_attributes", ())):
         if hasattr(present := getattr(model, name), "load_state_dict"):
             present.load_state_dict(_unpacked(arrays[name]))
@@ -102,6 +105,13 @@ def restore_state(model: PPO, arrays: Arrays) -> None:
             present.data = _unpacked(arrays[name]).data.to(present.device)
         else:
             setattr(model, name, _unpacked(arrays[name], model.device))
+
+
+def _added_tensors(model: PPO) -> dict[str, torch.Tensor]:
+    """Those of the policy and its optimizer that are no part of the network."""
+    known = {*model.network.parameters(), *model.network.buffers()}
+    added = [one for one in (*trained_tensors(model.policy), *model.policy.buffers()) if one not in known]
+    return {f"tensors/{number}": tensor for number, tensor in enumerate(added)}
 
 
 def _unpacked(packed: np.ndarray, device: Any = "cpu") -> Any:

@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 import tomli_w
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ...agents import Architecture, built_in_name, file_of, generations_of, is_zip, read_facts, resolve, split_name
+from ...agents import (
+    Architecture,
+    built_in_name,
+    file_of,
+    generations_of,
+    is_zip,
+    naming,
+    read_facts,
+    resolve,
+    split_name,
+)
 from ...envs import GAMES, Rules, built_in_game, find_game
 from ...envs.core import Game, InputError, Variant, format_version, size_of
 from ...envs.core.runtime import MAX_SEED, Agent, is_neural
@@ -260,14 +270,16 @@ class Recipe(Schema):
         variant = self.variant()
         if self.opponent_names and variant.seats == 1:
             raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
-        return {name: resolve(name, variant) for name in sorted(self.agent_names)}
+        with naming(self.code):
+            return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 
     def warm_start(self, network: "Network", stand_in: str | Path | None = None) -> None:
         """Give `network` the weights of `start.agent`, if there is one."""
         from ...agents.neural import warm_start
 
         if self.start:
-            sources, game = self.start.load(self, stand_in)
+            with naming(self.code):
+                sources, game = self.start.load(self, stand_in)
             fitting = (source for source in sources if source.trunk.architecture.fits(self.network))
             warm_start(next(fitting, sources[0]), game, network, self.variant().game)
 

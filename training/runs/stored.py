@@ -14,6 +14,7 @@ from ...agents import (
     default_opponent,
     file_of,
     generations_of,
+    naming,
     resolve,
     split_name,
 )
@@ -67,7 +68,8 @@ def stored_agents(run: Run, recipe: Recipe, stand_ins: Mapping[str, str]) -> dic
         is_newest = isinstance(name, str) and built_in_name(split_name(name).core, variant.game) == "pretrained"
         return split_name(name).around(_generation(run, variant.game)) if is_newest else name
 
-    return {name: resolve(pinned(_located(run, name, stand_ins)), variant) for name in recipe.agent_names}
+    with naming(recipe.code):
+        return {name: resolve(pinned(_located(run, name, stand_ins)), variant) for name in recipe.agent_names}
 
 
 def _generation(run: Run, game: Game) -> str:

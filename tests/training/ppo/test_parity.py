@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+from unittest import mock
 
 import gymnasium as gym
 import numpy as np
@@ -355,3 +356,13 @@ def test_both_rollouts_record_the_same_advice_and_predicted_fields():
 def test_what_cannot_take_effect_is_refused(settings, message):
     with pytest.raises(InputError, match=message):
         make(training.PPO, **settings).learn(64)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [(MaskableActorCriticPolicy, "evaluate_actions"), (MaskableRolloutBuffer, "add")],
+)
+def test_a_method_patched_on_its_class_is_called(kind, name):
+    with mock.patch.object(kind, name, autospec=True, side_effect=getattr(kind, name)) as method:
+        training.PPO("MlpPolicy", games(), **SMALL).learn(STEPS)
+    assert method.called

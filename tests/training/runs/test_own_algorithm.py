@@ -45,6 +45,22 @@ class Stateful(Variant):
         self.weight += self.counts["all"].mean() + abs(output.item())
         super().train()
 
+class Adaptive(training.PPO):
+    saved_attributes = ("ent_coef",)
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs | {"learning_rate": 0.03})
+        self.policy.head, self.alpha = torch.nn.Linear(1, 1), torch.nn.Parameter(torch.ones(1))
+        self.policy.optimizer.add_param_group({"params": [*self.policy.head.parameters(), self.alpha]})
+
+    def loss(self, batch, heads):
+        return super().loss(batch, heads) + (self.policy.head(self.alpha) * heads.values).square().mean()
+
+    def train(self):
+        super().train()
+        self.ent_coef *= 2
+        self.logger.record("ent_coef", torch.tensor(self.ent_coef))
+
 class Unsaveable(Variant):
     saved_attributes = ("hook",)
     hook = staticmethod(lambda: 0)
@@ -100,6 +116,16 @@ def test_the_class_learns_as_ppo_does_but_for_its_own_term(changes):
 
     plain, unweighted = weights(SHORT), weights(OWN | {"algorithm_arguments.Weight": 0})
     assert np.abs(unweighted - plain).mean() < 0.01 * np.abs(weights(OWN) - plain).mean()
+
+
+def test_its_own_hyperparameters_and_parameters_are_kept_and_resumed():
+    settings = SHORT | {"algorithm": "mine.py:Adaptive", "steps": 1536, "evaluation.checkpoints": 3}
+    unbroken = training.train("cabal", out="unbroken", settings=settings)
+    metrics = np.genfromtxt(unbroken.metrics, delimiter=",", names=True)
+    assert (metrics["ent_coef"].tolist(), set(metrics["learning_rate"])) == ([0.01, 0.02, 0.04], {0.03})
+    stopped(settings)
+    run = training.train("cabal", out="run", resume=True, settings=settings)
+    assert run.last.read_bytes() == unbroken.last.read_bytes()
 
 
 def test_its_listed_state_is_resumed_and_its_file_runs_only_if_named():

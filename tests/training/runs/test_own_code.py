@@ -128,3 +128,12 @@ def test_the_command_that_a_stopped_run_prints_goes_on_with_it(command, monkeypa
         stopped = clockwork(*command, *ONE_UPDATE, "--out", "my run", "--overwrite")
     _, *again = shlex.split(stopped.stderr.partition("To go on: ")[2])
     assert (clockwork(*again).exit_code, training.Run(Path("my run")).summary()["steps"]) == (0, 512)
+
+
+def test_a_start_agent_needs_no_trust_for_a_file_that_the_recipe_names(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_CODE)
+    settings = {key: value for key, value in TINY.items() if "network" not in key}
+    settings |= {"steps": 512, "evaluation.checkpoints": 1, "network.custom": f"{tmp_path}/mine.py:Net"}
+    first = training.train("cabal", out=tmp_path / "first", settings=settings)
+    second = training.train("cabal", out=tmp_path / "second", settings=settings | {"start.agent": str(first.best)})
+    assert any("Warm start" in note for note in second.notes)
