@@ -1,6 +1,6 @@
-"""What a second core gives, and how long the big games take to compile. Run it on an idle machine.
+"""What a second core or a GPU gives, and how long the big games take to compile. Run it on an idle machine.
 
-python benchmarks/cores.py training|threads|compiling
+python benchmarks/cores.py training|threads|compiling|gpu
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from clockwork_rl import envs
-from clockwork_rl.evaluation.reports.provenance import hardware
+from clockwork_rl.evaluation.reports.provenance import hardware, versions
 from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers, torch_threads
 from clockwork_rl.training.runs.request import RunRequest
 from clockwork_rl.training.speed import learning
@@ -33,7 +33,7 @@ batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
 """
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
 WITH_AND_WITHOUT_MEMORY = {"with": {}, "without": {"network.memory": 0}}
-
+LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
 NET = """
 from torch import nn
 
@@ -129,8 +129,25 @@ def compiling() -> dict[str, Any]:
         return {"seconds": dict(zip(BIG_GAMES, pool.map(seconds, BIG_GAMES), strict=True))}
 
 
+def gpu() -> dict[str, Any]:
+    """One worker with its network on the GPU, and on one core of the same machine, by turns."""
+    import torch
+
+    rows = []
+    for game, settings in [*((game, {}) for game in TRAINED), ("cabal", LARGE)]:
+        recipes = {
+            device: fit_to_machine(RunRequest.of(game, settings | {"device": device, "workers": 1}).load())
+            for device in ("cpu", "cuda")
+        }
+        with torch_threads(1):
+            timed = rates({device: learning.ppo_benchmark(recipe) for device, recipe in recipes.items()}, 1)
+        by_device = {device: row | {"precision": recipes[device].precision} for device, row in timed.items()}
+        rows.append({"game": game, "settings": settings, "seed": recipes["cpu"].seed, **by_device})
+    return {"gpu": torch.cuda.get_device_name(), "versions": versions(), "rows": rows}
+
+
 if __name__ == "__main__":
-    parts = {"training": training, "threads": threads, "compiling": compiling}
+    parts = {"training": training, "threads": threads, "compiling": compiling, "gpu": gpu}
     if sys.argv[1:] not in ([name] for name in parts):
         raise SystemExit(__doc__)
     print(json.dumps({"hardware": hardware(), **parts[sys.argv[1]]()}, indent=2))

@@ -40,6 +40,9 @@ def rebuild(prefixes: list[str]) -> None:
         if ships and (WEIGHTS / f"{ships[1]}.safetensors").exists():
             print(f"{name}: skipped, since a shipped agent never changes", file=sys.stderr)
             continue
+        if entry.get("needs_gpu") and not _has_gpu():
+            print(f"{name}: skipped, since there is no GPU", file=sys.stderr)
+            continue
         if not (work / "stdout").exists():
             program, *arguments = shlex.split(entry["run"].format(work=WORK / name))
             print(name, file=sys.stderr)
@@ -59,6 +62,12 @@ def rebuild(prefixes: list[str]) -> None:
             shutil.rmtree(KEPT / name, ignore_errors=True)
             (KEPT / name).parent.mkdir(parents=True, exist_ok=True)
             work.rename(KEPT / name)
+
+
+def _has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
 
 
 def check(prefixes: list[str], results: Path = RESULTS) -> None:
