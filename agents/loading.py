@@ -45,8 +45,6 @@ class AgentName(NamedTuple):
 
 def _scripts(game: Game) -> dict[str, Any]:
     module = f"{__package__}.scripted.{game.name.replace('-', '_')}"
-    if game.version and importlib.util.find_spec(f"{module}_v1"):  # TEMPORARY
-        module += "_v1"
     return vars(importlib.import_module(module)) if importlib.util.find_spec(module) else {}
 
 

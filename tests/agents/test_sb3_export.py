@@ -38,7 +38,7 @@ def in_double_precision():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: model(RecurrentPPO, "MlpLstmPolicy"), "recurrent"),
+        (lambda: model(RecurrentPPO, "MlpLstmPolicy"), "RecurrentPPO policy"),
         (lambda: model(DQN), "stock MlpPolicy"),
         (lambda: with_layer(1, nn.LayerNorm(64)), "stock MlpPolicy"),
         (lambda: with_layer(1, nn.Sigmoid()), "stock MlpPolicy"),  # its file would load, and play otherwise
