@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
 from ..envs.core import InputError
-from ..envs.support import check_python_file
+from ..envs.support import check_python_file, reference_file
 
 
 def source_digest(reference: str) -> str:
     """Return a digest of the file in `file.py:name`."""
-    path = Path(reference.rpartition(":")[0])
+    path = reference_file(reference)
     check_python_file(path)
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..envs.support import absolute_reference, is_reference
+from ..envs.support import absolute_reference, is_reference, reference_file
 from .loading import split_name
 from .trust import require_trust
 
@@ -24,4 +24,4 @@ def check_stored_code(stored: Iterable[object], named: Iterable[object], source:
 
 def _python_file(name: object) -> Path | None:
     core = split_name(name).core if isinstance(name, str) else ""
-    return Path(absolute_reference(core).rpartition(":")[0]) if is_reference(core) else None
+    return reference_file(absolute_reference(core)) if is_reference(core) else None

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ..envs.core import InputError
+from ..envs.support import reference_file
 
 _trusted: ContextVar[bool] = ContextVar("trusted", default=False)
 _named: ContextVar[frozenset[Path]] = ContextVar("named", default=frozenset())
@@ -38,7 +39,7 @@ def is_named(reference: str) -> bool:
 
 
 def _file_of(reference: str) -> Path:
-    return Path(reference.rpartition(":")[0]).resolve()
+    return reference_file(reference).resolve()
 
 
 def is_trusted() -> bool:

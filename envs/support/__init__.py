@@ -29,5 +29,6 @@ from .user_code import (
     load_reference,
     place_in_loaded_file,
     place_of,
+    reference_file,
     source_files,
 )

@@ -26,6 +26,11 @@ def is_reference(text: str) -> bool:
     return _REFERENCE.fullmatch(text) is not None
 
 
+def reference_file(reference: str) -> Path:
+    """Return the file in `file.py:name`, as it is written."""
+    return Path(reference.rpartition(":")[0])
+
+
 def absolute_reference(text: str, folder: Path = Path()) -> str:
     """Make the file in `file.py:name` absolute, starting from `folder`. Other text is returned as it is."""
     match = _REFERENCE.fullmatch(text)
@@ -58,7 +63,7 @@ def load_reference(text: str) -> object:
 def source_files(reference: str) -> tuple[Path, list[Path]]:
     """Return the folder of `file.py:name`, and a list of that file and the modules beside it that it imported."""
     load_reference(reference)
-    path = Path(absolute_reference(reference).rpartition(":")[0])
+    path = reference_file(absolute_reference(reference))
     return path.parent, [path, *_loaded[str(path)]]
 
 

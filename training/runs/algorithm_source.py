@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...envs.core import InputError
-from ...envs.support import check_python_file
+from ...envs.support import check_python_file, reference_file
 
 _as_imported: dict[Path, bytes] = {}  # the modules beside the algorithms that this process has loaded
 
@@ -25,7 +25,7 @@ def check_imports_are_current(reference: str) -> None:
 
 
 def _sources(reference: str) -> dict[Path, bytes]:
-    check_python_file(first := Path(reference.rpartition(":")[0]))
+    check_python_file(first := reference_file(reference))
     files, sources = [first], {}
     for file in files:  # which grows
         sources[file] = source = file.read_bytes()
