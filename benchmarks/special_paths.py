@@ -1,6 +1,6 @@
 """How many times as fast each special path of the networks and PPO makes a default recipe or call. It needs two cores.
 
-python benchmarks/special_paths.py [frozen] [loss] [one-row] [pairs] [sharing] [float32]
+python benchmarks/special_paths.py [frozen] [loss] [numpy] [pairs] [sharing] [float32]
 """
 
 import functools
@@ -15,7 +15,7 @@ from unittest import mock
 import gymnasium
 import numpy as np
 
-from clockwork_rl.agents.neural import FrozenAgent, NeuralAgent
+from clockwork_rl.agents.neural import FrozenAgent, NeuralAgent, inference
 from clockwork_rl.evaluation.parallel import WorkerGroup, run_together
 from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.runs.learner import Learner
@@ -40,9 +40,9 @@ def loss(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
     return learner.update, mock.patch.object(learner.model, "loss", plain)(learner.update)
 
 
-def one_row(_group: WorkerGroup, _precision: str) -> tuple[Work, Work]:
-    """Random moves in a single Air Pirates environment against `pretrained`. Off, it is asked as in a batch."""
-    return _random_play(), mock.patch.object(NeuralAgent, "chooser_for", return_value=None)(_random_play())
+def numpy(_group: WorkerGroup, _precision: str) -> tuple[Work, Work]:
+    """Random moves in a single Air Pirates environment against `pretrained`. Off, its network runs in torch."""
+    return _random_play(), mock.patch.object(inference, "has_hooks", return_value=True)(_random_play())
 
 
 def pairs(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
@@ -56,7 +56,7 @@ def sharing(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
     return shared.update, paired.update
 
 
-PATHS = {"frozen": frozen, "loss": loss, "one-row": one_row, "pairs": pairs, "sharing": sharing}
+PATHS = {"frozen": frozen, "loss": loss, "numpy": numpy, "pairs": pairs, "sharing": sharing}
 
 
 def _learner(game: str, group: WorkerGroup, precision: str, **settings: Any) -> Learner:
@@ -101,7 +101,7 @@ if __name__ == "__main__":
         raise SystemExit(__doc__)
     precision = "float32" if "float32" in sys.argv else "auto"
     found = {
-        path: run_together(1 if path == "one-row" else WORKERS, special_paths.speedup, path, precision)
+        path: run_together(1 if path == "numpy" else WORKERS, special_paths.speedup, path, precision)
         for path in [path for path in PATHS if path in sys.argv] or PATHS
     }
     print(json.dumps({"hardware": hardware(), "precision": precision, **found}, indent=2))

@@ -14,10 +14,10 @@ from ..architecture import Architecture
 from ..familiarity import TrainingVariant
 from ..tensor_file import Arrays, weights_of
 from .building import load_network
-from .flat import one_row_logits
+from .inference import Inference
 from .memory import Carry
 from .network import Network
-from .sampling import sample
+from .sampling import probabilities_of, sample
 from .standalone import RecurrentStandalonePolicy, StandalonePolicy
 
 
@@ -29,6 +29,7 @@ class NeuralAgent:
 
     variant: Variant | None = None  # what it was loaded for; older pickles name none
     training_variants: Sequence[TrainingVariant] = ()
+    _cached: Inference | None = None
 
     def __new__(cls, network: Network | None = None, *_args: Any, **_kwargs: Any) -> Any:
         return object.__new__(RecurrentNeuralAgent if network and network.trunk.state_size else cls)
@@ -46,6 +47,7 @@ class NeuralAgent:
     def __reduce_ex__(self, protocol: Any) -> Any:
         trunk = self.network.trunk
         if trunk.game is None:
+            self._cached = None
             return super().__reduce_ex__(protocol)
         architecture, weights = trunk.architecture.model_dump(mode="json"), weights_of(self.network)
         arguments = trunk.game, architecture, weights, self.greedy, self.variant, self.training_variants
@@ -55,6 +57,8 @@ class NeuralAgent:
         if np.ndim(observations) == 1:
             return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
         observations, legal = np.asarray(observations), np.asarray(masks) != 0
+        if len(legal) == len(observations) == 1 and np.count_nonzero(legal) > 1:
+            return self._pick(self._logits(observations), legal, rng)
         actions = forced_actions(legal)
         if (open_choices := np.flatnonzero(actions == NOT_FORCED)).size:
             are_all = open_choices.size == len(legal) == len(observations)
@@ -62,18 +66,14 @@ class NeuralAgent:
             actions[rows] = self._pick(self._logits(observations[rows]), legal[rows], rng)
         return actions
 
-    def chooser_for(self, batch: StateBatch) -> Chooser | None:
-        logits_of = one_row_logits(self.network)
-
+    def chooser_for(self, batch: StateBatch) -> Chooser:
         def choose(rng: np.random.Generator) -> int:
             if len(legal := batch.single.mask.nonzero()[0]) == 1:
                 return legal.item()
-            logits = logits_of(batch.single.observe(batch.to_act.item()))  # pyright: ignore[reportOptionalCall]
-            return self._pick(logits[None], batch.masks, rng).item()
+            return self._pick(self._logits(batch.single.observe(batch.to_act.item())[None]), batch.masks, rng).item()
 
-        return logits_of and choose
+        return choose
 
-    @torch.inference_mode()
     def policy(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each action's probability, and the value estimate.
 
@@ -84,15 +84,14 @@ class NeuralAgent:
         Raises:
             InputError: The shapes are not the game's.
         """
-        observations, masks = np.array(observations, np.float32), np.array(masks, np.float32)
+        observations, masks = np.asarray(observations, np.float32), np.asarray(masks)
         if observations.ndim == 1:
             probabilities, values = self.policy(observations[None], masks[None])
             return probabilities[0], values[0]
         if game := self.network.trunk.game:
             _check_shapes(game, observations, masks)
-        inputs = (torch.as_tensor(array, device=self.network.device) for array in (observations, masks))
-        probabilities, values = StandalonePolicy(self.network)(*inputs)
-        return probabilities.cpu().numpy(), values.cpu().numpy()
+        logits, values = self._inference(observations, with_values=True)
+        return probabilities_of(logits, masks != 0), values
 
     def to_torch(self) -> StandalonePolicy:
         """Return a copy of the network that does what `policy` does, on tensors. `torch.export` accepts it."""
@@ -110,10 +109,14 @@ class NeuralAgent:
             return converter.load()(self, env, settings)
         raise InputError("This installation of clockwork-rl is out of date. In the checkout, run pip install -e .")
 
-    @torch.inference_mode()
-    @torch.autocast("cpu", enabled=False)
+    @property
+    def _inference(self) -> Inference:
+        if not (self._cached and self._cached.is_for(self.network)):
+            self._cached = Inference(self.network)
+        return self._cached
+
     def _logits(self, observations: np.ndarray) -> np.ndarray:
-        return self.network.logits(self.network.inputs(observations)).cpu().numpy()
+        return self._inference(observations)[0]
 
     def _pick(self, logits: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.greedy:
@@ -137,8 +140,6 @@ class RecurrentNeuralAgent(NeuralAgent):
             "act_with_memory, or keep the states yourself with policy(observations, masks, states)."
         )
 
-    @torch.inference_mode()
-    @torch.autocast("cpu", enabled=False)
     def act_with_memory(
         self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator, game_ids: np.ndarray,
         first_moves: np.ndarray,
@@ -149,12 +150,12 @@ class RecurrentNeuralAgent(NeuralAgent):
         states[game_ids[np.asarray(first_moves, np.bool_)]] = 0
         if (rows := np.flatnonzero(actions == NOT_FORCED)).size:
             carry = Carry(torch.as_tensor(states[game_ids[rows]], device=self.network.device))
-            logits, *_, after = self.network(self.network.inputs(np.asarray(observations)[rows]), carry)
+            with self._inference.in_torch(len(rows)):
+                logits, *_, after = self.network(self.network.inputs(np.asarray(observations)[rows]), carry)
             states[game_ids[rows]] = after.cpu().numpy()
             actions[rows] = self._pick(logits.cpu().numpy(), legal[rows], rng)
         return actions
 
-    @torch.inference_mode()
     def policy(  # pyright: ignore[reportIncompatibleMethodOverride]
         self, observations: np.ndarray, masks: np.ndarray, states: np.ndarray | None = None
     ) -> tuple[np.ndarray, ...]:
@@ -177,7 +178,8 @@ class RecurrentNeuralAgent(NeuralAgent):
             return tuple(rows[0] for rows in self.policy(observations[None], masks[None], states[None]))
         _check_shapes(cast(Game, self.network.trunk.game), observations, masks)
         inputs = (torch.as_tensor(array, device=self.network.device) for array in (observations, masks, states))
-        return tuple(output.cpu().numpy() for output in RecurrentStandalonePolicy(self.network)(*inputs))
+        with self._inference.in_torch(len(observations)):
+            return tuple(output.cpu().numpy() for output in RecurrentStandalonePolicy(self.network)(*inputs))
 
     def to_torch(self) -> RecurrentStandalonePolicy:
         """Return a copy of the network that does what `policy` does, on tensors. It always needs `states`."""
@@ -185,7 +187,7 @@ class RecurrentNeuralAgent(NeuralAgent):
 
 
 def _check_shapes(game: Game, observations: np.ndarray, masks: np.ndarray) -> None:
-    wanted = [(*observations.shape[:1], width) for width in (size_of(game.observation), len(game.actions))]
+    wanted = [(*observations.shape[:1], size_of(game.observation)), (*observations.shape[:1], len(game.actions))]
     if [observations.shape, masks.shape] != wanted:
         raise InputError(
             f"{game.name} needs observations of shape {wanted[0]} and masks of shape {wanted[1]}, "

@@ -14,6 +14,12 @@ COUNT_SPAN = 4  # what a count at its bound is scaled to; most are far below it,
 Stack = Callable[[tuple[int, ...]], nn.Sequential]
 
 
+def input_scales(game: Game) -> np.ndarray:
+    """Values are scaled by their bounds, which are the same for every item; running statistics would not be."""
+    spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
+    return 1 / np.where(spans > 1, spans / COUNT_SPAN, spans)
+
+
 class PointerLayers(nn.Module):
     """Embeds items with shared weights, and sums them by group. An item's embedding scores its action."""
 
@@ -21,10 +27,8 @@ class PointerLayers(nn.Module):
         super().__init__()
         self.items = items = ItemList(game, pointer.field)
         self._groups, self._first_action = group_columns(game, pointer), item_actions(game, pointer).start
-        # Scaled by their bounds, which are the same for every item; running statistics would not be.
-        spans = np.abs(np.array(bounds_of(game.observation), np.float32)).max(axis=0)
-        spans = np.where(spans > 1, spans / COUNT_SPAN, spans)
-        self._scales = [torch.from_numpy(1 / spans[part]) for part in (items.first_positions, items.outside_positions)]
+        scales = input_scales(game)
+        self._scales = [torch.from_numpy(scales[part]) for part in (items.first_positions, items.outside_positions)]
         first, self.key_width = pointer.layers[0], pointer.layers[-1]
         self.context = stack((len(items.outside_positions), pointer.context))
         self.hint = nn.Linear(pointer.context, first, bias=False)

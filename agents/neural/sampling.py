@@ -40,10 +40,29 @@ def sample(logits: np.ndarray, masks: np.ndarray, uniform: np.ndarray) -> tuple[
     return actions, log_probabilities
 
 
+def probabilities_of(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """Return the probability of every action. A row with no legal action is all zero."""
+    probabilities = np.zeros(masks.shape, np.float32)
+    _softmax()(logits, masks.view(np.int8), *scratch_for(masks), probabilities)
+    return probabilities
+
+
 def log_probabilities_of(logits: np.ndarray, masks: np.ndarray, actions: np.ndarray) -> np.ndarray:
     log_probabilities = np.empty(len(masks), np.float32)
     _scorer()(logits, masks, actions, *scratch_for(masks), log_probabilities)
     return log_probabilities
+
+
+@functools.cache
+def _softmax() -> Callable[..., None]:
+    def softmax(logits: Any, masks: Any, legal: Any, of_legal: Any, probabilities: Any) -> None:
+        for row in range(len(masks)):
+            if masks[row].any():
+                count, _ = legal_softmax(logits[row], masks[row], legal, of_legal)
+                for index in range(count):
+                    probabilities[row, legal[index]] = of_legal[index]
+
+    return compile_driver(softmax, "", "softmax")
 
 
 @functools.cache

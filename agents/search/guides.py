@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from ...envs.core import InputError, Stream, below, rule
-from ...envs.core.runtime import Agent, RandomAgent, StateBatch, following_deals, has_memory, is_neural
+from ...envs.core.runtime import (
+    NOT_FORCED,
+    Agent,
+    RandomAgent,
+    StateBatch,
+    following_deals,
+    forced_actions,
+    has_memory,
+    is_neural,
+)
 from ...envs.support import Picklable
 from ..scripted.script import Script
 
@@ -16,12 +25,13 @@ SCRIPT_SHARE = 0.9  # of the prior, for the action that a script picks
 
 
 class Leaves(NamedTuple):
-    """Slots of `worlds` to judge. Those that share a redraw share a seed, so that chance treats them alike."""
+    """The first slots of `worlds`. Those that share a redraw share a seed, so that chance treats them alike."""
 
     worlds: StateBatch
     slots: np.ndarray
     searchers: np.ndarray
     seeds: np.ndarray
+    new: np.ndarray  # the slots that have added a node to the tree
 
 
 class Guide(Protocol):
@@ -33,8 +43,8 @@ class Guide(Protocol):
 
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray: ...
 
-    def payoffs(self, leaves: Leaves) -> np.ndarray:
-        """An estimate for each leaf and seat. It may play on in `worlds`."""
+    def judge(self, leaves: Leaves, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Return the priors of the new leaves, and a payoff for each leaf and seat. It may play on in `worlds`."""
         ...
 
 
@@ -64,9 +74,11 @@ class RandomGuide(Picklable):
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return _uniform(batch.masks[slots])
 
-    def payoffs(self, leaves: Leaves) -> np.ndarray:
-        self._script.play_out(leaves.worlds, leaves.slots, leaves.seeds)
-        return leaves.worlds.payoffs[leaves.slots]
+    def judge(self, leaves: Leaves, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        worlds, slots, _, seeds, new = leaves
+        priors = self.priors(worlds, new, rng) if new.size else worlds.masks[new]
+        self._script.play_out(worlds, slots, seeds)
+        return priors, worlds.payoffs[slots]
 
 
 class ScriptGuide(RandomGuide):
@@ -94,28 +106,34 @@ class NetworkGuide(Picklable):
     def priors(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return self._agent.policy(batch.observe(slots), batch.masks[slots])[0]
 
-    def payoffs(self, leaves: Leaves) -> np.ndarray:
-        worlds, slots, searchers, seeds = leaves
-        to_come, decisions = np.zeros(len(slots)), np.zeros(len(slots), np.int64)
-        rows, agent_seeds = np.arange(len(slots)), seeds
-        while (rows := rows[worlds.playing[slots[rows], searchers[rows]]]).size:
-            masks = worlds.masks[slots[rows]]
-            actions, open_ = masks.argmax(axis=1), masks.sum(axis=1) > 1
-            asked, agent_seeds = rows[open_], following_deals(agent_seeds)
-            if asked.size:
-                probabilities, to_come[asked] = self._agent.policy(worlds.observe(slots[asked]), masks[open_])
+    def judge(self, leaves: Leaves, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        worlds, slots, searchers, agent_seeds, new = leaves
+        # A leaf is a choice, unless its game is over. So one call gives the priors and begins the playouts.
+        at_leaves = self._agent.policy(worlds.observe(slots), worlds.masks[slots])
+        priors, to_come, decisions = at_leaves[0][new], np.zeros(len(slots)), np.zeros(len(slots), np.int64)
+        rows = slots
+        while (rows := rows[worlds.playing[rows, searchers[rows]]]).size:
+            masks = worlds.masks[rows]
+            actions = forced_actions(masks)
+            open_, agent_seeds = actions == NOT_FORCED, following_deals(agent_seeds)
+            if (asked := rows[open_]).size:
+                if at_leaves:
+                    probabilities, to_come[asked], at_leaves = at_leaves[0][asked], at_leaves[1][asked], None
+                else:
+                    probabilities, to_come[asked] = self._agent.policy(worlds.observe(asked), masks[open_])
                 actions[open_] = self._pick(probabilities, agent_seeds[asked])
-                decisions[asked] += worlds.to_act[slots[asked]] == searchers[asked]
+                decisions[asked] += worlds.to_act[asked] == searchers[asked]
             going = decisions[rows] <= self._depth
-            rows = rows[going]
+            if not (rows := rows[going]).size:
+                break
             to_come[rows] = 0
-            worlds.move(slots[rows], actions[going])
+            worlds.move(rows, actions[going])
         # The value is the searcher's alone, so rivals are taken to share its opposite.
         seats = worlds.variant.seats
         shares = np.where(
             np.arange(seats) == searchers[:, None], 1, -1 / (seats - 1) if worlds.variant.has_rivals else 1
         )
-        return worlds.payoffs[slots] + to_come[:, None] * shares
+        return priors, worlds.payoffs[slots] + to_come[:, None] * shares
 
     def _pick(self, probabilities: np.ndarray, agent_seeds: np.ndarray) -> np.ndarray:
         if not self.samples:

@@ -100,8 +100,8 @@ class Search(Picklable):
         """Run one simulation for each of `actions` on a new redraw of its root, and return the searcher's payoffs."""
         seeds, searchers = rng.integers(2**61, size=len(roots))[rows], roots.to_act[rows]
         nodes, slots = tree.descend(rows, actions, seeds, determinizations), tree.worlds.all[: len(rows)]
-        if (new := slots[nodes != NO_NODE]).size:
-            tree.set_priors(nodes[new], self._guide.priors(tree.worlds, new, rng))
-        payoffs = self._guide.payoffs(Leaves(tree.worlds, slots, searchers, seeds))
+        new = slots[nodes != NO_NODE]
+        priors, payoffs = self._guide.judge(Leaves(tree.worlds, slots, searchers, seeds, new), rng)
+        tree.set_priors(nodes[new], priors)
         tree.back_up(payoffs)
         return payoffs[slots, searchers]

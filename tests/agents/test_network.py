@@ -6,7 +6,10 @@ import torch
 
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import Architecture
-from clockwork_rl.agents.neural import FrozenAgent, Standardiser, build_network, is_flat
+from clockwork_rl.agents.neural import FrozenAgent, NeuralAgent, Standardiser, build_network, is_flat
+from clockwork_rl.agents.neural.numpy_network import NumpyNetwork
+from clockwork_rl.envs.core import bounds_of
+from clockwork_rl.training.runs.machine import torch_threads
 
 
 def test_a_standardiser_that_has_adapted_to_a_sample_centres_and_scales_it():
@@ -67,3 +70,46 @@ def test_a_network_with_a_hook_takes_no_quick_way():
     assert is_flat(network)
     network.trunk.layers[0].register_forward_hook(print)
     assert not is_flat(network)
+
+
+STREETS = {"field": "streets", "also": ["hall.starts"], "layers": [8], "first_action": "north"}
+PIECES = {"field": "pieces", "layers": [8, 4], "groups": ["ours", "foe"], "first_action": "own-1", "context": 96}
+SMALL_NETWORKS = {
+    "flat": ("cabal", {"activation": "tanh", "policy": [8], "value": [4], "up_to": "streets"}),
+    "per item": ("cabal", {"per_item": STREETS}),
+    "symmetric": ("cabal", {"per_item": STREETS | {"symmetric": True}, "shared": []}),
+    "predicting": ("clockworks", {"per_item": {"field": "seats", "layers": [8, 4], "predict": "last_card"}}),
+    "pointer": ("fleet", {"pointer": PIECES, "standardise": False}),
+}
+
+
+@pytest.mark.parametrize("kind", SMALL_NETWORKS)
+def test_numpy_gives_the_logits_and_values_of_torch_even_after_training(kind):
+    game, rng = envs.find_game(SMALL_NETWORKS[kind][0]), np.random.default_rng(0)
+    network = build_network(game, Architecture(**SMALL_NETWORKS[kind][1]))
+    in_numpy, (low, high) = NumpyNetwork(network), bounds_of(game.observation)
+    observations = (rng.uniform(low, high + 0.9, (3, len(low))) * (rng.random((3, len(low))) < 0.2)).astype(low.dtype)
+    for tensor in network.state_dict().values():
+        tensor += torch.tensor(rng.uniform(0, 0.01, tensor.shape))
+    for found, wanted in zip(in_numpy(observations, True), network(network.inputs(observations)), strict=False):
+        assert found == pytest.approx(wanted.detach().numpy(), rel=1e-4, abs=1e-5)
+
+
+def test_an_agent_that_has_played_still_heeds_a_new_hook_and_weights_that_move():
+    agent = NeuralAgent(build_network(envs.find_game("cabal"), Architecture()), greedy=True)
+    observation, mask = envs.make_batch("cabal", 1, seed=0).observe()[0], np.ones(23, np.int8)
+    assert agent.policy(observation, mask)[1] != 0
+    for tensor in agent.network.parameters():
+        tensor.data = torch.zeros_like(tensor)
+    assert agent.policy(observation, mask)[1] == 0
+    agent.network.value.register_forward_hook(lambda _, __, values: values + 1)
+    assert agent.policy(observation, mask)[1] == 1
+
+
+@pytest.mark.parametrize(("rows", "threads"), [(1, 1), (100, 1), (1000, 2)])
+def test_only_a_large_batch_takes_torch_s_threads_and_the_setting_is_kept(rows, threads):
+    agent, used = NeuralAgent(build_network(envs.find_game("cabal"), Architecture()), greedy=True), []
+    agent.network.value.register_forward_hook(lambda *_: used.append(torch.get_num_threads()))
+    with torch_threads(2):
+        agent.policy(np.zeros((rows, agent.network.trunk.width)), np.ones((rows, 23)))
+        assert (used, torch.get_num_threads()) == ([threads], 2)

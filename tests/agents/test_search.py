@@ -49,8 +49,10 @@ def test_one_simulation_leaves_the_guide_s_move():
 
 def test_the_budget_is_spent_and_never_passed(monkeypatch):
     agent, counts = agents.load_agent("search:simulations=100", CONNECT_FOUR), []
-    judge = agent._guide.payoffs
-    monkeypatch.setattr(agent._guide, "payoffs", lambda leaves: counts.append(len(leaves.slots)) or judge(leaves))
+    judge = agent._guide.judge
+    monkeypatch.setattr(
+        agent._guide, "judge", lambda leaves, rng: counts.append(len(leaves.slots)) or judge(leaves, rng)
+    )
     game = envs.make_batch(CONNECT_FOUR, 1).position(0)._batch
     ask(agent, game, game.all, np.random.default_rng(0))
     assert (sorted(set(counts)), 98 < sum(counts) <= 100) == ([2, 4, 7], True)
