@@ -192,6 +192,10 @@ class Game(Upgradable):
         return list(self._action_names)
 
     @functools.cached_property
+    def action_numbers(self) -> Mapping[str, int]:
+        return {name: number for number, name in enumerate(self._action_names)}
+
+    @functools.cached_property
     def _action_names(self) -> tuple[str, ...]:
         return tuple(canonical(action.name) for action in self.actions)
 

@@ -22,9 +22,9 @@ def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
     """`data` with `Learning-Rate` spelled `learning_rate`."""
     plain: dict[str, Any] = {}
     for key, value in data.items():
-        if key_name(key) in plain:
-            raise InputError(f"The key {key_name(key)!r} is given twice. Keep one.")
-        plain[key_name(key)] = value
+        if (name := key_name(key)) in plain:
+            raise InputError(f"The key {name!r} is given twice. Keep one.")
+        plain[name] = value
     return plain
 
 
@@ -60,11 +60,11 @@ class Schema(BaseModel):
     def _check_keys(cls, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return data
-        data = with_plain_keys(data)
+        data, fields = with_plain_keys(data), cls.model_fields
         for key, value in data.items():
-            if key not in cls.model_fields:
+            if key not in fields:
                 raise unknown("key", key, cls.dotted_keys())
-            if _has_boolean(value) and _holds_numbers(cls.model_fields[key].annotation):
+            if _has_boolean(value) and _holds_numbers(fields[key].annotation):
                 raise InputError(f"{key} must be a number, not true or false.")
         return data
 
@@ -105,7 +105,7 @@ def _is_unknown_name(problem: Mapping[str, Any]) -> bool:
 
 
 def _has_boolean(value: object) -> bool:
-    return any(map(_has_boolean, value)) if isinstance(value, list | tuple) else isinstance(value, bool)
+    return any(map(_has_boolean, value)) if isinstance(value, (list, tuple)) else isinstance(value, bool)
 
 
 def _is_side_effect(problem: Mapping[str, Any]) -> bool:

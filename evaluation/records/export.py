@@ -1,6 +1,7 @@
 """Records as arrays, and as animations."""
 
 import io
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,8 +15,10 @@ from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
 from ...envs.support import write_file
 from .match import PERSON
 from .narration import numbered_caption, outcomes, view_of
-from .record import GameRecord, record_files, replay
+from .playback import Playback, RecordedGame
+from .record import GameRecord, load_game, record_files
 
+GAMES_AT_ONCE = 128  # with more, a big game's states outgrow the processor's cache
 MAX_FRAMES = 1000
 CAPTION_HEIGHT, EVENT_LINES = 76, 2
 FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
@@ -52,56 +55,70 @@ def record_arrays(
         (3, 23)
     """
     sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
-    parts, names, versions, players = [], set(), set(), set()
-    for episode, record in enumerate(_load_all(sources, [] if game is None else [find_game(game)])):
-        names.add(record.game)
-        if len(names) > 1:
-            raise InputError(f"These records are of different games: {' and '.join(sorted(names))}.")
-        versions.add(record.match.variant.game.version)
-        if len(versions) > 1:
-            raise InputError(f"These records are of two versions of {record.game}, whose arrays differ. Give one kind.")
-        players.update(record.agents)
-        arrays = _arrays(record, episode)
-        kept = slice(None) if agent is None else arrays["agents"] == agent
-        parts.append({name: array[kept] for name, array in arrays.items()})
-    if not parts:
+    games = list(_load_all(sources, [] if game is None else [find_game(game)]))
+    _check_alike(games, agent)
+    layout, moves = games[0].variant.game.observation, sum(len(one.actions) for one in games)
+    # By far the largest array, so it is written in place and not joined from parts.
+    observations, rows, episodes, parts = np.empty((moves, size_of(layout)), scalar_of(layout)), 0, 0, []
+    for batch in _batches(games):
+        part = _arrays(Playback(batch, observations[rows:]), batch, episodes)
+        if agent is not None:
+            kept = np.flatnonzero(part["agents"] == agent)
+            part = {name: array[kept] for name, array in part.items()}
+            observations[rows : rows + len(kept)] = observations[rows + kept]
+        parts.append(part)
+        rows, episodes = rows + len(part["actions"]), episodes + len(batch)
+    joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return {"observations": observations[:rows], **joined}
+
+
+def _load_all(sources: Iterable[Source], own_games: list[Game]) -> Iterator[RecordedGame]:
+    for source in sources:
+        if isinstance(source, GameRecord):
+            match = source.match
+            yield RecordedGame(match.variant, match.deal, match.names, match.arrangement, match.actions)
+        else:
+            yield from (load_game(path, own_games) for path in record_files([source]))
+
+
+def _check_alike(games: list[RecordedGame], agent: str | None) -> None:
+    if not games:
         raise InputError("Give at least one record.")
-    if agent is not None and agent not in players:
+    if len(names := sorted({one.variant.game.name for one in games})) > 1:
+        raise InputError(f"These records are of different games: {' and '.join(names)}.")
+    if len({one.variant.game.version for one in games}) > 1:
+        raise InputError(f"These records are of two versions of {names[0]}, whose arrays differ. Give one kind.")
+    if agent is not None and agent not in (players := {name for one in games for name in one.names}):
         raise InputError(
             f"Nobody in these records is called {agent!r}. Their players: {', '.join(map(repr, sorted(players)))}."
         )
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _load_all(sources: Iterable[Source], games: list[Game]) -> Iterator[GameRecord]:
-    for source in sources:
-        yield from [source] if isinstance(source, GameRecord) else (replay(p, games) for p in record_files([source]))
+def _batches(games: list[RecordedGame]) -> Iterator[list[RecordedGame]]:
+    """Split the games, in order, into batches of one variant each."""
+    for _, alike in itertools.groupby(games, lambda one: one.variant):
+        while batch := list(itertools.islice(alike, GAMES_AT_ONCE)):
+            yield batch
 
 
-def _arrays(record: GameRecord, episode: int) -> dict[str, np.ndarray]:
-    match, game = record.match, record.match.variant.game
-    moves, end = len(match.actions), match.batch
-    observations = np.empty((moves, size_of(game.observation)), scalar_of(game.observation))
-    masks, seats, paid = np.empty((moves, len(game.actions)), np.int8), np.empty(moves, np.int64), np.empty(moves)
-    for move, batch in zip(range(moves), match.history(), strict=False):
-        seats[move] = seat = batch.to_act[0]
-        observations[move], masks[move], paid[move] = batch.single.observe(seat), batch.masks[0], batch.payoffs[0, seat]
-    rewards, terminated, truncated = np.zeros(moves, np.float32), np.zeros(moves, bool), np.zeros(moves, bool)
-    for seat in np.unique(seats):
-        own = np.flatnonzero(seats == seat)
-        rewards[own] = np.diff([*paid[own], end.payoffs[0, seat]])
-        truncated[own[-1]] = end.playing[0, seat] or (end.truncated[0] and end.places[0, seat] == 1)
-        terminated[own[-1]] = not truncated[own[-1]]
+def _arrays(played: Playback, games: list[RecordedGame], first_episode: int) -> dict[str, np.ndarray]:
+    end, slots, seats, moves = played.batch, played.slots, played.seats, np.arange(len(played.slots))
+    # In this order each player's moves are together, so the next row is its next decision, except after its last.
+    order = np.argsort(players := slots * end.variant.seats + seats, kind="stable")
+    is_last, paid = np.zeros(len(moves), bool), played.payoffs[moves, seats]
+    is_last[order] = np.diff(players[order], append=-1) != 0
+    paid_next = np.empty_like(paid)
+    paid_next[order] = np.roll(paid[order], -1)
+    is_cut_short = (end.playing | (end.truncated[:, None] & (end.places == 1)))[slots, seats]
     return {
-        "observations": observations,
-        "masks": masks,
-        "actions": np.array(match.actions, np.int64),
-        "rewards": rewards,
-        "terminated": terminated,
-        "truncated": truncated,
+        "masks": played.masks,
+        "actions": played.actions,
+        "rewards": (np.where(is_last, end.payoffs[slots, seats], paid_next) - paid).astype(np.float32),
+        "terminated": is_last & ~is_cut_short,
+        "truncated": is_last & is_cut_short,
         "seats": seats,
-        "agents": np.array(match.names)[seats],
-        "episodes": np.full(moves, episode),
+        "agents": np.array([game.names for game in games])[slots, seats],
+        "episodes": first_episode + slots,
     }
 
 

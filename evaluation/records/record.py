@@ -4,16 +4,17 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ...envs import GAMES, find_game
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import FORFEIT, Position
 from ...envs.support import check_format, read_json, user_path, whole_number, write_file
 from ..migrations.record_format_1 import Format1Record
-from .file import CHECK_DIGITS, CHECKED, FORMAT_VERSION, MAX_NAME, Ending, RecordFile, running_checks
+from .file import CHECKED, FORMAT_VERSION, MAX_NAME, Ending, RecordFile, running_checks
 from .match import MAX_MOVES, Match
 from .narration import outcomes
+from .playback import UNKNOWN, Playback, RecordedGame
 
 MAX_BYTES = 2 << 20
 
@@ -81,24 +82,6 @@ class GameRecord:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the record to `path`, replacing any file there."""
         write_file(user_path(path), self.text())
-
-    @classmethod
-    def replayed(cls, file: RecordFile, game: Game) -> Self:
-        """Play a parsed file's moves, and raise InputError at the first that does not fit."""
-        variant = file.variant(game)
-        if len(file.agents) != variant.seats or file.seat >= variant.seats:
-            raise InputError(f"Its agents and seat must fit a game of {variant.seats} seat(s).")
-        if file.arrangement.keys() - Match(variant, file.seed, [], {}).batch.arrangement(0).keys():
-            raise InputError(f"Its arrangement has keys that {game.name} does not take.")
-        match = Match(variant, file.seed, file.agents, file.arrangement)
-        checks = running_checks(file.terms(variant), file.actions)
-        for number, (name, check) in enumerate(zip(file.actions, checks, strict=True)):
-            match.play(_action_at(match, name))
-            if file.checks is not None and file.checks[number * CHECK_DIGITS :][:CHECK_DIGITS] != check:
-                raise InputError(f"Move {number + 1}, {name!r}, is not the one recorded for this deal.")
-        record = cls(match, file.seat)
-        _check_ending(file, record)
-        return record
 
 
 class RecordWriter:
@@ -168,7 +151,8 @@ def parse_record(path: Path) -> RecordFile:
     return (Format1Record if data["format"] == 1 else RecordFile).parse(data, f"Record {path}")
 
 
-def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
+def load_game(path: Path, own_games: Sequence[Game]) -> RecordedGame:
+    """Read a record as far as that takes no play. `Playback` checks the rest."""
     file = parse_record(path)
     try:
         game = next((game for game in own_games if game.name == file.game), None)
@@ -176,9 +160,21 @@ def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
             raise InputError(
                 f"Its game, {file.game!r}, is not built in. Give it as file.py:name; to replay, with --game."
             )
-        return GameRecord.replayed(file, game or find_game(file.game))
+        variant = file.variant(game or find_game(file.game))
+        if len(file.agents) != variant.seats or file.seat >= variant.seats:
+            raise InputError(f"Its agents and seat must fit a game of {variant.seats} seat(s).")
     except InputError as error:
         raise InputError(f"Record {path}: {error}") from None
+    numbers = variant.game.action_numbers
+    actions = [FORFEIT if name is None else numbers.get(name, UNKNOWN) for name in file.actions]
+    return RecordedGame(variant, file.seed, file.agents, file.arrangement, actions, path, file)
+
+
+def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
+    game = load_game(path, own_games)
+    end, match = Playback([game]).batch, Match(game.variant, game.deal, game.names, game.arrangement)
+    match.actions, match.batch = game.actions, end
+    return GameRecord(match, game.file.seat if game.file else 0)
 
 
 def record_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -195,22 +191,3 @@ def record_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 def _named(variant: Variant, actions: Iterable[int]) -> list[str | None]:
     names = variant.game.action_names
     return [None if action == FORFEIT else names[action] for action in actions]
-
-
-def _action_at(match: Match, name: str | None) -> int:
-    number, legal = len(match.actions) + 1, match.batch.legal_names(0)
-    if match.over:
-        raise InputError(f"Move {number}, {name!r}, comes after the end of the game.")
-    if name is not None and name not in legal:
-        raise InputError(f"Move {number}, {name!r}, is not legal there. Legal: {', '.join(legal)}.")
-    return FORFEIT if name is None else match.variant.game.action_names.index(name)
-
-
-def _check_ending(file: RecordFile, record: GameRecord) -> None:
-    moves, truncated = len(file.actions), bool(record.match.batch.truncated[0])
-    if (file.result and not record.payoffs) or len(file.checks or "") > moves * CHECK_DIGITS:
-        raise InputError(f"Move {moves + 1} is missing.")
-    if (file.result and (file.result.payoffs, file.result.truncated)) != (
-        record.payoffs and (record.payoffs, truncated)
-    ):
-        raise InputError(f"Its result is not what its {moves} moves lead to, which is {record.payoffs}.")

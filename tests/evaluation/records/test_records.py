@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.evaluation.records import export
 from clockwork_rl.evaluation.records.narration import legal_moves
 from helpers import KUHN_POKER, ROOT, SHORT, clockwork, refusal
 
@@ -184,6 +185,31 @@ def test_arrays_name_each_mover_and_can_keep_one_agent_s_moves(tmp_path):
     assert (set(ours["seats"]), ours["terminated"].sum()) == ({0, 1}, 2)
     assert "'scripted', 'thrifty'" in refusal("replay", games, "--arrays", tmp_path / "none.npz", "--agent=script")
     assert "--arrays" in refusal("replay", games, "--agent=scripted")
+
+
+@pytest.mark.parametrize("agent", [None, "random"])
+def test_arrays_of_many_records_are_those_of_each_in_turn(agent, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "GAMES_AT_ONCE", 3)
+    for players in (2, 3):
+        how = {"against": "scripted", "players": players, "record": tmp_path / str(players)}
+        training.evaluate("air-pirates", "random", games=4, **how)
+    files = sorted(tmp_path.glob("*/*.json"))
+    each = [training.record_arrays(file, agent=agent) for file in files]
+    together = training.record_arrays([*files[:-1], training.read_record(files[-1])], agent=agent)
+    assert together.pop("episodes").tolist() == [number for number, one in enumerate(each) for _ in one["seats"]]
+    for name, array in together.items():
+        assert np.array_equal(array, np.concatenate([one[name] for one in each])), name
+
+
+def test_arrays_name_the_edited_record_among_many(tmp_path):
+    training.evaluate("air-pirates", "scripted", games=3, record=tmp_path)
+    record = json.loads((edited := sorted(tmp_path.iterdir())[1]).read_text())
+    swap(4, "no-such-move")(record)
+    edited.write_text(json.dumps(record))
+    with pytest.raises(
+        envs.InputError, match=f"{edited.name}: Move 5, 'no-such-move', is not legal there. Legal: keep"
+    ):
+        training.record_arrays(tmp_path)
 
 
 @pytest.mark.parametrize("flag", ["--gif", "--arrays"])
