@@ -16,16 +16,13 @@ class FunctionAgent(Picklable):
         self._function = function
 
     def choose(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self.actions_named(self.answers(batch, slots), batch)
+        answers = [self.answer(batch, slot) for slot in slots.tolist()]
+        return np.array([self.action_named(answer, batch) for answer in answers], np.int64)
 
-    def answers(self, batch: StateBatch, slots: np.ndarray) -> list[object]:
-        """Return what the function returns in each slot, unchecked."""
-        return [
-            self._function(batch.view(slot, int(batch.to_act[slot])), batch.legal_names(slot))
-            for slot in slots.tolist()
-        ]
+    def answer(self, batch: StateBatch, slot: int) -> object:
+        """Return what the function returns in `slot`, unchecked."""
+        return self._function(batch.view(slot, batch.to_act.item(slot)), batch.legal_names(slot))
 
     @staticmethod
-    def actions_named(answers: list[object], batch: StateBatch) -> np.ndarray:
-        numbers = {name: number for number, name in enumerate(batch.variant.game.action_names)}
-        return np.array([numbers.get(canonical(str(name)), FORFEIT) for name in answers], np.int64)
+    def action_named(answer: object, batch: StateBatch) -> int:
+        return batch.variant.game.action_numbers.get(canonical(str(answer)), FORFEIT)

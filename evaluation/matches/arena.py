@@ -52,28 +52,39 @@ class Entrant:
 
     def decide(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Return its action in each slot, with FORFEIT wherever it raises."""
-        if len(slots) == 1 or not isinstance(self.agent, FunctionAgent):
-            try:
-                return self._ask(batch, slots, rng)
-            except KeyboardInterrupt as stop:
-                stop.add_note(f"It was {self.label}'s move.")
-                raise
-            except RuleFault:
-                raise
-            except (Exception, SystemExit) as error:
-                if len(slots) == 1:
-                    self.first_error = self.first_error or describe_error(error)
-                    return np.array([FORFEIT])
+        if isinstance(agent := self.agent, FunctionAgent):
+            return np.array([self._decide_by_name(agent, batch, slot) for slot in slots.tolist()], np.int64)
+        try:
+            return self._ask(batch, slots, rng)
+        except BaseException as error:
+            self._raise_unless_forfeit(error)
+            if len(slots) == 1:
+                self.first_error = self.first_error or describe_error(error)
+                return np.array([FORFEIT])
         # One game at a time, so that only the games it cannot answer are lost.
         return np.concatenate([self.decide(batch, slot, rng) for slot in slots[:, None]])
+
+    def _decide_by_name(self, agent: FunctionAgent, batch: StateBatch, slot: int) -> int:
+        try:
+            action = agent.action_named(answer := agent.answer(batch, slot), batch)
+            if not self.first_illegal_move and (action == FORFEIT or not batch.masks[slot, action]):
+                self.first_illegal_move = _describe_illegal(answer, action, batch, slot)
+        except BaseException as error:
+            self._raise_unless_forfeit(error)
+            self.first_error = self.first_error or describe_error(error)
+            return FORFEIT
+        return action
+
+    def _raise_unless_forfeit(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            error.add_note(f"It was {self.label}'s move.")
+        if isinstance(error, RuleFault) or not isinstance(error, Exception | SystemExit):
+            raise error
 
     def _ask(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.built_in:
             return ask(self.agent, batch, slots, rng)
-        if isinstance(self.agent, FunctionAgent):
-            actions = self.agent.actions_named(answers := self.agent.answers(batch, slots), batch)
-        else:
-            actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
+        actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
         if not self.first_illegal_move and (illegal := (actions == FORFEIT) | (batch.masks[slots, actions] == 0)).any():
             row = int(illegal.argmax())
             self.first_illegal_move = _describe_illegal(answers[row], int(actions[row]), batch, int(slots[row]))

@@ -83,4 +83,4 @@ class Slots(Picklable):
 
     def legal_names(self, slot: int) -> list[str]:
         names = self.variant.game.action_names
-        return [names[action] for action in np.flatnonzero(self.masks[slot])]
+        return [names[action] for action in self.masks[slot].nonzero()[0].tolist()]
