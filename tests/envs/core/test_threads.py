@@ -76,6 +76,15 @@ def test_a_batch_takes_no_more_threads_than_cores_and_plays_as_with_one(eager, m
         assert np.array_equal(one.observe(), many.observe())
 
 
+@pytest.mark.parametrize(
+    ("slots", "state_bytes", "expected"),
+    [(16_384, 200, 1), (65_536, 200, 5), (8192, 648, 2), (4096, 3056, 1), (1024, 29_000, 2), (2**18, 3056, 8)],
+)
+def test_the_default_threads_go_by_slots_and_bytes(slots, state_bytes, expected, monkeypatch):
+    monkeypatch.setattr(threads, "usable_cores", lambda: 8)
+    assert threads.threads_for(slots, state_bytes, None) == expected
+
+
 def test_a_call_takes_as_many_threads_as_its_length_repays(monkeypatch):
     clock, runner, shares = threading.local(), threads.ThreadedRunner(4), []
 

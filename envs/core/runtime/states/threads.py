@@ -21,6 +21,7 @@ from ....support import whole_number
 MAX_THREADS = 256
 LEAST_SLOTS_SHARED = 128  # with fewer, even timing a call would slow it
 SLOTS_WORTH_A_THREAD, BYTES_WORTH_A_THREAD = 4096, 14 << 20
+LEAST_BYTES_SHARED = 5 << 19  # a thread. Smaller states stay in one core's cache, and sharing moves them to and fro
 SECONDS_WORTH_A_THREAD = 100e-6  # about twice what it costs to wake one and wait for it
 
 
@@ -32,8 +33,9 @@ def usable_cores() -> int:
 def threads_for(slots: int, state_bytes: int, threads: object) -> int:
     """With None, one for every few thousand slots or dozen MiB of states. A smaller batch is seldom the bottleneck."""
     if threads is None:
-        worthwhile = max(slots // SLOTS_WORTH_A_THREAD, slots * state_bytes // BYTES_WORTH_A_THREAD, 1)
-        return min(worthwhile, usable_cores())
+        total = slots * state_bytes
+        worthwhile = max(min(slots // SLOTS_WORTH_A_THREAD, total // LEAST_BYTES_SHARED), total // BYTES_WORTH_A_THREAD)
+        return min(max(worthwhile, 1), usable_cores())
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 
