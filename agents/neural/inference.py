@@ -11,6 +11,7 @@ from torch import Tensor
 from .network import Network
 from .numpy_network import NumpyNetwork, has_hooks
 
+ROWS_FOR_A_THREAD = 512  # at a time; with many more, the layers' outputs fall out of the cache
 # Work is counted as rows times weights.
 MOST_NUMPY_WORK = 2_000_000
 LEAST_THREADED_WORK = 16_000_000  # below it threads gain little, and wait long for each other if any core is busy
@@ -22,7 +23,7 @@ class Inference:
     def __init__(self, network: Network) -> None:
         self.network, self._modules, self._tensors = network, list(network.modules()), [*network.parameters()]
         self._weights, self._address = sum(map(Tensor.numel, self._tensors)), self._tensors[0].data_ptr()
-        self.numpy = None
+        self._is_on_cpu, self.numpy = network.device.type == "cpu", None
         with suppress(NotImplementedError):
             self.numpy = NumpyNetwork(network)
 
@@ -35,6 +36,10 @@ class Inference:
         is_small = rows == 1 or 0 < rows * self._weights <= MOST_NUMPY_WORK
         if is_small and self.numpy and observations.shape[1] >= self.numpy.width and not has_hooks(self._modules):
             return self.numpy(observations, with_values)
+        if rows > (most := ROWS_FOR_A_THREAD * torch.get_num_threads()) and self._is_on_cpu:
+            parts = [self(part, with_values) for part in np.array_split(observations, -(-rows // most))]
+            logits, values = zip(*parts, strict=True)
+            return np.concatenate(logits), np.concatenate(values) if with_values else None
         with self.in_torch(rows):
             if not with_values:
                 return network.logits(network.inputs(observations)).cpu().numpy(), None

@@ -61,8 +61,8 @@ class _Decisions:
         self._match, self._playouts, self._numbers, self._count, self._rng = match, playouts, numbers, count, rng
         self._positions, self._played = match.positions(numbers), np.array(match.actions)[numbers]
 
-    def wins(self, rows: Any, actions: Any, count: int | None = None) -> np.ndarray:
-        return self._playouts.wins(self._positions, np.array(rows), np.array(actions), count or self._count, self._rng)
+    def wins(self, rows: Any, actions: Any) -> np.ndarray:
+        return self._playouts.wins(self._positions, np.array(rows), np.array(actions), self._count, self._rng)
 
     def screen(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return, for each decision, the chance after the move played, the best move tried, and its gain."""
@@ -77,7 +77,8 @@ class _Decisions:
         rows, columns = np.nonzero(chosen)
         actions, chances = np.where(columns == chosen.shape[1] - 1, FORFEIT, columns), np.full(chosen.shape, -1.0)
         count = int(np.clip(budget // to_go[rows].sum(), LEAST_SCREENING, most))
-        chances[rows, columns] = self.wins(rows, actions, count).mean(axis=1)
+        wins = self._playouts.wins(self._positions, rows, actions, count, self._rng, actions == self._played[rows])
+        chances[rows, columns] = wins.mean(axis=1)
         played = chances[self._positions.all, self._played]
         return played, chances.argmax(axis=1), chances.max(axis=1) - played
 

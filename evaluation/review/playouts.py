@@ -15,6 +15,7 @@ from ..matches.arena import Entrant, wins_of
 
 BYTES_AT_ONCE, GAMES_AT_ONCE = 64 << 20, 8192
 ITS_OWN_MOVE = -2
+HEAT = 10  # playouts of an action, between looks at whether it can still be the better one
 
 
 def plays_out_quickly(entrant: Entrant) -> bool:
@@ -44,12 +45,16 @@ class Playouts:
         self._seating = np.array([0 if at == seat else numbers.get(name, 0) for at, name in enumerate(names)])
 
     def wins(
-        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
-    ) -> np.ndarray:
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator,
+        to_beat: np.ndarray | None = None,
+    ) -> np.ndarray:  # fmt: skip
         """Return whether the seat wins alone, for each of `actions` and each of `count` determinizations.
 
         Each action is played in its one of `rows` of `positions`, which must be in order. Those in the same position
         share their determinizations, coming luck included. An action may be `ITS_OWN_MOVE`.
+
+        `to_beat` marks one action in each position. Another that can no longer win more often than that one may be
+        given up, and the rest of its playouts then count as lost.
         """
         at_once = _at_once(positions)
         unique, first, widths = np.unique(rows, return_index=True, return_counts=True)
@@ -59,7 +64,8 @@ class Playouts:
             some = slice(first[start], first[start] + widths[start : start + step].sum())
             for done in range(0, count, per_pass):
                 more = min(per_pass, count - done)
-                wins[some, done : done + more] = self._play(positions, rows[some], actions[some], more, rng)
+                leaders = to_beat[some] if to_beat is not None and more == count > HEAT else None
+                wins[some, done : done + more] = self._play(positions, rows[some], actions[some], more, rng, leaders)
         return wins
 
     def wins_by_stage(
@@ -82,24 +88,36 @@ class Playouts:
             for worlds in redrawn, real:
                 worlds.move(worlds.all, np.full(len(worlds), action))
                 self._play_on(worlds, np.random.default_rng(until_next), to_the_end=False)
-            wins = []
-            for worlds in redrawn, real, later.copy(copies):
+            wins, told = [], later.copy(copies)
+            is_real = np.array_equal(real.words, told.words)  # as it always is when nobody else moves
+            for worlds in (redrawn, real) if is_real else (redrawn, real, told):
                 shared = np.random.default_rng(from_there)
                 wins.append(self._play_on(self._determinize(worlds, worlds.all, shared), shared))
-            parts.append(wins)
+            parts.append([wins[0], wins[1], wins[-1]])
         return np.concatenate(parts, axis=1)
 
     def _play(
-        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator
-    ) -> np.ndarray:
+        self, positions: StateBatch, rows: np.ndarray, actions: np.ndarray, count: int, rng: np.random.Generator,
+        to_beat: np.ndarray | None,
+    ) -> np.ndarray:  # fmt: skip
         unique, which = np.unique(rows, return_inverse=True)
         determinizations = self._determinize(positions, unique.repeat(count), rng)
-        worlds, first = (
-            determinizations.copy((which[:, None] * count + np.arange(count)).ravel()),
-            actions.repeat(count),
-        )
-        worlds.move(worlds.all[first != ITS_OWN_MOVE], first[first != ITS_OWN_MOVE])
-        return self._play_on(worlds, rng).reshape(len(rows), count)
+        wins = np.zeros((len(rows), count), bool)
+
+        def play(some: np.ndarray, columns: np.ndarray) -> None:
+            worlds = determinizations.copy((which[some, None] * count + columns).ravel())
+            first = actions[some].repeat(columns.shape[-1])
+            worlds.move(worlds.all[first != ITS_OWN_MOVE], first[first != ITS_OWN_MOVE])
+            wins[some[:, None], columns] = self._play_on(worlds, rng).reshape(len(some), -1)
+
+        play(np.arange(len(rows)) if to_beat is None else np.flatnonzero(to_beat), np.arange(count))
+        if to_beat is not None:
+            leaders = wins[to_beat][which]
+            order = leaders.argsort(axis=1, kind="stable")  # where the leader lost, the others likely lose too
+            for done in range(0, count, HEAT):
+                if (hopeful := np.flatnonzero(~to_beat & (wins.sum(1) + count - done > leaders.sum(1)))).size:
+                    play(hopeful, order[hopeful, done : done + HEAT])
+        return wins
 
     def _determinize(self, positions: StateBatch, rows: np.ndarray, rng: np.random.Generator) -> StateBatch:
         determinizations = positions.copy(rows)

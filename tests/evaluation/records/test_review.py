@@ -141,3 +141,14 @@ def test_no_command_runs_code_that_only_a_record_names(name, tmp_path, monkeypat
     assert clockwork("review", "lost.json", "--playouts=16", "--adviser=scripted").exit_code == 0
     assert clockwork("replay", "lost.json").exit_code == 0
     assert not (tmp_path / "RAN").exists()
+
+
+def test_only_moves_that_cannot_beat_the_marked_one_are_given_up():
+    _, playouts = played("cabal", 1, [], "pretrained")
+    starts = envs.make_batch("cabal", 8, seed=1)._batch
+    rows, actions = map(np.ascontiguousarray, starts.masks.nonzero())
+    marked = np.diff(rows, prepend=-1) > 0
+    full, cut = (playouts.wins(starts, rows, actions, 25, np.random.default_rng(0), one) for one in (None, marked))
+    matters = marked | (full.sum(1) > full[marked].sum(1)[rows])
+    assert (matters.sum() > marked.sum(), cut.sum() < full.sum()) == (True, True)
+    assert (np.array_equal(cut[matters], full[matters]), (cut <= full).all()) == (True, True)
