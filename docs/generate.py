@@ -13,6 +13,7 @@ from clockwork_rl import agents, training
 from clockwork_rl.envs import find_game, find_variant
 from clockwork_rl.envs.core import features_of, scalar_of, size_of
 from clockwork_rl.envs.core.runtime import StateBatch, ask
+from clockwork_rl.envs.render import picture_of
 from clockwork_rl.envs.support import write_file
 from clockwork_rl.evaluation.records.export import write_gif
 
@@ -65,7 +66,7 @@ def picture(name: str) -> bytes:
     for _ in range(moves):
         games.move(games.all, ask(agents.load_agent("scripted", name), games, games.all, rng))
     content = io.BytesIO()
-    games.variant.game.picture(games.view(0, games.to_act[0]), games.variant).save(content, "png", optimize=True)
+    picture_of(games.variant, games.view(0, games.to_act[0])).save(content, "png", optimize=True)
     return content.getvalue()
 
 

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from ..core import Game, Variant, View
-from ..render import picture_of
+from ..render import pixels_of
 from ..support import InputError, key_name, unknown, whole_number
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
@@ -39,7 +37,7 @@ def check_settable(game: Game, name: str) -> None:
 def render(variant: Variant, view: View, mode: str | None) -> Any:
     """Return `view` as text or as an RGB array. `human` prints the text instead, so no mode needs a screen."""
     if mode == "rgb_array":
-        return np.array(picture_of(variant, view))
+        return pixels_of(variant, view)
     if mode == "human":
         print(variant.text(view))
     return variant.text(view) if mode == "ansi" else None

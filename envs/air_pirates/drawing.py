@@ -1,7 +1,5 @@
 """An Air Pirates view as a picture: one airship a row, with its sections and dice."""
 
-from PIL.Image import Image
-
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, seat_name
 from .components import SECTION_NAMES
@@ -17,7 +15,7 @@ HULL = "#e6d3ae"
 PIPS = ((0, 0), (-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0))  # an odd face adds the first to its pairs
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     height = TOP + ROW * len(view["ships"]) + FOOT
     canvas = Canvas(WIDTH, height)
     canvas.text((20, 34), "Air Pirates", 24)
@@ -26,7 +24,7 @@ def picture(view: View, variant: Variant) -> Image:
         _draw_ship(canvas, view, variant, seat, TOP + ROW * seat)
         _draw_dice(canvas, view, seat, TOP + ROW * seat + 78)
     canvas.text((20, height - 24), last_skirmish(view), 14, FADED)
-    return canvas.image()
+    return canvas
 
 
 def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int, y: float) -> None:

@@ -3,8 +3,6 @@
 import textwrap
 from collections import Counter
 
-from PIL.Image import Image
-
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, RED, RULE, TEAL, Canvas, Point, around
 from .components import COMPASS, PLACE_NAMES
@@ -21,11 +19,11 @@ LARGEST_CARD = 120
 STREET, HALL_FILL, PART_FILL, PLACE_FILL = "#ddd3bf", "#dce6f2", "#f6e2ad", "#d9eadb"
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     canvas = Canvas(WIDTH, HEIGHT)
     _draw_city(canvas, view, variant)
     _draw_panel(canvas, view, variant)
-    return canvas.image()
+    return canvas
 
 
 def _draw_city(canvas: Canvas, view: View, variant: Variant) -> None:

@@ -1,7 +1,5 @@
 """A Clockworks view as a picture: the clock on the left, the rounds played on the right."""
 
-from PIL.Image import Image
-
 from ..core import Variant, View
 from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, around
 from .narration import seat_text
@@ -16,7 +14,7 @@ PANEL_X = 650
 PAINT = {"red": RED, "orange": "#d9701a", "yellow": "#e8c52c", "green": GREEN, "cyan": "#4cc3d2", "blue": BLUE}
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     canvas = Canvas(WIDTH, HEIGHT)
     canvas.disc(CENTRE, RING, None, RULE, 2)
     canvas.disc(CENTRE, 100, CARD, BRASS, 4)
@@ -26,7 +24,7 @@ def picture(view: View, variant: Variant) -> Image:
     if view["arrow"] is not None:
         _draw_arrow(canvas, _bearing(view["arrow"]))
     _draw_panel(canvas, view, variant)
-    return canvas.image()
+    return canvas
 
 
 def _bearing(seat: int) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -31,9 +31,6 @@ from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_forfeit, team_payoff
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 View = dict[str, Any]
 
@@ -144,7 +141,7 @@ class Game(Upgradable):
     arrangement: Callable[[Any], dict[str, Any]] | None = None  # (s): reset options for what agents announced
     view: Callable[[Any, "Variant", int], View]  # (s, variant, seat)
     text: Callable[[View, "Variant"], str] | None = None
-    picture: Callable[[View, "Variant"], "Image"] | None = None
+    picture: Callable[[View, "Variant"], Any] | None = None  # a Pillow image, or a `render.Canvas`
     describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
     words: Callable[["Variant", str, Any], str] | None = None  # (variant, kind, value): for a report's `{:kind}`
     ending: Callable[[Any, "Variant"], str] | None = None  # (s, variant): why it ended, a colon, and the scores

@@ -15,6 +15,7 @@ from .canvas import (
     Point,
     around,
     picture_of,
+    pixels_of,
     shortened,
     typed,
     width_of,

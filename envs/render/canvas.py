@@ -1,42 +1,26 @@
-"""Smooth shapes and text on a Pillow image, in the palette that all games share."""
+"""A canvas of smooth shapes and text, in the palette that all games share."""
 
 import bisect
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
 
-from PIL import Image, ImageDraw, ImageFont
+import numpy as np
+from PIL import Image
 
 from ..core import Variant, View
-
-Point = tuple[float, float]
+from . import shapes
+from .font import line_width
+from .tiles import OVERSAMPLING, Point, Shape, paint
 
 PAPER, CARD, INK, FADED, RULE = "#f4efe4", "#fffdf7", "#2b2622", "#7d7466", "#cfc5b2"
 RED, BLUE, GREEN, BRASS, TEAL = "#c0392b", "#2c6cb0", "#2f8a4c", "#b9821f", "#1f7f86"
-
-_OVERSAMPLING = 2  # Pillow does not smooth edges, so draw large and shrink
-
-
-@functools.cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
-
-
-@functools.lru_cache(maxsize=2048)
-def _lettering(text: str, size: int, anchor: str) -> tuple[Image.Image, int, int]:
-    """`text` as a mask, with its offset. Cached, since text is most of a picture's cost and most of it repeats."""
-    how: dict[str, Any] = {"font": _font(size), "anchor": anchor, "spacing": 1, "align": "center"}
-    left, top, right, bottom = map(round, ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **how))
-    stencil = Image.new("L", (right - left + 1, bottom - top + 1))
-    ImageDraw.Draw(stencil).text((-left, -top), text, 255, **how)
-    return stencil, left, top
 
 
 @functools.lru_cache(maxsize=4096)
 def width_of(text: str, size: float) -> float:
     """How wide `Canvas.text` draws one line."""
-    return _font(max(1, round(size * _OVERSAMPLING))).getlength(text) / _OVERSAMPLING
+    return line_width(text, shapes.oversampled(size)) / OVERSAMPLING
 
 
 @functools.lru_cache(maxsize=2048)
@@ -55,11 +39,11 @@ def around(centre: Point, radius: float, turns: float) -> Point:
 
 
 class Canvas:
-    """A picture being drawn, in pixels from the top left. Call `image` when it is finished."""
+    """A picture being drawn, in pixels from the top left. Nothing is painted until `pixels` or `image` is called."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), PAPER)
-        self._pen = ImageDraw.Draw(self._image)
+        self._size = width, height
+        self._shapes: list[Shape] = []
         self._targets: dict[str, tuple[float, ...]] = {}
         self._notes: list[tuple[str, tuple[float, ...]]] = []
 
@@ -67,23 +51,20 @@ class Canvas:
         self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
         radius: float = 4, line: float = 1,
     ) -> None:  # fmt: skip
-        corners = self._scale([(x, y), (x + width, y + height)])
-        self._pen.rounded_rectangle(corners, self._length(radius), fill, edge, self._length(line))
+        self._shapes += shapes.box(x, y, width, height, fill, edge, radius, line)
 
     def disc(self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> None:
-        corners = self._scale([(at[0] - radius, at[1] - radius), (at[0] + radius, at[1] + radius)])
-        self._pen.ellipse(corners, fill, edge, self._length(line))
+        self._shapes.append(shapes.disc(at, radius, fill, edge, line))
 
     def polygon(self, points: Sequence[Point], fill: str) -> None:
-        self._pen.polygon(self._scale(points), fill)
+        self._shapes.append(shapes.polygon(fill, *points))
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
-        self._pen.line(self._scale(points), colour, self._length(width))
+        self._shapes.append(shapes.line(colour, width, *points))
 
     def text(self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm") -> None:
         """Draw `text`. `anchor` is Pillow's: l, m or r for left, middle or right, then m for the vertical middle."""
-        stencil, left, top = _lettering(text, self._length(size), anchor)
-        self._pen.bitmap((round(at[0] * _OVERSAMPLING) + left, round(at[1] * _OVERSAMPLING) + top), stencil, colour)
+        self._shapes.append(shapes.text(at, text, size, colour, anchor))
 
     def target(self, action: str, x: float, y: float, width: float, height: float) -> None:
         """In the browser, a click on this box plays `action` whenever that is legal."""
@@ -91,25 +72,22 @@ class Canvas:
 
     def note(self, text: str, *box: float) -> None:
         """The browser lists `text`, and shows it on a hover or a tap in the `box`, if any: x, y, width and height."""
-        self._notes.append((text, tuple(map(round, box))))
+        self._notes.append((text, box))
+
+    def pixels(self) -> np.ndarray:
+        """The picture as a new array: height by width by RGB."""
+        return paint(self._shapes, *self._size, PAPER)
 
     def image(self) -> Image.Image:
-        image = self._image.reduce(_OVERSAMPLING)
-        image.info["notes"] = self._notes
+        """The picture, with its notes and targets in `info`."""
+        image = Image.fromarray(self.pixels())
+        image.info["notes"] = [(text, tuple(map(round, box))) for text, box in self._notes]
         # Later targets lie on top, and a large one must not bury a small one.
         image.info["targets"] = dict(sorted(self._targets.items(), key=lambda target: -target[1][2] * target[1][3]))
         return image
 
-    @staticmethod
-    def _scale(points: Sequence[Point]) -> list[Point]:
-        return [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in points]
 
-    @staticmethod
-    def _length(length: float) -> int:
-        return max(1, round(length * _OVERSAMPLING))
-
-
-def typed(text: str, side: int = 480) -> Image.Image:
+def typed(text: str, side: int = 480) -> Canvas:
     """`text` on a grid of equal cells, as large as fits, for a game with no picture of its own."""
     lines, canvas = text.splitlines() or [""], Canvas(side, side)
     columns = max(map(len, lines))
@@ -118,9 +96,20 @@ def typed(text: str, side: int = 480) -> Image.Image:
     for row, line in enumerate(lines):
         for column, character in enumerate(line):
             canvas.text((left + 0.62 * size * column, top + 1.3 * size * row), character, size, anchor="mm")
-    return canvas.image()
+    return canvas
+
+
+def _drawing_of(variant: Variant, view: View) -> Canvas | Image.Image:
+    return variant.game.picture(view, variant) if variant.game.picture else typed(variant.text(view))
 
 
 def picture_of(variant: Variant, view: View) -> Image.Image:
     """The game's own picture of `view`, or else its text."""
-    return variant.game.picture(view, variant) if variant.game.picture else typed(variant.text(view))
+    drawing = _drawing_of(variant, view)
+    return drawing.image() if isinstance(drawing, Canvas) else drawing
+
+
+def pixels_of(variant: Variant, view: View) -> np.ndarray:
+    """`picture_of` as an array."""
+    drawing = _drawing_of(variant, view)
+    return drawing.pixels() if isinstance(drawing, Canvas) else np.array(drawing)

@@ -8,6 +8,7 @@ ELLIPSIS = "..."
 SMALL_WORDS = ("a", "by", "of", "the")
 
 
+@functools.lru_cache(maxsize=2048)
 def capitalised(name: str) -> str:
     first, *rest = name.split("-")
     return " ".join((first.capitalize(), *(word if word in SMALL_WORDS else word.capitalize() for word in rest)))

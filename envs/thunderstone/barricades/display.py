@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from PIL.Image import Image
-
 from ...core import Variant, View, top
 from ...render import BLUE, CARD, FADED, INK, PAPER, RED, RULE, Canvas, seat_name
 from ..actions import ACTION_NAMES, ROOM_NAMES
@@ -102,7 +100,7 @@ def text(view: View, variant: Variant) -> str:
     return "\n".join([*lines, quest_text.table_text(view, variant)])
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     canvas, width = Canvas(WIDTH, HEIGHT + STRIP), (WIDTH - 2 * MARGIN + GAP) / 6
     canvas.text((MARGIN, 26), variant.game.title, 20)
     canvas.text((290, 28), _progress(view, variant), 14, FADED)
@@ -120,7 +118,7 @@ def picture(view: View, variant: Variant) -> Image:
         drawing.write(
             canvas, Box(MARGIN - 7, 0, WIDTH - MARGIN, 0), HEIGHT + 85 + 16 * seat, _teammate(view, seat), 12, INK, 1
         )
-    return canvas.image()
+    return canvas
 
 
 def describe(view: View, variant: Variant, action: str) -> str:

@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from PIL.Image import Image
-
 from ...core import Variant, View
 from ...render import BLUE, BRASS, CARD, FADED, INK, PAPER, RED, RULE, Canvas, seat_name, width_of, wrapped
 from ..actions import ACTION_NAMES, PICK, ROOM_NAMES, WIELD
@@ -36,13 +34,13 @@ class Box(NamedTuple):
         return self._replace(width=self.width - taken)
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     canvas = Canvas(WIDTH, HEIGHT)
     canvas.text((MARGIN, 26), "Thunderstone Quest", 22)
     canvas.text((230, 28), progress(view, variant), 14, FADED)
     canvas.text((WIDTH - MARGIN, 28), headline(view), 15, INK, "rm")
     draw_table(canvas, view, variant)
-    return canvas.image()
+    return canvas
 
 
 def draw_table(canvas: Canvas, view: View, variant: Variant) -> None:

@@ -182,7 +182,7 @@ def test_what_a_campaign_adds_is_shown(monkeypatch):
     monkeypatch.setattr(
         Canvas, "text", lambda _, at, words, size, _colour="", anchor="lm": written.append((at, words, size, anchor))
     )
-    assert "stranger-8" in picture(view, batch.variant).info["targets"]
+    assert "stranger-8" in picture(view, batch.variant).image().info["targets"]
     assert max(at[0] + width_of(words, size) for at, words, size, anchor in written if anchor == "lm") < WIDTH
 
 

@@ -1,7 +1,5 @@
 """A campaign's view as a picture: the battle in hand, and below it the totals, the last card and the strangers."""
 
-from PIL.Image import Image
-
 from ....core import Variant, View
 from ....render import BRASS, CARD, FADED, INK, RED, RULE, TEAL, Canvas, shortened, width_of, wrapped
 from ...display.drawing.battle import HEIGHT, MAP_TOP, MAP_WIDTH, MARGIN, WIDTH, draw_battle
@@ -19,7 +17,7 @@ NO_CARD = "A unit that ends a round beside a site marked ? draws an Exploration.
 TOP, BODY = HEIGHT + 2, BAND - HEADING - MARGIN
 
 
-def picture(view: View, variant: Variant) -> Image:
+def picture(view: View, variant: Variant) -> Canvas:
     canvas, in_sidebar = Canvas(WIDTH, HEIGHT + BAND), view["campaign"]["sidebar"] is not None
     if in_sidebar:
         canvas.box(MARGIN, MAP_TOP, MAP_WIDTH, HEIGHT - MAP_TOP - 62, mixed(TEAL, CARD, 0.2), TEAL, 5, 2)
@@ -31,7 +29,7 @@ def picture(view: View, variant: Variant) -> Image:
     _draw_frame(canvas, x, STRANGERS_WIDTH, *(("Sidebar", TEAL) if in_sidebar else ("Strangers", SIDE_COLOURS[-1])))
     lines = phrases.sidebar(view) if in_sidebar else phrases.strangers(view) or ["None on the map"]
     _draw_lines(canvas, lines, x, STRANGERS_WIDTH, BODY)
-    return canvas.image()
+    return canvas
 
 
 def _draw_frame(canvas: Canvas, x: float, width: float, heading: str, colour: str) -> None:

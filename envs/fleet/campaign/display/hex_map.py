@@ -7,7 +7,7 @@ from ....render import BRASS, CARD, FADED, INK, RED, TEAL, Point
 from ...display.drawing.hex_map import Chart
 from ...display.drawing.symbols import HULLS, mixed, outline, shape_of
 from ...display.naming import Hex, piece_in
-from ...hexes import QUADRANT_NAMES, hex_at, quadrant
+from ...hexes import QUADRANT_NAMES
 from .phrases import stranger_in
 
 CONDUCT_COLOURS = {"neutral": FADED, "raider": RED, "roamer": RED, "free": RED, "escort": TEAL}
@@ -16,11 +16,13 @@ DASH = 7
 
 
 class LivingChart(Chart):
-    def _fill(self, where: Hex) -> str:
+    def _fills(self) -> dict[Hex, str]:
         """A quadrant is shaded while something roams it."""
-        name, colour = QUADRANT_NAMES[quadrant(hex_at(*where))], super()._fill(where)
-        roamed = any(stranger["quadrant"] == name for stranger in self.view["campaign"]["strangers"])
-        return mixed(INK, colour, 0.1) if roamed else colour
+        roamed = {stranger["quadrant"] for stranger in self.view["campaign"]["strangers"]}
+        return {
+            where: mixed(INK, colour, 0.1) if QUADRANT_NAMES[self.grid.quadrants[where]] in roamed else colour
+            for where, colour in super()._fills().items()
+        }
 
     def _highlights(self) -> None:
         super()._highlights()

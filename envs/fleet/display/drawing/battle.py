@@ -1,7 +1,5 @@
 """A battle's view as a picture: what is asked above, the map on the left, and the fleets on the right."""
 
-from PIL.Image import Image
-
 from ....core import Variant, View
 from ....render import CARD, FADED, INK, RULE, Canvas, shortened, width_of
 from ...vocabulary import Hull
@@ -17,10 +15,10 @@ FEATURES = {"wreck": "wrecks", "hazard": "hazards", "sequence": "markers"}  # an
 SWATCHES = {"hazard": HAZARD, "sequence": SEQUENCE, **POOL_COLOURS}
 
 
-def picture(view: View, _variant: Variant) -> Image:
+def picture(view: View, _variant: Variant) -> Canvas:
     canvas = Canvas(WIDTH, HEIGHT)
     draw_battle(canvas, view, "Fleet", phrases.headline(view), Chart)
-    return canvas.image()
+    return canvas
 
 
 def draw_battle(canvas: Canvas, view: View, name: str, headline: str, chart: type[Chart]) -> None:

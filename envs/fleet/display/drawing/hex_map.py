@@ -1,5 +1,6 @@
 """The map of a battle, and all that stands on it."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from ...hexes import DIRECTION_NAMES, hex_at, quadrant
 from ...rules.board import DEPLOYMENT_REACH
 from ...rules.factions.tractatores import SEQUENCE_REACH
 from ...vocabulary import Hull
-from ..naming import AXIAL_STEPS, Hex, hexes_apart, hexes_of, is_marked, piece_in
+from ..naming import AXIAL_STEPS, Hex, hexagon, hexes_apart, hexes_of, is_marked, piece_in
 from ..narration import site_note, unit_note
 from .symbols import (
     HAZARD,
@@ -27,21 +28,48 @@ from .symbols import (
 )
 
 LARGEST_HEX, ROOT_3 = 44, math.sqrt(3)
+CORNERS = [around((0, 0), 1, corner / 6) for corner in range(6)]
 
 
-class Chart:
-    """Draws a view's map as large as fits a box."""
+class Grid:
+    """Where a map's hexes lie, as large as fits a box. It stays the same from move to move."""
 
-    def __init__(self, canvas: Canvas, view: View, x: float, y: float, width: float, height: float) -> None:
-        self.canvas, self.view, self.hexes = canvas, view, hexes_of(view)
-        across, down = [2 * q + r for q, r in self.hexes], [r for _, r in self.hexes]
+    def __init__(self, hexes: Sequence[Hex], x: float, y: float, width: float, height: float) -> None:
+        across, down = [2 * q + r for q, r in hexes], [r for _, r in hexes]
         spans = ROOT_3 * ((max(across) - min(across)) / 2 + 1), 1.5 * (max(down) - min(down)) + 2
         self.size = min(width / spans[0], height / spans[1], LARGEST_HEX)  # from a hex's centre to a corner
         self.origin = (
             x + width / 2 - self.size * ROOT_3 * (max(across) + min(across)) / 4,
             y + height / 2 - self.size * 0.75 * (max(down) + min(down)),
         )
-        self.offsets = [around((0, 0), 1, corner / 6) for corner in range(6)]
+        self.outlines = {where: self.corners(where) for where in hexes}
+        self.quadrants = {where: quadrant(hex_at(*where)) for where in hexes}
+        self.borders = [
+            self.outlines[q, r][side : side + 2]
+            for (q, r), own in self.quadrants.items()
+            for side, (east, south) in enumerate(AXIAL_STEPS[:3], 1)
+            if self.quadrants.get((q + east, r + south), own) != own
+        ]
+
+    def near(self, where: Sequence[float], east: float = 0, south: float = 0) -> Point:
+        """Return the point at a hex's centre, offset by `east` and `south` times its size."""
+        x, y = ROOT_3 * (where[0] + where[1] / 2) + east, 1.5 * where[1] + south
+        return self.origin[0] + self.size * x, self.origin[1] + self.size * y
+
+    def corners(self, where: Sequence[int], inset: float = 0) -> list[Point]:
+        (x, y), radius = self.near(where), self.size - inset
+        return [(x + radius * east, y + radius * south) for east, south in CORNERS]
+
+
+_grid = functools.lru_cache(maxsize=32)(Grid)
+
+
+class Chart:
+    """Draws a view's map as large as fits a box."""
+
+    def __init__(self, canvas: Canvas, view: View, x: float, y: float, width: float, height: float) -> None:
+        self.canvas, self.view, self.grid = canvas, view, _grid(tuple(hexes_of(view)), x, y, width, height)
+        self.size, self._near, self._corners = self.grid.size, self.grid.near, self.grid.corners
         question = view["question"] or {}
         self.acting, self.other = question.get("unit"), question.get("other")
         self.pieces = [piece for piece in (*view["sites"], *view["units"]) if piece["hex"]]
@@ -49,7 +77,6 @@ class Chart:
     def draw(self) -> None:
         view = self.view
         self._ground()
-        self._quadrants()
         self._highlights()
         for wreck in view["map"]["wrecks"]:
             self._wreck(wreck)
@@ -71,15 +98,6 @@ class Chart:
             self.canvas.note(describe(view, piece), *self._box(piece["hex"], 1.25, 1.2))
         self._steps()
 
-    def _near(self, where: Sequence[float], east: float = 0, south: float = 0) -> Point:
-        """Return the point at a hex's centre, offset by `east` and `south` times its size."""
-        x, y = ROOT_3 * (where[0] + where[1] / 2) + east, 1.5 * where[1] + south
-        return self.origin[0] + self.size * x, self.origin[1] + self.size * y
-
-    def _corners(self, where: Sequence[int], inset: float = 0) -> list[Point]:
-        (x, y), radius = self._near(where), self.size - inset
-        return [(x + radius * east, y + radius * south) for east, south in self.offsets]
-
     def _box(self, where: Sequence[float], width: float, height: float) -> list[int]:
         x, y = self._near(where, -width / 2, -height / 2)
         return [round(x), round(y), round(width * self.size), round(height * self.size)]
@@ -87,31 +105,29 @@ class Chart:
     def _target(self, action: str, where: Sequence[float], width: float, height: float) -> None:
         self.canvas.target(action, *self._box(where, width, height))
 
-    def _fill(self, where: Hex) -> str:
-        colour = CARD
+    def _fills(self) -> dict[Hex, str]:
+        fills, chart = dict.fromkeys(self.grid.outlines, CARD), self.view["map"]
         for side, fleet in enumerate(self.view["fleets"]):
-            if fleet["contends"] and hexes_apart(where, fleet["home"]) <= DEPLOYMENT_REACH:
-                colour = mixed(SIDE_COLOURS[side], colour, 0.11)
-        if list(where) in self.view["map"]["hazards"]:
-            colour = mixed(HAZARD, CARD, 0.3)
-        return mixed(SEQUENCE, colour, 0.25) if is_marked(self.view, where) else colour
+            for q, r in hexagon(DEPLOYMENT_REACH) if fleet["contends"] else ():
+                if (where := (fleet["home"][0] + q, fleet["home"][1] + r)) in fills:
+                    fills[where] = mixed(SIDE_COLOURS[side], fills[where], 0.11)
+        fills |= {(q, r): mixed(HAZARD, CARD, 0.3) for q, r in chart["hazards"]}
+        for where in fills:
+            if chart["markers"] and is_marked(self.view, where):
+                fills[where] = mixed(SEQUENCE, fills[where], 0.25)
+        return fills
 
     def _ground(self) -> None:
-        for where in self.hexes:
-            corners = self._corners(where)
-            self.canvas.polygon(corners, self._fill(where))
+        for where, fill in self._fills().items():
+            corners = self.grid.outlines[where]
+            self.canvas.polygon(corners, fill)
             outline(self.canvas, corners, RULE, 1)
         for where in self.view["map"]["hazards"]:
             for shift in (-0.35, 0, 0.35):
                 ends = [self._near(where, shift - 0.3, shift + 0.3), self._near(where, shift + 0.3, shift - 0.3)]
                 self.canvas.line(ends, HAZARD, 2.5)
-
-    def _quadrants(self) -> None:
-        quadrants = {where: quadrant(hex_at(*where)) for where in self.hexes}
-        for (q, r), own in quadrants.items():
-            for side, (east, south) in enumerate(AXIAL_STEPS[:3], 1):
-                if quadrants.get((q + east, r + south), own) != own:
-                    self.canvas.line(self._corners((q, r))[side : side + 2], mixed(FADED, CARD, 0.75), 1.5)
+        for ends in self.grid.borders:
+            self.canvas.line(ends, mixed(FADED, CARD, 0.75), 1.5)
 
     def _highlights(self) -> None:
         """Highlight the unit in question, and its target or attacker."""
@@ -136,7 +152,7 @@ class Chart:
         taken = {tuple(piece["hex"]) for piece in self.pieces}
         for direction, (east, south) in zip(DIRECTION_NAMES, AXIAL_STEPS, strict=True):
             where, box = (q + east, r + south), (ROOT_3, 1.5)
-            if where not in self.hexes and asks != "aim":
+            if where not in self.grid.outlines and asks != "aim":
                 continue
             near, far = hexes_apart((q, r), unit["hex"]), hexes_apart(where, unit["hex"])
             if asks == "mark" and not near < far <= SEQUENCE_REACH[Hull.number(unit["hull"])]:
