@@ -1,4 +1,4 @@
-"""A network's forward pass in NumPy, for a few observations, where torch's modules would cost far more than the sums.
+"""A network's forward pass for playing, in NumPy. For a few rows, torch's modules cost far more than the sums.
 
 `python benchmarks/special_paths.py numpy` measures the gain.
 """
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import torch
 from torch import nn
 from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 
@@ -15,13 +16,14 @@ from ...envs.core import size_of
 from ..architecture import group_columns, item_actions, item_positions
 from .network import Network
 from .pointer import input_scales
+from .products import linear
 from .standardiser import Standardiser
 
 Layer = Callable[[np.ndarray], np.ndarray]
 # Returns the input of the shared layers, and any keys of the items' actions, with those actions.
 ItemLayers = Callable[[np.ndarray], tuple[np.ndarray, Any, Any]]
 ZERO = np.float32(0)
-LARGEST_MATVEC = 400_000  # weights; a little beyond this, OpenBLAS starts threads for it
+MOST_ROWS, MOST_INPUTS = 512, 1 << 20  # at a time; with more, the layers' outputs fall out of the cache
 
 
 class NumpyNetwork:
@@ -33,15 +35,20 @@ class NumpyNetwork:
 
     def __init__(self, network: Network) -> None:
         trunk: Any = network.trunk
-        if not is_plain(network) or trunk.game is None:
+        if not is_plain(network) or trunk.game is None or next(network.parameters()).dtype != torch.float32:
             raise NotImplementedError
         self.width, self._standardise = trunk.width, _layer(trunk.standardiser)
         self._items = _pointer(trunk) if trunk.pointer else _per_item(trunk) if trunk.per_item else None
         self._shared, self._query = _layer(trunk.layers), trunk.query and _layer(trunk.query)
         self._policy, self._value = _layer(network.policy), _layer(network.value)
+        self._at_once = min(MOST_ROWS, 2 ** max(MOST_INPUTS // self.width, 1).bit_length() // 2)
 
     def __call__(self, observations: np.ndarray, with_values: bool) -> tuple[np.ndarray, Any]:
         """Return the logits, and the values if they are wanted."""
+        if (rows := len(observations)) > self._at_once:
+            parts = np.split(observations, range(self._at_once, rows, self._at_once))
+            logits, values = zip(*(self(part, with_values) for part in parts), strict=True)
+            return np.concatenate(logits), np.concatenate(values) if with_values else None
         inputs, keys, actions = self._standardise(observations[:, : self.width].astype(np.float32, copy=False)), None, 0
         if self._items:
             inputs, keys, actions = self._items(inputs)
@@ -118,7 +125,8 @@ def _layer(module: nn.Module) -> Layer:
         return functools.partial(_in_turn, [_layer(child) for child in module._modules.values() if child is not None])
     arrays = [tensor.numpy() for tensor in module.state_dict().values()]
     if type(module) is nn.Linear:
-        return functools.partial(_linear, arrays[0], arrays[1] if len(arrays) > 1 else ZERO)
+        weight, *bias = arrays
+        return functools.partial(linear, weight, bias[0] if bias else np.zeros(len(weight), np.float32))
     if type(module) is Standardiser:
         (mean, variance), floor = arrays, np.float32(Standardiser.VARIANCE_FLOOR)
         return lambda values: (values - mean) / np.sqrt(variance + floor)
@@ -133,10 +141,3 @@ def _in_turn(layers: list[Layer], values: np.ndarray) -> np.ndarray:
     for layer in layers:
         values = layer(values)
     return values
-
-
-def _linear(weight: np.ndarray, bias: Any, values: np.ndarray) -> np.ndarray:
-    """Row by row, since OpenBLAS starts threads for even a small product of matrices."""
-    if weight.size > LARGEST_MATVEC:
-        return np.vecdot(weight, values[..., None, :]) + bias
-    return np.matvec(weight, values) + bias

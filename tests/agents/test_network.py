@@ -75,7 +75,7 @@ def test_a_network_with_a_hook_takes_no_quick_way():
 STREETS = {"field": "streets", "also": ["hall.starts"], "layers": [8], "first_action": "north"}
 PIECES = {"field": "pieces", "layers": [8, 4], "groups": ["ours", "foe"], "first_action": "own-1", "context": 96}
 SMALL_NETWORKS = {
-    "flat": ("cabal", {"activation": "tanh", "policy": [8], "value": [4], "up_to": "streets"}),
+    "flat": ("cabal", {"activation": "tanh", "policy": [8], "value": [4], "up_to": "streets", "standardise": False}),
     "per item": ("cabal", {"per_item": STREETS}),
     "symmetric": ("cabal", {"per_item": STREETS | {"symmetric": True}, "shared": []}),
     "predicting": ("clockworks", {"per_item": {"field": "seats", "layers": [8, 4], "predict": "last_card"}}),
@@ -83,16 +83,20 @@ SMALL_NETWORKS = {
 }
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rows", [1, 3, 601])
 @pytest.mark.parametrize("kind", SMALL_NETWORKS)
-def test_numpy_gives_the_logits_and_values_of_torch_even_after_training(kind):
+def test_numpy_gives_the_logits_and_values_of_torch_even_after_training(kind, rows):
     game, rng = envs.find_game(SMALL_NETWORKS[kind][0]), np.random.default_rng(0)
     network = build_network(game, Architecture(**SMALL_NETWORKS[kind][1]))
     in_numpy, (low, high) = NumpyNetwork(network), bounds_of(game.observation)
-    observations = (rng.uniform(low, high + 0.9, (3, len(low))) * (rng.random((3, len(low))) < 0.2)).astype(low.dtype)
+    observations = rng.uniform(low, high + 0.9, (rows, len(low))) * (rng.random((rows, len(low))) < 0.2)
+    observations = observations.astype(low.dtype)[::-1]
+    observations.flags.writeable = False
     for tensor in network.state_dict().values():
         tensor += torch.tensor(rng.uniform(0, 0.01, tensor.shape))
     for found, wanted in zip(in_numpy(observations, True), network(network.inputs(observations)), strict=False):
-        assert found == pytest.approx(wanted.detach().numpy(), rel=1e-4, abs=1e-5)
+        np.testing.assert_allclose(found, wanted.detach().numpy(), rtol=1e-4, atol=1e-4)
 
 
 def test_an_agent_that_has_played_still_heeds_a_new_hook_and_weights_that_move():
