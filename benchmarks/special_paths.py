@@ -1,6 +1,6 @@
 """How many times as fast each special path of the networks and PPO makes a default recipe or call. It needs two cores.
 
-python benchmarks/special_paths.py [frozen] [loss] [numpy] [pairs] [sharing] [float32]
+python benchmarks/special_paths.py [loss] [numpy] [pairs] [sharing] [float32]
 """
 
 import functools
@@ -15,7 +15,7 @@ from unittest import mock
 import gymnasium
 import numpy as np
 
-from clockwork_rl.agents.neural import FrozenAgent, NeuralAgent, inference
+from clockwork_rl.agents.neural import inference
 from clockwork_rl.evaluation.parallel import WorkerGroup, run_together
 from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.runs.learner import Learner
@@ -25,12 +25,6 @@ from clockwork_rl.training.runs.request import RunRequest
 
 Work = Callable[[], Any]
 TURNS, WORKERS, UPDATES_TO_FILL_THE_LEAGUE = 25, 2, 16
-
-
-def frozen(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
-    """Off, a league's selves play through torch's modules."""
-    update = _learner("air-pirates", group, precision).update
-    return update, mock.patch.object(FrozenAgent, "_logits", NeuralAgent._logits)(update)
 
 
 def loss(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
@@ -56,7 +50,7 @@ def sharing(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
     return shared.update, paired.update
 
 
-PATHS = {"frozen": frozen, "loss": loss, "numpy": numpy, "pairs": pairs, "sharing": sharing}
+PATHS = {"loss": loss, "numpy": numpy, "pairs": pairs, "sharing": sharing}
 
 
 def _learner(game: str, group: WorkerGroup, precision: str, **settings: Any) -> Learner:

@@ -84,7 +84,7 @@ class NeuralAgent:
         Raises:
             InputError: The shapes are not the game's.
         """
-        observations, masks = np.asarray(observations, np.float32), np.asarray(masks)
+        observations, masks = np.array(observations, np.float32), np.asarray(masks)
         if observations.ndim == 1:
             probabilities, values = self.policy(observations[None], masks[None])
             return probabilities[0], values[0]

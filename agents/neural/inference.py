@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 
 from .network import Network
-from .numpy_network import MOST_ROWS, NumpyNetwork, has_hooks
+from .numpy_network import MOST_ROWS, NumpyNetwork
 from .products import one_thread
 
 LEAST_THREADED_WORK = 16_000_000  # rows times weights, for torch
@@ -48,3 +49,11 @@ class Inference:
         threads = one_thread() if rows * self._weights < LEAST_THREADED_WORK else nullcontext()
         with threads, torch.inference_mode(), torch.autocast("cpu", enabled=False):
             yield
+
+
+def has_hooks(modules: list[nn.Module]) -> bool:
+    """Whether going round these modules would skip some of a user's code."""
+    for module in map(vars, modules):
+        if module["_forward_hooks"] or module["_forward_pre_hooks"] or "forward" in module:
+            return True
+    return bool(_global_forward_hooks or _global_forward_pre_hooks)

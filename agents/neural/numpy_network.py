@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 
 from ...envs.core import size_of
 from ..architecture import group_columns, item_actions, item_positions
@@ -35,7 +34,9 @@ class NumpyNetwork:
 
     def __init__(self, network: Network) -> None:
         trunk: Any = network.trunk
-        if not is_plain(network) or trunk.game is None or next(network.parameters()).dtype != torch.float32:
+        weight = next(network.parameters())
+        is_ours = type(network) is Network and trunk.game and not trunk.state_size
+        if not (is_ours and weight.is_cpu and weight.dtype == torch.float32):
             raise NotImplementedError
         self.width, self._standardise = trunk.width, _layer(trunk.standardiser)
         self._items = _pointer(trunk) if trunk.pointer else _per_item(trunk) if trunk.per_item else None
@@ -56,23 +57,6 @@ class NumpyNetwork:
         if keys is not None:
             logits[:, actions] += np.matvec(keys, self._query(features)) / keys.shape[2] ** 0.5
         return logits, self._value(features)[:, 0] if with_values else None
-
-
-def is_plain(network: Network) -> bool:
-    """Whether it is only our own layers, without memory, on the CPU, with no hook that going round them would skip."""
-    is_ours = type(network) is Network and not network.trunk.state_size
-    return is_ours and network.device.type == "cpu" and not has_hooks(list(network.modules()))
-
-
-def is_flat(network: Network) -> bool:
-    return is_plain(network) and not network.trunk.per_item and not network.trunk.pointer
-
-
-def has_hooks(modules: list[nn.Module]) -> bool:
-    for module in map(vars, modules):
-        if module["_forward_hooks"] or module["_forward_pre_hooks"] or "forward" in module:
-            return True
-    return bool(_global_forward_hooks or _global_forward_pre_hooks)
 
 
 def _per_item(trunk: Any) -> ItemLayers:

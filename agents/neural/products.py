@@ -29,7 +29,7 @@ def _in_one_product(weight: np.ndarray, bias: np.ndarray, values: np.ndarray) ->
     rows = len(values)
     if spare := -rows % (1 << max(rows.bit_length() - 3, 2)):
         values = np.concatenate([values, np.zeros((spare, values.shape[1]), np.float32)])
-    tensors = map(torch.from_numpy, (np.require(values, requirements="CW"), weight, bias))
+    tensors = map(torch.from_numpy, (np.require(values, requirements=["C", "W"]), weight, bias))
     with one_thread():
         return _onednn_linear(*tensors, "none", [], "").numpy()[:rows]
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from clockwork_rl import agents, envs
+from clockwork_rl import envs
 from clockwork_rl.agents.architecture import Architecture
-from clockwork_rl.agents.neural import FrozenAgent, NeuralAgent, Standardiser, build_network, is_flat
+from clockwork_rl.agents.neural import NeuralAgent, Standardiser, build_network
 from clockwork_rl.agents.neural.numpy_network import NumpyNetwork
 from clockwork_rl.envs.core import bounds_of
 from clockwork_rl.training.runs.machine import torch_threads
@@ -40,36 +40,6 @@ def test_logits_and_values_are_those_of_their_own_layers(heads):
     torch.testing.assert_close(logits, network.policy(features))
     torch.testing.assert_close(logits, network.logits(inputs))
     torch.testing.assert_close(values, network.value(features)[:, 0])
-
-
-@pytest.mark.parametrize("slots", [3, 64, 200])
-def test_a_league_s_self_plays_as_its_network_does_and_nearly_so_in_bfloat16(slots):
-    exact, batch = agents.load_agent("pretrained", "air-pirates"), envs.make_batch("air-pirates", slots, seed=0)
-    for turn in range(12):
-        batch.step(batch.ask(exact, turn))
-    assert (batch.ask(FrozenAgent(exact.network, torch.float32), 0) == batch.ask(exact, 0)).all()
-    assert (batch.ask(FrozenAgent(exact.network, torch.bfloat16), 0) == batch.ask(exact, 0)).mean() > 0.95
-
-
-@pytest.mark.parametrize("scalar", [np.float32, np.int8])
-@pytest.mark.parametrize("layers", [{}, {"activation": "tanh", "policy": [8], "standardise": False}], ids=str)
-@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 0.02)], ids=str)
-def test_a_frozen_agent_has_the_logits_that_its_network_had_when_it_was_frozen(dtype, tolerance, layers, scalar):
-    network = build_network(envs.find_game("cabal"), Architecture(**layers))
-    observations = np.random.default_rng(0).integers(3, size=(70, network.trunk.width + 5)).astype(scalar)
-    if network.trunk.architecture.standardise:
-        network.trunk.standardiser.adapt(network.inputs(observations), 1.0)
-    logits, frozen = network.logits(network.inputs(observations)).detach().numpy(), FrozenAgent(network, dtype)
-    for tensor in network.state_dict().values():
-        tensor.zero_()
-    assert frozen._logits(observations) == pytest.approx(logits, abs=tolerance)
-
-
-def test_a_network_with_a_hook_takes_no_quick_way():
-    network = build_network(envs.find_game("cabal"), Architecture())
-    assert is_flat(network)
-    network.trunk.layers[0].register_forward_hook(print)
-    assert not is_flat(network)
 
 
 STREETS = {"field": "streets", "also": ["hall.starts"], "layers": [8], "first_action": "north"}

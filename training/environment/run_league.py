@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-import torch
 
 from ...agents import Arrays, weights_of, with_prefix
-from ...agents.neural import FrozenAgent, Network, NeuralAgent, RecurrentNeuralAgent, is_flat
+from ...agents.neural import Network, NeuralAgent, RecurrentNeuralAgent
 from ...envs.core import Variant
 from ...envs.core.runtime import Agent, SeatMemory
 from .league import League
@@ -28,15 +27,11 @@ class RunLeague(League):
     def load_for(self, variant: Variant) -> None:
         """Its opponents are loaded already, and play every variant of a `mix`."""
 
-    def join(self, network: Network, dtype: torch.dtype) -> None:
-        """Seat the learner's own network as the latest self. `dtype` is the run's precision."""
-        self._network, self._dtype = network, dtype
+    def join(self, network: Network) -> None:
+        """Seat the learner's own network as the latest self."""
+        self._network = network
         self._seat_memory = SeatMemory(network.trunk.state_size)  # a self may take over a seat in mid-game
-        self.seat_latest()
-
-    def seat_latest(self) -> None:
-        """Call before each rollout, since a self may keep the weights that it was made with."""
-        self.opponents[self.latest] = self._self_of(self._network)
+        self.opponents[self.latest] = self._self_of(network)
 
     def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
         """Fade the results, add a past self when one is due, and now and then redraw which are on call.
@@ -57,7 +52,7 @@ class RunLeague(League):
         return self._self_of(self._network.copy(weights))
 
     def _self_of(self, network: Network) -> NeuralAgent:
-        agent = FrozenAgent(network, self._dtype) if is_flat(network) else NeuralAgent(network, greedy=False)
+        agent = NeuralAgent(network, greedy=False)
         if isinstance(agent, RecurrentNeuralAgent):
             agent.seat_memory = self._seat_memory
         return agent

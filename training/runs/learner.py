@@ -71,7 +71,7 @@ class Learner:
         self.network, self.model.warm_started = cast(Network, self.model.network), bool(recipe.start)
         self.model.join(learners, ppo.slots)
         if self.league:
-            self.league.join(self.network, getattr(torch, recipe.precision))
+            self.league.join(self.network)
         self.callback: RunCallback | None = None
         given = {name: getattr(ppo, name) for name in ("learning_rate", "ent_coef", "barrier_coef")}
         saved = getattr(self.model, "saved_attributes", ())
@@ -138,8 +138,6 @@ class Learner:
 
     def _collect(self) -> None:
         model = self.model
-        if self.league:
-            self.league.seat_latest()
         model.collect_rollouts(self.env, cast(RunCallback, self.callback), model.rollout_buffer, model.n_steps)
         model._update_current_progress_remaining(model.num_timesteps, self.recipe.total_steps)
 
