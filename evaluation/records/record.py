@@ -97,6 +97,7 @@ class RecordWriter:
             "options": variant.options.model_dump(mode="json"),
             "components": {"digest": variant.components_digest, "compressed": variant.compressed_components},
         }
+        self._head_lines = _lines(self._head)
 
     def text(
         self, deal: int, arrangement: dict[str, Any], agents: Sequence[str], seat: int, actions: Iterable[int],
@@ -106,7 +107,7 @@ class RecordWriter:
         if len(names) > MAX_MOVES:
             raise InputError(f"A record holds at most {MAX_MOVES:,} moves, and this game has {len(names):,}.")
         terms = [*(self._head[key] for key in CHECKED), deal, arrangement]
-        fields = self._head | {
+        fields = {
             "seed": deal,
             "arrangement": arrangement,
             "agents": [name[:MAX_NAME].encode(errors="replace").decode() for name in agents],
@@ -115,7 +116,11 @@ class RecordWriter:
             "checks": "".join(running_checks(terms, names)),
             "result": ending and ending.model_dump(),
         }
-        return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items()) + "\n}\n"
+        return "{\n" + ",\n".join(self._head_lines + _lines(fields)) + "\n}\n"
+
+
+def _lines(fields: dict[str, Any]) -> list[str]:
+    return [f'  "{key}": {json.dumps(value)}' for key, value in fields.items()]
 
 
 def read_record(path: str | os.PathLike[str], game: str | Game | None = None) -> GameRecord:
