@@ -1,15 +1,12 @@
-"""What a second core or a GPU gives, and how long the big games take to compile. Run it on an idle machine.
+"""What a second core or a GPU gives. Run it on an idle machine.
 
-python benchmarks/cores.py training|threads|compiling|gpu
+python benchmarks/cores.py training|threads|gpu
 """
 
 import json
 import operator
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -24,13 +21,6 @@ from clockwork_rl.training.speed.suite import CONNECT_FOUR
 from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
 
 TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
-BIG_GAMES = ("thunderstone", "barricades", "fleet", "fleet-campaign")
-FIRST_STEP = """
-import sys
-from clockwork_rl import envs
-batch = envs.make_batch(sys.argv[1], 4, seed=0)
-batch.observe(), batch.step(batch.action_masks().argmax(axis=1))
-"""
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
 WITH_AND_WITHOUT_MEMORY = {"with": {}, "without": {"network.memory": 0}}
 LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
@@ -114,21 +104,6 @@ def _side_by_side(works: list[Work]) -> Work:
     return lambda: sum(pool.map(operator.call, works))
 
 
-def compiling() -> dict[str, Any]:
-    """The seconds that a new process with an empty cache takes to observe and step once, two games at a time."""
-
-    def seconds(name: str) -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-c", FIRST_STEP, name], env=os.environ | {"NUMBA_CACHE_DIR": folder}, check=True
-            )
-            return time.perf_counter() - started
-
-    with ThreadPoolExecutor(2) as pool:
-        return {"seconds": dict(zip(BIG_GAMES, pool.map(seconds, BIG_GAMES), strict=True))}
-
-
 def gpu() -> dict[str, Any]:
     """One worker with its network on the GPU, and on one core of the same machine, by turns."""
     import torch
@@ -147,7 +122,7 @@ def gpu() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    parts = {"training": training, "threads": threads, "compiling": compiling, "gpu": gpu}
+    parts = {"training": training, "threads": threads, "gpu": gpu}
     if sys.argv[1:] not in ([name] for name in parts):
         raise SystemExit(__doc__)
     print(json.dumps({"hardware": hardware(), **parts[sys.argv[1]]()}, indent=2))

@@ -1,7 +1,6 @@
-"""How long a user waits: for help, for compilation, for a quick run, and for a move in the browser. Run it idle."""
+"""How long a user waits: for help, for a quick run, and for a move in the browser. Run it idle."""
 
 import json
-import os
 import re
 import statistics
 import subprocess
@@ -13,7 +12,6 @@ import urllib.request
 from clockwork_rl.evaluation.reports.provenance import hardware
 
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]
-COMPILED = ("cabal", "thunderstone", "fleet", "fleet-campaign")
 TABLES = [("cabal", []), ("clockworks", []), ("air-pirates", ["scripted"]), ("air-pirates", ["pretrained"])]
 TABLES += [("clockworks-table", ["pretrained"] * 5), ("thunderstone", ["scripted"]), ("thunderstone", ["pretrained"])]
 TABLES += [("fleet", ["scripted"]), ("fleet-campaign", ["scripted"])]
@@ -21,9 +19,9 @@ MOVES = 100
 LOOPBACK_ONLY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def seconds(command: list[str], **variables: str) -> float:
+def seconds(command: list[str]) -> float:
     started = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | variables)
+    subprocess.run(command, check=True, capture_output=True)
     return time.perf_counter() - started
 
 
@@ -62,12 +60,6 @@ def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
 def main() -> None:
     print(f"| On {hardware()} | Median (range) |\n|---|---|")
     report("`clockwork --help`, s", [seconds([*CLOCKWORK, "--help"]) for _ in range(7)])
-    for game in COMPILED:
-        first_step = f"from clockwork_rl import envs; b = envs.make_batch({game!r}, 1); b.observe(); b.step([0])"
-        with tempfile.TemporaryDirectory() as cache:
-            starts = [seconds([sys.executable, "-c", first_step], NUMBA_CACHE_DIR=cache) for _ in range(4)]
-        report(f"{game}: new process to first step, compiling, s", starts[:1])
-        report(f"{game}: the same from the cache, s", starts[1:])
     with tempfile.TemporaryDirectory() as runs:
         quick = [*CLOCKWORK, "train", "cabal-quick", "--seed=1"]
         seconds([*quick, "--steps=1", f"--out={runs}/compiles"])
