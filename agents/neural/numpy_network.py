@@ -106,11 +106,13 @@ def _pointer(trunk: Any) -> ItemLayers:
 
 def _layer(module: nn.Module) -> Layer:
     if type(module) in (nn.Sequential, nn.Identity):
-        return functools.partial(_in_turn, [_layer(child) for child in module._modules.values() if child is not None])
-    arrays = [tensor.numpy() for tensor in module.state_dict().values()]
+        layers = [_layer(child) for child in module._modules.values() if child is not None]
+        return layers[0] if len(layers) == 1 else functools.partial(_in_turn, layers)
+    # Vectors become rows, since NumPy is quickest with arrays of one shape.
+    arrays = [np.atleast_2d(tensor.numpy()) for tensor in module.state_dict().values()]
     if type(module) is nn.Linear:
         weight, *bias = arrays
-        return functools.partial(linear, weight, bias[0] if bias else np.zeros(len(weight), np.float32))
+        return functools.partial(linear, weight, bias[0] if bias else np.zeros((1, len(weight)), np.float32))
     if type(module) is Standardiser:
         (mean, variance), floor = arrays, np.float32(Standardiser.VARIANCE_FLOOR)
         return lambda values: (values - mean) / np.sqrt(variance + floor)

@@ -14,12 +14,12 @@ _onednn_linear: Any = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
 
 
 def linear(weight: np.ndarray, bias: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Return `values @ weight.T + bias`. OpenBLAS would start threads for that, and has no way to be told not to."""
+    """Return `values @ weight.T + bias`, where `bias` is a row. NumPy's own product would start threads."""
     if values.size * len(weight) > MOST_BY_ROW and values.size > values.shape[-1]:
         return _in_one_product(weight, bias, values.reshape(-1, values.shape[-1])).reshape(*values.shape[:-1], -1)
-    sums = np.vecdot(weight, values[..., None, :]) if weight.size > LARGEST_MATVEC else np.matvec(weight, values)
-    sums += bias
-    return sums
+    if weight.size > LARGEST_MATVEC:
+        return np.vecdot(weight, values[..., None, :]) + bias
+    return np.matvec(weight, values) + bias
 
 
 def _in_one_product(weight: np.ndarray, bias: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -29,7 +29,7 @@ def _in_one_product(weight: np.ndarray, bias: np.ndarray, values: np.ndarray) ->
     rows = len(values)
     if spare := -rows % (1 << max(rows.bit_length() - 3, 2)):
         values = np.concatenate([values, np.zeros((spare, values.shape[1]), np.float32)])
-    tensors = map(torch.from_numpy, (np.require(values, requirements=["C", "W"]), weight, bias))
+    tensors = map(torch.from_numpy, (np.require(values, requirements=["C", "W"]), weight, bias[0]))
     with one_thread():
         return _onednn_linear(*tensors, "none", [], "").numpy()[:rows]
 
