@@ -1,5 +1,6 @@
 """The words for Cabal's events, and for what each card does."""
 
+import functools
 from typing import Any
 
 from ..core import Variant, plain_words
@@ -50,6 +51,7 @@ def ending(s: Cabal, _variant: Variant) -> str:
     return f"{cause}: lost, with {parts_found(s)} of {PARTS} parts."
 
 
+@functools.lru_cache(maxsize=128)
 def place_text(variant: Variant, place: str) -> str:
     offers = next(card.offers for card in variant.components.places if card.name == place)
     said = " ".join(map(_offer_text, offers)) or "Study here for 1 knowledge in 1 hour."
@@ -61,6 +63,7 @@ def _offer_text(offer: Offer) -> str:
     return f"Offers {prize_name(offer.prize)} for {amounts(offer.price)}{rolls}. {ITEMS.get(offer.prize, '')}".strip()
 
 
+@functools.lru_cache(maxsize=128)
 def event_text(event: EventCard) -> str:
     effects = [amounts(event.effect, "+")] * any(amount for _, amount in event.effect)
     effects += ["this sector is swapped for another"] * event.replaces_sector

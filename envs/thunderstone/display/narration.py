@@ -1,5 +1,6 @@
 """The words for Thunderstone's events, and the whole text of what is on the table."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -71,6 +72,7 @@ def ending(s: Thunderstone, variant: Variant) -> str:
     return f"The last round is over: {scores}." + " The tie goes to the most Wounds, then Treasures." * tied
 
 
+@functools.lru_cache(maxsize=256)
 def card_note(variant: Variant, card: str) -> str:
     index = variant.components.index
     face, keywords = index.faces[index.kinds[card]], title("-".join(index.keywords[index.kinds[card]].split()))

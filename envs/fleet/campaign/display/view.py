@@ -6,7 +6,7 @@ In a sidebar the ids are the sidebar's own. Only those under "sidebar" name piec
 from ....core import Variant, View, is_in, top
 from ...display.naming import piece_id, place_of
 from ...display.view.battle import battle_view, ending
-from ...display.view.plain_record import reading
+from ...display.view.plain_record import kit_of, reading
 from ...display.view.question import pieces_offered
 from ...hexes import QUADRANT_NAMES
 from ...rules.combat import hit_chance
@@ -27,7 +27,7 @@ WITHOUT_A_GOAL = (Conduct.ROAMER, Conduct.DERELICT, Conduct.ALLIED)
 
 
 def view(s: Campaign, variant: Variant, seat: int) -> View:
-    s, kit, components = reading(s), reading(variant.kit), variant.components
+    s, kit, components = reading(s), kit_of(variant), variant.components
     b = s.battles[s.depth]
     shown = battle_view(b, kit.battle, components, seat, VERB_NAMES) | ending(s)
     if shown["question"]:

@@ -17,7 +17,7 @@ from ...rules.scoring import score
 from ...state import Arena, Battle
 from ...vocabulary import FIRST_SITE, NONE, VERB_NAMES, Aspect, Faction, Landmark, Terrain, Verb, is_unit_phase
 from ..naming import action_for, optional_id, piece_id, place_of
-from .plain_record import reading
+from .plain_record import kit_of, reading
 from .question import marker_terms, question_view
 from .units import Cards, mercenary_view, units_view
 
@@ -26,7 +26,7 @@ FROM_CENTRE = np.array([distance(where, CENTRE) for where in range(HEXES)])
 
 def view(s: Arena, variant: Variant, seat: int) -> View:
     s = reading(s)
-    return battle_view(s.battle, variant.kit, variant.components, seat) | ending(s)
+    return battle_view(s.battle, kit_of(variant), variant.components, seat) | ending(s)
 
 
 def ending(s: State) -> View:

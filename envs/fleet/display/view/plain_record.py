@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from ....core import Record
+from ....core import Record, Variant
 
 R = TypeVar("R", bound=Record)
 
@@ -14,6 +14,12 @@ R = TypeVar("R", bound=Record)
 def reading(record: R) -> R:
     """Return a read-only stand-in for `record`, which rules accept too. It caches each field, so do not keep it."""
     return record if isinstance(record, _Reading) else cast(R, _Reading(record))
+
+
+@functools.lru_cache(maxsize=8)
+def kit_of(variant: Variant) -> Any:
+    """Return a stand-in for the variant's kit, which can be kept since a kit never changes."""
+    return reading(variant.kit)
 
 
 @functools.cache
