@@ -108,26 +108,27 @@ class NetworkGuide(Picklable):
 
     def judge(self, leaves: Leaves, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         worlds, slots, searchers, agent_seeds, new = leaves
+        probabilities, to_come = np.zeros((len(slots), worlds.masks.shape[1]), np.float32), np.zeros(len(slots))
+
+        def consult(rows: np.ndarray) -> None:
+            if rows.size:
+                probabilities[rows], to_come[rows] = self._agent.policy(worlds.observe(rows), worlds.masks[rows])
+
         # A leaf is a choice, unless its game is over. So one call gives the priors and begins the playouts.
-        at_leaves = self._agent.policy(worlds.observe(slots), worlds.masks[slots])
-        priors, to_come, decisions = at_leaves[0][new], np.zeros(len(slots)), np.zeros(len(slots), np.int64)
-        rows = slots
-        while (rows := rows[worlds.playing[rows, searchers[rows]]]).size:
-            masks = worlds.masks[rows]
-            actions = forced_actions(masks)
-            open_, agent_seeds = actions == NOT_FORCED, following_deals(agent_seeds)
-            if (asked := rows[open_]).size:
-                if at_leaves:
-                    probabilities, to_come[asked], at_leaves = at_leaves[0][asked], at_leaves[1][asked], None
-                else:
-                    probabilities, to_come[asked] = self._agent.policy(worlds.observe(asked), masks[open_])
-                actions[open_] = self._pick(probabilities, agent_seeds[asked])
-                decisions[asked] += worlds.to_act[asked] == searchers[asked]
-            going = decisions[rows] <= self._depth
-            if not (rows := rows[going]).size:
+        consult(slots[~worlds.over[slots]])
+        priors, decisions = probabilities[new], np.zeros(len(slots), np.int64)
+        rows = asked = slots[worlds.playing[slots, searchers]]
+        while rows.size:
+            decisions[asked] += worlds.to_act[asked] == searchers[asked]
+            if not (rows := rows[decisions[rows] <= self._depth]).size:
                 break
-            to_come[rows] = 0
-            worlds.move(rows, actions[going])
+            actions, agent_seeds = forced_actions(worlds.masks[rows]), following_deals(agent_seeds)
+            asked = rows[is_open := actions == NOT_FORCED]
+            actions[is_open] = self._pick(probabilities[asked], agent_seeds[asked])
+            worlds.move(rows, actions)
+            rows = rows[worlds.playing[rows, searchers[rows]]]
+            consult(asked := rows[forced_actions(worlds.masks[rows]) == NOT_FORCED])
+        to_come *= worlds.playing[slots, searchers]
         # The value is the searcher's alone, so rivals are taken to share its opposite.
         seats = worlds.variant.seats
         shares = np.where(

@@ -80,18 +80,24 @@ class Search(Picklable):
             0,
         )
         while True:
-            remaining = np.ceil(candidates / 2 ** (halvings * spent // budget)).astype(np.int64)
+            halved = halvings * spent // budget
+            remaining = np.ceil(candidates / 2**halved).astype(np.int64)
             ranks = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
             scores[ranks >= remaining[:, None]] = -np.inf
             undecided = (remaining > 1) & (spent + remaining <= budget)
             if not undecided.any():
                 return scores.argmax(axis=1)
             rows, actions = map(np.ascontiguousarray, np.nonzero(np.isfinite(scores) & undecided[:, None]))
-            words, turn = determinizations.states.view(np.int64).reshape(len(roots), -1), turn + 1
-            for row, particles in beliefs.items():
-                words[row, particles.columns] = particles.words[turn % len(particles.words)]
-            scores[rows, actions] += self._simulate(tree, roots, determinizations, rows, actions, rng)
-            spent += remaining * undecided
+            # Every action that is left gets the same number of turns, until the field of some root next changes.
+            until_halving = np.ceil(((halved + 1) * budget / halvings.clip(1) - spent) / remaining)
+            turns = int(np.minimum(until_halving, (budget - spent) // remaining)[undecided].min())
+            words = determinizations.states.view(np.int64).reshape(len(roots), -1)
+            for _ in range(turns):
+                turn += 1
+                for row, particles in beliefs.items():
+                    words[row, particles.columns] = particles.words[turn % len(particles.words)]
+                scores[rows, actions] += self._simulate(tree, roots, determinizations, rows, actions, rng)
+            spent += turns * remaining * undecided
 
     def _simulate(
         self, tree: Tree, roots: StateBatch, determinizations: Determinizations, rows: np.ndarray, actions: np.ndarray,
