@@ -5,20 +5,22 @@ pyproject.toml pins Numba, and tests/envs/core/jit/test_internals.py checks that
 """
 
 import functools
+import gc
 import inspect
 import secrets
 import traceback
 from collections import UserDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from types import CodeType, SimpleNamespace
 from typing import Any, NamedTuple, Protocol, cast
 
 import numba
 from numba import types
-from numba.core import bytecode, caching, codegen, compiler, serialize
+from numba.core import bytecode, caching, codegen, compiler, ir, serialize, targetconfig
 from numba.core.typing import templates
+from numba.np import arrayobj
 
 # Numba counts the functions it compiles, and links by those numbers, so games cached by different processes
 # could get each other's rules. Every number is drawn afresh, since a forked process would inherit any counter.
@@ -26,6 +28,9 @@ cast(Any, bytecode.FunctionIdentity)._unique_ids = iter(functools.partial(secret
 
 # Without Numba's runtime (`_nrt`) rules cannot allocate, and compile in half the time.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
+
+# At Python's own thresholds, searching the compiler's long-lived objects for garbage takes a tenth of the time.
+_GC_THRESHOLDS = (50_000, 1000)
 
 
 class Failure(NamedTuple):
@@ -69,7 +74,7 @@ def make_callable(function: Callable[..., Any], boundscheck: bool, inline: bool)
 
 def make_driver(driver: Callable[..., Any], store: Store, explain: Explainer) -> Any:
     """Return `driver` under `njit`, cached in `store`. If it does not compile, it raises what `explain` returns."""
-    dispatcher: Any = numba.njit(nogil=True, boundscheck=False, pipeline_class=_WatchedCompiler, **_OPTIONS)(driver)
+    dispatcher: Any = numba.njit(nogil=True, boundscheck=False, pipeline_class=_DriverCompiler, **_OPTIONS)(driver)
     dispatcher._cache = _StoreCache(store)
     dispatcher._compile_for_args = _explained(explain)(dispatcher._compile_for_args)
     return dispatcher
@@ -113,21 +118,74 @@ class _WatchedCompiler(compiler.Compiler):
             raise
 
 
+class _DriverCompiler(_WatchedCompiler):
+    """Spares Numba repeated work until the driver and its rules are compiled, and then puts everything back.
+
+    Numba's compiler lock is held all that time, so no other thread compiles with these patches.
+    """
+
+    def compile_extra(self, func: Any) -> Any:
+        patches = (
+            (types.BaseFunction, "get_call_type", _remembered(types.BaseFunction.get_call_type)),
+            (types.Record, "__repr__", lambda record: record.name),  # formatted, field by field, for unread logs
+            (ir.Assign, "__str__", lambda assignment: assignment.target.name),  # likewise
+            (arrayobj, "make_array", functools.cache(arrayobj.make_array)),  # defines a class at each use of an array
+        )
+        with ExitStack() as undo:
+            undo.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(*_GC_THRESHOLDS)
+            for owner, name, patch in patches:
+                undo.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, patch)
+            return super().compile_extra(func)
+
+
+def _remembered(get_call_type: Callable[..., Any]) -> Callable[..., Any]:
+    """Resolve each kind of call once. Numba tries every overload of an operator at each use, in each typing round."""
+    known: dict[Any, Any] = {}
+
+    def remembering(function: Any, context: Any, args: Any, kws: Any) -> Any:
+        flags: Any = targetconfig.ConfigStack.top_or_none()
+        inherited = flags and (flags.nrt, flags.forceinline, flags.error_model, repr(flags.fastmath))
+        key = function, context, tuple(args), tuple(dict(kws).items()), inherited
+        if (found := known.get(key)) is None:
+            signature = get_call_type(function, context, args, kws)
+            found = known[key] = signature, function.get_impl_key(signature)
+        signature, function._impl_keys[signature.args] = found  # where lowering looks for the overload chosen
+        return signature
+
+    return remembering
+
+
 class _RuleCompiler(_WatchedCompiler):
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _UnfinishedLibrary(self.state.targetctx.codegen(), func.__qualname__)
-        self.state.args = _Arguments(self.state.args)
         return super().compile_extra(func)
 
 
 class _UnfinishedLibrary(codegen.JITCodeLibrary):
-    """Holds a rule's LLVM module for linking, and never hands it to the execution engine."""
+    """Holds a rule's LLVM module for linking, and never hands it to the execution engine.
 
-    def _optimize_final_module(self) -> None:
-        pass
+    Numba would copy into each rule all that it calls. Here that is done only for the rules that a driver calls.
+    """
 
-    def _finalize_final_module(self) -> None:
+    def _optimize_functions(self, ll_module: Any) -> None:
+        for function in ll_module.functions:
+            if not function.is_declaration:  # Numba sets up its passes for each function called, too
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+    def finalize(self) -> None:
+        below = (one for callee in self._linking_libraries for one in getattr(callee, "needed", [callee]))
+        self.needed = [*dict.fromkeys(below), self]  # each comes after those that it calls
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        own, *others = map(codegen.JITCodeLibrary._get_module_for_linking, reversed(self.needed))
+        module = own.clone()
+        for other in others:  # callers first, since LLVM leaves out a function that nothing calls yet
+            module.link_in(other, preserve=True)
+        return module
 
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()
@@ -136,13 +194,6 @@ class _UnfinishedLibrary(codegen.JITCodeLibrary):
     @property
     def codegen(self) -> Any:
         return SimpleNamespace(set_env=lambda *_: None)
-
-
-class _Arguments(tuple[Any, ...]):
-    """Argument types with a short text. Every compiler pass formats them for a log, which is slow for a big record."""
-
-    def __str__(self) -> str:
-        return "arguments"
 
 
 class _ByArguments(UserDict[Any, Any]):

@@ -1,11 +1,16 @@
 """The installed Numba has all that envs/core/jit/internals.py relies on."""
 
+import gc
 import inspect
 import pkgutil
 import re
 
+import numba
 import pytest
+from numba.extending import lower_builtin, type_callable
 
+from clockwork_rl.envs.core import rule
+from clockwork_rl.envs.core.jit import CompileError, compile_driver
 from helpers import ROOT
 
 # Each key must exist below `numba.core`, and its code must still mention the names beside it. Setting an attribute
@@ -25,12 +30,19 @@ RELIED_ON = {
     "typing.templates:_OverloadFunctionTemplate._build_impl": ("_impl_cache",),
     # Optimising a rule only as part of a driver
     "compiler:compile_extra": ("compile_extra",),
-    "compiler:Compiler.__init__": ("state", "library", "args", "targetctx"),
+    "compiler:Compiler.__init__": ("state", "library", "targetctx"),
     "compiler:Compiler.compile_extra": (),
     "typed_passes:BaseNativeLowering.run_pass": ("library", "codegen"),
-    "codegen:JITCodeLibrary.finalize": ("_optimize_final_module", "_finalize_final_module"),
-    "codegen:JITCodeLibrary._ensure_finalized": ("_finalized",),
+    "codegen:JITCodeLibrary.add_llvm_module": ("_optimize_functions",),
+    "codegen:JITCodeLibrary.add_linking_library": ("_linking_libraries",),
+    "codegen:JITCodeLibrary.finalize": ("_get_module_for_linking",),
+    "codegen:JITCodeLibrary._ensure_finalized": ("_finalized", "finalize"),
+    "codegen:JITCodeLibrary._optimize_functions": ("_codegen", "_function_pass_manager"),
     "cpu:CPUContext.get_executable": ("get_pointer_to_function", "codegen", "set_env"),
+    # Resolving each kind of call once
+    "targetconfig:ConfigStack.top_or_none": (),
+    "types:BaseFunction.get_call_type": ("_impl_keys",),
+    "types:BaseFunction.get_impl_key": ("_impl_keys",),
     # Caching
     "bytecode:FunctionIdentity.from_function": ("_unique_ids",),
     "caching:NullCache": (),
@@ -70,3 +82,33 @@ def test_only_one_module_reaches_into_numba():
             assert not re.search(r"(import|from) (numba|llvmlite)\b", source), path
         elif path.name != "internals.py":
             assert set(re.findall(r"\bnumba(?:\.| import )(\w+)", source)) <= documented, path
+
+
+def test_a_kind_of_call_is_resolved_once_however_often_it_is_made():
+    asked = []
+
+    def double(number):
+        return 2 * number
+
+    type_callable(double)(lambda _context: lambda number: asked.append(number) or number)
+    lower_builtin(double, numba.types.int64)(lambda _context, builder, _signature, given: builder.add(*given, *given))
+
+    def driver(number):
+        return double(number) + double(number + 1) + double(number + 2)
+
+    assert compile_driver(driver, "", "test")(1) == 12
+    assert asked == [numba.types.int64]
+
+
+def test_a_failed_compilation_leaves_numba_and_the_garbage_collector_as_they_were():
+    def patched():
+        return gc.get_threshold(), numba.types.Function.get_call_type, numba.types.Record.__repr__
+
+    @rule
+    def faulty():
+        return [1]
+
+    before = patched()
+    with pytest.raises(CompileError, match="cannot make lists"):
+        compile_driver(lambda: faulty(), "", "test")()
+    assert patched() == before
