@@ -36,7 +36,7 @@ def loss(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
 
 def numpy(_group: WorkerGroup, _precision: str) -> tuple[Work, Work]:
     """Random moves in a single Air Pirates environment against `pretrained`. Off, its network runs in torch."""
-    return _random_play(), mock.patch.object(inference, "has_hooks", lambda _: True)(_random_play())
+    return _random_play(), mock.patch.object(inference, "has_hooks", bool)(_random_play())  # true of any modules
 
 
 def pairs(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
