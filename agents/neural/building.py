@@ -7,7 +7,8 @@ from ...envs.core import Game
 from ..architecture import Architecture
 from ..tensor_file import Arrays
 from .custom import CustomNetwork
-from .network import Network, Trunk, hidden_layers
+from .layers import hidden_layers
+from .network import Network, Trunk
 
 
 def build_network(game: Game, architecture: Architecture) -> Network:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
+from torch import Tensor
 
+from .layers import has_hooks
 from .network import Network
 from .numpy_network import MOST_ROWS, NumpyNetwork
 from .products import one_thread
@@ -49,11 +49,3 @@ class Inference:
         threads = one_thread() if rows * self._weights < LEAST_THREADED_WORK else nullcontext()
         with threads, torch.inference_mode(), torch.autocast("cpu", enabled=False):
             yield
-
-
-def has_hooks(modules: list[nn.Module]) -> bool:
-    """Whether going round these modules would skip some of a user's code."""
-    for module in map(vars, modules):
-        if module["_forward_hooks"] or module["_forward_pre_hooks"] or "forward" in module:
-            return True
-    return bool(_global_forward_hooks or _global_forward_pre_hooks)

@@ -28,7 +28,7 @@ def _named_axes(network: Network, game: Game) -> dict[str, dict[int, list[str]]]
         axes |= {f"trunk.forecaster.{name}": {0: forecasts} for name in ("weight", "bias")}
     readers = {}
     if trunk.pointer:
-        readers = {"trunk.pointer.entry": labels[trunk.pointer.items.first_positions]}
+        readers = {"trunk.pointer.entry": labels[trunk.pointer.items.positions[0]]}
         readers["trunk.pointer.context"] = labels[trunk.pointer.items.outside_positions]
     elif not trunk.per_item:
         readers = dict.fromkeys(["trunk.layers"] if len(trunk.layers) else ["policy", "value"], labels)

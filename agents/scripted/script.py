@@ -50,7 +50,7 @@ class Script:
         call = Repeated(driver, batch.states, batch.variant.kits, self._styles, batch.masks, batch.all, seed, action)
 
         def choose(rng: np.random.Generator) -> int:
-            seed[0] = rng.bit_generator.random_raw() >> 1  # what `new_agent_seeds` draws, in a fraction of the time
+            seed[0] = rng.bit_generator.random_raw() >> 1  # what `new_agent_seeds` draws
             batch.single.run(call)
             return action.item() if 0 <= action.item() < batch.masks.size else FORFEIT
 
@@ -70,7 +70,7 @@ class Script:
 
 
 def new_agent_seeds(rng: np.random.Generator, count: int) -> np.ndarray:
-    return rng.integers(2**63, size=count, dtype=np.int64)
+    return (rng.bit_generator.random_raw(count) >> 1).view(np.int64)
 
 
 @functools.cache

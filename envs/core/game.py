@@ -34,7 +34,7 @@ from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_for
 
 View = dict[str, Any]
 
-RULES = ("setup", "legal", "apply", "observe", "measure", "forfeit", "payoff", "redraw")
+RULES = ("setup", "legal", "apply", "observe", "observe_overview", "measure", "forfeit", "payoff", "redraw")
 # Environments and commands take these beside a game's options.
 RESERVED = (
     "game", "slots", "num_envs", "n_envs", "seed", "seat", "strict", "threads", "opponents", "render_mode", "autoreset",
@@ -116,6 +116,7 @@ class Game(Upgradable):
     state: type[State]
     actions: type[IntEnum]
     observation: type[Features]
+    overview: type[Features] | None = None  # a base class of it. A run whose network reads no more observes only this
     figures: type[Features] = NoFigures
     options: type[Options] = Options
     components: type[BaseModel] | None = None
@@ -130,6 +131,7 @@ class Game(Upgradable):
     legal: Callable[[Any, Any, int, Any], None]  # (s, kit, seat, mask)
     apply: Callable[[Any, Any, int], None]  # (s, kit, action), for s.to_act
     observe: Callable[[Any, Any, int, Any], None]  # (s, kit, seat, observation)
+    observe_overview: Callable[[Any, Any, int, Any], None] = do_nothing  # the part of `observe` that fills `overview`
     measure: Callable[[Any, Any, int, Any], None] = do_nothing  # (s, kit, seat, figures)
     forfeit: Callable[[Any, Any, int], None] = standard_forfeit  # (s, kit, seat)
     payoff: Callable[[Any, Any, int], float] = standard_payoff  # (s, kit, seat): the total so far
@@ -159,6 +161,8 @@ class Game(Upgradable):
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
         if self.components and not (isinstance(self.components, type) and issubclass(self.components, BaseModel)):
             raise InputError("components must be a class that extends pydantic's BaseModel.")
+        if self.overview and (self.observe_overview is do_nothing or not issubclass(self.observation, self.overview)):
+            raise InputError("overview must be a base class of the observation, and needs the rule observe_overview.")
         if self.perfect_information and (self.simultaneous or self.has_secrets):
             raise InputError("A game with a redraw or with simultaneous moves has secrets. Remove perfect_information.")
         if not self.actions.__members__ or list(self.actions) != list(range(len(self.actions))):

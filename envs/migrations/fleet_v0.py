@@ -47,7 +47,13 @@ def observe(s: Arena, kit: Kit, seat: int, seen: Any) -> None:
 
 
 game = replace(
-    fleet.game, version=0, revision=0, observation=Observation, observe=observe, default_components=COMPONENTS
+    fleet.game,
+    version=0,
+    revision=0,
+    observation=Observation,
+    observe=observe,
+    overview=None,
+    default_components=COMPONENTS,
 )
 campaign = replace(
     fleet_campaign.game,
@@ -55,5 +61,6 @@ campaign = replace(
     revision=0,
     observation=CampaignObservation,
     observe=encoding.see_basics,
+    overview=None,
     components=CampaignComponents,
 )

@@ -56,6 +56,14 @@ def _vec_env(_kind: type, state: State) -> State:
     return state | {"metadata": copy.deepcopy(METADATA) | state["metadata"]}
 
 
+def _item_list(_kind: type, state: State) -> State:
+    return (
+        state
+        if "positions" in state
+        else state | {"positions": np.arange(state["_start"], state["_stop"]).reshape(state["count"], -1)}
+    )
+
+
 def _schema(kind: Any, state: State) -> State:
     fields = kind.model_fields.items()
     added = {key: field.get_default(call_default_factory=True) for key, field in fields if not field.is_required()}
@@ -114,6 +122,7 @@ def converted_states(states: np.ndarray, layout: np.dtype) -> np.ndarray:
 
 CONVERTED = {
     "Schema": _schema,
+    "ItemList": _item_list,
     "Game": _game,
     "Variant": _variant,
     "StateBatch": _state_batch,

@@ -36,11 +36,37 @@ def test_turning_the_items_turns_their_scores_and_changes_nothing_else():
     network.trunk.standardiser.adapt(network.inputs(plain), 1.0)
     turned = plain.copy()
     turned[:, ROWS] = plain[:, np.roll(ROWS, 1, axis=0)]
-    before, after = (network.trunk.read(network.inputs(batch)) for batch in (plain, turned))
-    assert before.pointed[0].tolist() == [0, 1, 2, 3]
-    assert before.pointed[1].std(dim=1).mean() > 0.01
-    torch.testing.assert_close(after.pointed[1], before.pointed[1].roll(1, 1), atol=1e-4, rtol=0)
+    network.policy[-1].weight.data.zero_(), network.policy[-1].bias.data.zero_()
+    before, after = (network(network.inputs(batch)) for batch in (plain, turned))
+    assert before.logits[:, :4].std(dim=1).mean() > 0.01
+    assert not before.logits[:, 4:].any()
+    torch.testing.assert_close(after.logits[:, :4], before.logits[:, :4].roll(1, 1), atol=1e-4, rtol=0)
     torch.testing.assert_close(after.features, before.features, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("layer", ["policy.0", "value", "trunk.query", "trunk.per_item.layers.0"])
+def test_a_hook_on_a_layer_is_called_and_changes_no_output_or_gradient(layer):
+    network, calls = build_network(CABAL, Architecture(per_item=DIRECTIONS)), []
+
+    def outputs_and_gradients():
+        logits, values, *_ = network(network.inputs(observations()))
+        return logits, values, torch.autograd.grad(logits.square().mean() + values.mean(), [*network.parameters()])
+
+    joined = outputs_and_gradients()
+    network.get_submodule(layer).register_forward_hook(lambda *arguments: calls.append(arguments))
+    torch.testing.assert_close(outputs_and_gradients(), joined)
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("settings", [{}, {"standardise": False, "up_to": "streets"}])
+def test_inputs_in_bfloat16_are_those_in_float32_rounded(settings):
+    network = build_network(CABAL, Architecture(**settings))
+    if not settings:
+        network.trunk.standardiser.adapt(network.inputs(observations()), 0.5)
+    plain = network.inputs(observations())
+    rounded = network.inputs(observations(), torch.empty(plain.shape, dtype=torch.bfloat16))
+    torch.testing.assert_close(rounded.float(), plain, atol=1e-6, rtol=2**-8)
+    assert (rounded == plain.bfloat16()).float().mean() > 0.99
 
 
 def test_each_action_has_its_own_forecast():

@@ -32,6 +32,23 @@ def observations(count, pieces):
     return torch.tensor(seen, dtype=torch.float32)
 
 
+@pytest.mark.parametrize("pieces", [0, 12])
+def test_leaving_out_the_pieces_in_no_group_changes_no_output_or_gradient(pieces):
+    net, seen = network(ARENA), observations(5, pieces)
+    seen[0, ROWS[3:].ravel()] = 0
+    is_present = seen[:, ROWS].any(2)
+
+    def outputs_and_gradients(inputs):
+        logits, values, *_ = net(inputs)
+        logits = logits[:, FIRST : FIRST + len(ROWS)][is_present]
+        return logits, values, torch.autograd.grad(logits.sum() + values.sum(), [*net.parameters()])
+
+    every_piece = outputs_and_gradients(seen.clone().requires_grad_())
+    torch.testing.assert_close(outputs_and_gradients(seen), every_piece, atol=1e-3, rtol=1e-4)
+    with torch.autocast("cpu"):  # which pads the pieces
+        torch.testing.assert_close(outputs_and_gradients(seen.bfloat16())[:2], every_piece[:2], atol=0.05, rtol=0.05)
+
+
 @torch.no_grad()
 def test_two_pieces_that_swap_rows_swap_scores_and_nothing_else_changes():
     net, seen = network(ARENA), observations(4, 12)

@@ -65,6 +65,20 @@ def test_built_in_agents_use_only_what_their_seat_knows(game, options):
         testing.check_agent(agents.load_agent(name, game, **options), game, **options)
 
 
+@pytest.mark.parametrize("game", [name for name in envs.game_names() if envs.find_game(name).overview])
+def test_an_overview_is_the_start_of_the_observation(game):
+    batch, rng = StateBatch(find_variant(game), 16), np.random.default_rng(0)
+    batch.start(batch.all, batch.all)
+    for _ in range(200):
+        batch.overview_only = True
+        overview = batch.observe(batch.all)
+        batch.overview_only = False
+        whole = batch.observe(batch.all)
+        assert overview.shape[1] < whole.shape[1]
+        assert np.array_equal(overview, whole[:, : overview.shape[1]])
+        batch.step((batch.masks * rng.random(batch.masks.shape)).argmax(1), autoreset=True)
+
+
 @pytest.mark.parametrize("game", ["barricades", "fleet"])
 def test_search_plays_a_big_game(game):
     batch, rng = envs.make_batch(game, 4, seed=0, **SHORT[game]), np.random.default_rng(0)

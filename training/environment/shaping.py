@@ -20,6 +20,7 @@ class Shaping:
         self._ceilings = np.array([np.inf if term.at_most is None else term.at_most for term in terms.values()])
         self._baselines = np.array([term.baseline for term in terms.values()])
         self.uses_figures = any(field.is_figure for field in self._fields)
+        self.width = max((int(one.positions.max()) + 1 for one in self._fields if not one.is_figure), default=0)
         self.fade(0.0, 1.0)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """Adam for every parameter, or Muon for the hidden layers' weights and Adam for the rest."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,7 +15,8 @@ from .averaging import summed
 MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ITERATIONS = 5
-SMALL = 512  # a matrix with fewer numbers is quicker in float32
+SMALL = 6000  # a matrix with fewer numbers is quicker in float32
+STACKED = 32_000  # with fewer, a product costs mostly its call, so those of one height share their calls
 
 
 class Muon(torch.optim.Adam):
@@ -37,16 +39,16 @@ class Muon(torch.optim.Adam):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         settings = self.param_groups[1]
-        matrices, directions = [matrix for matrix in settings["params"] if matrix.grad is not None], []
+        matrices, own = [matrix for matrix in settings["params"] if matrix.grad is not None], {}
         for matrix, rank in zip(matrices, _owners(matrices, self.group.size), strict=True):
             if "momentum" not in self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
             if rank == self.group.rank:
                 dtype = torch.float32 if matrix.numel() < SMALL else self.dtype
-                directions.append(_orthogonalised(matrix.grad.lerp(momentum, MOMENTUM).to(dtype)))
-            else:
-                directions.append(torch.zeros_like(matrix))
+                own[matrix] = matrix.grad.lerp(momentum, MOMENTUM).to(dtype)
+        own = dict(zip(own, _orthogonalised(list(own.values())), strict=True))
+        directions = [own[matrix] if matrix in own else torch.zeros_like(matrix) for matrix in matrices]
         if matrices and self.group.size > 1:
             directions = summed(directions, self.group)
         for matrix, direction in zip(matrices, directions, strict=True):
@@ -62,15 +64,28 @@ def _owners(matrices: Sequence[Tensor], workers: int) -> list[int]:
     return [min(turn, 2 * workers - 1 - turn) for turn in turns]
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
-    linear, cubic, quintic = NEWTON_SCHULZ
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
+def _orthogonalised(matrices: Sequence[Tensor]) -> list[Tensor]:
+    results, stacks = [one.T if len(one) > one.shape[1] else one for one in matrices], defaultdict(list)
+    for index, wide in enumerate(results):
+        is_stacked = wide.dtype == torch.bfloat16 and wide.numel() < STACKED
+        stacks[("height", len(wide)) if is_stacked else index].append(index)
+    for indexes in stacks.values():
+        width = max(results[index].shape[1] for index in indexes)  # columns of zeros change nothing
+        padded = [nn.functional.pad(results[index], (0, width - results[index].shape[1])) for index in indexes]
+        done = _newton_schulz(torch.stack(padded)) if len(padded) > 1 else [_newton_schulz(*padded)]
+        for index, one in zip(indexes, done, strict=True):
+            results[index] = one[:, : results[index].shape[1]]
+    return [done.T if len(one) > one.shape[1] else done for one, done in zip(matrices, results, strict=True)]
+
+
+def _newton_schulz(wide: Tensor) -> Tensor:
+    """Takes a matrix with no more rows than columns, or a stack of them."""
+    (linear, cubic, quintic), add_product = NEWTON_SCHULZ, torch.addmm if wide.ndim == 2 else torch.baddbmm
+    wide = wide / wide.norm(dim=(-2, -1), keepdim=True).clamp(min=1e-7)
     for _ in range(ITERATIONS):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
-    return matrix
+        gram = wide @ wide.mT
+        wide = add_product(wide, add_product(gram, gram, gram, beta=cubic, alpha=quintic), wide, beta=linear)
+    return wide
 
 
 def muon_for(policy: nn.Module, network: nn.Module, dtype: torch.dtype) -> Muon:

@@ -1,5 +1,6 @@
 """What a recipe trains: the model, its environment and its league."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -11,15 +12,17 @@ import torch
 from stable_baselines3.common.utils import ConstantSchedule
 
 from ...agents import Arrays, weights_of
-from ...agents.neural import Network
-from ...envs.core import Variant
-from ...envs.core.runtime import Agent, Purpose, SingleAgentBatch
+from ...agents.neural import Network, NeuralAgent
+from ...agents.scripted import Script
+from ...envs.core import Variant, size_of
+from ...envs.core.runtime import Agent, Purpose, RandomAgent, SingleAgentBatch
 from ...evaluation.parallel import ALONE, WorkerGroup
 from ..environment import LeagueBatch, Reward, Shaping
 from ..environment.every_seat import EverySeatBatch
 from ..environment.mixed import MixedVecEnv
 from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
+from ..ppo.choice import is_lean
 from ..ppo.schedule import Progression, schedule_at, standardiser_rate
 from .callbacks import RunCallback
 from .own_algorithm import make_model
@@ -89,10 +92,24 @@ class Learner:
         """Do what `learn` does before its loop, going on from `updates_done`. `update` calls it if nobody has."""
         model, recipe = self.model, self.recipe
         model.iterations, model.num_timesteps = self.updates_done, self.updates_done * recipe.steps_per_update
-        model._last_obs, self.callback = self.env.observe(), RunCallback(model, callback)
+        self.callback = RunCallback(model, callback)
+        for games in self.env.agent_batches:
+            games.batch.overview_only = self._reads_only_the_overview()
+        model._last_obs = self.env.observe()
         model._setup_learn(recipe.total_steps - model.num_timesteps, self.callback, reset_num_timesteps=False)
         self.callback.on_training_start({"self": model, "total_timesteps": recipe.total_steps}, {})
         return self.callback
+
+    def _reads_only_the_overview(self) -> bool:
+        """Whether nothing in this run would miss the rest of an observation, which then need not be written."""
+        overview, buffer = self.variant.game.overview, self.model.rollout_buffer
+        if not overview or self.recipe.reward or not (is_lean(self.model) and getattr(buffer, "is_lean", False)):
+            return False
+        agents = [self.model.teacher, *(self.league.opponents if self.league else ())]
+        others = [agent for agent in agents if agent and not isinstance(agent, Script | RandomAgent)]
+        networks = [self.network, *(agent.network for agent in others if isinstance(agent, NeuralAgent))]
+        widths = [self.shaping.width, *(network.trunk.width or math.inf for network in networks)]
+        return all(isinstance(agent, NeuralAgent) for agent in others) and max(widths) <= size_of(overview)
 
     def update(self) -> dict[str, float]:
         """Run one PPO iteration: collect a rollout, then update the network. Return its row of the metrics."""

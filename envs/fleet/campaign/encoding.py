@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ...core import Bounds, ByteFeatures, Features, is_in, rule, top
 from ..actions import STRANGER_ROW, row_of
 from ..encoding import encoder, observation
-from ..encoding.details import capped, clamp, row_from, see_hex, side_from
+from ..encoding.details import capped, clamp, row_from, see_details, see_hex, side_from
 from ..encoding.encoder import subject_of
 from ..encoding.figures import prospects
 from ..encoding.observation import COUNT, MANY, OFFSET, PERCENT, SOME
@@ -75,7 +75,11 @@ class Details(observation.TableDetails):
     ]
 
 
-class Observation(observation.SituationExtras, SituationBasics):
+class Overview(observation.SituationExtras, SituationBasics):
+    pass
+
+
+class Observation(Overview):
     details: Details
 
 
@@ -175,9 +179,15 @@ def see_story(s: Campaign, kit: CampaignKit, seat: int, seen: Details) -> None:
 
 
 @rule
-def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
+def observe_overview(s: Campaign, kit: CampaignKit, seat: int, seen: Overview) -> None:
     see_basics(s, kit, seat, seen)
-    encoder.see_the_rest(s, s.battles[s.depth], kit.battle, seat, seen)
+    encoder.see_extras(s.battles[s.depth], kit.battle, seat, seen)
+
+
+@rule
+def observe(s: Campaign, kit: CampaignKit, seat: int, seen: Observation) -> None:
+    observe_overview(s, kit, seat, seen)
+    see_details(s, s.battles[s.depth], kit.battle, seat, seen.details)
     see_story(s, kit, seat, seen.details)
     for offset in range(s.seats):
         see_standing(s, (seat + offset) % s.seats, seen.details.standings[offset])

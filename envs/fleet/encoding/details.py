@@ -136,19 +136,27 @@ def has_a_wreck(b: Battle, first: int) -> bool:
 
 
 @rule
-def see_map(b: Battle, seat: int, vantage: int, seen: Any) -> None:
-    """Fill in the map, and with it `nearest_wreck`, which would otherwise need a search of its own."""
-    seen.nearest_wreck = OUT_OF_SIGHT
+def see_map(b: Battle, seat: int, details: Any) -> None:
     for where in range(HEXES):
-        seen.details.terrain[where] = b.terrain[where]
+        details.terrain[where] = b.terrain[where]
     for first in range(0, HEXES, WIDTH):
         if not has_a_wreck(b, first):
             continue
         for where in range(first, first + WIDTH):
             if b.wreck_of[where] != NONE:
-                seen.details.wrecks[where] = row_from(b, seat, int64(b.wreck_of[where]))
-                seen.details.salvage[where] = capped(b.salvage[where] // 25)
-                seen.nearest_wreck = min(seen.nearest_wreck, distance(where, vantage))
+                details.wrecks[where] = row_from(b, seat, int64(b.wreck_of[where]))
+                details.salvage[where] = capped(b.salvage[where] // 25)
+
+
+@rule
+def nearest_wreck(b: Battle, vantage: int) -> int:
+    nearest = OUT_OF_SIGHT
+    for first in range(0, HEXES, WIDTH):
+        if has_a_wreck(b, first):
+            for where in range(first, first + WIDTH):
+                if b.wreck_of[where] != NONE:
+                    nearest = min(nearest, distance(where, vantage))
+    return nearest
 
 
 @rule
@@ -180,12 +188,11 @@ def see_question_details(b: Battle, kit: Kit, task: Task, details: Any) -> None:
 
 
 @rule
-def see_details(s: State, b: Battle, kit: Kit, seat: int, vantage: int, seen: Any) -> None:
-    details = seen.details
+def see_details(s: State, b: Battle, kit: Kit, seat: int, details: Any) -> None:
     details.seat, details.scenario, details.phase = seat, b.scenario, 0 if b.over else b.phase
     details.rounds[0], details.rounds[1] = b.rounds, b.round_limit
     see_units(b, kit, seat, details)
-    see_map(b, seat, vantage, seen)
+    see_map(b, seat, details)
     for index in range(b.site_count):
         see_site_details(b, seat, b.sites[index], details.sites[index])
     for offset in range(b.seats):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from ...core import Record, State, blank, rule, top
+from ...core import Record, blank, rule, top
 from ...core.jit import int64
 from ..actions import FIRST_PIECE, SITE_ROW, row_of
 from ..components.kit import ARMS, DAEDALUST, Kit
@@ -43,8 +43,8 @@ from ..vocabulary import (
     is_move_question,
     is_site,
 )
-from .details import clamp, see_details
-from .observation import FleetSeen, Observation, Piece, UnitDetails
+from .details import clamp, nearest_wreck, see_details
+from .observation import FleetSeen, Observation, Overview, Piece
 from .odds import blow, firepower, toughness
 from .surroundings import OUT_OF_SIGHT, Company, Places, join, pin
 
@@ -236,13 +236,14 @@ def see_basics(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
 
 
 @rule
-def see_armament(kit: Kit, unit: Unit, details: UnitDetails, row: Piece) -> None:
+def see_armament(kit: Kit, unit: Unit, row: Piece) -> None:
     main = main_weapon(kit, unit)
     for arm in range(ARMS + 1):
-        shown = details.weapons[arm]
-        row.cooling = max(row.cooling, min(shown.cooldown, 4))
-        if unit.weapons[arm] != main and shown.firepower > row.second_firepower:
-            row.second_firepower, row.second_reach = min(shown.firepower, 100), shown.reach
+        if unit.weapons[arm] != NONE:
+            weapon, row.cooling = kit.weapons[unit.weapons[arm]], max(row.cooling, min(unit.cooldowns[arm], 4))
+            power = 0 if unit.weapons[arm] == main else firepower(kit, unit, weapon) // 5
+            if power > row.second_firepower:
+                row.second_firepower, row.second_reach = min(power, 100), weapon.reach
 
 
 @rule
@@ -262,12 +263,12 @@ def see_unit_extras(b: Battle, kit: Kit, seat: int, subject: int, seen: Any) -> 
         if listed(b, place) == subject:
             subject_place = place
     for place in range(b.listed):
-        unit, number = b.units[listed(b, place)], row_of(listed(b, place), seat, b.seats)
+        unit = b.units[listed(b, place)]
         if unit.status == Status.FIELDED:
-            row = seen.pieces[number]
+            row = seen.pieces[row_of(listed(b, place), seat, b.seats)]
             row.owner_lead = clamp(score(b.fleets[unit.owner]) - score(b.fleets[seat]), -15, 15)
             row.later = clamp(place - subject_place, -15, 15)
-            see_armament(kit, unit, seen.details.units[number], row)
+            see_armament(kit, unit, row)
         if unit.status != Status.ABSENT and unit.marker.live:
             see_fuse(b, seat, unit.marker, vantage_of(b, subject, seat), seen)
 
@@ -292,13 +293,12 @@ def see_question_extras(b: Battle, task: Task, vantage: int, seen: Any) -> None:
 
 
 @rule
-def see_the_rest(s: State, b: Battle, kit: Kit, seat: int, seen: Any) -> None:
-    """Fill `details`, and the second half of each piece and of the situation."""
+def see_extras(b: Battle, kit: Kit, seat: int, seen: Any) -> None:
+    """Fill the second half of each piece and of the situation."""
     subject, needed = subject_of(b, seat), kit.scenarios[b.scenario].rounds_to_hold
     vantage = vantage_of(b, subject, seat)
-    see_details(s, b, kit, seat, vantage, seen)
     see_unit_extras(b, kit, seat, subject, seen)
-    seen.rivals, seen.rounds_to_hold = b.seats - 1, needed
+    seen.rivals, seen.rounds_to_hold, seen.nearest_wreck = b.seats - 1, needed, nearest_wreck(b, vantage)
     for index in range(b.site_count):
         if is_open_objective(b.sites[index]):
             see_race(b.sites[index], seat, needed, seen.pieces[SITE_ROW + index])
@@ -307,6 +307,12 @@ def see_the_rest(s: State, b: Battle, kit: Kit, seat: int, seen: Any) -> None:
 
 
 @rule
-def observe(s: Arena, kit: Kit, seat: int, seen: Observation) -> None:
+def observe_overview(s: Arena, kit: Kit, seat: int, seen: Overview) -> None:
     see_basics(s.battle, kit, seat, seen)
-    see_the_rest(s, s.battle, kit, seat, seen)
+    see_extras(s.battle, kit, seat, seen)
+
+
+@rule
+def observe(s: Arena, kit: Kit, seat: int, seen: Observation) -> None:
+    observe_overview(s, kit, seat, seen)
+    see_details(s, s.battle, kit, seat, seen.details)

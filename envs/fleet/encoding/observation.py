@@ -223,5 +223,9 @@ class Details(TableDetails):
     units: Annotated[list[UnitDetails], len(PIECE_NAMES)]
 
 
-class Observation(SituationExtras, SituationBasics):
+class Overview(SituationExtras, SituationBasics):
+    pass
+
+
+class Observation(Overview):
     details: Details

@@ -38,7 +38,7 @@ class OpenHand(ByteFeatures):
     deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that it put on its deck"]
 
 
-class Observation(observation.Overview):
+class Overview(observation.Overview):
     own_question: Annotated[list[bool], 2, "Where to go this round; whether to build a barricade"]
     defeats: Annotated[list[bool], DEFEATS, "The Guardian has been defeated at least 1 to 4 times"]
     dice: Annotated[int, COUNT, "Guardian Dice that each player rolls"]
@@ -51,6 +51,9 @@ class Observation(observation.Overview):
     barricades_left: Annotated[int, COUNT, "In the supply"]
     village: Annotated[list[Defence], LOCATIONS]
     team: Annotated[list[Teammate], MAX_PLAYERS]
+
+
+class Observation(Overview):
     details: observation.Details
     threat: Annotated[int, COUNT, "The Threat Level"]
     rounds: Annotated[int, COUNT, "This round's number"]
@@ -98,7 +101,7 @@ def attack_on_guardian(kit: SiegeKit, t: PlayArea, rations: int) -> int:
 
 
 @rule
-def _show_teammate(s: Barricades, kit: SiegeKit, seat: int, shown: Teammate, hand: OpenHand) -> None:
+def _show_teammate(s: Barricades, kit: SiegeKit, seat: int, shown: Teammate) -> None:
     member, player, t = s.members[seat], s.players[seat], s.table
     if t.seat != seat or not t.revealed:
         t = blank(PlayArea)
@@ -107,19 +110,28 @@ def _show_teammate(s: Barricades, kit: SiegeKit, seat: int, shown: Teammate, han
         shown.place[member.place - Act.DUNGEON.value] = True
     shown.has_acted, shown.party, shown.gold = member.has_acted, max(member.party, 0), counted(gold(t))
     shown.attack = counted(attack_on_guardian(kit, t, player.gear[RATIONS]))
-    observation.copy_counts(hand.cards, player.hand)
-    observation.show_deck_top(player, hand.deck_top)
 
 
 @rule
 def observe(s: Barricades, kit: SiegeKit, seat: int, o: Any) -> None:
-    observation.observe(s, kit, seat, o)
+    observe_overview(s, kit, seat, o)
+    observation.show_details(s, kit, seat, o.details)
+    o.threat, o.rounds = siege.threat_level(s, kit), s.rounds
+    for step in range(s.seats):
+        player = s.players[(seat + step) % s.seats]
+        observation.copy_counts(o.hands[step].cards, player.hand)
+        observation.show_deck_top(player, o.hands[step].deck_top)
+
+
+@rule
+def observe_overview(s: Barricades, kit: SiegeKit, seat: int, o: Any) -> None:
+    observation.observe_overview(s, kit, seat, o)
     if not s.over:
         o.own_question[0], o.own_question[1] = top(s).verb == Step.CHOOSE_PLACE, top(s).verb == Step.BUILD
     attack = s.chits[LAIR]
     for step in range(s.seats):
         member = s.members[(seat + step) % s.seats]
-        _show_teammate(s, kit, (seat + step) % s.seats, o.team[step], o.hands[step])
+        _show_teammate(s, kit, (seat + step) % s.seats, o.team[step])
         if not member.has_acted and member.party == NONE and (member.place == 0 or member.place == Act.GUARDIAN):
             attack += o.team[step].attack
     for number, defeats in enumerate((s.defeats, DEFEATS - 1)):
@@ -138,4 +150,3 @@ def observe(s: Barricades, kit: SiegeKit, seat: int, o: Any) -> None:
         )
     o.in_reach, o.guardian_fled, o.dice = o.margins[0] >= 0, s.guardian_fled, siege.dice_each(s, kit)
     o.strength, o.barricades_left = counted(siege.strength_left(s, kit)), s.barricades_left
-    o.threat, o.rounds = siege.threat_level(s, kit), s.rounds

@@ -102,6 +102,12 @@ def measure(s: Thunderstone, kit: Kit, seat: int, figures: Figures) -> None:
 @rule
 def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
     prefetch(s.destroyed)
+    observe_overview(s, kit, seat, o)
+    show_details(s, kit, seat, o.details)
+
+
+@rule
+def observe_overview(s: Thunderstone, kit: Kit, seat: int, o: Overview) -> None:
     show_summary(s, kit, seat, o)
     player = s.players[seat]
     o.seat[seat], o.ranks_earned = True, s.table.ranks_earned
@@ -112,17 +118,23 @@ def observe(s: Thunderstone, kit: Kit, seat: int, o: Observation) -> None:
         shown.asked, shown.has_turn = s.to_act == other, s.table.seat == other and not s.over
         shown.behind = int64(o.champions[0].score) - o.champions[step].score
         _show_standing(kit, s.players[other], shown)
-        _show_holdings(s.players[other], o.details.holdings[step])
     for room in range(ROOMS):
         monster = shown_monster(s, room)
         if monster != NONE and kit.monsters[monster].group != NONE:
             o.groups[kit.monsters[monster].group] = True
-    _show_own_cards(player, o.details)
-    _show_piles(s, kit, o.details)
-    o.details.over[0], o.details.over[1] = s.over, s.truncated
     if not s.over:
         show_question(s, kit, o)
-        _show_table(s, o.details)
+
+
+@rule
+def show_details(s: Thunderstone, kit: Kit, seat: int, details: Details) -> None:
+    for step in range(s.seats):
+        _show_holdings(s.players[(seat + step) % s.seats], details.holdings[step])
+    _show_own_cards(s.players[seat], details)
+    _show_piles(s, kit, details)
+    details.over[0], details.over[1] = s.over, s.truncated
+    if not s.over:
+        _show_table(s, details)
 
 
 @rule

@@ -153,6 +153,21 @@ def test_muon_steps_as_torch_s_does():
     torch.testing.assert_close(ours, theirs, atol=0.05, rtol=0)
 
 
+def test_muon_steps_matrices_that_share_their_products_as_it_would_each_alone():
+    generator = torch.Generator().manual_seed(0)
+    gradients = [torch.randn(shape, generator=generator) for shape in [(80, 80), (80, 130), (100, 80), (90, 90)]]
+
+    def stepped(gradients):
+        matrices = [torch.nn.Parameter(torch.zeros_like(gradient)) for gradient in gradients]
+        for matrix, gradient in zip(matrices, gradients, strict=True):
+            matrix.grad = gradient.clone()
+        Muon(matrices, [torch.nn.Parameter(torch.zeros(1))], torch.bfloat16).step()
+        return matrices
+
+    for together, gradient in zip(stepped(gradients), gradients, strict=True):
+        assert (together - stepped([gradient])[0]).norm() < 0.05 * together.norm()
+
+
 def test_a_dead_unit_s_momentum_is_flushed_to_zero_and_other_arithmetic_is_left_alone():
     learner = Learner(load_recipe(find_recipe("cabal"), TINY | {"precision": "float32"}))
     learner.update()

@@ -19,6 +19,23 @@ def test_the_slots_are_shared_among_the_tables():
     assert [(games.variant.seats, len(games.batch)) for games in learner.env.agent_batches] == [(2, 21), (3, 11)]
 
 
+@pytest.mark.big_game("thunderstone")
+@pytest.mark.parametrize(
+    ("settings", "callback", "width"),
+    [
+        ({}, None, 924),
+        ({"network.up_to": None}, None, 3060),
+        ({"shaping": {"details.over": 0.1}}, None, 3060),
+        ({"league.opponents": ["search:simulations=1"]}, None, 3060),
+        ({}, lambda *_: True, 3060),
+    ],
+)
+def test_a_run_observes_only_the_overview_if_nothing_reads_more(settings, callback, width):
+    learner = Learner(fit_to_machine(RunRequest.of("thunderstone", TINY | settings).load()))
+    learner.begin(callback)
+    assert learner.env.observe().shape[1] == width
+
+
 @pytest.mark.slow
 def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(tmp_path):
     def stop(progress):

@@ -51,7 +51,7 @@ class OpenTransitions(Picklable):
     """Keeps each seat's last decision until that seat is to move again, or its game is over."""
 
     def __init__(self, batch: StateBatch) -> None:
-        self._batch, shape, observation = batch, batch.payoffs.shape, batch.variant.game.observation
+        self._batch, shape, observation = batch, batch.payoffs.shape, batch.observed
         self.waiting, self._paid = np.zeros(shape, np.bool_), np.zeros(shape)
         self._observations = np.zeros((*shape, size_of(observation)), scalar_of(observation))
         self._masks, self._actions = np.zeros((*shape, batch.masks.shape[1]), np.int8), np.zeros(shape, np.int64)

@@ -32,6 +32,7 @@ class Drivers(NamedTuple):
 
     advance: Callable[..., None]
     observe: Callable[..., None]
+    observe_overview: Callable[..., None]
     measure: Callable[..., None]
     redraw: Callable[..., None]
 
@@ -66,9 +67,19 @@ def look_ahead(states: Any, slots: Any, index: int) -> None:
         prefetch(states[uint64(slots[uint64(index + 1)])])
 
 
+def make_observer(observe_seat: Callable[..., None]) -> Callable[..., None]:
+    def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
+        for index, slot in enumerate(slots):
+            look_ahead(states, slots, index)
+            clear(observations[index])
+            observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
+
+    return observe
+
+
 def make_drivers(game: Game) -> Drivers:
     setup, legal, apply, forfeit, payoff = game.setup, game.legal, game.apply, game.forfeit, game.payoff
-    observe_seat, measure_seat, redraw_unknown = game.observe, game.measure, game.redraw
+    measure_seat, redraw_unknown = game.measure, game.redraw
     seed_streams, action_count = stream_seeder(game), len(game.actions)
 
     @inlined
@@ -135,12 +146,6 @@ def make_drivers(game: Game) -> Drivers:
                 flags[slot, ILLEGAL] = False
             publish(s, kit, slot, masks, to_act, flags)
 
-    def observe(states: Any, kits: Any, slots: Any, seats: Any, observations: Any) -> None:
-        for index, slot in enumerate(slots):
-            look_ahead(states, slots, index)
-            clear(observations[index])
-            observe_seat(states[slot], kits[0], max(seats[index], 0), observations[index])
-
     def measure(states: Any, kits: Any, slots: Any, seats: Any, figures: Any) -> None:
         for index, slot in enumerate(slots):
             clear(figures[index])
@@ -151,4 +156,4 @@ def make_drivers(game: Game) -> Drivers:
             seed_streams(states[slot], seeds[index])
             redraw_unknown(states[slot], kits[0], seats[index])
 
-    return Drivers(advance, observe, measure, redraw)
+    return Drivers(advance, make_observer(game.observe), make_observer(game.observe_overview), measure, redraw)

@@ -47,6 +47,8 @@ class StateBatch(Slots):
     With `compiled=False` the rules run as plain Python, for scenario tests and the debugger.
     """
 
+    overview_only = False  # whether observations stop after the game's `overview`
+
     def __init__(self, variant: Variant, size: int, compiled: bool = True, threads: int | None = 1) -> None:
         super().__init__(variant, size)
         self.compiled, self.threads = compiled, threads_for(len(self), self.states.itemsize, threads)
@@ -130,7 +132,14 @@ class StateBatch(Slots):
         """A new array of observations, by default those of the seats to act."""
         if seats is None:
             seats = self.to_act if slots is self.all else self.to_act[slots]
-        return self._write(self._drivers.observe, self.variant.game.observation, slots, seats)
+        driver = self._drivers.observe_overview if self.overview_only else self._drivers.observe
+        return self._write(driver, self.observed, slots, seats)
+
+    @property
+    def observed(self) -> type[Features]:
+        """The fields that `observe` returns."""
+        game = self.variant.game
+        return game.overview if self.overview_only and game.overview else game.observation
 
     def measure(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
         """The game's own figures for `seats`, a row for each slot."""
