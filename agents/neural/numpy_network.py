@@ -99,8 +99,13 @@ def _pointer(trunk: Any) -> ItemLayers:
         used = np.flatnonzero(members.any((0, 2)))
         context = read_context(np.concatenate([inputs[:, :start], inputs[:, stop:]], 1) * outside_scales)
         embeddings = layers(activation(entry(items.take(used, 1) * item_scales) + hint(context)[:, None]))
-        sums = members.take(used, 1).mT @ embeddings
-        return np.concatenate([sums.reshape(len(inputs), -1), context], 1), embeddings, used + first_action
+        members = members.take(used, 1)
+        keys = embeddings if len(inputs) == 1 else embeddings * members.any(2, keepdims=True)
+        return (
+            np.concatenate([(members.mT @ embeddings).reshape(len(inputs), -1), context], 1),
+            keys,
+            used + first_action,
+        )
 
     return forward
 

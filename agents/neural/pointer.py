@@ -75,7 +75,7 @@ class PointerLayers(nn.Module):
         Then, for each group that one is in, its row, the group's number and the value of its flag.
         """
         positions, groups, device = self.items.positions, len(self._groups), observations.device
-        if torch.compiler.is_exporting() or torch.jit.is_tracing() or observations.requires_grad:
+        if torch.compiler.is_exporting() or torch.jit.is_tracing() or observations.requires_grad:  # pyright: ignore
             # All items, since a graph's shapes cannot follow the data.
             items = observations[:, positions.ravel()].reshape(-1, self.items.width)
             places, pairs = (torch.arange(items.shape[0] * each, device=device) for each in (1, groups))
