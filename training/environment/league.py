@@ -149,7 +149,7 @@ class LeagueBatch(SingleAgentBatch):
 
     def __init__(self, league: League, variant: Variant, slots: int, **how: Any) -> None:
         league.load_for(variant)
-        super().__init__(variant, slots, RandomAgent(), **how)
+        super().__init__(variant, slots, [RandomAgent()] * (variant.seats > 1), **how)
         self.league, self.opponents = league, league.opponents
 
     def choose_opponents(self, slots: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.runtime import SingleAgentBatch, Step
+from ...envs.core.runtime import Step
 from .fields import Readings
 from .transition import Transition
 from .vec_env import GameVecEnv
@@ -20,8 +20,8 @@ class MixedVecEnv(GameVecEnv):
         self.num_envs = int(self._starts[-1])
 
     @property
-    def agent_batches(self) -> list[SingleAgentBatch]:
-        return [part.agent_batch for part in self._parts]
+    def parts(self) -> Sequence[GameVecEnv]:
+        return self._parts
 
     def reset(self) -> np.ndarray:
         for part, seed in zip(self._parts, np.random.SeedSequence(self._seeds[0]).spawn(len(self._parts)), strict=True):

@@ -33,6 +33,9 @@ class RunLeague(League):
         self._seat_memory = SeatMemory(network.trunk.state_size)  # a self may take over a seat in mid-game
         self.opponents[self.latest] = self._self_of(network)
 
+    def set_latest_share(self, share: float) -> None:
+        self._latest_share = share
+
     def after_update(self, updates_done: int, total_updates: int, rng: np.random.Generator) -> None:
         """Fade the results, add a past self when one is due, and now and then redraw which are on call.
 

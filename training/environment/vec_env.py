@@ -110,8 +110,13 @@ class GameVecEnv(Picklable, VecEnv):
         return Readings(observations, self.agent_batch.batch.measure(slots, self.agent_batch.seats[slots]))
 
     @property
+    def parts(self) -> "Sequence[GameVecEnv]":
+        """The environments whose slots these are, one after another."""
+        return [self]
+
+    @property
     def agent_batches(self) -> list[SingleAgentBatch]:
-        return [self.agent_batch]
+        return [part.agent_batch for part in self.parts]
 
     @property
     def bonuses(self) -> list[Shaping | Reward]:

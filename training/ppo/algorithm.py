@@ -54,6 +54,8 @@ class PPO(BasePPO):
         magnet_coef: The weight of the KL divergence from the magnet, a moving average of the network. It steadies
             self-play (Sokota et al., 2023). After `load`, the magnet starts again from the network.
         magnet_rate: How far the magnet moves toward the network after each update.
+        kept_share: Learn only from this share of each rollout, the steps with the largest absolute advantages
+            (advantage filtering; Sokota et al., 2025).
         prediction_coef: The weight of the loss of `network.per_item.predict`.
         forecast_coef: The weight of the loss of `network.forecast`.
         teacher: An agent whose choices the policy is also trained to copy. It is anything that `load_agent` takes.
@@ -76,7 +78,7 @@ class PPO(BasePPO):
         self, policy: Any, env: Any, *args: Any, network: Mapping[str, Any] | None = None, optimizer: str = "adam",
         precision: str = "float32", shuffle: bool = True, barrier_coef: float = 0.0, prediction_coef: float = 1.0,
         forecast_coef: float = 1.0, teacher: Any = None, teacher_coef: float = 1.0, magnet_coef: float = 0.0,
-        magnet_rate: float = 0.02, **kwargs: Any,
+        magnet_rate: float = 0.02, kept_share: float = 1.0, **kwargs: Any,
     ) -> None:  # fmt: skip
         given = locals()
         self._set_further({name: given[name] for name in [*FurtherArguments.model_fields, "teacher"]}, env)

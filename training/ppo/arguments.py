@@ -9,7 +9,7 @@ from ...envs.core import InputError
 from ...envs.support import Schema, absolute_reference, one_of
 from ..environment.settings import Share
 from ..environment.vec_env import GameVecEnv
-from .settings import Optimizer, Weight
+from .settings import KeptShare, Optimizer, Weight
 
 
 class FurtherArguments(Schema):
@@ -19,6 +19,7 @@ class FurtherArguments(Schema):
     barrier_coef: Weight
     magnet_coef: Weight
     magnet_rate: Share
+    kept_share: KeptShare
     prediction_coef: Weight
     forecast_coef: Weight
     teacher_coef: Weight

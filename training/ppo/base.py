@@ -57,6 +57,7 @@ class BasePPO(MaskablePPO):
     statistics: dict[str, float]  # of the last update
     seconds: dict[str, float]  # the environment's are part of the rollout's
     update_is_due = False  # a rollout has been collected, and `finish_update` has not followed
+    kept_share = 1.0
     standardiser_rate: float | None = None  # by default it follows the progress of `learn`
 
     # What a recipe's run sets
@@ -97,7 +98,7 @@ class BasePPO(MaskablePPO):
             self.predicted_at = predicted_positions(policy.game, policy.architecture).ravel()
             self.forecast_at = forecast_positions(policy.game, policy.architecture).ravel()
             if size := policy.network.trunk.state_size:
-                seats = self.game_env.agent_batch.variant.seats if self.every_seat else 1
+                seats = max(one.variant.seats for one in self.game_env.agent_batches) if self.every_seat else 1
                 self.recurrence = Recurrence(self.n_steps, self.n_envs, seats, size, self.device)
         else:
             self._network = StockNetwork(policy)

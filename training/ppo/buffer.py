@@ -189,6 +189,13 @@ class RolloutBuffer(LinkedBuffer, MaskableRolloutBuffer):  # pyright: ignore[rep
         for number in rng.permutation(len(slices)).tolist():
             yield self.minibatch(slices[number] if order is None else order[slices[number]])
 
+    def filtered_minibatches(self, count: int, share: float, rng: np.random.Generator) -> Iterator[Minibatch]:
+        """Of `count` minibatches, yield only `share`, filled with the rows of the largest absolute advantages."""
+        count = math.ceil(count * share)
+        dropped = max(self.values.size - max(round(self.values.size * share), 2 * count), 0)
+        kept = np.argpartition(np.abs(self.advantages.ravel()), dropped)[dropped:]
+        return map(self.minibatch, np.array_split(rng.permutation(np.sort(kept)), count))
+
     def minibatch(self, rows: slice | np.ndarray, carry: Any = None) -> Minibatch:
         columns = (
             self.inputs,

@@ -36,7 +36,7 @@ METHODS = {
 
 def uses_fast_loops(model: BasePPO, env: Any, callback: Any, buffer: Any, steps: int) -> bool:
     """Decide for one rollout, and the update that follows it."""
-    only_fast = "network.memory" if model.recurrence else "league.every_seat" if model.every_seat else None
+    only_fast = _first(_needs_of_play(model))
     if obstacle := skipped_by_fast_loops(model, env, buffer, steps):
         if only_fast:
             raise InputError(f"{only_fast} needs PPO's own loops, which would skip {obstacle}. Leave out one of them.")
@@ -71,7 +71,7 @@ def uses_own_update(model: BasePPO) -> bool:
     buffer = model.rollout_buffer
     if was_played_fast(buffer):
         return True
-    played = {"network.memory": model.recurrence, "league.every_seat": model.every_seat}
+    played = _needs_of_play(model)
     recorded = {
         "A teacher": model.is_taught,
         "network.per_item.predict": model.predicted_at.size,
@@ -103,6 +103,17 @@ def _check_heads(model: BasePPO, need: str) -> None:
             f"{need} needs PPO's own update, which would skip the policy's evaluate_actions. Leave it out, or override "
             "the policy's get_distribution and predict_values instead."
         )
+
+
+def _needs_of_play(model: BasePPO) -> dict[str, Any]:
+    """What only the fast loops can do."""
+    if model.recurrence and model.kept_share < 1:
+        raise InputError("network.memory learns from whole sequences of steps. Set kept_share to 1.")
+    return {
+        "network.memory": model.recurrence,
+        "league.every_seat": model.every_seat,
+        "kept_share": model.kept_share < 1,
+    }
 
 
 def _first(needs: dict[str, Any]) -> str | None:

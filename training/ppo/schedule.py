@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from .settings import PPOSettings, TeacherSettings
+import numpy as np
+
+from .settings import PPOSettings, SchedulePoints, TeacherSettings
 
 
 class Schedule(NamedTuple):
@@ -12,7 +14,11 @@ class Schedule(NamedTuple):
     ent_coef: float
     barrier_coef: float
     teacher_coef: float
+    gamma: float
+    gae_lambda: float
+    magnet_coef: float
     shaping_share: float
+    latest_share: float
 
 
 class Progression(NamedTuple):
@@ -22,21 +28,36 @@ class Progression(NamedTuple):
     fading: float  # of `fade_steps`. What helped a young policy does not come back when a run is extended
 
 
-def schedule_at(progress: Progression, ppo: PPOSettings, teacher: TeacherSettings | None) -> Schedule:
-    def annealed(final_share: float, done: float = progress.run) -> float:
-        return 1 - done * (1 - final_share)
+def schedule_at(
+    progress: Progression,
+    points: SchedulePoints,
+    ppo: PPOSettings,
+    teacher: TeacherSettings | None,
+    latest_share: float,
+) -> Schedule:
+    def value(name: str, done: float, first: float, final: float | None = None) -> float:
+        """Without a `final` value, it holds from its last point on."""
+        values = {0.0: first} | {one.at: getattr(one, name) for one in points if getattr(one, name) is not None}
+        if final is not None:
+            values.setdefault(1.0, final)
+        return float(np.interp(done, list(values), list(values.values())))
 
-    learning_rate, teacher_coef = ppo.learning_rate * annealed(ppo.final_learning_rate_share), 0.0
+    learning_rate = ppo.learning_rate * value("learning_rate_share", progress.run, 1, ppo.final_learning_rate_share)
+    exploration, teacher_coef = value("exploration_share", progress.run, 1, ppo.final_exploration_share), 0.0
     if teacher:
         teaching_left = max(1 - progress.fading / teacher.until, 0)
         teacher_coef = teacher.weight * teaching_left + teacher.lasting_weight * (1 - progress.fading)
         learning_rate += teacher.learning_rate * teaching_left**2
     return Schedule(
         learning_rate,
-        ent_coef=ppo.ent_coef * annealed(ppo.final_exploration_share),
-        barrier_coef=ppo.barrier_coef * annealed(ppo.final_exploration_share),
+        ent_coef=ppo.ent_coef * exploration,
+        barrier_coef=ppo.barrier_coef * exploration,
         teacher_coef=teacher_coef,
-        shaping_share=annealed(ppo.final_shaping_share, progress.fading),
+        gamma=value("gamma", progress.fading, ppo.gamma),
+        gae_lambda=value("gae_lambda", progress.fading, ppo.gae_lambda),
+        magnet_coef=value("magnet_coef", progress.fading, ppo.magnet_coef),
+        shaping_share=value("shaping_share", progress.fading, 1, ppo.final_shaping_share),
+        latest_share=value("latest_share", progress.fading, latest_share),
     )
 
 

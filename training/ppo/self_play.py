@@ -16,7 +16,7 @@ def play_every_seat(
     model: BasePPO, env: GameVecEnv, callback: BaseCallback, rollout_buffer: RolloutBuffer, use_masking: bool
 ) -> bool:
     """A row of the rollout is still one decision in one slot, but its successor is the same seat's next decision."""
-    games, batch, rollout, recurrence = SeatCollector(env), env.agent_batch.batch, rollout_buffer, model.recurrence
+    games, rollout, recurrence = SeatCollector(env), rollout_buffer, model.recurrence
     n_rollout_steps, uniform = model.n_steps, model.rng.random((model.n_steps, model.n_envs), np.float32)
     rollout.successors[:], rollout.bootstraps[:] = n_rollout_steps, 0
 
@@ -33,8 +33,8 @@ def play_every_seat(
     dones = np.zeros(model.n_envs, np.bool_)
     for n_steps in range(n_rollout_steps):
         model._last_obs = observations = env.observe()
-        action_masks, dones = batch.masks if rollout.is_lean else batch.masks.copy(), np.zeros_like(dones)
-        actions, values, log_probs = act(model, rollout, n_steps, action_masks, uniform[n_steps], batch.to_act)
+        action_masks, dones = games.masks, np.zeros_like(dones)
+        actions, values, log_probs = act(model, rollout, n_steps, action_masks, uniform[n_steps], games.to_act)
         with model.timed("environment"):
             completed = games.decide(n_steps, observations, actions)
         close(completed, n_steps + 1, dones)
@@ -44,10 +44,12 @@ def play_every_seat(
     # Dropping the decisions that still await their outcome would favour those that end a game at once.
     while (slots := games.waiting).size:
         if model.is_taught and has_memory(model.teacher):  # it must see these decisions too
-            ask(model.teacher, batch, slots, model.rng)
-        logits, _, states = evaluate(model, batch.observe(slots), slots, batch.to_act[slots])
+            for batch, own in games.by_batch(slots):
+                ask(model.teacher, batch, own, model.rng)
+        masks, seats = games.masks[slots], games.to_act[slots]
+        logits, _, states = evaluate(model, games.observe(slots), slots, seats)
         if recurrence:
-            recurrence.advance(states, batch.masks[slots], slots, batch.to_act[slots])
-        actions, _ = sample(logits, batch.masks[slots], model.rng.random(len(slots), np.float32))
+            recurrence.advance(states, masks, slots, seats)
+        actions, _ = sample(logits, masks, model.rng.random(len(slots), np.float32))
         close(games.play(slots, actions), n_rollout_steps, dones)
     return True

@@ -1,19 +1,21 @@
-"""The `ppo` and `teacher` tables of a recipe. docs/training.md explains each key.
+"""The `ppo`, `schedule` and `teacher` tables of a recipe. docs/training.md explains each key.
 
 These defaults are part of the recipe format: a stored recipe must keep its meaning.
 """
 
+from itertools import pairwise
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ...envs.core.runtime import MAX_SLOTS
-from ...envs.support import Schema, one_of
+from ...envs.support import InputError, Schema, one_of
 from ..environment.settings import Share
 
 LONG_UPDATE = 16  # gradient steps; fewer seldom use up the clip range, so a stale rollout needs no proximal pass
 
 Weight = Annotated[float, Field(ge=0, le=100)]
+KeptShare = Annotated[float, Field(ge=0.01, le=1)]
 Optimizer = Annotated[str, one_of("optimizer", ("adam", "muon"))]
 
 
@@ -37,6 +39,7 @@ class PPOSettings(Schema):
     forecast_coef: Weight = 1.0
     vf_coef: Weight = 0.5
     max_grad_norm: float = Field(default=0.5, gt=0, le=1000)
+    kept_share: KeptShare = 1.0
     skip_forced: bool = False
     # These three fall in a straight line, to this share of where they started.
     final_learning_rate_share: Share = 0.0
@@ -46,6 +49,28 @@ class PPOSettings(Schema):
     def model_arguments(self) -> dict[str, Any]:
         """Return those that `PPO` takes. The others describe the environment and the schedules."""
         return {key: value for key, value in self if key not in ("slots", "skip_forced") and "final_" not in key}
+
+
+class SchedulePoint(Schema):
+    """What some settings have become at the share `at` of the run. They go from point to point in straight lines."""
+
+    at: float = Field(gt=0, le=1)
+    learning_rate_share: Weight | None = None
+    exploration_share: Weight | None = None
+    shaping_share: Weight | None = None
+    gamma: Share | None = None
+    gae_lambda: Share | None = None
+    magnet_coef: Weight | None = None
+    latest_share: Share | None = None
+
+
+def _check_order(points: tuple[SchedulePoint, ...]) -> tuple[SchedulePoint, ...]:
+    if any(earlier.at >= later.at for earlier, later in pairwise(points)):
+        raise InputError("Give the points in rising order of `at`, each `at` once.")
+    return points
+
+
+SchedulePoints = Annotated[tuple[SchedulePoint, ...], Field(max_length=64), AfterValidator(_check_order)]
 
 
 class TeacherSettings(Schema):

@@ -109,6 +109,8 @@ def epoch(model: BasePPO) -> Iterator[tuple[Minibatch, Heads]]:
         return revalued_minibatches(buffer, _slices(model), partial(forward, model))
     elif model.recurrence:
         batches = starmap(buffer.minibatch, model.recurrence.minibatches(len(_slices(model)), model.rng))
+    elif model.kept_share < 1:
+        batches = buffer.filtered_minibatches(len(_slices(model)), model.kept_share, model.rng)
     else:
         batches = buffer.minibatches(_slices(model), model.rng, model.shuffle)
     return ((batch, forward(model, batch)) for batch in batches)

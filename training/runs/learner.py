@@ -23,7 +23,7 @@ from ..environment.mixed import MixedVecEnv
 from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
 from ..ppo.choice import is_lean
-from ..ppo.schedule import Progression, schedule_at, standardiser_rate
+from ..ppo.schedule import Progression, Schedule, schedule_at, standardiser_rate
 from .callbacks import RunCallback
 from .own_algorithm import make_model
 from .recipe import Recipe
@@ -76,7 +76,7 @@ class Learner:
         if self.league:
             self.league.join(self.network)
         self.callback: RunCallback | None = None
-        given = {name: getattr(ppo, name) for name in ("learning_rate", "ent_coef", "barrier_coef")}
+        given = {name: getattr(ppo, name) for name in Schedule._fields if hasattr(ppo, name)}
         saved = getattr(self.model, "saved_attributes", ())
         # What the run anneals, each with the value that it last gave the model.
         self._scheduled = {name: one for name, one in (given | {"teacher_coef": 1.0}).items() if name not in saved}
@@ -139,14 +139,21 @@ class Learner:
     def _follow_schedule(self, done: int) -> None:
         recipe, model = self.recipe, self.model
         progress = Progression(done / recipe.updates, min(done / recipe.fade_updates, 1))
-        schedule = schedule_at(progress, recipe.ppo, recipe.teacher)
+        schedule = schedule_at(progress, recipe.schedule, recipe.ppo, recipe.teacher, recipe.league.latest_share)
         for name, last in list(self._scheduled.items()):
             is_rate, value = name == "learning_rate", getattr(schedule, name)
             if (self._learning_rate() if is_rate else getattr(model, name)) != last:
                 del self._scheduled[name]  # the user's algorithm or callback has set it, and keeps it
                 continue
             self._scheduled[name] = value
-            setattr(model, *(("lr_schedule", ConstantSchedule(value)) if is_rate else (name, value)))
+            if is_rate:
+                model.lr_schedule = ConstantSchedule(value)
+            else:
+                setattr(model, name, value)
+            if name in ("gamma", "gae_lambda") and any(getattr(point, name) is not None for point in recipe.schedule):
+                setattr(model.rollout_buffer, name, value)
+        if self.league:
+            self.league.set_latest_share(schedule.latest_share)
         model.standardiser_rate = standardiser_rate(progress.fading, done + 1, model.warm_started)
         self.shaping.fade(progress.fading, schedule.shaping_share)
 

@@ -49,9 +49,10 @@ def overlaps(recipe: Recipe, workers: int) -> bool:
     """Whether this many workers pair up, so that one collects a rollout while the other learns from the last.
 
     A long update costs a pair one more forward pass. So with `auto`, they then pair up only if they are too many to
-    split each minibatch among them. A network with memory never does: its states would be an update behind too.
+    split each minibatch among them. A network with memory never does, nor a run with a `kept_share`: its states, or the
+    advantages that pick the rows, would be an update behind too.
     """
-    if workers % 2 or recipe.device != "cpu" or recipe.network.memory:
+    if workers % 2 or recipe.device != "cpu" or recipe.network.memory or recipe.ppo.kept_share < 1:
         return False
     if recipe.overlap != "auto":
         return bool(recipe.overlap)

@@ -39,7 +39,7 @@ from ...envs.support import (
 )
 from ...evaluation.matches import MAX_AGENTS, MAX_GAMES
 from ..environment import LeagueSettings, Reward, Shaping, ShapingTerms
-from ..ppo import PPOSettings, TeacherSettings
+from ..ppo import PPOSettings, SchedulePoints, TeacherSettings
 
 if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
@@ -163,6 +163,7 @@ class Recipe(Schema):
     algorithm_arguments: Annotated[dict[str, Any], AfterValidator(_check_arguments)] = Field(default_factory=dict)
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
+    schedule: SchedulePoints = ()
     league: LeagueSettings = LeagueSettings()
     teacher: TeacherSettings | None = None
     start: StartConfig | None = None
@@ -173,6 +174,8 @@ class Recipe(Schema):
         game = self.variant().game
         Shaping(game, self.shaping)
         self.network.check_fit(game)
+        if self.network.memory and self.ppo.kept_share < 1:
+            raise InputError("network.memory learns from whole sequences of steps. Set ppo.kept_share to 1.")
         if self.steps_per_update * size_of(game.observation) * 4 > MAX_ROLLOUT_BYTES:
             raise InputError(
                 f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
@@ -187,12 +190,10 @@ class Recipe(Schema):
             return self
         if any("components" in changes for changes in self.mix):
             raise InputError("mix: all of it plays with the same components. Give them under options.")
-        if self.league.every_seat:
-            raise InputError("mix does not work with league.every_seat. Take one of them out.")
         if self.ppo.slots < len(self.mix) * self.worker_count:
             raise InputError("mix: each worker needs a slot for each of its tables. Raise ppo.slots.")
-        if any((one.seats > 1) != (self.variant().seats > 1) for one in self.mixed_slots(len(self.mix))):
-            raise InputError("mix: a run has opponents in all of its games, or in none.")
+        if any(one.seats > 1 for one in self.mixed_slots(len(self.mix))) and self.variant().seats == 1:
+            raise InputError("mix has tables of several players, so options must be one too. Put the solo game in mix.")
         return self
 
     def mixed_slots(self, slots: int) -> dict[Variant, int]:
@@ -247,8 +248,8 @@ class Recipe(Schema):
         """Weights that are good already need smaller steps, less exploration, and no shaping or teacher."""
         gentler = {"learning_rate": self.ppo.learning_rate / 4, "ent_coef": self.ppo.ent_coef / 6}
         ppo = self.ppo.model_copy(update=gentler | {"final_exploration_share": 0.0})
-        start = StartConfig(agent=agent)
-        return self.model_copy(update={"start": start, "network": network, "ppo": ppo, "shaping": {}, "teacher": None})
+        left_out = {"shaping": {}, "teacher": None, "schedule": ()}
+        return self.model_copy(update={"start": StartConfig(agent=agent), "network": network, "ppo": ppo} | left_out)
 
     def try_out(self) -> None:
         """Load all that the recipe names, so that a mistake shows before a run has a folder."""
@@ -289,7 +290,8 @@ class Recipe(Schema):
         return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
 
     def warn_of_likely_slips(self) -> None:
-        if self.league.opponents and self.league.latest_share == 1:
+        is_scheduled = any(point.latest_share is not None for point in self.schedule)
+        if self.league.opponents and self.league.latest_share == 1 and not is_scheduled:
             warnings.warn("league.latest_share is 1, so league.opponents will never play. Lower it.", stacklevel=1)
         if self.updates >= FEWEST_USEFUL_UPDATES or self.start:
             return

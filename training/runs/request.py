@@ -125,6 +125,7 @@ def _merged(path: Path, overrides: Mapping[str, Any], network: Architecture | No
     _anchor_code(given, Path())
     _rename_n_envs(given)
     _drop_replaced_layers(data, given)
+    _drop_replaced_points(data, given)
     if "algorithm" in given and is_built_in_algorithm(given["algorithm"]):
         data.pop(ARGUMENTS, None)
     for key, value in given.items():
@@ -157,6 +158,14 @@ def _drop_replaced_layers(data: dict[str, Any], given: dict[str, Any]) -> None:
             network.clear()
         elif "pointer" in new or key_name(new["per_item"]["field"]) != key_name(network["per_item"]["field"]):
             del network["per_item"]
+
+
+def _drop_replaced_points(data: dict[str, Any], given: dict[str, Any]) -> None:
+    """An override of a setting holds for the whole run, so the file's schedule no longer moves it."""
+    with suppress(KeyError, TypeError, AttributeError, ValueError):  # likewise
+        named = {*given.get("ppo", ()), *given.get("league", ())}
+        points = [with_plain_keys(point) for point in data["schedule"]]
+        data["schedule"] = [{key: value for key, value in point.items() if key not in named} for point in points]
 
 
 def key_path(key: str) -> list[str]:

@@ -36,15 +36,42 @@ def test_a_run_observes_only_the_overview_if_nothing_reads_more(settings, callba
     assert learner.env.observe().shape[1] == width
 
 
+def test_in_a_mix_every_seat_s_decisions_lead_to_its_own_next_one_or_its_result():
+    settings = MIX | {"league": {"every_seat": True, "latest_share": 1, "opponents": []}, "ppo.n_steps": 128}
+    learner = Learner(fit_to_machine(RunRequest.of("air-pirates", settings).load()))
+    row, buffer = learner.update(), learner.model.rollout_buffer
+    assert row["games"] > 32
+    assert (buffer.successors > np.arange(128)[:, None]).all()
+    assert (buffer.action_masks.sum(axis=2) > 0).all()
+    assert not buffer.rewards[buffer.continues == 1].any()
+    results = np.where(buffer.continues == 0, buffer.rewards, np.nan)
+    assert (np.nanmax(results, axis=0) == 1).all()
+    assert [np.nanmin(results[:, :21]), np.nanmin(results[:, 21:])] == [-1, -0.5]
+
+
+@pytest.mark.big_game("barricades")
+def test_a_mix_may_hold_a_solo_table():
+    league = {"every_seat": True, "latest_share": 1, "past_selves": 0, "opponents": []}
+    settings = TINY | {"mix": [{"players": 1}, {"players": 2}], "league": league, "options.players": 2}
+    learner = Learner(fit_to_machine(RunRequest.of("barricades", settings).load()))
+    learner.update()
+    successors = learner.model.rollout_buffer.successors - np.arange(16)[:, None]
+    assert (successors[:, :16] == 1).all()
+    assert (successors[:, 16:] > 1).any()
+    with pytest.raises(InputError, match="Put the solo game in mix"):
+        RunRequest.of("barricades", settings | {"options.players": 1}).load()
+
+
 @pytest.mark.slow
-def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(tmp_path):
+@pytest.mark.parametrize("more", [{}, {"league.every_seat": True, "ppo.kept_share": 0.5}], ids=["one seat", "every"])
+def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(more, tmp_path):
     def stop(progress):
         if progress.steps > 2048:
             raise KeyboardInterrupt
 
-    whole = training.train("air-pirates", out=tmp_path / "whole", settings=MIX)
+    whole = training.train("air-pirates", out=tmp_path / "whole", settings=MIX | more)
     with pytest.raises(KeyboardInterrupt):
-        training.train("air-pirates", out=tmp_path / "broken", settings=MIX, on_progress=stop)
+        training.train("air-pirates", out=tmp_path / "broken", settings=MIX | more, on_progress=stop)
     resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
     first, second = (read_tensors(run.last, "agent file", 2, 2**30)[0] for run in (whole, resumed))
     assert all(np.array_equal(first[name], second[name]) for name in first)
@@ -58,7 +85,6 @@ def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(tmp_path):
     [
         ({"mix": [{"playrs": 3}]}, "Did you mean 'players'"),
         ({"mix": [{"components": "mine.toml"}]}, "same components"),
-        ({"mix": [{}], "league.every_seat": True}, "every_seat"),
         ({"network.up_to": "shps"}, "Did you mean 'ships'"),
     ],
 )
