@@ -30,4 +30,4 @@ AGENTS = {
 FAMILIES = {"character": _character, "personality": _personality}  # which also find a components file's own
 
 OPPONENT = "characters"
-PRETRAINED = [shipped("clockworks-table")]
+PRETRAINED = [shipped("clockworks-table"), shipped("clockworks-table-gen2")]

@@ -24,6 +24,7 @@ DIGESTS = {
     "clockworks-hidden": "4d90a7d8107b",
     "clockworks-hidden-gen2": "7810b41feb1a",
     "clockworks-table": "76925bbf676e",
+    "clockworks-table-gen2": "6a29807bcac0",
     "clockworks": "1c7ac9ff1345",
     "air-pirates-2-gen2": "6fcc014b11fd",
     "air-pirates-3-gen2": "f22161ea84bf",

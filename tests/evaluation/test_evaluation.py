@@ -147,8 +147,8 @@ def test_what_an_agent_or_opponent_never_met_is_in_the_table_and_the_json(tmp_pa
         [],
     ]
     with pytest.warns(agents.UnfamiliarWarning):
-        table = training.evaluate("clockworks-table", "random", against="pretrained", games=2, ruleset="module")
-    assert table.against_unfamiliar == {"pretrained": ["ruleset=module"]}
+        table = training.evaluate("clockworks-table", "random", against="pretrained-1", games=2, ruleset="module")
+    assert table.against_unfamiliar == {"pretrained-1": ["ruleset=module"]}
     noted = training.Evaluation.from_dict(dataclasses.replace(table, notes=["It had help."]).to_dict())
     assert str(noted).endswith("ruleset=module, and may play badly here.\nIt had help.")
 
