@@ -38,7 +38,7 @@ def test_every_result_and_shipped_agent_has_a_command():
 
 
 def test_the_check_fails_on_a_figure_that_does_not_hold(tmp_path, capsys):
-    evaluation = training.evaluate("clockworks", "pretrained-2", games=300).to_dict()
+    evaluation = training.evaluate("clockworks", "pretrained-3", games=300).to_dict()
     (file := tmp_path / "clockworks/known.json").parent.mkdir()
     file.write_text(json.dumps(evaluation))
     SCRIPT["check"](["clockworks/known"], tmp_path)

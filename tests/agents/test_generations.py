@@ -23,6 +23,8 @@ DIGESTS = {
     "clockworks-gen2": "f7619afdfb6d",
     "clockworks-hidden": "4d90a7d8107b",
     "clockworks-hidden-gen2": "7810b41feb1a",
+    "clockworks-gen3": "288ad9ca39ca",
+    "clockworks-hidden-gen3": "6d13f8ac7556",
     "clockworks-table": "76925bbf676e",
     "clockworks-table-gen2": "6a29807bcac0",
     "clockworks": "1c7ac9ff1345",
