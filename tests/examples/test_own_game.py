@@ -1,10 +1,13 @@
 """A game in a user's file gets everything that ours do."""
 
 import copy
+import itertools
 import json
 import os
 import pickle
 import shutil
+from contextlib import nullcontext
+from unittest import mock
 
 import gymnasium as gym
 import numpy as np
@@ -15,6 +18,7 @@ from stable_baselines3.common.env_checker import check_env
 
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs.support import load_reference
+from clockwork_rl.training.runs.selection import Selection
 from helpers import CONNECT_FOUR, KUHN_POKER, ROOT, TINY, TINY_FLAGS, clockwork, edited, python, refusal
 
 pytestmark = pytest.mark.slow
@@ -66,6 +70,25 @@ def test_train_evaluate_tournament_and_exploit(tmp_path, monkeypatch):
     [result, _] = json.loads(clockwork("exploit", game, "runs/kuhn-poker-1", *TINY_FLAGS, "--json").stdout)["results"]
     assert result["return_ci95"][0] < result["mean_return"] < result["return_ci95"][1]
     assert "plays kuhn-poker, not connect-four" in refusal("evaluate", CONNECT_FOUR, "runs/kuhn-poker-1")
+
+
+@pytest.mark.parametrize(
+    ("settings", "began_earlier", "best_steps"),
+    [({}, False, 4096), ({"evaluation.select_against": ["random"]}, False, 1024), ({}, True, 1024)],
+    ids=["by default", "when asked for", "in a run that began by choosing"],
+)
+def test_best_is_not_chosen_against_random(tmp_path, monkeypatch, settings, began_earlier, best_steps):
+    def stop(progress):
+        if progress.selection_win_rate is not None:
+            raise KeyboardInterrupt
+
+    falling = itertools.count(0.9, -0.01)
+    monkeypatch.setattr(Selection, "scores", lambda *_: {"selection_win_rate": next(falling), "selection_return": 0})
+    earlier = mock.patch.object(Selection, "tells_strength", True) if began_earlier else nullcontext()
+    with earlier, pytest.raises(KeyboardInterrupt):
+        training.train(CONNECT_FOUR, out=tmp_path, settings=TINY | settings, on_progress=stop)
+    run = training.train(CONNECT_FOUR, out=tmp_path, resume=True)
+    assert run.best.read_bytes() == run.checkpoint_agent(best_steps).read_bytes()
 
 
 def test_a_run_resumes_to_the_same_weights_after_its_game_has_moved(tmp_path):

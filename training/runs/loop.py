@@ -39,9 +39,13 @@ class TrainingLoop:
         self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, group)
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)
+            self._best_is_last = bool(run.facts.get("best_is_last"))  # a run goes on choosing as it began
         else:
+            self._best_is_last = not self._selection.tells_strength
             if group.leads:
                 store_recipe(run, recipe)
+                if self._best_is_last:
+                    store_facts(run, recipe, best_is_last=True)
             recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
     def complete(self, report: Callable[[Progress], None], logger: Any = None) -> None:
@@ -84,7 +88,7 @@ class TrainingLoop:
     def _score_and_keep_if_best(self) -> dict[str, float]:
         state, criterion = self._state, self._state.metrics.criterion
         scores = self._selection.scores(self._entrant("learner", self._learner.weights()))
-        if not (state.metrics.column(criterion) > scores[criterion]).any():
+        if self._best_is_last or not (state.metrics.column(criterion) > scores[criterion]).any():
             state.best_weights = self._learner.weights()
         return scores
 
