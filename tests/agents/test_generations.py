@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from clockwork_rl import agents, envs
+from clockwork_rl.agents.familiarity import unfamiliar_options
 from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.agents.neural import build_network
 from clockwork_rl.training.runs.request import RunRequest
@@ -31,6 +32,8 @@ DIGESTS = {
     "air-pirates-2-gen2": "6fcc014b11fd",
     "air-pirates-3-gen2": "f22161ea84bf",
     "air-pirates-4-gen2": "95dad2eba5d0",
+    "air-pirates-2-gen3": "2796dea7310e",
+    "air-pirates-3-4-gen3": "ecc4a4ed3ebe",
     "clockworks-table-self-play": "6b2cf1ee8631",
     "thunderstone-v1": "cea44f90dd88",
     "fleet-v1": "88db4829c9e9",
@@ -53,6 +56,12 @@ def test_pretrained_is_the_newest_generation(name):
     generations = [agent for agent in agents.agent_names(name) if agent.startswith("pretrained-")]
     assert generations == [f"pretrained-{number + 1}" for number in range(len(generations))]
     assert same_weights(*(agents.load_agent(agent, name).network for agent in ("pretrained", generations[-1])))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_pretrained_captain_learned_at_every_table(players):
+    variant = envs.find_variant("air-pirates", {"players": players})
+    assert unfamiliar_options(agents.load_agent("pretrained", "air-pirates", players=players), variant) == []
 
 
 def started_from(source, settings):

@@ -100,7 +100,7 @@ def muon_step(group, gradients):
 
 
 def learn_briefly(group, settings):
-    learner = learner_for(RunRequest.of("air-pirates", settings).load(), None, group)
+    learner = learner_for(RunRequest.of("air-pirates-league", settings).load(), None, group)
     rows = [learner.update() for _ in range(8)]
     return (
         rows,
@@ -111,7 +111,7 @@ def learn_briefly(group, settings):
 
 def weighted_shares(group, settings):
     """For each step of the second rollout, which is the first stale one."""
-    learner = learner_for(RunRequest.of("air-pirates", settings | {"steps": 10**6}).load(), None, group)
+    learner = learner_for(RunRequest.of("air-pirates-league", settings | {"steps": 10**6}).load(), None, group)
     learner.update(), learner.update()
     rollout = learner.model.rollout_buffer
     return (abs(rollout.proximal_log_probs - rollout.log_probs) > 1e-7).mean(axis=1).tolist()

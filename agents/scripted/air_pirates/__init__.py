@@ -28,4 +28,8 @@ AGENTS = {
     },
     **{style: shipped(f"air-pirates-{style}") for style in ("gunner", "engineer", "bluffer")},
 }
-PRETRAINED = [shipped("air-pirates-{players}"), shipped("air-pirates-{players}-gen2")]
+PRETRAINED = [
+    shipped("air-pirates-{players}"),
+    shipped("air-pirates-{players}-gen2"),
+    lambda variant: shipped("air-pirates-2-gen3" if variant.seats == 2 else "air-pirates-3-4-gen3")(variant),
+]

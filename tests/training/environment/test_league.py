@@ -17,7 +17,7 @@ PIRATES = "clockwork_rl/AirPirates-v0"
 
 def make_learner(**settings):
     settings = TINY | {"precision": "float32"} | {key.replace("__", "."): value for key, value in settings.items()}
-    return Learner(load_recipe(find_recipe("air-pirates"), settings))
+    return Learner(load_recipe(find_recipe("air-pirates-league"), settings))
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -37,7 +37,7 @@ def test_the_learner_sees_every_result_from_every_seat(players):
 def test_self_play_learns_from_every_seat(tmp_path):
     settings = TINY | {"steps": 250_000, "ppo.slots": 256, "ppo.batch_size": 512, "options.players": 3, "workers": 1}
     settings |= {"league.opponents": [], "league.past_selves": 4, "shaping.sections": 0.1, "evaluation.checkpoints": 1}
-    run = training.train("air-pirates", out=tmp_path / "run", settings=settings)
+    run = training.train("air-pirates-league", out=tmp_path / "run", settings=settings)
     training.evaluate("air-pirates", run.last, against="random", games=900, players=3, out=tmp_path)
     games = list(csv.DictReader((tmp_path / "games.csv").read_text().splitlines()))
     for seat in "012":
@@ -59,10 +59,10 @@ def test_resume_restores_the_pool(tmp_path):
             raise KeyboardInterrupt
 
     settings = TINY | {"steps": 12_288, "league.past_selves": 5}
-    unbroken = training.train("air-pirates", out=tmp_path / "unbroken", settings=settings)
+    unbroken = training.train("air-pirates-league", out=tmp_path / "unbroken", settings=settings)
     with pytest.raises(KeyboardInterrupt):
-        training.train("air-pirates", out=tmp_path / "broken", settings=settings, on_progress=stop)
-    resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
+        training.train("air-pirates-league", out=tmp_path / "broken", settings=settings, on_progress=stop)
+    resumed = training.train("air-pirates-league", out=tmp_path / "broken", resume=True)
     assert resumed.last.read_bytes() == unbroken.last.read_bytes()
     learner = Learner(load_recipe(resumed.recipe_file))
     TrainingState.initial(learner).load(resumed.checkpoint)
@@ -85,7 +85,7 @@ def test_one_seat_ids_draw_the_seat_and_take_opponents_in_any_form():
 
 
 def test_in_bfloat16_the_latest_self_plays_with_the_weights_of_the_last_update():
-    learner = Learner(load_recipe(find_recipe("air-pirates"), TINY | {"precision": "bfloat16"}))
+    learner = Learner(load_recipe(find_recipe("air-pirates-league"), TINY | {"precision": "bfloat16"}))
     for _ in range(2):
         learner.update()
     learner._collect()

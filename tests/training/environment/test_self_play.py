@@ -84,7 +84,7 @@ def test_each_seat_s_return_is_its_own_hand_s():
 
 def test_shaping_follows_each_seat():
     settings = TINY | MAGNETIC | {"league.latest_share": 1, "options.players": 3, "shaping.sections": 0.125}
-    learner = Learner(RunRequest.of("air-pirates", settings).load())
+    learner = Learner(RunRequest.of("air-pirates-league", settings).load())
     learner.update()
     assert set(learner.model.rollout_buffer.rewards.ravel().tolist()) == {0, 0.125}
 
@@ -96,10 +96,10 @@ def test_resume_restores_the_magnet(workers, tmp_path):
             raise KeyboardInterrupt
 
     settings = TINY | MAGNETIC | {"workers": workers}
-    unbroken = training.train("air-pirates", out=tmp_path / "unbroken", settings=settings)
+    unbroken = training.train("air-pirates-league", out=tmp_path / "unbroken", settings=settings)
     with pytest.raises(KeyboardInterrupt):
-        training.train("air-pirates", out=tmp_path / "broken", settings=settings, on_progress=stop)
-    resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
+        training.train("air-pirates-league", out=tmp_path / "broken", settings=settings, on_progress=stop)
+    resumed = training.train("air-pirates-league", out=tmp_path / "broken", resume=True)
     assert resumed.last.read_bytes() == unbroken.last.read_bytes()
 
 

@@ -96,7 +96,7 @@ def test_a_plain_number_is_stored_as_one():
 @pytest.mark.slow
 def test_the_metrics_have_returns_lengths_figures_and_results_by_opponent(tmp_path):
     league = {"league": {"opponents": ["random", "thrifty"], "past_selves": 1}, "ppo.n_steps": 64, "steps": 16384}
-    run = training.train("air-pirates", out=tmp_path, settings=TINY | league)
+    run = training.train("air-pirates-league", out=tmp_path, settings=TINY | league)
     rows = list(csv.DictReader(run.metrics.read_text().splitlines()))
 
     def mean(name):

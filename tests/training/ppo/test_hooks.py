@@ -16,8 +16,8 @@ from helpers import TINY
 SMALL = {"n_steps": 8, "batch_size": 32, "n_epochs": 1, "seed": 1}
 MODES = {
     "one seat": ("cabal", {"options.hours": 3}),
-    "every seat": ("air-pirates", {"league.every_seat": True}),
-    "memory": ("air-pirates", {"league.every_seat": True, "network.memory": 4}),
+    "every seat": ("air-pirates-league", {"league.every_seat": True}),
+    "memory": ("air-pirates-league", {"league.every_seat": True, "network.memory": 4}),
 }
 
 

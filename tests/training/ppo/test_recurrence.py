@@ -32,9 +32,9 @@ def played(learner):
 @pytest.mark.parametrize(
     ("recipe", "settings"),
     [
-        ("air-pirates", {}),
+        ("air-pirates-league", {}),
         ("clockworks-memory", {}),
-        ("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False}),
+        ("air-pirates-league", {"league.every_seat": True, "ppo.skip_forced": False}),
     ],
 )
 def test_a_minibatch_is_judged_from_the_states_that_it_was_played_from(recipe, settings):
@@ -50,7 +50,7 @@ def test_a_minibatch_is_judged_from_the_states_that_it_was_played_from(recipe, s
 
 
 def test_gradients_reach_only_the_same_seat_s_unforced_moves_in_the_same_game():
-    model = played(learner_of("air-pirates", {"league.every_seat": True, "ppo.skip_forced": False}))
+    model = played(learner_of("air-pirates-league", {"league.every_seat": True, "ppo.skip_forced": False}))
     [(rows, carry)] = model.recurrence.minibatches(1, np.random.default_rng(0))
     inputs = model.rollout_buffer.minibatch(rows, carry).inputs.requires_grad_()
     model.network(inputs, carry).values[-32:].sum().backward()
@@ -98,10 +98,10 @@ def test_a_run_resumes_exactly_with_memory_in_its_selves_its_opponent_and_its_te
     other = str(agents.save_agent(model, tmp_path / "other.safetensors", "air-pirates"))
     settings = MEMORY | {"league.opponents": [other], "league.every_seat": every_seat}
     settings |= {"teacher.agent": other, "teacher.until": 1.0}
-    whole = training.train("air-pirates", out=tmp_path / "whole", settings=settings)
+    whole = training.train("air-pirates-league", out=tmp_path / "whole", settings=settings)
     with pytest.raises(KeyboardInterrupt):
-        training.train("air-pirates", out=tmp_path / "broken", settings=settings, on_progress=stop)
-    resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True, trust=True)
+        training.train("air-pirates-league", out=tmp_path / "broken", settings=settings, on_progress=stop)
+    resumed = training.train("air-pirates-league", out=tmp_path / "broken", resume=True, trust=True)
     first, second = (read_tensors(run.last, "agent file", 2, 2**30)[0] for run in (whole, resumed))
     assert [name for name in first if not np.array_equal(first[name], second[name])] == []
 
@@ -117,7 +117,7 @@ def test_workers_share_and_each_has_a_slot_for_every_minibatch():
 )
 def test_mistakes_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
-        learner_of("air-pirates", settings).update()
+        learner_of("air-pirates-league", settings).update()
 
 
 def test_maskable_ppo_cannot_train_it_without_its_state():

@@ -39,7 +39,7 @@ def one_epoch(model):
     return zip(*reversed(list(epoch(model))), strict=True)
 
 
-@pytest.mark.parametrize("game", ["air-pirates", "kuhn-poker"], ids=["one seat", "every seat"])
+@pytest.mark.parametrize("game", ["air-pirates-league", "kuhn-poker"], ids=["one seat", "every seat"])
 def test_with_unchanged_weights_the_returns_are_the_usual_ones(game):
     usual = played(game, {}, stale=False).rollout_buffer
     batches, _ = one_epoch(played(game, {"ppo.batch_size": 100}))
@@ -63,7 +63,7 @@ def test_returns_are_built_on_the_present_values():
 
 @pytest.mark.parametrize(("batch_size", "is_centred"), [(32, True), (64, False)], ids=["16 steps", "8 steps"])
 def test_a_long_update_clips_around_the_present_policy_and_weights_its_rows(batch_size, is_centred):
-    model = played("air-pirates", {"ppo.batch_size": batch_size})
+    model = played("air-pirates-league", {"ppo.batch_size": batch_size})
     move_weights(model)
     old = model.rollout_buffer.log_probs.ravel()[:batch_size].copy()
     (batch, *_), (heads, *_) = one_epoch(model)

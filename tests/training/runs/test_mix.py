@@ -15,7 +15,7 @@ MIX = TINY | {"mix": [{}, {"Players": 3}, {}], "teacher.agent": "scripted", "wor
 
 
 def test_the_slots_are_shared_among_the_tables():
-    learner = Learner(fit_to_machine(RunRequest.of("air-pirates", MIX).load()))
+    learner = Learner(fit_to_machine(RunRequest.of("air-pirates-league", MIX).load()))
     assert [(games.variant.seats, len(games.batch)) for games in learner.env.agent_batches] == [(2, 21), (3, 11)]
 
 
@@ -38,7 +38,7 @@ def test_a_run_observes_only_the_overview_if_nothing_reads_more(settings, callba
 
 def test_in_a_mix_every_seat_s_decisions_lead_to_its_own_next_one_or_its_result():
     settings = MIX | {"league": {"every_seat": True, "latest_share": 1, "opponents": []}, "ppo.n_steps": 128}
-    learner = Learner(fit_to_machine(RunRequest.of("air-pirates", settings).load()))
+    learner = Learner(fit_to_machine(RunRequest.of("air-pirates-league", settings).load()))
     row, buffer = learner.update(), learner.model.rollout_buffer
     assert row["games"] > 32
     assert (buffer.successors > np.arange(128)[:, None]).all()
@@ -69,10 +69,10 @@ def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(more, tmp_
         if progress.steps > 2048:
             raise KeyboardInterrupt
 
-    whole = training.train("air-pirates", out=tmp_path / "whole", settings=MIX | more)
+    whole = training.train("air-pirates-league", out=tmp_path / "whole", settings=MIX | more)
     with pytest.raises(KeyboardInterrupt):
-        training.train("air-pirates", out=tmp_path / "broken", settings=MIX | more, on_progress=stop)
-    resumed = training.train("air-pirates", out=tmp_path / "broken", resume=True)
+        training.train("air-pirates-league", out=tmp_path / "broken", settings=MIX | more, on_progress=stop)
+    resumed = training.train("air-pirates-league", out=tmp_path / "broken", resume=True)
     first, second = (read_tensors(run.last, "agent file", 2, 2**30)[0] for run in (whole, resumed))
     assert all(np.array_equal(first[name], second[name]) for name in first)
     assert training.evaluate("air-pirates", whole.last, games=6, players=3).results[0].forfeits == 0
@@ -90,7 +90,7 @@ def test_a_mixed_run_resumes_exactly_and_its_agent_plays_each_variant(more, tmp_
 )
 def test_mistakes_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
-        RunRequest.of("air-pirates", settings).load()
+        RunRequest.of("air-pirates-league", settings).load()
 
 
 def test_a_network_reads_nothing_from_its_last_field_on():

@@ -110,7 +110,7 @@ def test_a_mistake_is_named_before_the_run_has_a_folder(changes, message):
 @pytest.mark.parametrize("changes", [{"league.every_seat": True}, {"mix": [{}, {"players": 3}]}])
 def test_the_class_learns_as_ppo_does_but_for_its_own_term(changes):
     def weights(settings):
-        learner = Learner(RunRequest.of("air-pirates", settings | changes | {"precision": "float32"}).load())
+        learner = Learner(RunRequest.of("air-pirates-league", settings | changes | {"precision": "float32"}).load())
         learner.update()
         return np.concatenate([array.ravel() for array in learner.weights().values()])
 

@@ -43,17 +43,17 @@ class Until(BaseCallback):
 
 def test_a_league_of_the_user_s_network_resumes_exactly_after_a_callback_fails():
     settings = OWN | {"league.past_selves": 3}
-    unbroken = training.train("air-pirates", out="unbroken", settings=settings)
+    unbroken = training.train("air-pirates-league", out="unbroken", settings=settings)
     with pytest.raises(InputError, match=r"The callback.*ZeroDivisionError.*test_own_code.py, line \d+"):
-        training.train("air-pirates", out="broken", settings=settings, callback=Until(3000, fail=True))
+        training.train("air-pirates-league", out="broken", settings=settings, callback=Until(3000, fail=True))
     assert (
-        training.train("air-pirates", out="broken", resume=True, trust=True).last.read_bytes()
+        training.train("air-pirates-league", out="broken", resume=True, trust=True).last.read_bytes()
         == unbroken.last.read_bytes()
     )
 
 
 def test_its_agent_runs_no_code_without_trust_and_then_plays_everywhere():
-    run = training.train("air-pirates", out="run", settings=OWN)
+    run = training.train("air-pirates-league", out="run", settings=OWN)
     Path("shared").mkdir()
     shutil.copy(run.best, "shared/agent.safetensors")
     Path("mine.py").unlink()
@@ -100,7 +100,7 @@ def test_a_callback_logs_to_the_metrics_and_finishes_the_run_early():
     assert (run.evaluation.games, run.checkpoints[-1].name) == (64, "step-000000001536.safetensors")
 
 
-@pytest.mark.parametrize("game", ["cabal", "air-pirates"])
+@pytest.mark.parametrize("game", ["cabal", "air-pirates-league"])
 def test_more_steps_extend_a_finished_run(game):
     first = rows(run := training.train(game, out="run", settings=TINY))
     assert run.checkpoints[-1].read_bytes() == run.last.read_bytes()
@@ -108,7 +108,7 @@ def test_more_steps_extend_a_finished_run(game):
     assert rows(run)[:8] == first
     assert [int(row["steps"]) for row in rows(run)] == list(range(512, 8193, 512))
     assert float(rows(run)[8]["learning_rate"]) == pytest.approx(float(first[4]["learning_rate"]))
-    assert len(training.evaluate(game, run.checkpoints, games=4).results) == 6
+    assert len(training.evaluate(run.evaluation.game, run.checkpoints, games=4).results) == 6
     assert "trained for 8,192 steps" in refusal("train", game, "--out=run", "--resume", "--steps=4096")
 
 

@@ -63,7 +63,7 @@ def test_bad_files_are_refused(tmp_path, content, message):
 
 
 def test_a_run_with_too_few_updates_is_told_what_to_set():
-    short = load_recipe(find_recipe("air-pirates"), {"steps": 800_000})
+    short = load_recipe(find_recipe("air-pirates-league"), {"steps": 800_000})
     with pytest.warns(UserWarning, match="only 13 PPO update.*steps to at least 3,276,800, or ppo.slots to 1000"):
         short.warn_of_likely_slips()
 

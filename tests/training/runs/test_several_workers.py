@@ -57,7 +57,7 @@ def is_running(pid):
 def start(folder, *flags):
     """Return once it has a checkpoint."""
     settings = [f"--set={key}={value}" for key, value in (TINY | {"steps": 16384}).items()]
-    command = [*CLOCKWORK, "train", "air-pirates", "--out", folder, *settings, *flags]
+    command = [*CLOCKWORK, "train", "air-pirates-league", "--out", folder, *settings, *flags]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     next(line for line in process.stderr if "selection deals" in line)
     return process
@@ -97,7 +97,7 @@ def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, sha
 def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, tmp_path, run_together, monkeypatch):
     monkeypatch.setattr(trainer, "run_together", run_together)
     settings = TINY | {"steps": 16384, "workers": 2, "overlap": overlap == "true"}
-    unbroken = training.train("air-pirates", out=tmp_path / "unbroken", settings=settings)
+    unbroken = training.train("air-pirates-league", out=tmp_path / "unbroken", settings=settings)
     with start(tmp_path / "run", "--set=workers=2", f"--set=overlap={overlap}") as process:
         [worker] = workers_of(process.pid)
         process.kill()
@@ -105,7 +105,7 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, 
     while is_running(worker):
         assert time.monotonic() < deadline
         time.sleep(0.05)
-    resumed = training.train("air-pirates", out=tmp_path / "run", resume=True)
+    resumed = training.train("air-pirates-league", out=tmp_path / "run", resume=True)
     assert resumed.last.read_bytes() == unbroken.last.read_bytes()
     again = training.evaluate("air-pirates", resumed, against="thrifty", games=64)
     assert again.results[0].figures == resumed.evaluation.results[0].figures
@@ -137,7 +137,7 @@ def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(TrainingState, "save", save_and_kill_the_worker)
-        result = clockwork("train", "air-pirates", "--out", tmp_path, *TINY_FLAGS, "--set=workers=2")
+        result = clockwork("train", "air-pirates-league", "--out", tmp_path, *TINY_FLAGS, "--set=workers=2")
     assert result.exit_code == 1
     last_words = result.stderr.splitlines()[-1]
     assert last_words.startswith("Error: Worker process 1 was killed by signal 9.")
@@ -148,8 +148,8 @@ def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path, monkeypa
             return False
 
     with pytest.raises(InputError, match="Set workers to 1"):
-        training.train("air-pirates", out=tmp_path, resume=True, callback=Stop())
-    run = training.train("air-pirates", out=tmp_path, resume=True, callback=Stop(), settings={"workers": 1})
+        training.train("air-pirates-league", out=tmp_path, resume=True, callback=Stop())
+    run = training.train("air-pirates-league", out=tmp_path, resume=True, callback=Stop(), settings={"workers": 1})
     steps = [int(row["steps"]) for row in csv.DictReader(run.metrics.read_text().splitlines())]
     assert steps == list(range(512, steps[-1] + 1, 512))
 
@@ -183,9 +183,10 @@ def test_a_run_takes_the_cores_that_it_has_work_for(cores, settings, workers, mo
 @pytest.mark.parametrize(
     ("game", "cores", "overlap", "workers", "in_pairs"),
     [
-        ("cabal", 2, "auto", 2, True), ("cabal", 2, "FALSE", 2, False), ("air-pirates", 2, "True", 2, True),
-        ("air-pirates", 2, "Auto", 2, False), ("air-pirates", 3, "auto", 3, False),
-        ("air-pirates", 5, "auto", 4, False), ("air-pirates", 7, "auto", 6, True), ("air-pirates", 7, False, 4, False),
+        ("cabal", 2, "auto", 2, True), ("cabal", 2, "FALSE", 2, False), ("air-pirates-league", 2, "True", 2, True),
+        ("air-pirates-league", 2, "Auto", 2, False), ("air-pirates-league", 3, "auto", 3, False),
+        ("air-pirates-league", 5, "auto", 4, False), ("air-pirates-league", 7, "auto", 6, True),
+        ("air-pirates", 2, "auto", 2, True), ("air-pirates-league", 7, False, 4, False),
     ],
 )  # fmt: skip
 def test_workers_pair_up_for_a_long_update_only_if_they_are_too_many_to_share(game, cores, overlap, workers, in_pairs):
