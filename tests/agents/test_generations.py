@@ -37,6 +37,7 @@ DIGESTS = {
     "clockworks-table-self-play": "6b2cf1ee8631",
     "thunderstone-v1": "cea44f90dd88",
     "fleet-v1": "88db4829c9e9",
+    "fleet-gen2": "e77a0da7dc42",
     "fleet-campaign-v1": "8df830176293",
     "barricades": "c2f4efe6c1fa",
 }

@@ -37,4 +37,4 @@ ADMIRAL = {
 AGENTS = {
     "scripted": lambda _variant: Script(play_admiral, Style, **ADMIRAL),
 }
-PRETRAINED = [shipped("fleet-v1")]
+PRETRAINED = [shipped("fleet-v1"), shipped("fleet-gen2")]
