@@ -49,5 +49,5 @@ def habits(name: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    agents = {name: habits(name) for name in sys.argv[1:] or ("pretrained-2", "scripted")}
+    agents = {name: habits(name) for name in sys.argv[1:] or ("pretrained-3", "scripted")}
     print(json.dumps({"games": GAMES, "seed": SEED, "hardware": hardware(), "agents": agents}, indent=2))

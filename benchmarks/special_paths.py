@@ -1,6 +1,6 @@
 """How many times as fast each special path of the networks and PPO makes a default recipe or call. It needs two cores.
 
-python benchmarks/special_paths.py [loss] [numpy] [pairs] [sharing] [float32]
+python benchmarks/special_paths.py [inputs] [loss] [numpy] [pairs] [sharing] [float32]
 """
 
 import functools
@@ -15,7 +15,7 @@ from unittest import mock
 import gymnasium
 import numpy as np
 
-from clockwork_rl.agents.neural import inference
+from clockwork_rl.agents.neural import inference, network
 from clockwork_rl.evaluation.parallel import WorkerGroup, run_together
 from clockwork_rl.evaluation.reports.provenance import hardware
 from clockwork_rl.training.runs.learner import Learner
@@ -25,6 +25,16 @@ from clockwork_rl.training.runs.request import RunRequest
 
 Work = Callable[[], Any]
 TURNS, WORKERS, UPDATES_TO_FILL_THE_LEAGUE = 25, 2, 16
+
+
+def inputs(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
+    """Off, torch turns the observations into bfloat16."""
+    learner = _learner("fleet", group, precision)
+
+    def in_torch(observations: np.ndarray, _standardiser: object, out: Any) -> Any:
+        return out.copy_(learner.network.inputs(observations))
+
+    return learner.update, mock.patch.object(network, "write_bfloat16", in_torch)(learner.update)
 
 
 def loss(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
@@ -50,12 +60,12 @@ def sharing(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
     return shared.update, paired.update
 
 
-PATHS = {"loss": loss, "numpy": numpy, "pairs": pairs, "sharing": sharing}
+PATHS = {"inputs": inputs, "loss": loss, "numpy": numpy, "pairs": pairs, "sharing": sharing}
 
 
 def _learner(game: str, group: WorkerGroup, precision: str, **settings: Any) -> Learner:
     learner = learner_for(fit_to_machine(RunRequest.of(game, settings | {"precision": precision}).load()), None, group)
-    for _ in range(UPDATES_TO_FILL_THE_LEAGUE if learner.league else 0):
+    for _ in range(UPDATES_TO_FILL_THE_LEAGUE if learner.league and learner.recipe.league.past_selves else 0):
         learner.update()
     return learner
 

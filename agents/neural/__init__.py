@@ -3,6 +3,7 @@
 from .agent import NeuralAgent, RecurrentNeuralAgent
 from .building import build_network, load_network
 from .custom import CustomNetwork
+from .inference import Inference
 from .item_list import take_rows
 from .layers import activation_class
 from .memory import Carry, kept_states

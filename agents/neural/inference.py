@@ -18,17 +18,28 @@ THREADS_TO_BEAT_NUMPY = 3  # each with `MOST_ROWS` of its own
 
 
 class Inference:
-    """The logits and values of `network`. It is out of date once a tensor of the network has moved in memory."""
+    """The logits and values of `network`. It is out of date once a layer or tensor has been replaced."""
 
     def __init__(self, network: Network) -> None:
-        self.network, self._modules, self._tensors = network, list(network.modules()), [*network.parameters()]
-        self._weights, self._address = sum(map(Tensor.numel, self._tensors)), self._tensors[0].data_ptr()
+        self.network, self._modules = network, list(network.modules())
+        self._tensors, self._weights = (
+            [*network.parameters(), *network.buffers()],
+            sum(map(Tensor.numel, network.parameters())),
+        )
+        self._tables = [
+            table for one in self._modules for table in (one._modules, one._parameters, one._buffers) if table
+        ]
+        self._made_from = self._parts()
         self._numpy = None
         with suppress(NotImplementedError):
             self._numpy = NumpyNetwork(network)
 
     def is_for(self, network: Network) -> bool:
-        return network is self.network and self._tensors[0].data_ptr() == self._address
+        return network is self.network and self._parts() == self._made_from
+
+    def _parts(self) -> list[int]:
+        """Which layers and tensors the network has, and where their numbers lie."""
+        return [id(part) for table in self._tables for part in table.values()] + [*map(Tensor.data_ptr, self._tensors)]
 
     def __call__(self, observations: np.ndarray, with_values: bool = False) -> tuple[np.ndarray, Any]:
         """Return the logits, and the values if they are wanted."""

@@ -279,4 +279,4 @@ SETTINGS = {
 }
 
 AGENTS = {"scripted": lambda _variant: Script(play_cabal, Style, **SETTINGS)}
-PRETRAINED = [shipped("cabal"), shipped("cabal-gen2")]
+PRETRAINED = [shipped("cabal"), shipped("cabal-gen2"), shipped("cabal-gen3")]

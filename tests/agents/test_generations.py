@@ -21,6 +21,7 @@ DIGESTS = {
     "air-pirates-gunner": "57039e402954",
     "cabal": "9cc0ec9369a7",
     "cabal-gen2": "7317b05d6376",
+    "cabal-gen3": "1471c981ea35",
     "clockworks-gen2": "f7619afdfb6d",
     "clockworks-hidden": "4d90a7d8107b",
     "clockworks-hidden-gen2": "7810b41feb1a",
@@ -79,7 +80,7 @@ def test_a_released_recipe_starts_from_the_generation_that_fits_its_network(tmp_
 @pytest.mark.parametrize(
     ("game", "settings", "expected"),
     [
-        ("cabal", {"start.agent": "pretrained"}, "pretrained-2"),
+        ("cabal", {"start.agent": "pretrained"}, "pretrained-3"),
         ("cabal", {"start.agent": "pretrained", "network.shared": [192, 128]}, "pretrained-1"),
         ("cabal", {"start.agent": str(WEIGHTS / "cabal.safetensors")}, "pretrained-1"),
         ("clockworks", {"start.agent": "pretrained-1"}, "pretrained-1"),

@@ -6,7 +6,7 @@ import torch
 
 from clockwork_rl import envs
 from clockwork_rl.agents.architecture import Architecture, item_positions
-from clockwork_rl.agents.neural import build_network
+from clockwork_rl.agents.neural import NeuralAgent, build_network
 from clockwork_rl.envs.core import features_of
 
 CABAL = envs.find_game("cabal")
@@ -91,3 +91,18 @@ def test_each_action_has_its_own_forecast():
 def test_layers_that_do_not_fit_the_game_are_refused(network, message):
     with pytest.raises(envs.InputError, match=message):
         Architecture.parse(network, "network").check_fit(CABAL)
+
+
+@pytest.mark.parametrize("change", ["data", "assigned weights", "layer"])
+def test_an_agent_that_has_played_follows_a_replaced_tensor_or_layer(change):
+    agent, masks = NeuralAgent(build_network(CABAL, Architecture(per_item=DIRECTIONS)), True), np.ones((64, 23))
+    network, bias = agent.network, 100 * torch.eye(23)[7]
+    assert (agent.act(observations(), masks, None) != 7).any()
+    if change == "data":
+        network.policy[0].bias.data = bias
+    elif change == "assigned weights":
+        network.load_state_dict(network.state_dict() | {"policy.0.bias": bias}, assign=True)
+    else:
+        network.policy[0] = torch.nn.Linear(128, 23)
+        network.policy[0].bias.data.copy_(bias)
+    assert (agent.act(observations(), masks, None) == 7).all()

@@ -15,7 +15,7 @@ LIKE = {"clockworks-table": "clockworks", "barricades": "thunderstone", "fleet-c
 
 
 def positions(game, rows=9):
-    """Interpreted, since a big game would take a minute to compile."""
+    """Interpreted, since a big game would take half a minute to compile."""
     batch, rng = StateBatch(envs.find_variant(game, {}), rows, compiled=False), np.random.default_rng(0)
     batch.start(batch.all, new_deals(rng, rows))
     for _ in range(3):

@@ -26,7 +26,7 @@ CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
 # Options for tests that play every game to its end.
 SHORT = {"thunderstone": {"turns": 5}, "fleet": {"rounds": 3}, "fleet-campaign": {"rounds": 3, "battles": 2}}
 SHORT |= {"barricades": {"turns": 4}}
-BIG_GAMES = tuple(SHORT)  # each takes about a minute to compile
+BIG_GAMES = tuple(SHORT)  # each takes half a minute to compile
 # Something that every game's events must say.
 OUTCOMES = {
     "cabal": r"[Pp]aid \d+ \w+",

@@ -1,4 +1,4 @@
-"""Setting scenes in Thunderstone Quest. The rules run interpreted, because compiling them takes minutes."""
+"""Setting scenes in Thunderstone Quest. The rules run interpreted, because compiling them is slow."""
 
 import dataclasses
 import functools

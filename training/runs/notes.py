@@ -29,6 +29,7 @@ def training_facts(recipe: Mapping[str, Any], opponent: str | None, pretrained: 
         return opponent is not None and identity(opponent) in map(identity, agents)
 
     league, selectors = recipe.get("league", {}), recipe.get("evaluation", {}).get("select_against")
+    scheduled = [point.get("latest_share", 1) for point in recipe.get("schedule", [])]
     return {
         "start": recipe.get("start", {}).get("agent"),
         "start_game": recipe.get("start", {}).get("game"),
@@ -36,7 +37,8 @@ def training_facts(recipe: Mapping[str, Any], opponent: str | None, pretrained: 
         "shaping": list(recipe.get("shaping", {})),
         "reward": recipe.get("reward"),
         "opponent": opponent,
-        "trained_against": league.get("latest_share") != 1 and is_among(league.get("opponents", [])),
+        "trained_against": min([league.get("latest_share", 0), *scheduled]) < 1
+        and is_among(league.get("opponents", [])),
         "selected_against": is_among(selectors) if selectors else opponent is not None,
     }
 

@@ -1,5 +1,7 @@
 """A recipe's `[[schedule]]`, and learning from part of each rollout."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -49,6 +51,13 @@ def test_settings_go_through_their_points_and_then_hold_or_go_to_their_final_sha
     assert gammas == pytest.approx([0.5, 0.75, 1, 1, 1, 1, 1, 1])
     assert entropies == pytest.approx([0.1, 0.075, 0.05, 0.025, 0, 0.025, 0.05, 0.075])
     assert latest_shares == pytest.approx([1, 0.875, 0.75, 0.625, 0.5, 0.5, 0.5, 0.5])
+
+
+def test_an_opponent_that_the_schedule_brings_in_is_not_held_out(recipe, tmp_path):
+    settings = {"evaluation": {"against": "scripted", "checkpoints": 1, "selection_games": 4, "games": 4}}
+    with pytest.warns(UserWarning, match="learn little"):
+        run = training.train(tmp_path / "recipe.toml", out=tmp_path / "run", settings=settings)
+    assert json.loads(run.facts_file.read_text())["training"]["trained_against"]
 
 
 def test_an_override_holds_for_the_whole_run(recipe):
