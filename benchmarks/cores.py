@@ -20,7 +20,8 @@ from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
 from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
 
-TRAINED = ("cabal", "air-pirates", "thunderstone", "fleet")
+CABAL = str(Path(__file__).with_name("recipes") / "cabal-short.toml")
+TRAINED = {"cabal": CABAL, "air-pirates": "air-pirates-league", "thunderstone": "thunderstone"}  # a recipe for each
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
 WITH_AND_WITHOUT_MEMORY = {"with": {}, "without": {"network.memory": 0}}
 LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
@@ -42,7 +43,7 @@ class Net(nn.Module):
 def training() -> dict[str, Any]:
     rows = []
     for game in TRAINED:
-        recipe = fit_to_machine(RunRequest.of(game).load())
+        recipe = fit_to_machine(RunRequest.of(TRAINED[game]).load())
         smaller = recipe.ppo.model_copy(
             update={"slots": recipe.ppo.slots // 4, "batch_size": recipe.ppo.batch_size // 4}
         )
@@ -58,7 +59,7 @@ def training() -> dict[str, Any]:
             parts = [whole[part] - shared[part] * (1 - 1 / ways) for part in shared]
             modelled[cores] = (whole["rollout"] + whole["update"]) / (max(parts) if in_pairs else sum(parts))
         fixed = 1 - sum(shared.values()) / (whole["rollout"] + whole["update"])
-        measured = learning.by_cores(envs.find_game(game), [2], control=True)
+        measured = learning.by_cores(TRAINED[game], [2], control=True)
         how = {"game": game, "precision": recipe.precision, "overlap": overlaps(recipe, 2)}
         rows.append(how | {"by_cores": measured, "fixed": fixed, "model": modelled})
     return {"rows": rows, "custom": custom_network(), "memory": memory()}
@@ -68,7 +69,7 @@ def custom_network() -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder, torch_threads(1):
         Path(folder, "net.py").write_text(NET)
         networks = {"built-in": {"shared": [96, 96]}, "custom": {"custom": f"{folder}/net.py:Net", "standardise": True}}
-        recipe = RunRequest.of("cabal").load()
+        recipe = RunRequest.of(CABAL).load()
         recipes = {
             name: recipe.model_copy(update={"network": recipe.network.parse(table, name)})
             for name, table in networks.items()
@@ -111,7 +112,7 @@ def gpu() -> dict[str, Any]:
     rows = []
     for game, settings in [*((game, {}) for game in TRAINED), ("cabal", LARGE)]:
         recipes = {
-            device: fit_to_machine(RunRequest.of(game, settings | {"device": device, "workers": 1}).load())
+            device: fit_to_machine(RunRequest.of(TRAINED[game], settings | {"device": device, "workers": 1}).load())
             for device in ("cpu", "cuda")
         }
         with torch_threads(1):

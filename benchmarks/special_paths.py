@@ -39,7 +39,7 @@ def inputs(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
 
 def loss(group: WorkerGroup, precision: str) -> tuple[Work, Work]:
     """Off, `PPO.loss` counts as overridden, so autograd differentiates it."""
-    learner = _learner("air-pirates", group, precision)
+    learner = _learner("air-pirates-league", group, precision)
     plain = functools.partial(learner.model.loss)
     return learner.update, mock.patch.object(learner.model, "loss", plain)(learner.update)
 

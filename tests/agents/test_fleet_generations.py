@@ -3,8 +3,6 @@
 import warnings
 from itertools import product
 
-import pytest
-
 from clockwork_rl import agents, envs
 from clockwork_rl.envs.core import size_of
 from clockwork_rl.training.runs.request import RunRequest

@@ -84,11 +84,12 @@ def test_best_is_not_chosen_against_random(tmp_path, monkeypatch, settings, bega
 
     falling = itertools.count(0.9, -0.01)
     monkeypatch.setattr(Selection, "scores", lambda *_: {"selection_win_rate": next(falling), "selection_return": 0})
-    earlier = mock.patch.object(Selection, "tells_strength", True) if began_earlier else nullcontext()
+    earlier = mock.patch("clockwork_rl.training.runs.stored.tells_strength", bool) if began_earlier else nullcontext()
     with earlier, pytest.raises(KeyboardInterrupt):
         training.train(CONNECT_FOUR, out=tmp_path, settings=TINY | settings, on_progress=stop)
     run = training.train(CONNECT_FOUR, out=tmp_path, resume=True)
     assert run.best.read_bytes() == run.checkpoint_agent(best_steps).read_bytes()
+    assert run.facts["training"]["selected_against"] == (run.best.read_bytes() != run.last.read_bytes())
 
 
 def test_a_run_resumes_to_the_same_weights_after_its_game_has_moved(tmp_path):

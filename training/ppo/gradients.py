@@ -1,6 +1,6 @@
 """The gradient of `loss.ppo_loss` at the network's outputs, mostly in one compiled pass.
 
-In torch it takes some forty small operations. Sparing them speeds up the default Air Pirates recipe by 16% on an
+In torch it takes some forty small operations. Sparing them speeds up the recipe `air-pirates-league` by 16% on an
 AMD EPYC with bfloat16 (`python benchmarks/special_paths.py loss`).
 tests/training/ppo/test_loss.py holds the two together, term by term.
 """

@@ -37,15 +37,12 @@ class TrainingLoop:
         if recipe.algorithm and request.algorithm_digest and not stand_ins:  # a bundle's copy cannot change
             check_unchanged(recipe.algorithm, request.algorithm_digest)
         self._state, self._selection = TrainingState.initial(self._learner), Selection(recipe, agents, group)
+        self._best_is_last = bool(run.facts.get("best_is_last"))  # a run goes on choosing as it began
         if run.checkpoint.exists():
             self._state.load(run.checkpoint)
-            self._best_is_last = bool(run.facts.get("best_is_last"))  # a run goes on choosing as it began
         else:
-            self._best_is_last = not self._selection.tells_strength
             if group.leads:
                 store_recipe(run, recipe)
-                if self._best_is_last:
-                    store_facts(run, recipe, best_is_last=True)
             recipe.warm_start(self._learner.network, stored_start(run, recipe, stand_ins))
 
     def complete(self, report: Callable[[Progress], None], logger: Any = None) -> None:

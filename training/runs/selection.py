@@ -11,6 +11,13 @@ from ...evaluation.parallel import ALONE, WorkerGroup
 from .recipe import Recipe
 
 
+def tells_strength(recipe: Recipe) -> bool:
+    """False if selection has no better rival than `random`. What takes most from it is not the soundest."""
+    config, variant = recipe.evaluation, recipe.variant()
+    is_named = bool(config.select_against or config.against)
+    return is_named or not variant.has_rivals or default_opponent(variant.game) != "random"
+
+
 class Selection:
     """`agents` holds the opponents by their names in the recipe."""
 
@@ -20,13 +27,6 @@ class Selection:
     def opponents(self, name: str | None) -> list[Entrant]:
         """Return the opponent that the recipe names, or else the game's usual one. A solo game has none."""
         return [Entrant(name, self._agents[name])] if name else enter_opponents(None, self._variant)
-
-    @property
-    def tells_strength(self) -> bool:
-        """False if only `random` is met, for want of a better rival. What takes most from it is not the soundest."""
-        config, variant = self._recipe.evaluation, self._variant
-        is_named = bool(config.select_against or config.against)
-        return is_named or not variant.has_rivals or default_opponent(variant.game) != "random"
 
     def scores(self, entrant: Entrant) -> dict[str, float]:
         """Return the win rate and the mean return, each averaged over the selection opponents."""

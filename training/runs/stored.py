@@ -28,6 +28,7 @@ from .folder import EXTENDED_FROM, Run, remove_training_files
 from .notes import training_facts
 from .recipe import Recipe, check_game
 from .request import RunRequest, load_recipe
+from .selection import tells_strength
 
 FORMAT_VERSION = 2
 COMPONENTS = "components.toml"
@@ -212,8 +213,10 @@ def _store_first_facts(run: Run, recipe: Recipe, command: str) -> None:
     facts = {"format": FORMAT_VERSION, "command": command, "game": game.name, "seed": recipe.seed}
     if generations := list(generations_of(game)):
         facts["pretrained"] = _generation(run, game) if run.recipe_file.exists() else generations[-1]
+    if not tells_strength(recipe):
+        facts["best_is_last"] = True
     defaults = _defaults_of(game)
-    write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")))
+    write_json(run.facts_file, facts | _present_facts(recipe, facts))
     if defaults:
         write_file(run.defaults_file, defaults)
     else:
@@ -227,7 +230,7 @@ def store_facts(run: Run, recipe: Recipe, **outcome: Any) -> None:
         facts["pretrained"] = _generation(run, game)
     if not run.defaults_file.exists() and (defaults := _defaults_of(game)):
         write_file(run.defaults_file, defaults)
-    write_json(run.facts_file, facts | _present_facts(recipe, facts.get("pretrained")) | outcome)
+    write_json(run.facts_file, facts | _present_facts(recipe, facts) | outcome)
 
 
 def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
@@ -251,11 +254,12 @@ def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
     write_json(run.facts_file, run.facts | {"algorithm": {"name": name, "digest": digest, "earlier": earlier}})
 
 
-def _present_facts(recipe: Recipe, pretrained: str | None) -> dict[str, Any]:
+def _present_facts(recipe: Recipe, facts: Mapping[str, Any]) -> dict[str, Any]:
     variant = recipe.variant()
     usual = default_opponent(variant.game) if variant.seats > 1 and not variant.game.cooperative else None
     tables = recipe.model_dump(mode="json", exclude_none=True, exclude={"options", "mix"})
     replaced = run_format_1.notes_on_replaced_agents(recipe.agent_names, variant.game)
+    training = training_facts(tables, recipe.evaluation.against or usual, facts.get("pretrained"))
     return {
         "format": FORMAT_VERSION,
         "version": variant.game.version,
@@ -263,7 +267,7 @@ def _present_facts(recipe: Recipe, pretrained: str | None) -> dict[str, Any]:
         "notes": [*notes_on_rules(variant.game, find_game(recipe.game)), *replaced],
         "workers": recipe.worker_count,
         "threads": recipe.threads,
-        "training": training_facts(tables, recipe.evaluation.against or usual, pretrained),
+        "training": training | ({"selected_against": False} if facts.get("best_is_last") else {}),
         "hardware": hardware(),
         "versions": versions(),
     }

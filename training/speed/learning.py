@@ -23,7 +23,7 @@ SECONDS = 3
 LIKE_STOCK = {"ppo.optimizer": "adam", "ppo.barrier_coef": 0, "ppo.skip_forced": False, "precision": "float32"}
 
 
-def _recipe(game: Game, settings: dict[str, Any]) -> Recipe:
+def _recipe(game: Game | str, settings: dict[str, Any]) -> Recipe:
     return fit_to_machine(RunRequest.of(game, settings).load())
 
 
@@ -62,8 +62,8 @@ def timed_updates(recipes: list[Recipe], seconds: float) -> list[dict[str, list[
     return [dict(parts) for parts in timed]
 
 
-def by_cores(game: Game, core_counts: list[int], control: bool = False) -> list[dict[str, Any]]:
-    """Time the default recipe with the workers that it would take. `speedup` is over one, timed by turns with them.
+def by_cores(game: Game | str, core_counts: list[int], control: bool = False) -> list[dict[str, Any]]:
+    """Time a recipe with the workers that it would take. `speedup` is over one, timed by turns with them.
 
     `control` adds `separate_speedup`: what this machine gives when each worker trains a run of its own.
     """
