@@ -251,7 +251,7 @@ ROWS = {
     **{f"limit/{kind}": Row("GFLOP/s", partial(matrix_product, kind)) for kind in ("float32", "bfloat16")},
     **{f"compile/{game}": Row("s", partial(first_step, game, False), turns=3) for game in COMPILED},
 }
-NAMES = [*(f"train/{name}" for name in RECIPES), *ROWS]  # training first, on a fresh heap, as in a real run
+NAMES = [*(f"train/{name}" for name in RECIPES), *ROWS]
 
 
 def summary(unit: str, figures: list[float]) -> dict[str, Any]:
