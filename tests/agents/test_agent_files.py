@@ -66,7 +66,7 @@ def test_an_agent_that_saw_the_personalities_warns_when_they_are_hidden():
 
 def test_every_option_that_differs_is_named_once_also_for_a_search_and_after_pickling():
     options = {"ruleset": "module", "strikes": 2}
-    for name in ("pretrained", "search:guide=pretrained"):
+    for name in ("pretrained-2", "search:guide=pretrained-2"):
         with pytest.warns(agents.UnfamiliarWarning, match="not trained with ruleset=module or strikes=2") as caught:
             agent = pickle.loads(pickle.dumps(agents.load_agent(name, "clockworks", **options)))
         assert len(caught) == 1

@@ -194,7 +194,7 @@ def test_the_chance_of_winning_is_one_even_at_a_table_that_the_agent_never_saw()
     client = serving()
     table = begin(client, "cabal", [None], options={"hours": 999})
     assert 0.5 < client.post(f"{table}/outlook", json={}).json()["chances"]["0"] <= 1
-    table = begin(client, "clockworks-table", ["pretrained"] * 6)
+    table = begin(client, "clockworks-table", ["pretrained-1"] * 6)
     firsts = [client.post(f"{table}/outlook?seat={seat}", json={}).json()["chances"][str(seat)] for seat in range(6)]
     assert sum(firsts) == pytest.approx(1, abs=0.35)
 

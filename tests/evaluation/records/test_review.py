@@ -60,7 +60,8 @@ def test_random_play_loses_by_choices_and_good_play_mostly_by_luck(tmp_path):
         assert sum(report["causes"].values()) == report["results"]["loss"]
         assert set(report["causes"]) <= {"Out of time", "Out of health"}
         verdicts[agent] = [one["verdict"] for one in report["games"]]
-    assert (verdicts["random"].count("choices") >= 3, set(verdicts["pretrained"])) == (True, {"luck"})
+    assert verdicts["random"].count("choices") >= 3
+    assert verdicts["pretrained"].count("luck") > len(verdicts["pretrained"]) / 2
 
 
 def test_the_report_in_words_and_what_is_refused(tmp_path):

@@ -171,7 +171,7 @@ def test_a_script_needs_no_main_guard_and_a_worker_s_error_names_the_user_s_line
 @pytest.mark.parametrize(
     ("cores", "settings", "workers"),
     [
-        (1, {}, 1), (2, {}, 2), (3, {}, 2), (3, {"overlap": False}, 3), (64, {}, 8), (2, {"threads": 2}, 1),
+        (1, {}, 1), (2, {}, 2), (3, {}, 2), (3, {"overlap": False}, 3), (64, {}, 16), (2, {"threads": 2}, 1),
         (8, {"steps": 4096}, 1), (8, {"device": "cuda"}, 1), (1, {"workers": "4"}, 4),
     ],
 )  # fmt: skip

@@ -36,7 +36,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
         if ended:
             raise KeyboardInterrupt
 
-    file, out = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.997, 0.5]"), tmp_path / "out"
+    file, out = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.clip_range = [0.5, 0.2]"), tmp_path / "out"
     with pytest.raises(KeyboardInterrupt):
         training.sweep(file, out=out, cores=1, on_progress=stop)
     [first] = out.rglob("last.safetensors")
@@ -48,7 +48,7 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
     result = json.loads(again.stdout)
     assert result == json.loads((out / "sweep.json").read_text())
     assert [(one["values"], one["seeds"], one["ci95"]) for one in result["settings"]] == [
-        ({"ppo.gamma": gamma}, 1, None) for gamma in (0.997, 0.5)
+        ({"ppo.clip_range": clip}, 1, None) for clip in (0.5, 0.2)
     ]
     curves = list(csv.DictReader((out / "curves.csv").read_text().splitlines()))
     assert [row["steps"] for row in curves if row["measure"] == "selection_win_rate"] == [
