@@ -60,8 +60,8 @@ def test_a_sweep_is_interrupted_goes_on_and_matches_single_runs(tmp_path, tiny_r
     assert (out / "report.html").read_text().count('src="data:image/png') == 1
     assert result["notes"] == tiny_run.notes
     assert result["notes"][0] in (out / "report.html").read_text()
-    fewer = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.gamma = [0.997]")
-    assert "(ppo.gamma=0.5, seed 1)" in refusal("sweep", fewer, "--out", out)
+    fewer = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]', "ppo.clip_range = [0.5]")
+    assert "(ppo.clip_range=0.2, seed 1)" in refusal("sweep", fewer, "--out", out)
     assert result == json.loads((out / "sweep.json").read_text())
     assert len(training.sweep(fewer, out=out, overwrite=True).jobs) == 1
 
