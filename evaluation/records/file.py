@@ -45,6 +45,7 @@ class RecordFile(Schema):
     agents: Annotated[list[Name], Field(max_length=MAX_SEATS)]
     seat: int = Field(default=0, ge=0)  # whose view is shown at first
     actions: Annotated[list[Name | None], Field(max_length=MAX_MOVES)]  # None is a forfeit
+    taken_back: int = Field(default=0, ge=0)  # how often a person took a move back
     checks: str | None = None
     result: Ending | None  # None while the game goes on
 

@@ -19,6 +19,8 @@ class Match:
     `names` label the seats, and are never loaded as agents. `arrangement` holds the options given to reset.
     """
 
+    taken_back = 0  # how often a person took a move back
+
     def __init__(self, variant: Variant, deal: int, names: Sequence[str], arrangement: Mapping[str, Any]) -> None:
         self.variant, self.deal, self.names, self.arrangement = variant, deal, list(names), dict(arrangement)
         self.actions: list[int] = []
@@ -43,6 +45,11 @@ class Match:
             raise InputError(f"A game is limited to {MAX_MOVES:,} moves here.")
         self.batch.move(self.batch.all, np.array([action]))
         self.actions.append(FORFEIT if self.batch.illegal[0] else action)
+
+    def take_back(self, number: int) -> None:
+        """Return to the position after `number` moves. Its luck stays as it was dealt."""
+        self.actions, self.batch = self.actions[:number], self.positions([number])
+        self.taken_back += 1
 
     def copy(self) -> "Match":
         twin = copy.copy(self)

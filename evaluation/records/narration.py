@@ -48,6 +48,12 @@ def numbered_caption(match: Match, batch: StateBatch, number: int, viewer: int |
 
 
 def result_in_words(match: Match) -> str:
+    count = match.taken_back
+    taken_back = " A move was taken back." if count == 1 else f" {count} moves were taken back."
+    return _outcome(match) + taken_back * bool(count)
+
+
+def _outcome(match: Match) -> str:
     if not match.over:
         return "The game is unfinished."
     payoffs, cut_short = match.batch.payoffs[0].tolist(), " The game was cut short." * bool(match.batch.truncated[0])

@@ -55,6 +55,11 @@ class GameRecord:
         """Each seat's payoff, or None if the game was saved before its end."""
         return self.match.batch.payoffs[0].tolist() if self.match.over else None
 
+    @property
+    def taken_back(self) -> int:
+        """How often a person took a move back. If ever, they may have known a secret or the luck to come."""
+        return self.match.taken_back
+
     def positions(self) -> Iterator[Position]:
         """Yield the `Position` before each move, and the one after the last."""
         return map(Position, self.match.history())
@@ -77,7 +82,9 @@ class GameRecord:
         match = self.match
         ending = Ending(payoffs=self.payoffs, truncated=bool(match.batch.truncated[0])) if self.payoffs else None
         writer = RecordWriter(match.variant)
-        return writer.text(match.deal, match.arrangement, match.names, self.seat, match.actions, ending)
+        return writer.text(
+            match.deal, match.arrangement, match.names, self.seat, match.actions, ending, self.taken_back
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the record to `path`, replacing any file there."""
@@ -101,7 +108,7 @@ class RecordWriter:
 
     def text(
         self, deal: int, arrangement: dict[str, Any], agents: Sequence[str], seat: int, actions: Iterable[int],
-        ending: Ending | None,
+        ending: Ending | None, taken_back: int = 0,
     ) -> str:  # fmt: skip
         names = _named(self._variant, actions)
         if len(names) > MAX_MOVES:
@@ -113,6 +120,7 @@ class RecordWriter:
             "agents": [name[:MAX_NAME].encode(errors="replace").decode() for name in agents],
             "seat": seat,
             "actions": names,
+            **({"taken_back": taken_back} if taken_back else {}),
             "checks": "".join(running_checks(terms, names)),
             "result": ending and ending.model_dump(),
         }
@@ -178,7 +186,7 @@ def load_game(path: Path, own_games: Sequence[Game]) -> RecordedGame:
 def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
     game = load_game(path, own_games)
     end, match = Playback([game]).batch, Match(game.variant, game.deal, game.names, game.arrangement)
-    match.actions, match.batch = game.actions, end
+    match.actions, match.batch, match.taken_back = game.actions, end, game.file.taken_back if game.file else 0
     return GameRecord(match, game.file.seat if game.file else 0)
 
 

@@ -82,6 +82,19 @@ def test_a_record_carries_its_components(game, old, new, tmp_path):
     assert training.read_record(path).match.variant.components_digest == digest
 
 
+def test_a_record_says_that_a_move_was_taken_back(saved):
+    record = training.read_record(saved)
+    assert record.taken_back == 0
+    assert "taken back" not in clockwork("replay", saved).stdout
+    match, undone = record.match, record.match.actions[5:]
+    match.take_back(5)
+    for action in undone:
+        match.play(action)
+    record.save(saved)
+    assert (training.read_record(saved).taken_back, training.read_record(saved).payoffs) == (1, record.payoffs)
+    assert clockwork("replay", saved).stdout.endswith("A move was taken back.\n")
+
+
 def swap(index, action):
     return lambda record: record["actions"].__setitem__(index, action)
 
