@@ -203,6 +203,7 @@ def play(
     deals: np.ndarray,
     rng: np.random.Generator,
     keep_moves: bool = False,
+    skip_forced: bool = False,
 ) -> Outcomes:
     """Play each deal to its end, with `entrants[seating[slot, seat]]` at each seat."""
     batch = StateBatch(variant, len(deals))
@@ -214,15 +215,16 @@ def play(
         return entrants[mover].decide(batch, slots, rng)
 
     forfeited, lengths, moves = np.zeros(seating.shape, np.bool_), np.zeros(len(deals), np.int64), []
-    for mover, slots, actions in ask_movers(batch, batch.all, seating, decide):
+    for mover, slots, actions in ask_movers(batch, batch.all, seating, decide, skip_forced=skip_forced):
         seats = batch.to_act[slots]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
         lengths[slots] += 1
         if keep_moves:
             moves.append((slots, np.where(illegal, FORFEIT, actions)))
-        entrants[mover].forfeits += int(illegal.sum())
-        forfeited[slots[illegal], seats[illegal]] = True
+        if illegal.any():
+            entrants[mover].forfeits += int(illegal.sum())
+            forfeited[slots[illegal], seats[illegal]] = True
     return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, lengths, moves)
 
 
@@ -233,7 +235,8 @@ def seating_against(variant: Variant, opponents: int, chunk: DealChunk) -> np.nd
 
 
 def play_against(
-    variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk, keep_moves: bool = False
-) -> Outcomes:
+    variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk, keep_moves: bool = False,
+    skip_forced: bool = False,
+) -> Outcomes:  # fmt: skip
     seating = seating_against(variant, len(opponents), chunk)
-    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves)
+    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves, skip_forced)
