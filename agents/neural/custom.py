@@ -41,9 +41,6 @@ class CustomNetwork(Network):
             self._refuse("returned NaN or infinity. Illegal actions are masked for it")
         return Outputs(logits.float(), values.float().flatten(), None, inputs)
 
-    def logits(self, inputs: Tensor) -> Tensor:
-        return self(inputs).logits
-
     def try_out(self, game: Game) -> None:
         """Run it forward and backward once, so that a mistake shows before a run begins."""
         low, high = bounds_of(game.observation)

@@ -49,10 +49,8 @@ class Inference:
         if numpy and observations.shape[1] >= numpy.width and not has_hooks(self._modules):
             return numpy(observations, with_values)
         with self.in_torch(rows):
-            if not with_values:
-                return network.logits(network.inputs(observations)).cpu().numpy(), None
             logits, values, *_ = network(network.inputs(observations))
-            return logits.cpu().numpy(), values.cpu().numpy()
+            return logits.cpu().numpy(), values.cpu().numpy() if with_values else None
 
     @contextmanager
     def in_torch(self, rows: int) -> Iterator[None]:

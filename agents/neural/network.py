@@ -135,9 +135,6 @@ class Network(nn.Module):
         logits = logits.float() if keys is None else trunk.with_items(logits.float(), keys, *queries)
         return Outputs(transposed(logits), values.float().flatten(), predictions, features, states)
 
-    def logits(self, inputs: Tensor) -> Tensor:
-        return self(inputs).logits
-
     def forecast(self, features: Tensor, actions: np.ndarray | Tensor) -> Tensor | None:
         """Return the logits of the `forecast` flags after `actions`, or None if the network forecasts nothing."""
         if not self.trunk.architecture.forecast:

@@ -51,8 +51,7 @@ class Standardiser(nn.Module):
 def write_bfloat16(observations: np.ndarray, standardiser: nn.Module, out: Tensor) -> Tensor:
     """Fill `out` with the first values of each observation, standardised, in one pass where torch takes up to three."""
     if isinstance(standardiser, Standardiser):
-        mean, variance = standardiser.mean.numpy(), standardiser.variance.numpy()
-        scale = 1 / np.sqrt(variance + np.float32(Standardiser.VARIANCE_FLOOR))
+        mean, scale = standardiser.mean.numpy(), standardiser.scale.numpy()
     else:
         mean, scale = np.zeros(out.shape[1], np.float32), np.ones(out.shape[1], np.float32)
     _bfloat16_writer()(observations, mean, scale, out.view(torch.uint16).numpy())

@@ -38,7 +38,6 @@ def test_logits_and_values_are_those_of_their_own_layers(heads):
     inputs = network.inputs(envs.make_batch("cabal", 5, seed=0).observe())
     logits, values, _, features, _ = network(inputs)
     torch.testing.assert_close(logits, network.policy(features))
-    torch.testing.assert_close(logits, network.logits(inputs))
     torch.testing.assert_close(values, network.value(features)[:, 0])
 
 

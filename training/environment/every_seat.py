@@ -42,8 +42,7 @@ class SeatCollector:
 
     def __init__(self, env: GameVecEnv) -> None:
         self._env, self._parts = env, [_PartCollector(part) for part in env.parts]
-        self._batches = [games.batch for games in env.agent_batches]
-        self._starts = np.cumsum([0, *map(len, self._batches)]).tolist()
+        self._batches, self._starts = [games.batch for games in env.agent_batches], env.starts
 
     @property
     def masks(self) -> np.ndarray:
@@ -62,8 +61,10 @@ class SeatCollector:
         """Yield each batch that has some of the rising `slots`, and its own numbers for them."""
         return ((self._batches[index], own) for index, own, _ in self._split(slots))
 
-    def observe(self, slots: np.ndarray) -> np.ndarray:
-        return _joined([batch.observe(own) for batch, own in self.by_batch(slots)])
+    def decisions(self, slots: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Return the observations, masks and seats to act of the rising `slots`."""
+        parts = [(batch.observe(own), batch.masks[own], batch.to_act[own]) for batch, own in self.by_batch(slots)]
+        return tuple(map(_joined, zip(*parts, strict=True)))
 
     def decide(self, step: int, observations: np.ndarray, actions: np.ndarray) -> Completed:
         """Begin a transition in every slot."""

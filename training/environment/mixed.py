@@ -16,8 +16,8 @@ class MixedVecEnv(GameVecEnv):
 
     def __init__(self, parts: Sequence[GameVecEnv]) -> None:
         super().__init__(parts[0].agent_batch)
-        self._parts, self._starts = parts, np.cumsum([0, *(part.num_envs for part in parts)])
-        self.num_envs = int(self._starts[-1])
+        self._parts = parts
+        self.num_envs = self.starts[-1]
 
     @property
     def parts(self) -> Sequence[GameVecEnv]:
@@ -36,14 +36,14 @@ class MixedVecEnv(GameVecEnv):
 
     def advance(self, actions: Any) -> Transition:
         moved = [
-            part.advance(own) for part, own in zip(self._parts, np.split(actions, self._starts[1:-1]), strict=True)
+            part.advance(own) for part, own in zip(self._parts, np.split(actions, self.starts[1:-1]), strict=True)
         ]
         for part in self._parts:
             self.episodes.take_over(part.episodes)
         return Transition(
             Step(*map(np.concatenate, zip(*(one.step for one in moved), strict=True))),
             np.concatenate([one.observations for one in moved]),
-            np.concatenate([one.finished + start for one, start in zip(moved, self._starts, strict=False)]),
+            np.concatenate([one.finished + start for one, start in zip(moved, self.starts, strict=False)]),
             Readings(*map(np.concatenate, zip(*(one.final for one in moved), strict=True))),
             self.episodes.figure_names,
         )

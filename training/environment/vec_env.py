@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import gymnasium
@@ -113,6 +114,11 @@ class GameVecEnv(Picklable, VecEnv):
     def parts(self) -> "Sequence[GameVecEnv]":
         """The environments whose slots these are, one after another."""
         return [self]
+
+    @property
+    def starts(self) -> list[int]:
+        """The first slot of each of `parts`, and then the number of slots."""
+        return [0, *accumulate(part.num_envs for part in self.parts)]
 
     @property
     def agent_batches(self) -> list[SingleAgentBatch]:

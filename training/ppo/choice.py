@@ -19,6 +19,7 @@ from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
 from .base import BasePPO
 from .buffer import LinkedBuffer, RolloutBuffer, was_played_fast
+from .settings import check_kept_share
 
 STOCK_POLICIES = (MaskableActorCriticPolicy, NetworkPolicy)
 LOOP_METHODS = ("collect_rollouts", "train", "compute_advantages", "_setup_model", "_update_info_buffer")
@@ -107,8 +108,7 @@ def _check_heads(model: BasePPO, need: str) -> None:
 
 def _needs_of_play(model: BasePPO) -> dict[str, Any]:
     """What only the fast loops can do."""
-    if model.recurrence and model.kept_share < 1:
-        raise InputError("network.memory learns from whole sequences of steps. Set kept_share to 1.")
+    check_kept_share(model.kept_share, bool(model.recurrence))
     return {
         "network.memory": model.recurrence,
         "league.every_seat": model.every_seat,

@@ -1,5 +1,6 @@
 """The fast rollout. MaskablePPO's spends most of its time on a dict for every slot, and on building distributions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from torch import Tensor
 
-from ...agents.neural import Network, sample
+from ...agents.neural import Inference, Network, sample
 from ...envs.core.runtime import FORFEIT, ask
 from ...envs.support import blamed_on
 from ..environment.vec_env import GameVecEnv
@@ -46,7 +47,7 @@ def play_rollout(
             if not model.in_run and infos.step.truncated.any():  # a run's games pay out when they are cut short
                 cut = infos.step.truncated[infos.finished]
                 slots = infos.finished[cut]
-                rewards[slots] += model.gamma * evaluate(model, infos.final.observations[cut], slots, 0)[1]
+                rewards[slots] += model.gamma * evaluator(model)(infos.final.observations[cut], slots, 0)[1]
             store(model, rollout_buffer, n_steps, actions, values, log_probs)
             rollout_buffer.rewards[n_steps] = rewards
             rollout_buffer.add_targets(n_steps, new_obs, dones, infos.final.observations)
@@ -95,12 +96,23 @@ def store(model: BasePPO, buffer: RolloutBuffer, step: int, actions: np.ndarray,
     buffer.pos, buffer.full = step + 1, step + 1 == buffer.buffer_size
 
 
-@torch.no_grad()
-def evaluate(model: BasePPO, observations: np.ndarray, slots: np.ndarray, seats: Any) -> tuple[Any, Any, Any]:
-    """`infer` for some slots, in float32: under bfloat16 each new batch size would build its own kernels."""
-    carry: Any = model.recurrence and model.recurrence.carry(slots, seats)
-    logits, values, *_, states = model.network(model.network.inputs(observations), carry)
-    return logits.cpu().numpy(), values.cpu().numpy(), states
+def evaluator(model: BasePPO, on_cpu: bool = False) -> Callable[[np.ndarray, np.ndarray, Any], tuple[Any, Any, Any]]:
+    """Return `infer` for some slots, in float32: under bfloat16 each new batch size would build its own kernels.
+
+    With `on_cpu`, a copy of the present weights stands in for one of our feed-forward networks on a GPU.
+    """
+    network, recurrence = model.network, model.recurrence
+    if on_cpu and model.device.type != "cpu" and not recurrence and type(network) is Network:
+        inference = Inference(network.copy().cpu())
+        return lambda observations, _slots, _seats: (*inference(observations, with_values=True), None)
+
+    @torch.no_grad()
+    def evaluate(observations: np.ndarray, slots: np.ndarray, seats: Any) -> tuple[Any, Any, Any]:
+        carry: Any = recurrence and recurrence.carry(slots, seats)
+        logits, values, *_, states = network(network.inputs(observations), carry)
+        return logits.cpu().numpy(), values.cpu().numpy(), states
+
+    return evaluate
 
 
 def value_last_step(model: BasePPO, buffer: RolloutBuffer) -> None:

@@ -1,19 +1,15 @@
 """The fast rollout where the learner takes several seats of a game, and learns from them all."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
 import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ...agents.neural import Inference, Network, sample
+from ...agents.neural import sample
 from ...envs.core.runtime import ask, has_memory
 from ..environment.every_seat import Completed, SeatCollector
 from ..environment.vec_env import GameVecEnv
 from .base import BasePPO
 from .buffer import RolloutBuffer
-from .rollouts import act, call_back, evaluate, store
+from .rollouts import act, call_back, evaluator, store
 
 
 def play_every_seat(
@@ -23,8 +19,7 @@ def play_every_seat(
     games, rollout, recurrence = SeatCollector(env), rollout_buffer, model.recurrence
     n_rollout_steps, uniform = model.n_steps, model.rng.random((model.n_steps, model.n_envs), np.float32)
     rollout.successors[:], rollout.bootstraps[:] = n_rollout_steps, 0
-
-    judge = _judge_of_few_rows(model)
+    evaluate = evaluator(model, on_cpu=True)  # a long turn can take hundreds of calls, each waiting for a GPU
 
     def close(completed: Completed, next_step: int, dones: np.ndarray) -> None:
         closed, at = completed.transitions, (completed.steps, completed.transitions.slots)
@@ -32,7 +27,7 @@ def play_every_seat(
         rollout.targets[at] = closed.next_observations[:, rollout.target_positions]
         rollout.successors[at], dones[completed.restarted] = next_step, True
         if next_step == n_rollout_steps and closed.slots.size:
-            rollout.bootstraps[at] = judge(closed.next_observations, closed.slots, closed.seats)[1]
+            rollout.bootstraps[at] = evaluate(closed.next_observations, closed.slots, closed.seats)[1]
         if recurrence:
             recurrence.forget(completed.restarted)
 
@@ -52,18 +47,10 @@ def play_every_seat(
         if model.is_taught and has_memory(model.teacher):  # it must see these decisions too
             for batch, own in games.by_batch(slots):
                 ask(model.teacher, batch, own, model.rng)
-        masks, seats = games.masks[slots], games.to_act[slots]
-        logits, _, states = judge(games.observe(slots), slots, seats)
+        observations, masks, seats = games.decisions(slots)
+        logits, _, states = evaluate(observations, slots, seats)
         if recurrence:
             recurrence.advance(states, masks, slots, seats)
         actions, _ = sample(logits, masks, model.rng.random(len(slots), np.float32))
         close(games.play(slots, actions), n_rollout_steps, dones)
     return True
-
-
-def _judge_of_few_rows(model: BasePPO) -> Callable[[np.ndarray, np.ndarray, Any], tuple[Any, Any, Any]]:
-    """A long turn can take hundreds of calls to end, and each would wait for a GPU. So a copy on the CPU takes them."""
-    if model.device.type == "cpu" or model.recurrence or type(network := model.network) is not Network:
-        return partial(evaluate, model)
-    inference = Inference(network.copy().cpu())
-    return lambda observations, _slots, _seats: (*inference(observations, with_values=True), None)

@@ -51,6 +51,11 @@ class PPOSettings(Schema):
         return {key: value for key, value in self if key not in ("slots", "skip_forced") and "final_" not in key}
 
 
+def check_kept_share(kept_share: float, has_memory: bool, key: str = "kept_share") -> None:
+    if has_memory and kept_share < 1:
+        raise InputError(f"network.memory learns from whole sequences of steps. Set {key} to 1.")
+
+
 class SchedulePoint(Schema):
     """What some settings have become at the share `at` of the run. They go from point to point in straight lines."""
 

@@ -40,6 +40,7 @@ from ...envs.support import (
 from ...evaluation.matches import MAX_AGENTS, MAX_GAMES
 from ..environment import LeagueSettings, Reward, Shaping, ShapingTerms
 from ..ppo import PPOSettings, SchedulePoints, TeacherSettings
+from ..ppo.settings import check_kept_share
 
 if TYPE_CHECKING:
     from ...agents.neural import Network, NeuralAgent
@@ -174,8 +175,7 @@ class Recipe(Schema):
         game = self.variant().game
         Shaping(game, self.shaping)
         self.network.check_fit(game)
-        if self.network.memory and self.ppo.kept_share < 1:
-            raise InputError("network.memory learns from whole sequences of steps. Set ppo.kept_share to 1.")
+        check_kept_share(self.ppo.kept_share, bool(self.network.memory), "ppo.kept_share")
         if self.steps_per_update * size_of(game.observation) * 4 > MAX_ROLLOUT_BYTES:
             raise InputError(
                 f"A rollout would take over {MAX_ROLLOUT_BYTES >> 30} GiB. Lower ppo.slots or ppo.n_steps."
