@@ -4,9 +4,9 @@ These defaults are part of the recipe format: a stored recipe must keep its mean
 """
 
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from ...envs.core.runtime import MAX_SLOTS
 from ...envs.support import InputError, Schema, one_of
@@ -59,7 +59,7 @@ def check_kept_share(kept_share: float, has_memory: bool, key: str = "kept_share
 class SchedulePoint(Schema):
     """What some settings have become at the share `at` of the run. They go from point to point in straight lines."""
 
-    at: float = Field(gt=0, le=1)
+    at: Share
     learning_rate_share: Weight | None = None
     exploration_share: Weight | None = None
     shaping_share: Weight | None = None
@@ -67,6 +67,14 @@ class SchedulePoint(Schema):
     gae_lambda: Share | None = None
     magnet_coef: Weight | None = None
     latest_share: Share | None = None
+
+    @model_validator(mode="after")
+    def _starts_where_the_recipe_says(self) -> Self:
+        homes = {"gamma": "ppo", "gae_lambda": "ppo", "magnet_coef": "ppo", "latest_share": "league"}
+        for name, table in homes.items():
+            if self.at == 0 and getattr(self, name) is not None:
+                raise InputError(f"{name} starts at {table}.{name}. Set that, and take it out of the point at 0.")
+        return self
 
 
 def _check_order(points: tuple[SchedulePoint, ...]) -> tuple[SchedulePoint, ...]:

@@ -53,6 +53,12 @@ def test_settings_go_through_their_points_and_then_hold_or_go_to_their_final_sha
     assert latest_shares == pytest.approx([1, 0.875, 0.75, 0.625, 0.5, 0.5, 0.5, 0.5])
 
 
+def test_a_point_at_0_makes_a_warm_up(recipe):
+    points = [{"at": 0, "learning_rate_share": 0}, {"at": 0.25, "learning_rate_share": 1}]
+    rates, *_ = course(recipe({"schedule": points, "ppo.final_learning_rate_share": 1}))
+    assert rates == pytest.approx([0, 0.005, *[0.01] * 6])
+
+
 def test_an_opponent_that_the_schedule_brings_in_is_not_held_out(recipe, tmp_path):
     settings = {"evaluation": {"against": "scripted", "checkpoints": 1, "selection_games": 4, "games": 4}}
     with pytest.warns(UserWarning, match="learn little"):
@@ -73,6 +79,7 @@ def test_an_override_holds_for_the_whole_run(recipe):
         ({"schedule": [{"at": 0.5}, {"at": 0.5}]}, "rising order"),
         ({"schedule": [{"at": 0.5, "gama": 1}]}, "Did you mean 'gamma'"),
         ({"schedule": [{"at": 5e6}]}, "at"),
+        ({"schedule": [{"at": 0, "latest_share": 0}]}, "starts at league.latest_share"),
         ({"ppo.kept_share": 0.5, "network.memory": 4}, "kept_share"),
     ],
 )
