@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
 
 from ...agents.sb3 import trunk_arguments
 from ...envs.core import Game
@@ -121,6 +122,7 @@ def _stock_work(recipe: Recipe) -> Work:
     shared = recipe.ppo.model_dump(include=set(inspect.signature(MaskablePPO).parameters))
     layers = trunk_arguments(recipe.variant().game, recipe.network)
     model = MaskablePPO("MlpPolicy", Learner(recipe).env, policy_kwargs=layers, device=recipe.device, **shared)
+    model.set_logger(Logger(None, []))  # by default, each `learn` makes a temporary folder
 
     def work() -> int:
         model.learn(recipe.steps_per_update, log_interval=10**9, reset_num_timesteps=False)
