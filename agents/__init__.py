@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..envs import find_game, find_variant
 from ..envs.core import Game, InputError
 from ..envs.core.runtime import Agent, is_neural
-from ..envs.support import lazy_names, user_path, write_file
+from ..envs.support import lazy_names, user_path, write_export
 from .agent_file import BEST_AGENT, is_zip, read_facts, trusted_source, write_agent
 from .architecture import Architecture, forecast_positions, predicted_positions
 from .entry_points import make_env, resolve_opponents
@@ -115,8 +115,9 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
 
 
 def export_onnx(
-    game: str | Game, agent: Any, path: str | PathLike[str], *, trust: bool | None = None, **options: Any
-) -> Path:
+    game: str | Game, agent: Any, path: str | PathLike[str], *, trust: bool | None = None, overwrite: bool = True,
+    **options: Any,
+) -> Path:  # fmt: skip
     """Write a neural agent as one ONNX file, which needs nothing of ours to run.
 
     Its inputs are `observations` and `masks`, with any number of rows and the dtypes that the environments give. Its
@@ -128,6 +129,7 @@ def export_onnx(
         agent: Anything that `load_agent` takes, if it is a network.
         path: The file to write, which ends in `.onnx`.
         trust: As in `load_agent`.
+        overwrite: Replace a different file at `path`, as `save_agent` does. If false, that is refused.
         **options: The game's options.
 
     Returns:
@@ -148,7 +150,7 @@ def export_onnx(
     loaded: Any = load_agent(agent, game, trust=trust, **options)
     if not is_neural(loaded):
         raise InputError(f"{label_of(agent)} is no network of ours. Give pretrained, a run folder or an agent file.")
-    write_file(user_path(path), to_onnx(loaded.to_torch(), find_game(game)))
+    write_export(target, to_onnx(loaded.to_torch(), find_game(game)), overwrite)
     return target
 
 

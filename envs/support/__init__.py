@@ -1,6 +1,6 @@
 """Errors, files, schemas and loading a user's code. Nothing here knows about games."""
 
-from .atomic import PARTIAL_SUFFIX, Stage, replacing, replacing_together, write_file
+from .atomic import PARTIAL_SUFFIX, Stage, replacing, replacing_together, write_export, write_file
 from .changes import at_path, deep_merge, entry_names, is_list_of_tables
 from .errors import (
     InputError,

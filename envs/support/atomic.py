@@ -15,6 +15,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from .errors import InputError
+
 if sys.platform != "win32":
     import fcntl
 
@@ -54,6 +56,13 @@ def replacing(path: Path, mode: str = "wb", flush: bool = True, spare: bool = Fa
 def write_file(path: Path, content: bytes | str, flush: bool = True, spare: bool = False) -> None:
     with replacing(path, flush=flush, spare=spare) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_export(path: Path, content: bytes, overwrite: bool) -> None:
+    """Write a file that a user named. Writing the same bytes again loses nothing, so it needs no `overwrite`."""
+    if not overwrite and os.path.isfile(path) and path.read_bytes() != content:  # noqa: PTH113
+        raise InputError(f"{path} holds something else. Name another file, or add --overwrite to replace it.")
+    write_file(path, content)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from PIL import Image
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
 from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
-from ...envs.support import write_file
+from ...envs.support import write_export
 from .match import PERSON
 from .narration import numbered_caption, outcomes, view_of
 from .playback import Playback, RecordedGame
@@ -124,14 +124,7 @@ def _arrays(played: Playback, games: list[RecordedGame], first_episode: int) -> 
 
 def write_arrays(path: Path, arrays: dict[str, np.ndarray], overwrite: bool = True) -> None:
     np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **arrays)
-    _write(path, content.getvalue(), overwrite)
-
-
-def _write(path: Path, content: bytes, overwrite: bool) -> None:
-    """Writing the same bytes again loses nothing, so it needs no `overwrite`."""
-    if not overwrite and os.path.isfile(path) and path.read_bytes() != content:  # noqa: PTH113
-        raise InputError(f"{path} holds something else. Name another file, or add --overwrite to replace it.")
-    write_file(path, content)
+    write_export(path, content.getvalue(), overwrite)
 
 
 def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True) -> None:
@@ -150,7 +143,7 @@ def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
     first.save(content := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
-    _write(path, content.getvalue(), overwrite)
+    write_export(path, content.getvalue(), overwrite)
 
 
 def _captioned(board: Image.Image, events: str, caption: str) -> Image.Image:

@@ -73,6 +73,14 @@ def test_to_sb3_needs_no_import_of_training():
     assert done.stdout == "256\n"
 
 
+def test_export_replaces_a_different_file_only_when_asked(tmp_path):
+    (file := tmp_path / "a.onnx").write_text("mine")
+    command = "export", "air-pirates", "pretrained-1", file
+    assert "--overwrite" in refusal(*command)
+    assert file.read_text() == "mine"
+    assert [clockwork(*command, *more).exit_code for more in (["--overwrite"], [])] == [0, 0]
+
+
 @pytest.mark.parametrize(
     ("agent", "file", "cause"), [("scripted", "a.onnx", "no network"), ("pretrained", "a", ".onnx")]
 )
