@@ -67,10 +67,15 @@ def unfamiliar_options(agent: Any, variant: Variant) -> list[str]:
     if not (learned := [one for one in learned if one["game"] == variant.game.name]):
         return [f"game={variant.game.name}"]  # one with the same spaces
     defaults, now = variant.game.options().model_dump(mode="json"), training_variant(variant)
+
+    def has_met(name: str, value: Any) -> bool:
+        values = [one["options"].get(name, defaults.get(name)) for one in learned]
+        return value in values or any(variant.options._comes_up_with(name, other) for other in values)
+
     unfamiliar = [
         f"{name}={value if isinstance(value, str) else json.dumps(value)}"
         for name, value in now["options"].items()
-        if all(one["options"].get(name, defaults.get(name)) != value for one in learned)
+        if not has_met(name, value)
     ]
     if all(one["version"] != now["version"] for one in learned):
         return [VERSION, *unfamiliar]  # whose components cannot be compared with these

@@ -57,6 +57,10 @@ class Options(Schema):
         15
     """
 
+    def _comes_up_with(self, name: str, other: Any) -> bool:
+        """Whether games in which the option `name` is `other` often play as if it had its value here, by a draw."""
+        return False
+
 
 class HiddenInformationWarning(UserWarning):
     """A game has no `redraw` and does not say that it has no secrets, so an agent that looks ahead may cheat."""

@@ -2,6 +2,9 @@
 
 import warnings
 from itertools import product
+from types import SimpleNamespace
+
+import pytest
 
 from clockwork_rl import agents, envs
 from clockwork_rl.envs.core import size_of
@@ -12,6 +15,23 @@ def test_pretrained_knows_every_table():
     with warnings.catch_warnings(action="error", category=agents.UnfamiliarWarning):
         for scenario, players in product(("skirmish", "long-watch", "four-fleets"), (2, 3, 4)):
             agents.load_agent("pretrained", "fleet", scenario=scenario, players=players)
+
+
+@pytest.mark.parametrize(
+    ("learned", "familiar", "others"),
+    [
+        ("random", ["mems", "mems,sein", "sein,random", "mems,sein,mems"], []),
+        ("mems,random", ["mems", "mems,sein"], ["random", "sein,mems"]),
+        ("mems,mems", ["mems"], ["mems,random", "mems,sein", "mems,mems,sein"]),
+    ],
+)
+def test_a_faction_that_training_drew_at_random_is_familiar(learned, familiar, others):
+    agent = SimpleNamespace(
+        training_variants=[agents.training_variant(envs.find_variant("fleet", {"factions": learned}))]
+    )
+    for factions in familiar + others:
+        found = agents.unfamiliar_options(agent, envs.find_variant("fleet", {"factions": factions}))
+        assert (f"factions={factions}" in found) == (factions in others)
 
 
 def test_pretrained_reads_only_the_overview():

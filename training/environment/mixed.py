@@ -35,9 +35,7 @@ class MixedVecEnv(GameVecEnv):
         return np.concatenate([part.action_masks() for part in self._parts])
 
     def advance(self, actions: Any) -> Transition:
-        moved = [
-            part.advance(own) for part, own in zip(self._parts, np.split(actions, self.starts[1:-1]), strict=True)
-        ]
+        moved = [part.advance(own) for part, own in zip(self._parts, np.split(actions, self.starts[1:-1]), strict=True)]
         for part in self._parts:
             self.episodes.take_over(part.episodes)
         return Transition(

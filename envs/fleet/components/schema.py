@@ -32,6 +32,12 @@ def _faction_list(given: Any) -> str:
     return ",".join(choose_name("faction", name, ("random", *FACTION_NAMES)) for name in _names_in(given))
 
 
+def _seated(factions: str, players: int) -> list[str]:
+    names = factions.split(",")
+    repeats = len(names) == 1 or names[-1] == "random"
+    return names + names[-1:] * (players - len(names)) if repeats else names
+
+
 class BattleOptions(Options):
     """The options of any game that is made of Fleet battles."""
 
@@ -63,9 +69,12 @@ class BattleOptions(Options):
 
     @property
     def faction_names(self) -> list[str]:
-        names = self.factions.split(",")
-        repeats = len(names) == 1 or names[-1] == "random"
-        return names + names[-1:] * (self.players - len(names)) if repeats else names
+        return _seated(self.factions, self.players)
+
+    def _comes_up_with(self, name: str, other: Any) -> bool:
+        if name != "factions" or len(theirs := _seated(str(other), self.players)) != self.players:
+            return False
+        return all(one in ("random", own) for one, own in zip(theirs, self.faction_names, strict=True))
 
     @property
     def seats(self) -> int:
