@@ -38,7 +38,7 @@ test-outside: $(INSTALLED)
 test-lowest: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[onnx,tune,web]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[chat,onnx,tune,web]'
 	$(BIN)/uv pip install --quiet --python $(LOWEST) httpx hypothesis ipykernel nbclient onnxruntime pytest pytest-xdist
 	$(LOWEST)/bin/pytest -n 2 -m 'not big_game' $(ARGS)
 
@@ -83,5 +83,5 @@ docs: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	@test -x $(BIN)/pip || $(PYTHON) -c '$(CHECK_PYTHON)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,onnx,tune,web]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[chat,dev,onnx,tune,web]'
 	touch $@

@@ -1,7 +1,7 @@
 """One game with people at some of its seats."""
 
+from ...envs.adapters.text import keys_of, move_typed
 from .adviser import default_adviser
 from .analysis import analyse_decisions
 from .seating import seat_person
 from .session import PlaySession
-from .typed_moves import keys_of, move_typed

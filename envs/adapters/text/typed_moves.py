@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ...envs.support import InputError, canonical, unknown
+from ...support import InputError, canonical, unknown
 
 
 def keys_of(moves: Mapping[str, str]) -> dict[str, str]:
