@@ -75,6 +75,15 @@ def print_table(table: "TextTable") -> None:
     print("", table_text(table, styled=True), sep="\n")
 
 
+def print_score_sheet(sheet: dict[str, Any]) -> None:
+    """Print what `render.score_sheet_of` returns. A game that keeps no score has none."""
+    from ..evaluation.reports import TextTable
+
+    if rows := [*sheet["rows"], *filter(None, [sheet["total"]])]:
+        print_table(TextTable("Score sheet", ["", *sheet["seats"]], rows))
+        print_prose(*filter(None, [printable(sheet["tie"])]), "")
+
+
 def print_summary(summary: "Summary") -> None:
     print_prose(printable(summary.headline))
     for table in summary.tables:

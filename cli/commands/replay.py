@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..arguments import value_of
-from ..terminal import print_events, print_position, printable
+from ..terminal import print_events, print_position, print_score_sheet, printable
 
 if TYPE_CHECKING:
     from ...training import GameRecord
@@ -26,6 +26,7 @@ def replay(
     """Check game records by playing them again, and show them."""
     from ... import training
     from ...envs import find_game
+    from ...envs.render import plural
     from ...envs.support import InputError, user_path, whole_number
     from ...evaluation.records import record_files, write_arrays, write_gif
 
@@ -41,7 +42,7 @@ def replay(
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
         write_arrays(user_path(arrays), made := training.record_arrays(files, own_game, agent=agent), overwrite)
-        print(f"Wrote {len(made['actions']):,} moves from {len(files):,} record(s) to {arrays}")
+        print(f"Wrote {len(made['actions']):,} moves from {plural(len(files), 'record')} to {arrays}")
     for file in [] if arrays else files:
         record = training.read_record(file, own_game)
         viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
@@ -53,11 +54,18 @@ def replay(
 
 
 def _print_game(record: "GameRecord", seat: int) -> None:
-    from ...evaluation.records import PERSON, numbered_caption, outcomes, view_of
+    from ...envs.core.runtime import events_of, known_to
+    from ...envs.render import score_sheet_of, shown_view
+    from ...evaluation.records import narrate, result_in_words
 
-    match = record.match
-    for number, batch in enumerate(match.history()):
-        if number == len(match.actions) or batch.to_act[0] == seat:
-            print_position(match.variant.text(view_of(batch, seat, watched=match.names[seat] != PERSON)))
-        print(printable(numbered_caption(match, batch, number, None)))
-        print_events(outcomes(match, batch, number, None))
+    match, names, so_far = record.match, record.match.seat_names, []
+    for number, (batch, action) in enumerate(zip(match.history(), match.actions, strict=False)):
+        if batch.to_act[0] == seat:
+            print_position(match.variant.text(shown_view(batch, seat, names)))
+        print(printable(f"{number + 1}. {narrate(match, batch, number, seat)}"))
+        so_far += (events := events_of(batch, [action]))
+        print_events(known_to(seat, events, names))
+    print_position(match.variant.text(shown_view(match.batch, seat, names)))
+    if match.over:
+        print_score_sheet(score_sheet_of(match.batch, so_far, names))
+    print(printable(result_in_words(match)))

@@ -5,11 +5,14 @@ import textwrap
 from contextlib import chdir, suppress
 from pathlib import Path
 
+from ...envs.core import Event
+from ...envs.core.runtime import events_of, known_to
+from ...envs.render import score_sheet_of, shown_view
 from ...envs.support import InputError, canonical, user_path
 from ...evaluation.matches import Entrant
 from ...evaluation.play import PlaySession, keys_of, move_typed
-from ...evaluation.records import GameRecord, legal_moves, narrate, outcomes, result_in_words
-from ..terminal import print_events, print_position, printable, warn_of_forfeits
+from ...evaluation.records import GameRecord, legal_moves, narrate, result_in_words
+from ..terminal import print_events, print_position, print_score_sheet, printable, warn_of_forfeits
 
 HELP = "Type a move's number, name or words, or: rules, hint, save [FILE], quit."
 COMMANDS = ("rules", "hint", "save", "quit", "help")
@@ -25,17 +28,20 @@ class Prompt:
         self._file = file and user_path(file).absolute()  # the one that this game may overwrite
         self._folder = Path.cwd()  # an agent may change the working directory
         self._told = len(self._match.actions)
+        self._events: list[Event] = events_of(next(self._match.history()), self._match.actions)
 
     def run(self) -> None:
-        match = self._match
+        match, names = self._match, self._match.seat_names
         print(f"{match.variant.game.title}. {HELP}")
         with suppress(Quit, EOFError):
             while True:
                 self._let_agents_play()
-                print_position(match.variant.text(match.batch.view(0, self._seat)))
+                print_position(match.variant.text(view := shown_view(match.batch, self._seat, names)))
                 if match.over:
                     break
-                match.play(match.variant.game.action_names.index(self._ask(legal_moves(match.variant, match.batch))))
+                print(printable(match.variant.question(view)))
+                match.play(match.variant.game.action_numbers[self._ask(legal_moves(match.variant, match.batch, names))])
+            print_score_sheet(score_sheet_of(match.batch, self._events, names))
             print(printable(result_in_words(match)))
             for entrant in self._session.entrants.values():
                 faults = entrant.first_error, entrant.first_illegal_move
@@ -48,7 +54,8 @@ class Prompt:
         for number, batch in enumerate(self._match.history()):
             if self._told <= number < len(self._match.actions):
                 print(printable(narrate(self._match, batch, number, self._seat)))
-                print_events(outcomes(self._match, batch, number, self._seat))
+                self._events += (events := events_of(batch, [self._match.actions[number]]))
+                print_events(known_to(self._seat, events, self._match.seat_names))
         self._told = len(self._match.actions)
 
     def _ask(self, moves: dict[str, str]) -> str:

@@ -32,5 +32,8 @@ game = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+    question=wording.question,
+    score_sheet=narration.score_sheet,
+    badge=narration.badge,
     open_actions=tuple(action for action in state.Action if not action.name.startswith("HIDE")),
 )

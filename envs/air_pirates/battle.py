@@ -135,7 +135,8 @@ def spend(s: AirPirates, kit: Kit, resource: int) -> None:
         die = 7 - hand.low
     else:
         die = D6
-    report(EVERYONE, "The {} becomes {}, with {} {:resource} left.", hand.low, die, held(ship, resource), resource)
+    seat, left = s.to_act, held(ship, resource)
+    report(EVERYONE, "#spend {:seat}'s {} becomes {}, with {} {:resource} left.", seat, hand.low, die, left, resource)
     hand.low, hand.high = min(die, hand.high), max(die, hand.high)
     hand.spent[resource] += 1
     if margin < 1:
@@ -163,7 +164,7 @@ def reveal(s: AirPirates) -> None:
     list_dice(s.ships[s.attacker].hand, s.last.attacker_dice)
     list_dice(s.ships[s.defender].hand, s.last.defender_dice)
     for seat, dice in ((s.attacker, s.last.attacker_dice), (s.defender, s.last.defender_dice)):
-        report(EVERYONE, "{:seat} hid a {}: {:total}.", seat, s.ships[seat].hand.hidden, dice)
+        report(EVERYONE, "#reveal {:seat} hid a {}: {:total}.", seat, s.ships[seat].hand.hidden, dice)
     if loser == NOBODY:
         report(EVERYONE, "A tie hurts nobody.")
         start_attack(s, s.defender)

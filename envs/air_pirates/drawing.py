@@ -1,77 +1,184 @@
-"""An Air Pirates view as a picture: one airship a row, with its sections and dice."""
+"""An Air Pirates view as a picture: the table where dice are thrown, and each captain's airship."""
 
 from ..core import Variant, View
-from ..render import BLUE, BRASS, CARD, FADED, GREEN, INK, PAPER, RED, RULE, Canvas, Point, seat_name
+from ..render import (
+    BLUE,
+    BRASS,
+    CARD,
+    FADED,
+    FELT,
+    GREEN,
+    INK,
+    MARK,
+    MARKED,
+    PAPER,
+    RED,
+    RULE,
+    Canvas,
+    Point,
+    happened,
+    last_view,
+    seat_name,
+    shortened,
+    worded,
+)
 from .components import SECTION_NAMES
-from .narration import section_text
-from .state import MAX_STOCK, SECTIONS
-from .text import battle_dice, headline, last_skirmish, role
+from .narration import FLAGS, section_text
+from .state import THROWS
+from .text import battle_dice, role, skirmish_result, stage
 from .wording import HIDDEN
 
-WIDTH, TOP, ROW, FOOT = 960, 64, 150, 40
-HULL_X, SECTION_WIDTH, DICE_X, DIE = 50, 94, 806, 44
+WIDTH, GAP = 372, 12  # of each part, and between parts
+HEAD, ROW, FOOT, SHIP_HEIGHT = 34, 68, 70, 168
+DICE_X, DIE, DIE_STEP = 214, 38, 44
+SECTION_WIDTH, SECTION_HEIGHT = 80, 54
 PAINT = {"red": RED, "green": GREEN, "blue": BLUE, "black": INK}
-HULL = "#e6d3ae"
+FLAG_PAINT = dict(zip(FLAGS, ("#c8641b", "#1f7f86", "#7b4b9e", "#7a5634"), strict=True))
+HULL, CHALK = "#e6d3ae", "#cfe0d6"
 PIPS = ((0, 0), (-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0))  # an odd face adds the first to its pairs
 
 
 def picture(view: View, variant: Variant) -> Canvas:
-    height = TOP + ROW * len(view["ships"]) + FOOT
-    canvas = Canvas(WIDTH, height)
-    canvas.text((20, 34), "Air Pirates", 24)
-    canvas.text((WIDTH - 20, 36), headline(view), 16, INK, "rm")
+    seats, step = len(view["ships"]), SHIP_HEIGHT + GAP
+    height, beside = HEAD + ROW * seats + FOOT, max(seats - 1, 2)  # a last ship may lie under the table
+    sheet = Canvas(2 * WIDTH + 3 * GAP, GAP + max(step * beside, height + GAP + step * (seats - beside)))
+    _draw_table(sheet.part("The table", "board", GAP, GAP, WIDTH, height, needed=True), view)
+    for place in range(seats):
+        seat = (view["seat"] + place) % seats
+        x, y = (WIDTH + 2 * GAP, GAP + step * place) if place < beside else (GAP, height + 2 * GAP)
+        ship = sheet.part(f"player_{seat}'s airship", "rival" if place else "own", x, y, WIDTH, SHIP_HEIGHT, not place)
+        _draw_ship(ship, view, variant, seat)
+    return sheet
+
+
+def _draw_table(canvas: Canvas, view: View) -> None:
+    canvas.box(0, 0, WIDTH, canvas.height, FELT, radius=12)
+    canvas.text((12, 18), stage(view), 15, CARD, bold=True)
+    if view["build_dice"]:
+        for throw in range(THROWS):
+            made = throw <= view["throws"][view["to_act"]]
+            canvas.disc((WIDTH - 150 + 15 * throw, 18), 5, CHALK if made else None, CHALK)
+    elif view["passes"]:
+        canvas.text((WIDTH - 12, 18), "One more pass shows the dice", 12, CHALK, "rm")
     for seat in range(len(view["ships"])):
-        _draw_ship(canvas, view, variant, seat, TOP + ROW * seat)
-        _draw_dice(canvas, view, seat, TOP + ROW * seat + 78)
-    canvas.text((20, height - 24), last_skirmish(view), 14, FADED)
-    return canvas
+        _draw_captain(canvas, view, seat, HEAD + ROW * seat)
+    _draw_foot(canvas, view, canvas.height - FOOT)
 
 
-def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int, y: float) -> None:
+def _draw_captain(canvas: Canvas, view: View, seat: int, y: float) -> None:
     ship, status, acts = view["ships"][seat], role(view, seat), seat == view["to_act"]
-    canvas.box(16, y, WIDTH - 32, ROW - 8, PAPER if status == "out" else CARD, INK if acts else RULE, 8, 1 + acts)
-    canvas.text((30, y + 18), seat_name(view, seat), 16, FADED if status == "out" else INK)
-    canvas.text((200, y + 18), f"Damage rating {ship['damage_rating']}", 14)
+    rating, before = ship["damage_rating"], last_view(view)["ships"][seat]["damage_rating"]
+    canvas.box(8, y, WIDTH - 16, ROW - 6, RULE if status == "out" else CARD, MARK if acts else None, 8, 2.5)
+    canvas.disc((24, y + 16), 7, FLAG_PAINT[FLAGS[seat]])
+    canvas.text((36, y + 16), shortened(seat_name(view, seat), DICE_X - 60, 14), 14, bold=True)
     for point in range(len(ship["sections"])):
-        canvas.disc((330 + 17 * point, y + 18), 6, RED if point < ship["damage_rating"] else None, RED, 1.5)
-    canvas.text((DICE_X + DIE + 6, y + 18), status.upper(), 14, RED, "mm")
-    stern = HULL_X + SECTIONS * SECTION_WIDTH
-    canvas.polygon([(stern - 20, y + 84), (stern + 52, y + 42), (stern + 40, y + 84), (stern + 52, y + 126)], BRASS)
-    canvas.box(HULL_X - 24, y + 34, stern - HULL_X + 48, 100, HULL, BRASS, 48, 2)
+        at = (23 + 14 * point, y + 34)
+        canvas.disc(at, 5.5, RED if point < rating else None, RED, 1.5)
+        if min(rating, before) <= point < max(rating, before):
+            canvas.disc(at, 8, None, MARK, 2.5)
+    change = f" ({rating - before:+})" * (rating != before)
+    canvas.text((17, y + 49), f"Damage rating {rating}{change}", 11, INK if change else FADED)
+    canvas.text((DICE_X - 26, y + 49), status.capitalize(), 11, RED, "rm", bold=True)
+    canvas.note("The damage rating is the number of hits that shoots a ship down. Each section adds 1.", 12, y, 150, 60)
+    canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", 8, y, WIDTH - 16, ROW - 6)
+    if view["build_dice"]:
+        _draw_throw(canvas, view, seat, y + 24)
+    else:
+        _draw_hand(canvas, view, seat, y + 24)
+
+
+def _draw_throw(canvas: Canvas, view: View, seat: int, y: float) -> None:
+    if seat != view["to_act"]:
+        return
+    for index, color in enumerate(view["build_dice"]):
+        x = DICE_X + DIE_STEP * index
+        with canvas.arriving():
+            canvas.box(x - DIE / 2, y - DIE / 2, DIE, DIE, PAINT[color], radius=7)
+            canvas.text((x, y), color, 11, CARD, "mm")
+        if view["phase"] == "reroll":
+            canvas.text((x, y + 27), f"die {index + 1}", 11, FADED, "mm")
+
+
+def _draw_hand(canvas: Canvas, view: View, seat: int, y: float) -> None:
+    dice = battle_dice(view, seat)
+    changes = [(was, now) for who, was, now, *_ in happened(view, "spend", since="reveal") if who == seat]
+    changed = next((index for index, die in enumerate(dice) if changes and die == (changes[-1][1], False)), None)
+    for index, (value, hidden) in enumerate(dice):
+        x = DICE_X + DIE_STEP * index
+        if index == changed:
+            with canvas.arriving():
+                _draw_die(canvas, (x, y), DIE, value, MARKED)
+            canvas.text((x, y + 27), f"was {changes[-1][0]}", 11, INK, "mm")
+        else:
+            _draw_die(canvas, (x, y), DIE, value, INK if hidden or not value else CARD)
+        if hidden and value:
+            canvas.text((x, y + 27), "hidden", 11, FADED, "mm")
+        if seat == view["seat"]:
+            canvas.target(f"hide-{HIDDEN[index]}", x - DIE_STEP / 2, y - 24, DIE_STEP, ROW - 6)
+    if known := sum(value or 0 for value, _ in dice):
+        canvas.text((WIDTH - 29, y), f"{known}{'' if dice[-1][0] else '+?'}", 15, INK, "mm", bold=True)
+
+
+def _draw_die(canvas: Canvas, at: Point, side: float, value: int | None, fill: str) -> None:
+    (x, y), ink = at, CARD if fill == INK else INK
+    edge, line = (MARK, 2.5) if fill == MARKED else (INK, 1)
+    canvas.box(x - side / 2, y - side / 2, side, side, fill, edge, side / 6, line)
+    if not value:
+        canvas.text(at, "?", side / 2, ink, "mm")
+    for across, down in PIPS[1 - value % 2 : value + 1 - value % 2] if value else ():
+        canvas.disc((x + side / 4 * across, y + side / 4 * down), side / 11, ink)
+
+
+def _draw_foot(canvas: Canvas, view: View, y: float) -> None:
+    """The last skirmish, with the dice that it has just turned over marked."""
+    if not (last := view["last_skirmish"]):
+        building = (
+            "Match a section's colours to build it, and again to stock it.",
+            "A black die counts as any colour.",
+        )
+        fighting = ("Each side hides one of its three dice.", "The lower total takes a hit.")
+        for row, line in enumerate(building if view["build_dice"] else fighting):
+            canvas.text((WIDTH / 2, y + 22 + 18 * row), line, 12, CHALK, "mm")
+        return
+    result = worded(view, f"Last skirmish: {skirmish_result(last)}")
+    canvas.text((WIDTH / 2, y + 12), shortened(result, WIDTH - 24, 13), 13, CARD, "mm")
+    canvas.text((WIDTH / 2, y + 43), "against", 12, CHALK, "mm")
+    turned_over = {seat: die for seat, die, _ in happened(view, "reveal")}
+    for side, x in (("attacker", 24), ("defender", 226)):
+        seat, dice = last[side], last[f"{side}_dice"]
+        canvas.disc((x, y + 43), 7, FLAG_PAINT[FLAGS[seat]], CARD)
+        marked = dice.index(turned_over[seat]) if turned_over.get(seat) in dice else None
+        for index, value in enumerate(dice):
+            _draw_die(canvas, (x + 24 + 28 * index, y + 43), 25, value, MARKED if index == marked else CARD)
+        canvas.text((x + 110, y + 43), str(sum(dice)), 16, CARD, "mm", bold=True)
+
+
+def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int) -> None:
+    sections, out = view["ships"][seat]["sections"], role(view, seat) == "out"
+    flag, hull = (FADED, RULE) if out else (FLAG_PAINT[FLAGS[seat]], HULL)
+    canvas.polygon([(300, 68), (WIDTH, 2), (WIDTH - 10, 68), (WIDTH, 134)], flag)
+    canvas.box(84, 120, 184, 46, flag, radius=16)
+    canvas.box(0, 2, 354, 136, hull, flag, 44, 2)
+    name = seat_name(view, seat) + ", shot down" * out
+    canvas.text((176, 152), shortened(name, 168, 13), 13, CARD, "mm", bold=True)
+    before = last_view(view)["ships"][seat]["sections"]
     for index, section in enumerate(SECTION_NAMES):
-        x = HULL_X + SECTION_WIDTH * (index + 0.5)
-        _draw_section(canvas, variant, (x, y + 84), section, ship["sections"].get(section))
-        canvas.note(section_text(variant, section), x - 46, y + 44, 92, 80)
+        x, y = (53 + 83 * index, 12) if index < 3 else (12 + 83 * (index - 3), 69)
+        changed = sections.get(section) != before.get(section)
+        _draw_section(canvas, variant, (x, y), section, sections.get(section), changed)
+        canvas.note(section_text(variant, section), x, y, SECTION_WIDTH, SECTION_HEIGHT)
         if seat == view["seat"]:
-            canvas.target(f"claim-{section}", x - 46, y + 44, 92, 80)
-    canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", 16, y, WIDTH - 32, ROW - 8)
+            canvas.target(f"claim-{section}", x, y, SECTION_WIDTH, SECTION_HEIGHT)
 
 
-def _draw_section(canvas: Canvas, variant: Variant, at: Point, section: str, stock: int | None) -> None:
-    (x, y), entry, ink = at, variant.components.section(section), FADED if stock is None else INK
-    canvas.box(x - 44, y - 38, 88, 76, HULL if stock is None else CARD, ink, 6)
-    canvas.text((x, y - 26), section, 12, ink, "mm")
+def _draw_section(canvas: Canvas, variant: Variant, at: Point, section: str, stock: int | None, changed: bool) -> None:
+    (left, y), entry, built = at, variant.components.section(section), stock is not None
+    x, ink = left + SECTION_WIDTH / 2, INK if built else FADED
+    fill, edge = (MARKED, MARK) if changed else (CARD, BRASS) if built else (None, PAPER)
+    canvas.box(left, y, SECTION_WIDTH, SECTION_HEIGHT, fill, edge, 10, 2 if changed else 1.5)
+    canvas.text((x, y + 11), section.replace("-", " ").capitalize(), 11, ink, "mm")
     for index, color in enumerate(entry.needs):
-        centre = (x + 17 * (index - (len(entry.needs) - 1) / 2), y - 7)
-        canvas.disc(centre, 7, PAINT[color])
-        canvas.text(centre, color[0].upper(), 10, CARD, "mm")
-    canvas.text((x, y + 12), "not built" if stock is None else f"{stock} {entry.resource}", 12, ink, "mm")
-    for unit in range(MAX_STOCK if stock is not None else 0):
-        canvas.box(x - 32 + 11 * unit, y + 24, 9, 7, INK if unit < (stock or 0) else None, FADED, 1)
-
-
-def _draw_dice(canvas: Canvas, view: View, seat: int, y: float) -> None:
-    for index, color in enumerate(view["build_dice"] if view["build_dice"] and seat == view["to_act"] else []):
-        x = DICE_X + (DIE + 6) * index
-        canvas.box(x - DIE / 2, y - DIE / 2, DIE, DIE, PAINT[color], radius=7)
-        canvas.text((x, y), color, 13, CARD, "mm")
-        canvas.text((x, y + 34), str(index + 1), 12, FADED, "mm")
-    for index, (value, hidden) in enumerate(battle_dice(view, seat)):
-        x, ink = DICE_X + (DIE + 6) * index, CARD if hidden else INK
-        canvas.box(x - DIE / 2, y - DIE / 2, DIE, DIE, INK if hidden else CARD, INK, 7, 1.5)
-        if seat == view["seat"]:
-            canvas.target(f"hide-{HIDDEN[index]}", x - DIE / 2 - 3, y - DIE / 2 - 3, DIE + 6, DIE + 6)
-        canvas.text((x, y), "" if value else "?", 22, ink, "mm")
-        canvas.text((x, y + 34), "hidden" * hidden, 12, FADED, "mm")
-        for across, down in PIPS[1 - value % 2 : value + 1 - value % 2] if value else ():
-            canvas.disc((x + 11 * across, y + 11 * down), 4, ink)
+        centre = x + 17 * (index - (len(entry.needs) - 1) / 2)
+        canvas.box(centre - 7.5, y + 19.5, 15, 15, PAINT[color], radius=3)
+        canvas.text((centre, y + 27), color[0].upper(), 11, CARD, "mm")
+    canvas.text((x, y + 43), f"{stock} {entry.resource}" if built else entry.resource, 11, ink, "mm", bold=bool(stock))

@@ -1,11 +1,13 @@
-"""The words for Air Pirates' events, and for what each section does."""
+"""The words for Air Pirates' events and ending, and for what each section does."""
 
 from typing import Any
 
-from ..core import Variant, is_in
+from ..core import ScoreSheet, Variant, is_in
+from ..render import listed
 from .components import COLOR_NAMES, RESOURCE_NAMES, SECTION_NAMES
 from .state import AirPirates
 
+FLAGS = ("orange", "teal", "purple", "brown")  # by seat; none is a colour of the dice
 EFFECTS = {"ammunition": "adds 1 to", "crew": "rerolls", "engine": "turns over", "orders": "makes a 6 of"}
 
 
@@ -27,9 +29,26 @@ def ending(s: AirPirates, _variant: Variant) -> str:
     if len(flying) > 1:
         return "No ship was built: a draw."
     fallen = sorted((seat for seat in range(s.seats) if not is_in(s, seat)), key=lambda seat: s.lost_in_place[seat])
-    places = ", ".join(f"player_{seat} in place {s.lost_in_place[seat]}" for seat in fallen)
+    others = f", ahead of {listed(f'player_{seat}' for seat in fallen)}" * (len(fallen) > 1)
     rating = s.ships[flying[0]].damage_rating
-    return f"One ship is left: player_{flying[0]} wins with a damage rating of {rating}; {places}."
+    return f"One ship is left: player_{flying[0]} wins with a damage rating of {rating}{others}."
+
+
+def score_sheet(s: AirPirates, _variant: Variant, _events: object) -> ScoreSheet:
+    ships = s.ships[: s.seats]
+    places = [max(int(place), 1) for place in s.lost_in_place[: s.seats]]
+    rows = [
+        ("Place", [("1st", "2nd", "3rd", "4th")[place - 1] for place in places]),
+        ("Skirmishes won", [str(ship.log.skirmishes_won) for ship in ships]),
+        ("Sections built", [ship.log.sections for ship in ships]),
+        ("Damage taken", [ship.damage_rating - ship.log.sections for ship in ships]),
+    ]
+    tie = "Captains who built nothing share a place." * (len(set(places)) < len(places))
+    return ScoreSheet(rows, ("Damage rating", [ship.damage_rating for ship in ships]), tie)
+
+
+def badge(_s: AirPirates, _variant: Variant, seat: int) -> str:
+    return FLAGS[seat]
 
 
 def section_text(variant: Variant, name: str) -> str:

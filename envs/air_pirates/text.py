@@ -5,25 +5,31 @@ from ..render import seat_name
 from .state import DICE, THROWS
 
 PROMPTS = {
-    "reroll": "keeps or rerolls",
-    "claim": "claims a section or passes",
+    "reroll": "keeps the dice, or rerolls",
+    "claim": "claims a section, or passes",
     "target": "picks a ship to attack",
     "hide": "hides a die",
-    "spend": "spends a resource or passes",
+    "spend": "spends a resource, or passes",
 }
+
+
+def stage(view: View) -> str:
+    if view["phase"] == "over":
+        return "The battle is over"
+    return f"Throw {view['throws'][view['to_act']] + 1} of {THROWS}" if view["build_dice"] else "Battle"
 
 
 def headline(view: View) -> str:
     if view["phase"] == "over":
         return "No ship flies" if view["winner"] is None else f"{seat_name(view, view['winner'])} wins"
-    stage = f"Throw {view['throws'][view['to_act']] + 1} of {THROWS}" if view["build_dice"] else "Battle"
-    return f"{stage}: {seat_name(view, view['to_act'])} {PROMPTS[view['phase']]}" + " after one pass" * view["passes"]
+    after = ", after one pass" * view["passes"]
+    return f"{stage(view)}{after}: {seat_name(view, view['to_act'])} {PROMPTS[view['phase']]}"
 
 
 def role(view: View, seat: int) -> str:
     if not view["build_dice"] and not view["ships"][seat]["damage_rating"]:
         return "out"
-    return "attacks" if seat == view["attacker"] else "defends" if seat == view["defender"] else ""
+    return "attacker" if seat == view["attacker"] else "defender" if seat == view["defender"] else ""
 
 
 def battle_dice(view: View, seat: int) -> list[tuple[int | None, bool]]:
@@ -35,7 +41,13 @@ def battle_dice(view: View, seat: int) -> list[tuple[int | None, bool]]:
         return [(die, False) for die in dice] + [(hidden, True)] * bool(hidden)
     if view["showing"][seat]:
         return [*((die, False) for die in view["showing"][seat]), (None, True)]
-    return [(None, False)] * DICE if view["phase"] == "hide" and role(view, seat) in ("attacks", "defends") else []
+    return [(None, False)] * DICE if view["phase"] == "hide" and role(view, seat) in ("attacker", "defender") else []
+
+
+def skirmish_result(last: View) -> str:
+    if (loser := last["loser"]) is None:
+        return "a tie"
+    return f"player_{last['attacker'] + last['defender'] - loser} hit player_{loser}"
 
 
 def last_skirmish(view: View) -> str:
@@ -45,19 +57,18 @@ def last_skirmish(view: View) -> str:
         f"player_{last[side]} {'+'.join(map(str, last[f'{side}_dice']))} = {sum(last[f'{side}_dice'])}"
         for side in ("attacker", "defender")
     ]
-    result = "a tie" if last["loser"] is None else f"player_{last['loser']} lost"
-    return f"Last skirmish: {' against '.join(sides)}; {result}"
+    return f"Last skirmish: {' against '.join(sides)}; {skirmish_result(last)}"
 
 
 def text(view: View, variant: Variant) -> str:
     lines = [headline(view)]
     if view["build_dice"]:
         lines.append("Dice: " + ", ".join(f"{place} {color}" for place, color in enumerate(view["build_dice"], 1)))
+    width = max(len(seat_name(view, seat)) for seat in range(len(view["ships"])))
     for seat, ship in enumerate(view["ships"]):
         dice = " ".join(f"[{die or '?'}]" if hidden else str(die or "?") for die, hidden in battle_dice(view, seat))
-        lines.append(
-            f"{seat_name(view, seat):<16}damage rating {ship['damage_rating']}  {role(view, seat):<9}{dice}".rstrip()
-        )
+        rating = f"damage rating {ship['damage_rating']}"
+        lines.append(f"{seat_name(view, seat):<{width}}  {rating}  {role(view, seat):<10}{dice}".rstrip())
         for section, stock in ship["sections"].items():
-            lines.append(f"    {section:<15}{stock} {variant.components.section(section).resource}")
+            lines.append(f"    {section.replace('-', ' '):<15}{stock} {variant.components.section(section).resource}")
     return "\n".join([*lines, last_skirmish(view)]).rstrip()

@@ -1,14 +1,31 @@
-"""What each of Air Pirates' actions would do, in words."""
+"""What a captain is asked, and what each action would do, in words."""
 
 from ..core import Variant, View
+from .state import DICE
 
 HIDDEN = ("low", "middle", "high")
+
+
+def question(view: View, _variant: Variant) -> str:
+    phase, seat = view["phase"], view["seat"]
+    if phase == "reroll":
+        return f"You threw {', '.join(view['build_dice'])}. Keep the dice, or reroll some of them once?"
+    if phase == "claim":
+        return f"Which section do you claim with {', '.join(view['build_dice'])}?"
+    if phase == "target":
+        return "Which ship do you attack?"
+    foe = view["attacker"] + view["defender"] - seat
+    if phase == "hide":
+        return f"Which die do you hide from player_{foe}?"
+    totals = f"You have {sum(view['my_dice'])}, against {sum(view['showing'][foe])} and a hidden die."
+    return f"{totals} Spend a resource, or pass{' and show the dice' * view['passes']}?"
 
 
 def describe(view: View, variant: Variant, action: str) -> str:
     verb, _, rest = action.partition("-")
     if verb == "reroll":
-        return "Reroll " + " and ".join(f"die {die} ({view['build_dice'][int(die) - 1]})" for die in rest)
+        dice = (f"die {die} ({view['build_dice'][int(die) - 1]})" for die in rest)
+        return "Reroll all three dice" if len(rest) == DICE else f"Reroll {' and '.join(dice)}"
     if verb == "claim":
         section, built = variant.components.section(rest), rest in view["ships"][view["to_act"]]["sections"]
         name = rest.replace("-", " ")

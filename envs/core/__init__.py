@@ -3,7 +3,7 @@
 from ..support import InputError
 from .agenda import below_top, drop_tasks_of, pop_task, push_task, top
 from .components import ComponentsFile, Entry, Name, as_written, check_distinct, format_version, read_default
-from .events import EVERYONE, Event, report, report_position, report_round
+from .events import EVERYONE, Event, report, report_points, report_position, report_round
 from .features import SIGNED, Bounds, ByteFeatures, Feature, Features, bounds_of, features_of, scalar_of, size_of
 from .game import (
     Game,
@@ -31,6 +31,8 @@ from .records import (
     prefetch,
 )
 from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle, stream_columns
+from .score_sheet import ScoreSheet
+from .seat_names import LAST_MOVE, LAST_VIEW, NAMES, WATCHED, YOU, named
 from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, lose_together, next_in, truncate
 
 __all__ = [
@@ -46,6 +48,7 @@ __all__ = [
     "InputError",
     "Options",
     "Record",
+    "ScoreSheet",
     "State",
     "Stream",
     "Variant",

@@ -1,19 +1,26 @@
 """Events: what a rule says has happened. Compiled, a report is nothing. A move that is shown is run again as Python."""
 
+import re
 import string
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
+import numpy as np
+
 EVERYONE = -1
+_KIND = re.compile(r"#([a-z][a-z-]*)(?: |$)")  # a report's text may begin with one, by which a picture finds it
 
 
 class Event(NamedTuple):
     seat: int  # who may know it
-    text: str
+    text: str  # empty if it is only for pictures
     begins_round: bool = False
     state: bytes | None = None  # of a position within the move that is worth a look
+    kind: str = ""
+    values: tuple[Any, ...] = ()  # of an event that has a kind, as they were then
+    points: tuple[int, float] | None = None  # a seat, and what it has gained or lost
 
 
 class Listener(string.Formatter):
@@ -31,8 +38,18 @@ class Listener(string.Formatter):
         return format(value, format_spec)
 
     def hear(self, seat: int, text: str, values: tuple[Any, ...], **more: Any) -> None:
-        if sentence := self.format(text, *values).strip():
+        if kind := _KIND.match(text):
+            text, more = text[kind.end() :], more | {"kind": kind[1], "values": _plain(values)}
+        if (sentence := self.format(text, *values).strip()) or kind or more.get("points"):
             self.events.append(Event(int(seat), sentence, **more))
+
+
+def _plain(value: Any) -> Any:
+    """A copy as numbers, tuples and lists. A record may hold secrets that its sentence leaves out, and becomes None."""
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    array = np.asarray(value)
+    return array.tolist() if array.dtype.kind in "biufU" else None
 
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -78,4 +95,10 @@ def report_position(s: Any, text: str, *values: Any) -> None:
         listener.hear(EVERYONE, text, values, state=s.tobytes())
 
 
-REPORTS = (report, report_round, report_position)
+def report_points(seat: int, points: float, text: str, *values: Any) -> None:
+    """Like `report` to everyone, where `seat` gains or loses points. They must add up to the score sheet's total."""
+    if listener := _listener.get():
+        listener.hear(EVERYONE, text, values, points=(int(seat), _plain(points)))
+
+
+REPORTS = (report, report_round, report_position, report_points)

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
@@ -27,9 +27,12 @@ from ..support import (
     whole_number,
 )
 from .components import as_written, compress, decompress, load_components
+from .events import Event
 from .features import Features, bounds_of, features_of, scalar_of
 from .jit import rule
 from .records import Record, blanks, dtype_of
+from .score_sheet import ScoreSheet
+from .seat_names import DISPLAY_KEYS, NAMES, named
 from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_forfeit, team_payoff
 
 View = dict[str, Any]
@@ -151,6 +154,10 @@ class Game(Upgradable):
     describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
     words: Callable[["Variant", str, Any], str] | None = None  # (variant, kind, value): for a report's `{:kind}`
     ending: Callable[[Any, "Variant"], str] | None = None  # (s, variant): why it ended, a colon, and the scores
+    question: Callable[[View, "Variant"], str] | None = None  # (view, variant): what the seat to act is asked
+    score_sheet: Callable[[Any, "Variant", Sequence[Event]], ScoreSheet] | None = None  # (s, variant, all its events)
+    badge: Callable[[Any, "Variant", int], str] | None = None  # (s, variant, seat): its colour or letter on the board
+    option_cards: Callable[["Variant"], dict[str, dict[str, list[str]]]] | None = None  # option, value: title and lines
     faction: Callable[[Any, "Variant", int], str | None] | None = None  # (s, variant, seat): what it played as
     open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
 
@@ -323,11 +330,21 @@ class Variant(Upgradable):
 
     def text(self, view: View) -> str:
         if self.game.text:
-            return self.game.text(view, self)
-        return "\n".join(f"{key}: {json.dumps(value)}" for key, value in view.items())
+            return named(self.game.text(view, self), view.get(NAMES, ()))
+        return "\n".join(f"{key}: {json.dumps(value)}" for key, value in view.items() if key not in DISPLAY_KEYS)
 
     def describe(self, view: View, action: str) -> str:
-        return self.game.describe(view, self, action) if self.game.describe else plain_words(action)
+        words = self.game.describe(view, self, action) if self.game.describe else plain_words(action)
+        return named(words, view.get(NAMES, ()))
+
+    def question(self, view: View) -> str:
+        """What the seat to act is asked, from its own view."""
+        words = self.game.question(view, self) if self.game.question else "What is your move?"
+        return named(words, view.get(NAMES, ()))
+
+    def option_cards(self) -> dict[str, dict[str, list[str]]]:
+        """What options' values mean: by option and then by value, a title followed by lines of text."""
+        return self.game.option_cards(self) if self.game.option_cards else {}
 
     @property
     def component_values(self) -> dict[str, Any] | None:

@@ -1,36 +1,42 @@
 """A canvas of smooth shapes and text, in the palette that all games share."""
 
-import bisect
-import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from ..core import Variant, View
-from . import shapes
-from .font import line_width
-from .tiles import OVERSAMPLING, Point, Shape, paint
+from . import shapes, svg
+from .tiles import Point, paint
 
 PAPER, CARD, INK, FADED, RULE = "#f4efe4", "#fffdf7", "#2b2622", "#7d7466", "#cfc5b2"
 RED, BLUE, GREEN, BRASS, TEAL = "#c0392b", "#2c6cb0", "#2f8a4c", "#b9821f", "#1f7f86"
+FELT, MARK, MARKED = "#2f5548", "#e8a013", "#fdeeb8"  # a table's cloth; the edge and the fill of what has just changed
+
+Box = tuple[float, ...]  # x, y, width and height
+Role = Literal["board", "own", "rival", "extra"]
 
 
-@functools.lru_cache(maxsize=4096)
-def width_of(text: str, size: float) -> float:
-    """How wide `Canvas.text` draws one line."""
-    return line_width(text, shapes.oversampled(size)) / OVERSAMPLING
+class Target(NamedTuple):
+    actions: tuple[str, ...]  # by name. It is offered if the first is legal, and they are played in turn
+    box: Box
+    words: str  # what several actions do together
 
 
-@functools.lru_cache(maxsize=2048)
-def shortened(text: str, width: float, size: float) -> str:
-    """`text` if it fits `width`, and otherwise as much as does, with an ellipsis."""
-    if width_of(text, size) <= width:
-        return text
-    cuts = [f"{text[:end].rstrip()}…" for end in range(len(text))]
-    fitting = bisect.bisect(cuts, width, key=lambda cut: width_of(cut, size))
-    return cuts[fitting - 1] if fitting else ""
+class Part(NamedTuple):
+    """One part of a picture, as a page takes it. Boxes are in the part's own pixels."""
+
+    name: str
+    role: Role
+    width: int
+    height: int
+    svg: str
+    targets: list[Target]  # later ones lie on top
+    notes: list[tuple[str, Box]]  # the box is empty for a note about nothing in particular
+    focus: Box | None  # what a narrow screen shows in place of the whole
+    needed: bool = False  # by the present decision, so that a narrow screen shows it first
 
 
 def around(centre: Point, radius: float, turns: float) -> Point:
@@ -39,77 +45,123 @@ def around(centre: Point, radius: float, turns: float) -> Point:
 
 
 class Canvas:
-    """A picture being drawn, in pixels from the top left. Nothing is painted until `pixels` or `image` is called."""
+    """A picture being drawn, in pixels from the top left. Nothing is painted until its pixels are asked for.
+
+    Example:
+        >>> from clockwork_rl.envs.render import RED, Canvas
+        >>> sheet = Canvas(400, 100)
+        >>> hand = sheet.part("Your hand", "own", 200, 0, 200, 100)
+        >>> hand.box(10, 10, 50, 80, RED)
+        >>> hand.target("play-red", 10, 10, 50, 80)
+        >>> sheet.pixels().shape, sheet.parts()[0].targets[0].box
+        ((100, 400, 3), (10, 10, 50, 80))
+    """
 
     def __init__(self, width: int, height: int) -> None:
-        self._size = width, height
-        self._shapes: list[Shape] = []
-        self._targets: dict[str, tuple[float, ...]] = {}
-        self._notes: list[tuple[str, tuple[float, ...]]] = []
+        self.width, self.height = width, height
+        self._name, self._origin, self._needed = "Board", (0, 0), False
+        self._role: Role = "board"
+        self._calls: list[tuple[str, tuple[Any, ...]]] = []  # each names a function of `svg`, and most of `shapes`
+        self._targets: list[Target] = []
+        self._notes: list[tuple[str, Box]] = []
+        self._focus: Box | None = None
+        self._parts: list[Canvas] = []
+
+    def part(self, name: str, role: Role, x: int, y: int, width: int, height: int, needed: bool = False) -> "Canvas":
+        """Return a canvas with its own origin, which lies at `x` and `y` in `pixels` and wherever it fits in a page.
+
+        A page shows only the parts of a picture that has any, and not what is drawn around them.
+        """
+        self._parts.append(part := Canvas(width, height))
+        part._name, part._role, part._origin, part._needed = name, role, (x, y), needed
+        return part
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
         radius: float = 4, line: float = 1,
     ) -> None:  # fmt: skip
-        self._shapes += shapes.box(x, y, width, height, fill, edge, radius, line)
+        self._calls.append(("box", (x, y, width, height, fill, edge, radius, line)))
 
     def disc(self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> None:
-        self._shapes.append(shapes.disc(at, radius, fill, edge, line))
+        self._calls.append(("disc", (at, radius, fill, edge, line)))
 
     def polygon(self, points: Sequence[Point], fill: str) -> None:
-        self._shapes.append(shapes.polygon(fill, *points))
+        self._calls.append(("polygon", (fill, *points)))
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
-        self._shapes.append(shapes.line(colour, width, *points))
+        self._calls.append(("line", (colour, width, *points)))
 
-    def text(self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm") -> None:
+    def arrow(self, points: Sequence[Point], colour: str = MARK, width: float = 3) -> None:
+        """A line with a head at its last point."""
+        *shaft, tip = points
+        back = math.atan2(shaft[-1][0] - tip[0], tip[1] - shaft[-1][1]) / math.tau
+        neck, barb = around(tip, 3 * width + 2, back), 1.5 * width + 1
+        self.line([*shaft, neck], colour, width)
+        self.polygon([tip, around(neck, barb, back - 0.25), around(neck, barb, back + 0.25)], colour)
+
+    def text(
+        self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm", bold: bool = False
+    ) -> None:
         """Draw `text`. `anchor` is Pillow's: l, m or r for left, middle or right, then m for the vertical middle."""
-        self._shapes.append(shapes.text(at, text, size, colour, anchor))
+        self._calls.append(("text", (at, text, size, colour, anchor, bold)))
 
-    def target(self, action: str, x: float, y: float, width: float, height: float) -> None:
-        """In the browser, a click on this box plays `action` whenever that is legal."""
-        self._targets[action] = (x, y, width, height)
+    @contextmanager
+    def arriving(self, dx: float = 0, dy: float = 0) -> Iterator[None]:
+        """In a page, what is drawn within slides into place from `dx` and `dy` away, or else fades in."""
+        self._calls.append(("arriving", (dx, dy)))
+        yield
+        self._calls.append(("arrived", ()))
+
+    def target(
+        self, action: str | Sequence[str], x: float, y: float, width: float, height: float, words: str = ""
+    ) -> None:
+        """In the browser, a click on this box plays `action` if that is legal: or several, which `words` sum up."""
+        self._targets.append(
+            Target((action,) if isinstance(action, str) else tuple(action), (x, y, width, height), words)
+        )
 
     def note(self, text: str, *box: float) -> None:
         """The browser lists `text`, and shows it on a hover or a tap in the `box`, if any: x, y, width and height."""
         self._notes.append((text, box))
 
+    def focus(self, x: float, y: float, width: float, height: float) -> None:
+        """A screen that is too narrow for the whole shows this box, which is moved to lie within the canvas."""
+        width, height = min(width, self.width), min(height, self.height)
+        self._focus = min(max(x, 0), self.width - width), min(max(y, 0), self.height - height), width, height
+
+    def notes(self) -> list[str]:
+        """Its notes and its parts', each once."""
+        return list(dict.fromkeys(text for canvas in (self, *self._parts) for text, _ in canvas._notes))
+
+    def parts(self) -> list[Part]:
+        """Its parts as SVG, or itself as the only one."""
+        return [canvas._as_part() for canvas in self._parts or [self]]
+
+    def _as_part(self) -> Part:
+        drawing = svg.document(self.width, self.height, (getattr(svg, name)(*call) for name, call in self._calls))
+        # A large target must not bury a small one.
+        targets = sorted(self._targets, key=lambda target: -target.box[2] * target.box[3])
+        return Part(
+            self._name, self._role, self.width, self.height, drawing, targets, self._notes, self._focus, self._needed
+        )
+
     def pixels(self) -> np.ndarray:
         """The picture as a new array: height by width by RGB."""
-        return paint(self._shapes, *self._size, PAPER)
+        placed = [
+            shape
+            for canvas in (self, *self._parts)
+            for call in canvas._calls
+            for shape in shapes.placed(canvas._origin, call)
+        ]
+        return paint(placed, self.width, self.height, PAPER)
 
     def image(self) -> Image.Image:
         """The picture, with its notes and targets in `info`."""
-        image = Image.fromarray(self.pixels())
-        image.info["notes"] = [(text, tuple(map(round, box))) for text, box in self._notes]
-        # Later targets lie on top, and a large one must not bury a small one.
-        image.info["targets"] = dict(sorted(self._targets.items(), key=lambda target: -target[1][2] * target[1][3]))
+        image, canvases = Image.fromarray(self.pixels()), (self, *self._parts)
+        image.info["notes"] = [(text, one._on_sheet(box)) for one in canvases for text, box in one._notes]
+        targets = {first: one._on_sheet(box) for one in canvases for (first, *more), box, _ in one._targets if not more}
+        image.info["targets"] = dict(sorted(targets.items(), key=lambda target: -target[1][2] * target[1][3]))
         return image
 
-
-def typed(text: str, side: int = 480) -> Canvas:
-    """`text` on a grid of equal cells, as large as fits, for a game with no picture of its own."""
-    lines, canvas = text.splitlines() or [""], Canvas(side, side)
-    columns = max(map(len, lines))
-    size = max(min(36, int(0.9 * side / max(0.62 * columns, 1.3 * len(lines)))), 4)
-    left, top = (side - 0.62 * size * (columns - 1)) / 2, (side - 1.3 * size * (len(lines) - 1)) / 2
-    for row, line in enumerate(lines):
-        for column, character in enumerate(line):
-            canvas.text((left + 0.62 * size * column, top + 1.3 * size * row), character, size, anchor="mm")
-    return canvas
-
-
-def _drawing_of(variant: Variant, view: View) -> Canvas | Image.Image:
-    return variant.game.picture(view, variant) if variant.game.picture else typed(variant.text(view))
-
-
-def picture_of(variant: Variant, view: View) -> Image.Image:
-    """The game's own picture of `view`, or else its text."""
-    drawing = _drawing_of(variant, view)
-    return drawing.image() if isinstance(drawing, Canvas) else drawing
-
-
-def pixels_of(variant: Variant, view: View) -> np.ndarray:
-    """`picture_of` as an array."""
-    drawing = _drawing_of(variant, view)
-    return drawing.pixels() if isinstance(drawing, Canvas) else np.array(drawing)
+    def _on_sheet(self, box: Box) -> Box:
+        return box and (box[0] + self._origin[0], box[1] + self._origin[1], *box[2:])

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from .tiles import OVERSAMPLING, oversampled
+
 
 class _Glyph(NamedTuple):
     mask: Image.Image
@@ -29,6 +31,12 @@ def _glyph(character: str, size: int) -> _Glyph:
 
 def line_width(line: str, size: int) -> int:
     return sum(_glyph(character, size).advance for character in line)
+
+
+@functools.lru_cache(maxsize=4096)
+def width_of(text: str, size: float) -> float:
+    """How wide `Canvas.text` draws one line."""
+    return line_width(text, oversampled(size)) / OVERSAMPLING
 
 
 @functools.lru_cache(maxsize=2048)

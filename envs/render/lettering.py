@@ -1,8 +1,10 @@
-"""Laying out words: capitalising a name, and wrapping text by its measured width."""
+"""Laying out words: capitalising a name, counting, and fitting text by its measured width."""
 
+import bisect
 import functools
+from collections.abc import Iterable
 
-from .canvas import width_of
+from .font import width_of
 
 ELLIPSIS = "..."
 SMALL_WORDS = ("a", "by", "of", "the")
@@ -12,6 +14,26 @@ SMALL_WORDS = ("a", "by", "of", "the")
 def capitalised(name: str) -> str:
     first, *rest = name.split("-")
     return " ".join((first.capitalize(), *(word if word in SMALL_WORDS else word.capitalize() for word in rest)))
+
+
+def listed(words: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+@functools.lru_cache(maxsize=2048)
+def shortened(text: str, width: float, size: float) -> str:
+    """`text` if it fits `width`, and otherwise as much as does, with an ellipsis."""
+    if width_of(text, size) <= width:
+        return text
+    cuts = [f"{text[:end].rstrip()}…" for end in range(len(text))]
+    fitting = bisect.bisect(cuts, width, key=lambda cut: width_of(cut, size))
+    return cuts[fitting - 1] if fitting else ""
 
 
 @functools.lru_cache(maxsize=2048)

@@ -18,6 +18,10 @@ KEPT_TILES = 4096  # of 6 KB each
 KEPT_PAINTERS = 3  # one for each size of picture, of about 15 MB each
 
 
+def oversampled(length: float) -> int:
+    return max(1, round(length * OVERSAMPLING))
+
+
 def tiles_under(points: Sequence[Point], margin: float = 0) -> list[int]:
     """The numbers of the tiles that meet the box around `points`, grown by `margin` on each side."""
     xs, ys = zip(*points, strict=True)

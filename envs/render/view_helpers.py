@@ -1,8 +1,9 @@
-"""Helpers that the views and texts of all multi-player games share."""
+"""Helpers that the views, texts and pictures of all games share."""
 
-from ..core import NOBODY, State, View, is_in
+import itertools
+from typing import Any
 
-WATCHED = "watched"  # a key that is added to a view whose seat is not the viewer's own
+from ..core import LAST_MOVE, LAST_VIEW, NAMES, NOBODY, WATCHED, State, View, is_in, named
 
 
 def seat_or_none(seat: int) -> int | None:
@@ -15,8 +16,27 @@ def winners_of(s: State) -> list[int] | None:
 
 
 def seat_name(view: View, seat: int) -> str:
+    if names := view.get(NAMES):
+        return names[seat]
     return f"player_{seat}" + (" (in view)" if view.get(WATCHED) else " (you)") * (seat == view["seat"])
 
 
+def worded(view: View, sentence: str) -> str:
+    """`sentence` with the view's names and their grammar, for a picture. Texts, moves and notes get them anyway."""
+    return named(sentence, view.get(NAMES, ()))
+
+
 def won_by(view: View) -> str:
-    return f"Won by {' and '.join(seat_name(view, seat) for seat in view['winners'])}"
+    winners = " and ".join(seat_name(view, seat) for seat in view["winners"])
+    return worded(view, f"{winners} win{'s' * (len(view['winners']) == 1)}") if view.get(NAMES) else f"Won by {winners}"
+
+
+def happened(view: View, kind: str, since: str | None = None) -> list[tuple[Any, ...]]:
+    """The values of each event of `kind` after the viewer's last look and any of the kind `since`, oldest first."""
+    latest = itertools.takewhile(lambda event: event["kind"] != since, reversed(view.get(LAST_MOVE, ())))
+    return [event["values"] for event in latest if event["kind"] == kind][::-1]
+
+
+def last_view(view: View) -> View:
+    """The view at the viewer's last look, or else `view` itself, in which nothing has changed."""
+    return view.get(LAST_VIEW) or view

@@ -11,10 +11,10 @@ from PIL import Image
 
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
-from ...envs.render import FADED, INK, Canvas, picture_of, wrapped
+from ...envs.core.runtime import events_of, known_to
+from ...envs.render import FADED, INK, Canvas, picture_of, shown_view, wrapped
 from ...envs.support import write_export
-from .match import PERSON
-from .narration import numbered_caption, outcomes, view_of
+from .narration import numbered_caption
 from .playback import Playback, RecordedGame
 from .record import GameRecord, load_game, record_files
 
@@ -132,11 +132,12 @@ def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True)
     match = record.match
     if len(match.actions) >= MAX_FRAMES:
         raise InputError(f"A GIF holds at most {MAX_FRAMES:,} frames. Watch this record with clockwork serve.")
-    frames, events = [], []
+    frames, events, before, names = [], [], None, match.seat_names
     for number, batch in enumerate(match.history()):
-        board = picture_of(match.variant, view_of(batch, seat, watched=match.names[seat] != PERSON))
-        frames.append(_captioned(board, " ".join(events), numbered_caption(match, batch, number, seat)))
-        events = outcomes(match, batch, number, seat)
+        board = picture_of(match.variant, shown_view(batch, seat, names, events, before))
+        caption = numbered_caption(match, batch, number, seat)
+        frames.append(_captioned(board, " ".join(known_to(seat, events, names)), caption))
+        events, before = events_of(batch, match.actions[number : number + 1]), batch.view(0, seat)
     # One palette for all frames lets each store only what changed.
     sample = Image.fromarray(np.concatenate([np.array(frame)[:, : frames[0].width] for frame in frames[::-8][:12]]))
     palette = sample.quantize(128, Image.Quantize.FASTOCTREE)

@@ -1,6 +1,7 @@
 """One game and its moves so far."""
 
 import copy
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import FORFEIT, StateBatch
+from ...envs.render import seat_names
 
 MAX_MOVES = 20_000
 PERSON = "you"  # the name of a seat that no agent played
@@ -30,6 +32,11 @@ class Match:
         batch = StateBatch(self.variant, 1)
         batch.start(batch.all, np.array([self.deal]), self.arrangement)
         return batch
+
+    @functools.cached_property
+    def seat_names(self) -> list[str]:
+        """What a person reads for each seat: "You", or the agent's name with the seat's colour or letter."""
+        return seat_names(self.batch, self.names, self.names.index(PERSON) if PERSON in self.names else None)
 
     @property
     def over(self) -> bool:

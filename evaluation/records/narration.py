@@ -1,32 +1,32 @@
 """A match in words."""
 
-from ...envs.core import Variant, View
+from collections.abc import Sequence
+
+from ...envs.core import Variant, View, named
 from ...envs.core.runtime import FORFEIT, StateBatch, events_of, known_to
-from ...envs.render import WATCHED
+from ...envs.render import WATCHED, shown_view
 from .match import Match
 
 
-def player(match: Match, seat: int) -> str:
-    return match.names[seat] if match.variant.seats == 1 else f"player_{seat} ({match.names[seat]})"
-
-
-def legal_moves(variant: Variant, batch: StateBatch) -> dict[str, str]:
+def legal_moves(variant: Variant, batch: StateBatch, names: Sequence[str] = ()) -> dict[str, str]:
     """Map each legal action's name to a description of what it would do."""
-    view = batch.view(0, max(batch.to_act[0], 0))
+    view = shown_view(batch, max(batch.to_act[0], 0), names)
     return {name: variant.describe(view, name) for name in batch.legal_names(0)}
 
 
 def narrate(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:
     """Describe move `number`, made in the position `batch`, as the seat `viewer` saw it. None sees secret moves too."""
-    return f"{player(match, int(batch.to_act[0]))}: {move_in_words(batch, match.actions[number], viewer)}"
+    names = match.seat_names
+    return f"{names[batch.to_act[0]]}: {move_in_words(batch, match.actions[number], viewer, names)}"
 
 
-def move_in_words(batch: StateBatch, action: int, viewer: int | None) -> str:
+def move_in_words(batch: StateBatch, action: int, viewer: int | None, names: Sequence[str] = ()) -> str:
     variant, seat = batch.variant, int(batch.to_act[0])
     if action == FORFEIT:
         return "Forfeits"
     if viewer in (seat, None) or variant.game.is_open(action):
-        return variant.describe(batch.view(0, seat if viewer is None else viewer), variant.game.action_names[action])
+        view = shown_view(batch, seat if viewer is None else viewer, names)
+        return variant.describe(view, variant.game.action_names[action])
     return "Chooses in secret"
 
 
@@ -57,10 +57,12 @@ def _outcome(match: Match) -> str:
     if not match.over:
         return "The game is unfinished."
     payoffs, cut_short = match.batch.payoffs[0].tolist(), " The game was cut short." * bool(match.batch.truncated[0])
-    winners = [player(match, seat) for seat, payoff in enumerate(payoffs) if payoff > 0]
+    winners = [f"player_{seat}" for seat, payoff in enumerate(payoffs) if payoff > 0]
     stakes = "" if match.variant.game.pays_by_result else f" Payoffs: {', '.join(f'{x:+g}' for x in payoffs)}."
     if match.variant.game.cooperative and len(payoffs) > 1 and payoffs[0]:
-        return f"{'Won' if winners else 'Lost'} by the whole team.{stakes}"
+        return f"The whole team {'won' if winners else 'lost'}.{stakes}"
     if winners:
-        return f"Won by {' and '.join(winners)}.{stakes}{cut_short}"
-    return (f"Lost by {player(match, 0)}." if len(payoffs) == 1 and payoffs[0] else "A draw.") + stakes + cut_short
+        result = f"{' and '.join(winners)} won."
+    else:
+        result = "player_0 lost." if len(payoffs) == 1 and payoffs[0] else "A draw."
+    return named(result, match.seat_names) + stakes + cut_short

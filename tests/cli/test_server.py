@@ -82,7 +82,7 @@ def test_nothing_sent_to_a_person_depends_on_the_other_s_secrets(tmp_path):
             assert client.get(table + part).status_code == 403
         replies.append(client.post(f"{table}/hint", json={}))
         assert {reply.status_code for reply in replies} == {200}
-        return [reply.content.replace(name.encode(), b"") for reply in replies]
+        return [reply.content.replace(f"rivals.py:{rival}".encode(), b"") for reply in replies]
 
     assert sent("zero") == sent("one")
 

@@ -45,8 +45,8 @@ def test_a_saved_game_goes_on_and_no_other_file_is_replaced(tmp_path):
 
 def test_the_other_captain_s_hidden_die_is_not_told():
     played = clockwork("play", "air-pirates", "--seed=1", "--seat=0", "--against=thrifty", typed="1\n" * 200).stdout
-    assert "player_1 (thrifty): Chooses in secret" in played
-    assert "(thrifty): Hide" not in played
+    assert "thrifty (teal): Chooses in secret" in played
+    assert "(teal): Hide" not in played
 
 
 def test_a_move_is_typed_as_shown_and_a_card_by_its_own_number():
@@ -62,14 +62,18 @@ def test_the_terminal_and_the_replay_say_what_happened():
     for printed in (played, replayed := clockwork("replay", "a").stdout):
         assert re.search(r"^    .*takes a hit", printed, re.MULTILINE)
         assert "    One ship is left: " in printed
+        assert re.search(r"You +\S+ \(teal\).*Sections built.*Damage rating +\d", printed, re.DOTALL)
+        assert "player_" not in printed
+        assert "(teal): Hide" not in printed
+    assert "Which die do you hide from" in played
     training.evaluate("air-pirates", "scripted", games=1, record="watched")
-    assert ("(you)" in replayed, "(you)" in clockwork("replay", "watched").stdout) == (True, False)
+    assert ("You roll" in replayed, "You roll" in clockwork("replay", "watched").stdout) == (True, False)
 
 
 def test_an_attack_is_told_by_its_target():
     flags = ["--seed=1", "--seat=0", "--against=scripted", "-o", "players=3"]
     played = clockwork("play", "air-pirates", *flags, typed="1\n" * 200).stdout
-    attacks = set(re.findall(r"player_(\d) \(scripted\): Attack player_(\d)", played))
+    attacks = set(re.findall(r"(scripted \S+): Attack (.+)", played))
     assert attacks
     assert [pair for pair in attacks if pair[0] == pair[1]] == []
 

@@ -73,7 +73,7 @@ def test_cross_play_replaces_only_a_repeat_of_itself(tmp_path, monkeypatch):
 
 def test_a_record_says_that_the_team_lost(tmp_path):
     training.evaluate(GAME, HEADS, partners=TAILS, games=1, record=tmp_path)
-    assert "Lost by the whole team." in clockwork("replay", next(tmp_path.iterdir()), "--game", GAME).stdout
+    assert "The whole team lost." in clockwork("replay", next(tmp_path.iterdir()), "--game", GAME).stdout
 
 
 @pytest.mark.slow

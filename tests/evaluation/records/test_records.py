@@ -144,8 +144,8 @@ def test_names_in_a_record_are_only_text(saved, tmp_path):
     saved.write_text(json.dumps(json.loads(saved.read_text()) | {"agents": [f"{tmp_path}/agent.py:x", "\x1b[2J[red]"]}))
     shown = clockwork("replay", saved)
     assert (shown.exit_code, "\x1b" in shown.stdout) == (0, False)
-    assert "2. player_0 (/" in shown.stdout
-    assert "player_1 (\\x1b[2J[red])" in shown.stdout
+    assert "agent.py:x (orange): " in shown.stdout
+    assert "\\x1b[2J[red] (teal)" in shown.stdout
 
 
 def test_card_names_in_a_record_cannot_steer_the_terminal(tmp_path):

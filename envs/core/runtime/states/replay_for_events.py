@@ -1,12 +1,13 @@
 """Finding a move's events, by playing it again as plain Python."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ...events import EVERYONE, Event, listening
 from ...game import Variant
+from ...seat_names import named
 from .state_batch import StateBatch
 
 
@@ -24,9 +25,12 @@ def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = N
     words = variant.game.words and functools.partial(variant.game.words, variant)
     with listening(words) as events:
         for action in actions:
-            mover = twin.to_act[0]
+            mover = int(twin.to_act[0])
             if action < 0 or not twin.masks[0, action]:
                 events.append(Event(EVERYONE, f"player_{mover} forfeits." if variant.seats > 1 else "Forfeited."))
+            else:
+                audience = EVERYONE if variant.game.is_open(action) else mover
+                events.append(Event(audience, "", kind="move", values=(mover, variant.game.action_names[action])))
             twin.move(twin.all, np.array([action]))
     return events + [Event(EVERYONE, ending_of(variant, twin))] * bool(twin.over[0] and variant.game.ending)
 
@@ -43,6 +47,6 @@ def ending_of(variant: Variant, batch: StateBatch) -> str:
     return variant.game.ending(batch.states[0], variant) if variant.game.ending else ""
 
 
-def known_to(seat: int | None, events: Iterable[Event]) -> list[str]:
+def known_to(seat: int | None, events: Iterable[Event], names: Sequence[str] = ()) -> list[str]:
     """Return the sentences that `seat` may know. None knows them all."""
-    return [event.text for event in events if seat is None or event.seat in (EVERYONE, seat)]
+    return [named(one.text, names) for one in events if one.text and (seat is None or one.seat in (EVERYONE, seat))]
