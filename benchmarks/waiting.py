@@ -37,7 +37,7 @@ def fetch(url: str, body: object = None) -> bytes:
 
 
 def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
-    """From sending a move to holding the agents' replies, the next moves and the board."""
+    """From sending a move to holding the agents' replies in words, the next moves and the board."""
     taken = []
     while len(taken) < MOVES:
         table = (
@@ -45,15 +45,14 @@ def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
         )
         state, started = json.loads(fetch(table)), None
         while True:
-            while state["waiting"]:
-                state = json.loads(fetch(f"{table}/advance", {}))
-            at = len(state["log"])
-            fetch(f"{table}/frames/{at}"), fetch(f"{table}/boards/{at}")
+            while (at := state["known"] + len(state["log"])) < state["moves"] or state["waiting"]:
+                state = json.loads(fetch(f"{table}/advance?known={at}", {}))
+            fetch(f"{table}/frames/{at}")
             taken += [1000 * (time.perf_counter() - started)] if started else []
             if state["over"]:
                 break
             action, started = json.loads(fetch(f"{table}/hint", {}))["action"], time.perf_counter()
-            state = json.loads(fetch(f"{table}/moves", {"action": action, "at": at}))
+            state = json.loads(fetch(f"{table}/moves?known={at}", {"action": action, "at": at}))
     return taken
 
 

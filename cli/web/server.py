@@ -2,12 +2,13 @@
 
 import json
 import mimetypes
+import operator
 import socket
 from pathlib import Path
 from typing import Annotated, Any
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import ConfigDict, Field
@@ -24,6 +25,8 @@ ADDRESS = "127.0.0.1"
 STATUSES = {Forbidden: 403, Missing: 404, Stale: 409}
 # Python takes these from the system, and Windows' registry often says text/plain, which browsers refuse to run.
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
+
+Count = Annotated[int, Query(ge=0)]
 
 
 class Body(Schema):
@@ -45,18 +48,27 @@ class Replay(Body):
     adviser: str | None = None
 
 
+class Visit(Body):
+    playing: bool  # or else watching
+
+
 class Move(Body):
     action: str
+    then: list[str] = Field(default_factory=list)
     at: int  # the moves made before it
 
 
+class TakeBack(Body):
+    at: int
+
+
 class PlainJSON(Response):
-    """ASCII only, so that a file name that is not valid Unicode can still be sent."""
+    """ASCII only, so that a file name that is not valid Unicode can still be sent. NumPy's numbers are taken too."""
 
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content).encode()
+        return json.dumps(content, default=operator.methodcaller("tolist")).encode()
 
 
 def make_app(catalog: Catalog, seed: int | None = None) -> FastAPI:
@@ -75,6 +87,7 @@ def make_app(catalog: Catalog, seed: int | None = None) -> FastAPI:
 
     _add_lobby_routes(app, catalog, sessions)
     _add_game_routes(app, sessions)
+    _add_advice_routes(app, sessions)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
@@ -89,7 +102,7 @@ def _add_lobby_routes(app: FastAPI, catalog: Catalog, sessions: SessionStore) ->
     @app.post("/api/seats")
     def seats(body: GameChoice) -> Any:
         variant = catalog.games.variant(body.game, body.options)
-        return {"seats": variant.seats, "agents": catalog.games.fitting(variant)}
+        return {"seats": variant.seats, "agents": catalog.games.fitting(variant), "cards": variant.option_cards()}
 
     @app.get("/api/tables")
     def tables() -> Any:
@@ -107,6 +120,10 @@ def _add_lobby_routes(app: FastAPI, catalog: Catalog, sessions: SessionStore) ->
     def runs() -> Any:
         return catalog.runs.listings()
 
+    @app.post("/api/runs/{key}/tables")
+    def visit(key: str, body: Visit) -> Any:
+        return {"id": sessions.visit(key, body.playing)}
+
     @app.get("/api/runs/{key}/curve.png")
     def curve(key: str) -> Response:
         run = catalog.runs.find(key)
@@ -116,38 +133,38 @@ def _add_lobby_routes(app: FastAPI, catalog: Catalog, sessions: SessionStore) ->
 
 
 def _add_game_routes(app: FastAPI, sessions: SessionStore) -> None:
-    @app.get("/api/tables/{key}")
-    def state(key: str, seat: int | None = None) -> Response:
+    @app.get("/api/tables/{key}/about")
+    def about(key: str) -> Response:
         with sessions.use(key) as session:
-            return PlainJSON(session.state(seat))
+            return PlainJSON(session.about())
+
+    @app.get("/api/tables/{key}")
+    def state(key: str, seat: int | None = None, known: Count = 0) -> Response:
+        with sessions.use(key) as session:
+            return PlainJSON(session.state(seat, known))
 
     @app.post("/api/tables/{key}/moves")
-    def move(key: str, body: Move) -> Response:
+    def move(key: str, body: Move, known: Count = 0) -> Response:
         with sessions.use(key) as session:
-            session.move(body.action, body.at)
-            return PlainJSON(session.state())
+            session.move(body.action, body.then, body.at)
+            return PlainJSON(session.state(None, known))
+
+    @app.post("/api/tables/{key}/take-back")
+    def take_back(key: str, body: TakeBack) -> Response:
+        with sessions.use(key) as session:
+            session.take_back(body.at)
+            return PlainJSON(session.state(None, 0))
 
     @app.post("/api/tables/{key}/advance")
-    def advance(key: str, seat: int | None = None) -> Response:
+    def advance(key: str, seat: int | None = None, known: Count = 0) -> Response:
         with sessions.use(key) as session:
             session.advance()
-            return PlainJSON(session.state(seat))
-
-    @app.post("/api/tables/{key}/hint")
-    def hint(key: str) -> Any:
-        with sessions.use(key) as session:
-            return session.hint()
+            return PlainJSON(session.state(seat, known))
 
     @app.get("/api/tables/{key}/frames/{number}")
     def frame(key: str, number: int, seat: int | None = None, stop: int | None = None) -> Response:
         with sessions.use(key) as session:
             return PlainJSON(session.frame(number, seat, stop))
-
-    @app.get("/api/tables/{key}/boards/{number}")
-    def board(key: str, number: int, seat: int | None = None, stop: int | None = None) -> Response:
-        with sessions.use(key) as session:
-            picture, targets = session.board(number, seat, stop)
-        return Response(picture, media_type="image/png", headers={"X-Targets": json.dumps(targets)})
 
     @app.get("/api/tables/{key}/record")
     def record(key: str) -> Response:
@@ -155,11 +172,24 @@ def _add_game_routes(app: FastAPI, sessions: SessionStore) -> None:
             text, name = session.record()
         return Response(text, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, "application/json")
 
-    @app.post("/api/tables/{key}/outlook")
-    def win_chances(key: str, seat: int | None = None) -> Any:
+
+def _add_advice_routes(app: FastAPI, sessions: SessionStore) -> None:
+    @app.post("/api/tables/{key}/hint")
+    def hint(key: str) -> Any:
         with sessions.use(key) as session:
-            found, match = session.win_chances(seat)
-        return found.extend(match)
+            return session.hint()
+
+    @app.post("/api/tables/{key}/outlook")
+    def win_chances(key: str, moves: Count, seat: int | None = None) -> Any:
+        with sessions.use(key) as session:
+            work = session.win_chances(seat, moves)
+        return work()
+
+    @app.post("/api/tables/{key}/verdict")
+    def verdict(key: str, seat: int | None = None) -> Any:
+        with sessions.use(key) as session:
+            work = session.verdict(seat)
+        return work()
 
 
 def run(catalog: Catalog, port: int, seed: int | None) -> None:

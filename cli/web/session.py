@@ -1,26 +1,26 @@
 """One game in the browser, and what its viewer may be sent."""
 
-import io
-import itertools
 import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PIL import Image
+import numpy as np
 
 from ...envs.core import InputError
 from ...envs.core.runtime import StateBatch, is_neural
-from ...envs.render import picture_of
+from ...envs.render import Part, parts_of, score_sheet_of
 from ...envs.support import whole_number
 from ...evaluation.matches import Entrant, results_of
-from ...evaluation.play import PlaySession, analyse_decisions, keys_of, move_typed
-from ...evaluation.records import GameRecord, Match, legal_moves, result_in_words, view_of
-from ...evaluation.review import Playouts
+from ...evaluation.play import PlaySession, keys_of, move_probabilities, move_typed
+from ...evaluation.records import GameRecord, legal_moves, result_in_words
+from ...evaluation.review import PLAYOUTS, Playouts, judge, verdict_in_words
 from .story import Story
 from .win_chances import WinChances
 
 THINKING_SECONDS = 0.05  # slower agents go on at the page's next request
+
+Work = Callable[[], dict[str, Any]]  # slow, and so done once the session's lock is released
 
 
 class Forbidden(InputError):
@@ -32,29 +32,45 @@ class Stale(InputError):
 
 
 class BrowserSession:
-    """If a `person` holds a seat, only that seat's view is given out. Otherwise any may be, by default `focus`."""
+    """If a `person` holds a seat, only that seat's view is given out. Otherwise any may be, by default `focus`.
+
+    `playouts` makes those of a seat: by its own player if its second argument is true, and otherwise by the adviser.
+    """
 
     def __init__(
-        self, play: PlaySession, adviser: Entrant, playouts: Callable[[int], Playouts], person: int | None, focus: int,
-        warnings: Sequence[str],
+        self, play: PlaySession, adviser: Entrant, playouts: Callable[[int, bool], Playouts], person: int | None,
+        focus: int, warnings: Sequence[str],
     ) -> None:  # fmt: skip
         self.lock = threading.Lock()
         self._play, self._match, self._adviser, self._person = play, play.match, adviser, person
         self._focus, self._warnings = focus if person is None else person, list(dict.fromkeys(warnings))
-        self._story, self._playouts = Story(play.match, person), playouts
+        self._story, self._playouts = Story(play.match), playouts
+        self._turns: list[int] = []  # the moves made before each of the person's clicks, which may play several
         self._win_chances: dict[int, WinChances] = {}
-        self._drawn: dict[tuple[int, int, int | None], Image.Image] = {}  # the last: a frame and a board share it
+        self._verdicts: dict[tuple[int, int], dict[str, Any]] = {}
+        self._judging = threading.Lock()
 
     def advance(self) -> None:
         self._play.advance(THINKING_SECONDS)
 
-    def move(self, typed: str, at: int) -> None:
-        match = self._match
+    def move(self, typed: str, then: Sequence[str], at: int) -> None:
+        """Play the person's move, and `then` others for as long as they are the person's and legal."""
+        match, numbers = self._match, self._match.variant.game.action_numbers
         if at != len(match.actions) or match.to_act != self._person:
             raise Stale("It is not your move there. The game has moved on.")
-        name = move_typed(typed, legal_moves(match.variant, match.batch))
-        match.play(match.variant.game.action_names.index(name))
+        first = move_typed(typed, legal_moves(match.variant, match.batch, match.seat_names))
+        self._turns.append(at)
+        for name in first, *then:
+            if match.to_act != self._person or name not in match.batch.legal_names(0):
+                break
+            match.play(numbers[name])
         self.advance()
+
+    def take_back(self, at: int) -> None:
+        if not self._turns or at != len(self._match.actions):
+            raise Stale("There is no such move of yours to take back.")
+        self._play = self._play.taken_back_to(number := self._turns.pop())
+        self._story.cut(number)
 
     def hint(self) -> dict[str, str]:
         if self._match.to_act != self._person:
@@ -72,71 +88,130 @@ class BrowserSession:
         return GameRecord(match, self._focus).text(), re.sub(r"[^a-z0-9]+", "-", name.lower()) + ".json"
 
     def listing(self) -> dict[str, Any]:
+        """How far a watched game has come would give away its length."""
         match = self._match
         stage = "finished" if match.over else "your move" if match.to_act == self._person else "in progress"
-        return {"title": match.variant.game.title, "players": match.names, "moves": len(match.actions), "stage": stage}
+        progress = f"{stage}, after move {len(match.actions)}" if self._person is not None else "watched"
+        return {"title": match.variant.game.title, "players": match.seat_names, "stage": progress}
 
-    def state(self, seat: int | None = None) -> dict[str, Any]:
-        match, seat = self._match, self._seat(seat)
-        entrant = self._play.entrants.get(seat, self._adviser)
-        analyst = next((one for one in (entrant, self._adviser) if is_neural(one.agent)), None)
-        analyses = analyse_decisions(match, seat, analyst.agent) if analyst else {}
-        return self._story.so_far() | {
-            "title": match.variant.game.title,
-            "guide": match.variant.game.guide or match.variant.game.summary,
-            "players": match.names,
+    def about(self) -> dict[str, Any]:
+        """Return what stays the same throughout the game."""
+        game = self._match.variant.game
+        return {
+            "title": game.title,
+            "guide": game.guide or game.summary,
+            "names": self._match.seat_names,
             "person": self._person,
-            "seat": seat,
-            "waiting": self._play.agent_to_act,
-            "live": bool(self._play.entrants),
-            "over": match.over,
-            "result": result_in_words(match) if match.over else None,
-            "errors": [f"{one.label} raised an error" for one in self._play.entrants.values() if one.first_error],
+            "seat": self._focus,
+            "live": bool(self._play.entrants) or self._person is not None,
             "warnings": self._warnings,
-            "judge": analyst and analyst.label,
-            "opinions": {number: analysis._asdict() for number, analysis in analyses.items()},
+            "cards": self._cards(),
         }
 
-    def win_chances(self, seat: int | None) -> tuple[WinChances, Match]:
-        if (seat := self._seat(seat)) not in self._win_chances:
-            self._win_chances[seat] = WinChances(self._playouts(seat))
-        return self._win_chances[seat], self._match.copy()
+    def state(self, seat: int | None, known: int) -> dict[str, Any]:
+        """Return how the game stands, and its log as `seat` saw it, without the `known` first moves."""
+        match, seat = self._match, self._seat(seat)
+        analyst = self._analyst(seat)
+        return {
+            "seat": seat,
+            "moves": len(match.actions),
+            "known": known,
+            "log": self._story.log(seat, with_replies=self._person is None)[known:],
+            "waiting": self._play.agent_to_act,
+            "over": match.over,
+            "out_at": None if self._person is None else self._story.out_at(seat),
+            "taken_back": match.taken_back,
+            "can_take_back": bool(self._turns),
+            "errors": [f"{one.label} raised an error" for one in self._play.entrants.values() if one.first_error],
+            "judge": analyst and analyst.label,
+        }
 
     def frame(self, number: int, seat: int | None, stop: int | None = None) -> dict[str, Any]:
         """Describe the position after `number` moves, or a `stop` within the next."""
-        batch, seat, variant = self._after(number, stop), self._seat(seat), self._match.variant
-        ours, view = stop is None and batch.to_act[0] == seat, view_of(batch, seat, self._person is None)
-        played = self._match.actions[number : number + 1] if ours else []
-        moves = legal_moves(variant, batch) if ours else {}
+        match, batch, seat = self._match, self._story.position(number, stop), self._seat(seat)
+        variant, ours = match.variant, stop is None and batch.to_act[0] == seat
+        is_last = stop is None and bool(batch.over[0])
+        since = self._last_look(seat, number) if ours or is_last else max(number - (stop is None), 0)
+        view = self._story.view(batch, seat, since, number, stop)
+        words = {name: variant.describe(view, name) for name in batch.legal_names(0)} if ours else {}
+        chances, played = self._chances(batch, number) if len(words) > 1 else {}, match.actions[number : number + ours]
         return {
-            "view": view,
+            "parts": [_with_legal_targets(part, words) for part in parts_of(variant, view)],
             "text": variant.text(view),
-            "moves": list(moves.items()),
-            "keys": list(keys_of(moves)),
+            "to_act": int(batch.to_act[0]),
+            "question": variant.question(view) if ours else "",
+            "moves": [
+                {"name": name, "key": key, "words": words[name], "chance": chances.get(name)}
+                for key, name in keys_of(words).items()
+            ],
             "played": next((variant.game.action_names[action] for action in played if action >= 0), None),
-            "notes": self._picture(batch, number, seat, stop).info.get("notes", []),
+            **(self._ending(seat) if is_last else {}),
         }
 
-    def board(self, number: int, seat: int | None, stop: int | None = None) -> tuple[bytes, dict[str, Any]]:
-        """Return a PNG of the position, and the box in it that can be clicked for each legal move."""
-        batch, seat, content = self._after(number, stop), self._seat(seat), io.BytesIO()
-        picture = self._picture(batch, number, seat, stop)
-        picture.save(content, "PNG", compress_level=1)
-        legal = batch.legal_names(0) if batch.to_act[0] == seat else []
-        return content.getvalue(), {name: box for name, box in picture.info.get("targets", {}).items() if name in legal}
+    def win_chances(self, seat: int | None, moves: int) -> Work:
+        if (seat := self._seat(seat)) not in self._win_chances:
+            self._win_chances[seat] = WinChances(self._playouts(seat, True))
+        chances, match, movers = self._win_chances[seat], self._match.copy(), self._story.movers()
+        return lambda: chances.extend(match, movers, moves)
 
-    def _picture(self, batch: StateBatch, number: int, seat: int, stop: int | None) -> Image.Image:
-        if (key := (number, seat, stop)) not in self._drawn:
-            self._drawn = {key: picture_of(self._match.variant, view_of(batch, seat, self._person is None))}
-        return self._drawn[key]
+    def verdict(self, seat: int | None) -> Work:
+        match, seat = self._match.copy(), self._seat(seat)
+        if not match.over or match.batch.payoffs[0, seat] >= 0:
+            raise Stale("Only a lost game gets a verdict.")
 
-    def _after(self, number: int, stop: int | None) -> StateBatch:
-        number = whole_number("The move", number, 0, len(self._match.actions))
-        if stop is not None:
-            return self._story.stop(number, stop)
-        return next(itertools.islice(self._match.history(), number, None))
+        def work() -> dict[str, Any]:
+            with self._judging:
+                if (key := (seat, match.taken_back)) not in self._verdicts:
+                    playouts = self._playouts(seat, False)
+                    found = judge(match, playouts, PLAYOUTS, np.random.default_rng(0))
+                    self._verdicts[key] = verdict_in_words(found, playouts.adviser.label, PLAYOUTS, match.seat_names)
+                return self._verdicts[key]
+
+        return work
+
+    def _ending(self, seat: int) -> dict[str, Any]:
+        match = self._match
+        sheet = score_sheet_of(match.batch, self._story.events(0, len(match.actions)), match.seat_names)
+        return {"result": result_in_words(match), "sheet": sheet, "lost": bool(match.batch.payoffs[0, seat] < 0)}
+
+    def _last_look(self, seat: int, number: int) -> int:
+        """Return the moves made at the seat's last decision before `number`."""
+        movers = self._story.movers()
+        looks = self._turns if seat == self._person else [at for at, mover in enumerate(movers) if mover == seat]
+        return max((at for at in looks if at < number), default=0)
+
+    def _analyst(self, seat: int) -> Entrant | None:
+        return next(
+            (one for one in (self._play.entrants.get(seat), self._adviser) if one and is_neural(one.agent)), None
+        )
+
+    def _chances(self, batch: StateBatch, number: int) -> dict[str, float]:
+        analyst = self._analyst(int(batch.to_act[0]))
+        return move_probabilities(analyst.agent, self._match, number, batch) if analyst else {}
+
+    def _cards(self) -> list[dict[str, Any]]:
+        """Return the cards of the options as they are set, and of what each seat plays as."""
+        variant, names, start = self._match.variant, self._match.seat_names, self._story.position(0).states[0]
+        faction = variant.game.faction
+        held = [(name, faction(start, variant, seat)) for seat, name in enumerate(names)] if faction else []
+        return [
+            {"lines": lines, "holders": holders}
+            for option, cards in variant.option_cards().items()
+            for value, lines in cards.items()
+            if (holders := [name for name, own in held if own == value])
+            or value == str(getattr(variant.options, option, ""))
+        ]
 
     def _seat(self, seat: int | None) -> int:
         if self._person is not None and seat not in (None, self._person):
             raise Forbidden("You can see only your own seat's view.")
         return self._focus if seat is None else whole_number("The seat", seat, 0, self._match.variant.seats - 1)
+
+
+def _with_legal_targets(part: Part, words: dict[str, str]) -> dict[str, Any]:
+    targets = [
+        {"actions": target.actions, "box": target.box, "words": target.words or words[target.actions[0]]}
+        for target in part.targets
+        if target.actions[0] in words
+    ]
+    return part._asdict() | {"targets": targets}

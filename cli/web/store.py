@@ -3,11 +3,12 @@
 import secrets
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 
+from ...agents import built_in_name, default_opponent
 from ...envs.core import InputError, Variant
 from ...evaluation.matches import Entrant
 from ...evaluation.play import PlaySession
@@ -38,6 +39,16 @@ class SessionStore:
         play = PlaySession.begin(variant, entrants, self._new_rng())
         return self._open(play, adviser, players.index(None) if None in players else None, 0, warnings)
 
+    def visit(self, run_key: str, playing: bool) -> str:
+        """Start a game with a run's best agent, as it was trained. In a solo game it advises the person who plays."""
+        if not (run := self._catalog.runs.find(run_key)):
+            raise Missing("That run is no longer there.")
+        agent = self._catalog.runs.agent_name(run)
+        variant = self._catalog.games.home_of(agent, str(run.summary()["game"]))
+        other = default_opponent(variant.game) if variant.has_rivals and not playing else agent
+        players = [None if playing else agent, *[other] * (variant.seats - 1)]
+        return self.begin(variant, players, agent if playing and variant.seats == 1 else None)
+
     def replay(self, key: str, adviser: str | None) -> str:
         record = self._catalog.records.open(key)
         return self._open(PlaySession(record.match, [], self._new_rng()), adviser, None, record.seat, [])
@@ -61,14 +72,26 @@ class SessionStore:
         with self._lock:
             return self._rng.spawn(1)[0]
 
+    def _is_quick(self, name: str, variant: Variant) -> bool:
+        """Whether a record's player is a built-in one that is on offer and can make playouts."""
+        with suppress(InputError):
+            return bool(built_in_name(name, variant.game)) and plays_out_quickly(
+                self._catalog.games.entrant(name, variant, [])
+            )
+        return False
+
     def _open(self, play: PlaySession, adviser: str | None, person: int | None, focus: int, warnings: list[str]) -> str:
         variant, key, load = play.match.variant, secrets.token_urlsafe(12), self._catalog.games.entrant
         advising = load(adviser or self._catalog.games.adviser(variant), variant, warnings)
 
-        def playouts(seat: int) -> Playouts:
-            """They run beside the game, so their player is loaded afresh."""
+        def playouts(seat: int, by_its_own_player: bool) -> Playouts:
+            """They run beside the game, so their players are loaded afresh."""
+            names, quick = play.match.names, {at: one for at, one in play.entrants.items() if plays_out_quickly(one)}
             name = advising.label if plays_out_quickly(advising) else self._catalog.games.adviser(variant)
-            return Playouts(variant, play.match.names, seat, load(name, variant, []))
+            if by_its_own_player and (seat in quick or self._is_quick(names[seat], variant)):
+                name = names[seat]
+            others = {one.label for at, one in quick.items() if at != seat and not one.built_in}
+            return Playouts(variant, names, seat, load(name, variant, []), [load(one, variant, []) for one in others])
 
         session = BrowserSession(play, advising, playouts, person, focus, warnings)
         session.advance()

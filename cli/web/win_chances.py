@@ -1,12 +1,14 @@
-"""One seat's chance of winning through a game, and the moves that cost it most."""
+"""One seat's chance of winning through a game."""
 
 import threading
 from typing import Any
 
 import numpy as np
 
+from ...envs.core.runtime import FORFEIT
+from ...evaluation.matches import wins_of
 from ...evaluation.records import Match
-from ...evaluation.review import ITS_OWN_MOVE, PLAYOUTS, Playouts, judge
+from ...evaluation.review import ITS_OWN_MOVE, Playouts
 
 CURVE_PLAYOUTS = 100
 POINTS_AT_ONCE, MOST_POINTS = 8, 60
@@ -18,30 +20,42 @@ class WinChances:
     def __init__(self, playouts: Playouts) -> None:
         self._playouts, self._lock = playouts, threading.Lock()
         self._chances: dict[int, float] = {}
-        self._costly: list[dict[str, Any]] | None = None
+        self._actions: list[int] = []  # those that the chances are for
 
-    def extend(self, match: Match) -> dict[str, Any]:
-        """Work out some more of it, and return all that is known."""
+    def extend(self, match: Match, movers: list[int], moves: int) -> dict[str, Any]:
+        """Work out some more of the first `moves` positions, and return all that is known of them."""
         seat = self._playouts.seat
         with self._lock:
-            missing = [number for number in _points(match, seat) if number not in self._chances][-POINTS_AT_ONCE:]
-            rng, lost = np.random.default_rng(missing), match.over and match.batch.payoffs[0, seat] < 0
-            if missing:
-                positions, own = match.positions(missing), np.full(len(missing), ITS_OWN_MOVE)
+            self._forget_what_was_taken_back(match.actions)
+            decisions = [number for number, mover in enumerate([*movers, match.to_act][: moves + 1]) if mover == seat]
+            if missing := [one for one in _thinned(decisions) if one not in self._chances][-POINTS_AT_ONCE:]:
+                positions = match.positions([_round_start(match, movers, number) for number in missing])
+                own, rng = np.full(len(missing), ITS_OWN_MOVE), np.random.default_rng(missing)
                 wins = self._playouts.wins(positions, positions.all, own, CURVE_PLAYOUTS, rng)
                 self._chances |= dict(zip(missing, wins.mean(axis=1).tolist(), strict=True))
-            elif lost and self._costly is None:
-                self._costly = judge(match, self._playouts, PLAYOUTS, rng)["costly_moves"]
+            ending = {len(movers): float(wins_of(match.batch.payoffs)[0, seat])} if match.over else {}
             return {
                 "player": self._playouts.adviser.label,
                 "playouts": CURVE_PLAYOUTS,
-                "chances": dict(self._chances),
-                "costly_moves": self._costly or [],
+                "chances": {number: one for number, one in (self._chances | ending).items() if number <= moves},
                 "done": not missing,
             }
 
+    def _forget_what_was_taken_back(self, actions: list[int]) -> None:
+        pairs = enumerate(zip(self._actions, actions, strict=False))
+        shared = next((number for number, (old, new) in pairs if old != new), len(actions))
+        self._chances = {number: chance for number, chance in self._chances.items() if number <= shared}
+        self._actions = actions
 
-def _points(match: Match, seat: int) -> list[int]:
-    """Return the seat's decisions, thinned by halves so that a growing game keeps the points that it has."""
-    numbers = [number for number, batch in enumerate(match.history()) if batch.to_act[0] == seat]
+
+def _thinned(numbers: list[int]) -> list[int]:
+    """Thin by halves, so that a growing game keeps the points that it has."""
     return sorted({*numbers[:: 1 << (len(numbers) // MOST_POINTS).bit_length()], *numbers[-1:]})
+
+
+def _round_start(match: Match, movers: list[int], number: int) -> int:
+    """Where all choose at once, go back to before any has, so that each chooses as it would, and not at random."""
+    movers, is_simultaneous = [*movers, match.to_act], match.variant.game.simultaneous
+    while is_simultaneous and number and movers[number - 1] < movers[number] and match.actions[number - 1] != FORFEIT:
+        number -= 1
+    return number

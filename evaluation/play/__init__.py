@@ -2,6 +2,6 @@
 
 from ...envs.adapters.text import keys_of, move_typed
 from .adviser import default_adviser
-from .analysis import analyse_decisions
+from .analysis import move_probabilities
 from .seating import seat_person
 from .session import PlaySession

@@ -62,6 +62,11 @@ class PlaySession:
             raise InputError(f"{adviser.label} names no legal move here.")
         return self.match.variant.game.action_names[action]
 
+    def taken_back_to(self, number: int) -> "PlaySession":
+        """Take the match back to after `number` moves, and return the session that goes on from there."""
+        self.match.take_back(number)
+        return PlaySession(self.match, [self.entrants.get(seat) for seat in range(self.match.variant.seats)], self._rng)
+
     def _remind(self, entrant: Entrant, seat: int, batch: StateBatch) -> None:
         """Show an agent with memory the seat's decisions so far, as if they had been made in `batch`."""
         if has_memory(entrant.agent):

@@ -2,5 +2,5 @@
 
 from .export import record_arrays, write_arrays, write_gif
 from .match import PERSON, Match
-from .narration import legal_moves, narrate, result_in_words, view_of
+from .narration import legal_moves, move_in_words, narrate, result_in_words
 from .record import GameRecord, parse_record, read_record, record_files, replay

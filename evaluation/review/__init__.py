@@ -3,3 +3,4 @@
 from .judging import PLAYOUTS, judge
 from .playouts import ITS_OWN_MOVE, Playouts, plays_out_quickly
 from .report import review
+from .verdict import verdict_in_words

@@ -25,9 +25,11 @@ def plays_out_quickly(entrant: Entrant) -> bool:
 
 
 class Playouts:
-    """`adviser` plays on at `seat`, and at any other whose name in `names` is not that of a quick built-in agent."""
+    """`adviser` plays on at `seat`, and at any other whose name is not that of a quick agent, built in or `loaded`."""
 
-    def __init__(self, variant: Variant, names: Sequence[str], seat: int, adviser: Entrant) -> None:
+    def __init__(
+        self, variant: Variant, names: Sequence[str], seat: int, adviser: Entrant, loaded: Sequence[Entrant] = ()
+    ) -> None:
         if isinstance(adviser.agent, Search):  # too slow, so its guide stands in
             settings = search_settings(adviser.label)
             adviser = Entrant.of(settings.guide if settings else "random", variant)
@@ -41,6 +43,7 @@ class Playouts:
         # A record must not make us load a file, so only built-in names are taken from it.
         known = {name for at, name in enumerate(names) if at != seat and built_in_name(name, variant.game)}
         rivals = [one for name in sorted(known) if plays_out_quickly(one := Entrant.of(name, variant))]
+        rivals += filter(plays_out_quickly, loaded)
         self._players, numbers = [adviser, *rivals], {one.label: number for number, one in enumerate(rivals, 1)}
         self._seating = np.array([0 if at == seat else numbers.get(name, 0) for at, name in enumerate(names)])
 

@@ -20,10 +20,10 @@ from ..reports.tables import TextTable
 from ..reports.wording import percent, percent_range, unfamiliar_notice
 from .judging import cause_of, judge
 from .playouts import Playouts
+from .verdict import EVENTS_SHOWN
 
 FORMAT_VERSION = 1
 MAX_PLAYOUTS = 100_000
-EVENTS_SHOWN = 3
 VERDICTS = {
     "choices": "mostly bad choices",
     "others": "mostly the others' moves",

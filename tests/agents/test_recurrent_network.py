@@ -15,7 +15,7 @@ from clockwork_rl.agents.architecture import Architecture
 from clockwork_rl.agents.neural import build_network
 from clockwork_rl.envs import InputError
 from clockwork_rl.evaluation.matches import Entrant
-from clockwork_rl.evaluation.play import PlaySession, analyse_decisions
+from clockwork_rl.evaluation.play import PlaySession, move_probabilities
 from clockwork_rl.evaluation.review import plays_out_quickly
 from helpers import refusal
 
@@ -101,11 +101,9 @@ def test_hints_opinions_and_saved_games_recall_the_game_so_far(files):
     whole = finished_match(files["air-pirates"], "air-pirates")
     variant, names = whole.variant, whole.variant.game.action_names
     entrant, part = Entrant.of(files["air-pirates"], variant), type(whole)(variant, whole.deal, whole.names, {})
-    opinions = analyse_decisions(whole, 0, entrant.agent) | analyse_decisions(whole, 1, entrant.agent)
     for number, action in enumerate(whole.actions[:20]):
-        if number in opinions:
-            chances = opinions[number].probabilities
-            assert max(chances, key=chances.get) == names[action]
+        chances = move_probabilities(entrant.agent, whole, number, part.batch)
+        assert max(chances, key=chances.get) == names[action]
         assert PlaySession(part, [], np.random.default_rng(0)).hint(entrant) == names[action]
         part.play(action)
     PlaySession(part, [entrant] * 2, np.random.default_rng(0)).advance()

@@ -1,19 +1,15 @@
-import io
 import json
 import mimetypes
 import re
 import socket
 
-import numpy as np
 import pytest
 from fastapi.testclient import TestClient
-from PIL import Image
 
 from clockwork_rl import training
-from clockwork_rl.cli.web import store
+from clockwork_rl.cli.web import store, win_chances
 from clockwork_rl.cli.web.catalog import Catalog
 from clockwork_rl.cli.web.server import make_app
-from clockwork_rl.envs.render import picture_of
 from helpers import KUHN_POKER, ROOT, refusal
 
 HOME = "http://127.0.0.1:8000"
@@ -29,17 +25,25 @@ def begin(client, game, players, **more):
     return f"/api/tables/{reply.json()['id']}"
 
 
+def settled(client, table, seat=""):
+    while (
+        len((state := client.post(f"{table}/advance{seat}", json={}).json())["log"]) < state["moves"]
+        or state["waiting"]
+    ):
+        pass
+    return state
+
+
 def play_out(client, table):
-    """Takes the first move each time, and yields the state before it."""
-    state = client.get(table).json()
-    while not state["over"]:
-        if state["waiting"]:
-            state = client.post(f"{table}/advance", json={}).json()
-            continue
-        yield state
-        at = len(state["log"])
-        action = client.get(f"{table}/frames/{at}").json()["moves"][0][0]
-        state = client.post(f"{table}/moves", json={"action": action, "at": at}).json()
+    """Takes the first move each time, and yields the frame before it."""
+    while not (state := settled(client, table))["over"]:
+        yield (frame := client.get(f"{table}/frames/{state['moves']}").json())
+        client.post(f"{table}/moves", json={"action": frame["moves"][0]["name"], "at": state["moves"]})
+
+
+def saved(client, table, folder):
+    (folder / "game.json").write_bytes(client.get(f"{table}/record").content)
+    return training.read_record(folder / "game.json")
 
 
 @pytest.mark.parametrize("route", ["seats", "tables", "replays", "tables/none/moves"])
@@ -56,33 +60,68 @@ def test_files_keep_their_types_whatever_the_system_says(name, media_type):
     assert serving().get(f"/{name}").headers["content-type"].startswith(media_type)
 
 
-def test_the_board_is_the_rgb_array_and_the_finished_game_is_a_record(tmp_path):
+def test_a_lost_game_ends_on_its_score_sheet_a_verdict_and_a_record(tmp_path):
     client = serving()
     table = begin(client, "cabal", [None], options={"hours": 5}, adviser="pretrained")
-    states = list(play_out(client, table))
-    (tmp_path / "game.json").write_bytes(client.get(f"{table}/record").content)
-    match = training.read_record(tmp_path / "game.json").match
-    board = Image.open(io.BytesIO(client.get(f"{table}/boards/{len(states)}").content))
-    assert np.array_equal(board, picture_of(match.variant, match.batch.view(0, 0)))
-    assert sum(states[0]["opinions"]["0"]["probabilities"].values()) == pytest.approx(1)
+    assert client.post(f"{table}/verdict", json={}).status_code == 409
+    frames = list(play_out(client, table))
+    assert sum(move["chance"] for move in frames[0]["moves"]) == pytest.approx(1)
+    assert not any("sheet" in frame for frame in frames)
+    last = client.get(f"{table}/frames/{len(frames)}").json()
+    assert (last["result"], last["lost"], last["sheet"]["results"]) == ("You lost.", True, ["Lost"])
+    assert client.post(f"{table}/verdict", json={}).json()["headline"].startswith("Lost against long odds")
+    assert saved(client, table, tmp_path).actions == [frame["moves"][0]["name"] for frame in frames]
+
+
+def test_a_take_back_returns_to_the_person_s_last_click_and_marks_the_record(tmp_path):
+    client = serving()
+    table = begin(client, "air-pirates", [None, "thrifty"])
+    assert client.post(f"{table}/take-back", json={"at": settled(client, table)["moves"]}).status_code == 409
+    frames, game = [], play_out(client, table)
+    for _ in range(12):
+        frames.append((next(game), settled(client, table)))
+    for frame, state in frames[-2:5:-1]:  # across a checkpoint
+        now = client.post(f"{table}/take-back", json={"at": settled(client, table)["moves"]}).json()
+        assert (now["log"], client.get(f"{table}/frames/{now['moves']}").json()) == (state["log"], frame)
+    assert list(play_out(client, table))
+    assert saved(client, table, tmp_path).taken_back == 5
+
+
+def test_a_run_of_moves_stops_at_one_that_is_not_legal_and_is_taken_back_whole():
+    client = serving()
+    table = begin(client, "clockworks", [None], options={"strikes": 9})
+    state = client.post(f"{table}/moves", json={"action": "one", "then": ["zero", "nonsense", "one"], "at": 0}).json()
+    assert state["moves"] == 2
+    assert client.post(f"{table}/take-back", json={"at": 2}).json()["moves"] == 0
+
+
+def test_a_watcher_is_told_what_the_seat_in_view_knows():
+    client = serving()
+    table = begin(client, "air-pirates", ["thrifty", "scripted"])
+    for seat in (0, 1):
+        log = settled(client, table, f"?seat={seat}")["log"]
+        assert {move["seat"] for move in log if move["words"].startswith("Hide")} == {seat}
+        assert "player_" not in json.dumps(log)
+    assert max(map(int, client.post(f"{table}/outlook?moves=9", json={}).json()["chances"])) <= 9
 
 
 def test_nothing_sent_to_a_person_depends_on_the_other_s_secrets(tmp_path):
     """Two rivals differ only in their first card, which is secret until the person has chosen too."""
-    (tmp_path / "rivals.py").write_text("zero = lambda view, legal: 'zero'\none = lambda view, legal: 'one'\n")
+    card, name = tmp_path / "card", f"{tmp_path}/rivals.py:rival"
+    (tmp_path / "rivals.py").write_text(f"import pathlib\nrival = lambda *_: pathlib.Path({str(card)!r}).read_text()")
 
-    def sent(rival):
-        name = f"{tmp_path}/rivals.py:{rival}"
+    def sent(secret):
+        card.write_text(secret)
         client = serving(["clockworks-table"], [name])
         table = begin(client, "clockworks-table", [name, None, *["random"] * 4])
-        replies = [client.get(f"{table}{part}") for part in ("", "/frames/0", "/frames/1", "/boards/0", "/boards/1")]
-        replies.append(client.post(f"{table}/outlook", json={}))
-        assert client.post(f"{table}/outlook?seat=0", json={}).status_code == 403
-        for part in ("?seat=0", "/frames/1?seat=0", "/boards/1?seat=0", "/record"):
+        replies = [client.get(f"{table}{part}") for part in ("", "/about", "/frames/0", "/frames/1")]
+        replies.append(client.post(f"{table}/outlook?moves=1", json={}))
+        assert client.post(f"{table}/outlook?moves=1&seat=0", json={}).status_code == 403
+        for part in ("?seat=0", "/frames/1?seat=0", "/record"):
             assert client.get(table + part).status_code == 403
         replies.append(client.post(f"{table}/hint", json={}))
         assert {reply.status_code for reply in replies} == {200}
-        return [reply.content.replace(f"rivals.py:{rival}".encode(), b"") for reply in replies]
+        return [reply.content for reply in replies]
 
     assert sent("zero") == sent("one")
 
@@ -155,7 +194,7 @@ def test_a_user_s_game_and_its_records(tmp_path):
     keys = (good["id"], damaged["id"], str(tmp_path / good["file"]))
     replies = [client.post("/api/replays", json={"record": key}) for key in keys]
     assert [reply.status_code for reply in replies] == [200, 400, 400]
-    assert len(client.get(f"/api/tables/{replies[0].json()['id']}?seat=1").json()["log"]) == good["moves"]
+    assert len(settled(client, f"/api/tables/{replies[0].json()['id']}", "?seat=1")["log"]) == good["moves"]
 
 
 def test_runs_are_listed_and_offered_for_their_own_game(tiny_run):
@@ -164,6 +203,10 @@ def test_runs_are_listed_and_offered_for_their_own_game(tiny_run):
     assert (run["name"], run["game"], run["result"]["games"]) == ("tiny", "cabal", 64)
     assert client.get(f"/api/runs/{run['id']}/curve.png").content == tiny_run.learning_curve.read_bytes()
     assert client.get("/api/runs/tiny/curve.png").status_code == 404
+    key = run["id"]
+    for playing, name in (False, "run:tiny"), (True, "You"):
+        table = f"/api/tables/{client.post(f'/api/runs/{key}/tables', json={'playing': playing}).json()['id']}"
+        assert (client.get(f"{table}/about").json()["names"], client.get(table).json()["judge"]) == ([name], "run:tiny")
     games = client.get("/api/offers").json()["games"]
     assert [game["name"] for game in games if str(tiny_run) in game["agents"]] == ["cabal"]
 
@@ -172,11 +215,15 @@ def test_a_run_s_agent_has_a_short_name_and_its_warning_reaches_the_page(tiny_ru
     client = serving(runs=tiny_run.folder.parent)
     assert "run:tiny" in client.post("/api/seats", json={"game": "cabal"}).json()["agents"]
     assert "run:tiny" not in client.post("/api/seats", json={"game": "clockworks"}).json()["agents"]
-    assert client.get(begin(client, "cabal", ["run:tiny"])).json()["players"] == ["run:tiny"]
+    assert client.get(f"{begin(client, 'cabal', ['run:tiny'])}/about").json()["names"] == ["run:tiny"]
     (tmp_path / "calm.toml").write_text('extends = "default"\n[events.fog]\ncopies = 0')
     client = TestClient(make_app(Catalog(["cabal"], [], [], None, tmp_path / "calm.toml"), seed=1), HOME)
-    [warning] = client.get(begin(client, "cabal", ["pretrained"])).json()["warnings"]
+    [warning] = client.get(f"{begin(client, 'cabal', ['pretrained'])}/about").json()["warnings"]
     assert "components" in warning
+    [warning] = client.get(f"{begin(client, 'cabal', ['pretrained'], options={'hours': 9})}/about").json()["warnings"][
+        :1
+    ]
+    assert "not trained with “Hours” at 9" in warning
 
 
 def test_only_agents_that_fit_are_offered(tmp_path):
@@ -190,22 +237,43 @@ def test_every_option_is_explained():
         assert all(option["meaning"] for option in game["options"].values()), game["name"]
 
 
-def test_the_chance_of_winning_is_one_even_at_a_table_that_the_agent_never_saw():
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 9}, "For “Players”, give a whole number from 2 up to 4."),
+        ({"keys": 1.5}, "For “Keys”, give a whole number from 1 up to 6."),
+        ({"keys": None}, "For “Keys”, give a whole number from 1 up to 6."),
+        ({"hero_piles": True}, "“Hero piles” is part of Epic mode. Set “Adventure” to Epic too."),
+    ],
+)
+def test_a_wrong_option_is_explained_in_the_lobby_s_words(options, message):
+    assert serving().post("/api/seats", json={"game": "thunderstone", "options": options}).json() == {"error": message}
+
+
+def test_the_chance_of_winning_holds_at_a_table_that_the_agent_never_saw():
     client = serving()
     table = begin(client, "cabal", [None], options={"hours": 999})
-    assert 0.5 < client.post(f"{table}/outlook", json={}).json()["chances"]["0"] <= 1
-    table = begin(client, "clockworks-table", ["pretrained-1"] * 6)
-    firsts = [client.post(f"{table}/outlook?seat={seat}", json={}).json()["chances"][str(seat)] for seat in range(6)]
-    assert sum(firsts) == pytest.approx(1, abs=0.35)
+    assert 0.5 < client.post(f"{table}/outlook?moves=0", json={}).json()["chances"]["0"] <= 1
+
+
+@pytest.mark.parametrize("agent", ["pretrained-1", "pretrained-2"])
+def test_watched_agents_chances_add_up_to_one(agent, monkeypatch):
+    """Each is that of the seat's own agent, against cards that the others chose as they would."""
+    monkeypatch.setattr(win_chances, "CURVE_PLAYOUTS", 500)
+    client = serving()
+    table = begin(client, "clockworks-table", [agent] * 6)
+    settled(client, table)
+    firsts = [client.post(f"{table}/outlook?seat={seat}&moves=5", json={}).json() for seat in range(6)]
+    assert {one["player"] for one in firsts} == {agent}
+    assert sum(one["chances"][str(seat)] for seat, one in enumerate(firsts)) == pytest.approx(1, abs=0.1)
 
 
 def test_open_tables_are_listed_and_a_record_has_a_telling_name():
     client = serving()
     table = begin(client, "air-pirates", [None, "thrifty"])
     [listed] = client.get("/api/tables").json()
-    assert (f"/api/tables/{listed['id']}", listed["players"]) == (table, ["you", "thrifty"])
-    *_, state = play_out(client, table)
-    assert len(state["events"]) == len(state["log"])
+    assert (f"/api/tables/{listed['id']}", listed["players"]) == (table, ["You", "thrifty (teal)"])
+    assert list(play_out(client, table))
     named = client.get(f"{table}/record").headers["content-disposition"]
     assert re.fullmatch(r'attachment; filename="air-pirates-you-vs-thrifty-loss-[0-9a-f]{6}\.json"', named)
 

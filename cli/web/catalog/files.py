@@ -41,13 +41,17 @@ class RunCatalog:
     def listings(self) -> list[dict[str, Any]]:
         return [
             {"id": _key(run.folder), "name": os.path.relpath(run.folder, self._folder), **run.summary()}
+            | {"has_agent": run.best.exists()}
             for run in find_runs(self._folder)
         ]
 
     def agents(self, game: str) -> dict[str, Path]:
         """Return the best agent of each run of `game`, under a short name."""
         runs = (run for run in find_runs(self._folder) if run.best.exists() and run.summary()["game"] == game)
-        return {f"run:{run.folder.relative_to(self._folder).as_posix()}": run.best for run in runs}
+        return {self.agent_name(run): run.best for run in runs}
+
+    def agent_name(self, run: Run) -> str:
+        return f"run:{run.folder.relative_to(self._folder).as_posix()}"
 
     def find(self, key: str) -> Run | None:
         return next((run for run in find_runs(self._folder) if _key(run.folder) == key), None)

@@ -8,13 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ....agents import built_in_agents, default_opponent, game_played_by, is_trusted, resolve, trusting
+from ....agents import (
+    built_in_agents,
+    default_opponent,
+    game_played_by,
+    is_trusted,
+    resolve,
+    training_variants,
+    trusting,
+)
 from ....envs import GAMES, find_game, without_version
 from ....envs.core import Game, InputError, Variant
-from ....envs.support import choices_of, unknown
+from ....envs.support import unknown
 from ....evaluation.matches import Entrant
 from ....evaluation.play import default_adviser
 from .files import RunCatalog
+from .options import configure, settable_options, with_labels
 
 
 class GameCatalog:
@@ -67,18 +76,24 @@ class GameCatalog:
             "name": game.name,
             "title": game.title,
             "summary": game.summary,
-            "options": _settable_options(game),
+            "options": settable_options(game),
             "agents": list(self._offers(game)),
             "opponent": default_opponent(game),
+            "solo": game.configure(self._fixed).seats == 1,
+            "cooperative": game.cooperative,
         }
 
     def variant(self, name: str, options: Mapping[str, Any]) -> Variant:
         if (name := without_version(name)) not in self.by_name:
             raise unknown("game", name, self.by_name)
-        allowed = _settable_options(self.by_name[name])
-        for key in options.keys() - allowed.keys():
-            raise unknown("option", key, allowed)
-        return self.by_name[name].configure({**options, **self._fixed})
+        return configure(self.by_name[name], options, self._fixed)
+
+    def home_of(self, agent: str, game: str) -> Variant:
+        """Return the game with the options that `agent` was last trained with."""
+        usual = self.variant(game, {})
+        trained = training_variants(self.entrant(agent, usual, []).agent)
+        options, allowed = trained[-1]["options"] if trained else {}, settable_options(usual.game)
+        return self.variant(game, {name: value for name, value in options.items() if name in allowed})
 
     def adviser(self, variant: Variant) -> str:
         with self._loading:  # it changes the warnings' filters too
@@ -94,20 +109,6 @@ class GameCatalog:
         # All threads share the warnings' filters.
         with self._loading, trusting(self._trust), warnings.catch_warnings(record=True, action="always") as caught:
             entrant = Entrant.of(agent, variant)
-        warned += [str(one.message) for one in caught or () if issubclass(one.category, UserWarning)]
+        messages = (str(one.message) for one in caught or () if issubclass(one.category, UserWarning))
+        warned += [with_labels(message, variant.game) for message in messages]
         return entrant
-
-
-def _settable_options(game: Game) -> dict[str, dict[str, Any]]:
-    """Return the options that a request may set: numbers, switches and listed choices. Free text might be a path."""
-    options = {}
-    for name, field in game.options.model_fields.items():
-        choices = choices_of(field) or tuple(field.examples or ())
-        if choices or field.annotation in (int, float, bool, int | None):
-            least, most = (
-                next((getattr(one, key) for one in field.metadata if hasattr(one, key)), None) for key in ("ge", "le")
-            )
-            extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
-            options[name] = {"default": field.default, "choices": choices, "meaning": field.description or ""}
-            options[name] |= {"least": least, "most": most, "for_each_seat": extra.get("for_each_seat")}
-    return options

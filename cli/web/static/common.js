@@ -8,7 +8,14 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -18,7 +25,7 @@ export function stored(storage, key) {
   return { get, set: (changes) => storage.setItem(key, JSON.stringify({ ...get(), ...changes })) };
 }
 
-export async function request(path, body) {
+async function request(path, body) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${path}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is clockwork serve still running?");
@@ -35,8 +42,18 @@ const keepSeeds = (key, value, context) => (key === "seed" && value > Number.MAX
 
 export const api = async (path, body) => JSON.parse(await (await request(path, body)).text(), keepSeeds);
 
+export async function openTable(path, wish) {
+  if (byId("busy").textContent) return; // a double click
+  byId("busy").textContent = "Setting the table. The first time, a game takes a while to compile.";
+  try {
+    location.assign(`table.html#${(await api(path, wish)).id}`);
+  } finally {
+    byId("busy").textContent = "";
+  }
+}
+
 export function showError(message) {
-  Object.assign(byId("error"), { textContent: message, hidden: !message });
+  Object.assign(byId("error"), { textContent: message, hidden: !message, onclick: () => showError("") });
 }
 
 // Wraps an event handler, so that its failure is shown on the page.

@@ -1,17 +1,21 @@
 // Setting up a game, returning to one, and choosing a record.
 
-import { api, byId, make, reporting, stored } from "./common.js";
+import { card } from "./cards.js";
+import { api, byId, make, openTable, reporting, showError, stored } from "./common.js";
 
 const RECORDS_SHOWN = 100;
 const YOU = "";
 const kept = stored(localStorage, "lobby");
-let game;
+let game, cards = {};
 let seating = {}; // the latest request for seats: what was asked, and its promise
 
-function menu(names, chosen, properties = {}, blank = "You") {
-  const option = (name) => make("option", { value: name, selected: name === chosen }, name || blank);
-  return make("select", properties, ...names.map(option));
+// Each of `entries` is a value and its words.
+function menu(entries, chosen, properties) {
+  const option = ([value, words]) => make("option", { value, selected: value === chosen }, words);
+  return make("select", properties, ...entries.map(option));
 }
+
+const agentMenu = (blank, agents, chosen, properties) => menu([["", blank], ...agents.map((name) => [name, name])], chosen, properties);
 
 function fill(id, fields) {
   byId(id).replaceChildren(byId(id).querySelector("legend"), ...fields);
@@ -19,15 +23,15 @@ function fill(id, fields) {
 }
 
 const choices = () => kept.get()[game.name] ?? {};
-const optionsFor = (eachSeat) => Object.entries(game.options).filter(([, one]) => Boolean(one.for_each_seat) === eachSeat);
+const optionsFor = (eachSeat) => Object.entries(game.options).filter(([, one]) => one.for_each_seat === eachSeat);
 const valuesOf = (selector) => [...byId("seats").querySelectorAll(selector)].map((select) => select.value);
 
-function optionField([name, { default: usual, choices: names, meaning, least, most }]) {
+function optionField([name, { label, default: usual, choices: entries, meaning, whole, least, most }]) {
   const value = choices().options?.[name] ?? usual;
-  const number = { type: "number", step: "any", value: value ?? "" };
+  const number = { type: "number", step: whole ? 1 : "any", min: least ?? "", max: most ?? "", value: value ?? "" };
   const input = make("input", { name, ...(typeof usual === "boolean" ? { type: "checkbox", checked: value } : number) });
   const help = [meaning, least === null || most === null ? "" : `${least} to ${most.toLocaleString("en")}`];
-  return make("label", {}, name, names.length ? menu(names, value, { name }) : input, make("small", {}, help.filter(Boolean).join(": ")));
+  return make("label", {}, label, entries.length ? menu(entries, value, { name }) : input, make("small", {}, help.filter(Boolean).join(": ")));
 }
 
 function setting() {
@@ -41,21 +45,42 @@ function remember() {
   const bySeat = Object.fromEntries(optionsFor(true).map(([name]) => [name, valuesOf(`[name=${name}]`)]));
   const chosen = { options: setting().options, players: valuesOf("[id^=player]"), bySeat, adviser: byId("adviser").value };
   kept.set({ game: game.name, [game.name]: chosen });
+  drawCards(chosen);
   return chosen;
 }
 
-function drawSeats({ seats, agents }) {
-  const { players = [], bySeat = {}, adviser } = choices();
+// The card of each option's value. Where each seat has its own, all are shown, and a click takes one for your seat.
+function drawCards({ options, players, bySeat }) {
+  const nameOf = (seat) => (players[seat] === YOU ? "You" : `Seat ${seat + 1}`);
+  const offer = (name, value, lines) => {
+    const take = () => {
+      byId(`${name}-${Math.max(players.indexOf(YOU), 0)}`).value = value;
+      remember();
+    };
+    const holders = bySeat[name].flatMap((one, seat) => (one === value ? [nameOf(seat)] : []));
+    return Object.assign(card(lines, holders), { onclick: take, title: "Click to take it." });
+  };
+  const drawn = Object.entries(cards).flatMap(([name, byValue]) =>
+    Object.entries(byValue).flatMap(([value, lines]) => (name in bySeat ? [offer(name, value, lines)] : value === String(options[name]) ? [card(lines)] : [])),
+  );
+  byId("cards").replaceChildren(...drawn);
+}
+
+function drawSeats({ seats, agents, cards: offered }) {
+  cards = offered;
+  const { players = [], bySeat = {}, adviser } = choices(), yours = players.indexOf(YOU);
+  if (yours >= seats) for (const list of [players, ...Object.values(bySeat)]) list[seats - 1] = list[yours];
+  const usualAt = (seat) => (seat || players.length ? game.opponent : YOU);
   const fitting = (name, usual) => [name, usual, agents[0]].find((one) => one === YOU || agents.includes(one));
   const field = (_, seat) => {
-    const player = menu([YOU, ...agents], fitting(players[seat], seat ? game.opponent : YOU), { id: `player-${seat}` });
-    const more = optionsFor(true).map(([name, { for_each_seat: names, meaning }]) =>
-      menu(names, bySeat[name]?.[seat], { name, id: `${name}-${seat}`, title: meaning, ariaLabel: `${name} of player_${seat}` }),
+    const player = agentMenu("You", agents, fitting(players[seat], usualAt(seat)), { id: `player-${seat}` });
+    const more = optionsFor(true).map(([name, { label, choices: entries, meaning }]) =>
+      menu(entries, bySeat[name]?.[seat], { name, id: `${name}-${seat}`, title: meaning, ariaLabel: `${label}, seat ${seat + 1}` }),
     );
-    return make("label", {}, `player_${seat}`, player, ...more);
+    return make("label", {}, `Seat ${seat + 1}`, player, ...more);
   };
   fill("seats", Array.from({ length: seats }, field));
-  byId("adviser").replaceWith(menu(["", ...agents], adviser, { id: "adviser" }, "The strongest for this table"));
+  byId("adviser").replaceWith(agentMenu("The strongest for this table", agents, adviser, { id: "adviser" }));
   remember();
 }
 
@@ -71,31 +96,23 @@ async function layOutSeats() {
     seating = {};
     throw error;
   });
-  if (!isCurrent()) await layOutSeats();
+  if (isCurrent()) showError("");
+  else await layOutSeats();
 }
 
 async function choose(chosen) {
   [game, seating] = [chosen, {}];
   fill("options", optionsFor(false).map(optionField));
   fill("seats", []);
+  byId("cards").replaceChildren();
   await layOutSeats();
-}
-
-async function open(path, wish) {
-  byId("busy").textContent = "Setting the table. The first time, a game takes a while to compile.";
-  try {
-    location.assign(`table.html#${(await api(path, wish)).id}`);
-  } finally {
-    byId("busy").textContent = "";
-  }
 }
 
 async function start() {
   await layOutSeats();
-  if (byId("busy").textContent) return; // a double click
   const { options, players, bySeat, adviser } = remember();
   for (const [name, values] of Object.entries(bySeat)) options[name] = values.join(",");
-  await open("tables", { game: game.name, options, players: players.map((name) => name || null), adviser });
+  await openTable("tables", { game: game.name, options, players: players.map((name) => name || null), adviser });
 }
 
 const row = (...cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
@@ -103,7 +120,7 @@ const row = (...cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, c
 async function listTables() {
   const tables = await api("tables");
   const link = ({ id, title }) => make("a", { href: `table.html#${id}` }, title);
-  byId("tables").replaceChildren(...tables.map((one) => row(link(one), one.players.join(", "), String(one.moves), one.stage)));
+  byId("tables").replaceChildren(...tables.map((one) => row(link(one), one.players.join(", "), one.stage)));
   byId("open-tables").hidden = !tables.length;
 }
 
@@ -112,7 +129,7 @@ function listRecords(records) {
   const cells = (record) => [record.game, record.agents.join(", "), String(record.moves), record.result];
   const text = (record) => [record.file, ...cells(record)].join(" ").toLowerCase();
   const found = records.filter((record) => words.every((word) => text(record).includes(word)));
-  const link = ({ id, file }) => make("button", { className: "link", onclick: reporting(() => open("replays", { record: id })) }, file);
+  const link = ({ id, file }) => make("button", { className: "link", onclick: reporting(() => openTable("replays", { record: id })) }, file);
   byId("records").replaceChildren(...found.slice(0, RECORDS_SHOWN).map((record) => row(link(record), ...cells(record))));
   byId("more").textContent = `${Math.min(found.length, RECORDS_SHOWN)} of ${records.length} shown.`;
 }
@@ -129,13 +146,14 @@ reporting(async () => {
   };
   fill("games", games.map(tile));
   byId("options").oninput = reporting(layOutSeats);
-  byId("seats").onchange = ({ target }) => {
+  byId("seats").onchange = reporting(({ target }) => {
     for (const other of byId("seats").elements) {
       if (other !== target && target.value === YOU && other.value === YOU) other.value = game.opponent;
     }
     remember();
-  };
-  byId("advising").onchange = remember;
+    return layOutSeats();
+  });
+  byId("advising").onchange = reporting(remember);
   byId("setup").onsubmit = reporting(start);
   byId("no-records").hidden = records.length > 0;
   byId("record-list").hidden = !records.length;

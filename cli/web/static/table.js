@@ -1,95 +1,113 @@
-// One game: playing, watching or replaying it. The server draws the board.
+// One game: playing, watching or replaying it. The server draws the board and words everything on it.
 
-import { drawBoard, drawTargets, followTargets } from "./board.js";
-import { api, byId, make, percent, reporting, request, showError, sleep, stored } from "./common.js";
+import { drawBoard } from "./board.js";
+import { card } from "./cards.js";
+import { api, byId, make, reporting, showError, sleep, stored } from "./common.js";
 import { drawCurve } from "./curve.js";
-import { drawLatest, drawLog, drawRounds } from "./log.js";
+import { drawSheet, drawVerdict } from "./ending.js";
+import { drawLog, drawRounds } from "./log.js";
+import { allowMoves, drawMoves, suggest } from "./moves.js";
 
 const DOUBLE_CLICK_MILLISECONDS = 500, POLLING_MILLISECONDS = 2000, WAITING_MILLISECONDS = 30;
+const SKIPPING_MILLISECONDS = 10_000, LONG_QUESTION = 76;
 const table = `tables/${encodeURIComponent(location.hash.slice(1))}`;
 const main = document.querySelector("main");
 const place = stored(sessionStorage, table), preferences = stored(localStorage, "table");
-let state, frame, targets, seat, outlook;
+let about, state, frame, seat, outlook, verdict;
+let log = []; // the moves as `seat` saw them, as far as the server has told them
 let shown = 0, stop; // the moves made in the position on the board, and which stop within the next it is at, if any
-let wanted = 0, revealed = 0, since;
+let wanted = 0, revealed = 0; // nothing tells of a move beyond the furthest that has been shown
 let drawing = Promise.resolve();
 let playback = null; // an object that stands for the playback in progress
 let failed = false;
 
 const isBusy = () => main.ariaBusy === "true";
-const atTheEnd = () => shown === state.log.length && !state.waiting;
-const isMyMove = () => state.person !== null && atTheEnd() && frame.moves.length > 0;
-const player = (seat) => (state.players.length > 1 ? `player_${seat} (${state.players[seat]})` : state.players[seat]);
+const isWatching = () => about.person === null;
+const atTheEnd = () => shown === state.moves && !state.waiting;
+const isMyMove = () => !isWatching() && atTheEnd() && frame.moves.length > 0;
+const stopsIn = (number) => log[number]?.events.filter((event) => event.stop) ?? [];
+const goTo = reporting(jump);
 
-// Replies may overtake one another.
-function accept(reply) {
-  if (reply.log.length >= state.log.length && reply.events.length >= state.events.length) state = reply;
+// Asks for the game's state, and keeps it unless a later reply has overtaken it.
+async function ask(path = "", body) {
+  const reply = await api(`${table}${path}?seat=${seat}&known=${log.length}`, body);
+  const age = state ? reply.taken_back - state.taken_back || reply.moves - state.moves : 0;
+  if (reply.seat !== seat || age < 0) return;
+  if (reply.taken_back > state?.taken_back) [log, outlook, verdict, revealed] = [[], undefined, undefined, 0];
+  if (reply.known <= log.length) log = log.concat(reply.log.slice(log.length - reply.known));
+  state = reply;
 }
 
-// Boards are fetched one at a time, and a fast scrub skips to the last one asked for.
+// Positions are fetched one at a time, and a fast scrub skips to the last one asked for.
 function show(number, within) {
-  const mine = (wanted = Math.max(0, Math.min(number, state.log.length)));
+  const mine = (wanted = Math.max(0, Math.min(number, log.length)));
   drawing = drawing.catch(() => {}).then(() => mine === wanted && draw(mine, within));
   return drawing;
 }
 
 async function draw(number, within) {
-  const where = `${number}?seat=${seat}${within === undefined ? "" : `&stop=${within}`}`;
-  const [facts, picture] = await Promise.all([api(`${table}/frames/${where}`), request(`${table}/boards/${where}`)]);
-  await drawBoard(picture, facts.notes);
-  [frame, targets, shown, stop] = [facts, JSON.parse(picture.headers.get("X-Targets")), number, within];
-  revealed = state.person === null ? Infinity : Math.max(revealed, shown);
-  place.set({ seat, shown: atTheEnd() && state.person !== null ? null : shown });
-  byId("board").alt = `${state.title} after ${number} moves. The same position is below as text.`;
-  byId("advice").textContent = "";
+  frame = await api(`${table}/frames/${number}?seat=${seat}${within === undefined ? "" : `&stop=${within}`}`);
+  [shown, stop, revealed] = [number, within, Math.max(revealed, number)];
+  place.set({ seat, revealed, shown: atTheEnd() && !isWatching() ? null : shown });
+  byId("text").textContent = frame.text;
+  main.classList.toggle("over", Boolean(frame.sheet));
+  drawSheet(frame.sheet);
+  drawBoard(frame.parts, isMyMove() && ((actions) => play(actions, true)));
+  drawChoices();
   drawPanels();
-  followTargets();
+  lookAhead().catch(() => {}); // the next poll asks again
 }
 
-function status() {
-  if (stop !== undefined) return state.stops[shown][stop];
-  if (state.over && atTheEnd()) return state.result;
-  if (isMyMove()) return "Your move";
-  if (shown === state.out_at) return "You are out. The game goes on without you.";
-  if (shown < Math.min(revealed, state.log.length)) return state.log[shown];
-  return state.live ? "The agents are moving" : "The record ends here";
+function drawChoices() {
+  const moves = frame.moves.map((move) => (byId("opinions").checked ? move : { ...move, chance: null }));
+  const legend = moves.some(({ chance }) => chance !== null) ? `% as ${state.judge} would choose` : "";
+  Object.assign(byId("advice"), { textContent: legend, className: "" });
+  drawMoves(moves, shown < revealed ? frame.played : null, isMyMove() && play);
+  allowMoves(isMyMove() && !isBusy());
 }
 
-function moveButton([name, words], index) {
-  const chance = byId("opinions").checked ? state.opinions[shown]?.probabilities[name] : undefined;
-  const label = make("span", {}, words, name === frame.played ? make("em", {}, " (played)") : "");
-  const button = make("button", { disabled: !isMyMove() || isBusy(), title: name, onclick: clicked(name) });
-  button.append(make("kbd", {}, frame.keys[index]), label, chance === undefined ? "" : percent(chance));
-  button.style.setProperty("--chance", percent(chance ?? 0));
-  return make("li", {}, button);
+// Returns whose move it is, and what is asked or has happened.
+function heading() {
+  if (stop !== undefined) return ["A pause", ""];
+  if (frame.sheet) return ["Game over", frame.result];
+  if (isMyMove()) return ["Your move", frame.question];
+  if (shown === state.out_at) return ["You are out", "The game goes on without you."];
+  if (atTheEnd() && !about.live) return ["Unfinished", "The record ends here."];
+  return [frame.to_act === about.person ? "Earlier" : `${about.names[frame.to_act]} to move`, frame.question];
 }
 
 function drawPanels() {
-  const moves = state.log.length, told = Math.min(revealed, moves), words = new Map(frame.moves);
-  const judged = byId("opinions").checked && shown in state.opinions && stop === undefined;
-  const target = ([name, box]) => ({ title: words.get(name), box, onclick: clicked(name) });
-  drawTargets(isMyMove() ? Object.entries(targets).map(target) : [], isBusy());
-  byId("status").textContent = status();
-  byId("caption").textContent = judged ? `With the chance that ${state.judge} gives each move.` : "";
-  byId("moves").replaceChildren(...frame.moves.map(moveButton));
-  byId("typing").hidden = !isMyMove();
-  byId("playback").hidden = atTheEnd() || (state.person === null && stop === undefined);
-  byId("continue").hidden = Boolean(playback);
+  const [status, question] = heading(), pause = stopsIn(shown)[stop];
+  const offerPlayback = !atTheEnd() && (!isWatching() || Boolean(pause));
+  byId("status").textContent = status;
+  Object.assign(byId("question"), { textContent: question, className: question.length > LONG_QUESTION ? "long" : "" });
+  byId("pause").textContent = pause?.text ?? "";
+  allowMoves(isMyMove() && !isBusy());
+  for (const [id, isOffered] of [["continue", offerPlayback && !playback], ["skip", offerPlayback && !isWatching()]]) {
+    if (!isOffered && document.activeElement === byId(id)) byId("moves").focus();
+    byId(id).hidden = !isOffered;
+  }
+  byId("hint").ariaDisabled = byId("submit").ariaDisabled = String(!isMyMove());
+  byId("take-back").ariaDisabled = String(!state.can_take_back);
   byId("play").textContent = playback ? "Pause" : "Play";
-  byId("ending").hidden = !state.over || told < moves;
-  byId("text").textContent = frame.text;
-  byId("counter").textContent = `${shown} / ${moves}`;
-  Object.assign(byId("scrubber"), { max: moves, value: wanted });
-  drawLatest(state, since < shown ? since : Math.max(shown - 1, 0), shown, state.stops[shown]?.[stop]);
-  drawLog(state, shown, told, reporting(jump));
-  drawRounds(state, told);
+  byId("ending").hidden = !frame.sheet;
+  byId("counter").textContent = `${shown} / ${span()}`;
+  Object.assign(byId("scrubber"), { max: span(), value: wanted });
+  const isWithin = pause && shown === revealed;
+  const told = isWithin ? log[shown].events.indexOf(pause) + 1 : Infinity;
+  drawLog(log.slice(0, revealed + Number(Boolean(isWithin))), told, pause ? shown : shown - 1, about, goTo);
+  drawRounds(log.slice(0, revealed), shown);
   drawOutlook();
 }
+
+// How long a live game lasts would give its ending away. A record's length is in the lobby.
+const span = () => (about.live ? revealed : state.moves);
 
 function drawOutlook() {
   byId("judge").textContent = `Opinions of ${state.judge ?? outlook?.player ?? "the adviser"}`;
   byId("forecast").hidden = !byId("opinions").checked;
-  drawCurve(outlook, state.log.length, shown, reporting(jump));
+  drawCurve(outlook, verdict?.findings ?? [], { span: span(), revealed, shown, isOver: Boolean(frame.sheet) }, goTo);
+  drawVerdict(Boolean(frame.lost), verdict, goTo);
 }
 
 // Returns a function that starts `work` unless it is running already.
@@ -98,47 +116,55 @@ function oneAtATime(work) {
   return () => (running ??= work().finally(() => (running = null)));
 }
 
+// Playouts wait while a move is being answered, and a verdict comes before the curve.
 const lookAhead = oneAtATime(async () => {
-  const asked = () => `${seat} ${state.log.length}`;
-  while (byId("opinions").checked && !isBusy() && !(outlook?.done && outlook.asked === asked())) {
-    const [before, whose] = [asked(), seat];
-    const reply = await api(`${table}/outlook?seat=${seat}`, {});
-    if (whose === seat) outlook = { ...reply, asked: before };
+  const game = () => `${seat} ${state.taken_back}`;
+  while (!isBusy()) {
+    const [asked, upTo, wantsVerdict] = [game(), revealed, frame.lost && !verdict];
+    if (!wantsVerdict && (!byId("opinions").checked || (outlook?.done && outlook.upTo === upTo))) return;
+    const path = wantsVerdict ? `verdict?seat=${seat}` : `outlook?seat=${seat}&moves=${upTo}`;
+    const reply = await api(`${table}/${path}`, {}).catch((error) => {
+      if (!error.refused) throw error;
+      return { done: true, refusal: error.message, headline: "This game cannot be judged.", findings: [], basis: error.message };
+    });
+    if (asked !== game()) continue;
+    if (wantsVerdict) verdict = reply;
+    else outlook = { ...reply, upTo };
     drawOutlook();
   }
 });
 
 const letAgentsPlay = oneAtATime(async () => {
-  while (state.waiting || state.events.length < state.log.length) accept(await api(`${table}/advance?seat=${seat}`, {}));
+  while (state.waiting || log.length < state.moves) await ask("/advance", {});
   if (state.errors.length) showError(`${state.errors.join("; ")}, and forfeited.`);
 });
 
-// Shows the next position, and returns whether it is one to stop on. At no delay it skips to such a one.
-async function stepForward(skipping) {
+// Shows the next position, or skips on to `far` moves, and returns whether it has come to one to stop on.
+async function stepForward(far = 0) {
   const next = (stop ?? -1) + 1;
-  if (state.stops[shown]?.[next]) return show(shown, next).then(() => true);
+  if (stopsIn(shown)[next]) return show(shown, next).then(() => true);
   let number = shown + 1;
-  while (skipping && number < state.events.length && number !== state.out_at && !state.stops[number]) number++;
+  while (number < Math.min(far, log.length) && number !== state.out_at && !stopsIn(number).length) number++;
   await show(number);
   return shown === state.out_at;
 }
 
-// Plays the moves out one by one. `atOnce` shows the first without a pause.
+// Plays the moves out one by one. The first `atOnce` are shown together, without a pause.
 async function playOn(atOnce) {
   const mine = (playback = {});
   const thinking = letAgentsPlay().catch((error) => (mine.error = error));
   try {
     while (playback === mine && !atTheEnd() && !mine.error) {
       const delay = Number(byId("speed").value);
-      if (shown >= state.events.length) {
+      if (shown >= log.length) {
         await sleep(WAITING_MILLISECONDS);
         continue;
       }
-      if (!atOnce) await sleep(state.events[shown - 1]?.length ? delay : delay / 2);
-      if (playback === mine && (await stepForward(!delay))) break;
-      atOnce = false;
+      if (!atOnce) await sleep(log[shown - 1]?.events.length ? delay : delay / 2);
+      if (playback === mine && (await stepForward(delay ? shown + atOnce : Infinity))) break;
+      atOnce = 0;
     }
-    await thinking;
+    if (!isWatching()) await thinking;
     if (mine.error) throw mine.error;
   } finally {
     if (playback === mine) playback = null;
@@ -148,8 +174,8 @@ async function playOn(atOnce) {
 
 async function jump(number) {
   playback = null;
-  if (number !== Infinity) since = undefined;
-  else await letAgentsPlay();
+  const patience = isWatching() && about.live ? [sleep(SKIPPING_MILLISECONDS)] : []; // slow agents may take an hour to finish
+  if (number > log.length) await Promise.race([letAgentsPlay(), ...patience]);
   await show(number);
 }
 
@@ -157,6 +183,7 @@ async function jump(number) {
 async function exchange(work) {
   if (isBusy()) return;
   main.ariaBusy = "true";
+  allowMoves(false);
   try {
     await work();
   } catch (error) {
@@ -164,107 +191,140 @@ async function exchange(work) {
     throw error;
   } finally {
     main.ariaBusy = "false";
-    if (frame) drawPanels();
-    lookAhead().catch(() => {}); // the next poll asks again
+    if (frame) {
+      drawPanels();
+      lookAhead().catch(() => {});
+    }
   }
 }
 
-const move = (action, leastMilliseconds) =>
+// Sends a move or a take-back. The second half of a double click would land on the next position, unseen.
+const send = (path, body, isClick, then) =>
   exchange(async () => {
-    const pause = sleep(leastMilliseconds);
+    const pause = sleep(isClick ? DOUBLE_CLICK_MILLISECONDS : 0);
     try {
-      accept(await api(`${table}/moves`, { action, at: shown }));
+      await ask(path, body);
     } catch (error) {
-      accept(await api(table)); // another tab may have moved
+      await ask(); // another tab may have moved
       await show(Infinity);
       throw error;
     }
-    [since, byId("typed").value] = [shown, ""];
-    await Promise.all([playOn(true), pause]);
+    byId("typed").value = "";
+    await Promise.all([then(), pause]);
   });
 
-// The second half of a double click would land on the next position's moves, unseen.
-const clicked = (name) => reporting(({ detail }) => detail < 2 && move(name, detail ? DOUBLE_CLICK_MILLISECONDS : 0));
+function play([action, ...then], isClick) {
+  return reporting(() => isMyMove() && send("/moves", { action, then, at: shown }, isClick, () => playOn(1 + then.length)))();
+}
 
 // Catches up with another tab, and picks up after a request that failed.
 async function poll() {
   if (isBusy() || playback || document.hidden) return;
   if (!frame) return exchange(open);
   if (failed || !state.over) {
-    const [following, reply] = [shown === state.log.length || failed, await api(`${table}?seat=${seat}`)];
+    const [following, before] = [atTheEnd() || failed, state];
+    await ask();
     if (isBusy() || playback) return;
-    const behind = failed || reply.log.length > state.log.length;
-    accept(reply);
+    const wasCut = state.taken_back > before.taken_back, behind = failed || wasCut || state.moves > before.moves;
     if (failed) showError("");
     failed = false;
-    if (behind) await exchange(() => (following && state.person !== null ? jump(Infinity) : letAgentsPlay()));
+    if (behind) await exchange(() => ((following || wasCut) && !isWatching() ? jump(Infinity) : letAgentsPlay()));
   }
   lookAhead().catch(() => {});
 }
 
-function wire() {
-  const steps = { first: () => 0, back: () => wanted - 1, last: () => Infinity, skip: () => Infinity };
-  for (const [id, to] of Object.entries(steps)) byId(id).onclick = reporting(() => jump(to()));
-  byId("forward").onclick = reporting(() => (state.stops[wanted] && wanted === shown ? stepForward(false) : jump(wanted + 1)));
-  byId("scrubber").oninput = reporting(({ target }) => jump(Number(target.value)));
-  byId("rounds").onchange = reporting(({ target }) => target.value && jump(Number(target.value)).then(() => (target.value = "")));
-  const resume = () => (state.person === null ? playOn(true) : exchange(() => playOn(true)));
+function wireTransport() {
+  const steps = { first: () => 0, back: () => wanted - (stop === undefined), last: () => Infinity, skip: () => Infinity };
+  for (const [id, to] of Object.entries(steps)) byId(id).onclick = () => goTo(to());
+  byId("forward").onclick = reporting(() => (stopsIn(wanted).length && wanted === shown ? stepForward() : jump(wanted + 1)));
+  byId("scrubber").oninput = byId("rounds").onchange = ({ target }) => goTo(Number(target.value));
+  const resume = () => (isWatching() ? playOn(1) : exchange(() => playOn(1)));
   byId("continue").onclick = reporting(resume);
   byId("play").onclick = reporting(async () => {
     if (playback) return jump(wanted);
     if (atTheEnd()) await jump(0);
     await resume();
   });
-  document.onkeydown = ({ key, target }) => {
-    if (!target.matches("input, select")) byId({ ArrowLeft: "back", ArrowRight: "forward" }[key])?.click();
+  // The arrows step wherever the focus is, a menu included, unless they are needed to edit a move or move the slider.
+  document.onkeydown = (event) => {
+    const id = { ArrowLeft: "back", ArrowRight: "forward" }[event.key];
+    if (!id || event.altKey || event.metaKey || event.target.matches("#scrubber, #typed:not(:placeholder-shown)")) return;
+    event.preventDefault();
+    byId(id).click();
   };
   byId("speed").onchange = () => preferences.set({ speed: byId("speed").value });
-  byId("opinions").onchange = () => {
-    preferences.set({ opinions: byId("opinions").checked });
-    drawPanels();
-  };
   byId("seat").onchange = reporting(async ({ target }) => {
-    [seat, outlook] = [Number(target.value), undefined];
-    accept(await api(`${table}?seat=${seat}`));
+    const wasPlaying = playback;
+    [playback, seat, log, outlook, verdict] = [null, Number(target.value), [], undefined, undefined];
+    while (log.length < Math.min(revealed + 1, state.moves) || state.seat !== seat) await ask();
     await show(wanted, stop);
-  });
-  byId("typing").onsubmit = reporting(() => byId("typed").value.trim() && move(byId("typed").value, 0));
-  byId("hint").onclick = reporting(async () => {
-    const { agent, action } = await api(`${table}/hint`, {});
-    const index = frame.moves.findIndex(([name]) => name === action);
-    if (index >= 0) byId("advice").textContent = `${agent} suggests ${frame.keys[index]}: ${frame.moves[index][1]}`;
+    if (wasPlaying) await playOn(0);
   });
 }
 
-async function open() {
-  const was = place.get(), { speed = "700", opinions = true, taught = [] } = preferences.get();
-  state = await api(was.seat === undefined ? table : `${table}?seat=${was.seat}`);
-  const watching = state.person === null;
-  [seat, byId("speed").value, byId("opinions").checked] = [state.seat, speed, opinions];
-  document.title = `${state.title} · Clockwork RL`;
-  const option = (_, value) => make("option", { value, selected: value === seat }, player(value));
-  byId("seat").replaceChildren(...state.players.map(option));
-  byId("seat").parentElement.hidden = !watching || state.players.length === 1;
+function wireTurn() {
+  byId("opinions").onchange = () => {
+    preferences.set({ opinions: byId("opinions").checked });
+    drawChoices();
+    drawOutlook();
+    lookAhead().catch(() => {});
+  };
+  byId("tools").onsubmit = (event) => {
+    event.preventDefault();
+    if (byId("typed").value.trim()) play([byId("typed").value], false);
+  };
+  byId("hint").onclick = reporting(async () => {
+    const asked = frame, { agent, action } = isMyMove() ? await api(`${table}/hint`, {}) : {};
+    const move = asked === frame && frame.moves.find(({ name }) => name === action);
+    if (!move) return;
+    Object.assign(byId("advice"), { textContent: `${agent} suggests ${move.key}`, className: "hint" });
+    suggest(action);
+  });
+  byId("take-back").onclick = reporting(({ detail }) => {
+    return state.can_take_back && send("/take-back", { at: state.moves }, detail > 0, () => jump(Infinity));
+  });
+}
+
+function drawAbout() {
+  const { speed = "700", opinions = true, taught = [] } = preferences.get();
+  [byId("speed").value, byId("opinions").checked] = [speed, opinions];
+  [document.title, byId("title").textContent] = [`${about.title} · Clockwork RL`, about.title];
+  document.body.classList.toggle("watching", isWatching());
+  byId("seat").replaceChildren(...about.names.map((name, value) => make("option", { value, selected: value === seat }, `As ${name}`)));
+  byId("seat").hidden = !isWatching() || about.names.length === 1;
   byId("record").href = `api/${table}/record`;
-  byId("warnings").textContent = state.warnings.join(" ");
-  byId("guide").replaceChildren(...state.guide.split("\n\n").map((paragraph) => make("p", {}, paragraph)));
-  Object.assign(byId("how"), { hidden: !state.guide, open: !taught.includes(state.title) });
-  preferences.set({ taught: [...new Set([...taught, state.title])] });
-  wire();
-  const isNew = was.seat === undefined && (watching || !state.log.some((line) => line.startsWith(`${player(seat)}:`)));
-  revealed = isNew ? 0 : state.log.length;
-  await show(isNew ? 0 : (was.shown ?? Infinity));
+  byId("warnings").textContent = about.warnings.join(" ");
+  byId("guide").replaceChildren(...about.guide.split("\n\n").map((paragraph) => make("p", {}, paragraph)));
+  byId("cards").replaceChildren(...about.cards.map(({ lines, holders }) => card(lines, holders)));
+  byId("open-cards").hidden = !about.cards.length;
+  if (about.guide && !isWatching() && !taught.includes(about.title)) {
+    byId("how").showPopover();
+    preferences.set({ taught: [...taught, about.title] });
+  }
+}
+
+async function open() {
+  const was = place.get();
+  about = await api(`${table}/about`);
+  seat = was.seat ?? about.seat;
+  await ask();
+  drawAbout();
+  wireTransport();
+  wireTurn();
+  const isNew = was.seat === undefined && (isWatching() || !state.can_take_back && !state.taken_back);
+  const start = isNew ? 0 : (was.shown ?? Infinity);
+  while (log.length < Math.min(was.revealed ?? 0, state.moves)) await ask();
+  revealed = Math.min(was.revealed ?? 0, log.length);
+  await jump(start);
   showError("");
   failed = false;
-  if (isNew && !watching) since = 0;
-  const catchUp = () => (watching || Number.isInteger(was.shown) ? letAgentsPlay().then(drawPanels) : jump(Infinity));
-  const rest = isNew && state.live ? playOn(false) : catchUp();
-  if (watching) rest.catch(fail);
+  const rest = isNew && about.live ? playOn(0) : letAgentsPlay().then(drawPanels);
+  if (isWatching()) rest.catch(fail);
   else await rest;
 }
 
 function fail(error) {
-  failed = true;
+  failed = !error.refused;
   showError(error.message);
 }
 
