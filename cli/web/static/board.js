@@ -15,7 +15,7 @@ function pane() {
   const zoom = make("button", { className: "zoom" });
   const element = make("section", { className: "part" }, make("div", { className: "window" }), zoom);
   zoom.onclick = () => {
-    zoomed.set(element.part.name, !element.classList.contains("zoomed"));
+    zoomed.set(element.drawn.name, !element.classList.contains("zoomed"));
     place();
   };
   return element;
@@ -40,14 +40,14 @@ function mark(target) {
 
 function fill(element, part, play) {
   const window = element.firstChild;
-  if (element.part?.svg !== part.svg) {
+  if (element.drawn?.svg !== part.svg) {
     const svg = new DOMParser().parseFromString(part.svg, "image/svg+xml").documentElement;
     window.replaceChildren(svg);
     svg.append(shape("g", { class: "targets" }));
     animate(svg);
   }
   const targets = play ? part.targets : [];
-  Object.assign(element, { part, ariaLabel: part.name });
+  Object.assign(element, { drawn: part, ariaLabel: part.name });
   window.firstChild.lastChild.replaceChildren(...targets.map(mark));
   attend(window.firstChild, targets, part.notes, play);
 }

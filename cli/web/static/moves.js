@@ -8,6 +8,7 @@ const list = byId("moves");
 let listed = "", focused; // the names last listed; and the name and the place of the move that had the focus
 
 const buttons = () => [...list.querySelectorAll("button")];
+const hintAtMore = () => list.classList.toggle("more", list.scrollTop + list.clientHeight < list.scrollHeight - 4);
 
 function row({ name, key, words, chance }, played, play) {
   const label = make("span", {}, words, name === played ? make("em", {}, " (played)") : "");
@@ -30,6 +31,7 @@ export function drawMoves(moves, played, play) {
   list.classList.toggle("past", !play);
   const names = moves.map(({ name }) => name).join();
   [list.scrollTop, listed] = [names === listed ? scrolled : 0, names];
+  hintAtMore();
   if (hadFocus) {
     const [name, place] = focused ?? ["", 0];
     const next = buttons().find((one) => one.dataset.actions === name) ?? buttons()[Math.min(place, moves.length - 1)];
@@ -49,6 +51,7 @@ export function suggest(name) {
   light(name);
 }
 
+list.onscroll = hintAtMore;
 list.onkeydown = (event) => {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (step || (event.repeat && event.key === "Enter")) event.preventDefault(); // a held key would play move after move
