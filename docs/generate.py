@@ -12,8 +12,8 @@ import numpy as np
 from clockwork_rl import agents, training
 from clockwork_rl.envs import find_game, find_variant
 from clockwork_rl.envs.core import features_of, scalar_of, size_of
-from clockwork_rl.envs.core.runtime import StateBatch, ask
-from clockwork_rl.envs.render import picture_of
+from clockwork_rl.envs.core.runtime import StateBatch, ask, events_of
+from clockwork_rl.envs.render import picture_of, seat_names, shown_view
 from clockwork_rl.envs.support import write_file
 from clockwork_rl.evaluation.records.export import write_gif
 
@@ -63,10 +63,15 @@ def picture(name: str) -> bytes:
     deal, moves = SCENES[name]
     games, rng = StateBatch(find_variant(name), 1), np.random.default_rng(0)
     games.start(games.all, np.array([deal]))
-    for _ in range(moves):
-        games.move(games.all, ask(agents.load_agent("scripted", name), games, games.all, rng))
-    content = io.BytesIO()
-    picture_of(games.variant, games.view(0, games.to_act[0])).save(content, "png", optimize=True)
+    script = agents.load_agent("scripted", name)
+    for _ in range(moves - 1):
+        games.move(games.all, ask(script, games, games.all, rng))
+    before, last = games.copy(games.all), ask(script, games, games.all, rng)
+    games.move(games.all, last)
+    seat, content = int(games.to_act[0]), io.BytesIO()
+    names = seat_names(games, ["scripted"] * games.variant.seats, seat)
+    view = shown_view(games, seat, names, events_of(before, last.tolist()), before.view(0, seat))
+    picture_of(games.variant, view).save(content, "png", optimize=True)
     return content.getvalue()
 
 

@@ -88,8 +88,16 @@ def _draw_captain(canvas: Canvas, view: View, seat: int, y: float) -> None:
 
 
 def _draw_throw(canvas: Canvas, view: View, seat: int, y: float) -> None:
+    """The dice of the captain whose throw it is, or what another has just claimed."""
+    moves = [action for who, action in happened(view, "move") if who == seat]
     if seat != view["to_act"]:
+        if moves:
+            claim = moves[-1].replace("claim", "the").replace("pass", "nothing").replace("-", " ")
+            canvas.box(DICE_X - 20, y - 5, 162, 22, MARKED, MARK, 11)
+            canvas.text((DICE_X + 61, y + 6), f"Claimed {claim}", 12, INK, "mm")
         return
+    if moves and moves[-1].startswith("reroll") and (before := last_view(view)["build_dice"]):
+        canvas.text((DICE_X + DIE_STEP, y + 27), f"was {', '.join(before)}", 11, INK, "mm")
     for index, color in enumerate(view["build_dice"]):
         x = DICE_X + DIE_STEP * index
         with canvas.arriving():

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core import ScoreSheet, Variant, is_in
-from ..render import listed
+from ..render import listed, ordinal
 from .components import COLOR_NAMES, RESOURCE_NAMES, SECTION_NAMES
 from .state import AirPirates
 
@@ -38,7 +38,7 @@ def score_sheet(s: AirPirates, _variant: Variant, _events: object) -> ScoreSheet
     ships = s.ships[: s.seats]
     places = [max(int(place), 1) for place in s.lost_in_place[: s.seats]]
     rows = [
-        ("Place", [("1st", "2nd", "3rd", "4th")[place - 1] for place in places]),
+        ("Place", list(map(ordinal, places))),
         ("Skirmishes won", [str(ship.log.skirmishes_won) for ship in ships]),
         ("Sections built", [ship.log.sections for ship in ships]),
         ("Damage taken", [ship.damage_rating - ship.log.sections for ship in ships]),

@@ -31,4 +31,6 @@ game = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+    question=wording.question,
+    score_sheet=narration.score_sheet,
 )

@@ -82,7 +82,7 @@ def replace_sector(s: Cabal, kit: Kit) -> None:
         put(s.sectors, here(s).sector)
         here(s).sector = draw(s.sectors, s.sector_order)
         show(s, kit.sectors[here(s).sector])
-        report(EVERYONE, "This sector is now {:face}.", here(s).face)
+        report(EVERYONE, "#outcome This sector is now {:face}.", here(s).face)
 
 
 @rule

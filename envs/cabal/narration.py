@@ -1,13 +1,16 @@
-"""The words for Cabal's events, and for what each card does."""
+"""The words for Cabal's events and ending, and for what each card does."""
 
 import functools
 from typing import Any
 
-from ..core import Variant, plain_words
-from .components import COMPASS, PLACE_NAMES, PRIZE_NAMES, EventCard, Offer
-from .state import D12, PARTS, Cabal, Icon, Skill
+from ..core import ScoreSheet, Variant, View, plain_words
+from ..render import listed, plural
+from . import wording
+from .components import PLACE_NAMES, PRIZE_NAMES, EventCard, Offer
+from .state import HALL, PARTS, Cabal, Icon, Skill
 from .tracks import parts_found
-from .wording import amounts, prize_name, rolls_text
+from .view import view
+from .wording import amounts, place_name, prize_name
 
 TRACKS = ("health", "strength", "knowledge", "hours")
 ICONS = {Icon.NONE: "a street", Icon.GEAR: "a gear", Icon.KEY: "a sewer entrance"}
@@ -16,32 +19,44 @@ ITEMS = {
     "key": "The Key lets you travel between any two sewer entrances in 1 hour.",
     "map": "The Map lets you walk up to three cards in 1 hour.",
 }
-HALL_TEXT = "Society Hall. Rest here for 1 health in 2 hours, or train for 1 strength in 1 hour."
+HALL_TEXT = "Society Hall: rest here for 1 health in 2 hours, or train for 1 strength in 1 hour."
 SECTOR_TEXTS = {
-    "gear": "A gear. Ending a turn here draws a location card: a place, which stays, or an event.",
-    "key": "A sewer entrance. With the Key, you can travel from here to any other.",
-    None: "A street. Its arrows are the ways out.",
+    "gear": "A gear: ending a turn here draws a location card. A place stays, and an event is discarded.",
+    "key": "A sewer entrance: with the Key, you can travel from here to any other.",
+    None: "A street: its arrows are the ways out.",
 }
 
 
 def words(variant: Variant, kind: str, value: Any) -> str:
     match kind:
         case "location":
-            name = plain_words(variant.components.location_name(value))
-            return name.title() if value < len(PLACE_NAMES) else name
+            name = variant.components.location_name(value)
+            return place_name(name) if value < len(PLACE_NAMES) else plain_words(name)
         case "prize":
             return prize_name(PRIZE_NAMES[value])
-        case "skill":
-            return Skill(value).name.lower()
+        case "hours":
+            return plural(value, "hour")
+        case "test":
+            rolled, skill, level = value
+            return f"rolled {rolled} against {Skill(skill).name.lower()} {level}"
         case "face":
-            exits = ", ".join(letter for letter, shows in zip(COMPASS, value.exits, strict=True) if shows)
-            return f"{ICONS[value.icon]} with exits {exits}"
-        case "price":
-            return amounts(zip(TRACKS, (old - new for old, new in zip(*value, strict=True)), strict=True))
+            exits = [way for way, shows in zip(wording.DIRECTIONS, value.exits, strict=True) if shows]
+            return f"{ICONS[value.icon]} that leads {listed(exits)}"
+        case "withheld":
+            return " ".join(wording.withheld(view(value, variant, 0), variant))
+        case "unpaid":
+            return _unpaid(view(value, variant, 0), variant)
     changes = [(track, new - old) for track, old, new in zip(TRACKS, *value, strict=True)]
-    lost, gained = ([(track, sign * change) for track, change in changes if sign * change > 0] for sign in (-1, 1))
-    parts = [f"{verb} {amounts(part)}" for verb, part in (("lost", lost), ("gained", gained)) if part]
-    return " and ".join(parts) or "no track changed"
+    if kind == "price":
+        return amounts((track, -change) for track, change in changes)
+    return listed(wording.gains_and_losses(changes, "lost", "gained")) or "no track changed"
+
+
+def _unpaid(seen: View, variant: Variant) -> str:
+    event = wording.drawn_event(seen, variant)
+    if not (event and event.pay):
+        return ""
+    return f"{plain_words(event.name)} cannot be paid. It {wording.shortfall(seen, event.pay)}."
 
 
 def ending(s: Cabal, _variant: Variant) -> str:
@@ -51,23 +66,41 @@ def ending(s: Cabal, _variant: Variant) -> str:
     return f"{cause}: lost, with {parts_found(s)} of {PARTS} parts."
 
 
+def score_sheet(s: Cabal, variant: Variant, _events: object) -> ScoreSheet:
+    rows = [
+        ("Hours left", [f"{s.hours} of {variant.options.hours}"]),
+        ("Health", [f"{s.health} of {variant.components.limits.health}"]),
+    ]
+    parts = [(f"Part {part + 1}, {place_name(PLACE_NAMES[part])}", [int(s.owned[part])]) for part in range(PARTS)]
+    return ScoreSheet([*rows, *parts], (f"Parts, of the {PARTS} needed", [parts_found(s)]))
+
+
+def card_text(variant: Variant, card: View) -> str:
+    """Like the other texts here, a title, a colon, and what it does."""
+    if card["place"]:
+        return place_text(variant, card["place"])
+    return HALL_TEXT if card["sector"] == HALL else SECTOR_TEXTS[card["icon"]]
+
+
 @functools.lru_cache(maxsize=128)
 def place_text(variant: Variant, place: str) -> str:
-    offers = next(card.offers for card in variant.components.places if card.name == place)
-    said = " ".join(map(_offer_text, offers)) or "Study here for 1 knowledge in 1 hour."
-    return f"{plain_words(place).title()}. {said}"
+    offers = wording.offers_at(variant, place)
+    said = f"offers {'; '.join(map(_offer_text, offers))}." if offers else "study here for 1 knowledge in 1 hour."
+    return " ".join([f"{place_name(place)}: {said}", *(ITEMS[offer.prize] for offer in offers if offer.prize in ITEMS)])
 
 
 def _offer_text(offer: Offer) -> str:
-    rolls = f", if {rolls_text(offer)}" if offer.rolls else ""
-    return f"Offers {prize_name(offer.prize)} for {amounts(offer.price)}{rolls}. {ITEMS.get(offer.prize, '')}".strip()
+    rolls = f", if {wording.rolls_text(offer)}" if offer.rolls else ""
+    return f"{prize_name(offer.prize)} for {amounts(offer.price)}{rolls}"
 
 
-@functools.lru_cache(maxsize=128)
 def event_text(event: EventCard) -> str:
-    effects = [amounts(event.effect, "+")] * any(amount for _, amount in event.effect)
-    effects += ["this sector is swapped for another"] * event.replaces_sector
-    escapes = [f"you pay {amounts(event.pay)}"] if event.pay else []
-    escapes += [f"a d{D12} is at most your {event.test}"] * (event.test != "none")
-    unless = f", unless {' or '.join(escapes)}" if escapes else ""
-    return f"{plain_words(event.name)} ({event.copies} in the deck): {' and '.join(effects) or 'nothing'}{unless}."
+    harm = wording.harm_of(event, [f"you pay {amounts(event.pay)}"] if event.pay else [])
+    return f"{plain_words(event.name)}: {harm}. The game has {plural(event.copies, 'copy', 'copies')}."
+
+
+@functools.lru_cache(maxsize=16)
+def location_texts(variant: Variant) -> tuple[str, ...]:
+    """Those of the events, and of the places that hold no part."""
+    events = (event_text(event) for event in variant.components.events if event.copies)
+    return (*(place_text(variant, place) for place in PLACE_NAMES[PARTS:]), *events)

@@ -108,7 +108,7 @@ def take_turn(s: Cabal, kit: Kit, action: int) -> None:
             s.phase, s.steps_left = Phase.MAP, MAP_EXTRA_STEPS
     elif action == Action.REST:
         change(s, kit, health=1)
-        report(EVERYONE, "Health is now {}, with {} hours left.", s.health, s.hours)
+        report(EVERYONE, "Health is now {}, with {:hours} left.", s.health, s.hours)
     elif action == Action.TRAIN:
         change(s, kit, strength=1)
         report(EVERYONE, "Strength is now {}.", s.strength)
@@ -143,6 +143,7 @@ def arrive(s: Cabal, kit: Kit) -> None:
             report(EVERYONE, "Drew the place {:location}.", s.drawn)
     if here(s).place == NOTHING:
         return
+    report(EVERYONE, "{:withheld}", s)
     for prize in range(PRIZES):
         if can_take(s, kit, prize):
             s.phase = Phase.PLACE
@@ -169,6 +170,7 @@ def meet_event(s: Cabal, kit: Kit) -> None:
         s.phase = Phase.EVENT
         report(EVERYONE, "Drew the event {:location}: pay, or suffer it.", s.drawn)
     else:
+        report(EVERYONE, "#outcome {:unpaid}", s)
         resolve_event(s, kit, False)
 
 
@@ -188,22 +190,14 @@ def suffer(s: Cabal, kit: Kit, event: Event) -> None:
     before, tested = tracks_of(s), event.test != Skill.NONE
     rolled, skill = roll(s.event_die, D12) if tested else 0, s.strength if event.test == Skill.STRENGTH else s.knowledge
     if tested and rolled <= skill:
-        report(EVERYONE, "{:location}: rolled {} against {:skill} {}, and escaped.", s.drawn, rolled, event.test, skill)
+        report(EVERYONE, "#outcome {:location}: {:test}, and escaped.", s.drawn, (rolled, event.test, skill))
         return
     change(s, kit, event.effect.health, event.effect.strength, event.effect.knowledge, event.effect.hours)
     changed = before, tracks_of(s)
     if tested:
-        report(
-            EVERYONE,
-            "{:location}: rolled {} against {:skill} {}, {:change}.",
-            s.drawn,
-            rolled,
-            event.test,
-            skill,
-            changed,
-        )
+        report(EVERYONE, "#outcome {:location}: {:test}, and {:change}.", s.drawn, (rolled, event.test, skill), changed)
     else:
-        report(EVERYONE, "{:location}: {:change}.", s.drawn, changed)
+        report(EVERYONE, "#outcome {:location}: {:change}.", s.drawn, changed)
     if event.replaces_sector and not s.over:
         replace_sector(s, kit)
 
@@ -231,9 +225,9 @@ def take_offer(s: Cabal, kit: Kit, action: int) -> None:
 def rolls_well(s: Cabal, offer: Offer) -> bool:
     rolled = roll(s.offer_die, D12)
     if offer.good_rolls[rolled]:
-        report(EVERYONE, "Rolled {}: a success.", rolled)
+        report(EVERYONE, "#outcome Rolled {}: a success.", rolled)
         return True
-    report(EVERYONE, "Rolled {}: a failure.", rolled)
+    report(EVERYONE, "#outcome Rolled {}: a failure.", rolled)
     return False
 
 
@@ -243,6 +237,6 @@ def gain(s: Cabal, kit: Kit, prize: int) -> None:
         change(s, kit, knowledge=1)
     else:
         s.owned[prize] = True
-    report(EVERYONE, "Gained {:prize}.", prize)
+    report(EVERYONE, "#outcome Gained {:prize}.", prize)
     if parts_found(s) == PARTS:
         finish(s)

@@ -1,8 +1,10 @@
 """A Cabal view as text."""
 
-from ..core import Variant, View
+from ..core import Variant, View, plain_words
+from ..render import plural
 from .components import PLACE_NAMES
 from .state import HALL, PARTS
+from .wording import place_name
 
 SHORT_NAMES = dict(zip(PLACE_NAMES, [*(f"P{n + 1}" for n in range(PARTS)), "Lib", "Hive", "Mkt"], strict=True))
 PROMPTS = {
@@ -32,17 +34,18 @@ def extent(view: View) -> tuple[range, range]:
 def text(view: View, _variant: Variant) -> str:
     cards = {tuple(card["at"]): card for card in view["city"]}
     columns, rows = extent(view)
+    drawn = plain_words(view["drawn"]) if view["drawn"] else "none"
     lines = [
         headline(view),
         "Hours {hours}   Health {health}   Strength {strength}   Knowledge {knowledge}".format(**view),
-        f"Parts: {_listed(view['parts'])}   Items: {_listed(view['items'])}   Drawn: {view['drawn'] or 'none'}",
-        "Decks: {sectors_left} sectors, {locations_left} locations".format(**view),
+        f"Parts: {_listed(view['parts'])}   Items: {_listed(view['items'])}   Drawn: {drawn}",
+        f"Decks: {plural(view['sectors_left'], 'sector')}, {plural(view['locations_left'], 'location')}",
     ]
     for y in rows:
         cells = [_cell(cards.get((x, y)), [x, y] == view["pawn"]) for x in columns]
         lines += ["".join(strips).rstrip() for strips in zip(*cells, strict=True)]
     found = sorted((card["place"] for card in view["city"] if card["place"]), key=PLACE_NAMES.index)
-    legend = ["@ pawn", "^>v< exits", *(f"{SHORT_NAMES[place]} {place}" for place in found)]
+    legend = ["@ pawn", "^>v< exits", *(f"{SHORT_NAMES[place]} {place_name(place)}" for place in found)]
     return "\n".join([*lines, ", ".join(legend)])
 
 

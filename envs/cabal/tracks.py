@@ -42,7 +42,7 @@ def pay(s: Cabal, kit: Kit, price: Tracks) -> None:
     before = tracks_of(s)
     change(s, kit, -price.health, -price.strength, -knowledge_due(s, price), -price.hours)
     if tracks_of(s) != before:
-        report(EVERYONE, "Paid {:price}.", (before, tracks_of(s)))
+        report(EVERYONE, "#outcome Paid {:price}.", (before, tracks_of(s)))
 
 
 @rule

@@ -34,6 +34,10 @@ module = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+    question=wording.question,
+    score_sheet=narration.score_sheet,
+    badge=view.color_of,
+    option_cards=wording.option_cards,
 )
 
 table = dataclasses.replace(

@@ -1,6 +1,6 @@
 """One round: how the cards turn the arrow, and whom it hits."""
 
-from ..core import NOBODY, rule
+from ..core import EVERYONE, NOBODY, report, rule
 from .state import SEATS, Board, BySeat, Card, Color, Kit
 
 CLOCKWISE, COUNTER_CLOCKWISE = 1, -1
@@ -59,10 +59,13 @@ def landing(board: Board, kit: Kit, cards: BySeat) -> int:
                 green = seat
     if doubled:
         spins *= 2
+    if yellow and kit.module_ruleset:
+        spins += module_yellow(board, doubled)
+    arrow, jumps = board.arrow, yellow and not doubled and not kit.module_ruleset
+    report(EVERYONE, "#spin The arrow {:spins}.", (spins, jumps), arrow)
     if kit.module_ruleset:
-        return turn(board, board.arrow, spins + (module_yellow(board, doubled) if yellow else 0), green)
-    arrow = board.arrow
-    if yellow and not doubled:
+        return turn(board, arrow, spins, green)
+    if jumps:
         arrow = step(board, arrow + SEATS // 2 - 1, CLOCKWISE, green)
     arrow = turn(board, arrow, spins, green)
     return step(board, arrow, CLOCKWISE, green) if arrow == green else arrow

@@ -68,17 +68,19 @@ def resolve_round(s: Clockworks, kit: Kit) -> int:
     copy_into(played.before, s.board)
     for seat in range(SEATS):
         played.cards[seat], s.chosen[seat] = s.chosen[seat], NO_CARD
-    report_round("Round {}: {:cards}.", s.rounds_played, played)
+    report_round("Round {}.", s.rounds_played)
+    report(EVERYONE, "{:cards}", played)
     hit = play_cards(s.board, kit, played.cards)
+    chair_hit = s.board.colors, s.board.arrow
     played.strike = is_module(s) and hit == YOU
     played.removed = NOBODY if played.strike else hit
     if played.removed != NOBODY:
-        report(EVERYONE, "The arrow stops on {:chair}, who is out.", hit)
+        report(EVERYONE, "{:chair} is hit, and is out.", chair_hit)
         remove(s.board, hit)
     elif played.strike:
-        report(EVERYONE, "The arrow stops on {:chair}: strike {} of {}.", hit, s.strikes + 1, kit.strikes)
+        report(EVERYONE, "{:chair} is hit: strike {} of {}.", chair_hit, s.strikes + 1, kit.strikes)
     else:
-        report(EVERYONE, "The arrow stops on {:chair}, who survives by the cyan special.", s.board.arrow)
+        report(EVERYONE, "{:chair} is hit, but survives by the cyan special.", chair_hit)
     played.arrow = s.board.arrow if s.board.players_left > 1 else NOBODY
     return hit
 

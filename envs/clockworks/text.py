@@ -1,24 +1,23 @@
 """A Clockworks view as text."""
 
-from ..core import Variant, View
-from ..render import WATCHED
+from ..core import NAMES, Variant, View
 from ..render import seat_name as player_name
-from .components import SEAT_NAMES
-from .personalities import acts_as
-from .state import NO_CHARACTER, SEATS, YOU
+from ..render import worded
+from .state import SEATS, YOU
+from .wording import personality_at
 
 
 def seat_name(view: View, variant: Variant, seat: int) -> str:
-    if variant.seats == 1:
-        return "bottom" if seat == YOU and view.get(WATCHED) else SEAT_NAMES[seat]
-    return player_name(view, seat)
+    if variant.seats > 1:
+        return player_name(view, seat)
+    return (view.get(NAMES) or ["You"])[0] if seat == YOU else view["colors"][seat].capitalize()
 
 
 def headline(view: View, variant: Variant) -> str:
     if not view["over"]:
-        return f"Round {len(view['rounds']) + 1}: play zero, one or special"
+        return f"Round {len(view['rounds']) + 1}"
     if variant.seats > 1:
-        return f"{seat_name(view, variant, view['standing'].index(True))} wins"
+        return worded(view, f"{seat_name(view, variant, view['standing'].index(True))} wins")
     return "Solved" if sum(view["standing"]) == 1 else "Lost"
 
 
@@ -27,34 +26,33 @@ def describe_character(view: View, variant: Variant, seat: int) -> list[str]:
     if (character := view["characters"][seat]) is None:
         return []
     components = variant.components
-    numbers = [NO_CHARACTER if who is None else components.character_names.index(who) for who in view["characters"]]
     own, played = (
         components.personality_of(character),
-        components.personality_names[acts_as(variant.kit, numbers, seat)],
+        components.personality_names[personality_at(view, variant, seat)],
     )
-    return [f"{character}: {own}", *([f"as {played}"] * (played != own)), variant.components.temper_of(character)]
+    return [f"{character}: {own}", *([f"as {played}"] * (played != own)), components.temper_of(character)]
 
 
-def outcome(view: View, variant: Variant, played: View) -> str:
+def outcome(played: View, names: list[str]) -> str:
     if not played["cards"]:
         return "hidden"
     if played["removed"] is not None:
-        return f"{seat_name(view, variant, played['removed'])} is out"
+        return f"{names[played['removed']]} is out"
     return "strike" if played["strike"] else "cyan escapes"
 
 
 def text(view: View, variant: Variant) -> str:
-    facts = [headline(view, variant)]
+    facts, names = [headline(view, variant)], [seat_name(view, variant, seat) for seat in range(SEATS)]
     if variant.seats == 1:
         facts += [f"Serial {view['serial'] or 'hidden'}", f"Strikes {view['strikes']} of {variant.options.strikes}"]
-    lines = ["   ".join(facts)]
-    for seat in range(SEATS):
+    lines, width = ["   ".join(facts)], max(map(len, names))
+    for seat, name in enumerate(names):
         status = "out" if not view["standing"][seat] else "has special" if view["specials"][seat] else ""
         who = ", ".join(describe_character(view, variant, seat)) or "?" * (variant.seats == 1 and seat != YOU)
         pointer = "->" * (view["arrow"] == seat)
-        name = seat_name(view, variant, seat)
-        lines.append(f"{pointer:<3}{seat} {name:<15}{view['colors'][seat]:<8}{status:<13}{who}".rstrip())
+        color = "" if view["colors"][seat] in name.lower() else view["colors"][seat]
+        lines.append(f"{pointer:<3}{seat}  {name:<{width}}  {color:<8}{status:<13}{who}".rstrip())
     for number, played in enumerate(view["rounds"], 1):
         if played["cards"]:
-            lines.append(f"Round {number}: {' '.join(played['cards'])}   {outcome(view, variant, played)}")
+            lines.append(f"Round {number}: {' '.join(played['cards'])}   {outcome(played, names)}")
     return "\n".join(lines)

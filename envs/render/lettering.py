@@ -16,10 +16,15 @@ def capitalised(name: str) -> str:
     return " ".join((first.capitalize(), *(word if word in SMALL_WORDS else word.capitalize() for word in rest)))
 
 
-def listed(words: Iterable[str]) -> str:
+def listed(words: Iterable[str], last_word: str = "and") -> str:
     """Such as "a, b and c"."""
     *first, last = list(words) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
+def ordinal(place: int) -> str:
+    """Of a place among the seats."""
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
 
 
 def plural(count: int, one: str, many: str = "") -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core import Game, stream_columns
-from ..core.runtime import StateBatch, events_of, known_to, new_deals
+from ..core import EVERYONE, Event, Game, stream_columns
+from ..core.runtime import StateBatch, events_of, new_deals
 from .playing import dealt, play
 
 GAMES, MOVES = 3, 70
@@ -22,11 +22,17 @@ def check_events(game: str | Game, **options: Any) -> None:
         events = events_of(true, [action])
         for seat in range(batch.variant.seats) if events and batch.variant.game.has_secrets else ():
             for other, move in _indistinguishable(true, action, seat, rng):
-                told, instead = known_to(seat, events), known_to(seat, events_of(other, [move]))
+                told, instead = _heard(seat, events), _heard(seat, events_of(other, [move]))
                 assert told == instead, (
                     f"Seat {seat} is told {[one for one in told if one not in instead] or told}, which depends on a "
                     "secret. Report it only to a seat that may know it, or else show it in the view."
                 )
+
+
+def _heard(seat: int, events: list[Event]) -> list[object]:
+    """The sentences that reach `seat`, and the values and points that its picture and log are given."""
+    known = [event for event in events if event.seat in (EVERYONE, seat)]
+    return [part for one in known for part in (one.text, one.kind and (one.kind, one.values), one.points) if part]
 
 
 def _games_on_end(batch: StateBatch, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -10,6 +10,7 @@ from ..catalog import find_variant
 from ..core import Game, HiddenInformationWarning
 from ..core.runtime import StateBatch
 from ..support import InputError, describe_error
+from .display import check_display
 from .events import check_events
 from .hidden_information import check_redraw
 from .libraries import check_gymnasium, check_pettingzoo
@@ -24,6 +25,7 @@ CHECKS = (
     check_redraw,
     check_interpreted,
     check_events,
+    check_display,
     check_slots,
     check_threads,
     check_copies,

@@ -24,8 +24,7 @@ def summarise_solution(solution: Solution) -> Summary:
         advice = "There is no win without a strike. Check the serial, the colours and the arrow."
         return Summary(headline, [seats], [advice])
     plays = [
-        [str(number), *played["cards"], outcome(view, variant, played)]
-        for number, played in enumerate(view["rounds"], 1)
+        [str(number), *played["cards"], outcome(played, SEAT_NAMES)] for number, played in enumerate(view["rounds"], 1)
     ]
     rounds = TextTable("Rounds", ["Round", *SEAT_NAMES, "Result"], plays, text_columns=8)
     return Summary(headline, [seats, rounds], [f"Play: {', '.join(solution.cards)}"])

@@ -71,7 +71,7 @@ def test_secret_cards_are_named_once_they_are_turned_over():
         env.step(1)
         assert env.events("player_5") == []
     env.step(0)
-    assert "Round 1: player_0 1, player_1 1" in " ".join(env.events("player_5"))
+    assert "player_3 and player_4 play the 1. player_5 plays the 0." in " ".join(env.events("player_5"))
 
     parallel = pettingzoo.make("parallel", "clockwork_rl/clockworks-v0").unwrapped
     parallel.reset(seed=1)
@@ -88,8 +88,11 @@ def test_a_user_s_game_reports_too():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("audience", "status"), [("EVERYONE", "failed"), ("seat", "ok")])
-def test_the_conformance_suite_finds_an_event_that_leaks(audience, status, tmp_path):
+@pytest.mark.parametrize(
+    ("told", "status"),
+    [('EVERYONE, "I hold {:card}."', "failed"), ('EVERYONE, "#hold"', "failed"), ('seat, "I hold {:card}."', "ok")],
+)
+def test_the_conformance_suite_finds_an_event_that_leaks(told, status, tmp_path):
     line = "        s.to_act = other\n"
-    game, _ = edited(tmp_path, line, f'{line}        report({audience}, "I hold {{:card}}.", s.cards[seat])\n')
+    game, _ = edited(tmp_path, line, f"{line}        report({told}, s.cards[seat])\n")
     assert {one.check: one.status for one in testing.check_game(game)}["events"] == status

@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -105,3 +106,28 @@ def test_text_made_of_glyphs_is_pillows(words, anchor):
     ]
     assert same(on_canvas(calls), by_pillow(calls))
     assert width_of(line := words.split("\n")[0], 13) == font.getlength(line) / 2
+
+
+def test_a_part_is_painted_where_it_lies_and_keeps_its_own_origin_as_svg():
+    whole, sheet = Canvas(WIDTH, HEIGHT), Canvas(WIDTH, HEIGHT)
+    part = sheet.part("Hand", "own", 100, 50, 120, 90)
+    for canvas, x, y in ((whole, 110, 60), (part, 10, 10)):
+        canvas.box(x, y, 40, 30, RED)
+        with canvas.arriving(5, 0):
+            canvas.text((x, y + 50), "Quay", bold=True)
+        canvas.target("play", x, y, 40, 30)
+        canvas.note("A card.", x, y, 40, 30)
+    part.focus(100, -5, 60, 200)
+    assert np.array_equal(whole.pixels(), sheet.pixels())
+    assert whole.image().info == sheet.image().info
+    [drawn] = sheet.parts()
+    box, group = root = ElementTree.fromstring(drawn.svg)
+    assert (root.get("viewBox"), box.get("x"), group.get("data-dx"), group[0].text) == ("0 0 120 90", "10", "5", "Quay")
+    assert (drawn.notes, drawn.focus) == ([("A card.", (10, 10, 40, 30))], (60, 0, 60, 90))
+
+
+def test_text_stays_text_in_svg():
+    canvas, hostile = Canvas(WIDTH, HEIGHT), '"/><script>&'
+    canvas.text((0, 0), f"{hostile}\x1b", colour=hostile)
+    [text] = ElementTree.fromstring(canvas.parts()[0].svg)
+    assert (text.text.strip(), text.get("fill"), len(text)) == (hostile, hostile, 0)
