@@ -34,6 +34,7 @@ from .loading import (
 )
 from .stored_code import check_stored_code
 from .tensor_file import Arrays, read_tensors, weights_of, with_prefix, write_tensors
+from .text import Answer, KeptReplies, ReplyError, TextAgent, is_chat
 from .trust import is_trusted, naming, require_trust, trusting
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ __all__ = [
     "Agent",
     "ComponentsWarning",
     "Solution",
+    "TextAgent",
     "UnfamiliarWarning",
     "agent_names",
     "export_onnx",
@@ -84,6 +86,7 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
         agent: A built-in name, such as `scripted` or `search:simulations=500`; a run folder or an agent file;
             `file.py:name`; a Stable-Baselines3 model or its `.zip`; an object with `act(observations, masks, rng)`,
             `act_with_memory` or `plan(position, rng)`; or a function `(view, legal)` that returns an action's name.
+            A language model is `chat:model=NAME,url=URL` or a `TextAgent`.
             After a network's name, `:greedy` or `:sampled` chooses how it plays.
         game: A game's name, `file.py:name`, or a `Game`.
         trust: Let a `.zip`, or an agent file with a network of its own, run code. Otherwise they are refused.

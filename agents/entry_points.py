@@ -4,6 +4,7 @@ from typing import Any
 
 from ..envs import variant_from_keywords
 from ..envs.adapters import GameEnv, GameVectorEnv, new_metadata
+from ..envs.adapters.text import TextEnv
 from ..envs.core import Game, Variant
 from ..envs.core.runtime import Agent
 from .loading import default_opponent, resolve
@@ -33,6 +34,15 @@ def make_env(game: str | Game, opponents: Any = None, **arguments: Any) -> GameE
 def make_vector_env(game: str | Game, opponents: Any = None, **arguments: Any) -> GameVectorEnv:
     """Return a `GameVectorEnv`, which documents the arguments. `gymnasium.make_vec` calls this."""
     return GameVectorEnv(game, **_with_opponents(game, opponents, arguments))
+
+
+def make_text_env(
+    game: str | Game, opponents: Any, seat: int | None, retries: int, trust: bool | None, options: dict[str, Any]
+) -> TextEnv:
+    """`envs.make_text_env` calls this, and documents the arguments."""
+    variant = variant_from_keywords(game, options)
+    with trusting(trust):
+        return TextEnv(variant, resolve_opponents(opponents, variant), seat, retries)
 
 
 # `gymnasium.make` looks for the render modes here.

@@ -22,6 +22,7 @@ from .planner import Planner
 from .scripted.script import Script
 from .search import Search, SearchSettings
 from .search.guides import guide_from
+from .text import chat_agent, chat_label, is_chat
 from .trust import require_trust
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -82,7 +83,7 @@ def split_name(agent: str | os.PathLike[str], game: Game | None = None) -> Agent
     if settings := search_settings(agent):
         guide = split_name(settings.guide, game)
         return guide._replace(search=settings.before_guide + guide.search)
-    if isinstance(agent, str) and (found := POLICY_SUFFIX.fullmatch(agent)):
+    if isinstance(agent, str) and not is_chat(agent) and (found := POLICY_SUFFIX.fullmatch(agent)):
         # `mine.py:greedy` and `character:greedy` name a user's function and character, and a file may be called so too.
         is_family = game and canonical(found[1]) in _scripts(game).get("FAMILIES", ())
         if not (found[1].lower().endswith(".py") or is_family or os.path.exists(agent)):  # noqa: PTH110
@@ -141,7 +142,8 @@ def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
     """The agent file that `agent` means, or None for a built-in name or a user's code."""
     if (parts := split_name(agent, game)).suffix and not parts.search:
         return file_of(parts.core, game)
-    if built_in_name(agent, game) or search_settings(agent) or (isinstance(agent, str) and is_reference(agent)):
+    is_code = isinstance(agent, str) and is_reference(agent)
+    if built_in_name(agent, game) or search_settings(agent) or is_chat(agent) or is_code:
         return None
     path = user_path(agent)
     if os.path.isdir(path) and str(agent).strip():  # noqa: PTH112 (Path.is_dir raises on overlong names)
@@ -172,6 +174,8 @@ def resolve(agent: Any, variant: Variant) -> Agent:
 def _load(agent: Any, variant: Variant) -> Agent:
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent, repr(agent), variant)
+    if is_chat(agent):
+        return chat_agent(str(agent))
     if settings := search_settings(agent):
         return _search(variant, settings)
     if (parts := split_name(agent, variant.game)).suffix:
@@ -216,7 +220,7 @@ def _built_in(name: str, variant: Variant) -> Agent:
 def label_of(agent: Any) -> str:
     """Return what reports call the agent: the name as it was typed, or the object's own name."""
     if isinstance(agent, str | os.PathLike):
-        return str(agent)
+        return chat_label(str(agent)) if is_chat(agent) else str(agent)
     return str(getattr(agent, "name", None) or getattr(agent, "__name__", type(agent).__name__))
 
 
@@ -236,7 +240,7 @@ def _from_object(thing: Any, label: str, variant: Variant) -> Agent:
         return Planner(thing)
     raise InputError(
         f"{label} is not an agent. Give an object with act(observations, masks, rng) or plan(position, rng), "
-        "or a function (view, legal) that returns an action's name."
+        "a function (view, legal) that returns an action's name, or a TextAgent."
     )
 
 

@@ -12,7 +12,7 @@ AgentNames = Annotated[
     list[str],
     typer.Argument(
         metavar="AGENT...",
-        help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name. "
+        help="Built-in names, search:KEY=VALUE,..., chat:model=NAME,url=URL, run folders, agent files or file.py:name. "
         "A network's name may end in :greedy or :sampled.",
     ),
 ]

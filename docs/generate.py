@@ -20,6 +20,7 @@ from clockwork_rl.evaluation.records.export import write_gif
 DOCS = Path(__file__).parent
 TABLE = re.compile(r"(<!-- observation:([\w-]+) -->\n).*?(<!-- /observation -->)", re.DOTALL)
 GUIDE = re.compile(r"(<!-- guide:([\w-]+) -->\n).*?(<!-- /guide -->)", re.DOTALL)
+PROMPT = re.compile(r"(<!-- prompt:([\w-]+) -->\n).*?(<!-- /prompt -->)", re.DOTALL)
 CARD_LISTS = ("thunderstone", "fleet")
 SCENES = {
     "cabal": (78, 40),
@@ -50,7 +51,16 @@ def guide(name: str) -> str:
     return "\n\n".join(textwrap.fill(part, 120) for part in find_game(name).guide.strip().split("\n\n")) + "\n"
 
 
+def prompt(name: str) -> str:
+    """What a text agent is sent for its second decision, with long lines wrapped."""
+    sent = []
+    training.evaluate(name, agents.TextAgent(lambda messages: sent.append(messages) or "<move>1</move>"), games=2)
+    text = "\n\n".join(f"[{one['role']}]\n{one['content']}" for one in next(one for one in sent if len(one) > 2))
+    return "\n".join(["```text", *(textwrap.fill(line, 120) for line in text.splitlines()), "```\n"])
+
+
 def with_tables(page: str) -> str:
+    page = PROMPT.sub(lambda match: match[1] + prompt(match[2]) + match[3], page)
     page = GUIDE.sub(lambda match: match[1] + guide(match[2]) + match[3], page)
     return TABLE.sub(lambda match: match[1] + observation_table(match[2]) + match[3], page)
 

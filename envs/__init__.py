@@ -4,10 +4,13 @@ import tomllib
 from os import PathLike
 from typing import Any
 
+import gymnasium
 import numpy as np
 import tomli_w
+from gymnasium.envs.registration import load_env_creator
 
 from .catalog import (
+    ENTRY_POINTS,
     GAMES,
     built_in_game,
     check_findable,
@@ -33,6 +36,7 @@ __all__ = [
     "default_components",
     "game_names",
     "make_batch",
+    "make_text_env",
     "observation_fields",
     "register",
 ]
@@ -136,3 +140,38 @@ def make_batch(
         (4, 1)
     """
     return Batch(variant_from_keywords(game, options), slots, seed, strict, autoreset, threads)
+
+
+def make_text_env(
+    game: str | Game, *, opponents: Any = None, seat: int | None = None, retries: int = 2, trust: bool | None = None,
+    **options: Any,
+) -> gymnasium.Env[str, str]:  # fmt: skip
+    """Make a Gymnasium environment of one seat, whose observation is a prompt and whose action is a reply.
+
+    The first observation begins with the rules. Each has what happened since the last, the position and the numbered
+    legal moves. A reply's move is its last `<move>...</move>`, or else its last line. Forced moves are made for you.
+
+    Args:
+        game: A name from `game_names()`, `file.py:name` or a `Game`.
+        opponents: One agent for all other seats, or one for each, clockwise. By default the game's scripted agent.
+        seat: The seat to play, from 0. By default it is drawn at each reset.
+        retries: The further tries after an unreadable or illegal reply, before the seat forfeits.
+        trust: Let opponents' files run code, as in `agents.load_agent`.
+        **options: The game's options, which `clockwork games` lists.
+
+    Returns:
+        The environment. Its rewards are the game's own. Its info has the names of the `legal_moves`, and whether the
+        reply was `unreadable`: if so, and a try is left, nothing has moved and the observation says why.
+
+    Raises:
+        InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.
+
+    Example:
+        >>> from clockwork_rl import envs
+        >>> env = envs.make_text_env("cabal")
+        >>> prompt, info = env.reset(seed=1)
+        >>> env.step("I take the first. <move>1</move>")[4]["unreadable"], env.step("Hmm.")[4]["unreadable"]
+        (False, True)
+    """
+    make: Any = load_env_creator(f"{ENTRY_POINTS}:make_text_env")  # which loads the opponents
+    return make(game, opponents, seat, retries, trust, options)

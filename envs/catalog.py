@@ -10,6 +10,9 @@ import pettingzoo
 from .core import Game, InputError, Variant, load_game
 from .support import canonical, choose_name, is_reference, key_name, unknown
 
+# Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
+ENTRY_POINTS = f"{str(__package__).rpartition('.')[0]}.agents.entry_points"
+
 
 class UnknownKeywordError(InputError, TypeError):
     """A keyword argument that is no option of the game. Other libraries catch the `TypeError` to try without it."""
@@ -156,12 +159,11 @@ def register_built_in() -> None:
 
 
 def _register(game: str | Game, listing: Listing) -> None:
-    # Named as text, so that registering imports neither the adapters nor the agents that resolve opponents.
-    entry_points, adapters = f"{str(__package__).rpartition('.')[0]}.agents.entry_points", f"{__package__}.adapters"
+    adapters = f"{__package__}.adapters"
     version = listing.gymnasium_id.rpartition("-v")[2]
     arguments = {"game": f"{game}-v{version}" if game in GAMES and version != "0" else game}  # it dates a stored spec
     if listing.gymnasium_id not in gymnasium.registry:
-        single, vector = f"{entry_points}:make_env", f"{entry_points}:make_vector_env"
+        single, vector = f"{ENTRY_POINTS}:make_env", f"{ENTRY_POINTS}:make_vector_env"
         gymnasium.register(listing.gymnasium_id, single, vector_entry_point=vector, kwargs=arguments)
     if listing.pettingzoo_id:
         pettingzoo.register("aec", listing.pettingzoo_id, f"{adapters}.aec:GameAECEnv", kwargs=arguments)

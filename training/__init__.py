@@ -9,7 +9,7 @@ from ..envs.core import Game
 from ..envs.core.runtime import SingleAgentBatch
 from ..envs.support import lazy_names
 from ..evaluation.matches import Evaluation, Result, evaluate
-from ..evaluation.records import GameRecord, read_record, record_arrays
+from ..evaluation.records import GameRecord, read_record, record_arrays, record_chats
 from ..evaluation.tournaments import CrossPlay, Tournament, tournament
 from .balance import Balance, balance
 from .best_responses import exploit
@@ -49,6 +49,7 @@ __all__ = [
     "make_vec_env",
     "read_record",
     "record_arrays",
+    "record_chats",
     "sweep",
     "tournament",
     "train",

@@ -8,7 +8,6 @@ import typer
 from ..arguments import (
     AgentNames,
     AsJson,
-    GameCount,
     GameName,
     GameOptions,
     OnlyLosses,
@@ -18,6 +17,7 @@ from ..arguments import (
     Seed,
     Trust,
     game_options,
+    optional_value,
     value_of,
 )
 from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
@@ -43,7 +43,9 @@ def evaluate(
     baseline: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Compare with it. [default: the better of random and scripted]")
     ] = None,
-    games: GameCount = "10000",
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games to play. [default: 10000, or 100 with a language model]")
+    ] = None,
     seed: Seed = "0",
     options: GameOptions = None,
     out: OutFolder = None,
@@ -67,7 +69,7 @@ def evaluate(
             against=against or None,
             partners=partners or None,
             baseline=baseline,
-            games=value_of(games),
+            games=optional_value(games),
             seed=value_of(seed),
             out=out,
             overwrite=overwrite,

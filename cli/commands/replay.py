@@ -18,32 +18,45 @@ def replay(
     arrays: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every move as NumPy arrays (.npz).")
     ] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="With --arrays: only this player's moves.")] = None,
+    chat: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the games as chat transcripts (.jsonl).")
+    ] = None,
+    max_chars: Annotated[
+        str | None, typer.Option(metavar="N", help="With --chat: the longest conversation. [default: 32000]")
+    ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Write only this player's moves.")] = None,
     seat: Annotated[str | None, typer.Option(metavar="N", help="Whose view. [default: the record's]")] = None,
     game: Annotated[str | None, typer.Option(metavar="file.py:name", help="For records of your own game.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --gif or --arrays replace another file.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let what is written replace a file.")] = False,
 ) -> None:
     """Check game records by playing them again, and show them."""
     from ... import training
     from ...envs import find_game
     from ...envs.render import plural
     from ...envs.support import InputError, user_path, whole_number
-    from ...evaluation.records import record_files, write_arrays, write_gif
+    from ...evaluation.records import record_files, write_arrays, write_gif, write_lines
 
     own_game = find_game(game) if game else None  # first, since its file may change the working directory
     files = record_files(records)
     if gif and len(files) > 1:
         raise InputError(f"A GIF shows one record, not {len(files)}.")
-    if arrays and (gif or seat is not None):
-        raise InputError("--arrays goes with neither --seat nor --gif. To keep one player's moves, add --agent NAME.")
-    if agent is not None and not arrays:
-        raise InputError("--agent picks the moves that --arrays writes. Add --arrays FILE, or use --seat for a view.")
-    if {user_path(out).resolve() for out in (gif, arrays) if out} & {file.resolve() for file in files}:
+    if (arrays or chat) and (gif or seat is not None):
+        flag = "--arrays" if arrays else "--chat"
+        raise InputError(f"{flag} goes with neither --seat nor --gif. To keep one player's moves, add --agent NAME.")
+    if agent is not None and not (arrays or chat):
+        raise InputError("--agent picks the moves to write. Add --arrays FILE or --chat FILE. For a view, use --seat.")
+    if (max_chars is not None and not chat) or (chat and arrays):
+        raise InputError("--max-chars needs --chat FILE, and that does not go with --arrays.")
+    if {user_path(out).resolve() for out in (gif, arrays, chat) if out} & {file.resolve() for file in files}:
         raise InputError("That would overwrite a record. Name another file.")
     if arrays:
         write_arrays(user_path(arrays), made := training.record_arrays(files, own_game, agent=agent), overwrite)
         print(f"Wrote {len(made['actions']):,} moves from {plural(len(files), 'record')} to {arrays}")
-    for file in [] if arrays else files:
+    if chat:
+        limit = {} if max_chars is None else {"max_chars": value_of(max_chars)}
+        write_lines(user_path(chat), chats := training.record_chats(files, own_game, agent=agent, **limit), overwrite)
+        print(f"Wrote {plural(len(chats), 'conversation')} from {plural(len(files), 'record')} to {chat}")
+    for file in [] if arrays or chat else files:
         record = training.read_record(file, own_game)
         viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
         if gif:
@@ -63,6 +76,8 @@ def _print_game(record: "GameRecord", seat: int) -> None:
         if batch.to_act[0] == seat:
             print_position(match.variant.text(shown_view(batch, seat, names)))
         print(printable(f"{number + 1}. {narrate(match, batch, number, seat)}"))
+        for reply in match.replies.get(number, ()) if match.over or batch.to_act[0] == seat else ():
+            print_events(f"> {line}" for line in reply.splitlines() or [""])
         so_far += (events := events_of(batch, [action]))
         print_events(known_to(seat, events, names))
     print_position(match.variant.text(shown_view(match.batch, seat, names)))

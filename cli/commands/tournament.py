@@ -25,10 +25,14 @@ def tournament(
     agents: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[AGENT]...", help="Built-in names, search:KEY=VALUE,..., run folders, agent files or file.py:name."
+            metavar="[AGENT]...",
+            help="Built-in names, search:KEY=VALUE,..., chat:model=NAME,url=URL, run folders, agent files or "
+            "file.py:name.",
         ),
     ] = None,
-    games: Annotated[str | None, typer.Option(metavar="N", help="Games at each table. [default: 1000]")] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games at each table. [default: 1000, or 100 with a language model]")
+    ] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: 0]")] = None,
     options: GameOptions = None,
     out: OutFolder = None,

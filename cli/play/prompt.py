@@ -5,6 +5,7 @@ import textwrap
 from contextlib import chdir, suppress
 from pathlib import Path
 
+from ...agents import ReplyError
 from ...envs.core import Event
 from ...envs.core.runtime import events_of, known_to
 from ...envs.render import score_sheet_of, shown_view
@@ -50,7 +51,12 @@ class Prompt:
             self._ask({})
 
     def _let_agents_play(self) -> None:
-        self._session.advance()
+        while self._session.agent_to_act:
+            try:
+                self._session.advance()
+            except ReplyError as error:
+                print(printable(str(error)), "Press Enter to ask again, or type: save [FILE], quit.", sep="\n")
+                self._ask({}, on_enter="again")
         for number, batch in enumerate(self._match.history()):
             if self._told <= number < len(self._match.actions):
                 print(printable(narrate(self._match, batch, number, self._seat)))
@@ -58,12 +64,14 @@ class Prompt:
                 print_events(known_to(self._seat, events, self._match.seat_names))
         self._told = len(self._match.actions)
 
-    def _ask(self, moves: dict[str, str]) -> str:
+    def _ask(self, moves: dict[str, str], on_enter: str | None = None) -> str:
         for key, name in keys_of(moves).items():
             print(printable(f"{key:>3}. {moves[name]}  [{name}]"))
         while True:
             try:
-                if move := self._handle_line(input("> ").strip(), moves):
+                if not (line := input("> ").strip()) and on_enter:
+                    return on_enter
+                if move := self._handle_line(line, moves):
                     return move
             except (InputError, UnicodeError) as error:
                 print(printable(str(error)))

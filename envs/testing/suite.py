@@ -17,6 +17,7 @@ from .libraries import check_gymnasium, check_pettingzoo
 from .playing import dealt
 from .repeatability import check_copies, check_interpreted, check_slots, check_threads
 from .rules import check_forfeits, check_random_play
+from .text import check_text
 
 # The libraries' checks come last, because ours say more exactly what is wrong.
 CHECKS = (
@@ -26,6 +27,7 @@ CHECKS = (
     check_interpreted,
     check_events,
     check_display,
+    check_text,
     check_slots,
     check_threads,
     check_copies,

@@ -1,103 +1,27 @@
 """Playing given deals to the end between given agents."""
 
 import itertools
-import reprlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents import FunctionAgent, built_in_name, label_of, resolve
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import (
     FORFEIT,
-    Agent,
     Purpose,
     StateBatch,
-    answers_of,
-    ask,
     ask_movers,
     new_deals,
-    playable,
     seat_agent,
 )
-from ...envs.support import RuleFault, describe_error, whole_number
+from ...envs.support import whole_number
+from .entrant import Entrant
+from .text_games import ask_at_own_pace, has_text_agent
 
 MAX_GAMES = 10**9
 MAX_AGENTS = 256
 GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
-LEGAL_MOVES_SHOWN = 6
-
-
-@dataclass
-class Entrant:
-    """An agent under a label. If it raises, it forfeits that game and the other games go on."""
-
-    label: str
-    agent: Agent
-    built_in: str | None = None  # its name, if it is one of ours
-    first_error: str | None = None
-    forfeits: int = 0
-    first_illegal_move: str | None = None  # what it returned, and what was legal
-
-    @classmethod
-    def of(cls, agent: Any, variant: Variant) -> "Entrant":
-        return cls(label_of(agent), resolve(agent, variant), built_in_name(agent, variant.game))
-
-    @property
-    def policy(self) -> str | None:
-        """`greedy` or `sampled` for a neural agent, and None for any other."""
-        return {True: "greedy", False: "sampled"}.get(getattr(self.agent, "greedy", None))  # pyright: ignore
-
-    def decide(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Return its action in each slot, with FORFEIT wherever it raises."""
-        if isinstance(agent := self.agent, FunctionAgent):
-            return np.array([self._decide_by_name(agent, batch, slot) for slot in slots.tolist()], np.int64)
-        try:
-            return self._ask(batch, slots, rng)
-        except BaseException as error:
-            self._raise_unless_forfeit(error)
-            if len(slots) == 1:
-                self.first_error = self.first_error or describe_error(error)
-                return np.array([FORFEIT])
-        # One game at a time, so that only the games it cannot answer are lost.
-        return np.concatenate([self.decide(batch, slot, rng) for slot in slots[:, None]])
-
-    def _decide_by_name(self, agent: FunctionAgent, batch: StateBatch, slot: int) -> int:
-        try:
-            action = agent.action_named(answer := agent.answer(batch, slot), batch)
-            if not self.first_illegal_move and (action == FORFEIT or not batch.masks[slot, action]):
-                self.first_illegal_move = _describe_illegal(answer, action, batch, slot)
-        except BaseException as error:
-            self._raise_unless_forfeit(error)
-            self.first_error = self.first_error or describe_error(error)
-            return FORFEIT
-        return action
-
-    def _raise_unless_forfeit(self, error: BaseException) -> None:
-        if isinstance(error, KeyboardInterrupt):
-            error.add_note(f"It was {self.label}'s move.")
-        if isinstance(error, RuleFault) or not isinstance(error, Exception | SystemExit):
-            raise error
-
-    def _ask(self, batch: StateBatch, slots: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        if self.built_in:
-            return ask(self.agent, batch, slots, rng)
-        actions = playable(answers := answers_of(self.agent, batch, slots, rng), batch)
-        if not self.first_illegal_move and (illegal := (actions == FORFEIT) | (batch.masks[slots, actions] == 0)).any():
-            row = int(illegal.argmax())
-            self.first_illegal_move = _describe_illegal(answers[row], int(actions[row]), batch, int(slots[row]))
-        return actions
-
-
-def _describe_illegal(answer: object, action: int, batch: StateBatch, slot: int) -> str:
-    names, legal = batch.variant.game.action_names, batch.legal_names(slot)
-    answer = answer.item() if isinstance(answer, np.generic) else answer
-    shown = repr(answer[:80]) if isinstance(answer, str) else reprlib.repr(answer)
-    meaning = f" ({names[action]})" if isinstance(answer, int) and action != FORFEIT else ""
-    more = f" and {len(legal) - LEGAL_MOVES_SHOWN} more" if len(legal) > LEGAL_MOVES_SHOWN else ""
-    return f"{shown}{meaning}, when the legal ones were {', '.join(legal[:LEGAL_MOVES_SHOWN])}{more}"
 
 
 def make_entrants(
@@ -142,6 +66,7 @@ class Outcomes(NamedTuple):
     batch: StateBatch
     lengths: np.ndarray  # in moves, of all seats
     moves: list[tuple[np.ndarray, np.ndarray]]  # slots and their actions, in order; empty unless asked for
+    replies: Mapping[int, dict[int, list[str]]] = {}  # of text agents, by slot and move; likewise
 
     @property
     def wins(self) -> np.ndarray:
@@ -204,8 +129,12 @@ def play(
     rng: np.random.Generator,
     keep_moves: bool = False,
     skip_forced: bool = False,
+    on_progress: Callable[[int], None] | None = None,
 ) -> Outcomes:
-    """Play each deal to its end, with `entrants[seating[slot, seat]]` at each seat."""
+    """Play each deal to its end, with `entrants[seating[slot, seat]]` at each seat.
+
+    With a text agent at the table, `on_progress` is told how many games are over as each one ends.
+    """
     batch = StateBatch(variant, len(deals))
     batch.start(batch.all, deals)
     for index in np.unique(seating).tolist():
@@ -215,7 +144,15 @@ def play(
         return entrants[mover].decide(batch, slots, rng)
 
     forfeited, lengths, moves = np.zeros(seating.shape, np.bool_), np.zeros(len(deals), np.int64), []
-    for mover, slots, actions in ask_movers(batch, batch.all, seating, decide, skip_forced=skip_forced):
+    turns, replies = ask_movers(batch, batch.all, seating, decide, skip_forced=skip_forced), {}
+    if has_text_agent([entrants[index] for index in np.unique(seating)]):
+
+        def on_reply(slot: int, words: list[str]) -> None:
+            if keep_moves and words:
+                replies.setdefault(slot, {})[int(lengths[slot])] = words
+
+        turns = ask_at_own_pace(batch, entrants, seating, rng, on_reply, on_progress)
+    for mover, slots, actions in turns:
         seats = batch.to_act[slots]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
@@ -225,7 +162,7 @@ def play(
         if illegal.any():
             entrants[mover].forfeits += int(illegal.sum())
             forfeited[slots[illegal], seats[illegal]] = True
-    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, lengths, moves)
+    return Outcomes(batch.payoffs, batch.places, forfeited, batch.truncated, batch, lengths, moves, replies)
 
 
 def seating_against(variant: Variant, opponents: int, chunk: DealChunk) -> np.ndarray:
@@ -236,7 +173,7 @@ def seating_against(variant: Variant, opponents: int, chunk: DealChunk) -> np.nd
 
 def play_against(
     variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk, keep_moves: bool = False,
-    skip_forced: bool = False,
+    skip_forced: bool = False, on_progress: Callable[[int], None] | None = None,
 ) -> Outcomes:  # fmt: skip
     seating = seating_against(variant, len(opponents), chunk)
-    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves, skip_forced)
+    return play(variant, [entrant, *opponents], seating, chunk.deals, chunk.rng(), keep_moves, skip_forced, on_progress)

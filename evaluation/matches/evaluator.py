@@ -12,7 +12,7 @@ from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
 from ..migrations.results import upgraded_result, with_gained_options
 from ..parallel import ALONE, WorkerGroup
-from ..reports import Report, Summary, forfeit_notice, unfamiliar_notice
+from ..reports import Report, Summary, Usage, forfeit_notice, unfamiliar_notice, usage_tables
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
@@ -21,6 +21,7 @@ from .differences import Differences
 from .recorder import Recorder
 from .scores import GAME_COLUMNS, Played, Result, Score, figure_names, game_rows
 from .summary import plot_results, result_tables
+from .text_games import TEXT_GAMES, has_text_agent, keeping_replies, usage_of
 
 FORMAT_VERSION = 1
 BASELINES = ("random", "scripted")
@@ -50,6 +51,8 @@ class Evaluation(Report):
             the game has its own `payoff`. None in a file that does not hold it.
         baseline: The baseline that was asked for, if any.
         revision: The revision of the game's rules, which each correction raises.
+        usage: For each text agent, its `replies`, how many were `unreadable` or `reused` from an earlier run, and their
+            `prompt_tokens` and `completion_tokens`.
 
     Example:
         >>> from clockwork_rl import training
@@ -75,6 +78,7 @@ class Evaluation(Report):
     measure: str | None = None
     baseline: str | None = None
     revision: int = 0
+    usage: Usage = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and evaluation.json holds."""
@@ -97,7 +101,7 @@ class Evaluation(Report):
         findings = [unfamiliar_notice(*item) for item in (unfamiliar | self.against_unfamiliar).items()]
         if forfeits := self.against_forfeits:
             findings.append(forfeit_notice(str(self.against), forfeits, self.against_error, self.against_illegal_move))
-        return Summary(headline, tables, findings + self.notes)
+        return Summary(headline, tables + usage_tables(self.usage), findings + self.notes)
 
     def plots(self) -> dict[str, bytes]:
         return plot_results(self.results, self.baselines, self._has_stakes)
@@ -114,7 +118,7 @@ def evaluate(
     against: Any = None,
     partners: Any = None,
     baseline: Any = None,
-    games: int = 10_000,
+    games: int | None = None,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
@@ -136,9 +140,9 @@ def evaluate(
             the game's usual opponent.
         partners: The same for a co-operative game. By default, each agent takes every seat.
         baseline: The agent that differences are measured from. By default, the better of `random` and `scripted`.
-        games: The games that each agent plays.
+        games: The games that each agent plays. By default 10,000, or 100 if a text agent plays.
         seed: Fixes the deals, and the agents' random choices.
-        out: A folder for evaluation.json and games.csv.
+        out: A folder for evaluation.json and games.csv. It also keeps text agents' replies, for a stopped run.
         overwrite: Replace other results in `out`. Those of the same call are replaced without it.
         record: A folder for a record of each game that `agents` play.
         only_losses: Record only the games that they lose.
@@ -150,7 +154,8 @@ def evaluate(
         An `Evaluation`, whose `results` have win rates, mean returns and paired differences with 95% intervals.
 
     Raises:
-        InputError: A game, agent, option or number cannot be used, or `out` holds other results.
+        InputError: A game, agent, option or number cannot be used, `out` holds other results, or a text agent
+            gets no reply.
 
     Example:
         >>> from clockwork_rl import training
@@ -165,12 +170,14 @@ def evaluate(
         kind, flag = ("is co-operative", "--with") if variant.game.cooperative else ("has no teams", "--against")
         raise InputError(f"{variant.game.name} {kind}. Name the other seats' agent with {flag}.")
     against = partners if against is None else against
-    games, seed = check_games(games), check_seed(seed)
+    games, seed = games if games is None else check_games(games), check_seed(seed)
     with trusting(trust):
         entrants, opponents = make_entrants(agents, variant, least=1), enter_opponents(against, variant)
         named = len(entrants)
         if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
             entrants += make_entrants(baseline, variant, least=1, most=1)
+    everyone = [*entrants, *opponents]
+    games = games or (TEXT_GAMES if has_text_agent(everyone) else 10_000)
     label = None if baseline is None else label_of(baseline)
     terms = {
         "game": variant.game.name,
@@ -189,7 +196,7 @@ def evaluate(
         options, entered = with_gained_options(stored["options"], variant.game), [r["agent"] for r in stored["results"]]
         return {"baseline": label} | upgraded_result(stored) | {"options": options, "agents": entered}
 
-    with report_folder(out, "evaluation.json", terms, stored_terms, overwrite) as stage:
+    with report_folder(out, "evaluation.json", terms, stored_terms, overwrite) as stage, keeping_replies(out, everyone):
         recorder = Recorder.of(record, variant, only_losses)
         recorders = [recorder] * named if recorder else []
         with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
@@ -248,11 +255,15 @@ def compare(
     candidates = [[entrant.label for entrant in everyone].index(baseline)] if baseline else baselines
     differences = Differences(scores, candidates)
 
+    def within_chunk(done: int) -> None:
+        if on_progress:
+            on_progress(scores[0].games + done, games)
+
     def play_all(chunk: DealChunk) -> list[Played]:
         return [
             _play_chunk(
                 variant, entrant, opponents, chunk, recorders[index] if index < len(recorders) else None,
-                write_rows if index < len(entrants) else None,
+                write_rows if index < len(entrants) else None, within_chunk,
             )
             for index, entrant in enumerate(everyone)
         ]  # fmt: skip
@@ -284,6 +295,7 @@ def compare(
         measure=measure,
         baseline=baseline,
         revision=variant.game.revision,
+        usage=usage_of(entrants, opponents),
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],
     ).labelled(variant.game)
@@ -300,8 +312,10 @@ def selection_result(variant: Variant, entrant: Entrant, opponents: Sequence[Ent
 def _play_chunk(
     variant: Variant, entrant: Entrant, opponents: Sequence[Entrant], chunk: DealChunk,
     recorder: Recorder | None = None, write_rows: RowWriter | None = None,
+    on_progress: Callable[[int], None] | None = None,
 ) -> Played:  # fmt: skip
-    seats, outcomes = chunk.numbers % variant.seats, play_against(variant, entrant, opponents, chunk, bool(recorder))
+    seats = chunk.numbers % variant.seats
+    outcomes = play_against(variant, entrant, opponents, chunk, bool(recorder), on_progress=on_progress)
     if recorder:
         labels = [player.label for player in (entrant, *opponents)]
         recorder.add(outcomes, labels, seating_against(variant, len(opponents), chunk), chunk.numbers)

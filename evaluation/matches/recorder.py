@@ -38,8 +38,9 @@ class Recorder:
             names, seat = [labels[int(index)] for index in seating[slot]], int(seats[slot])
             ending = Ending(payoffs=batch.payoffs[slot].tolist(), truncated=bool(batch.truncated[slot]))
             text = self._writer.text(
-                int(batch.deals[slot]), batch.arrangement(slot), names, seat, actions[slot], ending
-            )
+                int(batch.deals[slot]), batch.arrangement(slot), names, seat, actions[slot], ending,
+                replies=outcomes.replies.get(slot),
+            )  # fmt: skip
             # With the digest in the name, no other game's record is ever replaced.
             who = re.sub(r"[^a-z0-9]+", "-", names[seat].lower())[-40:].strip("-") or "agent"
             name = f"{who}-{numbers[slot]:06d}-{results[slot]}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"

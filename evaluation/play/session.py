@@ -3,13 +3,15 @@
 import math
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from itertools import islice
 from typing import Self
 
 import numpy as np
 
+from ...agents import Answer, TextAgent
 from ...envs.core import InputError, Variant
-from ...envs.core.runtime import CALLER, FORFEIT, StateBatch, ask, ask_movers, has_memory, new_deals, seat_agent
+from ...envs.core.runtime import FORFEIT, StateBatch, ask, has_memory, new_deals, seat_agent
 from ...envs.support import blamed_on
 from ..matches.arena import Entrant
 from ..records.match import PERSON, Match
@@ -22,8 +24,11 @@ class PlaySession:
         self.match, self._rng = match, rng
         self.entrants = {seat: entrant for seat, entrant in enumerate(players) if entrant}
         self._hint_rng = rng.spawn(1)[0]  # asking for a hint must not change what the agents do
+        self._asked: tuple[StateBatch, Future[Answer]] | None = None  # of a text agent. A take-back replaces the batch
         for seat, entrant in self.entrants.items():  # the match may be a saved one
             self._remind(entrant, seat, match.batch)
+            if isinstance(entrant.agent, TextAgent):
+                match.batch.keep_log()
 
     @classmethod
     def begin(cls, variant: Variant, players: Sequence[Entrant | None], rng: np.random.Generator) -> Self:
@@ -40,16 +45,25 @@ class PlaySession:
 
     def advance(self, seconds: float = math.inf) -> None:
         """Let the agents play until it is the person's move, the game ends, or the time is up."""
-        deadline, batch = time.monotonic() + seconds, self.match.batch
-        seating = np.array([[seat if seat in self.entrants else CALLER for seat in range(batch.variant.seats)]])
-
-        def decide(seat: int, slots: np.ndarray) -> np.ndarray:
-            return self.entrants[seat].decide(batch, slots, self._rng)
-
-        for _, _, actions in ask_movers(batch, batch.all, seating, decide):
-            self.match.play(int(actions[0]))
+        deadline, match = time.monotonic() + seconds, self.match
+        while entrant := self.entrants.get(match.to_act):
+            if isinstance(entrant.agent, TextAgent):
+                self._await_reply(entrant, entrant.agent, deadline - time.monotonic())
+            else:
+                match.play(int(entrant.decide(match.batch, match.batch.all, self._rng)[0]))
             if time.monotonic() >= deadline:
                 return
+
+    def _await_reply(self, entrant: Entrant, agent: TextAgent, seconds: float) -> None:
+        """Play the agent's move if it comes in time. Otherwise the next call goes on waiting for the same reply."""
+        match = self.match
+        if not self._asked or self._asked[0] is not match.batch:
+            self._asked = match.batch, agent.ask(match.batch, 0)
+        if wait([future := self._asked[1]], None if seconds == math.inf else max(seconds, 0)).done:
+            self._asked = None  # so that after an error it is asked again
+            if words := entrant.count(answer := future.result(), match.batch, 0):
+                match.replies[len(match.actions)] = words
+            match.play(answer.action)
 
     def hint(self, adviser: Entrant) -> str:
         """Return the adviser's move. It is asked on a redraw of the hidden state, so no hint can depend on a secret."""

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -54,9 +55,7 @@ def record_arrays(
         >>> int(arrays["terminated"].sum()), arrays["masks"].shape[1]
         (3, 23)
     """
-    sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
-    games = list(_load_all(sources, [] if game is None else [find_game(game)]))
-    _check_alike(games, agent)
+    _check_alike(games := load_games(records, game, agent))
     layout, moves = games[0].variant.game.observation, sum(len(one.actions) for one in games)
     # By far the largest array, so it is written in place and not joined from parts.
     observations, rows, episodes, parts = np.empty((moves, size_of(layout)), scalar_of(layout)), 0, 0, []
@@ -72,26 +71,32 @@ def record_arrays(
     return {"observations": observations[:rows], **joined}
 
 
-def _load_all(sources: Iterable[Source], own_games: list[Game]) -> Iterator[RecordedGame]:
-    for source in sources:
-        if isinstance(source, GameRecord):
-            match = source.match
-            yield RecordedGame(match.variant, match.deal, match.names, match.arrangement, match.actions)
-        else:
-            yield from (load_game(path, own_games) for path in record_files([source]))
-
-
-def _check_alike(games: list[RecordedGame], agent: str | None) -> None:
-    if not games:
+def load_games(records: Source | Iterable[Source], game: str | Game | None, agent: str | None) -> list[RecordedGame]:
+    """Read at least one record. If there is an `agent`, it must play in some."""
+    sources = [records] if isinstance(records, str | os.PathLike | GameRecord) else records
+    if not (games := list(_load_all(sources, [] if game is None else [find_game(game)]))):
         raise InputError("Give at least one record.")
-    if len(names := sorted({one.variant.game.name for one in games})) > 1:
-        raise InputError(f"These records are of different games: {' and '.join(names)}.")
-    if len({one.variant.game.version for one in games}) > 1:
-        raise InputError(f"These records are of two versions of {names[0]}, whose arrays differ. Give one kind.")
     if agent is not None and agent not in (players := {name for one in games for name in one.names}):
         raise InputError(
             f"Nobody in these records is called {agent!r}. Their players: {', '.join(map(repr, sorted(players)))}."
         )
+    return games
+
+
+def _load_all(sources: Iterable[Source], own_games: list[Game]) -> Iterator[RecordedGame]:
+    for source in sources:
+        if isinstance(source, GameRecord):
+            match = source.match
+            yield RecordedGame(match.variant, match.deal, match.names, match.arrangement, match.actions, match.replies)
+        else:
+            yield from (load_game(path, own_games) for path in record_files([source]))
+
+
+def _check_alike(games: list[RecordedGame]) -> None:
+    if len(names := sorted({one.variant.game.name for one in games})) > 1:
+        raise InputError(f"These records are of different games: {' and '.join(names)}.")
+    if len({one.variant.game.version for one in games}) > 1:
+        raise InputError(f"These records are of two versions of {names[0]}, whose arrays differ. Give one kind.")
 
 
 def _batches(games: list[RecordedGame]) -> Iterator[list[RecordedGame]]:
@@ -125,6 +130,10 @@ def _arrays(played: Playback, games: list[RecordedGame], first_episode: int) -> 
 def write_arrays(path: Path, arrays: dict[str, np.ndarray], overwrite: bool = True) -> None:
     np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **arrays)
     write_export(path, content.getvalue(), overwrite)
+
+
+def write_lines(path: Path, rows: Iterable[object], overwrite: bool = True) -> None:
+    write_export(path, "".join(f"{json.dumps(row)}\n" for row in rows).encode(), overwrite)
 
 
 def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True) -> None:

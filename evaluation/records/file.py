@@ -13,7 +13,7 @@ from ...envs.core.runtime import MAX_DEAL
 from ...envs.support import Schema
 from .match import MAX_MOVES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_NAME = 300
 CHECK_DIGITS = 4
 CHECKED = ("game", "revision", "options", "components")  # with the seed, the arrangement and the moves
@@ -46,6 +46,7 @@ class RecordFile(Schema):
     seat: int = Field(default=0, ge=0)  # whose view is shown at first
     actions: Annotated[list[Name | None], Field(max_length=MAX_MOVES)]  # None is a forfeit
     taken_back: int = Field(default=0, ge=0)  # how often a person took a move back
+    replies: dict[Annotated[str, Field(pattern=r"^[0-9]{1,9}$")], list[str]] = Field(default_factory=dict)  # by move
     checks: str | None = None
     result: Ending | None  # None while the game goes on
 

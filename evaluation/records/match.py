@@ -26,6 +26,7 @@ class Match:
     def __init__(self, variant: Variant, deal: int, names: Sequence[str], arrangement: Mapping[str, Any]) -> None:
         self.variant, self.deal, self.names, self.arrangement = variant, deal, list(names), dict(arrangement)
         self.actions: list[int] = []
+        self.replies: dict[int, list[str]] = {}  # a text agent's, by move. They are secrets of its seat
         self.batch = self._dealt()
 
     def _dealt(self) -> StateBatch:
@@ -56,11 +57,13 @@ class Match:
     def take_back(self, number: int) -> None:
         """Return to the position after `number` moves. Its luck stays as it was dealt."""
         self.actions, self.batch = self.actions[:number], self.positions([number])
+        self.replies = {move: words for move, words in self.replies.items() if move < number}
         self.taken_back += 1
 
     def copy(self) -> "Match":
         twin = copy.copy(self)
         twin.actions, twin.batch = list(self.actions), self.batch.copy(self.batch.all)
+        twin.replies = dict(self.replies)
         return twin
 
     def positions(self, numbers: Sequence[int]) -> StateBatch:

@@ -24,6 +24,7 @@ class RecordedGame(NamedTuple):
     names: list[str]
     arrangement: dict[str, Any]
     actions: list[int]
+    replies: dict[int, list[str]]
     path: Path | None = None
     file: RecordFile | None = None
 
@@ -39,7 +40,7 @@ class Playback:
     """
 
     def __init__(self, games: Sequence[RecordedGame], observations: np.ndarray | None = None) -> None:
-        self.batch = batch = _dealt(games)
+        self.batch = batch = dealt(games)
         lengths = np.array([len(game.actions) for game in games])
         starts, moves = lengths.cumsum() - lengths, lengths.sum()
         self.slots = np.repeat(batch.all, lengths)
@@ -93,7 +94,7 @@ class Playback:
         return None
 
 
-def _dealt(games: Sequence[RecordedGame]) -> StateBatch:
+def dealt(games: Sequence[RecordedGame]) -> StateBatch:
     batch, arranged_alike = StateBatch(games[0].variant, len(games)), defaultdict(list)
     batch.start(batch.all, np.array([game.deal for game in games]))
     for slot, game in enumerate(games):

@@ -16,7 +16,8 @@ from .match import MAX_MOVES, Match
 from .narration import outcomes
 from .playback import UNKNOWN, Playback, RecordedGame
 
-MAX_BYTES = 2 << 20
+MAX_BYTES = 32 << 20
+MAX_REPLY_BYTES = MAX_BYTES - (2 << 20)
 
 
 class GameRecord:
@@ -60,6 +61,11 @@ class GameRecord:
         """How often a person took a move back. If ever, they may have known a secret or the luck to come."""
         return self.match.taken_back
 
+    @property
+    def replies(self) -> list[list[str]]:
+        """For each of `actions`, a text agent's replies: any unreadable ones, and then the one that was played."""
+        return [list(self.match.replies.get(number, ())) for number in range(len(self.match.actions))]
+
     def positions(self) -> Iterator[Position]:
         """Yield the `Position` before each move, and the one after the last."""
         return map(Position, self.match.history())
@@ -83,7 +89,7 @@ class GameRecord:
         ending = Ending(payoffs=self.payoffs, truncated=bool(match.batch.truncated[0])) if self.payoffs else None
         writer = RecordWriter(match.variant)
         return writer.text(
-            match.deal, match.arrangement, match.names, self.seat, match.actions, ending, self.taken_back
+            match.deal, match.arrangement, match.names, self.seat, match.actions, ending, self.taken_back, match.replies
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -108,7 +114,7 @@ class RecordWriter:
 
     def text(
         self, deal: int, arrangement: dict[str, Any], agents: Sequence[str], seat: int, actions: Iterable[int],
-        ending: Ending | None, taken_back: int = 0,
+        ending: Ending | None, taken_back: int = 0, replies: dict[int, list[str]] | None = None,
     ) -> str:  # fmt: skip
         names = _named(self._variant, actions)
         if len(names) > MAX_MOVES:
@@ -121,10 +127,19 @@ class RecordWriter:
             "seat": seat,
             "actions": names,
             **({"taken_back": taken_back} if taken_back else {}),
+            **({"replies": _within_limit(replies)} if replies else {}),
             "checks": "".join(running_checks(terms, names)),
             "result": ending and ending.model_dump(),
         }
         return "{\n" + ",\n".join(self._head_lines + _lines(fields)) + "\n}\n"
+
+
+def _within_limit(replies: dict[int, list[str]]) -> dict[int, list[str]]:
+    """If they would make the record too large to read, the longest keep only their ends, where the move is."""
+    longest = max((len(text) for texts in replies.values() for text in texts), default=0)
+    while (longest := longest // 2) and len(json.dumps(replies)) > MAX_REPLY_BYTES:
+        replies = {move: [text[-longest:] for text in texts] for move, texts in replies.items()}
+    return replies
 
 
 def _lines(fields: dict[str, Any]) -> list[str]:
@@ -180,13 +195,15 @@ def load_game(path: Path, own_games: Sequence[Game]) -> RecordedGame:
         raise InputError(f"Record {path}: {error}") from None
     numbers = variant.game.action_numbers
     actions = [FORFEIT if name is None else numbers.get(name, UNKNOWN) for name in file.actions]
-    return RecordedGame(variant, file.seed, file.agents, file.arrangement, actions, path, file)
+    replies = {int(number): texts for number, texts in file.replies.items()}
+    return RecordedGame(variant, file.seed, file.agents, file.arrangement, actions, replies, path, file)
 
 
 def replay(path: Path, own_games: Sequence[Game]) -> GameRecord:
     game = load_game(path, own_games)
     end, match = Playback([game]).batch, Match(game.variant, game.deal, game.names, game.arrangement)
     match.actions, match.batch, match.taken_back = game.actions, end, game.file.taken_back if game.file else 0
+    match.replies = game.replies
     return GameRecord(match, game.file.seat if game.file else 0)
 
 

@@ -10,6 +10,7 @@ from .provenance import hardware, versions
 from .report import Report
 from .summary import Summary
 from .tables import TextTable, printable, table_text
+from .usage import USAGE_COLUMNS, Usage, usage_tables
 from .wording import forfeit_notice, percent, percent_range, unfamiliar_notice
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents import built_in_name, search_settings
+from ...agents import TextAgent, built_in_name, search_settings
 from ...agents.scripted import Script
 from ...agents.search import Search
 from ...envs.core import InputError, Variant, stream_columns
@@ -33,6 +33,8 @@ class Playouts:
         if isinstance(adviser.agent, Search):  # too slow, so its guide stands in
             settings = search_settings(adviser.label)
             adviser = Entrant.of(settings.guide if settings else "random", variant)
+        if isinstance(adviser.agent, TextAgent):
+            raise InputError(f"Playouts would ask {adviser.label} for thousands of replies. Give another adviser.")
         if has_memory(adviser.agent):
             raise InputError(
                 f"{adviser.label} has memory, and playouts start from redrawn positions that it has no memory of. "

@@ -32,6 +32,7 @@ class Archive:
     Attributes:
         entries: The entrants. Without a games.npz they are known by their labels alone, and have no fingerprint.
         results: Each entrant's part of tournament.json, by label.
+        usage: The text agents' counts in it, by label.
         intervals: That of each score in tournament.json, by agent, opponent and meetings.
         rules: The files of a user's game, where they are known.
         dropped: The labels that have been dropped.
@@ -48,6 +49,8 @@ class Archive:
             self._rules = tournament_rules.rules_of(result, game)
             result = upgraded_result(result)
             self.results = {one["agent"]: one for one in result["results"]}
+            usage = result.get("usage", {}).items()
+            self.usage = {label: {key: int(count) for key, count in counts.items()} for label, counts in usage}
             self.intervals = {
                 (one["agent"], one["opponent"], one["meetings"]): (float(one["ci95"][0]), float(one["ci95"][1]))
                 for one in result.get("pairings", [])

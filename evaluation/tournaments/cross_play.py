@@ -13,8 +13,19 @@ from ...envs.core import Variant
 from ...envs.support import Stage
 from ..matches.arena import Entrant, deal_chunks, play_against, seating_against
 from ..matches.recorder import Recorder
+from ..matches.text_games import usage_of
 from ..migrations.results import restore_result
-from ..reports import Report, Summary, TextTable, forfeit_notice, percent, percent_range, unfamiliar_notice
+from ..reports import (
+    Report,
+    Summary,
+    TextTable,
+    Usage,
+    forfeit_notice,
+    percent,
+    percent_range,
+    unfamiliar_notice,
+    usage_tables,
+)
 from ..reports.files import write_json, write_records
 from ..reports.provenance import hardware
 from ..statistics import Interval, mean_interval, wilson_interval
@@ -70,6 +81,7 @@ class CrossPlay(Report):
         results: For each agent, its win rate `with_itself` and `with_strangers`, and their difference, `loss`.
         sources: A digest of where each agent was loaded from, which tells a repeat of the command from a namesake.
         revision: The revision of the game's rules, which each correction raises.
+        usage: The replies and tokens of each text agent, as in `Evaluation`.
 
     Example:
         >>> from clockwork_rl import training
@@ -88,6 +100,7 @@ class CrossPlay(Report):
     results: list[Partner]
     sources: list[str] | None = dataclasses.field(default=None, compare=False)
     revision: int = 0
+    usage: Usage = dataclasses.field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and tournament.json holds."""
@@ -128,7 +141,7 @@ class CrossPlay(Report):
         faulty = (one for one in self.results if one.forfeits)
         notices += [forfeit_notice(one.agent, one.forfeits, one.error, one.illegal_move) for one in faulty]
         headline = f"{self.labels.title}: {self.games:,} games a team on the same deals, seed {self.seed}"
-        return Summary(headline, [*tables, TextTable("Strangers", header, losses)], notices)
+        return Summary(headline, [*tables, TextTable("Strangers", header, losses), *usage_tables(self.usage)], notices)
 
     def plots(self) -> dict[str, bytes]:
         from ..reports.plots import heat_map, png, shortened
@@ -181,7 +194,8 @@ def cross_play(
     ]
     terms = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest, seed, games
     partners = [*itertools.starmap(partner, enumerate(entrants))]
-    return CrossPlay(*terms, hardware(), teams, partners, sources, variant.game.revision).labelled(variant.game)
+    found = CrossPlay(*terms, hardware(), teams, partners, sources, variant.game.revision, usage_of(entrants))
+    return found.labelled(variant.game)
 
 
 def write_cross_play(stage: Stage, result: CrossPlay) -> None:

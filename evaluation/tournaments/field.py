@@ -76,6 +76,10 @@ class Field:
     def labels(self) -> list[str]:
         return [member.entry.label for member in self.members]
 
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [member.entrant for member in self.members]
+
     def _keep_earlier(self, earlier: Archive, drop: Sequence[str]) -> None:
         labels = [entry.label for entry in earlier.entries]
         for name in drop:

@@ -20,6 +20,7 @@ from ...envs.support import Stage, user_path
 from ..matches.arena import Lineup, Outcomes, check_games, play
 from ..matches.recorder import Recorder
 from ..matches.scores import Result, Score
+from ..matches.text_games import TEXT_GAMES, has_text_agent, keeping_replies, usage_of
 from ..migrations.tournament_rules import warn_of_replaced_agents
 from ..parallel.bundle import digest_of
 from ..reports.files import csv_rows
@@ -62,7 +63,7 @@ def tournament(
     Args:
         game: A built-in name, `file.py:name` or a `Game`, for two or more players.
         agents: From 2 to 64 agents. Each is anything that `load_agent` takes.
-        games: The games played at each table. By default 1000.
+        games: The games played at each table. By default 1000, or 100 if a text agent enters.
         seed: Fixes the deals, the agents' random choices and the bootstrap. By default 0.
         out: A folder for tournament.json, the CSV files and report.html.
         extend: Add `agents` to the tournament in `out`, on its terms and under its rules, and play only the tables
@@ -106,6 +107,7 @@ def tournament(
     with ExitStack() as stack:
         earlier = _open_earlier(out, variant.game, stack) if extend or drop else None
         terms: dict[str, Any] = earlier.terms if earlier else {"games": 1000, "seed": 0}
+        has_default_size = games is None and not earlier
         games = check_games(terms["games"] if games is None else games)
         seed = check_seed(terms["seed"] if seed is None else seed)
         if earlier:
@@ -113,19 +115,23 @@ def tournament(
             variant = earlier.variant(variant.game, options)
         with trusting(trust):
             field = Field(variant, agents, anchor, earlier, drop)
+            if has_default_size and has_text_agent(field.entrants):
+                games = TEXT_GAMES
             if earlier:
                 _check_games_still_count(earlier, field, overwrite)
             runner = TournamentRunner(variant, field, earlier, games, seed)
             if earlier:
                 field.load(playing := runner.who_plays(), Path(stack.enter_context(tempfile.TemporaryDirectory())))
                 warn_of_replaced_agents([field.members[number].entry for number in playing], variant.game)
+        if ray and has_text_agent(field.entrants):
+            raise InputError("Text agents do not play on a cluster. Leave out --ray, and raise their concurrency.")
         request = Request(variant, field, games, seed, out)
         asked = {} if earlier else request.terms()  # an extension replaces nothing
         stage = stack.enter_context(report_folder(out, MAIN, asked, dict if earlier else request.stored, overwrite))
+        stack.enter_context(keeping_replies(out, field.entrants))
         recorder = Recorder.of(record, variant, only_losses)
         if variant.game.cooperative:
-            entrants = [member.entrant for member in field.members]
-            found = cross_play(variant, entrants, request.places(), games, seed, recorder, on_progress)
+            found = cross_play(variant, field.entrants, request.places(), games, seed, recorder, on_progress)
             if stage:
                 write_cross_play(stage, found)
             return found
@@ -195,8 +201,13 @@ class TournamentRunner:
         entries, stored = [member.entry for member in field.members], self._earlier.keys if self._earlier else set()
         scores = [Score(member.entrant, variant) for member in field.members]
         block_counts, kept = BlockCounts(len(entries), variant.seats, math.ceil(self._games / variant.seats)), set()
+
+        def report(more: int = 0) -> None:
+            if on_progress:
+                on_progress(done + more, self._games * self._schedule.tables)
+
         with ExitStack() as stack:
-            played = self._outcomes(self._missing(), bool(recorder), ray, stack)
+            played = self._outcomes(self._missing(), bool(recorder), ray, stack, report)
             read = stack.enter_context(self._earlier.reading()) if self._earlier and stored else None
             roster = variant, entries, field.rules, field.dropped
             store = stage and stack.enter_context(archive_writer(stage(ARCHIVE), *roster))
@@ -217,11 +228,14 @@ class TournamentRunner:
                     store(_key(lineup, entries), games)
                     write_rows(csv_rows_of(games, lineup.deals, np.array(labels, object)[lineup.seating], done))
                 done += len(games)
-                if on_progress:
-                    on_progress(done, self._games * self._schedule.tables)
+                report()
         results = [self._result(index, score.result(), index in kept) for index, score in enumerate(scores)]
         limits = [score.returns.limits for score in scores]
-        return conclude(variant, results, limits, block_counts, self._games, self._seed, field.anchor)
+        if self._earlier and stored:
+            for entrant in field.entrants:
+                entrant.usage.update(self._earlier.usage.get(entrant.label, {}))
+        usage = usage_of(field.entrants)
+        return conclude(variant, results, limits, block_counts, self._games, self._seed, field.anchor, usage)
 
     def _result(self, index: int, result: Result, has_earlier_games: bool) -> Result:
         """Add what the stored games do not hold, from the earlier report."""
@@ -241,11 +255,15 @@ class TournamentRunner:
         return (lineup for lineup in self._lineups() if not stored or _key(lineup, entries) not in stored)
 
     def _outcomes(
-        self, lineups: Iterator[Lineup], keep_moves: bool, ray: str | None, stack: ExitStack
-    ) -> Iterator[Outcomes]:
-        variant, entrants = self._variant, [member.entrant for member in self._field.members]
+        self, lineups: Iterator[Lineup], keep_moves: bool, ray: str | None, stack: ExitStack,
+        on_progress: Callable[[int], None],
+    ) -> Iterator[Outcomes]:  # fmt: skip
+        variant, entrants = self._variant, self._field.entrants
         if ray is None:
-            return (play(variant, entrants, one.seating, one.deals, one.rng, keep_moves) for one in lineups)
+            return (
+                play(variant, entrants, one.seating, one.deals, one.rng, keep_moves, on_progress=on_progress)
+                for one in lineups
+            )
         agents = [member.agent for member in self._field.members]
         return stack.enter_context(closing(play_remotely(ray, variant, agents, entrants, lineups, keep_moves)))
 

@@ -11,7 +11,17 @@ import numpy as np
 
 from ...envs.core import Variant
 from ..matches.scores import Result, agent_label
-from ..reports import Report, Summary, TextTable, forfeit_notice, percent, percent_range, unfamiliar_notice
+from ..reports import (
+    Report,
+    Summary,
+    TextTable,
+    Usage,
+    forfeit_notice,
+    percent,
+    percent_range,
+    unfamiliar_notice,
+    usage_tables,
+)
 from ..reports.provenance import hardware
 from ..statistics import DealBootstrap, Interval
 from .block_counts import BlockCounts
@@ -71,6 +81,7 @@ class Tournament(Report):
             within sampling noise counts as none. Otherwise None.
         anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
         revision: The revision of the game's rules, which each correction raises.
+        usage: The replies and tokens of each text agent, as in `Evaluation`.
 
     Example:
         >>> from clockwork_rl import training
@@ -93,6 +104,7 @@ class Tournament(Report):
     nash: dict[str, float] | None
     anchor: str | None = None
     revision: int = 0
+    usage: Usage = dataclasses.field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what tournament.json holds and `--json` prints."""
@@ -124,7 +136,7 @@ class Tournament(Report):
             f"{self.labels.title}, {len(self.seats)} players: {self.total_games:,} games, "
             f"{self.games:,} at each table, seed {self.seed}"
         )
-        return Summary(headline, _tables(self), _findings(self))
+        return Summary(headline, _tables(self) + usage_tables(self.usage), _findings(self))
 
     def plots(self) -> dict[str, bytes]:
         from .plots import plot_by_rating, plot_by_return, plot_checkpoints
@@ -213,7 +225,7 @@ def _findings(tournament: Tournament) -> list[str]:
 
 def conclude(
     variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], block_counts: BlockCounts,
-    games: int, seed: int, anchor: int | None = None,
+    games: int, seed: int, anchor: int | None = None, usage: Usage | None = None,
 ) -> Tournament:  # fmt: skip
     """Turn a finished tournament's counts into its ratings, rates and intervals. `limits` bound each one's returns."""
     rng = np.random.default_rng(seed)
@@ -258,4 +270,5 @@ def conclude(
         nash=dict(zip(labels, nash_mixture(leads - leads.T).tolist(), strict=True)) if variant.seats == 2 else None,
         anchor=None if anchor is None else labels[anchor],
         revision=variant.game.revision,
+        usage=usage or {},
     ).labelled(variant.game)

@@ -1,3 +1,5 @@
 """Any game in words: typed moves, a seat's conversation, and the text environment."""
 
-from .typed_moves import keys_of, move_typed
+from .conversation import MAX_CHARS, RETRIES, Conversation, Message, check_limits
+from .env import TextEnv
+from .typed_moves import keys_of, legal_lines, move_typed

@@ -109,7 +109,7 @@ def swap(index, action):
         (lambda record: record["actions"].pop(), "is missing"),
         (lambda record: record["result"]["payoffs"].reverse(), "Its result"),
         (lambda record: record.update(result=None), "Its result"),
-        (lambda record: record.update(format=3, novelty=1), "Upgrade"),
+        (lambda record: record.update(format=4, novelty=1), "Upgrade"),
         (lambda record: record.update(version=1), "version 1"),
         (lambda record: record.update(seed="7"), "seed"),
         (lambda record: record.update(seat=2), "2 seat(s)"),

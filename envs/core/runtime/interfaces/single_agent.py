@@ -114,8 +114,11 @@ class SingleAgentBatch(Picklable):
 
     def step(self, slots: np.ndarray, actions: Any) -> Step:
         """Play the caller's actions, then the opponents' up to the caller's next decision."""
+        return self.play(slots, check_actions(self.batch, slots, actions, self.strict))
+
+    def play(self, slots: np.ndarray, actions: np.ndarray) -> Step:
+        """Like `step`, for checked actions, which may be FORFEIT."""
         batch, seats = self.batch, self.seats[slots]
-        actions = check_actions(batch, slots, actions, self.strict)
         paid = batch.payoffs[slots, seats]
         batch.move(slots, actions)
         illegal = batch.illegal[slots]
