@@ -3,10 +3,12 @@
 import re
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from ...agents import ReplyError
 from ...envs.core import InputError
 from ...envs.core.runtime import StateBatch, is_neural
 from ...envs.render import Part, parts_of, score_sheet_of
@@ -64,7 +66,8 @@ class BrowserSession:
             if match.to_act != self._person or name not in match.batch.legal_names(0):
                 break
             match.play(numbers[name])
-        self.advance()
+        with suppress(ReplyError):  # the move stands, and the page's next request asks again
+            self.advance()
 
     def take_back(self, at: int) -> None:
         if not self._turns or at != len(self._match.actions):
@@ -117,6 +120,7 @@ class BrowserSession:
             "moves": len(match.actions),
             "known": known,
             "log": self._story.log(seat, with_replies=self._person is None)[known:],
+            "replies": match.replies if match.over and self._person is not None else {},  # secrets until then
             "waiting": self._play.agent_to_act,
             "over": match.over,
             "out_at": None if self._person is None else self._story.out_at(seat),

@@ -76,7 +76,7 @@ class Story:
         while (number := len(log)) < len(match.actions) and time.monotonic() < deadline:
             batch, names = self.position(number), match.seat_names
             mover, known = int(batch.to_act[0]), (one for one in self.events(number, number + 1) if _is_told(one, seat))
-            replies = getattr(match, "replies", {}).get(number, []) if with_replies and mover == seat else []
+            replies = match.replies.get(number, []) if with_replies and mover == seat else []
             words = move_in_words(batch, match.actions[number], seat, names)
             log.append(
                 {"seat": mover, "words": words, "events": [_told(one, names) for one in known], "replies": replies}

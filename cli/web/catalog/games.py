@@ -57,7 +57,7 @@ class GameCatalog:
     def _offers(self, game: Game) -> dict[str, str | Path]:
         """Map the names that a request may use to the agents that they mean."""
         offered = [agent for agent, games in self._agents.items() if game.name in games]
-        return {name: name for name in (*offered, *built_in_agents(game))} | self._runs.agents(game.name)
+        return {label_of(name): name for name in (*offered, *built_in_agents(game))} | self._runs.agents(game.name)
 
     def fitting(self, variant: Variant) -> list[str]:
         """Return the names of the agents that can play this variant."""

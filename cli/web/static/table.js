@@ -35,6 +35,7 @@ async function ask(path = "", body) {
   if (reply.seat !== seat || age < 0) return;
   if (reply.taken_back > state?.taken_back) [log, outlook, verdict, revealed] = [[], undefined, undefined, 0];
   if (reply.known <= log.length) log = log.concat(reply.log.slice(log.length - reply.known));
+  if (Object.keys(reply.replies).length) log = log.map((move, number) => ({ ...move, replies: reply.replies[number] ?? [] }));
   state = reply;
 }
 

@@ -4,8 +4,11 @@ import threading
 
 import pytest
 from chat_server import ChatServer, completion
+from fastapi.testclient import TestClient
 
 from clockwork_rl import agents, envs, training
+from clockwork_rl.cli.web.catalog import Catalog
+from clockwork_rl.cli.web.server import make_app
 from helpers import KUHN_POKER, clockwork, refusal
 
 KEY = "sk-made-up-for-this-test"
@@ -154,3 +157,28 @@ def test_a_person_keeps_the_game_when_the_server_fails(server):
     assert "to keep its record" in result.stdout
     assert "secret is" not in result.stdout
     assert server.requests[0] == server.requests[1]
+
+
+def test_the_browser_offers_only_the_named_server_and_keeps_its_words_until_the_end(server):
+    failing = [True]
+    server.answer = lambda _number: (500, "") if failing else completion("<b>A king</b> <move>1</move>")
+    catalog = Catalog([KUHN_POKER], [server.agent(name="Tiny", request_retries=0)], [], None, None)
+    client = TestClient(make_app(catalog, seed=1), "http://127.0.0.1:8000")
+
+    def begin(*players):
+        return client.post("/api/tables", json={"game": "kuhn-poker", "players": players})
+
+    def settled(table):
+        while (reply := client.post(f"{table}/advance", json={})).status_code == 200 and reply.json()["waiting"]:
+            pass
+        return reply
+
+    assert begin(None, server.agent()).status_code == 400
+    table = f"/api/tables/{begin(None, 'Tiny').json()['id']}"
+    assert client.post(f"{table}/moves", json={"action": "bet", "at": 0}).status_code == 200
+    assert "status 500" in settled(table).text
+    failing.clear()
+    assert settled(table).json()["replies"] == {"1": ["<b>A king</b> <move>1</move>"]}
+
+    state = settled(f"/api/tables/{begin('Tiny', None).json()['id']}")
+    assert (state.json()["moves"], "A king" in state.text) == (1, False)
