@@ -13,6 +13,7 @@ from ....agents import (
     default_opponent,
     game_played_by,
     is_trusted,
+    label_of,
     resolve,
     training_variants,
     trusting,
