@@ -29,7 +29,7 @@ from .text import battle_dice, role, skirmish_result, stage
 from .wording import HIDDEN
 
 WIDTH, GAP = 372, 12  # of each part, and between parts
-HEAD, ROW, FOOT, SHIP_HEIGHT = 34, 68, 70, 168
+HEAD, ROW, SHORT_ROW, FOOT, SHIP_HEIGHT = 34, 68, 32, 66, 168
 DICE_X, DIE, DIE_STEP = 214, 38, 44
 SECTION_WIDTH, SECTION_HEIGHT = 80, 54
 PAINT = {"red": RED, "green": GREEN, "blue": BLUE, "black": INK}
@@ -40,7 +40,10 @@ PIPS = ((0, 0), (-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0))  # an odd f
 
 def picture(view: View, variant: Variant) -> Canvas:
     seats, step = len(view["ships"]), SHIP_HEIGHT + GAP
-    height, beside = HEAD + ROW * seats + FOOT, max(seats - 1, 2)  # a last ship may lie under the table
+    height, beside = (
+        HEAD + 2 * ROW + SHORT_ROW * (seats - 2) + FOOT,
+        max(seats - 1, 2),
+    )  # a last ship may lie under the table
     sheet = Canvas(2 * WIDTH + 3 * GAP, GAP + max(step * beside, height + GAP + step * (seats - beside)))
     _draw_table(sheet.part("The table", "board", GAP, GAP, WIDTH, height, needed=True), view)
     for place in range(seats):
@@ -60,42 +63,47 @@ def _draw_table(canvas: Canvas, view: View) -> None:
             canvas.disc((WIDTH - 150 + 15 * throw, 18), 5, CHALK if made else None, CHALK)
     elif view["passes"]:
         canvas.text((WIDTH - 12, 18), "One more pass shows the dice", 12, CHALK, "rm")
-    for seat in range(len(view["ships"])):
-        _draw_captain(canvas, view, seat, HEAD + ROW * seat)
+    # Only two rows have room for dice, so that a phone shows the viewer's ship under a table of four.
+    seats, y = range(len(view["ships"])), HEAD
+    wanted = dict.fromkeys([view["attacker"], view["defender"], view["to_act"], view["seat"], *seats])
+    tall = [seat for seat in wanted if seat is not None][:2]
+    for seat in seats:
+        _draw_captain(canvas, view, seat, y, seat in tall)
+        y += ROW if seat in tall else SHORT_ROW
     _draw_foot(canvas, view, canvas.height - FOOT)
 
 
-def _draw_captain(canvas: Canvas, view: View, seat: int, y: float) -> None:
+def _draw_captain(canvas: Canvas, view: View, seat: int, y: float, is_tall: bool) -> None:
     ship, status, acts = view["ships"][seat], role(view, seat), seat == view["to_act"]
     rating, before = ship["damage_rating"], last_view(view)["ships"][seat]["damage_rating"]
-    canvas.box(8, y, WIDTH - 16, ROW - 6, RULE if status == "out" else CARD, MARK if acts else None, 8, 2.5)
-    canvas.disc((24, y + 16), 7, FLAG_PAINT[FLAGS[seat]])
-    canvas.text((36, y + 16), shortened(seat_name(view, seat), DICE_X - 60, 14), 14, bold=True)
+    box = 8, y, WIDTH - 16, ROW - 6 if is_tall else SHORT_ROW - 4
+    canvas.box(*box, RULE if status == "out" else CARD, MARK if acts else None, 8, 2.5)
+    canvas.disc((24, y + 15), 7, FLAG_PAINT[FLAGS[seat]])
+    canvas.text((36, y + 15), shortened(seat_name(view, seat), 154 if is_tall else 128, 14), 14, bold=True)
+    left, middle = (23, y + 34) if is_tall else (174, y + 15)
     for point in range(len(ship["sections"])):
-        at = (23 + 14 * point, y + 34)
+        at = (left + 14 * point, middle)
         canvas.disc(at, 5.5, RED if point < rating else None, RED, 1.5)
         if min(rating, before) <= point < max(rating, before):
             canvas.disc(at, 8, None, MARK, 2.5)
-    change = f" ({rating - before:+})" * (rating != before)
-    canvas.text((17, y + 49), f"Damage rating {rating}{change}", 11, INK if change else FADED)
-    canvas.text((DICE_X - 26, y + 49), status.capitalize(), 11, RED, "rm", bold=True)
-    canvas.note("The damage rating is the number of hits that shoots a ship down. Each section adds 1.", 12, y, 150, 60)
-    canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", 8, y, WIDTH - 16, ROW - 6)
-    if view["build_dice"]:
-        _draw_throw(canvas, view, seat, y + 24)
-    else:
-        _draw_hand(canvas, view, seat, y + 24)
-
-
-def _draw_throw(canvas: Canvas, view: View, seat: int, y: float) -> None:
-    """The dice of the captain whose throw it is, or what another has just claimed."""
+    canvas.note("Red dots are a ship's damage rating: the hits that shoot it down. Each section adds 1.", *box)
+    canvas.target(f"attack-{(seat - view['seat']) % len(view['ships'])}", *box)
+    if is_tall:
+        change = f" ({rating - before:+})" * (rating != before)
+        canvas.text((17, y + 50), f"Damage rating {rating}{change}", 11, INK if change else FADED)
+    canvas.text((DICE_X - 26, y + 50) if is_tall else (WIDTH - 16, y + 15), status.capitalize(), 11, RED, "rm", True)
     moves = [action for who, action in happened(view, "move") if who == seat]
-    if seat != view["to_act"]:
-        if moves:
-            claim = moves[-1].replace("claim", "the").replace("pass", "nothing").replace("-", " ")
-            canvas.box(DICE_X - 20, y - 5, 162, 22, MARKED, MARK, 11)
-            canvas.text((DICE_X + 61, y + 6), f"Claimed {claim}", 12, INK, "mm")
-        return
+    if not view["build_dice"]:
+        _draw_hand(canvas, view, seat, y + 24)
+    elif acts:
+        _draw_throw(canvas, view, moves, y + 24)
+    elif moves:
+        claim = "No claim" if moves[-1] == "pass" else moves[-1].removeprefix("claim-").replace("-", " ").capitalize()
+        canvas.box(WIDTH - 104, y + 5, 90, 19, MARKED, MARK, 9)
+        canvas.text((WIDTH - 59, y + 14.5), claim, 11, INK, "mm")
+
+
+def _draw_throw(canvas: Canvas, view: View, moves: list[str], y: float) -> None:
     if moves and moves[-1].startswith("reroll") and (before := last_view(view)["build_dice"]):
         canvas.text((DICE_X + DIE_STEP, y + 27), f"was {', '.join(before)}", 11, INK, "mm")
     for index, color in enumerate(view["build_dice"]):
@@ -122,7 +130,7 @@ def _draw_hand(canvas: Canvas, view: View, seat: int, y: float) -> None:
         if hidden and value:
             canvas.text((x, y + 27), "hidden", 11, FADED, "mm")
         if seat == view["seat"]:
-            canvas.target(f"hide-{HIDDEN[index]}", x - DIE_STEP / 2, y - 24, DIE_STEP, ROW - 6)
+            canvas.target(f"hide-{HIDDEN[index]}", x - DIE_STEP / 2, y - DIE_STEP / 2, DIE_STEP, DIE_STEP)
     if known := sum(value or 0 for value, _ in dice):
         canvas.text((WIDTH - 29, y), f"{known}{'' if dice[-1][0] else '+?'}", 15, INK, "mm", bold=True)
 
@@ -167,7 +175,7 @@ def _draw_ship(canvas: Canvas, view: View, variant: Variant, seat: int) -> None:
     canvas.polygon([(300, 68), (WIDTH, 2), (WIDTH - 10, 68), (WIDTH, 134)], flag)
     canvas.box(84, 120, 184, 46, flag, radius=16)
     canvas.box(0, 2, 354, 136, hull, flag, 44, 2)
-    name = seat_name(view, seat) + ", shot down" * out
+    name = seat_name(view, seat) + ", out" * out
     canvas.text((176, 152), shortened(name, 168, 13), 13, CARD, "mm", bold=True)
     before = last_view(view)["ships"][seat]["sections"]
     for index, section in enumerate(SECTION_NAMES):

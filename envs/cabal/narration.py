@@ -67,12 +67,14 @@ def ending(s: Cabal, _variant: Variant) -> str:
 
 
 def score_sheet(s: Cabal, variant: Variant, _events: object) -> ScoreSheet:
+    missing = [place_name(PLACE_NAMES[part]) for part in range(PARTS) if not s.owned[part]]
     rows = [
+        ("Parts found", [f"{parts_found(s)} of {PARTS}"]),
+        *[("Still missing", [listed(missing)])] * bool(missing),
         ("Hours left", [f"{s.hours} of {variant.options.hours}"]),
         ("Health", [f"{s.health} of {variant.components.limits.health}"]),
     ]
-    parts = [(f"Part {part + 1}, {place_name(PLACE_NAMES[part])}", [int(s.owned[part])]) for part in range(PARTS)]
-    return ScoreSheet([*rows, *parts], (f"Parts, of the {PARTS} needed", [parts_found(s)]))
+    return ScoreSheet(rows)
 
 
 def card_text(variant: Variant, card: View) -> str:

@@ -19,6 +19,7 @@ from ..render import (
     around,
     happened,
     shortened,
+    width_of,
     worded,
     wrapped,
 )
@@ -98,8 +99,9 @@ def _draw_seat(canvas: Canvas, view: View, variant: Variant, seat: int, was_hit:
     ink, faded = (INK, FADED) if standing else (CHALK, CHALK)
     canvas.box(x, y, SEAT_WIDTH, SEAT_HEIGHT, CARD if standing else EMPTY_SEAT, MARK if was_hit else None, 8, 3)
     canvas.box(x + 4, y + 4, SEAT_WIDTH - 8, 22, PAINT[color], radius=5)
-    name = shortened(seat_name(view, variant, seat).removesuffix(f" ({color})"), SEAT_WIDTH - 12, 12)
-    canvas.text((x + SEAT_WIDTH / 2, y + 15), name, 12, _ink_on(color), "mm", bold=True)
+    label, badge, _ = seat_name(view, variant, seat).partition(f" ({color})")
+    name = shortened(label, SEAT_WIDTH - 10 - width_of(badge, 11.5), 11.5) + badge
+    canvas.text((x + SEAT_WIDTH / 2, y + 15), name, 11.5, _ink_on(color), "mm", bold=True)
     who, *more = describe_character(view, variant, seat) or ["" if seat == view["seat"] else "Habits unknown"]
     canvas.text((x + 8, y + 38), shortened(who, SEAT_WIDTH - 12, 12), 12, ink)
     canvas.text((x + 8, y + 53), shortened("".join(more[:1]), SEAT_WIDTH - 12, 11), 11, faded)

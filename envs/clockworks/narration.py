@@ -56,6 +56,6 @@ def score_sheet(s: Clockworks, variant: Variant, _events: object) -> ScoreSheet:
         [
             ("Place", [ordinal(max(place, 1)) for place in s.lost_in_place[:SEATS]]),
             ("Out in round", [hit_in.get(seat) or ("never" if is_in(s, seat) else "forfeit") for seat in range(SEATS)]),
-            ("Special", ["kept" if unspent else "played" for unspent in s.board.specials]),
+            ("Special", ["kept" if unspent else "used" for unspent in s.board.specials]),
         ]
     )

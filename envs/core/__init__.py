@@ -32,7 +32,7 @@ from .records import (
 )
 from .rng import Stream, below, chance, draw, put, roll, scramble, shuffle, stream_columns
 from .score_sheet import ScoreSheet
-from .seat_names import LAST_MOVE, LAST_VIEW, NAMES, WATCHED, YOU, named
+from .seat_names import LAST_MOVE, LAST_VIEW, NAMES, YOU, named
 from .state import MAX_SEATS, NOBODY, State, crown, finish, is_in, knock_out, lose_together, next_in, truncate
 
 __all__ = [

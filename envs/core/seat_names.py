@@ -8,8 +8,7 @@ YOU = "You"
 
 # Keys that `render.shown_view` adds to a view.
 NAMES, LAST_MOVE, LAST_VIEW = "seat_names", "last_move", "last_view"
-WATCHED = "watched"  # the view's seat is not the viewer's own
-DISPLAY_KEYS = (NAMES, LAST_MOVE, LAST_VIEW, WATCHED)
+DISPLAY_KEYS = (NAMES, LAST_MOVE, LAST_VIEW)
 
 _IRREGULAR = {"is": "are", "was": "were", "has": "have", "dies": "die", "ties": "tie", "lies": "lie"}
 _ADVERB = r"(?:(?:also|already|always|never|now|only|so|still|then) )?+"

@@ -1,6 +1,5 @@
 """What games draw and describe their views with, and what shows them."""
 
-from ..core import WATCHED
 from .canvas import (
     BLUE,
     BRASS,

@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from ..core import LAST_MOVE, LAST_VIEW, NAMES, NOBODY, WATCHED, State, View, is_in, named
+from ..core import LAST_MOVE, LAST_VIEW, NAMES, NOBODY, State, View, is_in, named
 
 
 def seat_or_none(seat: int) -> int | None:
@@ -18,7 +18,7 @@ def winners_of(s: State) -> list[int] | None:
 def seat_name(view: View, seat: int) -> str:
     if names := view.get(NAMES):
         return names[seat]
-    return f"player_{seat}" + (" (in view)" if view.get(WATCHED) else " (you)") * (seat == view["seat"])
+    return f"player_{seat}" + " (you)" * (seat == view["seat"])
 
 
 def worded(view: View, sentence: str) -> str:

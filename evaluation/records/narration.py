@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...envs.core import Variant, View, named
+from ...envs.core import Variant, named
 from ...envs.core.runtime import FORFEIT, StateBatch, events_of, known_to
-from ...envs.render import WATCHED, shown_view
+from ...envs.render import shown_view
 from .match import Match
 
 
@@ -33,11 +33,6 @@ def move_in_words(batch: StateBatch, action: int, viewer: int | None, names: Seq
 def outcomes(match: Match, batch: StateBatch, number: int, viewer: int | None) -> list[str]:
     """Return what came of move `number`, made in the position `batch`, as far as `viewer` may know."""
     return known_to(viewer, events_of(batch, match.actions[number : number + 1])) if number < len(match.actions) else []
-
-
-def view_of(batch: StateBatch, seat: int, watched: bool) -> View:
-    """A seat that is only watched is not called "you"."""
-    return batch.view(0, seat) | ({WATCHED: True} if watched else {})
 
 
 def numbered_caption(match: Match, batch: StateBatch, number: int, viewer: int | None) -> str:
