@@ -279,9 +279,11 @@ def judge(s: Thunderstone, kit: Kit) -> None:
     else:
         report(EVERYONE, "Attack {} against Health {}: {:monster} is defeated.", attack, foe.values[Verb.HEALTH], t.foe)
         earn_ranks(s, kit)
-        half = (attack + 1) // 2 if t.foe == GUARDIAN else 0
-        s.players[t.seat].guardian_xp += half
-        push(s, Verb.REWARD, kit.monsters[t.foe].xp + kit.rooms[t.battle_room].xp + half)
+        xp = kit.monsters[t.foe].xp + kit.rooms[t.battle_room].xp
+        if t.foe == GUARDIAN:
+            xp += (attack + 1) // 2
+            s.players[t.seat].guardian_xp += xp
+        push(s, Verb.REWARD, xp)
     push_aftermath(s, foe)
 
 
