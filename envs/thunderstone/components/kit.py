@@ -158,6 +158,7 @@ class Kit(Record):
     turns: int
     keys_needed: int
     prestige: bool
+    deal_guilds: bool
     heroes: Annotated[list[int], CLASSES]  # of a listed adventure, by their level 1 cards
     market: Annotated[list[int], MARKET]
     groups: Annotated[list[int], DEPTHS]

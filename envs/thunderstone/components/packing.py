@@ -54,6 +54,7 @@ def pack(kit: Kit, options: ThunderstoneOptions, components: Components) -> None
     for number, guild in sorted(index.guilds.items()):
         kit.has_guild[number] = options.guilds
         texts.pack(kit.guilds[number], guild.abilities)
+    kit.deal_guilds = getattr(options, "deal_guilds", False)
     _pack_ranks(kit, texts, index, components)
 
 

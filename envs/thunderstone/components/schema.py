@@ -34,6 +34,7 @@ class ThunderstoneOptions(Options):
     keys: int = Field(default=4, ge=1, le=6, description="Keys that bring out the Guardian")
     turns: int = Field(default=80, ge=1, le=120, description="Turns each, before the game is cut short")
     hero_piles: bool = Field(default=False, description="In Epic mode, one of each Hero in four piles")
+    deal_guilds: bool = Field(default=False, description="Each Champion's Guild is drawn at random, not chosen")
 
     @property
     def seats(self) -> int:
@@ -43,6 +44,12 @@ class ThunderstoneOptions(Options):
     def _has_piles_only_in_epic_mode(self) -> Self:
         if self.hero_piles and self.adventure != "epic":
             raise InputError("hero_piles is part of Epic mode. Set adventure=epic too.")
+        return self
+
+    @model_validator(mode="after")
+    def _has_guilds_to_deal(self) -> Self:
+        if self.deal_guilds and not self.guilds:
+            raise InputError("deal_guilds needs the Guilds. Leave out guilds=false.")
         return self
 
 

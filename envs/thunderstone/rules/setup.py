@@ -145,20 +145,21 @@ def _mix_monsters(s: Thunderstone, kit: Kit, deck: int) -> None:
 @rule
 def offer_boards(s: Thunderstone, kit: Kit) -> None:
     """Each seat may take the Savant, then each keeps a Side Quest and joins a Guild. Only then are hands drawn."""
-    quests, has_guilds = blank(Pile), False
+    quests, guilds = blank(Pile), blank(Pile)
     has_classes = kit.prestige != 0 and kit.revision >= 1  # before, nobody was asked
     for quest in range(len(kit.quests)):
         if kit.has_quest[quest]:
             add(quests, quest, 1)
     for guild in range(len(kit.guilds)):
         if kit.has_guild[guild]:
-            has_guilds = True
+            add(guilds, guild, 1)
+    asks_guilds = guilds.count > 0 and not kit.deal_guilds
     each = min(QUESTS_DEALT, quests.count // s.seats)
-    if not has_guilds and not has_classes and each == 0:
+    if not asks_guilds and not has_classes and each == 0:
         deal_hands(s)
     else:
         push(s, Verb.DEAL, 1).seat = NOBODY
-    if has_guilds:
+    if asks_guilds:
         for seat in range(s.seats - 1, -1, -1):
             push(s, Verb.JOIN_GUILD, 1).seat = seat
     if each > 0:
@@ -169,6 +170,10 @@ def offer_boards(s: Thunderstone, kit: Kit) -> None:
     if has_classes:
         for seat in range(s.seats - 1, -1, -1):
             push_optional(s, Verb.TAKE_CLASS, 1).seat = seat
+    if kit.deal_guilds and guilds.count > 0:
+        for seat in range(s.seats):
+            s.players[seat].guild = take_any(guilds, s.setup_luck)
+            add(guilds, s.players[seat].guild, 1)  # several Champions may be in one Guild
 
 
 @rule

@@ -1,8 +1,13 @@
 """The Thunderstone Savant, Side Quests and Guild Sponsorships."""
 
-import pytest
+import itertools
+from collections import Counter
 
-from thunderstone_scenarios import COMPONENTS, INDEX, NO_BOARDS, Game, Scene, amount, entry, face
+import pytest
+from scipy.stats import chisquare
+
+from clockwork_rl.envs.core import InputError
+from thunderstone_scenarios import COMPONENTS, INDEX, NO_BOARDS, Game, Scene, amount, entry, face, variant_of
 
 PRICES = [rank.price for rank in COMPONENTS.ranks]
 LEGENDARIES = {"thunderstone-carriage", "thunderstone-power-armor", "thunderstone-annihilator"}
@@ -126,6 +131,19 @@ def test_side_quests_are_dealt_and_kept_in_secret_before_guilds_are_joined(playe
         assert game.legal == {"join-commandos", "join-minimalists", "join-paladins", "join-tomb-raiders"}
         game.play("join-paladins").has(seat, guild="paladins")
     game.shows(to_act=0).has(hand_size=6)
+
+
+def test_dealt_guilds_are_even_and_independent_and_nobody_is_asked():
+    games = [Game(seed, deal_guilds=True, prestige=False, side_quests=False) for seed in range(160)]
+    assert all("dungeon" in game.legal for game in games)
+    pairs = Counter(tuple(game.state["players"]["guild"][:2].tolist()) for game in games)
+    assert set(pairs) == set(itertools.product(range(4), repeat=2))
+    assert chisquare(list(pairs.values())).pvalue > 0.01
+
+
+def test_guilds_that_are_left_out_cannot_be_dealt():
+    with pytest.raises(InputError, match="Leave out guilds=false"):
+        variant_of(deal_guilds=True, guilds=False)
 
 
 def test_build_the_carriage():

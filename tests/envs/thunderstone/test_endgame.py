@@ -91,6 +91,11 @@ def test_the_guardian_gives_half_the_attack_rounded_up(attack, armor, xp):
     assert scene.owns("gilded-compass") == (xp > 0)
 
 
+def test_the_guardian_s_own_xp_is_added_and_counted_as_the_guardian_s():
+    scene = showdown("gorlandor-4", xp=7).play("guardian", "fight").has(xp=12)
+    assert scene.state["players"]["guardian_xp"][0] == 12
+
+
 def test_the_guardian_forges_a_dagger_and_ignores_starter_cards():
     scene = showdown("gorlandor-4 adventurer*4").play("guardian", "fight").has(xp=5)
     assert scene.owns("dagger") == 1
