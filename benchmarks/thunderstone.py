@@ -1,20 +1,88 @@
-"""Which Guild each Thunderstone agent joins, and how far it trains, against `scripted`. Prints JSON."""
+"""Where a Thunderstone agent's XP comes from, and which Guild it joins, in games for two. Prints JSON."""
 
+import argparse
 import json
+import re
+from collections import Counter
+from typing import Any
 
-from census import SEED, duel, rate
+import numpy as np
+from census import SEED
 
 from clockwork_rl.envs import find_variant
-from clockwork_rl.evaluation.matches.arena import Entrant
+from clockwork_rl.envs.core import Variant
+from clockwork_rl.envs.core.runtime import StateBatch, events_of
+from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes, deal_chunks, play
 from clockwork_rl.evaluation.reports.provenance import hardware
 
-GAMES = 2000
+ADVENTURES = ("severed-bloodlines", "new-discoveries", "the-future-is-now", "random", "epic")
+REWARD = re.compile(r"player_\d gains (?P<xp>\d+) XP")
+ABILITY = re.compile(r"(?P<source>.+?): \+(?P<xp>\d+) XP")
+
+
+def xp_by_source(variant: Variant, deals: np.ndarray, games: Outcomes, seats: np.ndarray) -> list[Counter[str]]:
+    """Replay the games, and add up the XP that each one's events give to its seat in `seats`."""
+    batch, earned = StateBatch(variant, len(deals)), [Counter[str]() for _ in deals]
+    batch.start(batch.all, deals)
+    for slots, actions in games.moves:
+        before = batch.states[slots]
+        batch.move(slots, actions)
+        # Events are slow to find. XP that is earned and spent in one move leaves a new Rank or Hero behind.
+        was, now = before["players"][np.arange(len(slots)), seats[slots]], batch.states["players"][slots, seats[slots]]
+        spent = (was["rank"] != now["rank"]) | (was["owned"]["of"] > now["owned"]["of"]).any(axis=1)
+        for row in np.flatnonzero((was["xp"] != now["xp"]) | spent):
+            for event in events_of(batch, [actions[row]], before[row].tobytes()):
+                if found := REWARD.match(event.text):
+                    earned[slots[row]]["Monsters"] += int(found["xp"])
+                elif found := ABILITY.match(event.text):
+                    earned[slots[row]][found["source"]] += int(found["xp"])
+    for sources, xp in zip(earned, batch.states["players"]["guardian_xp"][batch.all, seats].tolist(), strict=True):
+        sources.update({"Monsters": -xp, "The Guardian": xp})
+    return earned
+
+
+def share(part: np.ndarray, whole: np.ndarray) -> dict[str, Any]:
+    """The ratio of two sums over games, with its interval by the delta method."""
+    ratio = part.sum() / whole.sum()
+    margin = 1.96 * (part - ratio * whole).std(ddof=1) / whole.mean() / np.sqrt(len(whole))
+    return {"share": ratio, "ci95": [max(ratio - margin, 0), min(ratio + margin, 1)]}
+
+
+def census(variant: Variant, agent: str, opponent: str, count: int) -> dict[str, Any]:
+    [chunk] = deal_chunks(count, SEED)
+    seats, entrants = chunk.numbers % 2, [Entrant.of(one, variant) for one in (agent, opponent)]
+    seating = (np.arange(2) != seats[:, None]).astype(int)
+    games = play(variant, entrants, seating, chunk.deals, chunk.rng(), keep_moves=True)
+    own, earned = (
+        games.batch.states["players"][games.batch.all, seats],
+        xp_by_source(variant, chunk.deals, games, seats),
+    )
+    totals, sources = np.array([one.total() for one in earned]), sum(earned, Counter()).most_common()
+    return {
+        "agent": agent,
+        "opponent": opponent,
+        "adventure": variant.options.adventure,
+        "xp": totals.mean(),
+        "sources": {name: share(np.array([one[name] for one in earned]), totals) for name, _ in sources},
+        "guilds": {
+            one.name: (own["guild"] == number).mean() for number, one in variant.components.index.guilds.items()
+        },
+        "rank": own["rank"].mean(),
+        "turns": own["turns"].mean(),
+    }
+
 
 if __name__ == "__main__":
-    variant, rows = find_variant("thunderstone", {"adventure": "random"}), {}
-    for name in ("pretrained", "scripted"):
-        games = duel(variant, *(Entrant.of(one, variant).agent for one in (name, "scripted")), GAMES).batch
-        own, guilds = games.states["players"][games.all, games.all % 2], variant.components.index.guilds
-        joined = {guild.name: rate(own["guild"] == number) for number, guild in guilds.items()}
-        rows[name] = {"guilds": joined, "trained": rate(own["rank"] > 0), "rank": own["rank"].mean()}
-    print(json.dumps({"games": GAMES, "seed": SEED, "hardware": hardware(), "agents": rows}, indent=1))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="pretrained")
+    parser.add_argument("--against", nargs="+", help="by default, itself and scripted")
+    parser.add_argument("--adventures", nargs="+", default=ADVENTURES)
+    parser.add_argument("--components", help="a components file")
+    parser.add_argument("--games", type=int, default=100, help="for each opponent and adventure")
+    given = parser.parse_args()
+    variants = [
+        find_variant("thunderstone", {"adventure": one, "components": given.components}) for one in given.adventures
+    ]
+    opponents = given.against or (given.agent, "scripted")
+    rows = [census(variant, given.agent, opponent, given.games) for opponent in opponents for variant in variants]
+    print(json.dumps({"games": given.games, "seed": SEED, "hardware": hardware(), "rows": rows}, indent=1))
