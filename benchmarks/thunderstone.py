@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from census import SEED
+from census import SEED, rate
 
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import Variant
@@ -20,11 +20,20 @@ REWARD = re.compile(r"player_\d gains (?P<xp>\d+) XP")
 ABILITY = re.compile(r"(?P<source>.+?): \+(?P<xp>\d+) XP")
 
 
-def xp_by_source(variant: Variant, deals: np.ndarray, games: Outcomes, seats: np.ndarray) -> list[Counter[str]]:
-    """Replay the games, and add up the XP that each one's events give to its seat in `seats`."""
-    batch, earned = StateBatch(variant, len(deals)), [Counter[str]() for _ in deals]
+def duel(variant: Variant, agent: str, opponent: str, count: int) -> tuple[Outcomes, np.ndarray, np.ndarray]:
+    """Return the games with their moves, their deals, and the seat of `agent` in each."""
+    [chunk] = deal_chunks(count, SEED)
+    seats, entrants = chunk.numbers % 2, [Entrant.of(one, variant) for one in (agent, opponent)]
+    seating = (np.arange(2) != seats[:, None]).astype(int)
+    return play(variant, entrants, seating, chunk.deals, chunk.rng(), keep_moves=True), chunk.deals, seats
+
+
+def xp_by_source(games: Outcomes, deals: np.ndarray, seats: np.ndarray) -> list[Counter[str]]:
+    """Replay the first games, one for each of `deals`, and add up the XP that the events give to `seats`."""
+    batch, earned = StateBatch(games.batch.variant, len(deals)), [Counter[str]() for _ in deals]
     batch.start(batch.all, deals)
-    for slots, actions in games.moves:
+    for every_slot, every_action in games.moves:
+        slots, actions = every_slot[every_slot < len(deals)], every_action[every_slot < len(deals)]
         before = batch.states[slots]
         batch.move(slots, actions)
         # Events are slow to find. XP that is earned and spent in one move leaves a new Rank or Hero behind.
@@ -48,41 +57,35 @@ def share(part: np.ndarray, whole: np.ndarray) -> dict[str, Any]:
     return {"share": ratio, "ci95": [max(ratio - margin, 0), min(ratio + margin, 1)]}
 
 
-def census(variant: Variant, agent: str, opponent: str, count: int) -> dict[str, Any]:
-    [chunk] = deal_chunks(count, SEED)
-    seats, entrants = chunk.numbers % 2, [Entrant.of(one, variant) for one in (agent, opponent)]
-    seating = (np.arange(2) != seats[:, None]).astype(int)
-    games = play(variant, entrants, seating, chunk.deals, chunk.rng(), keep_moves=True)
-    own, earned = (
-        games.batch.states["players"][games.batch.all, seats],
-        xp_by_source(variant, chunk.deals, games, seats),
-    )
+def census(variant: Variant, agent: str, opponent: str, count: int, replayed: int) -> dict[str, Any]:
+    games, deals, seats = duel(variant, agent, opponent, count)
+    own, guilds = games.batch.states["players"][games.batch.all, seats], variant.components.index.guilds
+    earned = xp_by_source(games, deals[:replayed], seats[:replayed])
     totals, sources = np.array([one.total() for one in earned]), sum(earned, Counter()).most_common()
     return {
         "agent": agent,
         "opponent": opponent,
         "adventure": variant.options.adventure,
+        "components": variant.components_digest,
         "xp": totals.mean(),
         "sources": {name: share(np.array([one[name] for one in earned]), totals) for name, _ in sources},
-        "guilds": {
-            one.name: (own["guild"] == number).mean() for number, one in variant.components.index.guilds.items()
-        },
+        "guilds": {guild.name: rate(own["guild"] == number) for number, guild in guilds.items()},
         "rank": own["rank"].mean(),
-        "turns": own["turns"].mean(),
     }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent", nargs="?", default="pretrained")
-    parser.add_argument("--against", nargs="+", help="by default, itself and scripted")
-    parser.add_argument("--adventures", nargs="+", default=ADVENTURES)
-    parser.add_argument("--components", help="a components file")
-    parser.add_argument("--games", type=int, default=100, help="for each opponent and adventure")
+    parser.add_argument("--components", help="a components file, in place of the default")
+    parser.add_argument("--games", type=int, default=400, help="on each adventure, against itself and against scripted")
+    parser.add_argument("--xp-games", type=int, default=40, help="how many of those are replayed to trace the XP")
     given = parser.parse_args()
-    variants = [
-        find_variant("thunderstone", {"adventure": one, "components": given.components}) for one in given.adventures
+    options = [{"adventure": adventure, "components": given.components} for adventure in ADVENTURES]
+    rows = [
+        census(find_variant("thunderstone", one), given.agent, opponent, given.games, given.xp_games)
+        for opponent in (given.agent, "scripted")
+        for one in options
     ]
-    opponents = given.against or (given.agent, "scripted")
-    rows = [census(variant, given.agent, opponent, given.games) for opponent in opponents for variant in variants]
-    print(json.dumps({"games": given.games, "seed": SEED, "hardware": hardware(), "rows": rows}, indent=1))
+    sizes = {"games": given.games, "xp_games": min(given.xp_games, given.games)}
+    print(json.dumps(sizes | {"seed": SEED, "hardware": hardware(), "rows": rows}, indent=1))

@@ -94,7 +94,7 @@ def test_shipped_agents_know_what_they_never_met():
         return unfamiliar(agents.load_agent("pretrained", game, **options), game, **options)
 
     assert {game: found for game in envs.game_names() if (found := named(game))} == {"barricades": ["threat=4"]}
-    assert named("thunderstone", prestige=False) == ["prestige=false"]
+    assert named("thunderstone", keys=6) == ["keys=6"]
     assert named("barricades", players=1, threat=6) == ["players=1"]
 
 

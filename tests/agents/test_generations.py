@@ -37,6 +37,7 @@ DIGESTS = {
     "air-pirates-3-4-gen3": "ecc4a4ed3ebe",
     "clockworks-table-self-play": "6b2cf1ee8631",
     "thunderstone-v1": "cea44f90dd88",
+    "thunderstone-gen2": "9b2f2c3936d7",
     "fleet-v1": "88db4829c9e9",
     "fleet-gen2": "e77a0da7dc42",
     "fleet-campaign-v1": "8df830176293",

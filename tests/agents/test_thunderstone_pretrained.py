@@ -1,3 +1,4 @@
+import json
 import warnings
 
 import numpy as np
@@ -6,13 +7,35 @@ import pytest
 from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import item_positions
 from clockwork_rl.envs.thunderstone import barricades, game
+from clockwork_rl.envs.thunderstone.components.schema import DRAWN, LISTED
+from helpers import ROOT
 
 
-@pytest.mark.parametrize("options", [{}, {"adventure": "epic"}, {"adventure": "random", "players": 4}])
-def test_it_knows_the_adventures_and_player_counts_of_its_recipe(options):
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"adventure": name} for name in (*LISTED, *DRAWN)),
+        {"players": 3, "adventure": "epic", "hero_piles": True},
+        {"players": 4, "prestige": False, "side_quests": False, "guilds": False},
+        {"deal_guilds": True},
+    ],
+)
+def test_it_knows_every_table(options):
     with warnings.catch_warnings(record=True, action="always") as caught:
         agents.load_agent("pretrained", game, **options)
-    assert [one.message for one in caught if one.category is agents.UnfamiliarWarning] == []
+    assert [one.message for one in caught if issubclass(one.category, agents.UnfamiliarWarning)] == []
+
+
+def test_on_today_s_values_no_source_but_monsters_gives_a_third_of_its_xp_and_it_joins_every_guild():
+    rows = json.loads((ROOT / "results/thunderstone/choices.json").read_text())["rows"]
+    assert {row["components"] for row in rows} == {game.configure().components_digest}
+    assert max(one["share"] for row in rows for name, one in row["sources"].items() if name != "Monsters") < 1 / 3
+    assert all(max(row["guilds"][guild]["win_rate"] for row in rows) > 0.1 for guild in rows[0]["guilds"])
+
+
+def test_the_first_generation_warns_that_it_learned_on_other_values():
+    with pytest.warns(agents.ComponentsWarning):
+        agents.load_agent("pretrained-1", game)
 
 
 def test_other_keys_get_a_warning():

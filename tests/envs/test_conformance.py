@@ -23,7 +23,10 @@ OTHER_OPTIONS = [
     ("air-pirates", {"players": 4}),
     ("clockworks", {"reveal": False, "strikes": 3, "ruleset": "module"}),
     ("clockworks", {"reveal": False, "history": False, "strikes": 2}),
-    ("thunderstone", {"players": 4, "adventure": "epic", "hero_piles": True, "keys": 1, "turns": 3}),
+    (
+        "thunderstone",
+        {"players": 4, "adventure": "epic", "hero_piles": True, "deal_guilds": True, "keys": 1, "turns": 3},
+    ),
     ("fleet", {"players": 4, "scenario": "four-fleets", "rounds": 2}),
     ("fleet-campaign", {"players": 3, "rounds": 3, "battles": 1}),
     ("barricades", {"players": 1, "adventure": "random", "turns": 4}),

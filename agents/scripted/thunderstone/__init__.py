@@ -109,4 +109,4 @@ def _champion(style: dict[str, Any], old_liking: tuple[float, ...], variant: Var
 
 _diver = partial(_champion, DIVER, (-0.03, 0.54, 1.57, 2.86))
 AGENTS = {"scripted": _diver, "diver": _diver, "builder": partial(_champion, BUILDER, (0.05, 0.39, 0.53, 1.36))}
-PRETRAINED = [shipped("thunderstone-v1")]
+PRETRAINED = [shipped("thunderstone-v1"), shipped("thunderstone-gen2")]

@@ -112,7 +112,7 @@ def test_at_the_open_table_a_seat_knows_what_the_characters_before_it_chose():
         ("clockworks-table", {}, "scripted"),
         ("barricades", {"players": 1}, "scripted"),
         ("barricades", {"players": 3}, "pretrained"),
-        ("thunderstone", {"prestige": False}, "scripted"),
+        ("thunderstone", {"keys": 6}, "scripted"),
         (KUHN_POKER, {}, "search"),
     ],
 )
