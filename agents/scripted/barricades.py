@@ -10,7 +10,7 @@ from ...envs.thunderstone.barricades.state import BUILD_BARRICADE, DEFEATS, Barr
 from ...envs.thunderstone.components.kit import RATIONS
 from ...envs.thunderstone.rules.tally import gold, preview
 from ...envs.thunderstone.state import PlayArea
-from ..loading import shipped_for_two
+from ..loading import shipped, shipped_for_two
 from .script import Script
 from .thunderstone import DIVER
 from .thunderstone.appraisal import DeckAppraisal, Style, best_buy, take_stock
@@ -61,7 +61,7 @@ def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent
     return Act.DUNGEON.value if place == Act.GUARDIAN else place  # which it weighs as the Giant Rat
 
 
-# Tuned by the cross-entropy method, on training deals for two players at Threat Level V.
+# Tuned by the cross-entropy method, on training deals for two players at Threat Level V of release 0.1.0.
 DEFENDER = DIVER | {
     "margin": -0.17,
     "readiness": 1.14,
@@ -80,4 +80,4 @@ DEFENDER = DIVER | {
 }
 
 AGENTS = {"scripted": lambda _variant: Script(play_defender, Tactics, **DEFENDER)}
-PRETRAINED = [shipped_for_two("barricades", "champions", "standings", "team")]
+PRETRAINED = [shipped_for_two("barricades", "champions", "standings", "team"), shipped("barricades-gen2")]

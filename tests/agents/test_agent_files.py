@@ -93,9 +93,9 @@ def test_shipped_agents_know_what_they_never_met():
     def named(game, **options):
         return unfamiliar(agents.load_agent("pretrained", game, **options), game, **options)
 
-    assert {game: found for game in envs.game_names() if (found := named(game))} == {"barricades": ["threat=4"]}
+    assert {game: found for game in envs.game_names() if (found := named(game))} == {}
     assert named("thunderstone", keys=6) == ["keys=6"]
-    assert named("barricades", players=1, threat=6) == ["players=1"]
+    assert named("barricades", players=1, turns=30) == ["turns=30"]
 
 
 def test_our_model_knows_its_options_in_every_form(tmp_path):

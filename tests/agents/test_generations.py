@@ -42,6 +42,7 @@ DIGESTS = {
     "fleet-gen2": "e77a0da7dc42",
     "fleet-campaign-v1": "8df830176293",
     "barricades": "c2f4efe6c1fa",
+    "barricades-gen2": "fce30b9a9863",
 }
 
 

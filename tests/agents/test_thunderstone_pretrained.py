@@ -44,9 +44,9 @@ def test_other_keys_get_a_warning():
 
 
 @pytest.mark.big_game("barricades")
-def test_with_more_players_the_defender_warns_and_ignores_the_seats_that_it_never_saw():
+def test_with_more_players_the_first_defender_warns_and_ignores_the_seats_that_it_never_saw():
     with pytest.warns(UserWarning, match="not trained with players=4"):
-        agent = agents.load_agent("pretrained", barricades.game, players=4)
+        agent = agents.load_agent("pretrained-1", barricades.game, players=4)
     batch = envs.make_batch(barricades.game, 4, seed=0, players=4)
     seen, blanked = batch.observe(), batch.observe().copy()
     blanked[:, item_positions(barricades.game, "champions")[2:]] = 0

@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import binom, chisquare
 
 from clockwork_rl.envs import InputError, find_variant
 from clockwork_rl.envs.thunderstone.barricades import siege
-from clockwork_rl.envs.thunderstone.barricades.state import FACE_NAMES
+from clockwork_rl.envs.thunderstone.barricades.state import FACE_NAMES, LOCATIONS
 from thunderstone_scenarios import Game, Scene
 
 
@@ -107,9 +107,9 @@ def test_all_lose_when_the_last_location_falls():
 @pytest.mark.parametrize("parties", [True, False])
 def test_a_party_adds_up_its_attack_and_all_gain_the_xp(parties):
     game = Siege("gorlandor-2", "gorlandor-2", parties=parties).prey(health=6, xp=5).give(1, room="1a")
-    game.kit.rooms[1].values[:] = 0
+    game.kit.rooms[1].values[:], game.kit.rooms[1].xp = 0, 2
     game.round_of("dungeon", "dungeon")
-    assert [game.champion(seat)["xp"] for seat in range(2)] == [5 * parties] * 2
+    assert [game.champion(seat)["xp"] for seat in range(2)] == [(5 + 2) * parties] * 2
 
 
 def test_chits_are_removed_and_rooms_refilled_as_the_round_ends():
@@ -158,3 +158,12 @@ def test_a_forfeit_loses_for_the_whole_team():
 def test_a_siege_that_cannot_be_played_is_refused(changes, message):
     with pytest.raises(InputError, match=message):
         find_variant("barricades", {"components": {"siege": changes}})
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+def test_the_village_seldom_outlasts_a_team_that_ignores_the_guardian_for_18_rounds(players):
+    """Even if it builds every barricade, and then defeats the Guardian in four rounds running."""
+    kit = Game(game="barricades", players=players).kit
+    dice = players * (18 + 1 + 2 + 3)  # the attacks of the finale's round never land
+    attacks = binom(dice, np.mean(kit.faces < LOCATIONS))
+    assert attacks.cdf(LOCATIONS * kit.walls + kit.barricades - 1) < 0.05
