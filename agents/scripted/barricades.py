@@ -12,7 +12,7 @@ from ...envs.thunderstone.rules.tally import gold, preview
 from ...envs.thunderstone.state import PlayArea
 from ..loading import shipped, shipped_for_two
 from .script import Script
-from .thunderstone import DIVER
+from .thunderstone import DIVER, by_card
 from .thunderstone.appraisal import DeckAppraisal, Style, best_buy, take_stock
 from .thunderstone.champion import choose_place, play_champion
 from .thunderstone.delving import arm, expected_from_abilities
@@ -61,7 +61,7 @@ def play_defender(s: Barricades, kit: SiegeKit, style: Tactics, mask: Any, agent
     return Act.DUNGEON.value if place == Act.GUARDIAN else place  # which it weighs as the Giant Rat
 
 
-# Tuned by the cross-entropy method, on training deals for two players at Threat Level V of release 0.1.0.
+# Tuned by the cross-entropy method on training deals for two at Threat Level V, with the components of release 0.1.0.
 DEFENDER = DIVER | {
     "margin": -0.17,
     "readiness": 1.14,
@@ -78,6 +78,61 @@ DEFENDER = DIVER | {
     "village_early": 1.04,
     "village_late": 1.16,
 }
+# Likewise with the default components, for one to three players at Threat Level IV and for two at VI.
+WARDEN = DIVER | {
+    "attack": 3.53,
+    "light": -0.06,
+    "gold": -0.46,
+    "skill": 0.96,
+    "card_drawn": 1.74,
+    "xp_a_use": 0.04,
+    "thunderstone": 0.51,
+    "dilution": 6.53,
+    "arming": 0.54,
+    "last_share": 1.13,
+    "wound": 5.96,
+    "gear": 2.72,
+    "treasure": -0.42,
+    "kill": 4.88,
+    "village_early": 0.33,
+    "village_late": 0.91,
+    "gold_spent": 0.68,
+    "hope": 1.12,
+    "caution": -0.4,
+    "margin": -1.59,
+    "readiness": 1.45,
+    "urgency": 1.85,
+    "barricade": 1.88,
+    "ranks": (14.76, 5.93, 12.92, 3.03, 9.95, 8.95, 1.97, 3.05, -0.44),
+    "favour": by_card(
+        {
+            "dagger": 1.07,
+            "lantern": 1.91,
+            "thunderstone-shard": 3.6,
+            "adventurer": 0.03,
+            "crystal-light": 1.39,
+            "plate-armor": -1.49,
+            "tome-of-knowledge": 2.67,
+            "construct-protector": -1.52,
+            "thunderstone-ritual": 1.68,
+            "thunderstone-hammer": 3.96,
+            "thunderstone-rod": 2.47,
+            "battle-axe": -1.53,
+            "thunderstone-protector": -0.26,
+            "hamrulir-oakenborn-1": -1.61,
+            "hamrulir-oakenborn-2": -0.65,
+            "liss-1": -2.7,
+            "liss-2": -2.91,
+            "tilka-the-sculptor-1": -0.37,
+            "tilka-the-sculptor-2": 2.11,
+            "silverhelm-1": -1.83,
+            "silverhelm-2": 1.5,
+        }
+    ),
+}
 
-AGENTS = {"scripted": lambda _variant: Script(play_defender, Tactics, **DEFENDER)}
+AGENTS = {
+    "scripted": lambda _variant: Script(play_defender, Tactics, **DEFENDER),
+    "warden": lambda _variant: Script(play_defender, Tactics, **WARDEN),
+}
 PRETRAINED = [shipped_for_two("barricades", "champions", "standings", "team"), shipped("barricades-gen2")]

@@ -11,7 +11,7 @@ from .appraisal import Style
 from .champion import play_champion
 
 
-def _by_card(amounts: dict[str, float]) -> list[float]:
+def by_card(amounts: dict[str, float]) -> list[float]:
     return [amounts.get(name, 0.0) for name in CARD_NAMES]
 
 
@@ -47,7 +47,7 @@ DIVER = {
     "ranks": (9.09, 4.45, 8.44, 3.52, 8.05, 5.41, 3.6, 1.62, 0.09),
     "guilds": GUILD_LIKING,
     "loyalty": 0.0,
-    "favour": _by_card(
+    "favour": by_card(
         {
             "dagger": 1.24,
             "lantern": -0.42,
