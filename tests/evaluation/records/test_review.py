@@ -54,14 +54,14 @@ def test_a_missed_win_is_the_costliest_move():
 
 def test_random_play_loses_by_choices_and_good_play_mostly_by_luck(tmp_path):
     verdicts = {}
-    for agent, games in (("random", 4), ("pretrained", 40)):
+    for agent, games in (("random", 4), ("pretrained-2", 40)):
         training.evaluate("cabal", agent, games=games, record=tmp_path / agent)
         report = json.loads(clockwork("review", tmp_path / agent, "--games=4", "--json").stdout)
         assert sum(report["causes"].values()) == report["results"]["loss"]
         assert set(report["causes"]) <= {"Out of time", "Out of health"}
         verdicts[agent] = [one["verdict"] for one in report["games"]]
     assert verdicts["random"].count("choices") >= 3
-    assert verdicts["pretrained"].count("luck") > len(verdicts["pretrained"]) / 2
+    assert set(verdicts["pretrained-2"]) == {"luck"}
 
 
 def test_the_report_in_words_and_what_is_refused(tmp_path):
