@@ -20,8 +20,9 @@ from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR
 from clockwork_rl.training.speed.timing import Work, rates, samples, speedup
 
-CABAL = str(Path(__file__).with_name("recipes") / "cabal-short.toml")
-TRAINED = {"cabal": CABAL, "air-pirates": "air-pirates-league", "thunderstone": "thunderstone"}  # a recipe for each
+RECIPES = Path(__file__).with_name("recipes")
+CABAL, THUNDERSTONE = str(RECIPES / "cabal-short.toml"), str(RECIPES / "thunderstone-gen1.toml")
+TRAINED = {"cabal": CABAL, "air-pirates": "air-pirates-league", "thunderstone": THUNDERSTONE}  # a recipe for each
 MODELLED_CORES, MODEL_SECONDS = (8, 32), 25
 WITH_AND_WITHOUT_MEMORY = {"with": {}, "without": {"network.memory": 0}}
 LARGE = {"network.shared": [512, 512, 512], "ppo.slots": 8192, "ppo.batch_size": 16_384}
