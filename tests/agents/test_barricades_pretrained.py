@@ -1,10 +1,8 @@
 import runpy
-import warnings
 
 import pytest
 
 from clockwork_rl import agents, envs, training
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import ROOT
 
 pytestmark = pytest.mark.big_game("barricades")
@@ -33,16 +31,6 @@ def test_it_wins_alone():
 @pytest.mark.slow
 def test_warden_wins_most_games_at_the_default_table():
     assert training.evaluate("barricades", "warden", games=64).results[0].win_rate > 0.5
-
-
-@pytest.mark.parametrize("game", ["thunderstone", "barricades"])
-def test_the_earlier_values_can_be_given_as_components_and_are_those_of_the_first_generation(game):
-    variant = envs.find_variant(game, {"components": ROOT / f"envs/migrations/defaults-{game}.toml"})
-    recipe = RunRequest.of(ROOT / f"benchmarks/recipes/{game}-gen1.toml").load()
-    assert recipe.variant().components_digest == variant.components_digest
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        agents.load_agent("pretrained-1", variant)
-    assert agents.ComponentsWarning not in [one.category for one in caught]
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import item_positions
 from clockwork_rl.envs.thunderstone import barricades, game
 from clockwork_rl.envs.thunderstone.components.schema import DRAWN, LISTED
+from clockwork_rl.training.runs.request import RunRequest
 from helpers import ROOT
 
 
@@ -36,6 +37,16 @@ def test_on_today_s_values_no_source_but_monsters_gives_a_third_of_its_xp_and_it
 def test_the_first_generation_warns_that_it_learned_on_other_values():
     with pytest.warns(agents.ComponentsWarning):
         agents.load_agent("pretrained-1", game)
+
+
+@pytest.mark.parametrize("name", ["thunderstone", "barricades"])
+def test_the_earlier_values_load_as_components_and_are_the_first_generation_s(name):
+    earlier = {"components": ROOT / f"envs/migrations/defaults-{name}.toml"}
+    recipe = RunRequest.of(ROOT / f"benchmarks/recipes/{name}-gen1.toml").load()
+    assert recipe.variant().components_digest == envs.find_variant(name, earlier).components_digest
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        agents.load_agent("pretrained-1", name, **earlier)
+    assert agents.ComponentsWarning not in [one.category for one in caught]
 
 
 def test_other_keys_get_a_warning():
