@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from ...agents import ReplyError
 from ...envs.core import InputError
 from ...envs.core.runtime import StateBatch, is_neural
@@ -16,7 +14,7 @@ from ...envs.support import whole_number
 from ...evaluation.matches import Entrant, results_of
 from ...evaluation.play import PlaySession, keys_of, move_probabilities, move_typed
 from ...evaluation.records import GameRecord, legal_moves, result_in_words
-from ...evaluation.review import PLAYOUTS, Playouts, judge, verdict_in_words
+from ...evaluation.review import Playouts, Verdict
 from .story import Story
 from .win_chances import WinChances
 
@@ -49,8 +47,7 @@ class BrowserSession:
         self._story, self._playouts = Story(play.match), playouts
         self._turns: list[int] = []  # the moves made before each of the person's clicks, which may play several
         self._win_chances: dict[int, WinChances] = {}
-        self._verdicts: dict[tuple[int, int], dict[str, Any]] = {}
-        self._judging = threading.Lock()
+        self._verdicts: dict[int, Verdict] = {}
 
     def advance(self) -> None:
         self._play.advance(THINKING_SECONDS)
@@ -74,6 +71,7 @@ class BrowserSession:
             raise Stale("There is no such move of yours to take back.")
         self._play = self._play.taken_back_to(number := self._turns.pop())
         self._story.cut(number)
+        self._verdicts.clear()
 
     def hint(self) -> dict[str, str]:
         if self._match.to_act != self._person:
@@ -109,6 +107,7 @@ class BrowserSession:
             "live": bool(self._play.entrants) or self._person is not None,
             "warnings": self._warnings,
             "cards": self._cards(),
+            "opening": self._story.opening(),
         }
 
     def state(self, seat: int | None, known: int) -> dict[str, Any]:
@@ -159,19 +158,12 @@ class BrowserSession:
         return lambda: chances.extend(match, movers, moves)
 
     def verdict(self, seat: int | None) -> Work:
-        match, seat = self._match.copy(), self._seat(seat)
+        match, seat = self._match, self._seat(seat)
         if not match.over or match.batch.payoffs[0, seat] >= 0:
             raise Stale("Only a lost game gets a verdict.")
-
-        def work() -> dict[str, Any]:
-            with self._judging:
-                if (key := (seat, match.taken_back)) not in self._verdicts:
-                    playouts = self._playouts(seat, False)
-                    found = judge(match, playouts, PLAYOUTS, np.random.default_rng(0))
-                    self._verdicts[key] = verdict_in_words(found, playouts.adviser.label, PLAYOUTS, match.seat_names)
-                return self._verdicts[key]
-
-        return work
+        if seat not in self._verdicts:
+            self._verdicts[seat] = Verdict(match.copy(), self._playouts(seat, False))
+        return self._verdicts[seat].extend
 
     def _ending(self, seat: int) -> dict[str, Any]:
         match = self._match

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import EVERYONE, Event, View, named
-from ...envs.core.runtime import StateBatch, batch_at, events_of
+from ...envs.core.runtime import StateBatch, batch_at, events_of, opening_rounds
 from ...envs.render import shown_view
 from ...envs.support import whole_number
 from ...evaluation.records import Match, move_in_words
@@ -82,6 +82,10 @@ class Story:
                 {"seat": mover, "words": words, "events": [_told(one, names) for one in known], "replies": replies}
             )
         return log
+
+    def opening(self) -> list[dict[str, Any]]:
+        """Return the rounds that began before the first move, as the log tells events."""
+        return [_told(event, self._match.seat_names) for event in opening_rounds(self._match.batch)]
 
     def _up_to(self, number: int, stop: int) -> list[Event]:
         events = self.events(number, min(number + 1, len(self._match.actions)))

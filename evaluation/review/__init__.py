@@ -1,6 +1,6 @@
 """Why games were lost, judged by playouts."""
 
-from .judging import PLAYOUTS, judge
+from .judging import judge
 from .playouts import ITS_OWN_MOVE, Playouts, plays_out_quickly
 from .report import review
-from .verdict import verdict_in_words
+from .verdict import Verdict

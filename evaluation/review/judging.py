@@ -4,6 +4,7 @@ Every decision is screened with a few playouts. The worst are measured again on 
 figures for them are flattered by the choice.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -20,20 +21,33 @@ ALTERNATIVES, SUSPECTS, STROKES = 8, 5, 3
 SCREENING_SHARE, LEAST_SCREENING = 8, 8
 SCREENING_MOVES = 5000  # for each of `playouts`: a long game gets fewer playouts and alternatives
 
+Findings = list[dict[str, Any]]
+
 
 def judge(match: Match, playouts: Playouts, count: int, rng: np.random.Generator) -> dict[str, Any]:
     """Return JSON values. Moves are numbered from 1, and chances are from 0 to 1."""
+    *_, found = judge_in_stages(match, playouts, count, rng)
+    return found
+
+
+def judge_in_stages(match: Match, playouts: Playouts, count: int, rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    """Yield what `judge` has found after the screening, after the costly moves, and at the end."""
     numbers = [
         number
         for number, (action, batch) in enumerate(zip(match.actions, match.history(), strict=False))
         if batch.to_act[0] == playouts.seat and (action == FORFEIT or batch.masks[0].sum() > 1)
     ]
-    chance, costly, luck, others = None, [], [], []
-    if numbers:
-        game = _Decisions(match, playouts, numbers, count, rng)
-        played, best, gains = game.screen()
-        chance, costly = float(game.wins([0], [ITS_OWN_MOVE]).mean()), game.costly_moves(best, gains)
-        luck, others = game.setbacks(played - np.append((played + gains)[1:], 0))
+    if not numbers:
+        yield _found(match, None, [], [], [])
+        return
+    game = _Decisions(match, playouts, numbers, count, rng)
+    played, best, gains = game.screen()
+    yield _found(match, chance := float(game.wins([0], [ITS_OWN_MOVE]).mean()), [], [], [])
+    yield _found(match, chance, costly := game.costly_moves(best, gains), [], [])
+    yield _found(match, chance, costly, *game.setbacks(played - np.append((played + gains)[1:], 0)))
+
+
+def _found(match: Match, chance: float | None, costly: Findings, luck: Findings, others: Findings) -> dict[str, Any]:
     lost_by = {
         "luck": sum(one["loss"] for one in luck),
         "choices": sum(one["gain"] for one in costly),
@@ -82,7 +96,7 @@ class _Decisions:
         played = chances[self._positions.all, self._played]
         return played, chances.argmax(axis=1), chances.max(axis=1) - played
 
-    def costly_moves(self, best: np.ndarray, gains: np.ndarray) -> list[dict[str, Any]]:
+    def costly_moves(self, best: np.ndarray, gains: np.ndarray) -> Findings:
         found, seat = [], self._playouts.seat
         rows = _highest(gains, SUSPECTS)
         for row, (better, played) in zip(rows, self._pairs(rows, best[rows], self._played[rows]), strict=True):
@@ -96,7 +110,7 @@ class _Decisions:
                 )
         return sorted(found, key=lambda one: -one["gain"])
 
-    def setbacks(self, falls: np.ndarray) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    def setbacks(self, falls: np.ndarray) -> tuple[Findings, Findings]:
         """Split the largest falls from a move to the seat's next decision into bad luck and the others' moves."""
         luck, others, match, seat = [], [], self._match, self._playouts.seat
         ends = [*self._numbers[1:], len(match.actions)]

@@ -1,9 +1,16 @@
-"""What `judge` found, as sentences for the person who has just seen the game."""
+"""The verdict on one lost game, in sentences for the person who has just seen it."""
 
+import threading
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
-from ...envs.core import named
+import numpy as np
+
+from ...envs.core import InputError, named
+from ..records import Match
+from .judging import PLAYOUTS, judge_in_stages
+from .playouts import Playouts
 
 EVENTS_SHOWN = 3
 LONG_ODDS = 0.35
@@ -14,8 +21,27 @@ HEADLINES = {
 }
 
 
-def verdict_in_words(found: dict[str, Any], adviser: str, playouts: int, names: Sequence[str]) -> dict[str, Any]:
-    """Return a `headline`, the `basis` of the figures, and `findings`: each a `move`, a `kind` and a `text`."""
+class Verdict:
+    """It is worked out a stage at a time, so that a page can show what has been found."""
+
+    def __init__(self, match: Match, playouts: Playouts) -> None:
+        self._stages = judge_in_stages(match, playouts, PLAYOUTS, np.random.default_rng(0))
+        self._adviser, self._names, self._lock = playouts.adviser.label, match.seat_names, threading.Lock()
+        self._found: list[dict[str, Any]] = []
+
+    def extend(self) -> dict[str, Any]:
+        """Return a `headline`, the `basis` of the figures, `findings`, the `stage`, and whether it is `done`."""
+        with self._lock:
+            self._found += (more := list(islice(self._stages, 1)))
+            if not self._found:  # an earlier call raised the cause
+                raise InputError("The playouts could not be made.")
+            return _in_words(self._found[-1], self._adviser, self._names) | {
+                "stage": len(self._found),
+                "done": not more,
+            }
+
+
+def _in_words(found: dict[str, Any], adviser: str, names: Sequence[str]) -> dict[str, Any]:
     findings = [
         (one["gain"], one["move"], "choices", f"{one['played']}. Better by {_points(one['gain'])}: {one['better']}.")
         for one in found["costly_moves"]
@@ -25,7 +51,7 @@ def verdict_in_words(found: dict[str, Any], adviser: str, playouts: int, names: 
             sentences = [f"{what} after it cost {_points(one['loss'])}.", *one["events"][-EVENTS_SHOWN:]]
             findings.append((one["loss"], one["move"], kind, " ".join(sentences)))
     chance = found["chance"]
-    basis = f"Points are of the chance of winning, in {playouts} playouts by {adviser}."
+    basis = f"Points are of the chance of winning, in {PLAYOUTS} playouts by {adviser}."
     return {
         "headline": HEADLINES.get(found["verdict"]) or _without_a_finding(chance),
         "findings": [

@@ -69,7 +69,9 @@ def test_a_lost_game_ends_on_its_score_sheet_a_verdict_and_a_record(tmp_path):
     assert not any("sheet" in frame for frame in frames)
     last = client.get(f"{table}/frames/{len(frames)}").json()
     assert (last["result"], last["lost"], last["sheet"]["results"]) == ("You lost.", True, ["Lost"])
-    assert client.post(f"{table}/verdict", json={}).json()["headline"].startswith("Lost against long odds")
+    stages = [client.post(f"{table}/verdict", json={}).json() for _ in range(4)]
+    assert [one["done"] for one in stages] == [False, False, False, True]
+    assert stages[-1]["headline"].startswith("Lost against long odds")
     assert saved(client, table, tmp_path).actions == [frame["moves"][0]["name"] for frame in frames]
 
 

@@ -2,6 +2,8 @@
 
 import { byId, make } from "./common.js";
 
+const STAGES = ["Trying other moves at each decision", "Measuring the costliest moves", "Telling bad luck from the others' play"];
+
 export function drawSheet(sheet) {
   byId("sheet").hidden = !sheet;
   if (!sheet) return;
@@ -14,15 +16,13 @@ export function drawSheet(sheet) {
   byId("sheet").replaceChildren(table, make("p", {}, sheet.ending), make("p", { className: "tie" }, sheet.tie));
 }
 
-// `verdict` is undefined while it is being worked out.
+// `verdict` is what has been found so far, if anything.
 export function drawVerdict(isLost, verdict, jump) {
-  const box = byId("verdict");
-  if (box.drawn === (verdict ?? isLost) && box.hidden === !isLost) return;
-  Object.assign(box, { drawn: verdict ?? isLost, hidden: !isLost, ariaBusy: String(!verdict) });
-  if (!verdict) {
-    const how = "The game is being played again from each decision. A long one takes a minute or two.";
-    return box.replaceChildren(make("h2", {}, "Working out why…"), make("progress"), make("p", { className: "quiet" }, how));
-  }
+  const box = byId("verdict"), { stage = 0, done = false, findings = [], headline, basis = "" } = verdict ?? {};
+  if (box.drawn === verdict && box.hidden === !isLost) return;
+  Object.assign(box, { drawn: verdict, hidden: !isLost });
+  const progress = [make("progress", { max: STAGES.length + 1, value: stage + 1 }), make("p", {}, STAGES[stage] ?? "")];
   const finding = ({ move, kind, text }) => make("li", { className: kind }, make("button", { className: "link", onclick: () => jump(move - 1) }, text));
-  box.replaceChildren(make("h2", {}, verdict.headline), make("ul", {}, ...verdict.findings.map(finding)), make("p", { className: "quiet" }, verdict.basis));
+  const head = done ? [make("h2", {}, headline)] : [make("h2", {}, "Working out why…"), ...progress];
+  box.replaceChildren(...head, make("ul", {}, ...findings.map(finding)), make("p", { className: "quiet" }, basis));
 }

@@ -46,8 +46,9 @@ export function drawLog(moves, told, current, { names, person }, jump) {
 }
 
 // A chapter, such as a campaign's battle, heads a group of rounds.
-export function drawRounds(moves, shown) {
-  const starts = moves.flatMap(({ events }, number) => events.filter(({ level }) => level).map((event) => ({ ...event, value: number + 1 })));
+export function drawRounds(opening, moves, shown) {
+  const byMove = [opening, ...moves.map(({ events }) => events)];
+  const starts = byMove.flatMap((events, value) => events.filter(({ level }) => level).map((event) => ({ ...event, value })));
   if (rounds.length !== starts.length + 1) {
     rounds.replaceChildren(make("option", { value: 0 }, "The start"));
     let group = rounds;

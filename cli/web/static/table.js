@@ -25,6 +25,7 @@ const isBusy = () => main.ariaBusy === "true";
 const isWatching = () => about.person === null;
 const atTheEnd = () => shown === state.moves && !state.waiting;
 const isMyMove = () => !isWatching() && atTheEnd() && frame.moves.length > 0;
+const hasLost = () => Boolean(frame.lost || verdict); // it stays in view while its moves are looked at
 const stopsIn = (number) => log[number]?.events.filter((event) => event.stop) ?? [];
 const goTo = reporting(jump);
 
@@ -97,7 +98,7 @@ function drawPanels() {
   const isWithin = pause && shown === revealed;
   const told = isWithin ? log[shown].events.indexOf(pause) + 1 : Infinity;
   drawLog(log.slice(0, revealed + Number(Boolean(isWithin))), told, pause ? shown : shown - 1, about, goTo);
-  drawRounds(log.slice(0, revealed), shown);
+  drawRounds(about.opening, log.slice(0, revealed), shown);
   drawOutlook();
 }
 
@@ -108,7 +109,7 @@ function drawOutlook() {
   byId("judge").textContent = `Opinions of ${state.judge ?? outlook?.player ?? "the adviser"}`;
   byId("forecast").hidden = !byId("opinions").checked;
   drawCurve(outlook, verdict?.findings ?? [], { span: span(), revealed, shown, isOver: Boolean(frame.sheet) }, goTo);
-  drawVerdict(Boolean(frame.lost), verdict, goTo);
+  drawVerdict(hasLost(), verdict, goTo);
 }
 
 // Returns a function that starts `work` unless it is running already.
@@ -121,7 +122,7 @@ function oneAtATime(work) {
 const lookAhead = oneAtATime(async () => {
   const game = () => `${seat} ${state.taken_back}`;
   while (!isBusy()) {
-    const [asked, upTo, wantsVerdict] = [game(), revealed, frame.lost && !verdict];
+    const [asked, upTo, wantsVerdict] = [game(), revealed, hasLost() && !verdict?.done];
     if (!wantsVerdict && (!byId("opinions").checked || (outlook?.done && outlook.upTo === upTo))) return;
     const path = wantsVerdict ? `verdict?seat=${seat}` : `outlook?seat=${seat}&moves=${upTo}`;
     const reply = await api(`${table}/${path}`, {}).catch((error) => {

@@ -15,7 +15,7 @@ from .states.actions import IllegalActionError, action_number, check_actions
 from .states.deals import MAX_DEAL, MAX_SEED, Purpose, check_reset_seed, check_seed, following_deals, new_deals
 from .states.drivers import FORFEIT, ILLEGAL, stream_seeder
 from .states.move_log import LOGGED_MOVES
-from .states.replay_for_events import batch_at, ending_of, events_of, known_to, recent_events
+from .states.replay_for_events import batch_at, ending_of, events_of, known_to, opening_rounds, recent_events
 from .states.secrets import state_fields, subscript
 from .states.single_game import Repeated
 from .states.slots import MAX_SLOTS

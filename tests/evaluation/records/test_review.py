@@ -7,7 +7,7 @@ from clockwork_rl import envs, training
 from clockwork_rl.evaluation.matches import Entrant
 from clockwork_rl.evaluation.play import default_adviser
 from clockwork_rl.evaluation.records import GameRecord, Match
-from clockwork_rl.evaluation.review import Playouts, judge
+from clockwork_rl.evaluation.review import Playouts, Verdict, judge
 from clockwork_rl.evaluation.review.playouts import ITS_OWN_MOVE
 from helpers import CONNECT_FOUR, KUHN_POKER, clockwork, refusal
 
@@ -92,6 +92,22 @@ def test_a_card_is_luck_and_a_call_is_not():
     )
     stages = playouts.wins_by_stage(match.positions([0]), 1, match.batch, 2000, np.random.default_rng(0))
     assert stages.mean(axis=1) == pytest.approx([0.75, 0.5, 0], abs=0.04)
+
+
+def test_a_game_lost_to_the_cards_has_that_verdict_with_the_seats_names():
+    """The queen calls a bet, which is right against a random rival, and meets the king."""
+    games = (played(KUHN_POKER, deal, [0, 1, 1], "search") for deal in range(40))
+    match, playouts = next(
+        one
+        for one in games
+        if one[0].batch.observe(np.array([0]), np.array([0]))[0, 1] and one[0].batch.payoffs[0, 0] < 0
+    )
+    verdict = Verdict(match, playouts)
+    while not (found := verdict.extend())["done"]:
+        pass
+    assert found["headline"] == "Lost mostly by bad luck."
+    assert found["findings"][0]["text"].startswith("Move 3: Bad luck after it cost")
+    assert "player_" not in json.dumps(found)
 
 
 def test_at_the_open_table_a_seat_knows_what_the_characters_before_it_chose():

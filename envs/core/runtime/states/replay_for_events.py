@@ -35,6 +35,14 @@ def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = N
     return events + [Event(EVERYONE, ending_of(variant, twin))] * bool(twin.over[0] and variant.game.ending)
 
 
+def opening_rounds(batch: StateBatch) -> list[Event]:
+    """Return the rounds that began as the game in a batch of one was set up."""
+    variant, twin = batch.variant, StateBatch(batch.variant, 1, compiled=False)
+    with listening(variant.game.words and functools.partial(variant.game.words, variant)) as events:
+        twin.start(twin.all, batch.deals)
+    return [event for event in events if event.begins_round]
+
+
 def recent_events(batch: StateBatch, seat: int) -> list[str]:
     """Return what `seat` saw happen in a batch of one since `SingleGame.mark`."""
     single = batch.single
