@@ -56,6 +56,11 @@ def advised(page):
     return page.locator("#moves .suggested")
 
 
+def resize(page, size):
+    page.set_viewport_size(size)
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def made(page):
     return int(page.inner_text("#counter").split()[0])
 
@@ -70,7 +75,7 @@ def api(page, path, body=None):
 
 
 def play_on(page, decisions=10**6, until=None):
-    """Follows the hints behind the page's back, which is much quicker, and then reloads it. `until` takes a frame."""
+    """Follows the hints behind the page's back, which is much quicker, and lets it catch up. `until` takes a frame."""
     state = api(page, "")
     while True:
         while state["waiting"]:
@@ -79,8 +84,8 @@ def play_on(page, decisions=10**6, until=None):
             break
         move = {"action": api(page, "/hint", "{}")["action"], "at": state["moves"]}
         state, decisions = api(page, f"/moves?known={state['moves']}", move), decisions - 1
-    page.evaluate("sessionStorage.clear()")
-    page.reload()
+    page.evaluate("onfocus().then(() => last.click())")
+    expect(page.locator("#counter")).to_have_text(f"{state['moves']} / {state['moves']}", timeout=60_000)
     settle(page)
 
 

@@ -9,7 +9,7 @@ const SLIDE_MILLISECONDS = 350;
 const [board, stage] = [byId("board"), byId("stage")];
 const phone = matchMedia("(max-width: 820px)"), stillness = matchMedia("(prefers-reduced-motion)");
 const zoomed = new Map(); // the viewer's own choices, by the part's name
-let parts = [], scale;
+let parts = [], scale, redraw;
 
 function pane() {
   const zoom = make("button", { className: "zoom" });
@@ -85,6 +85,7 @@ function place() {
 
 // Without `play`, which takes a target's actions, the picture can only be read.
 export function drawBoard(newParts, play) {
+  redraw = () => drawBoard(newParts, play);
   const neededIn = (some) => String(some.filter((part) => part.needed).map((part) => part.name));
   if (play && phone.matches && neededIn(newParts) !== neededIn(parts)) scrollTo(0, 0);
   parts = phone.matches ? newParts.toSorted((a, b) => b.needed - a.needed) : newParts;
@@ -102,5 +103,5 @@ let width = innerWidth;
 addEventListener("resize", () => {
   if (phone.matches && width === innerWidth) return;
   [width, scale] = [innerWidth, undefined];
-  place();
+  redraw?.();
 });

@@ -7,7 +7,19 @@ from playwright.sync_api import expect
 
 from clockwork_rl import envs, training
 from helpers import CONNECT_FOUR, OUTCOMES
-from visitor import DESKTOP, PHONE, advised, made, photograph, play_on, settle, start, type_move, without_verdicts
+from visitor import (
+    DESKTOP,
+    PHONE,
+    advised,
+    made,
+    photograph,
+    play_on,
+    resize,
+    settle,
+    start,
+    type_move,
+    without_verdicts,
+)
 
 # The parts that are wanted and reach below the room for the board, and the smallest type in any of those wanted.
 MEASURE = """(wanted) => {
@@ -39,12 +51,10 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
             break
         photograph(phone, f"{game}-phone")
         check_fit(phone, "needed", 10)
-        phone.set_viewport_size(DESKTOP)
-        phone.reload()
-        settle(phone)
+        resize(phone, DESKTOP)
         photograph(phone, f"{game}-desktop")
         check_fit(phone, "essential", 8.5)
-        phone.set_viewport_size(PHONE)
+        resize(phone, PHONE)
         before = made(phone)
         advised(phone).tap()
         settle(phone)
