@@ -2,17 +2,22 @@
 
 import { byId, make } from "./common.js";
 
+const MOST_COLUMNS = 4;
 const STAGES = ["Trying other moves at each decision", "Measuring the costliest moves", "Telling bad luck from the others' play"];
 
 export function drawSheet(sheet) {
   byId("sheet").hidden = !sheet;
   if (!sheet) return;
-  const won = (seat) => (sheet.results[seat] === "Won" ? "won" : "");
-  const row = ([label, ...cells], className = "") =>
-    make("tr", { className }, make("th", { scope: "row" }, label), ...cells.map((cell, seat) => make("td", { className: won(seat) }, cell)));
-  const head = make("tr", {}, make("th", {}, "Score sheet"), ...sheet.seats.map((name, seat) => make("th", { scope: "col", className: won(seat) }, name)));
-  const rows = [...sheet.rows.map((one) => row(one)), ...(sheet.total ? [row(sheet.total, "total")] : []), row(["Result", ...sheet.results], "result")];
-  const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows));
+  const lines = [["Score sheet", ...sheet.seats], ...sheet.rows, ...(sheet.total ? [sheet.total] : []), ["Result", ...sheet.results]];
+  const isTurned = sheet.seats.length > MOST_COLUMNS && sheet.seats.length >= lines.length; // a row for each seat
+  const cell = (text, line, place) => {
+    const kind = line === lines.length - 1 ? "result" : lines[line] === sheet.total ? "total" : "";
+    return make(line && place ? "td" : "th", { className: `${kind} ${sheet.results[place - 1] === "Won" ? "won" : ""}` }, text);
+  };
+  const cells = lines.map((texts, line) => texts.map((text, place) => cell(text, line, place)));
+  const rows = isTurned ? cells[0].map((_, place) => cells.map((line) => line[place])) : cells;
+  const table = make("table", { className: isTurned ? "turned" : "" }, ...rows.map((row) => make("tr", {}, ...row)));
+  table.style.setProperty("--columns", rows[0].length - 1);
   byId("sheet").replaceChildren(table, make("p", {}, sheet.ending), make("p", { className: "tie" }, sheet.tie));
 }
 

@@ -60,8 +60,8 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
         settle(phone)
         assert made(phone) > before
     play_on(phone)
-    expect(phone.locator("#sheet .result")).to_contain_text(re.compile("Won|Lost|Drew"))
-    expect(phone.locator("#sheet thead")).to_be_in_viewport()
+    expect(phone.locator("#sheet td.result").first).to_contain_text(re.compile("Won|Lost|Drew"))
+    expect(phone.locator("#sheet tr").first).to_be_in_viewport()
     expect(phone.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "Column")))
     assert not re.search(r"player_\d|\(s\)", phone.text_content("body"))
     photograph(phone, f"{game}-phone-over")
@@ -74,7 +74,7 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
 def check_points(page):
     """The points in the log add up to the final scores."""
     chips = page.eval_on_selector_all("#log data", "(all) => all.map((one) => [+one.dataset.seat, +one.value])")
-    totals = [float(cell) for cell in page.locator("#sheet .total td").all_text_contents()]
+    totals = [float(cell) for cell in page.locator("#sheet td.total").all_text_contents()]
     assert any(totals)
     assert [sum(amount for whose, amount in chips if whose == seat) for seat in (0, 1)] == pytest.approx(totals)
 
