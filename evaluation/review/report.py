@@ -11,6 +11,7 @@ import numpy as np
 from ...agents import unfamiliar_options
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed
+from ...envs.render import plural
 from ...envs.support import whole_number
 from ..matches.arena import Entrant, results_of
 from ..play import default_adviser
@@ -48,7 +49,7 @@ class Review:
 
     def summarise(self) -> Summary:
         records, lost = sum(self.results.values()), self.results.get("loss", 0)
-        headline = f"{self.game}: {lost:,} of {records:,} record(s) were lost."
+        headline = f"{self.game}: lost {lost:,} of {plural(records, 'record')}."
         if not lost:
             return Summary(headline, [])
         causes = [[cause, f"{count:,}", percent(count / lost)] for cause, count in self.causes.items()]

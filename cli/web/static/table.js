@@ -282,8 +282,13 @@ function wireTurn() {
     Object.assign(byId("advice"), { textContent: `${agent} suggests ${move.key}`, className: "hint" });
     suggest(action);
   });
-  byId("take-back").onclick = reporting(({ detail }) => {
-    return state.can_take_back && send("/take-back", { at: state.moves }, detail > 0, () => jump(Infinity));
+  byId("take-back").onclick = reporting(async ({ detail }) => {
+    if (!state.can_take_back) return;
+    if (playback) {
+      playback = null; // nobody need sit through the replies to a slip
+      while (isBusy()) await sleep(WAITING_MILLISECONDS);
+    }
+    await send("/take-back", { at: state.moves }, detail > 0, () => jump(Infinity));
   });
 }
 

@@ -119,7 +119,7 @@ def test_a_double_click_plays_one_move(page, apart):
     expect(page.locator("#counter")).to_have_text("1 / 1")
 
 
-def test_how_to_play_opens_once_and_agents_moves_play_out_one_by_one(page):
+def test_agents_moves_play_out_one_by_one_until_they_are_skipped_or_taken_back(page):
     page.check("input[value=air-pirates]")
     page.fill("[name=players]", "4")
     page.select_option("#player-3", "")
@@ -133,6 +133,11 @@ def test_how_to_play_opens_once_and_agents_moves_play_out_one_by_one(page):
     page.reload()
     settle(page)
     expect(page.locator("#guide")).to_be_hidden()
+    before = made(page)
+    page.locator("#moves button").last.click()
+    expect(page.locator("#skip")).to_be_visible()
+    page.click("#take-back")  # while the replies are still playing out
+    expect(page.locator("#counter")).to_have_text(f"{before} / {before}")
 
 
 def test_a_stale_tab_catches_up_and_a_failed_request_recovers(page):

@@ -67,7 +67,7 @@ def test_random_play_loses_by_choices_and_good_play_mostly_by_luck(tmp_path):
 def test_the_report_in_words_and_what_is_refused(tmp_path):
     training.evaluate("air-pirates", "random", games=2, record=tmp_path)
     printed = clockwork("review", tmp_path, "--adviser=scripted", "--playouts=64").stdout
-    assert "2 of 2 record(s) were lost" in printed
+    assert "lost 2 of 2 records" in printed
     assert "64 playouts by scripted" in " ".join(printed.split())
     assert "Unknown air-pirates agent" in refusal("review", tmp_path, "--adviser=nobody")
     assert "playouts" in refusal("review", tmp_path, "--playouts=1e9")
