@@ -60,7 +60,7 @@ def test_a_record_of_version_0_is_shown_and_reviewed(name):
     client = TestClient(make_app(Catalog([name], [], [path], None, None), seed=1), "http://127.0.0.1:8000")
     [listed] = client.get("/api/offers").json()["records"]
     table = client.post("/api/replays", json={"record": listed["id"]}).json()["id"]
-    assert client.get(f"/api/tables/{table}/boards/{len(record.actions)}").headers["content-type"] == "image/png"
+    assert client.get(f"/api/tables/{table}/frames/{len(record.actions)}").json()["parts"]
     with pytest.raises(envs.InputError, match="two versions"):
         training.record_arrays([path, STORED / f"records/{name}-v1-random.json"])
 

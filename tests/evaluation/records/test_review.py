@@ -127,7 +127,8 @@ def test_at_the_open_table_a_seat_knows_what_the_characters_before_it_chose():
         ("clockworks", {}, "solver"),
         ("clockworks-table", {}, "scripted"),
         ("barricades", {"players": 1}, "pretrained"),
-        ("thunderstone", {"keys": 6}, "scripted"),
+        ("thunderstone", {"keys": 6}, "pretrained"),
+        ("thunderstone", {"keys": 1, "prestige": False}, "scripted"),
         (KUHN_POKER, {}, "search"),
     ],
 )
