@@ -28,8 +28,8 @@ SCENES = {
     "clockworks": (3, 3),
     "thunderstone": (3, 151),
     "barricades": (3, 190),
-    "fleet": (5, 70),
-    "fleet-campaign": (4, 300),
+    "fleet": (5, 78),
+    "fleet-campaign": (4, 344),
 }  # a deal, and how many scripted moves into it
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from ..core import Game, guide_beside
 from . import actions, state
 from .components import kit, packing, schema
-from .display import narration, text, wording
+from .display import factions, narration, questions, scores, text, wording
 from .display.drawing.battle import picture
 from .display.view.battle import faction_of, view
 from .encoding import encoder, figures, observation
@@ -43,5 +43,8 @@ game = Game(
     picture=picture,
     describe=wording.describe,
     words=narration.words,
-    ending=narration.ending,
+    ending=scores.ending,
+    question=questions.question,
+    score_sheet=scores.score_sheet,
+    option_cards=factions.option_cards,
 )

@@ -1,5 +1,6 @@
 """The game's terms. R and G numbers, here and in the other files, are the rows of docs/fleet-rules.md."""
 
+import functools
 from enum import IntEnum, auto
 
 from ..core import rule
@@ -48,6 +49,7 @@ class Numbered(IntEnum):
         return count
 
     @classmethod
+    @functools.cache
     def names(cls) -> tuple[str, ...]:
         return tuple(member.label for member in cls)
 
@@ -162,6 +164,27 @@ class Service(Numbered):
     HIRED = auto()
     CAPTIVE = auto()
     FACSIMILE = auto()
+
+
+class Cause(Numbered):
+    """Why a fleet's Victory Percentage changes. No state holds it: it is for the log and the score sheet."""
+
+    KILL = auto()
+    COMMAND_KILL = auto()
+    CAPTURE = auto()
+    SITE = auto()
+    SITE_DOUBLED = auto()  # by a fleet that has lost its Command unit
+    RIVAL_DOUBLED = auto()  # the share of the side that defeated that unit
+    CLUE = auto()
+    STATION_GAINED = auto()
+    STATION_LOST = auto()
+    SCIENTIST = auto()
+    RAID = auto()
+    NURSERY = auto()
+    WITHDRAWAL = auto()
+    # An extension's
+    CARD = auto()
+    DELIVERY = auto()
 
 
 class Revision(Numbered):

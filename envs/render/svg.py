@@ -79,7 +79,7 @@ def text(at: Point, words: str, size: float, colour: str, anchor: str, bold: boo
         _element(
             "text", line, x=at[0], y=at[1] + size * (BASELINE + LINE_HEIGHT * (row - (len(lines) - 1) / 2)),
             font_size=size, font_weight=600 if bold else None, fill=colour, text_anchor=ANCHORS[anchor[0]],
-            textLength=width_of(line, size) if len(line) > 3 and line.isascii() else None,
+            textLength=width_of(line, size) if len(line) > 3 and line.removesuffix("…").isascii() else None,
             lengthAdjust="spacingAndGlyphs",
         )
         for row, line in enumerate(lines)

@@ -34,8 +34,8 @@ OUTCOMES = {
     "clockworks": r"The arrow",
     "clockworks-table": r"The arrow",
     "thunderstone": r"Attack \d+ against Health \d+: .* is defeated",
-    "fleet": r"[AB]\d+ hits [AB]\d+ for \d+\.",
-    "fleet-campaign": r"Battle 1 ends\. .* carries over",
+    "fleet": r"[AB]\d rolls \d+, needing \d+, and hits [AB]\d for \d+",
+    "fleet-campaign": r"Battle 1 ends\. .*(wins? it|a draw)",
     "barricades": r"rolls a Guardian Die",
 }
 CLOCKWORK = [sys.executable, "-m", "clockwork_rl.cli"]

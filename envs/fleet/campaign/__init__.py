@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from ...core import Game, guide_beside
+from ..display.factions import option_cards
 from ..vocabulary import Revision
 from . import encoding, state, vocabulary
 from .components import kit, packing, schema
-from .display import drawing, narration, text, view, wording
+from .display import drawing, narration, phrases, text, view, wording
 from .rules import flow
 
 game = Game(
@@ -41,4 +42,7 @@ game = Game(
     describe=wording.describe,
     words=narration.words,
     ending=narration.ending,
+    question=phrases.question,
+    score_sheet=narration.score_sheet,
+    option_cards=option_cards,
 )

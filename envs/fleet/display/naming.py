@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from ...core import View
 from ...render import capitalised
 from ..actions import PIECE_NAMES, STRANGER_NAMES, row_of, slot_in
+from ..components.cards import UnitEntry
+from ..components.scenarios import ScenarioEntry
+from ..components.schema import Components
 from ..hexes import length, q_of, r_of
-from ..vocabulary import BERTHS, NONE
+from ..state import Battle
+from ..vocabulary import BERTHS, FIRST_SITE, NONE, STRANGERS, Landmark, Status, is_site
 
 SIDE_LETTERS = "ABCDXS"  # the four seats, the strangers, and the sites
 ROW_NAMES = (*PIECE_NAMES, *STRANGER_NAMES)
@@ -72,3 +76,26 @@ def title(name: str) -> str:
 def label(view: View, piece: str) -> str:
     entry = piece_in(view, piece)
     return f"{piece} {title(entry.get('card') or entry['kind'])}"
+
+
+def piece_label(components: Components, b: Battle, slot: int, ground: bool = False) -> str:
+    """Return `label` from a state. With `ground`, a site is named for itself, and not for what is built on it."""
+    if is_site(slot) and (ground or b.units[slot].status != Status.FIELDED):
+        return f"{piece_id(slot)} {title(Landmark(b.sites[slot - FIRST_SITE].kind).label)}"
+    return f"{piece_id(slot)} {card_title(components, b.units[slot].card)}"
+
+
+def side_name(side: int) -> str:
+    return "The strangers' side" if side == STRANGERS else f"player_{side}"
+
+
+def card_title(components: Components, number: int) -> str:
+    return title(components.cards[number][1].name)
+
+
+def card_named(components: Components, name: str) -> UnitEntry:
+    return next(entry for _, entry in components.cards if entry.name == name)
+
+
+def scenario_of(view: View, components: Components) -> ScenarioEntry:
+    return next(entry for entry in components.maps if entry.name == view["scenario"])

@@ -1,99 +1,137 @@
-"""The words for a battle's events, and all that there is to know of a piece."""
+"""The words for a battle's events: one function for each kind of field in the rules' reports."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Any
 
-from ...core import State, Variant, View
+from ...core import Variant
+from ..components.kit import ARMS, STAGES, Kit
+from ..components.schema import Components
 from ..hexes import distance
-from ..rules.combat import CRITICAL
-from ..rules.scoring import score
-from ..state import Arena, Battle
-from ..vocabulary import FIRST_SITE, STRANGERS, Stat, Status
-from .naming import label, piece_id, title
-from .phrases import counted, site_notes, unit_notes, weapon_line
+from ..rules.combat import CRITICAL, DAMAGE_A_DR, resistance, resisted
+from ..rules.factions import mercenaries, tractatores
+from ..state import BORROWED, Battle, Marker, Unit
+from ..vocabulary import NONE, Faction, Hull, Stat, Status
+from . import scores, sequences
+from .naming import card_title, piece_id, piece_label, side_name, title
+from .phrases import boon, counted, goal, pools, wreck_name
+from .view.battle import wreck_view
+from .view.question import marker_terms
+from .view.units import PERKS, weapon_name
 
 FATES = {
-    Status.WRECKED: "lies as a wreck",
+    Status.WRECKED: "is left as a wreck",
     Status.DEAD: "is gone for good",
-    Status.CAPTIVE: "is captured",
-    Status.BANISHED: "is banished",
+    Status.CAPTIVE: "leaves the map",
+    Status.BANISHED: "is banished, and leaves no wreck",
     Status.RETREATED: "leaves the battle",
     Status.LOST: "is lost",
     Status.ABSENT: "is gone",
 }
-SITES = {
-    "objective": "Hold it, by being the only side with fighting units beside it as rounds end, to score it.",
-    "rhexis": "A rift. A large ship beside it can build a station on it, and one with a value can be held.",
-    "star": "A star. It feeds a Hanakane's Shields, and Plasmids can build a Nursery at a suitable one.",
-    "foundry": "A foundry. A Daedalust that stays beside it builds itself a new shell.",
-    "clue": "A clue. A Dracovirum unit that comes beside it scores it.",
-    "body": "A passing body. Win a boarding action on it to score it.",
-}
+HULLS = {Hull.SKEIN: "Skeins", Hull.DREADNOUGHT: "Dreadnoughts", Hull.COLOSSUS: "Colossi"}
 
 
 def words(variant: Variant, kind: str, value: Any) -> str:
-    match kind:
-        case "piece":
-            return piece_id(value)
-        case "side":
-            return "The strangers' side" if value == STRANGERS else f"player_{value}"
-        case "card":
-            return title(variant.components.cards[value][1].name)
-        case "site":
-            b, where = value
-            return next(piece_id(FIRST_SITE + index) for index, site in enumerate(b.sites) if site.hex == where)
-        case "rounds":
-            return counted(value, "round")
-        case "travels":
-            start, end, anchor = value
-            moves = "stays where it is, at" if start == end else f"moves {counted(distance(start, end), 'hex')}, to"
-            return f"{moves} a range of {distance(end, anchor)}"
-        case "stat":
-            return Stat(value).name
-        case "fate":
-            return FATES[value]
-        case "hits":
-            return "critically hits" if value == CRITICAL else "hits"
-        case "passes":
-            return "passes" if value else "fails"
-    return f"{value.shields} Shields, {value.armor + value.bulwark} Armor and {value.hp} HP"
+    if kind in PLAIN:
+        return PLAIN[kind](value)
+    return WITH_COMPONENTS[kind](variant.components, *(value if isinstance(value, tuple) else (value,)))
 
 
-def why_it_ended(b: Battle) -> str:
-    if b.rounds >= b.round_limit:
-        return "The last round is over"
-    fighting = {unit.owner for unit in b.units if unit.status == Status.FIELDED and b.fleets[unit.owner].contends}
-    return "Every objective is taken" if len(fighting) > 1 else "No enemy is left"
+def _travels(_components: Components, b: Battle, slot: int, start: int, anchor: int) -> str:
+    end, there = b.units[slot].hex, b.occupant[anchor]
+    moves = "stays where it is" if start == end else f"moves {counted(distance(start, end), 'hex')}"
+    if there == NONE:
+        return moves
+    gap = distance(end, anchor)
+    return f"{moves}, and is {'beside' if gap == 1 else counted(gap, 'hex') + ' from'} {piece_id(there)}"
 
 
-def in_order(s: State, points: Iterable[int]) -> str:
-    scores = list(points)
-    order = sorted(range(s.seats), key=lambda seat: (s.lost_in_place[seat], -scores[seat]))
-    return ", ".join(f"player_{seat} {scores[seat]}%" for seat in order)
+def _weapon(components: Components, weapon: int, arm: int) -> str:
+    name = title(weapon_name(components.cards, weapon))
+    if arm == BORROWED:
+        return f"the {name} of its mercenary, {card_title(components, weapon // ARMS)}"
+    return f"its {name}"
 
 
-def ending(s: Arena, _variant: Variant) -> str:
-    scores = [int(score(fleet)) for fleet in s.battle.fleets[: s.seats]]
-    tied = s.battle.over and scores.count(max(scores)) > s.seats_in
-    cause = why_it_ended(s.battle) if s.battle.over else "The others have forfeited"
-    return f"{cause}: {in_order(s, scores)}." + " The tie goes to the fleet that kept its Command unit." * bool(tied)
+def _gunner(components: Components, slot: int, mercenary: int) -> str:
+    return piece_id(slot) + ("" if mercenary == NONE else f"'s {card_title(components, mercenary)} mercenary")
 
 
-def unit_note(view: View, unit: View) -> str:
-    stats = ", ".join(f"{name.upper()} {value}" for name, value in unit["stats"].items())
-    parts = [
-        f"{label(view, unit['id'])} ({', '.join([title(unit['hull']), *unit['tags']])})",
-        "{shields} Shields, {armor} Armor, {hp} HP, speed {speed}".format(**unit),
-        stats,
-        unit["dr"] and "DR " + ", ".join(f"{kind} {amount}" for kind, amount in unit["dr"].items()),
-        *map(weapon_line, unit["weapons"]),
-        unit["perks"] and f"Perks: {', '.join(map(title, unit['perks']))}",
-        ", ".join(unit_notes(view, unit)),
-    ]
-    return " ".join(f"{part}." for part in parts if part)
+def _roll(_components: Components, d20: int, margin: int, sure: bool) -> str:
+    return "needs no roll, and" if sure else f"rolls {d20}, needing {min(max(-margin, 2), 20)}, and"
 
 
-def site_note(view: View, site: View) -> str:
-    return f"{label(view, site['id'])}: {', '.join(site_notes(view, site))}. {SITES.get(site['kind'], '')}".replace(
-        ": .", "."
+def _blow(
+    _components: Components, kit: Kit, unit: Unit, rolled: int, force: int, kind: int, pierced: int, dealt: int
+) -> str:
+    """The damage that a hit dealt, and how it came from what was rolled."""
+    if dealt == 0 and resisted(kit, unit, rolled - unit.condition, force, kind, pierced) > 0:
+        return "for nothing: the hit passes through, as most do with a Hanakane"
+    stopped = DAMAGE_A_DR * max(resistance(kit, unit, kind) - pierced, 0)
+    steps = (
+        unit.condition and f"{-unit.condition:+} for upkeep",
+        stopped and f"less {stopped} for DR",
+        force == CRITICAL and "doubled as a critical",
+        kit.cards[unit.card].family == Faction.TRACTATORES and "halved",
     )
+    return f"for {dealt}" + f" ({', '.join(map(str, (rolled, *filter(None, steps))))})" * any(steps)
+
+
+def _stage(components: Components, unit: Unit, die: int) -> str:
+    sequence, stage = sequences.sequences_of(components)[unit.sequence], unit.stage - 1
+    total = unit.rolls[stage]
+    rolled = f"{die} on a d{tractatores.STAGE_DICE[stage]}" + f", plus {total - die} for INT," * int(total != die)
+    step = f"{sequences.STAGE_NAMES[stage]}, round {unit.stage} of {STAGES} of {title(sequence.name)}"
+    return f"rolls {rolled} for {step}: {sequences.outcome(sequence, stage, total)}"
+
+
+def _marker(components: Components, marker: Marker) -> str:
+    terms = marker_terms(marker, components.cards)
+    return f"{title(terms['sequence'])}. It {sequences.strike(components, terms)}"
+
+
+def _boon(components: Components, card: int) -> str:
+    remleit = components.cards[card][1].remleit
+    return f"meets its Rëmleit, to {goal(remleit)}, and gains a boon: {boon(remleit)}" if remleit else ""
+
+
+def _support(_components: Components, action: int, unit: Unit) -> str:
+    if action == mercenaries.GIVE_PIPS:
+        return f"Pips, to {unit.pips}"
+    return f"Shields, to {unit.shields}" if action == mercenaries.GIVE_SHIELDS else f"Armor, to {unit.armor}"
+
+
+PLAIN: dict[str, Callable[[Any], str]] = {
+    "piece": piece_id,
+    "side": side_name,
+    "rounds": lambda number: counted(number, "round"),
+    "round": lambda b: f"Round {b.rounds} of {b.round_limit}",
+    "stat": lambda stat: Stat(stat).name,
+    "fate": FATES.__getitem__,
+    "passes": lambda passed: "passes" if passed else "fails",
+    "beaten": lambda family: "beaten" if family == Faction.TRACTATORES else "destroyed",
+    "vitae": lambda unit: pools(unit.shields, unit.armor + unit.bulwark, unit.hp),
+    "perk": lambda stat: title(PERKS[stat] or ""),
+    "hulls": lambda value: HULLS[Hull(value[0].index(value[1]))],
+    "doom": lambda at_foundry: (
+        "it has left the foundry, or an enemy holds that, before its shell was built"
+        if at_foundry
+        else "its time is up, and it has neither retreated nor reached a foundry"
+    ),
+}
+WITH_COMPONENTS: dict[str, Callable[..., str]] = {
+    "card": card_title,
+    "unit": piece_label,
+    "site": lambda components, b, where: piece_label(components, b, b.occupant[where], ground=True),
+    "wreck": lambda components, b, kit, where: wreck_name(wreck_view(b, kit, components.cards, where)),
+    "sequence": lambda components, number: title(sequences.sequences_of(components)[number].name),
+    "travels": _travels,
+    "weapon": _weapon,
+    "gunner": _gunner,
+    "roll": _roll,
+    "blow": _blow,
+    "stage": _stage,
+    "marker": _marker,
+    "boon": _boon,
+    "support": _support,
+    "scores": scores.sentence,
+}

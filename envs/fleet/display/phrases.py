@@ -1,81 +1,76 @@
 """The state of a battle in short phrases, for both text and pictures. All are ASCII, which the font can draw."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from ...core import View
-from ...render import seat_name, won_by
+from ...render import listed as joined
+from ...render import plural, seat_name
+from ..components.cards import RemleitEntry
 from ..components.kit import STAGES
 from ..vocabulary import STRANGERS
 from .naming import SIDE_LETTERS, label, title
 
-PROMPTS = {
-    "upkeep": "may pay upkeep",
-    "deploy": "may deploy units",
-    "hire": "may hire mercenaries for {unit}",
-    "appoint": "picks the unit that {other} joins",
-    "lodge": "places {other} with {unit}",
-    "orders": "may give orders",
-    "order": "gives {unit} an order",
-    "assign": "assigns the mercenary {mercenary}",
-    "move": "moves {unit}, {moves} left",
-    "close-in": "picks the enemy that {unit} closes in on, {moves} left",
-    "act": "acts with {unit}",
-    "deed": "picks what {unit} does to {other}",
-    "aim": "aims the throw of {other}",
-    "defend": "may defend {unit} against {harm}",
-    "shrug": "may have {unit} shrug off {harm}",
-    "scuttle": "may scuttle {unit}, which {other} has captured",
-    "reroll": "may reroll the Sequence of {unit}",
-    "mark": "sets the Sequence of {unit}",
-    "pick-wreck": "may have {unit} salvage the wreck of {other}",
-    "support": "picks whom a Support mercenary aboard {unit} helps, and how",
-    "retry": "may have {unit} make a failed roll again",
-}
-PHASES = {"fleet": "fleet phase", "movement": "movement", "actions": "actions", "timers": "end of the round"}
+PHASES = {"fleet": "orders", "movement": "movement", "actions": "actions", "timers": "end of the round"}
 CONDITIONS = {
     "shut-down": "shut down",
+    "delayed": "refilling",
+    "burning": "burning",
+    "jammed": "jammed",
     "upkeep": "stats {:+}",
     "made-ammunition": "made ammo",
     "misses": "+{} to hit",
     "hardened": "+{} DR",
     "fury": "+{} damage",
-    "boon": "boon",
+    "scars": "scarred",
+    "capture-cooldown": "cannot capture",
     "upgrading": "upgrading",
-    "upgrades": "grade +{}",
+    "upgrades": "upgraded",
 }
-TIMERS = {"recall": "recall in {}", "death": "{} to flee", "shell": "shell in {}"}
+TIMERS = {"recall": "recall in {}", "death": "dies in {}", "shell": "shell in {}"}
+STATUSES = {"waiting": "not yet deployed", "reserved": "in reserve", "dead": "gone for good", "retreated": "retreated"}
+FLEET_STATES = {"withdrawn": "withdrawn", "stranded": "no Command unit", "story_lost": "Story Loss"}
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "es" if noun == "hex" else "s")
+    return plural(
+        number, noun, {"hex": "hexes", "mercenary": "mercenaries", "Story Loss": "Story Losses"}.get(noun, "")
+    )
+
+
+def listed(parts: Iterable[object]) -> str:
+    """Join the parts that are not empty, as in "a, b and c"."""
+    return joined(str(part) for part in parts if part)
+
+
+def pools(shields: int, armor: int, hp: int) -> str:
+    return listed((shields and counted(shields, "Shield"), armor and f"{armor} Armor", hp and f"{hp} HP")) or "nothing"
+
+
+def goal(remleit: RemleitEntry) -> str:
+    return remleit.goal.replace("-", " ").replace("rhexis", "Rhexis")
+
+
+def boon(remleit: RemleitEntry) -> str:
+    return listed(
+        (remleit.amount and f"+{remleit.amount} {remleit.stat.upper()}", remleit.damage and f"+{remleit.damage} damage")
+    )
+
+
+def wreck_name(wreck: View) -> str:
+    return f"wreck of {wreck['of']} {title(wreck['card'])}" if wreck["card"] else "wreck of a stranger"
 
 
 def player(view: View, side: int) -> str:
     return "Strangers" if side == STRANGERS else seat_name(view, side)
 
 
+def phase(view: View) -> str:
+    return "over" if view["over"] else PHASES[view["phase"]]
+
+
 def progress(view: View) -> str:
-    phase = "" if view["over"] else f", {PHASES.get(view['phase'], view['phase'])}"
-    return f"{title(view['scenario'])}, round {view['round']} of {view['round_limit']}{phase}"
-
-
-def headline(view: View) -> str:
-    """What is being asked, or how the game ended."""
-    question, winners = view["question"], view.get("winners")
-    if winners:
-        return "A draw" if len(winners) == len(view["fleets"]) else won_by(view)
-    if question is None:
-        return "The battle is over" if view["over"] else "The battle is paused"
-    unknown = f"decides: {question['asks'].replace('-', ' ')}" + (" ({unit})" if question["unit"] else "")
-    prompt = PROMPTS.get(question["asks"], unknown).format(
-        unit=question["unit"] and label(view, question["unit"]),
-        other=question["other"] and label(view, question["other"]),
-        moves=counted(question["moves_left"] or 0, "hex"),
-        mercenary=question["mercenary"] is not None and title(mercenary_in_question(view)["card"]),
-        harm=question["harm"] and harm(view),
-    )
-    declared = f", with {' and '.join(map(title, question['declared']))}" if question["declared"] else ""
-    return f"{player(view, question['seat'])} {prompt}{declared}"
+    return f"{title(view['scenario'])}, round {view['round']} of {view['round_limit']}, {phase(view)}"
 
 
 def mercenary_in_question(view: View) -> View:
@@ -83,9 +78,9 @@ def mercenary_in_question(view: View) -> View:
 
 
 def harm(view: View) -> str:
-    pending, source = view["question"]["harm"], view["question"]["other"]
+    pending, source = view["question"]["harm"], view["question"]["other"] and label(view, view["question"]["other"])
     if pending["by"]:
-        return f"{source}'s {title(pending['by'])}"
+        return f"the {title(pending['by'])} of {source}"
     if pending["kind"] == "damage":
         return f"{pending['damage']} damage" + (f" from {source}" if source else "")
     return f"{pending['kind']} by {source}"
@@ -97,12 +92,12 @@ def fleet_name(view: View, side: int) -> str:
 
 
 def fleet_notes(fleet: View) -> list[str]:
-    notes = [name.replace("_", " ") for name in ("withdrawn", "stranded", "story_lost") if fleet[name]]
+    notes = [words for name, words in FLEET_STATES.items() if fleet[name]]
     if upkeep := fleet["upkeep"]:
-        streak = f"{upkeep['unpaid']} unpaid" if upkeep["unpaid"] else f"{upkeep['paid']} paid"
-        notes.append(f"upkeep {upkeep['due']} ({streak})")
+        missed = f", missed for {counted(upkeep['unpaid'], 'round')}" * bool(upkeep["unpaid"])
+        notes.append(f"upkeep {upkeep['due']}{missed}")
     if fleet["mercenaries"] and not fleet["narghile_works"]:
-        notes.append("no Narghile")
+        notes.append("mercenaries idle: no Narghile")
     return notes
 
 
@@ -112,13 +107,13 @@ def mercenaries(members: list[View]) -> str:
             return f"bound for {mercenary['host'] or 'any host'}"
         if mercenary["post"]:
             return f"at {mercenary['post']}"
-        return f"on {mercenary['host']}" if mercenary["host"] else "in the Ragout Gras"
+        return f"on {mercenary['host']}" if mercenary["host"] else "in reserve"
 
     alike = Counter(f"{title(mercenary['card'])} {whereabouts(mercenary)}" for mercenary in members)
-    return ", ".join(f"{count} x {words}" if count > 1 else words for words, count in alike.items())
+    return ", ".join(f"{words} ({count} of them)" if count > 1 else words for words, count in alike.items())
 
 
-def unit_notes(view: View, unit: View) -> list[str]:
+def troubles(view: View, unit: View) -> list[str]:
     """Return where the unit is, if not on the map, and what is unusual about it, the most pressing first."""
     timer, sequence, notes = unit["timer"], unit["sequence"], []
     if unit["status"] == "aboard":
@@ -126,19 +121,30 @@ def unit_notes(view: View, unit: View) -> list[str]:
     elif unit["status"] == "captive":
         notes.append(f"captive of {SIDE_LETTERS[unit['captor']]}")
     elif unit["status"] != "fielded":
-        notes.append(unit["status"])
+        notes.append(STATUSES.get(unit["status"], unit["status"]))
     if timer:
-        notes.append(TIMERS[timer["until"]].format(timer["rounds"]) if timer["rounds"] else "may be recalled")
+        notes.append(
+            TIMERS[timer["until"]].format(counted(timer["rounds"], "round")) if timer["rounds"] else "may be recalled"
+        )
     if sequence:
-        notes.append(f"{title(sequence['name'])} {sequence['stage']}/{STAGES}")
+        notes.append(f"{title(sequence['name'])}, round {sequence['stage']} of {STAGES}")
     if unit["attached_to"]:
         notes.append(f"attached to {unit['attached_to']}")
     if unit["drift"]:
         notes.append(f"drifts {unit['drift']['heading']}")
-    for name, amount in unit["conditions"].items():
-        notes.append(CONDITIONS[name].format(amount) if name in CONDITIONS else f"{name.replace('-', ' ')} {amount}")
-    if hosted := sum(hand["host"] == unit["id"] for fleet in view["fleets"] for hand in fleet["mercenaries"]):
-        notes.append(counted(hosted, "merc"))
+    notes += [CONDITIONS[name].format(amount) for name, amount in unit["conditions"].items() if name != "boon"]
+    return notes
+
+
+def hosted(view: View, unit: View) -> int:
+    return sum(hand["host"] == unit["id"] for fleet in view["fleets"] for hand in fleet["mercenaries"])
+
+
+def unit_notes(view: View, unit: View) -> list[str]:
+    """Return its `troubles`, and then what it can call on."""
+    notes = troubles(view, unit) + ["boon"] * ("boon" in unit["conditions"])
+    if count := hosted(view, unit):
+        notes.append(counted(count, "mercenary"))
     if unit["status"] == "fielded" and unit["pips"]:
         notes.append(counted(unit["pips"], "Pip"))
     if unit["status"] == "fielded" and unit["perks"]:
@@ -148,40 +154,34 @@ def unit_notes(view: View, unit: View) -> list[str]:
 
 def damage(weapon: View) -> str:
     hit = f"{weapon['damage']} {title(weapon['type'])}"
-    return f"{weapon['attacks']} x {hit}" if weapon["attacks"] > 1 else hit
+    return f"{weapon['attacks']} shots of {hit}" if weapon["attacks"] > 1 else hit
 
 
 def readiness(weapon: View) -> str:
     """Return a weapon's ammunition or that it is not ready, or nothing if it is ready and needs no ammunition."""
     if weapon["ammunition"] is not None and (weapon["ready"] or not weapon["ammunition"]):
-        return f"ammo {weapon['ammunition']}"
+        return f"ammo {weapon['ammunition']}" if weapon["ammunition"] else "no ammo"
     return "" if weapon["ready"] else "not ready"
 
 
 def weapon_line(weapon: View) -> str:
-    parts = (f"{title(weapon['name'])} {damage(weapon)}", f"range {weapon['range']}", readiness(weapon))
+    parts = (f"{title(weapon['name'])}: {damage(weapon)}", f"range {weapon['range']}", readiness(weapon))
     return ", ".join(filter(None, parts))
-
-
-def fuse(marker: View) -> str:
-    return f"in {counted(marker['countdown'], 'round')}" if marker["countdown"] else "this round"
 
 
 def site_notes(view: View, site: View) -> list[str]:
     notes = [site["aspect"]] if site["aspect"] else []
-    if site["kind"] == "rhexis":
-        notes.append(counted(site["extent"], "hex"))
     if site["suitable"]:
         notes.append("suits a Nursery")
     if site["value"] > 0:
-        notes.append(f"{site['value']}%")
+        notes.append(f"worth {site['value']}%")
     if site["settled_by"] is not None:
-        notes.append(f"won by {SIDE_LETTERS[site['settled_by']]}")
+        notes.append(f"taken by {SIDE_LETTERS[site['settled_by']]}")
     else:
-        held = enumerate(site["progress"])
-        notes += [f"{SIDE_LETTERS[side]} {rounds}/{view['rounds_to_hold']}" for side, rounds in held if rounds]
+        held, needed = enumerate(site["progress"]), counted(view["rounds_to_hold"], "round")
+        notes += [f"held by {SIDE_LETTERS[side]} for {rounds} of {needed}" for side, rounds in held if rounds]
     if building := site["building"]:
-        notes.append("{builder} builds {work}/{needed}".format(**building))
+        notes.append("{builder} has built for {work} of {needed} rounds".format(**building))
     return notes
 
 

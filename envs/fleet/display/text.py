@@ -4,26 +4,25 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from ...core import Variant, View
+from ..components.schema import Components
 from ..vocabulary import STRANGERS
-from . import phrases
+from . import notes, phrases, sequences
+from .factions import faction_card
 from .naming import SIDE_LETTERS, Hex, hexes_of, is_marked, piece_in, title
+from .questions import headline
 
 COLUMNS, CELL = 100, 4
 KEY = "[ ] to act   S site   # wreck   ~ hazard   * Sequence   + home"
 
 
-def text(view: View, _variant: Variant) -> str:
-    return battle_text(view)
-
-
-def battle_text(view: View, captions: Sequence[str] = (), headline: str | None = None) -> str:
-    """Return the battle as text, with `captions` above the map, and any `headline` in place of the question."""
-    lines = [phrases.progress(view), *captions, "", *_map(view), KEY, "", *_features(view)]
+def text(view: View, variant: Variant, captions: Sequence[str] = ()) -> str:
+    """Return the battle as text, with `captions` above the map."""
+    lines = [phrases.progress(view), *captions, "", *_map(view), KEY, "", *_features(view, variant.components)]
     for side in phrases.sides_shown(view):
-        lines += ["", *_fleet(view, side)]
-    lines += ["", headline or phrases.headline(view)]
+        lines += ["", *_fleet(view, variant, side)]
+    lines += ["", headline(view, variant)]
     if view["question"] and view["question"]["unit"]:
-        lines += _card(piece_in(view, view["question"]["unit"]))
+        lines += _card(view, variant.components, piece_in(view, view["question"]["unit"]))
     return "\n".join(part for line in lines for part in _folded(line))
 
 
@@ -57,38 +56,36 @@ def _place(where: Sequence[int] | None) -> str:
     return "" if where is None else f"{where[0]},{where[1]}"
 
 
-def _features(view: View) -> Iterator[str]:
+def _features(view: View, components: Components) -> Iterator[str]:
     for site in view["sites"]:
-        notes = ", ".join(phrases.site_notes(view, site))
-        yield f"  {site['id']} {site['action']:<15}{title(site['kind']):<19}{_place(site['hex']):<6}{notes}"
-    if wrecks := view["map"]["wrecks"]:
-        yield "  Wrecks and their salvage: " + " ".join(
-            f"{_place(wreck['hex'])}:{wreck['salvage']}" for wreck in wrecks
-        )
+        facts = ", ".join(phrases.site_notes(view, site))
+        yield f"  {site['id']} {site['action']:<15}{title(site['kind']):<19}{_place(site['hex']):<6}{facts}"
+    for wreck in view["map"]["wrecks"]:
+        yield f"  ## at {_place(wreck['hex'])} is the {phrases.wreck_name(wreck)}, worth {wreck['salvage']} Omnium"
     for marker in view["map"]["markers"]:
-        area = f"within {marker['area']} of {_place(marker['hex'])}"
-        yield f"  {marker['caster']}'s {title(marker['sequence'])} strikes {area} {phrases.fuse(marker)}"
+        strike = sequences.strike(components, marker, _place(marker["hex"]))
+        yield f"  ** {marker['caster']}'s {title(marker['sequence'])} {strike}"
 
 
-def _fleet(view: View, side: int) -> Iterator[str]:
+def _fleet(view: View, variant: Variant, side: int) -> Iterator[str]:
     heading, fleet = f"{SIDE_LETTERS[side]} {phrases.fleet_name(view, side)}", None
     if side != STRANGERS:
         fleet = view["fleets"][side]
         heading += ", ".join([": {percentage}%, {omnium} Omnium".format(**fleet), *phrases.fleet_notes(fleet)])
     yield heading
+    if fleet and fleet["command"]:  # a boarding party has no faction's rules
+        yield f"  {faction_card(fleet['faction'], variant.options).gist}"
     for unit in view["units"]:
         if unit["owner"] == side:
             vitae, turn = f"{unit['vitae']}/{unit['full_vitae']}", f"turn {unit['turn']}"
             standing = f"{_place(unit['hex']):<6}{vitae:>9} {turn:<8}" if unit["status"] == "fielded" else ""
-            notes = ", ".join(phrases.unit_notes(view, unit))
-            yield f"  {unit['id']} {unit['action']:<15}{title(unit['card']):<18} {standing}{notes}"
+            facts = ", ".join(phrases.unit_notes(view, unit))
+            yield f"  {unit['id']} {unit['action']:<15}{title(unit['card']):<18} {standing}{facts}"
     if fleet and fleet["mercenaries"]:
         yield f"  Mercenaries: {phrases.mercenaries(fleet['mercenaries'])}"
 
 
-def _card(unit: View) -> Iterator[str]:
-    stats = " ".join(f"{name.upper()} {value}" for name, value in unit["stats"].items())
-    yield "  {shields} Shields, {armor} Armor, {hp} HP; ".format(**unit) + stats
+def _card(view: View, components: Components, unit: View) -> Iterator[str]:
+    yield f"  {phrases.pools(unit['shields'], unit['armor'], unit['hp'])}; {notes.stats_line(unit)}"
     yield from (f"  {phrases.weapon_line(weapon)}" for weapon in unit["weapons"])
-    if unit["perks"]:
-        yield f"  Perks: {', '.join(map(title, unit['perks']))}"
+    yield from (f"  {sentence}" for sentence in notes.situation(view, components, unit))

@@ -1,26 +1,29 @@
 """What a unit does to a piece, and what an order does to a unit, in words."""
 
 from ...core import View
-from ..components.cards import UnitEntry
-from ..components.schema import Components
+from ..components.schema import Components, family_of
 from ..rules.factions import dracovirum, glimmelschlager, plasmids, tractatores
-from ..vocabulary import Hull
-from .naming import hexes_apart, label, piece_in, title
-from .phrases import counted, damage
-
-
-def card_named(components: Components, name: str) -> UnitEntry:
-    return next(entry for _, entry in components.cards if entry.name == name)
+from ..rules.scoring import NURSERY_PERCENT
+from ..vocabulary import Faction, Hull
+from .naming import card_named, hexes_apart, label, piece_in, scenario_of, title
+from .phrases import counted, damage, wreck_name
 
 
 def salvage_words(view: View, unit: View, reach: int) -> str:
-    near = (wreck for wreck in view["map"]["wrecks"] if hexes_apart(wreck["hex"], unit["hex"]) <= reach)
+    near = [wreck for wreck in view["map"]["wrecks"] if hexes_apart(wreck["hex"], unit["hex"]) <= reach]
+    if len(near) == 1:
+        return f"the {wreck_name(near[0])}, worth {near[0]['salvage']} Omnium"
     return f"a wreck worth up to {max(wreck['salvage'] for wreck in near)} Omnium"
+
+
+def station_value(view: View, components: Components) -> int:
+    doubled = family_of(view["fleets"][view["to_act"]]["faction"]) == Faction.DRACOVIRUM
+    return scenario_of(view, components).station_value * (2 if doubled else 1)
 
 
 def weapon_words(unit: View, action: str) -> str:
     weapon = next(weapon for weapon in unit["weapons"] if weapon["action"] == action)
-    fury = f", +{unit['conditions']['fury']} once" if "fury" in unit["conditions"] else ""
+    fury = f", +{unit['conditions']['fury']} for its wounds" if "fury" in unit["conditions"] else ""
     return f"{title(weapon['name'])}: {damage(weapon)}{fury}"
 
 
@@ -62,9 +65,11 @@ def unit_action_words(view: View, components: Components, piece: str, action: st
         case "repair":
             return f"Repair {name} by {house.repair_percent}% for {pips}"
         case "build" if target["suitable"]:
-            return f"Build a Nursery at {piece}: {plasmids.NURSERY_ROUNDS} rounds at {plasmids.ROUND_PRICE} Omnium"
+            terms = f"{plasmids.NURSERY_ROUNDS} rounds at {plasmids.ROUND_PRICE} Omnium"
+            return f"Build a Nursery at {piece}, worth {NURSERY_PERCENT}%: {terms}"
         case "build":
-            return f"Build a station at {piece}: {dracovirum.STATION_ROUNDS} rounds, {dracovirum.STATION_PRICE} Omnium"
+            terms = f"{dracovirum.STATION_PRICE} Omnium, and {dracovirum.STATION_ROUNDS} rounds beside it"
+            return f"Build a station at {piece}, worth {station_value(view, components)}%: {terms}"
         case "assist":
             return f"Double this round's work on the Nursery at {piece}, and its cost"
     return f"{title(action)} {name}"
@@ -75,7 +80,8 @@ def order_for(view: View, components: Components, piece: str) -> str:
     orders = list(view["question"]["deeds"][piece])
     if len(orders) == 1:
         return order_words(view, components, piece, orders[0])
-    return f"Give {label(view, piece)} an order: {' or '.join(order.replace('-', ' ') for order in orders)}"
+    *first, last = (order.replace("-", " ") for order in orders)
+    return f"Give {label(view, piece)} an order: {', '.join(first)} or {last}"
 
 
 def order_words(view: View, components: Components, piece: str, order: str) -> str:

@@ -1,19 +1,33 @@
 """What each action would do, in words."""
 
+from collections.abc import Sequence
+
 from ...core import Variant, View
 from ..components.schema import Components
 from ..hexes import DIRECTION_NAMES
 from ..rules.factions import funds, mems, mercenaries, tractatores
-from ..rules.perks import BURN_DICE, RHEXIS_DAMAGE, SHELL_VITAE
-from .naming import AXIAL_STEPS, hexes_apart, is_marked, label, piece_chosen, piece_in, title
-from .phrases import counted, fuse, harm, mercenary_in_question
-from .unit_wording import act_on, card_named, order_for, order_words, salvage_words, unit_action_words
+from ..rules.perks import BURN_DICE, RHEXIS_DAMAGE
+from . import notes, sequences
+from .naming import (
+    AXIAL_STEPS,
+    Hex,
+    card_named,
+    hexes_apart,
+    is_marked,
+    label,
+    piece_chosen,
+    piece_in,
+    scenario_of,
+    title,
+)
+from .phrases import counted, harm, mercenary_in_question, wreck_name
+from .unit_wording import act_on, order_for, order_words, salvage_words, unit_action_words
 
 FIXED = {
-    "impenetrable-shell": f"Impenetrable Shell: +{SHELL_VITAE} HP, and +{SHELL_VITAE} Armor this round",
-    "infiniums-horizon": "Infinium's Horizon: one more damage die for each attack",
-    "sight-beyond": "Sight Beyond: a sure critical, for double damage",
-    "by-appointment": "By Appointment: bring in a VIP next round",
+    **{
+        perk: f"Spend the perk {title(perk)}: {notes.PERKS[perk]}"
+        for perk in ("impenetrable-shell", "infiniums-horizon", "sight-beyond", "by-appointment")
+    },
     "deploy-all": "Deploy every waiting unit",
     "muster": "Reassign the captives",
 }
@@ -38,7 +52,7 @@ PASSES = {
     "act": "Do nothing more with {unit}",
     "scuttle": "Let {unit} be captured",
     "mark": "Abandon the Sequence",
-    "pick-wreck": "Leave the wreck of {other}",
+    "pick-wreck": "Leave this wreck",
     "retry": "Accept the failure of {unit}",
 }
 
@@ -59,7 +73,8 @@ def describe_in_battle(view: View, components: Components, action: str) -> str:
         return TEMPLATES[action].format(**question)
     if action.startswith("interposing-rhexis"):
         die = action.rpartition("-")[2]
-        return f"Interposing Rhexis: no DR, +{RHEXIS_DAMAGE} damage, then {BURN_DICE}{die} a round for 1{die} rounds"
+        burn = f"{BURN_DICE}{die} more each round for a {die} of rounds"
+        return f"Spend the perk Interposing Rhexis: ignore DR, +{RHEXIS_DAMAGE} damage, and {burn}"
     if asks == "deed":
         return unit_action_words(view, components, question["other"], action)
     if asks == "order":
@@ -68,7 +83,7 @@ def describe_in_battle(view: View, components: Components, action: str) -> str:
         return _assignment(view, components, action)
     if action == "done" and asks in PASSES:
         return PASSES[asks].format(**question)
-    words = _choice(view, action) or (question["unit"] and _without_a_target(view, components, action))
+    words = _choice(view, components, action) or (question["unit"] and _without_a_target(view, components, action))
     return words or action.replace("-", " ").capitalize()
 
 
@@ -92,25 +107,41 @@ def _piece(view: View, components: Components, piece: str) -> str:
             fits = "maven" in piece_in(view, question["other"])["tags"] and "maven" not in target["tags"]
             return f"Bring {label(view, question['other'])} {'aboard or ' * fits}beside {name}"
         case "mark":
-            return _setting(view, name)
+            return setting(view, name)
         case "support":
-            return f"Give {name} {' or '.join(GIFTS.values())}"
+            return f"Support {name}"
         case "assign":
             mercenary = title(mercenary_in_question(view)["card"])
             if "kind" in target or "structure" in target["tags"]:
-                scenario = next(entry for entry in components.maps if entry.name == view["scenario"])
-                return f"Post {mercenary} at {name} for the rest of the battle, gaining {scenario.station_value // 2}%"
+                gain = scenario_of(view, components).station_value // 2
+                return f"Post {mercenary} at {name} for the rest of the battle, gaining {gain}%"
             return f"Shuttle {mercenary} to {name}" if view["phase"] == "fleet" else f"Put {mercenary} aboard {name}"
     return f"Choose {name}"
 
 
-def _setting(view: View, place: str) -> str:
+def setting(view: View, place: str) -> str:
     marker = view["question"]["marker"]
-    area = f"all within {marker['area']}" if marker["area"] else "that hex"
-    return f"Set {title(marker['sequence'])} on {place}: it strikes {area} {fuse(marker)}"
+    strike = f"{sequences.area(marker['area'], 'that hex')} {sequences.fuse(marker['countdown'])}"
+    return f"Set {title(marker['sequence'])} on {place}: it strikes {strike}"
 
 
-def _choice(view: View, action: str) -> str | None:
+def _aim(view: View) -> str:
+    """Say where a Sequence's aim has got to, from its caster."""
+    caster = view["question"]["unit"]
+    gap = hexes_apart(view["question"]["hex"], piece_in(view, caster)["hex"])
+    return f"{counted(gap, 'hex')} from {caster}" if gap else f"on {caster}"
+
+
+def _reroll(view: View, components: Components, keeps: bool) -> str:
+    unit = piece_in(view, view["question"]["unit"])
+    sequence, rolls = sequences.sequence_named(components, unit["sequence"]["name"]), unit["sequence"]["rolls"]
+    stage = len(rolls) - 1
+    if keeps:
+        return f"Keep the {rolls[-1]}: {sequences.outcome(sequence, stage, rolls[-1])}"
+    return f"Reroll the d{tractatores.STAGE_DICE[stage]}: {sequences.chances(sequence, stage, unit['stats']['int'])}"
+
+
+def _choice(view: View, components: Components, action: str) -> str | None:
     """Describe an answer to upkeep, an interrupt, a reroll, Support, a wreck or an aim, or else return None."""
     question = view["question"]
     match question["asks"], action:
@@ -119,26 +150,24 @@ def _choice(view: View, action: str) -> str | None:
             missed = f"Miss upkeep: {-upkeep['unpaid'] - 1} to every stat"
             if upkeep["unpaid"] + 1 == mems.WITHDRAW_AFTER:
                 missed += ", and withdraw"
-            return f"Pay {upkeep['due']} upkeep" if action != "done" else missed
+            return f"Pay {upkeep['due']} Omnium of upkeep" if action != "done" else missed
         case "defend" | "shrug", "done":
             return f"Accept {harm(view)} against {question['unit']}"
         case "defend" | "shrug", _:
-            return f"{title(action)}: cancel {harm(view)}"
+            return f"Spend the perk {title(action)}: cancel {harm(view)}"
         case "retry", _:
-            return f"{title(action)}: cancel the failure, and roll again"
+            return f"Spend the perk {title(action)}: cancel the failure, and roll again"
         case "support", _:
             return f"Give {label(view, question['other'])} up to {GIFTS[action]}"
         case "pick-wreck", _:
-            worth = next(wreck["salvage"] for wreck in view["map"]["wrecks"] if wreck["hex"] == question["hex"])
-            return f"Salvage the wreck of {label(view, question['other'])}, worth {worth} Omnium"
+            wreck = next(wreck for wreck in view["map"]["wrecks"] if wreck["hex"] == question["hex"])
+            return f"Salvage the {wreck_name(wreck)}, worth {wreck['salvage']} Omnium"
         case "mark", "fire-1":
-            return _setting(view, f"the hex {question['hex']}")
+            return setting(view, f"the hex aimed at, {_aim(view)}")
         case "mark", _:
-            return f"Move the aim {action.removeprefix('step-')} from the hex {question['hex']}"
+            return f"Move the aim 1 hex {action.removeprefix('step-')} (it is {_aim(view)})"
         case "reroll", _:
-            rolls = piece_in(view, question["unit"])["sequence"]["rolls"]
-            verb = "Keep" if action == "done" else "Reroll"
-            return f"{verb} the {rolls[-1]} on the d{tractatores.STAGE_DICE[len(rolls) - 1]}"
+            return _reroll(view, components, action == "done")
     return None
 
 
@@ -157,17 +186,18 @@ def _without_a_target(view: View, components: Components, action: str) -> str | 
             nearest = min(_foes(view, unit), key=lambda foe: (hexes_apart(foe["hex"], unit["hex"]), foe["turn"]))
             return f"Move {name} away from {label(view, nearest['id'])}"
         case ["plan", number]:
-            plan = card.sequences[int(number) - 1]
-            return f"Begin {title(plan.name)} for {counted(plan.pips, 'Pip')}: {plan.damage}, area {plan.area}"
+            return f"Begin {sequences.summary(card.sequences[int(number) - 1])}"
         case ["hire", role]:
-            return f"Hire {title(role)} for {name}: {card_named(components, role).price} of its fund of {unit['fund']}"
+            price = f"{card_named(components, role).price} of {name}'s {unit['fund']} Omnium"
+            duty = notes.mercenary_duty(components, {"card": role, "service": "hired"})
+            return f"Hire {title(role)} for {price}: it {duty}"
         case ["refill", "fund"]:
             wait = counted(funds.REFILL_DELAY, "round")
             return f"Refill {name}'s fund for {card.fund - unit['fund']} Omnium; it then waits {wait}"
         case ["salvage"]:
             return f"Salvage {salvage_words(view, unit, 1)}"
         case ["make", "ammunition"] if "made-ammunition" in unit["conditions"] and not fleet["stranded"]:
-            return f"Make ammunition for allies within {mems.SUPPLY_REACH} of {name}"
+            return f"Make ammunition for allies within {mems.SUPPLY_REACH} hexes of {name}"
         case ["make", "ammunition"]:
             return f"Make ammunition for {name}, in place of its {'move' if view['phase'] == 'movement' else 'action'}"
         case ["let", "go"] if unit["attached_to"]:
@@ -192,21 +222,28 @@ def _step(view: View, unit: View, direction: str) -> str:
         return f"Throw {question['other']} {direction}"
     east, south = AXIAL_STEPS[DIRECTION_NAMES.index(direction)]
     where = [unit["hex"][0] + east, unit["hex"][1] + south]
-    peril = ""
-    if where in view["map"]["hazards"]:
-        peril = " into a hazard"
-    elif is_marked(view, where):
-        peril = " into a Sequence"
-    left = f" ({question['moves_left'] - 1} left)" if question["moves_left"] else ""
-    return f"Step {unit['id']} {direction}{peril}{left}"
+    left = f" ({counted(question['moves_left'] - 1, 'hex')} left)" if question["moves_left"] else ""
+    return f"Step {unit['id']} {direction}{_peril(view, where)}{left}"
+
+
+def moving_to(view: View, where: Hex, actions: Sequence[str]) -> str:
+    """Describe the steps that end a move on a hex."""
+    unit, steps = view["question"]["unit"], sum(action != "done" for action in actions)
+    return f"Move {unit} {counted(steps, 'hex')}, to here{_peril(view, where)}" if steps else f"Stop {unit} here"
+
+
+def _peril(view: View, where: Sequence[int]) -> str:
+    if list(where) in view["map"]["hazards"]:
+        return ", into a hazard"
+    return ", into a Sequence" if is_marked(view, where) else ""
 
 
 def _assignment(view: View, components: Components, action: str) -> str:
     mercenary = mercenary_in_question(view)
     name, price = title(mercenary["card"]), card_named(components, mercenary["card"]).price
     return {
-        "done": f"Leave {name} " + (f"with {mercenary['host']}" if mercenary["host"] else "in the Ragout Gras"),
-        "to-ragout-gras": f"Send {name} to the Ragout Gras",
+        "done": f"Leave {name} " + (f"with {mercenary['host']}" if mercenary["host"] else "in reserve"),
+        "to-ragout-gras": f"Send {name} to the reserve, the Ragout Gras",
         "call-up": f"Call up {name}, to join the first unit with room in {mercenaries.ROUNDS_WITHOUT} rounds",
         "ransom": f"Ransom {name}, gaining {mercenaries.RANSOM_TIMES * price} Omnium",
         "destroy-captive": f"Destroy {name}, gaining {price * components.rules.wreck_percent // 100} Omnium",

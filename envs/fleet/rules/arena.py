@@ -11,7 +11,7 @@ from .layout import draw_faction, lay_out, raise_fleet
 from .questions import answer, offer, only_answer
 from .refit import refit
 from .rounds import perform
-from .scoring import standing
+from .scoring import report_withdrawal, standing
 from .units import listed
 
 
@@ -70,5 +70,6 @@ def abandon(b: Battle, seat: int) -> None:
 def forfeit(s: Arena, kit: Kit, seat: int) -> None:
     knock_out(s, seat)
     if not s.over:
+        report_withdrawal(s.battle, seat)
         abandon(s.battle, seat)
         apply(s, kit, NONE)

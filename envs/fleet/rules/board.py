@@ -86,7 +86,7 @@ def deploy(b: Battle, kit: Kit, slot: int, near: int) -> None:
     if where != NONE:
         unit.status = Status.FIELDED
         set_down(b, slot, where)
-        report(EVERYONE, "{:piece} {:card} enters the map.", slot, unit.card)
+        report(EVERYONE, "{:unit} enters the map.", (b, slot))
 
 
 @rule

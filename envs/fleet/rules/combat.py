@@ -4,7 +4,7 @@ from ...core import EVERYONE, clear, report, roll, rule
 from ..actions import Act
 from ..components.kit import ASSAULT, SUPPORT, Kit, Weapon
 from ..state import BORROWED, Battle, Unit
-from ..vocabulary import NONE, Damage, Faction, Feat, Revision, Stat, Verb
+from ..vocabulary import NONE, STRANGERS, Damage, Faction, Feat, Revision, Stat, Verb
 from .agenda import note, push_for
 from .dice import check, luck_of, roll_dice, roll_many
 from .factions import glimmelschlager, gnatus, hanakane, sein, tractatores
@@ -55,11 +55,10 @@ def soak(b: Battle, kit: Kit, target: int, damage: int, multiplier: int, kind: i
 @rule
 def inflict(b: Battle, kit: Kit, source: int, target: int, damage: int, kind: Damage, piercing: int) -> None:
     """Deal damage that needs no Strike Chance roll."""
-    damage = soak(b, kit, target, damage, 1, kind.value, piercing)
-    if damage > 0:
-        push_harm(b, Verb.WOUND, source, target, damage)
-    else:
-        report(EVERYONE, "{:piece} is unharmed.", target)
+    dealt = soak(b, kit, target, damage, HIT, kind.value, piercing)
+    report(EVERYONE, "{:piece} is struck {:blow}.", target, (kit, b.units[target], damage, HIT, kind, piercing, dealt))
+    if dealt > 0:
+        push_harm(b, Verb.WOUND, source, target, dealt)
 
 
 @rule
@@ -110,6 +109,9 @@ def fire(b: Battle, kit: Kit, slot: int, target: int, arm: int) -> None:
     unit = b.units[slot]
     weapon, b.attack.weapon = kit.weapons[unit.weapons[arm]], unit.weapons[arm]
     unit.cooldowns[arm] = weapon.cooldown + 1
+    if arm == BORROWED or unit.owner == STRANGERS:  # otherwise the move has said as much
+        report(EVERYONE, "{:unit} attacks {:unit} with {:weapon}.", (b, slot), (b, target), (b.attack.weapon, arm))
+    report(EVERYONE, "#attack", slot, target, unit.hex, b.units[target].hex)
     if arm != BORROWED:
         unit.pips -= weapon.pips
         if weapon.ammunition > 0:
@@ -123,9 +125,8 @@ def fire(b: Battle, kit: Kit, slot: int, target: int, arm: int) -> None:
 
 
 @rule
-def force_of(b: Battle, kit: Kit, slot: int, margin: int, sure_critical: bool) -> int:
-    """Roll Strike Chance, and return the damage multiplier. A natural 20 is a critical, and a 1 misses (G5)."""
-    d20 = roll(luck_of(b, kit, slot).strikes, 20)
+def force_of(d20: int, margin: int, sure_critical: bool) -> int:
+    """Return the damage multiplier for a Strike Chance roll. A natural 20 is a critical, and a 1 misses (G5)."""
     if sure_critical or d20 == 20:
         return CRITICAL
     return HIT if d20 > 1 and d20 + margin >= 0 else MISS
@@ -151,26 +152,32 @@ def strike(b: Battle, kit: Kit, slot: int, target: int) -> None:
     for number in range(attacks + int(unit.assault) + int(unit.support)):
         own, helper = number < attacks, ASSAULT if number < attacks + unit.assault else SUPPORT
         weapon = kit.weapons[attack.weapon if own else kit.cards[helper].weapons[0]]
-        multiplier = force_of(b, kit, slot, margin, own and attack.critical != 0)
+        d20, sure, gunner = roll(luck.strikes, 20), own and attack.critical != 0, NONE if own else helper
+        multiplier = force_of(d20, margin, sure)
         damage = 0
         if multiplier != MISS:
             extra_dice = 1 if own and attack.extra_die else 0
-            damage = roll_many(luck.damage, dice_for(unit, weapon) + extra_dice, weapon.dice.sides)
-            damage += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
+            rolled = roll_many(luck.damage, dice_for(unit, weapon) + extra_dice, weapon.dice.sides)
+            rolled += weapon.dice.bonus + (unit.damage_bonus if own else 0) + fury
             pierced = ALL_DR if own and attack.rhexis_die else piercing
-            damage = soak(b, kit, target, damage, multiplier, weapon.kind, pierced)
+            damage = soak(b, kit, target, rolled, multiplier, weapon.kind, pierced)
             total += damage
-            report(EVERYONE, "{:piece} {:hits} {:piece} for {}.", slot, multiplier, target, damage)
+            blow = kit, b.units[target], rolled, multiplier, weapon.kind, pierced, damage
+            report(
+                EVERYONE, "{:gunner} {:roll} hits {:piece} {:blow}.", (slot, gunner), (d20, margin, sure), target, blow
+            )
             if fury > 0:  # only the first hit gets it
                 note(b, Feat.SEIN_FURY)
                 fury = 0
         else:
             misses += own
-            report(EVERYONE, "{:piece} misses {:piece}.", slot, target)
+            report(EVERYONE, "{:gunner} {:roll} misses {:piece}.", (slot, gunner), (d20, margin, sure), target)
         if own and not attack.critical:
             count_luck(b, kit, slot, target, weapon, damage > 0)
     if attack.rhexis_die and misses < attacks:
-        total += soak(b, kit, target, RHEXIS_DAMAGE, 1, Damage.UNIVERSAL.value, piercing)
+        extra = soak(b, kit, target, RHEXIS_DAMAGE, HIT, Damage.UNIVERSAL.value, piercing)
+        total += extra
+        report(EVERYONE, "Interposing Rhexis adds {} damage.", extra)
     may_cancel = misses == attacks and total == 0 and may_retry(b, kit, slot)
     if not may_cancel or kit.revision < Revision.CORRECTED:
         conclude_attack(b, kit, slot, target, misses)
@@ -193,7 +200,7 @@ def leave_marks(b: Battle, kit: Kit, slot: int, target: int) -> None:
     if kit.weapons[b.attack.weapon].jams and card_of(b, kit, target).tags.narghile:
         prey.jammed, b.stale = kit.house.jam_rounds + 1, True
         note(b, Feat.NARGHILE_JAMMED)
-        report(EVERYONE, "{:piece}'s Narghile is jammed.", target)
+        report(EVERYONE, "{:piece}'s Narghile is jammed, so its fleet's mercenaries stop work.", target)
 
 
 @rule
@@ -211,7 +218,8 @@ def scorch(b: Battle, kit: Kit, caster: int, target: int) -> None:
     marker = b.units[caster].marker
     sequence = kit.sequences[marker.sequence]
     damage = max(roll_dice(luck_of(b, kit, caster).damage, sequence.dice) + marker.damage, 0)
-    report(EVERYONE, "{:piece}'s Sequence strikes {:piece}.", caster, target)
+    report(EVERYONE, "{:unit} is caught in it for {} damage, which a check can halve.", (b, target), damage)
+    report(EVERYONE, "#attack", caster, target, b.units[caster].hex, b.units[target].hex)
     saved = check(b, kit, target, sequence.save, marker.dc)
     inflict(b, kit, caster, target, damage // 2 if saved else damage, Damage.REDACTED, 0)
     if b.units[caster].owner != b.units[target].owner:

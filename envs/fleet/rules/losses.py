@@ -4,7 +4,7 @@ from ...core import EVERYONE, report, rule
 from ...core.jit import int64
 from ..components.kit import Kit
 from ..state import Battle
-from ..vocabulary import NONE, Faction, Feat, Remleit, Revision, Status, is_site
+from ..vocabulary import NONE, Cause, Faction, Feat, Remleit, Revision, Status, is_site
 from .agenda import note
 from .board import shake_off, take_off
 from .factions import dracovirum, fjarlaegur, glimmelschlager, mems, mercenaries, sein, tractatores
@@ -21,12 +21,14 @@ def credit(b: Battle, kit: Kit, side: int, slot: int) -> None:
         b.units[slot].captor = side
     if side != NONE and side != b.units[slot].owner:
         fleet, card = b.fleets[side], card_of(b, kit, slot)
-        prize = card.prize * (2 if is_leader else 1)
-        earn(fleet, prize)
+        earn(
+            b, side, 2 * card.prize if is_leader else card.prize, Cause.COMMAND_KILL if is_leader else Cause.KILL, slot
+        )
         fleet.omnium += card.loot
+        if card.loot > 0:
+            report(EVERYONE, "{:side} loots {} Omnium from {:piece}.", side, card.loot, slot)
         if card.prize > 0:
             fleet.kills += 1
-            report(EVERYONE, "{:side} earns {}% and {} Omnium for {:piece}.", side, prize, card.loot, slot)
 
 
 @rule
@@ -36,6 +38,7 @@ def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> No
     if is_command_unit(b, kit, slot):
         b.fleets[unit.owner].story_lost = True
         report(EVERYONE, "{:side} loses its Command unit: a Story Loss.", unit.owner)
+        report(EVERYONE, "Without it a fleet has half speed and few orders, but the sites that it takes score double.")
         if victor != NONE:
             b.fleets[victor].slew_command = True
     if is_player(unit.owner):
@@ -48,7 +51,7 @@ def lose_ship(b: Battle, kit: Kit, slot: int, status: Status, victor: int) -> No
 @rule
 def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
     unit = b.units[slot]
-    report(EVERYONE, "{:piece} is destroyed.", slot)
+    report(EVERYONE, "{:unit} is {:beaten}.", (b, slot), card_of(b, kit, slot).family)
     credit(b, kit, side, slot)
     if is_site(slot):
         dracovirum.lose_structure(b, kit, slot, NONE)
@@ -61,6 +64,7 @@ def destroy(b: Battle, kit: Kit, slot: int, side: int) -> None:
     leave_wreck(b, kit, slot, side)
     if last_life:
         note(b, Feat.DAEDALUST_KILLED)
+        report(EVERYONE, "Its pilot dies: a Daedalust can eject only once.")
     elif mems.has_daedalust(kit, unit.card):
         unit.passenger = passenger
         mems.eject(b, kit, slot)
@@ -73,6 +77,7 @@ def wound(b: Battle, kit: Kit, source: int, side: int, slot: int, damage: int) -
         return
     absorb(b.units[slot], damage)
     report(EVERYONE, "{:piece} takes {} damage, leaving {:vitae}.", slot, damage, b.units[slot])
+    report(EVERYONE, "#wound", slot, b.units[slot].hex, damage)
     if b.units[slot].hp > 0:
         sein.suffer(b, kit, slot, damage)
         return
@@ -91,8 +96,9 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
         dracovirum.lose_structure(b, kit, slot, side)
         return
     passenger = int64(b.units[slot].passenger)
+    report(EVERYONE, "{:side} captures {:unit}.", side, (b, slot))
     credit(b, kit, side, slot)
-    earn(b.fleets[side], kit.scenarios[b.scenario].capture_value)
+    earn(b, side, kit.scenarios[b.scenario].capture_value, Cause.CAPTURE, slot)
     lose_ship(b, kit, slot, Status.CAPTIVE, side)
     for captive in (slot, passenger):
         if captive != NONE:
@@ -102,6 +108,7 @@ def seize(b: Battle, kit: Kit, side: int, slot: int) -> None:
 @rule
 def scuttle(b: Battle, kit: Kit, slot: int, captor: int) -> None:
     """Destroy a MEMS as it is captured (R109). The captor gets the kill, but no captive and no bounty."""
+    report(EVERYONE, "{:unit} is scuttled, and its pilot dies with it.", (b, slot))
     credit(b, kit, captor, slot)
     lose_ship(b, kit, slot, Status.DEAD, captor)
     leave_wreck(b, kit, slot, NONE)

@@ -119,7 +119,7 @@ def travel(b: Battle, kit: Kit, slot: int, moves: int, anchor: int, wanted: int)
     reach = blank(Reach)
     survey(b, slot, moves, reach)
     start, b.units[slot].hex = b.units[slot].hex, best_hex(b, kit, slot, reach, anchor, wanted)
-    report(EVERYONE, "{:piece} {:travels}.", slot, (start, b.units[slot].hex, anchor))
+    report(EVERYONE, "#moved {0:piece} {3:travels}.", slot, start, b.units[slot].hex, (b, slot, start, anchor))
 
 
 @rule

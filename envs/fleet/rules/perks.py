@@ -1,6 +1,6 @@
 """What a stat of 20 allows once a battle (R12 to R19)."""
 
-from ...core import rule
+from ...core import EVERYONE, report, rule
 from ..components.kit import Kit
 from ..state import Battle
 from ..vocabulary import NONE, Revision, Stat, Status, Verb, berths_of
@@ -22,6 +22,7 @@ def has_perk(b: Battle, slot: int, stat: Stat) -> bool:
 @rule
 def spend_perk(b: Battle, slot: int, stat: Stat) -> None:
     b.units[slot].perks_spent[stat], b.units[slot].perks[stat] = True, False
+    report(EVERYONE, "{:piece} uses its perk {:perk}.", slot, stat)
 
 
 @rule
@@ -71,6 +72,7 @@ def lodge_vip(b: Battle, kit: Kit, ally: int, aboard: bool) -> None:
     if host.passenger != NONE:
         b.units[host.passenger].status = Status.RESERVED
     host.passenger, b.units[vip].status = vip, Status.ABOARD
+    report(EVERYONE, "{:unit} goes aboard {:piece}.", (b, vip), ally)
 
 
 @rule

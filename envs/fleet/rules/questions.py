@@ -41,6 +41,12 @@ def offer_move(b: Battle, kit: Kit, slot: int, moves: int) -> None:
     unit, clue = b.units[slot], dracovirum.clue_that_calls(b, kit, slot)
     if clue != NONE:
         allow_piece(b, clue)
+        report(
+            EVERYONE,
+            "{:unit} moves by itself: its fleet's nearest ship must head for the clue at {:piece}.",
+            (b, slot),
+            clue,
+        )
         return
     allow(b.choices, Act.DONE, may_stop(b, kit, slot, unit.hex))
     if moves == speed_of(b, kit, slot):
@@ -63,7 +69,8 @@ def move(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
     """Carry out an answer to a move. A single step or a free action leaves the question open."""
     slot, unit = task.unit, b.units[task.unit]
     if is_step(action):
-        unit.hex += STEPS[direction_of(action)]
+        start, unit.hex = unit.hex, unit.hex + STEPS[direction_of(action)]
+        report(EVERYONE, "#moved", slot, start, unit.hex)
         task.amount -= 1
         return
     if action == Act.CLOSE_IN:
@@ -76,6 +83,7 @@ def move(b: Battle, kit: Kit, task: Task, action: int, piece: int) -> None:
         mems.make_ammunition(b, kit, slot)
     elif action == Act.PLAN_1 or action == Act.PLAN_2:
         tractatores.plan(kit, unit, action - Act.PLAN_1.value)
+        report(EVERYONE, "{:unit} begins the Sequence {:sequence}, which takes 3 rounds.", (b, slot), unit.sequence)
     elif action == Act.WITHDRAW:
         travel(b, kit, slot, task.amount, b.units[nearest_foe(b, kit, slot)].hex, FLIGHT)
     elif piece != NONE:
@@ -247,7 +255,7 @@ def answer_once(b: Battle, kit: Kit, action: int, piece: int) -> None:
     elif verb == Verb.LODGE:
         lodge_vip(b, kit, slot, action == Act.VIP_ABOARD)
     elif verb == Verb.REROLL:
-        tractatores.reroll(b, b.units[slot])
+        tractatores.reroll(b, slot)
     elif verb == Verb.AIM and piece == NONE:
         gnatus.throw(b, kit, slot, target, direction_of(action))
     elif verb == Verb.AIM:

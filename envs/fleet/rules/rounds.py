@@ -21,7 +21,7 @@ from .units import card_of, fielded, is_able, is_foe, listed, topped_up
 def begin_round(b: Battle, kit: Kit) -> None:
     """Push the round's steps, last first. Then pay income, and deploy all but the Syndicate's waiting units."""
     b.rounds, b.phase, b.turn = b.rounds + 1, Verb.FLEET_PHASE, NONE
-    report_round("Round {} of {}.", b.rounds, b.round_limit)
+    report_round("{:round}.", b)
     for verb in (Verb.END_ROUND, Verb.INTERLUDE, Verb.SETTLE, Verb.TIMERS, Verb.ACTIONS, Verb.MOVEMENT, Verb.SORT):
         push_step(b, verb, 0)
     first_seat = b.rounds - 1  # a different seat gives its orders first in each round
@@ -86,6 +86,14 @@ def run_timers(b: Battle, kit: Kit, slot: int) -> None:
     if unit.marker.live and unit.marker.countdown == 0:
         tractatores.paint(b, unit.marker, -1)
         push(b, Verb.BLAST, NONE, slot, NONE, 0)
+        report(
+            EVERYONE,
+            "#blast {:piece}'s Sequence, {:sequence}, goes off.",
+            slot,
+            unit.marker.sequence,
+            unit.marker.hex,
+            unit.marker.area,
+        )
     elif unit.marker.live:
         unit.marker.countdown -= 1
     if not fielded(b, slot):
@@ -148,7 +156,7 @@ def work_at_site(b: Battle, kit: Kit, place: int) -> None:
     large = card_of(b, kit, site.builder).hull != Hull.SKEIN
     if not fielded(b, site.builder) or not large or apart(b, site.builder, place) > 1:
         site.builder, site.work = NONE, 0
-        report(EVERYONE, "The work at {:piece} is abandoned.", place)
+        report(EVERYONE, "The work at {:piece} is lost, since its builder is no longer beside it.", place)
     elif site.suitable:
         plasmids.work_on_nursery(b, kit, place)
     else:
@@ -163,6 +171,7 @@ def settle(b: Battle, kit: Kit) -> None:
         site, place = b.sites[index], FIRST_SITE + index
         if fielded(b, place) and b.units[place].card == STATION:
             b.fleets[b.units[place].owner].omnium += kit.house.station_income
+            report(EVERYONE, "The station at {:piece} yields {} Omnium.", place, kit.house.station_income)
         if site.builder != NONE:
             work_at_site(b, kit, place)
         site.assisted = False

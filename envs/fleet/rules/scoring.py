@@ -1,10 +1,10 @@
 """Victory Percentage, objectives and the end of a battle."""
 
-from ...core import EVERYONE, report, rule
+from ...core import EVERYONE, report, report_points, rule
 from ..components.kit import NURSERY, Kit
 from ..hexes import STEPS
 from ..state import Battle, Fleet, Site, Unit
-from ..vocabulary import FIRST_SITE, NONE, SIDES, Feat, Landmark, Revision, Status, berths_of, is_site
+from ..vocabulary import FIRST_SITE, NONE, SIDES, Cause, Feat, Landmark, Revision, Status, berths_of, is_site
 from .agenda import note
 from .board import occupant
 from .units import card_of, fielded, is_ejected
@@ -14,14 +14,39 @@ NURSERY_PERCENT = 2  # R133
 
 
 @rule
-def earn(fleet: Fleet, percent: int) -> None:
-    fleet.percent = min(max(fleet.percent + percent, 0), fleet.cap)
-
-
-@rule
 def score(fleet: Fleet) -> int:
     """Return the fleet's Victory Percentage. One that withdraws forfeits it all (R65)."""
     return 0 if fleet.withdrawn else fleet.percent + fleet.extra
+
+
+@rule
+def report_score(b: Battle, side: int, cause: Cause, worth: int, change: int, slot: int) -> None:
+    """Report something `worth` that much, which made this `change` to the score. `slot` is the piece concerned."""
+    if b.fleets[side].command == NONE:  # the strangers, or a boarding party, whose score is no player's
+        report(EVERYONE, "{:scores}", (b, side, cause, worth, change, slot))
+    else:
+        report_points(side, change, "#points {2:scores}", cause, worth, (b, side, cause, worth, change, slot))
+
+
+@rule
+def earn(b: Battle, side: int, percent: int, cause: Cause, slot: int) -> None:
+    """Change a score. Only a Nursery and a raid can take it over the cap (G31)."""
+    fleet = b.fleets[side]
+    before = score(fleet)
+    if cause == Cause.NURSERY or cause == Cause.RAID:
+        fleet.extra += percent
+    else:
+        fleet.percent = min(max(fleet.percent + percent, 0), fleet.cap)
+    if percent != 0 and not fleet.withdrawn:
+        report_score(b, side, cause, percent, score(fleet) - before, slot)
+
+
+@rule
+def report_withdrawal(b: Battle, side: int) -> None:
+    """Report the loss of the score of a fleet that is about to withdraw."""
+    lost = score(b.fleets[side])
+    if lost > 0:
+        report_score(b, side, Cause.WITHDRAWAL, -lost, -lost, NONE)
 
 
 @rule
@@ -82,12 +107,10 @@ def complete(b: Battle, kit: Kit, site: Site, side: int) -> None:
     leader = b.units[fleet.command]
     beaten = leader.captor != NONE and leader.captor != side
     leaderless = is_leaderless(kit, fleet, leader, beaten)
-    value = 2 * site.value if leaderless else site.value
-    earn(fleet, value)
-    report(EVERYONE, "{:side} takes {:site} for {}%, and has {}%.", side, (b, site.hex), value, fleet.percent)
+    place = occupant(b, site.hex)
+    earn(b, side, 2 * site.value if leaderless else site.value, Cause.SITE_DOUBLED if leaderless else Cause.SITE, place)
     if leaderless and beaten and kit.revision >= Revision.REBALANCED:
-        earn(b.fleets[leader.captor], site.value)
-        report(EVERYONE, "{:side} defeated its Command unit, and so gains {}% too.", leader.captor, site.value)
+        earn(b, leader.captor, site.value, Cause.RIVAL_DOUBLED, place)
 
 
 @rule
@@ -95,8 +118,9 @@ def hold_objective(b: Battle, kit: Kit, site: Site) -> None:
     side = holder(b, kit, site) if is_open_objective(site) else NONE
     if side != NONE:
         site.progress[side] += 1
-        report(EVERYONE, "{:side} has held {:site} for {:rounds}.", side, (b, site.hex), site.progress[side])
-        if site.progress[side] >= kit.scenarios[b.scenario].rounds_to_hold:
+        held, needed = site.progress[side], kit.scenarios[b.scenario].rounds_to_hold
+        report(EVERYONE, "{:side} holds {:site}: {} of {:rounds}.", side, (b, site.hex), held, needed)
+        if held >= needed:
             complete(b, kit, site, side)
             if site.kind == Landmark.RHEXIS:
                 note(b, Feat.RHEXIS_HELD)
@@ -121,6 +145,7 @@ def is_decided(b: Battle, kit: Kit) -> bool:
     for index in range(b.site_count):
         site = b.sites[index]
         if present == 1 and is_open_objective(site):
+            report(EVERYONE, "{:side} has no rival left for {:site}.", last, (b, site.hex))
             complete(b, kit, site, last)
         if site.kind == Landmark.OBJECTIVE or (site.kind == Landmark.RHEXIS and site.value > 0):
             any_objective = True
@@ -134,5 +159,4 @@ def end_battle(b: Battle) -> None:
     b.over = True
     for slot in range(FIRST_SITE, FIRST_SITE + b.site_count):
         if fielded(b, slot) and b.units[slot].card == NURSERY:
-            b.fleets[b.units[slot].owner].extra += NURSERY_PERCENT
-            report(EVERYONE, "The Nursery at {:piece} earns {}%.", slot, NURSERY_PERCENT)
+            earn(b, b.units[slot].owner, NURSERY_PERCENT, Cause.NURSERY, slot)

@@ -227,7 +227,6 @@ def declare(b: Battle, slot: int, action: int) -> None:
 def retry(b: Battle, kit: Kit, slot: int, target: int, action: int) -> None:
     """Cancel the failed rolls of a unit action, and make them again (R19)."""
     spend_perk(b, slot, Stat.VET)
-    report(EVERYONE, "{:piece} shrugs off its failure, and rolls again.", slot)
     if action == Act.CAPTURE:
         glimmelschlager.roll_capture(b, kit, slot, target)
     elif action == Act.BREAK_FREE:

@@ -5,11 +5,12 @@ from ...core.jit import int64
 from ..components.kit import SHELL, Kit
 from ..hexes import HEXES, STEPS, distance
 from ..state import Battle
-from ..vocabulary import NONE, Faction, Feat, Revision, Status, Verb
+from ..vocabulary import NONE, Cause, Faction, Feat, Revision, Status, Verb
 from .agenda import note, push_for
 from .board import set_down
 from .factions.funds import bank_salvage
 from .factions.mercenaries import has_salvager
+from .scoring import earn
 from .units import card_of
 
 VIP_TIMES, SHELL_TIMES = 4, 3  # R55, R72
@@ -69,9 +70,8 @@ def complete_cycle(b: Battle, side: int, victim: int) -> None:
     fleet = b.fleets[side]
     if fleet.raided[victim] and fleet.maven_taken[victim] and not fleet.cycle_done:
         fleet.cycle_done = True
-        fleet.extra += CYCLE_PERCENT
+        earn(b, side, CYCLE_PERCENT, Cause.RAID, NONE)
         note(b, Feat.RAID_CYCLE)
-        report(EVERYONE, "{:side} completes a raid cycle for {}%.", side, CYCLE_PERCENT)
 
 
 @rule
@@ -87,7 +87,13 @@ def salvage(b: Battle, kit: Kit, slot: int, where: int) -> None:
             b.fleets[side].raided[victim.owner] = True
             complete_cycle(b, side, victim.owner)
     bank_salvage(b, kit, side, slot, b.salvage[where] * percent // 100)
-    report(EVERYONE, "{:piece} salvages {} Omnium.", slot, b.salvage[where] * percent // 100)
+    report(
+        EVERYONE,
+        "{:piece} salvages the {:wreck}, for {} Omnium.",
+        slot,
+        (b, kit, where),
+        b.salvage[where] * percent // 100,
+    )
     b.wreck_of[where] = NONE
     if victim.status == Status.WRECKED and victim.hex == where:
         victim.status = Status.LOST

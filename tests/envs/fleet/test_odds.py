@@ -15,9 +15,8 @@ def about(odds, outcomes):
 def test_equal_units_hit_55_times_in_100_and_5_are_criticals():
     s, a, b = duel(attacker={"per": 14}, yar=14)
     margin = combat.strike_margin(s.refresh().b, s.kit, a.slot, b.slot)
-    force = np.array([combat.force_of(s.b, s.kit, a.slot, margin, False) for _ in range(4000)])
-    assert about(0.55, force > 0)
-    assert about(0.05, force == 2)
+    force = np.array([combat.force_of(d20, margin, False) for d20 in range(1, 21)])
+    assert (np.mean(force > 0), np.mean(force == 2)) == (0.55, 0.05)
 
 
 def test_one_hit_in_ten_affects_a_hanakane_unit():
@@ -58,7 +57,7 @@ def test_a_sequence_s_stages_roll_a_fair_d42_percentile_and_d20(stage, sides):
     caster.set(stage=stage + 1)
     rolls = []
     for _ in range(3000):
-        tractatores.roll_stage(s.b, caster.record)
+        tractatores.roll_stage(s.b, caster.slot)
         rolls.append(caster.rolls[stage])
     assert set(rolls) == set(range(1, sides + 1))
     assert all(about(1 / sides, np.equal(rolls, face)) for face in set(rolls))

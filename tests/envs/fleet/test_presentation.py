@@ -1,29 +1,26 @@
 """Views, text, pictures and descriptions. The rules run interpreted here, which is quick enough for a few rounds."""
 
 import json
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from fleet_display import MACHINE_TEXT, deployed, hearing, place, play, pose, started
 
-from clockwork_rl.envs.core import plain_words, top
-from clockwork_rl.envs.core.runtime import StateBatch, new_deals
+from clockwork_rl.envs.core import EVERYONE, Event, plain_words, top
 from clockwork_rl.envs.fleet import game
-from clockwork_rl.envs.fleet.campaign.vocabulary import VERB_NAMES, CampaignVerb
 from clockwork_rl.envs.fleet.components.kit import STATION
 from clockwork_rl.envs.fleet.components.packing import card_numbers
-from clockwork_rl.envs.fleet.display.drawing.battle import WIDTH, picture
-from clockwork_rl.envs.fleet.display.text import battle_text
-from clockwork_rl.envs.fleet.display.view.battle import battle_view
-from clockwork_rl.envs.fleet.display.wording import describe_in_battle
-from clockwork_rl.envs.fleet.hexes import hex_at
-from clockwork_rl.envs.fleet.rules.agenda import push, push_for
-from clockwork_rl.envs.fleet.rules.board import commission, deploy, lift, nearest_free, set_down
-from clockwork_rl.envs.fleet.rules.factions import dracovirum
-from clockwork_rl.envs.fleet.rules.losses import destroy, seize
-from clockwork_rl.envs.fleet.rules.questions import offer
-from clockwork_rl.envs.fleet.rules.refit import refit
+from clockwork_rl.envs.fleet.display.drawing.hex_map import Grid
+from clockwork_rl.envs.fleet.display.drawing.last_move import LastMove
+from clockwork_rl.envs.fleet.display.naming import hexes_of
+from clockwork_rl.envs.fleet.hexes import distance, hex_at
+from clockwork_rl.envs.fleet.rules import combat
+from clockwork_rl.envs.fleet.rules.board import commission, deploy
+from clockwork_rl.envs.fleet.rules.factions import dracovirum, tractatores
+from clockwork_rl.envs.fleet.rules.losses import destroy, seize, wound
 from clockwork_rl.envs.fleet.vocabulary import BERTHS, FIRST_SITE, FIRST_STRANGER, NONE, STRANGERS, Terrain, Verb
-from clockwork_rl.envs.render import Canvas, picture_of, shortened, width_of
+from clockwork_rl.envs.render import parts_of, picture_of, shortened, shown_view, width_of
 
 GAMES = [
     {"factions": "dracovirum,gnatus", "rounds": 3},
@@ -32,35 +29,9 @@ GAMES = [
 ]
 
 
-def started(options):
-    batch = StateBatch(game.configure(options), 1, compiled=False)
-    batch.start(batch.all, new_deals(np.random.default_rng(0), 1))
-    return batch
-
-
-def deployed(factions):
-    """A skirmish with every unit on the map."""
-    batch = started({"factions": factions})
-    while batch.states[0].battle.phase != Verb.MOVEMENT:
-        legal = batch.legal_names(0)
-        batch.single.move(game.action_names.index("deploy-all" if "deploy-all" in legal else "done"), strict=True)
-    return batch, batch.states[0].battle, batch.variant.kit
-
-
-def place(b, slot, q, r):
-    lift(b, slot)
-    set_down(b, slot, nearest_free(b, hex_at(q, r)))
-
-
 def ask(batch, verb, slot, target=NONE, amount=0):
     """Each legal action's description, once that question is on top."""
-    s, kit = batch.states[0], batch.variant.kit
-    if verb is not None:
-        push_for(s.battle, verb, slot, target, amount)
-    refit(s.battle, kit)
-    offer(s.battle, kit)
-    s.to_act = top(s.battle).seat
-    batch.refresh(batch.all)
+    pose(batch, verb, slot, target, amount)
     return check(batch)
 
 
@@ -73,7 +44,8 @@ def check(batch):
     assert text.isascii()
     assert max(map(len, text.splitlines())) <= 100
     words = {name: variant.describe(view, name) for name in batch.legal_names(0)}
-    assert [name for name, said in words.items() if said == plain_words(name) or "None" in said] == []
+    assert [name for name, said in words.items() if said == plain_words(name) or MACHINE_TEXT.search(said)] == []
+    assert not MACHINE_TEXT.search(variant.question(view))
     assert len(set(words.values())) == len(words)
     return words
 
@@ -90,8 +62,7 @@ def test_random_games_can_be_followed(options):
             view = batch.view(0, batch.to_act[0])
             pictures.append(picture_of(batch.variant, view))
             pieces = {piece["action"] for piece in (*view["units"], *view["sites"])}
-            steps = {name for name in legal if name.startswith("step-")}
-            assert pieces | steps <= set(pictures[-1].info["targets"]) <= set(game.action_names)
+            assert pieces <= set(pictures[-1].info["targets"]) <= set(game.action_names)
         kinds |= {(asks, name) for name in legal}
         batch.single.move(
             game.action_names.index(rng.choice([name for name in legal if name != "retreat"])), strict=True
@@ -121,7 +92,7 @@ def test_naming_a_piece_says_what_follows():
     attack = ask(batch, Verb.ACT, 1)["first-rival-1"]
     assert attack.startswith("Attack B1 Brood Sling with Venam Prism: ")
     assert attack.endswith(f"({5 * (21 + margin)}% to hit)")
-    assert ask(batch, Verb.ACT, 0)["site-2"] == "Build a station at S2: 2 rounds, 1000 Omnium"
+    assert ask(batch, Verb.ACT, 0)["site-2"] == "Build a station at S2, worth 4%: 1000 Omnium, and 2 rounds beside it"
     assert ask(batch, Verb.AIM, BERTHS, BERTHS + 3)["first-rival-2"] == "Throw B4 toward A2 Rift Surveyor"
 
 
@@ -152,7 +123,7 @@ def test_support_s_answers_say_what_each_gives():
 
 
 def crowded():
-    """Four fleets, eight strangers, changed terrain and a question that only a campaign asks."""
+    """Four fleets, eight strangers, and changed terrain."""
     batch, b, kit = deployed("gnatus,mems,dracovirum,glimmelschlager")
     for berth in range(BERTHS):
         card = card_numbers(batch.variant.components)["kin-trader"]
@@ -166,24 +137,78 @@ def crowded():
     place(b, BERTHS, 0, -1)
     b.units[3].attached_to, b.units[4].drift = BERTHS, 2
     destroy(b, kit, BERTHS + 2, 0)
-    refit(b, kit)
-    push(b, CampaignVerb.RUN_STRANGER, 1, FIRST_STRANGER + 1, 3, 0)
-    return batch, battle_view(b, kit, batch.variant.components, 0, VERB_NAMES)
+    pose(batch, Verb.ACT, BERTHS)
+    return batch, batch.view(0, 0)
 
 
-def test_what_a_campaign_adds_is_shown(monkeypatch):
+def test_a_crowded_table_is_drawn_within_its_parts_and_legibly_on_a_phone():
     batch, view = crowded()
-    components, written = batch.variant.components, []
     assert [view["map"][key] for key in ("hazards", "removed", "added")] == [[[0, -2]], [[0, -4]], [[3, -6]]]
-    assert describe_in_battle(view, components, "stranger-2") == "Choose X2 Kin Trader"
-    assert describe_in_battle(view, components, "accept-escort") == "Accept escort"
-    text = battle_text(view, ["Module 2 of 4"])
-    assert all(words in text for words in ("Module 2 of 4", "X Strangers", "[X2]", "~~", "decides: run stranger"))
-    monkeypatch.setattr(
-        Canvas, "text", lambda _, at, words, size, _colour="", anchor="lm": written.append((at, words, size, anchor))
-    )
-    assert "stranger-8" in picture(view, batch.variant).image().info["targets"]
-    assert max(at[0] + width_of(words, size) for at, words, size, anchor in written if anchor == "lm") < WIDTH
+    assert all(words in batch.variant.text(view) for words in ("X Strangers", "[B1]", "~~"))
+    parts = parts_of(batch.variant, view | {"seat_names": ["You", *["an-agent-with-a-very-long-name" * 2] * 3]})
+    assert [part.name for part in parts if part.needed] == ["Turn", "Map"]
+    assert ("stranger-8",) in [target.actions for target in parts[1].targets]
+    for part in parts:
+        scale = min(378 / (part.focus or (0, 0, part.width))[2], 1)
+        for text in ElementTree.fromstring(part.svg).findall(".//{*}text"):
+            x, size = float(text.get("x")), float(text.get("font-size"))
+            assert size * scale >= 11 or (part.focus and size * 378 / part.focus[2] >= 11), text.text
+            assert text.get("text-anchor") != "start" or x + width_of(text.text, size) <= part.width, text.text
+
+
+def runs_on(batch):
+    """The map's targets that play several actions, or set a Sequence, by the hex that each lies on."""
+    view = batch.view(0, batch.to_act[0])
+    grid, targets = Grid(hexes_of(view)), parts_of(batch.variant, view)[1].targets
+    hexes = {grid.box(where): hex_at(*where) for where in grid.tiles}
+    return {hexes[target.box]: target.actions for target in targets if target.words}
+
+
+@pytest.mark.parametrize(("slot", "scenario"), [(3, "skirmish"), (5, "skirmish"), (4, "long-watch")])
+def test_a_click_on_a_hex_moves_there_and_answers_no_further_question(slot, scenario):
+    batch, b, kit = deployed("dracovirum,gnatus", scenario)
+    for other, where in ((slot, (0, -1)), (1, (1, -1)), (2, (2, -3)), (BERTHS, (-1, 0)), (BERTHS + 1, (1, -2))):
+        place(b, other, *where)
+    destroy(b, kit, BERTHS + 1, 0)
+    pose(batch, Verb.MOVE, slot, amount=3)
+    runs, tasks = runs_on(batch), b.tasks
+    assert len(runs) > 15
+    for where, actions in runs.items():
+        copy = batch.copy(batch.all)
+        for action in actions:
+            assert copy.states[0].battle.tasks == tasks
+            play(copy, action)
+        assert (copy.states[0].battle.units[slot].hex, copy.states[0].battle.tasks) == (where, tasks - 1)
+
+
+def test_a_click_on_a_hex_sets_a_sequence_there():
+    batch, b, kit = deployed("tractatores,gnatus")
+    tractatores.plan(kit, b.units[3], 0)
+    b.units[3].stage, b.units[3].rolls, b.terrain[b.units[3].hex + 2] = 3, 10, Terrain.VOID
+    pose(batch, Verb.MARK, 3)
+    runs, on_map = runs_on(batch), np.flatnonzero(b.terrain)
+    assert set(runs) == {at for at in on_map if distance(at, b.units[3].hex) <= 7 and b.occupant[at] == NONE}
+    for where, actions in runs.items():
+        play(copy := batch.copy(batch.all), *actions)
+        assert copy.states[0].battle.units[3].marker.hex == where
+
+
+def test_the_last_move_shows_what_moved_and_who_hit_whom_for_how_much():
+    batch, b, kit = deployed("dracovirum,gnatus")
+    place(b, 0, 1, 0)
+    place(b, BERTHS, 2, 0)
+    with hearing(batch) as events:
+        pose(batch, Verb.MOVE, 0, amount=2)
+        play(batch, "step-north-east", "done")
+        combat.fire(b, kit, 0, BERTHS, 0)
+        for damage in (100, 23):
+            wound(b, kit, 0, 0, BERTHS, damage)
+    pose(batch, Verb.ACT, 0)
+    view = shown_view(batch, 0, ["You", "Red"], events)
+    last = LastMove(view)
+    assert (last.trails, list(last.attacks), last.damage) == ({"A1": [(1, 0), (2, -1)]}, [("A1", "B1")], {"B1": 123})
+    assert ">-123<" in parts_of(batch.variant, view)[1].svg
+    assert not LastMove(shown_view(batch, 0, [], [*events, Event(EVERYONE, "", kind="scene")])).places
 
 
 def test_a_line_is_cut_to_its_width():

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
-from ...display.naming import title
+from ...display.naming import piece_id, title
 from ...display.phrases import counted
+from ...vocabulary import NONE
 from ..components.schema import CampaignComponents, CardEntry, EffectEntry
 from ..rules.interlude import FLARE_REACH
+from ..vocabulary import Deck, When
 
 # With the amount, as it is and as a number of hexes. "The unit" is the explorer, or else the one best at the task.
 EFFECTS = {
@@ -15,7 +17,7 @@ EFFECTS = {
     "damage": "the unit takes {amount} damage",
     "repair": "the unit is repaired",
     "drain": "the unit loses its Pips and ammunition",
-    "flare": f"units within {FLARE_REACH} of a star save with YAR or take {{amount}} damage",
+    "flare": f"units within {FLARE_REACH} hexes of a star must pass a YAR check or take {{amount}} damage",
     "encounter": "draw an Encounter",
     "hazard": "a hazard covers {hexes}",
     "spread-hazards": "hazards spread by {hexes}",
@@ -49,7 +51,7 @@ def _effect_text(effect: EffectEntry) -> str:
         percent=effect.percent,
         risk=risk_text(effect.risk),
     )
-    who = f"{effect.amount} x {title(effect.unit)} appear" if effect.amount > 1 else f"{title(effect.unit)} appears"
+    who = f"{effect.amount} {title(effect.unit)}s appear" if effect.amount > 1 else f"{title(effect.unit)} appears"
     return who + (f" in the {effect.quadrant}" if effect.quadrant else "") + f" ({terms})"
 
 
@@ -83,3 +85,14 @@ def outcome_text(card: CardEntry, components: CampaignComponents, outcome: str) 
     applied = ("always", outcome, "met") if outcome == "better" else ("always", outcome)
     words = effects_text(effect for effect in card.effects if effect.when in applied) or "Nothing happens."
     return words if outcome == "always" else f"{_condition(card, components, outcome)}: {words}"
+
+
+def drawn_text(components: CampaignComponents, deck: int, number: int, outcome: int, slot: int) -> tuple[str, str]:
+    """Return which card was drawn, and what it did. `slot` is the unit that it falls on."""
+    card, terrible = components.decks[Deck(deck).label][number], outcome == When.TERRIBLE_DAY
+    name = f"the {title(Deck(deck).label).removesuffix('s')} {title(card.name)}"
+    if terrible:
+        name += ", for having no Command unit"
+    elif card.task and slot != NONE:
+        name += f", which tests {piece_id(slot)}"
+    return name, outcome_text(card, components, When(outcome).label if card.task or terrible else "always")

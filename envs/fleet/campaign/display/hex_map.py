@@ -1,16 +1,18 @@
 """The living map: the Arena's, with where the strangers are bound and what is still to be explored."""
 
 import math
+from typing import cast
 
 from ....core import View
-from ....render import BRASS, CARD, FADED, INK, RED, TEAL, Point
+from ....render import BRASS, CARD, TEAL, Point
 from ...display.drawing.hex_map import Chart
-from ...display.drawing.symbols import HULLS, mixed, outline, shape_of
+from ...display.drawing.symbols import HARM, SPACE, STARLIGHT, VOID, draw_hull, mixed, shape_of
 from ...display.naming import Hex, piece_in
-from ...hexes import QUADRANT_NAMES
-from .phrases import stranger_in
+from ...hexes import QUADRANT_NAMES, hex_at, quadrant
+from ..components.schema import CampaignComponents
+from .phrases import stranger_in, stranger_note
 
-CONDUCT_COLOURS = {"neutral": FADED, "raider": RED, "roamer": RED, "free": RED, "escort": TEAL}
+CONDUCT_COLOURS = {"neutral": STARLIGHT, "raider": HARM, "roamer": HARM, "free": HARM, "escort": mixed(TEAL, CARD, 0.6)}
 EXPLORABLE = ("rhexis", "foundry", "body")
 DASH = 7
 
@@ -18,9 +20,11 @@ DASH = 7
 class LivingChart(Chart):
     def _fills(self) -> dict[Hex, str]:
         """A quadrant is shaded while something roams it."""
-        roamed = {stranger["quadrant"] for stranger in self.view["campaign"]["strangers"]}
+        roamed = {stranger["quadrant"] for stranger in self.view["campaign"]["strangers"]} - {None}
         return {
-            where: mixed(INK, colour, 0.1) if QUADRANT_NAMES[self.grid.quadrants[where]] in roamed else colour
+            where: mixed(HARM, colour, 0.12)
+            if roamed and QUADRANT_NAMES[quadrant(hex_at(*where))] in roamed
+            else colour
             for where, colour in super()._fills().items()
         }
 
@@ -44,19 +48,28 @@ class LivingChart(Chart):
         unit = derelict and derelict["reactivation"] and piece_in(self.view, wreck["of"])
         if not unit or unit["hex"] != wreck["hex"]:  # an earlier holder of its berth may have left a wreck
             return super()._wreck(wreck)
-        (x, y), size = self._near(unit["hex"]), 0.72 * self.size
-        outline(self.canvas, [(x + east * size, y + south * size) for east, south in HULLS[shape_of(unit)]], INK, 1.5)
-        return self.canvas.text(self._near(unit["hex"], 0, 0.15), unit["id"], 0.4 * self.size, INK, "mm")
+        draw_hull(self.canvas, self._near(unit["hex"]), 0.74 * self.size, shape_of(unit), SPACE, STARLIGHT)
+        return self.canvas.text(self._near(unit["hex"]), unit["id"], self.type_size, STARLIGHT, "mm")
 
     def _work(self, site: View) -> None:
         super()._work(site)
         if site["kind"] in EXPLORABLE and not site["explored"]:
-            self._badge(self._near(site["hex"], -0.6, -0.45), "?", BRASS)
+            self._badge(self._near(site["hex"], -0.68, -0.55), "?", BRASS)
 
     def _unit(self, unit: View) -> None:
         super()._unit(unit)
         stranger = stranger_in(self.view, unit["id"])
         if stranger and (countdown := stranger["countdown"]):
-            colour = CONDUCT_COLOURS[stranger["conduct"]]
             words = str(countdown["rounds"]) if countdown["running"] else "!"
-            self._badge(self._near(unit["hex"], 0.55, -0.45), words, colour, CARD)
+            self._badge(self._near(unit["hex"], 0.62, -0.42), words, CARD, VOID)
+
+    def _notes(self) -> None:
+        """A stranger's note says how it behaves, and a hazard has one too."""
+        for stranger in self.view["campaign"]["strangers"]:
+            self.unit_notes[stranger["id"]] = f"{stranger_note(self.view, stranger)} {self.unit_notes[stranger['id']]}"
+        super()._notes()
+        rules = cast(CampaignComponents, self.components).campaign
+        hazard = f"A hazard. A ship that ends a round here takes {rules.hazard_damage} damage"
+        hazard += f", unless it passes a YAR check of {rules.hazard_dc}."
+        for where in self.view["map"]["hazards"]:
+            self.canvas.note(hazard, *self.grid.box(where))

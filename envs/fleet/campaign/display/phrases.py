@@ -1,16 +1,16 @@
 """The state of a campaign in short phrases, for both text and pictures."""
 
-from ....core import View
-from ...display import phrases
-from ...display.naming import SIDE_LETTERS, label, piece_in, title
-from ...display.phrases import counted, player
+from ....core import Variant, View
+from ...display import questions
+from ...display.naming import SIDE_LETTERS, piece_in, title
+from ...display.phrases import counted
 from ..components.schema import CampaignComponents
 from .card_text import outcome_text, risk_text
 
-PROMPTS = {
-    "escort": "may escort {unit}",
-    "run-stranger": "picks the target of {unit}",
-    "restart": "may restart the battle: every fleet is short of {threshold}%",
+QUESTIONS = questions.QUESTIONS | {
+    "escort": "Escort {unit}? Whoever does moves it, and is paid if it arrives in time.",
+    "run-stranger": "Which of its nearest targets does {unit} attack? The players take turns to choose for strangers.",
+    "restart": "Every fleet is short of the threshold of {threshold}%. Fight the battle again?",
 }
 STAKES = {"ship": "wreck it", "station": "capture it", "landing": "take it", "trial": "keep it"}
 
@@ -20,17 +20,8 @@ def chapter(view: View) -> str:
     return f"Battle {campaign['chapter']} of {campaign['chapters']}: {title(campaign['name'])}"
 
 
-def headline(view: View) -> str:
-    question, campaign = view["question"], view["campaign"]
-    if view["winners"] is not None:  # `over` is also true of a battle that the campaign goes on from
-        short = campaign["scored"] and all(legacy["total"] < campaign["threshold"] for legacy in campaign["seats"])
-        ending = f"Every fleet is short of {campaign['threshold']}%" if short else "The campaign is over"
-        return f"{ending}. {phrases.headline(view)}"
-    if question is None or question["asks"] not in PROMPTS:
-        return phrases.headline(view)
-    unit = question["unit"] and label(view, question["unit"])
-    prompt = PROMPTS[question["asks"]].format(unit=unit, threshold=campaign["threshold"])
-    return f"{player(view, question['seat'])} {prompt}"
+def question(view: View, _variant: Variant) -> str:
+    return questions.asking(view, QUESTIONS, threshold=view["campaign"]["threshold"])
 
 
 def legacy_notes(view: View, legacy: View) -> str:
@@ -38,7 +29,7 @@ def legacy_notes(view: View, legacy: View) -> str:
         return "out"
     notes = [] if legacy["branch"] == "opening" else [f"{legacy['branch']} branch"]
     if losses := legacy["story_losses"]:
-        notes.append(f"{losses} Story Losses" if losses > 1 else "1 Story Loss")
+        notes.append(counted(losses, "Story Loss"))
     if young := sum(legacy["reinforcements"].values()):
         notes.append(counted(young, "reinforcement"))
     if legacy["recruit"]:
@@ -54,13 +45,13 @@ def latest_card(view: View, components: CampaignComponents) -> tuple[str, str]:
     card = next(card for card in components.decks[drawn["deck"]] if card.name == drawn["name"])
     now = campaign["sidebar"]["main_round"] if campaign["sidebar"] else view["round"]
     when = f"round {drawn['round']}" if drawn["round"] <= now else "an earlier battle"
-    name = f"{title(drawn['deck']).removesuffix('s')}: {title(card.name)} ({SIDE_LETTERS[drawn['seat']]}, {when})"
+    name = f"{title(drawn['deck']).removesuffix('s')}: {title(card.name)}, drawn by player_{drawn['seat']} in {when}"
     return name, outcome_text(card, components, drawn["outcome"])
 
 
 def cards_left(view: View) -> str:
     left = view["campaign"]["cards_left"].items()
-    return "Left: " + ", ".join(counted(count, title(deck).removesuffix("s")) for deck, count in left)
+    return "Cards left: " + ", ".join(counted(count, title(deck).removesuffix("s")) for deck, count in left)
 
 
 def stranger_in(view: View, piece: str) -> View | None:
@@ -68,7 +59,7 @@ def stranger_in(view: View, piece: str) -> View | None:
 
 
 def destination(stranger: View) -> str:
-    return stranger["goal"]["site"] or "{},{}".format(*stranger["goal"]["hex"])
+    return stranger["goal"]["site"] or "the far side"
 
 
 def payment(stranger: View) -> str:
@@ -92,13 +83,17 @@ def _conduct(view: View, stranger: View) -> str:
     return f"{'neutral' if conduct == 'neutral' else 'hostile'}, bound for {destination(stranger)}, {stay}"
 
 
+def stranger_note(view: View, stranger: View) -> str:
+    return f"A stranger: {_conduct(view, stranger)}."
+
+
 def strangers(view: View) -> list[str]:
     """Return a line for each stranger. Those that are alike share one."""
     alike: dict[str, list[str]] = {}
     for stranger in view["campaign"]["strangers"]:
         words = f"{title(piece_in(view, stranger['id'])['card'])}: {_conduct(view, stranger)}"
         alike.setdefault(words, []).append(stranger["id"])
-    return [f"{' '.join(ids)} {words}" for words, ids in alike.items()]
+    return [f"{', '.join(ids)} {words}" for words, ids in alike.items()]
 
 
 def sidebar(view: View) -> list[str]:

@@ -2,7 +2,7 @@
 
 from ....core import Variant, View
 from ...display.naming import SIDE_LETTERS
-from ...display.text import battle_text
+from ...display.text import text as battle_text
 from . import phrases
 
 
@@ -19,4 +19,4 @@ def text(view: View, variant: Variant) -> str:
     ):
         if entries:
             lines += [heading, *(f"  {entry}" for entry in entries)]
-    return battle_text(view, lines, phrases.headline(view))
+    return battle_text(view, variant, lines)

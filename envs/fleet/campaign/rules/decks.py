@@ -7,7 +7,7 @@ from ...rules.combat import inflict
 from ...rules.scoring import earn
 from ...rules.units import fielded, repair
 from ...state import Battle
-from ...vocabulary import NONE, Damage, Verb, berths_of
+from ...vocabulary import NONE, Cause, Damage, Verb, berths_of
 from ..components.kit import DECK_SIZE, EFFECTS, CampaignKit, DeckCard, Effect
 from ..state import Campaign
 from ..vocabulary import Deck, Do, Step, When, changes_the_map
@@ -64,7 +64,7 @@ def draw_card(s: Campaign, b: Battle, kit: CampaignKit, deck: int, seat: int, sl
         pile.drawn[number] += 1
     latest = s.latest
     latest.deck, latest.card, latest.seat, latest.outcome, latest.in_round = deck, number, seat, outcome, b.rounds
-    report(EVERYONE, "{:side} draws {:drawn}", seat, latest)
+    report(EVERYONE, "#card {:side} draws {:drawn}", seat, (deck, number, outcome, slot))
     for index in range(card.count - 1, -1, -1):
         if applies(card.effects[index], outcome):
             effect_id = (deck * DECK_SIZE + number) * EFFECTS + index  # a task has one field for all three
@@ -80,7 +80,7 @@ def take_effect(s: Campaign, b: Battle, kit: CampaignKit, seat: int, slot: int, 
     if effect.do == Do.OMNIUM:
         fleet.omnium = max(fleet.omnium + effect.amount, 0)
     elif effect.do == Do.PERCENT:
-        earn(fleet, effect.amount)
+        earn(b, seat, effect.amount, Cause.CARD, NONE)
     elif effect.do == Do.RAISE_CAP:
         fleet.cap += effect.amount
     elif effect.do == Do.FLARE:

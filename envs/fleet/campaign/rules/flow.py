@@ -11,6 +11,7 @@ from ...rules.arena import abandon, copy_choices
 from ...rules.board import apart
 from ...rules.refit import refit
 from ...rules.rounds import perform
+from ...rules.scoring import report_withdrawal
 from ...rules.unit_actions import is_declared
 from ...rules.units import fielded, piece_at, piece_count
 from ...state import Battle
@@ -145,6 +146,8 @@ def apply(s: Campaign, kit: CampaignKit, action: int) -> None:
 def forfeit(s: Campaign, kit: CampaignKit, seat: int) -> None:
     knock_out(s, seat)
     if not s.over:
+        if not s.scored:
+            report_withdrawal(s.battles[MAIN], seat)
         for depth in range(s.depth + 1):
             abandon(s.battles[depth], seat)
         apply(s, kit, NONE)

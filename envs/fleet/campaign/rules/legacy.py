@@ -27,6 +27,7 @@ def salvage_afterwards(s: Campaign, b: Battle, kit: Kit) -> None:
             best = slot
     if best == NONE:
         return
+    report(EVERYONE, "{:spoils}", (b, best))
     for where in range(HEXES):
         if b.wreck_of[where] != NONE:
             salvage(b, kit, best, where)

@@ -1,6 +1,6 @@
 """Sidebar battles (R34): Boarders fight on a small map of their own, by the same rules."""
 
-from ....core import EVERYONE, report, report_position, report_round, rule
+from ....core import EVERYONE, report, report_points, report_position, report_round, rule
 from ...components.kit import BOARDER, STATION, Kit
 from ...rules.agenda import push
 from ...rules.board import commission
@@ -77,9 +77,9 @@ def open_sidebar(s: Campaign, kit: CampaignKit, side: int, slot: int, target: in
     muster_party(s, kit, boarding.defender, target if manned else NONE, scenario.homes[2].hexes[1])
     if slot == NONE:
         reach(s, Milestone.VIP_TRIAL, 1)
-        report_round("A sidebar begins: the trial of {:piece}.", target)
+        report_round("#scene Sidebar: the trial of {:unit}.", (b, target))
         return
-    report_round("A sidebar begins: {:piece} boards {:piece}.", slot, target)
+    report_round("#scene Sidebar: {:unit} boards {:unit}.", (b, slot), (b, target))
     s.has_boarded[slot] = True
     station = Milestone.STATION_BOARDED if manned else Milestone.LANDING
     reach(s, station if is_site(target) else Milestone.SHIP_BOARDED, 1)
@@ -105,7 +105,8 @@ def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
     b, fleets, boarding = s.battles[MAIN], s.battles[SIDEBAR].fleets, s.boarding
     side, slot, target = boarding.attacker, boarding.unit, boarding.target
     scores = score(fleets[side]), score(fleets[boarding.defender])
-    report_position(s, "The sidebar ends: {}% for the boarders, and {}% for the defenders.", scores[0], scores[1])
+    report_position(s, "The sidebar ends. {:boarding}", scores)
+    report(EVERYONE, "#scene")
     s.depth = MAIN
     for party, ship in ((side, slot), (boarding.defender, target)):
         bury_boarders(s, kit.battle, party, ship)
@@ -114,7 +115,9 @@ def close_sidebar(s: Campaign, kit: CampaignKit) -> None:
     if slot == NONE:
         s.legacies[side].total += kit.vip_percent
         s.legacies[side].recruit = b.units[target].card
-        report(EVERYONE, "{:piece} joins {:side}, which earns {}%.", target, side, kit.vip_percent)
+        report_points(
+            side, kit.vip_percent, "{:side} earns {}% for winning over {:unit}.", side, kit.vip_percent, (b, target)
+        )
     elif not is_site(target):
         push_harm(b, Verb.WOUND, slot, target, vitae(b.units[target]))
     elif b.sites[target - FIRST_SITE].kind == Landmark.BODY:

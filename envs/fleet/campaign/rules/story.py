@@ -1,6 +1,18 @@
 """Four battles in a row: branches, thresholds and the end (R35, R41 to R43)."""
 
-from ....core import EVERYONE, blank, copy_into, crown, is_in, knock_out, report, report_position, report_round, rule
+from ....core import (
+    EVERYONE,
+    blank,
+    copy_into,
+    crown,
+    is_in,
+    knock_out,
+    report,
+    report_points,
+    report_position,
+    report_round,
+    rule,
+)
 from ...rules.agenda import push
 from ...rules.board import take_off
 from ...rules.layout import draw_faction, lay_out, raise_fleet
@@ -70,7 +82,8 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
     if number != chapter.scenario:
         reach(s, Milestone.STORY_LOSS_MAP, 1)
     lay_out(b, kit.battle, number, s.seats)
-    report_round("Battle {}: {:chapter}.", s.chapter + 1, s.chapter)
+    report_round("#chapter {:chapter}.", (s.chapter, s.replay))
+    report(EVERYONE, "#scene")
     for slot in range(SLOTS):
         s.has_boarded[slot] = False
     for seat in range(s.seats):
@@ -85,6 +98,8 @@ def open_chapter(s: Campaign, kit: CampaignKit, first: bool) -> None:
         legacy.recruit, legacy.terrible_days = NONE, 0
         fleet.omnium = last.fleets[seat].omnium if s.replay else fleet.omnium + chapter.terms[legacy.branch].omnium
         fleet.cap += chapter.terms[legacy.branch].cap
+        if not first:
+            report(EVERYONE, "{:legacy}", (s, seat, last.fleets[seat].omnium))
     s.scored = s.replay = False
     s.latest.deck = NONE
 
@@ -101,7 +116,7 @@ def record_battle(s: Campaign, b: Battle, kit: CampaignKit) -> None:
         legacy.total += legacy.latest
         if b.fleets[seat].story_lost:
             legacy.story_losses += 1
-    report_position(s, "Battle {} ends. {:result} {:legacies}", s.chapter + 1, s, s)
+    report_position(s, "{:result}", s)
 
 
 @rule
@@ -145,7 +160,10 @@ def restart(s: Campaign, b: Battle) -> None:
     """Have the battle fought again. Its Percentage is struck out, but its losses and gains stand."""
     s.restarted = s.replay = b.over = True
     for seat in range(s.seats):
-        s.legacies[seat].total -= s.legacies[seat].latest
+        struck = s.legacies[seat].latest
+        s.legacies[seat].total -= struck
+        if struck > 0:
+            report_points(seat, -struck, "{:side} loses the {}% from this battle, which is fought again.", seat, struck)
     reach(s, Milestone.RESTARTED, 1)
 
 

@@ -11,7 +11,7 @@ from ...rules.scoring import earn
 from ...rules.units import card_of, fielded, is_foe, is_player, is_ready, listed, make_whole
 from ...rules.wrecks import leave_wreck
 from ...state import Battle
-from ...vocabulary import FIRST_STRANGER, NONE, STRANGERS, Status, berths_of, is_stranger_slot
+from ...vocabulary import FIRST_STRANGER, NONE, STRANGERS, Cause, Status, berths_of, is_stranger_slot
 from ..components.kit import Effect
 from ..state import Campaign, Stranger, reach
 from ..vocabulary import MAIN, CampaignVerb, Conduct, Milestone
@@ -121,7 +121,7 @@ def move(s: Campaign, b: Battle, kit: Kit, slot: int) -> None:
     lift(b, slot)
     survey(b, slot, card_of(b, kit, slot).speed, way)
     start, b.units[slot].hex = b.units[slot].hex, best_hex(b, kit, slot, way, goal, wanted)
-    report(EVERYONE, "{:piece} {:travels}.", slot, (start, b.units[slot].hex, goal))
+    report(EVERYONE, "#moved {0:piece} {3:travels}.", slot, start, b.units[slot].hex, (b, slot, start, goal))
     arrive(b, kit, slot)
 
 
@@ -162,9 +162,9 @@ def tend(s: Campaign, b: Battle, slot: int) -> None:
     arrived = it.conduct != Conduct.ROAMER and distance(unit.hex, it.goal) <= 1
     if arrived and it.conduct == Conduct.ESCORT and is_player(unit.owner):
         b.fleets[unit.owner].omnium += it.omnium
-        earn(b.fleets[unit.owner], it.percent)
+        report(EVERYONE, "{:unit} arrives, and pays {:side} {} Omnium.", (b, slot), unit.owner, it.omnium)
+        earn(b, unit.owner, it.percent, Cause.DELIVERY, slot)
         reach(s, Milestone.ESCORT_PAID, 1)
-        report(EVERYONE, "{:piece} arrives, and pays {} Omnium and {}%.", slot, it.omnium, it.percent)
     if it.counting:
         it.countdown -= 1
     elif arrived:
@@ -192,4 +192,4 @@ def reactivate(s: Campaign, b: Battle, kit: Kit, side: int, slot: int) -> None:
     make_whole(kit, unit)
     deploy(b, kit, slot, unit.hex)
     reach(s, Milestone.DERELICT_REACTIVATED, 1)
-    report(EVERYONE, "{:piece} wakes, and is {:conduct}.", slot, it.conduct)
+    report(EVERYONE, "{:piece} wakes, and {:conduct}.", slot, it.conduct)

@@ -1,73 +1,125 @@
-"""A panel for each side, with a row for each of its units."""
+"""The panels beside the map: each side's ships, and the key to the symbols."""
 
-from ....core import View
-from ....render import CARD, FADED, INK, RULE, Canvas, shortened, width_of
-from ...vocabulary import STRANGERS
-from .. import phrases
+from ....core import Variant, View
+from ....render import CARD, FADED, INK, MARKED, PAPER, RULE, Canvas, shortened, width_of
+from ...vocabulary import STRANGERS, Hull
+from .. import notes, phrases
+from ..factions import faction_card
 from ..naming import SIDE_LETTERS, title
-from .symbols import HIGHLIGHT, SIDE_COLOURS, draw_hull, draw_vitae, mixed, shape_of
+from .symbols import (
+    GOLD,
+    HARM,
+    HAZARD,
+    HEADING,
+    PADDING,
+    PANEL,
+    POOL_COLOURS,
+    SEQUENCE,
+    SIDE_COLOURS,
+    SPACE,
+    STARLIGHT,
+    VOID,
+    draw_counter,
+    draw_frame,
+    draw_hull,
+    draw_site,
+    draw_vitae,
+    draw_wreck,
+    mixed,
+    shape_of,
+)
 
-HEADING, NOTES, PADDING, GAP = 20, 14, 4, 6
-TALLEST_ROW, TWO_LINES = 36, 29
-NAME_X, BAR_X, BAR_WIDTH, NOTES_X = 44, 150, 44, 232
-STILL_TO_PLAY = ("fielded", "waiting", "reserved", "aboard", "banished")
-
-
-def draw_panels(canvas: Canvas, view: View, x: float, y: float, width: float, height: float) -> None:
-    """Draw each side's panel. The rows share the height, so that any number of units fits."""
-    sides = phrases.sides_shown(view)
-    notes = {side: "" if side == STRANGERS else _notes(view["fleets"][side]) for side in sides}
-    frames = {side: HEADING + PADDING + (NOTES if notes[side] else 0) for side in sides}
-    row = min((height + GAP - GAP * len(sides) - sum(frames.values())) / max(len(view["units"]), 1), TALLEST_ROW)
-    for side in sides:
-        units = [unit for unit in view["units"] if unit["owner"] == side]
-        tall, acts = frames[side] + row * len(units), side == view["to_act"]
-        canvas.box(x, y, width, tall, CARD, SIDE_COLOURS[side] if acts else RULE, 5, 1 + acts)
-        _draw_heading(canvas, view, side, x, y, width)
-        line = shortened(notes[side], width - 16, 11)
-        canvas.text((x + 8, y + HEADING + NOTES / 2 + 1), line, 11, SIDE_COLOURS[side])
-        for place, unit in enumerate(units):
-            _draw_row(canvas, view, unit, x, y + frames[side] - PADDING / 2 + place * row, width, row)
-        y += tall + GAP
-
-
-def _notes(fleet: View) -> str:
-    """Return the notes for a fleet's panel. Hired mercenaries are left to their hosts' rows."""
-    captives = [mercenary for mercenary in fleet["mercenaries"] if mercenary["service"] != "hired"]
-    return ", ".join(filter(None, (*phrases.fleet_notes(fleet), phrases.mercenaries(captives))))
-
-
-def _draw_heading(canvas: Canvas, view: View, side: int, x: float, y: float, width: float) -> None:
-    wealth = "" if side == STRANGERS else "{omnium} Omnium    {percentage}%".format(**view["fleets"][side])
-    name, middle = f"{SIDE_LETTERS[side]}  {phrases.fleet_name(view, side)}", y + HEADING / 2
-    canvas.box(x, y, width, HEADING, SIDE_COLOURS[side], radius=5)
-    canvas.text((x + 8, middle), shortened(name, width - 24 - width_of(wealth, 13), 13), 13, CARD)
-    canvas.text((x + width - 8, middle), wealth, 13, CARD, "rm")
+TILE_WIDTH, TILE_HEIGHT, GAP = 180, 41, 3
+TILES_TOP = HEADING + 19
+KEY_HEIGHT = 116
+STILL_TO_PLAY = ("waiting", "reserved", "aboard", "banished")
+MARKS = {
+    "to-act": GOLD,
+    "in-reach": mixed(STARLIGHT, SPACE, 0.24),
+    "damage": HARM,
+    "sequence": SEQUENCE,
+    "hazard": HAZARD,
+}
 
 
-def _draw_row(canvas: Canvas, view: View, unit: View, x: float, y: float, width: float, height: float) -> None:
-    fielded, roomy, question = unit["status"] == "fielded", height >= TWO_LINES, view["question"]
-    size, middle = min(int(height) - 2, 12), y + (height / 2 - 6 if roomy and fielded else height / 2)
-    ink, colour = INK if unit["status"] in STILL_TO_PLAY else mixed(FADED, CARD, 0.7), SIDE_COLOURS[unit["owner"]]
-    if question and unit["id"] in (question["unit"], question["other"]):
-        fill = mixed(HIGHLIGHT, CARD, 0.55) if unit["id"] == question["unit"] else "#ffe4d6"
-        canvas.box(x + 3, y, width - 6, height, fill, radius=3)
-    draw_hull(canvas, (x + 13, middle + 1), size / 2, shape_of(unit), colour if fielded else mixed(colour, CARD, 0.3))
-    canvas.text((x + 23, middle), unit["id"], size, ink)
-    canvas.text((x + NAME_X, middle), shortened(title(unit["card"]), BAR_X - NAME_X - 3, size), size, ink)
-    start, small = NOTES_X if fielded else BAR_X, min(size, 10.5)
-    notes = shortened(", ".join(phrases.unit_notes(view, unit)), width - start - 5, small)
-    canvas.text((x + start, middle), notes, small, INK if fielded else FADED)
+def _berthed(view: View, side: int) -> list[View]:
+    """Return the units in the side's own berths. Its stations, and strangers that have joined it, are not."""
+    return [unit for unit in view["units"] if unit["id"][0] == SIDE_LETTERS[side]]
+
+
+def fleet_height(view: View, side: int) -> int:
+    return TILES_TOP + (len(_berthed(view, side)) + 1) // 2 * (TILE_HEIGHT + GAP) + 2
+
+
+def draw_fleet(canvas: Canvas, view: View, variant: Variant, side: int, unit_notes: dict[str, str]) -> None:
+    colour, letter = SIDE_COLOURS[side], SIDE_LETTERS[side]
+    name = phrases.player(view, side) + f" ({letter})" * (f"({letter})" not in phrases.player(view, side))
+    if side == STRANGERS:
+        draw_frame(canvas, name, colour)
+    else:
+        fleet = view["fleets"][side]
+        card = faction_card(fleet["faction"], variant.options)
+        draw_frame(canvas, name, colour, "{omnium} Omnium, {percentage}%".format(**fleet))
+        canvas.note(notes.OMNIUM, PANEL / 2, 0, PANEL / 2, HEADING)
+        canvas.note(f"{card.title}: {' '.join(card.rules)}", 0, HEADING, PANEL, TILES_TOP - HEADING)
+        canvas.text((PADDING, HEADING + 10), _standing(fleet, card.gist), 11, mixed(colour, INK, 0.6))
+    for place, unit in enumerate(_berthed(view, side)):
+        x, y = 4.5 + place % 2 * (TILE_WIDTH + GAP), TILES_TOP + place // 2 * (TILE_HEIGHT + GAP)
+        _draw_tile(canvas, view, unit, x, y)
+        for words in (unit_notes[unit["id"]], *notes.wounds(unit)):
+            canvas.note(words, x, y, TILE_WIDTH, TILE_HEIGHT)
+        canvas.target(unit["action"], x, y, TILE_WIDTH, TILE_HEIGHT)
+
+
+def _standing(fleet: View, gist: str) -> str:
+    """Return a line with the faction, what is unusual about the fleet and, if there is room, the faction's `gist`."""
+    captives = [one for one in fleet["mercenaries"] if one["service"] != "hired"]
+    facts = ", ".join(
+        filter(None, (title(fleet["faction"]), *phrases.fleet_notes(fleet), phrases.mercenaries(captives)))
+    )
+    whole, room = f"{facts}. {gist}", PANEL - 2 * PADDING
+    return whole if width_of(whole, 11) <= room else shortened(facts, room, 11)
+
+
+def _draw_tile(canvas: Canvas, view: View, unit: View, x: float, y: float) -> None:
+    fielded, colour = unit["status"] == "fielded", SIDE_COLOURS[unit["owner"]]
+    acts, gone = unit["id"] == (view["question"] or {}).get("unit"), not fielded and unit["status"] not in STILL_TO_PLAY
+    canvas.box(x, y, TILE_WIDTH, TILE_HEIGHT, MARKED if acts else PAPER if fielded else CARD, GOLD if acts else RULE, 5)
+    draw_counter(
+        canvas, unit, (x + 20, y + 24), 15, 11.5, colour if fielded else mixed(FADED if gone else colour, CARD, 0.5)
+    )
+    left, right, vitae = x + 40, x + TILE_WIDTH - 5, str(unit["vitae"]) if fielded else ""
+    name = shortened(title(unit["card"]), right - left - width_of(vitae, 11) - 4, 12)
+    canvas.text((left, y + 10), name, 12, FADED if gone else INK, bold=True)
     if fielded:
-        draw_vitae(canvas, unit, x + BAR_X, middle - 3, BAR_WIDTH, 6)
-        canvas.text((x + NOTES_X - 6, middle), str(unit["vitae"]), small, INK, "rm")
-    if fielded and roomy:
-        arms = ", ".join(map(_weapon, unit["weapons"]))
-        canvas.text((x + NAME_X, middle + 13), shortened(arms, width - NAME_X - 5, 10), 10, FADED)
-    if not unit["hex"]:
-        canvas.target(unit["action"], x, round(y), width, round(height))
+        canvas.text((right, y + 10), vitae, 11, INK, "rm")
+        draw_vitae(canvas, unit, left, y + 18, right - left, 5)
+    state = ", ".join(phrases.unit_notes(view, unit)).replace("banished, recall", "recall")
+    canvas.text((left, y + (32 if fielded else 27)), shortened(state, right - left, 11), 11, FADED)
 
 
-def _weapon(weapon: View) -> str:
-    terms = filter(None, (f"range {weapon['range']}", phrases.readiness(weapon)))
-    return f"{title(weapon['name'])} ({', '.join(terms)})"
+def draw_key(canvas: Canvas, view: View) -> None:
+    """Draw a key to the symbols on this map."""
+    draw_frame(canvas, "Key", VOID)
+    kinds, x, y = {site["kind"]: site["aspect"] for site in view["sites"]}, PADDING, HEADING + 13
+    hulls = dict.fromkeys((*Hull.names(), *map(shape_of, view["units"])))
+    for entry in (*hulls, "command-unit", *kinds, "round-held", "wreck", *MARKS, *POOL_COLOURS):
+        words = "HP" if entry == "hp" else entry.replace("-", " ").capitalize()
+        if entry == "hazard" and not view["map"]["hazards"]:
+            continue
+        if x + (width := 28 + width_of(words, 11)) > PANEL:
+            x, y = PADDING, y + 17
+        if entry in hulls:
+            draw_hull(canvas, (x + 7, y + 1), 7, entry, SIDE_COLOURS[-1])
+        elif entry == "command-unit":
+            draw_hull(canvas, (x + 7, y + 1), 7, "colossus", SIDE_COLOURS[-1], GOLD)
+        elif entry in kinds:
+            draw_site(canvas, (x + 7, y), 7, entry, kinds[entry])
+        elif entry == "round-held":
+            canvas.disc((x + 7, y), 4.5, SIDE_COLOURS[0])
+        elif entry == "wreck":
+            draw_wreck(canvas, (x + 7, y), 7)
+        else:
+            canvas.box(x, y - 5, 14, 10, (MARKS | POOL_COLOURS)[entry], radius=2)
+        canvas.text((x + 18, y), words, 11)
+        x += width

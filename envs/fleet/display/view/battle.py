@@ -14,8 +14,22 @@ from ...components.schema import Components
 from ...hexes import CENTRE, HEXES, distance
 from ...rules.factions import dracovirum, mems, plasmids
 from ...rules.scoring import score
+from ...rules.units import is_ejected
 from ...state import Arena, Battle
-from ...vocabulary import FIRST_SITE, NONE, VERB_NAMES, Aspect, Faction, Landmark, Terrain, Verb, is_unit_phase
+from ...vocabulary import (
+    BERTHS,
+    FIRST_SITE,
+    NONE,
+    VERB_NAMES,
+    Aspect,
+    Faction,
+    Landmark,
+    Status,
+    Terrain,
+    Verb,
+    is_fleet_slot,
+    is_unit_phase,
+)
 from ..naming import action_for, optional_id, piece_id, place_of
 from .plain_record import kit_of, reading
 from .question import marker_terms, question_view
@@ -74,8 +88,7 @@ def _map(b: Battle, kit: Kit, cards: Cards) -> View:
         "added": _places(~inside & ~void),
         "hazards": _places(terrain == Terrain.HAZARD.value),
         "wrecks": [
-            {"hex": place_of(where), "of": piece_id(int(b.wreck_of[where])), "salvage": int(b.salvage[where])}
-            for where in np.flatnonzero(np.asarray(b.wreck_of) != NONE).tolist()
+            wreck_view(b, kit, cards, where) for where in np.flatnonzero(np.asarray(b.wreck_of) != NONE).tolist()
         ],
         "markers": [
             {"hex": place_of(marker.hex), "caster": piece_id(slot), **marker_terms(marker, cards)}
@@ -83,6 +96,18 @@ def _map(b: Battle, kit: Kit, cards: Cards) -> View:
             if marker.live
         ],
     }
+
+
+def wreck_view(b: Battle, kit: Kit, cards: Cards, where: int) -> View:
+    """Return a wreck. Its `card` is None only for a stranger's whose berth has passed to another."""
+    slot = int(b.wreck_of[where])
+    unit, card = b.units[slot], None
+    if unit.hex == where and unit.status in (Status.WRECKED, Status.DEAD):
+        card = unit.card
+    elif is_fleet_slot(slot):  # the berth has passed to the ship's Daedalust, or to a new ship like it
+        card = kit.rosters[b.fleets[slot // BERTHS].faction].cards[slot % BERTHS] if is_ejected(unit) else unit.card
+    name = None if card is None else cards[card][1].name
+    return {"hex": place_of(where), "of": piece_id(slot), "card": name, "salvage": int(b.salvage[where])}
 
 
 def _site(b: Battle, seat: int, index: int) -> View:

@@ -6,6 +6,7 @@ from ...state import Battle
 from ...vocabulary import (
     FIRST_SITE,
     NONE,
+    Cause,
     Faction,
     Feat,
     Hull,
@@ -48,7 +49,7 @@ def erect(b: Battle, kit: Kit, place: int, card: int) -> None:
     site = b.sites[place - FIRST_SITE]
     commission(b, kit, place, card, b.units[site.builder].owner)
     b.units[place].status, site.builder, site.work = Status.FIELDED, NONE, 0
-    report(EVERYONE, "{:side} completes a {:card} at {:piece}.", b.units[place].owner, card, place)
+    report(EVERYONE, "{:side} completes the {:card} at {:piece}.", b.units[place].owner, card, place)
 
 
 @rule
@@ -57,7 +58,7 @@ def work_on_station(b: Battle, kit: Kit, place: int) -> None:
     site.work += 1
     if site.work == STATION_ROUNDS:
         erect(b, kit, place, STATION)
-        earn(b.fleets[b.units[place].owner], station_value(b, kit, b.units[place].owner))
+        earn(b, b.units[place].owner, station_value(b, kit, b.units[place].owner), Cause.STATION_GAINED, place)
         note(b, Feat.STATION_BUILT)
 
 
@@ -66,14 +67,14 @@ def lose_structure(b: Battle, kit: Kit, place: int, taker: int) -> None:
     """Destroy a structure or, with a `taker`, hand it over. A station's Percentage goes with it."""
     unit = b.units[place]
     if unit.card == STATION:
-        earn(b.fleets[unit.owner], -station_value(b, kit, unit.owner))
+        earn(b, unit.owner, -station_value(b, kit, unit.owner), Cause.STATION_LOST, place)
         note(b, Feat.STATION_LOST)
     if taker == NONE:
         take_off(b, place, Status.ABSENT)
     else:
         unit.owner, b.stale = taker, True
         report(EVERYONE, "{:side} takes over the station at {:piece}.", taker, place)
-        earn(b.fleets[taker], station_value(b, kit, taker))
+        earn(b, taker, station_value(b, kit, taker), Cause.STATION_GAINED, place)
 
 
 @rule
@@ -98,6 +99,5 @@ def claim_clue(b: Battle, kit: Kit, slot: int, place: int) -> None:
     site = b.sites[place - FIRST_SITE]
     if site.kind == Landmark.CLUE and site.settled_by == NONE and card_of(b, kit, slot).family == Faction.DRACOVIRUM:
         site.settled_by = b.units[slot].owner
-        earn(b.fleets[site.settled_by], site.value)
+        earn(b, site.settled_by, site.value, Cause.CLUE, place)
         note(b, Feat.CLUE_CLAIMED)
-        report(EVERYONE, "{:piece} claims the clue at {:piece} for {}%.", slot, place, site.value)

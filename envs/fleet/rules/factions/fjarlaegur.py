@@ -13,7 +13,7 @@ def achieve(b: Battle, kit: Kit, slot: int, goal: Remleit) -> None:
     if card_of(b, kit, slot).boon.goal == goal and not b.units[slot].has_boon:
         b.units[slot].has_boon = b.stale = True
         note(b, Feat.REMLEIT_MET)
-        report(EVERYONE, "{:piece} meets its Rëmleit, and gains its boon.", slot)
+        report(EVERYONE, "{:unit} {:boon}.", (b, slot), b.units[slot].card)
 
 
 @rule

@@ -95,6 +95,7 @@ def try_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
 
 @rule
 def roll_capture(b: Battle, kit: Kit, slot: int, target: int) -> None:
+    report(EVERYONE, "{:unit} tries to capture {:unit}, and must pass three checks.", (b, slot), (b, target))
     passed = 0
     for stat in CONTESTED_STATS:
         if check(b, kit, slot, stat, capture_dc(b, kit, target, stat)):

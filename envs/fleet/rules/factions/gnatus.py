@@ -51,14 +51,15 @@ def drift(b: Battle, slot: int) -> None:
         if not is_free(b, unit.hex + STEPS[unit.heading]):
             unit.drift = 0
             return
-        unit.hex += STEPS[unit.heading]
-        report(EVERYONE, "{:piece} drifts 1 hex.", slot)
+        start, unit.hex = unit.hex, unit.hex + STEPS[unit.heading]
+        report(EVERYONE, "#moved {:piece} drifts on 1 hex from its throw.", slot, start, unit.hex)
 
 
 @rule
 def try_attach(b: Battle, kit: Kit, slot: int, target: int) -> None:
     """Attach the Skein, unless the target resists with a MIG check (R127, G71)."""
     dc = dc_against(b, slot, Stat.MIG.value, card_of(b, kit, slot).attach_dc)
+    report(EVERYONE, "{:unit} tries to attach to {:unit}, which resists with a check.", (b, slot), (b, target))
     if not check(b, kit, target, Stat.MIG.value, dc):
         push_harm(b, Verb.LATCH, slot, target, 0)
 
@@ -102,8 +103,10 @@ def carry_along(b: Battle, slot: int) -> None:
     for place in range(b.listed):
         skein = listed(b, place)
         if b.units[skein].attached_to == slot and apart(b, skein, slot) > 1:
+            start = b.units[skein].hex
             lift(b, skein)
             set_down(b, skein, nearest_free(b, b.units[slot].hex))
+            report(EVERYONE, "#moved {0:piece} is carried along by {3:piece}.", skein, start, b.units[skein].hex, slot)
             shake_off(b, skein)
             if apart(b, skein, slot) > 1:
                 b.units[skein].attached_to = NONE

@@ -19,7 +19,6 @@ def phases_out(b: Battle, kit: Kit, slot: int) -> bool:
     unharmed = below(b.fortune.sides[b.units[slot].owner].tables, 100) >= kit.hanakane_percent
     if unharmed:
         note(b, Feat.HIT_PHASED)
-        report(EVERYONE, "A hit passes through {:piece}.", slot)
     return unharmed
 
 
@@ -36,7 +35,13 @@ def recharge(b: Battle, kit: Kit, slot: int) -> None:
         ):
             unit.shields = topped_up(unit.shields, card.shields, MOST_SHIELDS * card.shields)
             note(b, Feat.STAR_RECHARGE)
-            report(EVERYONE, "The star brings {:piece} to {} Shields.", slot, unit.shields)
+            report(
+                EVERYONE,
+                "The star at {:piece} feeds {:piece}'s Shields, to {}.",
+                FIRST_SITE + index,
+                slot,
+                unit.shields,
+            )
             return
 
 

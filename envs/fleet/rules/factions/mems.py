@@ -6,7 +6,7 @@ from ...state import Battle, Fleet
 from ...vocabulary import FIRST_SITE, NONE, Faction, Feat, Landmark, Status, berths_of
 from ..agenda import note
 from ..board import apart, deploy, take_off
-from ..scoring import holder
+from ..scoring import holder, report_withdrawal
 from ..units import card_of, fielded, make_whole, reload
 
 SHUT_DOWN_AFTER = (10, 12, 14)  # R65, by hull
@@ -35,6 +35,13 @@ def pay_upkeep(b: Battle, kit: Kit, side: int) -> None:
     report(EVERYONE, "{:side} pays its upkeep, and has {} Omnium.", side, fleet.omnium)
     if fleet.paid in BONUS_AFTER:
         note(b, Feat.UPKEEP_BONUS)
+        report(
+            EVERYONE,
+            "After {} payments in a row, {:side}'s {:hulls} have +1 to every stat.",
+            fleet.paid,
+            side,
+            (BONUS_AFTER, fleet.paid),
+        )
 
 
 @rule
@@ -42,11 +49,16 @@ def miss_upkeep(b: Battle, side: int) -> None:
     fleet = b.fleets[side]
     fleet.paid, fleet.unpaid, b.stale = 0, fleet.unpaid + 1, True
     note(b, Feat.UPKEEP_MISSED)
-    report(EVERYONE, "{:side} has missed its upkeep for {:rounds}.", side, fleet.unpaid)
+    report(
+        EVERYONE, "{0:side} has missed its upkeep for {1:rounds}: -{1} to every stat and to damage.", side, fleet.unpaid
+    )
     if fleet.unpaid in SHUT_DOWN_AFTER:
         note(b, Feat.SHUT_DOWN)
+        report(EVERYONE, "{:side}'s {:hulls} shut down.", side, (SHUT_DOWN_AFTER, fleet.unpaid))
     if fleet.unpaid == WITHDRAW_AFTER:
         note(b, Feat.WITHDRAWAL)
+        report(EVERYONE, "{:side} must withdraw from the battle.", side)
+        report_withdrawal(b, side)
         fleet.withdrawn = True
         for slot in berths_of(side):
             if fielded(b, slot):
@@ -92,6 +104,11 @@ def eject(b: Battle, kit: Kit, slot: int) -> None:
     wreck, maven = unit.hex, unit.passenger
     unit.card, unit.timer, unit.passenger = DAEDALUST, ROUNDS_TO_FLEE + 1, NONE  # this round's end does not count
     make_whole(kit, unit)
+    report(
+        EVERYONE,
+        "Its pilot ejects, and will die unless within {:rounds} after this one it retreats or reaches a foundry.",
+        ROUNDS_TO_FLEE,
+    )
     deploy(b, kit, slot, wreck)
     if maven != NONE:
         deploy(b, kit, maven, wreck)
@@ -114,6 +131,9 @@ def tend_daedalust(b: Battle, kit: Kit, slot: int) -> None:
     unit, safe = b.units[slot], is_at_foundry(b, kit, slot)
     if safe and not unit.at_foundry:
         unit.at_foundry, unit.timer = True, ROUNDS_TO_BUILD
+        report(
+            EVERYONE, "{:unit} starts on a shell, and must stay by the foundry for {:rounds}.", (b, slot), unit.timer
+        )
         return
     unit.timer -= 1
     if safe and unit.timer == 0:
@@ -123,5 +143,6 @@ def tend_daedalust(b: Battle, kit: Kit, slot: int) -> None:
         note(b, Feat.SHELL_BUILT)
         report(EVERYONE, "{:piece} has built itself a shell.", slot)
     elif not safe and (unit.at_foundry or unit.timer == 0):
+        report(EVERYONE, "The pilot {:piece} dies: {:doom}.", slot, unit.at_foundry)
         take_off(b, slot, Status.DEAD)
         note(b, Feat.DAEDALUST_KILLED)

@@ -8,6 +8,7 @@ from ...vocabulary import (
     FIRST_SITE,
     NONE,
     STATS,
+    Cause,
     Faction,
     Feat,
     Hull,
@@ -84,7 +85,7 @@ def board_host(b: Battle, mercenary: Mercenary, slot: int) -> None:
     host.hp += share_of(mercenary, mercenary.hp)
     host.armor += share_of(mercenary, mercenary.armor)
     host.shields += share_of(mercenary, mercenary.shields)
-    report(EVERYONE, "{:card} joins {:piece}.", mercenary.card, slot)
+    report(EVERYONE, "The mercenary {:card} goes aboard {:piece}.", mercenary.card, slot)
     if mercenary.service != Service.HIRED:
         note(b, Feat.MERCENARY_HOSTED)
 
@@ -123,6 +124,7 @@ def lose_host(b: Battle, kit: Kit, slot: int) -> None:
     for index in range(b.fleets[side].mercenary_count - 1, -1, -1):
         mercenary = member(b, side, index)
         if mercenary.host == slot and mercenary.travel == 0:
+            report(EVERYONE, "The mercenary {:card} is lost with {:piece}.", mercenary.card, slot)
             discharge(b, kit, side, index)
         elif mercenary.host == slot:
             mercenary.host, mercenary.travel = NONE, 0
@@ -192,7 +194,7 @@ def may_post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, index: int) -
 def post(b: Battle, kit: Kit, side: int, mercenary: Mercenary, place: int) -> None:
     leave_host(b, kit, mercenary)
     mercenary.post = place
-    earn(b.fleets[side], kit.scenarios[b.scenario].station_value // 2)
+    earn(b, side, kit.scenarios[b.scenario].station_value // 2, Cause.SCIENTIST, place)
     note(b, Feat.SCIENTIST_POSTED)
 
 
@@ -317,6 +319,7 @@ def give_support(b: Battle, kit: Kit, ally: int, action: int) -> None:
         unit.armor = topped_up(unit.armor, SUPPORT_VITAE, card.armor)
     else:
         unit.pips = topped_up(unit.pips, SUPPORT_PIPS, card.pips)
+    report(EVERYONE, "A Support mercenary tops up {:piece}'s {:support}.", ally, (action, unit))
 
 
 @rule
@@ -340,6 +343,7 @@ def tend_pool(b: Battle, kit: Kit, side: int) -> None:
             finder = NONE if grade(card_of(b, kit, mercenary.host)) == Hull.SKEIN else mercenary.host
             bank_salvage(b, kit, side, finder, kit.house.salvager_income)
             note(b, Feat.SALVAGER_INCOME)
+            report(EVERYONE, "The mercenary {:card} salvages {} Omnium.", mercenary.card, kit.house.salvager_income)
         if mercenary.post != NONE:
             b.fleets[side].omnium += kit.house.station_income // 2
         if mercenary.travel == 1:

@@ -1,6 +1,6 @@
 """The Plasmids: Nurseries around suitable stars."""
 
-from ....core import rule
+from ....core import EVERYONE, report, rule
 from ...components.kit import NURSERY, Kit
 from ...state import Battle
 from ...vocabulary import FIRST_SITE, NONE, Faction, Feat, Hull, Landmark
@@ -51,6 +51,7 @@ def work_on_nursery(b: Battle, kit: Kit, place: int) -> None:
         note(b, Feat.NURSERY_ASSISTED)
     if work == 0 and kit.scenarios[b.scenario].income == 0:
         site.builder, site.work = NONE, 0
+        report(EVERYONE, "The Nursery at {:piece} is given up, for want of Omnium.", place)
     elif site.work >= NURSERY_ROUNDS:
         erect(b, kit, place, NURSERY)
         note(b, Feat.NURSERY_BUILT)

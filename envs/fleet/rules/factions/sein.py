@@ -22,7 +22,7 @@ def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
     unit.hardened += 1
     unit.hardened_by[b.units[attacker].owner] += 1
     note(b, Feat.SEIN_HARDENED)
-    report(EVERYONE, "{:piece} hardens, to {} more DR.", slot, unit.hardened)
+    report(EVERYONE, "Being attacked hardens {:piece}, to +{} DR.", slot, unit.hardened)
     if unit.hardened % GRUDGE_DR == 0:
         worst = 0
         for side in range(SIDES):
@@ -30,7 +30,7 @@ def harden(b: Battle, kit: Kit, slot: int, attacker: int) -> None:
                 worst = side
         unit.grudges[worst] += 1
         note(b, Feat.GRUDGE)
-        report(EVERYONE, "{:piece} takes a grudge against {:side}.", slot, worst)
+        report(EVERYONE, "{:piece} takes a grudge against {:side}: +{} to hit.", slot, worst, GRUDGE_STRIKE)
 
 
 @rule
@@ -43,7 +43,7 @@ def suffer(b: Battle, kit: Kit, slot: int, damage: int) -> None:
         unit.scars += scars
         b.feats[Feat.SCAR] += scars
         if scars:
-            report(EVERYONE, "{:piece} is scarred.", slot)
+            report(EVERYONE, "{:piece} is scarred, and so rolls more damage dice.", slot)
 
 
 @rule

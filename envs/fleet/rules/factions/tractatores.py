@@ -43,11 +43,12 @@ def widening(intellect: int, stage: int) -> int:
 
 
 @rule
-def roll_stage(b: Battle, unit: Unit) -> None:
+def roll_stage(b: Battle, slot: int) -> None:
+    unit = b.units[slot]
     stage = unit.stage - 1
     rolled = roll(b.fortune.sides[unit.owner].tables, STAGE_DICE[stage])
     unit.rolls[stage] = rolled + widening(unit.stats[Stat.INT], stage)
-    report(EVERYONE, "{:side} rolls {} for stage {} of a Sequence.", unit.owner, unit.rolls[stage], unit.stage)
+    report(EVERYONE, "{:side}'s {:unit} {:stage}.", unit.owner, (b, slot), (unit, rolled))
 
 
 @rule
@@ -57,15 +58,15 @@ def work_on_sequence(b: Battle, kit: Kit, slot: int) -> None:
     clear(b.attack)  # where a perk is declared
     push_for(b, Verb.MARK if unit.stage == STAGES else Verb.PERMUTE, slot, NONE, 0)
     if kit.sequences[unit.sequence].tables[unit.stage - 1].count > 0:
-        roll_stage(b, unit)
+        roll_stage(b, slot)
         if unit.stats[Stat.INT] > 20 and not unit.rerolled:
             push_for(b, Verb.REROLL, slot, NONE, 0)
 
 
 @rule
-def reroll(b: Battle, unit: Unit) -> None:
-    unit.rerolled = True
-    roll_stage(b, unit)
+def reroll(b: Battle, slot: int) -> None:
+    b.units[slot].rerolled = True
+    roll_stage(b, slot)
     note(b, Feat.SEQUENCE_REROLLED)
 
 
@@ -128,6 +129,7 @@ def set_sequence(b: Battle, kit: Kit, slot: int, where: int) -> None:
         report(EVERYONE, "Infinium's Horizon adds {} damage to the Sequence.", extra)
     paint(b, unit.marker, 1)
     note(b, Feat.SEQUENCE_SET)
+    report(EVERYONE, "{:piece} sets {:marker}.", slot, unit.marker)
 
 
 @rule
@@ -144,6 +146,7 @@ def banish(b: Battle, kit: Kit, slot: int) -> None:
     take_off(b, slot, Status.BANISHED)
     b.units[slot].timer = wait_after_banishment(card_of(b, kit, slot))
     note(b, Feat.BANISHED)
+    report(EVERYONE, "It can be recalled for a fee after {:rounds}.", b.units[slot].timer)
 
 
 @rule

@@ -118,7 +118,7 @@ def test_strangers_and_the_last_card_are_shown():
     assert seen["raider"]["goal"]["site"]
     assert not seen["raider"]["countdown"]["running"]
     assert seen["roamer"]["goal"] is seen["derelict"]["countdown"] is None
-    assert "Encounter: Corsair Patrol (A, round 1). Terrible Day: " in batch.variant.text(view)
+    assert "Encounter: Corsair Patrol, drawn by player_0 in round 1. Terrible Day: " in batch.variant.text(view)
     assert "stranger-3" in picture_of(batch.variant, view).info["targets"]
 
 
@@ -188,7 +188,7 @@ def test_a_missed_threshold_is_put_to_a_fleet(answer):
     b.over = True
     view, words = go_on(batch)
     assert set(words) == {"restart", "done"}
-    assert "may restart the battle" in batch.variant.text(view)
+    assert "Fight the battle again?" in batch.variant.text(view)
     play(batch, answer)
     view, _ = check(batch)
     assert (view["campaign"]["restarted"], view["over"]) == (answer == "restart", answer == "done")
