@@ -133,6 +133,7 @@ def test_agents_moves_play_out_one_by_one_until_they_are_skipped_or_taken_back(p
     page.reload()
     settle(page)
     expect(page.locator("#guide")).to_be_hidden()
+    type_move(page, "1")
     before = made(page)
     page.locator("#moves button").last.click()
     expect(page.locator("#skip")).to_be_visible()
