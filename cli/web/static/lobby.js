@@ -74,9 +74,10 @@ function drawSeats({ seats, agents, cards: offered }) {
   const fitting = (name, usual) => [name, usual, agents[0]].find((one) => one === YOU || agents.includes(one));
   const field = (_, seat) => {
     const player = agentMenu("You", agents, fitting(players[seat], usualAt(seat)), { id: `player-${seat}` });
-    const more = optionsFor(true).map(([name, { label, choices: entries, meaning }]) =>
-      menu(entries, bySeat[name]?.[seat], { name, id: `${name}-${seat}`, title: meaning, ariaLabel: `${label}, seat ${seat + 1}` }),
-    );
+    const more = optionsFor(true).map(([name, { label, choices: entries, meaning }]) => {
+      const titled = entries.map(([value, words]) => [value, cards[name]?.[value]?.[0] ?? `${label}: ${words}`]);
+      return menu(titled, bySeat[name]?.[seat], { name, id: `${name}-${seat}`, title: meaning, ariaLabel: `${label}, seat ${seat + 1}` });
+    });
     return make("label", {}, `Seat ${seat + 1}`, player, ...more);
   };
   fill("seats", Array.from({ length: seats }, field));
