@@ -109,7 +109,9 @@ def mercenaries(members: list[View]) -> str:
             return f"at {mercenary['post']}"
         return f"on {mercenary['host']}" if mercenary["host"] else "in reserve"
 
-    alike = Counter(f"{title(mercenary['card'])} {whereabouts(mercenary)}" for mercenary in members)
+    alike = Counter(
+        f"{title(one['card'])}{' facsimile' * (one['service'] == 'facsimile')} {whereabouts(one)}" for one in members
+    )
     return ", ".join(f"{words} ({count} of them)" if count > 1 else words for words, count in alike.items())
 
 

@@ -33,7 +33,6 @@ FIXED = {
 }
 # With the ids of the unit in question and the other party.
 TEMPLATES = {
-    "retreat": "Retreat {unit} from the battle",
     "scuttle": "Scuttle {unit}, leaving no captive and no salvage",
     "vip-beside": "Place {other} beside {unit}",
     "vip-aboard": "Put {other} aboard {unit}",
@@ -194,6 +193,9 @@ def _without_a_target(view: View, components: Components, action: str) -> str | 
         case ["refill", "fund"]:
             wait = counted(funds.REFILL_DELAY, "round")
             return f"Refill {name}'s fund for {card.fund - unit['fund']} Omnium; it then waits {wait}"
+        case ["retreat"]:
+            leads = name == fleet["command"] and not fleet["stranded"]
+            return f"Retreat {name} for the rest of the battle" + ", leaving the fleet with no Command unit" * leads
         case ["salvage"]:
             return f"Salvage {salvage_words(view, unit, 1)}"
         case ["make", "ammunition"] if "made-ammunition" in unit["conditions"] and not fleet["stranded"]:

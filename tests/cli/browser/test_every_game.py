@@ -68,7 +68,9 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
     if game in ("fleet", "thunderstone"):
         check_points(phone)
     if game == "fleet-campaign":
-        expect(phone.locator("#rounds optgroup")).to_have_count(2)
+        battles = re.findall(r"Battle \d: ", phone.inner_text("#sheet"))  # a threshold may end it after one
+        assert battles
+        expect(phone.locator("#rounds optgroup")).to_have_count(len(battles))
 
 
 def check_points(page):

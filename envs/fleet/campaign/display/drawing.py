@@ -5,8 +5,8 @@ from ....render import BRASS, CARD, FADED, INK, RED, RULE, TEAL, Canvas, happene
 from ...display.drawing.battle import FLEETS_X, FOOT, GAP, TURN_Y, add_key, draw_battle, new_sheet
 from ...display.drawing.panels import KEY_HEIGHT
 from ...display.drawing.symbols import HEADING, PADDING, PANEL, SIDE_COLOURS, VOID, draw_frame, mixed
+from ...display.drawing.turn import scores_of
 from ...display.naming import SIDE_LETTERS
-from ...display.phrases import sides_shown
 from ...vocabulary import STRANGERS
 from ..components.schema import CampaignComponents
 from ..vocabulary import When
@@ -22,13 +22,15 @@ THRESHOLD = "A fleet whose total is under the threshold after this battle is out
 
 def picture(view: View, variant: Variant) -> Canvas:
     sheet, campaign = new_sheet(view, variant, FOOT + BAND), view["campaign"]
-    sides = [side for side in sides_shown(view) if side != STRANGERS or campaign["sidebar"]]
-    draw_battle(
-        sheet, view, variant, LivingChart, sides, "Sidebar" if campaign["sidebar"] else f"Battle {campaign['chapter']}"
-    )
+    if fight := campaign["sidebar"]:
+        stakes = f"{phrases.sidebar(view)[1]}. These points count for nothing else."
+        scores = {party["side"]: (party["percentage"], stakes) for party in (fight["attacker"], fight["defender"])}
+        draw_battle(sheet, view, variant, LivingChart, scores, "Sidebar")
+    else:
+        draw_battle(sheet, view, variant, LivingChart, scores_of(view), f"Battle {campaign['chapter']}")
     _draw_totals(sheet.part("Campaign", "board", GAP, FOOT, PANEL, HEADING + ROW * variant.seats + 6), view)
     y = _draw_cards(sheet, view, variant.components, TURN_Y + KEY_HEIGHT + GAP)
-    if campaign["sidebar"]:
+    if fight:
         _draw_lines(sheet, "Sidebar", TEAL, [(line, INK) for line in phrases.sidebar(view)], y)
     elif strangers := phrases.strangers(view):
         _draw_lines(sheet, "Strangers", SIDE_COLOURS[STRANGERS], [(line, INK) for line in strangers], y)

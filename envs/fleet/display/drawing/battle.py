@@ -2,8 +2,6 @@
 
 from ....core import Variant, View
 from ....render import Canvas, shortened, worded
-from ...vocabulary import STRANGERS
-from .. import phrases
 from ..naming import SIDE_LETTERS
 from ..notes import unit_note
 from ..questions import headline
@@ -19,7 +17,7 @@ FOOT = TURN_Y + turn.HEIGHT + GAP
 
 def picture(view: View, variant: Variant) -> Canvas:
     sheet = new_sheet(view, variant, FOOT)
-    draw_battle(sheet, view, variant, hex_map.Chart, [side for side in phrases.sides_shown(view) if side != STRANGERS])
+    draw_battle(sheet, view, variant, hex_map.Chart, turn.scores_of(view))
     add_key(sheet, view)
     return sheet
 
@@ -32,19 +30,19 @@ def new_sheet(view: View, variant: Variant, height: int) -> Canvas:
 
 
 def draw_battle(
-    sheet: Canvas, view: View, variant: Variant, chart: type[hex_map.Chart], sides: list[int], stage: str = ""
+    sheet: Canvas, view: View, variant: Variant, chart: type[hex_map.Chart], scores: turn.Scores, stage: str = ""
 ) -> None:
-    """Add the turn, the map, and the ships of `sides` with the viewer's own first."""
+    """Add the turn, the map, and the ships of each side that has a score, the viewer's own first."""
     notes = {unit["id"]: unit_note(view, variant.components, unit) for unit in view["units"]}
     part = sheet.part("Turn", "board", GAP, TURN_Y, PANEL, turn.HEIGHT, needed=True)
-    turn.draw_turn(part, view, variant, stage, notes)
-    deploying = (view["question"] or {}).get("asks") == "deploy"  # its answers are ships that are not on the map
-    part = sheet.part("Map", "board", GAP, TOP, hex_map.WIDTH, hex_map.HEIGHT, needed=not deploying)
+    turn.draw_turn(part, view, variant, stage, scores, notes)
+    off_map = (view["question"] or {}).get("asks") in ("deploy", "upkeep")  # these are about the fleet as a whole
+    part = sheet.part("Map", "board", GAP, TOP, hex_map.WIDTH, hex_map.HEIGHT, needed=not off_map)
     chart(part, view, variant.components, notes).draw()
-    for side in sorted(sides, key=lambda side: side != view["seat"]):
+    for side in sorted(sides := sorted(scores), key=lambda side: side != view["seat"]):
         (column, row), own = divmod(sides.index(side), 2), side == view["seat"]
         place = FLEETS_X + column * (PANEL + GAP), TOP + row * FLEET_ROW, PANEL, panels.fleet_height(view, side)
-        part = sheet.part(f"Fleet {SIDE_LETTERS[side]}", "own" if own else "rival", *place, needed=deploying and own)
+        part = sheet.part(f"Fleet {SIDE_LETTERS[side]}", "own" if own else "rival", *place, needed=off_map and own)
         panels.draw_fleet(part, view, variant, side, notes)
 
 

@@ -35,9 +35,9 @@ from .symbols import (
 )
 
 WIDTH, HEIGHT, RIM = 500, 452, 3
-LARGEST_HEX, ROOT_3 = 48, math.sqrt(3)
+LARGEST_HEX, ROOT_3 = 40, math.sqrt(3)
 TYPE = 0.575  # of a hex's size, which is legible when a phone shows a focus of FOCUS sizes
-FOCUS = 19.3, 15.5
+FOCUS, LARGEST_IN_FOCUS = (19.3, 15.4), 25.9
 CORNERS = [around((0, 0), 1, corner / 6) for corner in range(6)]
 BACKDROP = [((137 * star) % WIDTH, (71 * star * star) % HEIGHT) for star in range(1, 90)]
 
@@ -282,5 +282,5 @@ class Chart:
         units = units or [unit for unit in self.fielded if unit["owner"] == side]
         centres = [self._near(unit["hex"]) for unit in units] or [(WIDTH / 2, HEIGHT / 2)]
         x, y = (sum(values) / len(centres) for values in zip(*centres, strict=True))
-        width, height = (side * self.size for side in FOCUS)
+        width, height = (side * min(self.size, LARGEST_IN_FOCUS) for side in FOCUS)
         self.canvas.focus(x - width / 2, y - height / 2, width, height)

@@ -54,8 +54,9 @@ def fleet_height(view: View, side: int) -> int:
 def draw_fleet(canvas: Canvas, view: View, variant: Variant, side: int, unit_notes: dict[str, str]) -> None:
     colour, letter = SIDE_COLOURS[side], SIDE_LETTERS[side]
     name = phrases.player(view, side) + f" ({letter})" * (f"({letter})" not in phrases.player(view, side))
-    if side == STRANGERS:
+    if side == STRANGERS or view["fleets"][side]["command"] is None:  # no faction's rules apply to these
         draw_frame(canvas, name, colour)
+        canvas.text((PADDING, HEADING + 10), "Boarding party", 11, mixed(colour, INK, 0.6))
     else:
         fleet = view["fleets"][side]
         card = faction_card(fleet["faction"], variant.options)

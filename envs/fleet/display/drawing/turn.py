@@ -22,12 +22,21 @@ from .symbols import (
 HEIGHT, LINE, CHIP = 128, 14, 17
 NEXT_UNITS = 3
 
+Scores = dict[int, tuple[int, str]]  # by side: its Percentage, and a note
 
-def draw_turn(canvas: Canvas, view: View, variant: Variant, stage: str, unit_notes: dict[str, str]) -> None:
+
+def scores_of(view: View) -> Scores:
+    fleets = ((side, fleet) for side, fleet in enumerate(view["fleets"]) if fleet["contends"] or fleet["withdrawn"])
+    return {side: (fleet["percentage"], notes.score_note(side, fleet)) for side, fleet in fleets}
+
+
+def draw_turn(
+    canvas: Canvas, view: View, variant: Variant, stage: str, scores: Scores, unit_notes: dict[str, str]
+) -> None:
     """`stage` comes before the round, as in "Battle 2"."""
     words = ", ".join(filter(None, (stage, f"round {view['round']} of {view['round_limit']}", phrases.phase(view))))
     draw_frame(canvas, "", VOID)
-    room = _draw_scores(canvas, view) - 2 * PADDING
+    room = _draw_scores(canvas, scores) - 2 * PADDING
     if width_of(words, 13) > room:
         words = words.rpartition(",")[0]
     canvas.text((PADDING, HEADING / 2), shortened(words[0].upper() + words[1:], room, 13), 13, CARD, bold=True)
@@ -38,17 +47,16 @@ def draw_turn(canvas: Canvas, view: View, variant: Variant, stage: str, unit_not
         _draw_fleet(canvas, view, variant)
 
 
-def _draw_scores(canvas: Canvas, view: View) -> float:
-    """Draw each side's score at the right of the heading, and return where they begin."""
+def _draw_scores(canvas: Canvas, scores: Scores) -> float:
+    """Draw the scores at the right of the heading, and return where they begin."""
     x = PANEL - 4.0
-    for side, fleet in reversed(list(enumerate(view["fleets"]))):
-        if fleet["contends"] or fleet["withdrawn"]:
-            words = f"{SIDE_LETTERS[side]} {fleet['percentage']}%"
-            x -= (width := width_of(words, 12) + 10)
-            canvas.box(x, 3, width, HEADING - 6, SIDE_COLOURS[side], radius=5)
-            canvas.text((x + width / 2, HEADING / 2), words, 12, CARD, "mm", bold=True)
-            canvas.note(notes.score_note(side, fleet), x, 0, width, HEADING)
-            x -= 3
+    for side, (percentage, note) in sorted(scores.items(), reverse=True):
+        words = f"{SIDE_LETTERS[side]} {percentage}%"
+        x -= (width := width_of(words, 12) + 10)
+        canvas.box(x, 3, width, HEADING - 6, SIDE_COLOURS[side], radius=5)
+        canvas.text((x + width / 2, HEADING / 2), words, 12, CARD, "mm", bold=True)
+        canvas.note(note, x, 0, width, HEADING)
+        x -= 3
     return x
 
 

@@ -16,7 +16,7 @@ from clockwork_rl.envs.fleet.display.view.battle import battle_view
 from clockwork_rl.envs.fleet.rules.agenda import push_for
 from clockwork_rl.envs.fleet.rules.board import lift, nearest_free, set_down
 from clockwork_rl.envs.fleet.vocabulary import BERTHS, FIRST_STRANGER, NONE, Hull, Verb
-from clockwork_rl.envs.render import picture_of
+from clockwork_rl.envs.render import parts_of, picture_of
 
 
 def play(batch, action):
@@ -180,6 +180,9 @@ def test_a_trial_is_a_sidebar_with_no_ship():
     view, _ = go_on(batch)
     assert view["campaign"]["strangers"] == []
     assert "The trial of X1 Sleeping Paladin" in batch.variant.text(view)
+    turn, _, *parties = parts_of(batch.variant, view)[:4]
+    assert ">X 0%<" in turn.svg
+    assert [part.name for part in parties] == ["Fleet A", "Fleet X"]
 
 
 @pytest.mark.parametrize("answer", ["restart", "done"])
