@@ -12,12 +12,15 @@ from census import SEED, rate
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import Variant
 from clockwork_rl.envs.core.runtime import StateBatch, events_of
+from clockwork_rl.envs.thunderstone.display.card_text import title
+from clockwork_rl.envs.thunderstone.display.sources import ability_sources
 from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes, deal_chunks, play
 from clockwork_rl.evaluation.reports.provenance import hardware
 
 ADVENTURES = ("severed-bloodlines", "new-discoveries", "the-future-is-now", "random", "epic")
+OUT_OF_PLAY = ("gained", "discarded")  # the cards that pay at these timings count as one source
 REWARD = re.compile(r"player_\d gains (?P<xp>\d+) XP")
-ABILITY = re.compile(r"(?P<source>.+?): \+(?P<xp>\d+) XP")
+ABILITY = re.compile(r"(?P<source>.+?): \+(?P<xp>\d+) XP, which makes")
 
 
 def duel(variant: Variant, agent: str, opponent: str, count: int) -> tuple[Outcomes, np.ndarray, np.ndarray]:
@@ -32,6 +35,9 @@ def xp_by_source(games: Outcomes, deals: np.ndarray, seats: np.ndarray) -> list[
     """Replay the first games, one for each of `deals`, and add up the XP that the events give to `seats`."""
     batch, earned = StateBatch(games.batch.variant, len(deals)), [Counter[str]() for _ in deals]
     batch.start(batch.all, deals)
+    kinds = {title(guild.name): "The Guild" for guild in batch.variant.components.guilds}
+    out_of_play = (one.name for one in ability_sources(batch.variant).values() if one.power.when in OUT_OF_PLAY)
+    kinds |= dict.fromkeys(out_of_play, "A card")
     for every_slot, every_action in games.moves:
         slots, actions = every_slot[every_slot < len(deals)], every_action[every_slot < len(deals)]
         before = batch.states[slots]
@@ -44,7 +50,7 @@ def xp_by_source(games: Outcomes, deals: np.ndarray, seats: np.ndarray) -> list[
                 if found := REWARD.match(event.text):
                     earned[slots[row]]["Monsters"] += int(found["xp"])
                 elif found := ABILITY.match(event.text):
-                    earned[slots[row]][found["source"]] += int(found["xp"])
+                    earned[slots[row]][kinds.get(found["source"], found["source"])] += int(found["xp"])
     for sources, xp in zip(earned, batch.states["players"]["guardian_xp"][batch.all, seats].tolist(), strict=True):
         sources.update({"Monsters": -xp, "The Guardian": xp})
     return earned

@@ -26,7 +26,7 @@ SCENES = {
     "cabal": (78, 40),
     "air-pirates": (4, 52),
     "clockworks": (3, 3),
-    "thunderstone": (3, 151),
+    "thunderstone": (3, 162),
     "barricades": (3, 190),
     "fleet": (5, 78),
     "fleet-campaign": (4, 344),

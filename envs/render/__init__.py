@@ -17,6 +17,7 @@ from .canvas import (
     Canvas,
     Part,
     Point,
+    Role,
     Target,
     around,
 )

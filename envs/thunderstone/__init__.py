@@ -5,7 +5,8 @@ from pathlib import Path
 from ..core import Game, guide_beside
 from . import actions, state
 from .components import kit, packing, schema
-from .display import drawing, narration, text, view, wording
+from .display import narration, notes, scores, text, view, wording
+from .display.drawing import table
 from .encoding import observation
 from .rules import flow, hidden, setup
 
@@ -37,9 +38,12 @@ game = Game(
     view=view.view,
     faction=view.guild_of,
     text=text.text,
-    picture=drawing.picture,
+    picture=table.picture,
     describe=wording.describe,
     words=narration.words,
-    ending=narration.ending,
+    ending=scores.ending,
+    question=wording.question,
+    score_sheet=scores.score_sheet,
+    option_cards=notes.option_cards,
     open_actions=wording.OPEN_ACTIONS,
 )

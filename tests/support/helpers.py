@@ -33,7 +33,7 @@ OUTCOMES = {
     "air-pirates": r"takes a hit",
     "clockworks": r"The arrow",
     "clockworks-table": r"The arrow",
-    "thunderstone": r"Attack \d+ against Health \d+: .* is defeated",
+    "thunderstone": r"\d+, against \d+ Health: .* is defeated",
     "fleet": r"[AB]\d rolls \d+, needing \d+, and hits [AB]\d for \d+",
     "fleet-campaign": r"Battle 1 ends\. .*(wins? it|a draw)",
     "barricades": r"rolls a Guardian Die",

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from ...core import Game, guide_beside
+from ..display.notes import option_cards
 from ..display.view import guild_of
-from . import components, display, encoding, rounds, state
+from . import components, display, drawing, encoding, rounds, state
 
 game = Game(
     name="barricades",
@@ -33,9 +34,12 @@ game = Game(
     view=display.view,
     faction=guild_of,
     text=display.text,
-    picture=display.picture,
+    picture=drawing.picture,
     describe=display.describe,
     words=display.words,
     ending=display.ending,
+    question=display.question,
+    score_sheet=display.score_sheet,
+    option_cards=option_cards,
     open_actions=tuple(state.Action),
 )

@@ -70,7 +70,7 @@ def _enlist(s: Barricades, kit: SiegeKit, player: Player) -> None:
 @rule
 def _begin_round(s: Barricades, kit: SiegeKit) -> None:
     s.rounds += 1
-    report_round("Round {}, at Threat Level {}.", s.rounds, siege.threat_level(s, kit))
+    report_round("Round {}, at Threat Level {:threat}.", s.rounds, siege.threat_level(s, kit))
     _push(s, Step.END_ROUND, NOBODY)
     _push(s, Step.TAKE_TURNS, NOBODY)
     for seat in range(s.seats):
@@ -101,6 +101,8 @@ def _begin_turn(s: Barricades, seat: int) -> None:
     if place == Act.GUARDIAN and not s.guardian_fled:  # those who come too late go on from the Wilderness
         s.lairs[WILDERNESS].monster, t.raiding = GUARDIAN, True
         report(EVERYONE, "{:seat} enters the Guardian's Lair.", seat)
+    elif place == Act.GUARDIAN:
+        report(EVERYONE, "The Guardian has fled, so {:seat} goes on from the Wilderness.", seat)
 
 
 @rule

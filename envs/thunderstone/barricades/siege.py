@@ -3,7 +3,7 @@
 from ...core import EVERYONE, below, blank, finish, lose_together, report, rule
 from ..components.kit import GUARDIAN, MARKET, NONE
 from ..rules.agenda import push_verb
-from ..rules.dungeon import attack_on, earn_ranks, pay_reward, push_aftermath, size_up
+from ..rules.dungeon import attack_on, earn_ranks, pay_reward, push_aftermath, report_battle, size_up
 from ..rules.piles import add, take
 from ..rules.tally import gold
 from ..rules.village import TYPED_SLOTS
@@ -65,9 +65,10 @@ def roll_guardian_dice(s: Barricades, kit: SiegeKit, seat: int) -> None:
     player = s.players[seat]
     for _ in range(dice_each(s, kit)):
         face = kit.faces[below(s.members[seat].guardian_dice, SIDES)]
-        report(EVERYONE, "{:seat} rolls a Guardian Die: {:face}.", seat, face)
+        target = _next_standing(s, kit, face) if face < LOCATIONS else NONE
+        report(EVERYONE, "{:seat} rolls a Guardian Die: {:face}.", seat, (face, target))
         if face < LOCATIONS:
-            s.village[_next_standing(s, kit, face)].attacks += 1
+            s.village[target].attacks += 1
         elif face == DAGGER and s.supply.of[kit.dagger] > 0:
             take(s.supply, kit.dagger)
             add(player.discards, kit.dagger, 1)
@@ -86,7 +87,7 @@ def build(s: Barricades, kit: SiegeKit, location: int) -> None:
     s.table.spent += kit.barricade_price
     s.barricades_left -= 1
     s.village[location].barricades += 1
-    report(EVERYONE, "Paid {} gold for a barricade at {:face}.", kit.barricade_price, location)
+    report(EVERYONE, "#build {1:seat} builds a barricade at the {0:place}.", location, s.table.seat)
 
 
 @rule
@@ -102,11 +103,16 @@ def land_attacks(s: Barricades, kit: SiegeKit) -> None:
 def _strike(s: Barricades, kit: SiegeKit, location: int) -> None:
     if s.village[location].barricades > 0:
         s.village[location].barricades -= 1
-        report(EVERYONE, "A barricade stops the attack on {:face}.", location)
+        report(EVERYONE, "#strike A barricade stops an attack on the {:place}, and breaks.", location)
         return
     s.village[location].damage += 1
-    report(EVERYONE, "The attack on {:face} makes {} damage of {}.", location, s.village[location].damage, kit.walls)
+    if is_ruined(s, kit, location):
+        report(EVERYONE, "#strike An attack ruins the {:place}. Nobody can go there any more.", location)
+    else:
+        walls = kit.walls - s.village[location].damage
+        report(EVERYONE, "#strike An attack leaves the {:place} with {:walls}.", location, walls)
     if location == MARKETPLACE and is_ruined(s, kit, location):
+        report(EVERYONE, "Its last two stacks are no longer for sale.")
         for slot in range(TYPED_SLOTS, MARKET):
             s.market[slot] = NONE
     if _next_standing(s, kit, 0) == NONE:
@@ -121,12 +127,13 @@ def judge(s: Barricades, kit: SiegeKit) -> None:
     target = LAIR if t.foe == GUARDIAN else t.battle_room
     health = foe.values[Verb.HEALTH] + (guardian_health(s, kit, s.defeats) if target == LAIR else 0)
     attack, t.fought = attack_on(t, foe) + s.chits[target], True
+    report_battle(t, foe, s.chits[target], health)
     if attack < health or foe.unbeatable:
-        report(EVERYONE, "Attack {} against Health {}: {:monster} stands.", attack, health, t.foe)
         if kit.parties and target != WILDERNESS:
             s.chits[target], s.members[t.seat].party = attack, target
+            if attack > 0 and s.seats > 1:
+                report(EVERYONE, "The {} dealt stays on it until the round ends.", attack)
     else:
-        report(EVERYONE, "Attack {} against Health {}: {:monster} is defeated.", attack, health, t.foe)
         earn_ranks(s, kit)
         push_verb(s, Step.VICTORY.value, target)
     push_aftermath(s, foe)
@@ -142,13 +149,15 @@ def celebrate(s: Barricades, kit: SiegeKit, target: int) -> None:
         if s.members[seat].party == target:
             s.players[seat].xp += xp
             s.members[seat].party = NONE
-            report(EVERYONE, "{:seat} was of the party, and gains {} XP.", seat, xp)
+            report(EVERYONE, "{:seat} was of the party, and also gains {} XP.", seat, xp)
     if target == LAIR:
         s.defeats, s.guardian_fled = s.defeats + 1, True
         if s.defeats == DEFEATS:
             finish(s)
             return
-        report(EVERYONE, "The Threat Level rises to {}.", threat_level(s, kit))
+        report(EVERYONE, "That is defeat {} of {}. The Guardian flees until the next round.", s.defeats, DEFEATS)
+        level, dice = threat_level(s, kit), dice_each(s, kit)
+        report(EVERYONE, "The Threat Level rises to {:threat}, and everyone now rolls {:dice}.", level, dice)
     elif target != WILDERNESS:
         s.lairs[target].monster = NONE  # until the round ends
     pay_reward(s, kit, xp)

@@ -1,6 +1,6 @@
 """Putting tasks on the agenda. A sequence goes on in reverse, because the last task pushed is the next one done."""
 
-from ...core import clear, push_task, rule
+from ...core import EVERYONE, clear, push_task, report, rule
 from ...support import RuleFault
 from ..components.kit import ANY_CARD, Kit, Text
 from ..state import MAX_TASKS, NOWHERE, Task, Thunderstone
@@ -62,6 +62,7 @@ def push_steps(s: Thunderstone, kit: Kit, ability: int, source: int) -> None:
     if s.table.abilities_fired > MOST_ABILITIES_A_TURN:
         raise RuleFault(_TOO_MANY_USED)
     _check_room(s)
+    report(EVERYONE, "{:ability}", ability)
     first = kit.abilities[ability].first_step
     for step in range(first + kit.abilities[ability].steps - 1, first - 1, -1):
         task = push_verb(s, kit.steps[step].verb, kit.steps[step].amount)

@@ -1,6 +1,6 @@
 """What each answer does. Among copies of the card named, the rules take the one that suits the player best."""
 
-from ...core import EVERYONE, clear, pop_task, report, rule, top
+from ...core import EVERYONE, clear, pop_task, report, report_points, rule, top
 from ..actions import MOVE, NAMED, Act, is_move, is_training, is_wield, names_card, spends_gear
 from ..components.kit import LANTERNS, NONE, POTIONS, RATION_BOOST, RATIONS, Automation, Kit
 from ..state import FIRST_RANK, MAX_IN_PLAY, QUEST, PlayArea, Task, Thunderstone
@@ -10,6 +10,7 @@ from .conditions import is_card, nth_source, source_count, text_of
 from .dungeon import open_window
 from .piles import add, take, take_any
 from .questions import action_for, is_ready, is_target, is_too_heavy, mark_used, ready_ability, timing_of
+from .scoring import score
 from .tally import boost, can_hold, is_loose, lay, raise_value
 from .turns import prepare
 from .village import MARKET_TYPES, TYPED_SLOTS, buy, gain_from_supply, level_up, rise_to, turn_up
@@ -77,7 +78,9 @@ def use_ability(s: Thunderstone, kit: Kit, source: int, ability: int) -> None:
                 mark_used(t, other, offset)
     if source == QUEST and not s.players[t.seat].quest_revealed:
         s.players[t.seat].quest_revealed, t.used[source] = True, 0
-        report(EVERYONE, "{:seat} reveals the Side Quest {:quest}.", t.seat, s.players[t.seat].quest)
+        quest = s.players[t.seat].quest
+        vp = kit.quests[quest].vp
+        report_points(t.seat, vp, "{:seat} reveals {:quest} as its Side Quest{:vp}.", t.seat, quest, vp)
     push_steps(s, kit, ability, source)
 
 
@@ -129,7 +132,7 @@ def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
         buy(s, kit, NAMED[action])
     elif action == Act.BUY_TREASURE:
         t.bought_extra, t.spent = True, t.spent + kit.treasure_price
-        report(EVERYONE, "Paid {} gold for a Treasure.", kit.treasure_price)
+        report(EVERYONE, "{:seat} pays {} gold for a Treasure.", t.seat, kit.treasure_price)
         if kit.revision >= 1:  # before, a Treasure did not count as a purchase
             push_optional(s, Verb.ABILITIES, Timing.ON_BUY.value)
         push(s, Verb.TREASURE, 1)
@@ -137,7 +140,7 @@ def _shop(s: Thunderstone, kit: Kit, action: int) -> None:
         gear = action - Act.BUY_RATIONS
         t.bought_extra, t.fresh_potion, t.spent = True, gear == POTIONS, t.spent + kit.gear_prices[gear]
         s.players[t.seat].gear[gear] += 1
-        report(EVERYONE, "Paid {} gold for a token: {:gear}.", kit.gear_prices[gear], gear)
+        report(EVERYONE, "{:seat} pays {} gold for {:gear}.", t.seat, kit.gear_prices[gear], gear)
 
 
 @rule
@@ -145,7 +148,7 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
     t, verb, step = s.table, task.verb, kit.steps[task.step]
     if action == Act.HEAL:
         s.players[t.seat].wounds -= 1
-        report(EVERYONE, "{:seat} heals a Wound, and has {}.", t.seat, s.players[t.seat].wounds)
+        report(EVERYONE, "{:seat} heals a Wound, and has {} left.", t.seat, s.players[t.seat].wounds)
         return
     # A boost goes to the copy with most Skill to spare. A loss falls on the copy that is doing least.
     kind, chosen, best = NAMED[action], NONE, 0
@@ -159,7 +162,7 @@ def _pick_in_play(s: Thunderstone, kit: Kit, task: Task, action: int) -> None:
     if is_boost(verb):
         value = Verb.SKILL.value if verb == Verb.BOOST_SKILL else Verb.PHYSICAL.value
         boost(t, task.source, chosen, value, step.amount)
-        report(EVERYONE, "{:card} gets {:+} {:value}.", kind, step.amount, value)
+        report(EVERYONE, "{:card} gets {:change}.", kind, (value, step.amount))
     elif is_levelling(verb):
         level_up(s, kit, chosen, verb == Verb.LEVEL_FREE)
     else:
@@ -189,7 +192,7 @@ def _pick_from_pile(s: Thunderstone, kit: Kit, verb: int, kind: int) -> None:
     elif verb == Verb.BORROW:
         take(s.destroyed, kind)
         s.table.cards[lay(kit, s.table, kind)].borrowed = True
-        report(EVERYONE, "Borrowed {:card} from the destroyed pile.", kind)
+        report(EVERYONE, "#draw {:card} is borrowed from the destroyed pile.", kind)
     else:
         take(player.discards, kind)
         if verb == Verb.RECOVER:
@@ -249,13 +252,16 @@ def _open_slot_with(s: Thunderstone, kind: int) -> int:
 @rule
 def _train(s: Thunderstone, kit: Kit, ranks: int) -> None:
     player = s.players[s.table.seat]
+    xp, other_vp = player.xp, score(kit, player) - player.xp
     for rank in range(player.rank + ranks, player.rank, -1):
         player.xp -= kit.ranks[rank].price
         push_text(s, kit, kit.ranks[rank].text, Timing.GAINED.value, FIRST_RANK + rank - 1)
     player.rank += ranks
     if kit.revision >= 1:  # before, they counted again in a turn's second battle
         s.table.ranks_earned = 0
-    report(EVERYONE, "{:seat} reaches Rank {}, with {} XP left.", s.table.seat, player.rank, player.xp)
+    seat, paid, vp = s.table.seat, xp - player.xp, score(kit, player) - player.xp - other_vp
+    report_points(seat, -paid, "{:seat} pays {} XP, and has {} left.", seat, paid, player.xp)
+    report_points(seat, vp, "{:seat} reaches Rank {}{:vp}.", seat, player.rank, vp)
 
 
 @rule

@@ -1,6 +1,7 @@
 """The map, and battles."""
 
-from ...core import EVERYONE, blank, copy_into, report, roll, rule
+from ...core import EVERYONE, blank, copy_into, report, report_points, roll, rule
+from ...core.jit import int64
 from ..actions import RANKS, ROOMS
 from ..components.kit import DEPTHS, GUARDIAN, KEY, NONE, Clause, Kit
 from ..state import MONSTER, ROOM, WILDERNESS, Pile, PlayArea, Player, Sums, Thunderstone
@@ -89,8 +90,8 @@ def go(s: Thunderstone, kit: Kit, goal: int) -> None:
         if shown_monster(s, room) != NONE:
             push_text(s, kit, kit.monsters[s.lairs[room].monster].text, timings, MONSTER)
         push_text(s, kit, kit.rooms[room].text, timings, ROOM)
+    report(EVERYONE, "#step {0:seat} enters {2:room}, with {3} Light left.", t.seat, player.room, goal, t.light_left)
     player.room = goal
-    report(EVERYONE, "{:seat} enters {:room}, with {} Light left.", t.seat, goal, t.light_left)
 
 
 @rule
@@ -191,6 +192,25 @@ def attack_on(t: PlayArea, foe: Sums) -> int:
 
 
 @rule
+def fight_sum(t: PlayArea, foe: Sums, dealt: int, health: int) -> tuple[int, ...]:
+    """The terms of `attack_on`, for `display.fights.Fight`. `dealt` is what others have dealt the Monster before."""
+    starters = int64(foe.values[Verb.STARTER_PROOF] > 0)
+    return (
+        t.totals[Verb.PHYSICAL],
+        t.totals[Verb.MAGIC],
+        foe.blocked[0] + starters * t.starter_physical,
+        foe.blocked[1] + starters * t.starter_magic,
+        int64(foe.blocked[0] + foe.blocked[1] > 0),
+        int64(max(foe.values[Verb.ARMOR], 0)),
+        int64(max(foe.values[Verb.MAGIC_RESISTANCE], 0)),
+        int64(foe.unbeatable),
+        dealt,
+        attack_on(t, foe) + dealt,
+        int64(health),
+    )
+
+
+@rule
 def wounds_from(t: PlayArea, foe: Sums) -> int:
     return 0 if t.totals[Verb.IMMUNITY] > 0 else max(foe.values[Verb.DAMAGE] - t.totals[Verb.WARD], 0)
 
@@ -200,7 +220,7 @@ def begin_battle(s: Thunderstone, kit: Kit) -> None:
     t, room = s.table, s.players[s.table.seat].room
     lair = s.lairs[room]
     if lair.face_down and lair.monster == KEY:
-        report(EVERYONE, "The face-down card is a Key, which goes back.")
+        report(EVERYONE, "The face-down card is a Key. It goes back, and a Monster is drawn in its place.")
         t.keys_aside[lair.deck] += 1
         lair.monster = _draw_monster(s, room, False)
     lair.face_down = False
@@ -225,7 +245,7 @@ def roll_for(s: Thunderstone, kit: Kit, verb: int, dice: int) -> None:
     t = s.table
     roll_dice(s, dice)
     raise_value(t.extra, verb, t.roll)
-    report(EVERYONE, "Rolled {} on {}d6, for the Monster's {:value}.", t.roll, dice, verb)
+    report(EVERYONE, "The Monster rolls {} on {}d6, which adds to its {:value}.", t.roll, dice, verb)
     if verb == Verb.HEALTH and t.foe != NONE:
         # Which results apply is settled now, because one of them may roll again.
         text = kit.monsters[t.foe].text
@@ -274,10 +294,8 @@ def judge(s: Thunderstone, kit: Kit) -> None:
     t, foe = s.table, blank(Sums)
     size_up(s, kit, t, t.battle_room, foe)
     attack, t.fought = attack_on(t, foe), True
-    if attack < foe.values[Verb.HEALTH] or foe.unbeatable:
-        report(EVERYONE, "Attack {} against Health {}: {:monster} wins.", attack, foe.values[Verb.HEALTH], t.foe)
-    else:
-        report(EVERYONE, "Attack {} against Health {}: {:monster} is defeated.", attack, foe.values[Verb.HEALTH], t.foe)
+    report_battle(t, foe, 0, foe.values[Verb.HEALTH])
+    if attack >= foe.values[Verb.HEALTH] and not foe.unbeatable:
         earn_ranks(s, kit)
         xp = kit.monsters[t.foe].xp + kit.rooms[t.battle_room].xp
         if t.foe == GUARDIAN:
@@ -288,7 +306,16 @@ def judge(s: Thunderstone, kit: Kit) -> None:
 
 
 @rule
+def report_battle(t: PlayArea, foe: Sums, dealt: int, health: int) -> None:
+    terms = fight_sum(t, foe, dealt, health)
+    report(EVERYONE, "#battle {0:sum}: {1:monster} {0:fate}.", terms, t.foe, t.seat, t.battle_room)
+
+
+@rule
 def push_aftermath(s: Thunderstone, foe: Sums) -> None:
+    spared = foe.values[Verb.DAMAGE] - wounds_from(s.table, foe)
+    if spared > 0:
+        report(EVERYONE, "{:seat} is spared {:wounds} by its cards.", s.table.seat, spared)
     push(s, Verb.ORDER, Timing.AFTER.value)
     push(s, Verb.WOUND, wounds_from(s.table, foe))
 
@@ -305,6 +332,8 @@ def earn_ranks(s: Thunderstone, kit: Kit) -> None:
     for index in range(t.count):
         if t.cards[index].present and has_tag(t.cards[index], Tag.THUNDERSTONE) and is_savant(kit, player):
             t.ranks_earned = min(t.ranks_earned + 1, 2, RANKS - player.rank)
+    if t.ranks_earned > 0:
+        report(EVERYONE, "{:seat} earns {:training}.", t.seat, (player.rank, t.ranks_earned))
 
 
 @rule
@@ -318,7 +347,9 @@ def reward(s: Thunderstone, kit: Kit, xp: int) -> None:
 def pay_reward(s: Thunderstone, kit: Kit, xp: int) -> None:
     t, player = s.table, s.players[s.table.seat]
     player.xp += xp
-    report(EVERYONE, "{:seat} gains {} XP, and has {}.", t.seat, xp, player.xp)
+    if xp > 0:
+        parts = t.foe, t.battle_room, xp
+        report_points(t.seat, xp, "{:seat} gains {} XP{:parts}, and has {}.", t.seat, xp, parts, player.xp)
     push_optional(s, Verb.ABILITIES, Timing.SPOILS.value)
     if kit.revision < 1:  # training came before the Spoils, and not among them
         push_optional(s, Verb.TRAIN, 1)
@@ -368,7 +399,8 @@ def _draw_monster(s: Thunderstone, room: int, may_keep_key: bool) -> int:
             t.found_key = True
             s.keys += 1
             s.players[t.seat].keys += 1
-            report(EVERYONE, "A Key is found, which makes {}.", s.keys)
+            report(EVERYONE, "A Key is found, which makes {:keys}.", s.keys)
         else:
+            report(EVERYONE, "Another Key turns up, and goes back to its deck.")
             t.keys_aside[deck] += 1
     return NONE

@@ -1,6 +1,6 @@
 """The steps that need no choice."""
 
-from ...core import EVERYONE, below, report, rule
+from ...core import EVERYONE, below, report, report_points, rule
 from ..components.kit import GEAR, Kit
 from ..state import MONSTER, NOWHERE, Task, Thunderstone
 from ..vocabulary import Timing, Verb, changes_player_value, changes_value, is_gear, is_plain_effect
@@ -51,16 +51,19 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
         on_card = is_card(task.source) and changes_player_value(verb)
         raise_value(t.cards[task.source].bonus if on_card else t.extra, verb, amount)
         if amount != 0:
-            report(EVERYONE, "{:source}: {:+} {:value}.", (s, task.source), amount, verb)
+            report(EVERYONE, "{:step}: {:change}.", task.step, (verb, amount))
     elif is_gear(verb):
         player.gear[verb - Verb.RATIONS] = max(player.gear[verb - Verb.RATIONS] + amount, 0)
-        report(EVERYONE, "{:source}: {:+} {:gear}.", (s, task.source), amount, verb - Verb.RATIONS)
+        if amount != 0:
+            report(EVERYONE, "{:step}: {:change}.", task.step, (verb, amount))
     elif verb == Verb.XP:
-        player.xp = max(player.xp + amount, 0)
-        report(EVERYONE, "{:source}: {:+} XP, which makes {}.", (s, task.source), amount, player.xp)
+        gained = max(amount, -player.xp)
+        player.xp += gained
+        if gained != 0:
+            report_points(t.seat, gained, "{:step}: {:+} XP, which makes {}.", task.step, gained, player.xp)
     elif verb == Verb.PAY:
         t.spent += amount
-        report(EVERYONE, "Paid {} gold.", amount)
+        report(EVERYONE, "{:seat} pays {} gold.", t.seat, amount)
     elif verb == Verb.DRAW:
         draw_into_play(s, kit, amount)
     elif verb == Verb.MILL:
@@ -74,23 +77,24 @@ def _perform_effect(s: Thunderstone, kit: Kit, task: Task) -> None:
     elif verb == Verb.ROLL_HEALTH or verb == Verb.ROLL_ARMOR:
         roll_for(s, kit, Verb.HEALTH.value if verb == Verb.ROLL_HEALTH else Verb.ARMOR.value, amount)
     elif verb == Verb.ROLL:
-        _roll(s, kit, task.source, amount)
+        _roll(s, kit, task)
     elif verb == Verb.RAID and can_raid(t):
         t.raiding = True
         report(EVERYONE, "{:seat} goes on to the Wilderness.", t.seat)
         push(s, Verb.EXPLORE, 1)
     elif verb == Verb.RETREAT and amount < depth_of(player.room):
-        player.room = room_above(player.room, amount)
-        report(EVERYONE, "{:seat} is driven back to {:room}.", t.seat, player.room)
+        goal = room_above(player.room, amount)
+        report(EVERYONE, "#step {0:seat} is driven back to {2:room}.", t.seat, player.room, goal)
+        player.room = goal
 
 
 @rule
-def _roll(s: Thunderstone, kit: Kit, source: int, dice: int) -> None:
+def _roll(s: Thunderstone, kit: Kit, task: Task) -> None:
     """Roll for the effects that follow, and for the `on-roll` abilities of the card that rolls."""
-    roll_dice(s, dice)
-    report(EVERYONE, "{:source}: rolled {} on {}d6.", (s, source), s.table.roll, dice)
-    if source != NOWHERE:
-        push_text(s, kit, text_of(s, kit, s.table, source), Timing.ON_ROLL.value, source)
+    roll_dice(s, task.amount)
+    report(EVERYONE, "{:step} rolls {} on {}d6.", task.step, s.table.roll, task.amount)
+    if task.source != NOWHERE:
+        push_text(s, kit, text_of(s, kit, s.table, task.source), Timing.ON_ROLL.value, task.source)
 
 
 @rule
@@ -100,8 +104,10 @@ def _wound(s: Thunderstone, kit: Kit, wounds: int) -> None:
     if taken > 0:
         player.wounds += taken
         s.table.wounds_taken += taken
-        report(EVERYONE, "{:seat} takes {} Wound(s), and has {}.", s.table.seat, taken, player.wounds)
+        report(EVERYONE, "{:seat} takes {:wounds}, and has {}.", s.table.seat, taken, player.wounds)
         trigger(s, kit, Timing.ON_WOUND)
+    elif wounds > 0:
+        report(EVERYONE, "{:seat} has the most Wounds that anyone can, and takes no more.", s.table.seat)
 
 
 @rule
@@ -114,7 +120,7 @@ def _lose_gear(s: Thunderstone, tokens: int) -> None:
             token -= player.gear[gear]
             if token < 0:
                 player.gear[gear] -= 1
-                report(EVERYONE, "{:seat} loses a token: {:gear}.", s.table.seat, gear)
+                report(EVERYONE, "{:seat} loses {:gear}.", s.table.seat, gear)
                 break
 
 
@@ -126,7 +132,7 @@ def _find_treasure(s: Thunderstone, kit: Kit, cards: int) -> None:
     if s.table.totals[Verb.LUCK] > 0:
         for _ in range(min(2, s.treasures.count)):
             add(s.table.treasures, take_any(s.treasures, s.treasure_luck), 1)
-        report(EVERYONE, "Turned up {:cards}.", s.table.treasures)
+        report(EVERYONE, "The top Treasures are turned up: {:cards}.", s.table.treasures)
         push(s, Verb.PICK_TREASURE, 1)
     else:
         gain(s, kit, take_any(s.treasures, s.treasure_luck))

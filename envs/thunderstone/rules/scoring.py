@@ -18,6 +18,20 @@ def hit_points(kit: Kit, player: Player, extra: int) -> int:
 
 
 @rule
+def worth(kit: Kit, player: Player, kind: int) -> int:
+    """The VP that a card of `kind` is worth to `player`."""
+    return int64(kit.ranks[player.rank].card_vp[kind])
+
+
+@rule
+def starting_score(kit: Kit) -> int:
+    total = 0
+    for kind in range(len(kit.cards)):
+        total += kit.cards[kind].starter_copies * int64(kit.ranks[0].card_vp[kind])
+    return total
+
+
+@rule
 def score(kit: Kit, player: Player) -> int:
     rank = kit.ranks[player.rank]
     total = player.xp + rank.vp + (kit.quests[player.quest].vp if player.quest_revealed else 0)

@@ -1,6 +1,6 @@
 """The stacks: what is for sale, buying, and levelling."""
 
-from ...core import EVERYONE, blank, report, rule
+from ...core import EVERYONE, blank, report, report_points, rule
 from ..actions import LEVELS, Act
 from ..components.kit import CLASSES, MARKET, NONE, Kit, Setup
 from ..state import WILDERNESS, Pile, PlayArea, Thunderstone
@@ -105,7 +105,7 @@ def turn_up(s: Thunderstone, kit: Kit, tag: int) -> int:
 @rule
 def buy(s: Thunderstone, kit: Kit, kind: int) -> None:
     s.table.spent += kit.cards[kind].cost
-    report(EVERYONE, "Paid {} gold.", kit.cards[kind].cost)
+    report(EVERYONE, "{:seat} pays {} gold.", s.table.seat, kit.cards[kind].cost)
     push_optional(s, Verb.ABILITIES, Timing.ON_BUY.value)
     gain_from_supply(s, kit, kind)
 
@@ -136,8 +136,9 @@ def can_level(s: Thunderstone, kit: Kit, index: int, free: bool) -> bool:
 def level_up(s: Thunderstone, kit: Kit, index: int, free: bool) -> None:
     kind = s.table.cards[index].kind
     if not free:
-        s.players[s.table.seat].xp -= level_price(kit, kind)
-        report(EVERYONE, "Paid {} XP.", level_price(kit, kind))
+        seat, price = s.table.seat, level_price(kit, kind)
+        s.players[seat].xp -= price
+        report_points(seat, -price, "{:seat} pays {} XP, and has {} left.", seat, price, s.players[seat].xp)
     leave_play(s, kit, index, Verb.DESTROY.value)
     if kit.cards[kind].level == 0:
         push(s, Verb.PROMOTE, 1)

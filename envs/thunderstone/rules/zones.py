@@ -1,12 +1,13 @@
 """Cards on the move: drawing, discarding, destroying and gaining."""
 
-from ...core import EVERYONE, blank, copy_into, next_in, report, rule
+from ...core import EVERYONE, blank, copy_into, next_in, report, report_points, rule
 from ..components.kit import NONE, Filter, Kit
 from ..state import MAX_TOPS, NOWHERE, Pile, Player, Thunderstone
 from ..vocabulary import Tag, Timing, Verb
 from .agenda import push_text
 from .conditions import fits, has_tag, nth_source, source_count, text_of
 from .piles import add, pour, take, take_any
+from .scoring import worth
 from .tally import end_boosts, has_room, lay
 
 MOST_KEPT = 8  # so that the largest hand still fits on the table beside them
@@ -27,6 +28,8 @@ def take_top(s: Thunderstone, player: Player) -> int:
         player.top_count -= 1
         return player.tops[player.top_count]
     if player.deck.count == 0:
+        if player.discards.count > 0:
+            report(EVERYONE, "The deck has run out, so the discards are shuffled into a new one.")
         pour(player.discards, player.deck)
         copy_into(player.known, player.hand)  # whatever is not in the discards must be in the hand
         s.table.reshuffled = True
@@ -48,7 +51,7 @@ def draw_to_hand(s: Thunderstone, player: Player, cards: int) -> None:
 def bring_into_play(s: Thunderstone, kit: Kit, kind: int) -> None:
     t = s.table
     index = lay(kit, t, kind)
-    report(EVERYONE, "{:card} is drawn into play.", kind)
+    report(EVERYONE, "#draw {:card} is drawn into play.", kind)
     if t.reshuffled and t.risen[kind] > 0:  # it may be the one levelled this turn, which cannot rise again
         t.cards[index].has_risen = True
         t.risen[kind] -= 1
@@ -108,7 +111,9 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
     t, card = s.table, s.table.cards[index]
     player, kind = s.players[t.seat], card.kind
     card.present, card.holder = False, NONE
-    report(EVERYONE, "{:card} is {:leaving}.", kind, verb)
+    is_lost = not card.borrowed and (verb == Verb.DESTROY or verb == Verb.DISCARD_LEFT or verb == Verb.DISCARD_RIGHT)
+    vp = -worth(kit, player, kind) if is_lost else 0
+    report_points(t.seat, vp, "{:card} is {:leaving}{:vp}.", kind, verb, vp)
     if kit.revision >= 1:  # before, a boost outlasted its giver
         end_boosts(t, index)
     bought = t.bought or (t.bought_extra and kit.revision >= 1)  # before, Gear and Treasure did not count
@@ -129,7 +134,11 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
         while player.top_count > 0:
             add(player.deck, take_top(s, player), 1)
     else:
-        owner = player if verb == Verb.DISCARD else s.players[neighbour(s, t.seat, verb == Verb.DISCARD_LEFT)]
+        seat = t.seat if verb == Verb.DISCARD else neighbour(s, t.seat, verb == Verb.DISCARD_LEFT)
+        owner = s.players[seat]
+        if is_lost:
+            vp = worth(kit, owner, kind)
+            report_points(seat, vp, "It goes to {:seat}'s discards{:vp}.", seat, vp)
         take(player.owned, kind)
         add(owner.owned, kind, 1)
         add(owner.discards, kind, 1)
@@ -140,7 +149,8 @@ def leave_play(s: Thunderstone, kit: Kit, index: int, verb: int) -> None:
 def gain(s: Thunderstone, kit: Kit, kind: int) -> None:
     """Give the active player a card that the caller has taken from its pile. A Cache is at once destroyed."""
     t, player = s.table, s.players[s.table.seat]
-    report(EVERYONE, "{:seat} gains {:card}.", t.seat, kind)
+    vp = 0 if kit.cards[kind].is_cache else worth(kit, player, kind)
+    report_points(t.seat, vp, "#gain {:seat} gains {:card}{:vp}.", t.seat, kind, vp)
     trigger(s, kit, Timing.ON_GAIN)
     if has_tag(kit.cards[kind], Tag.WOUND):
         t.wounds_taken += 1

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binom, chisquare
 
 from clockwork_rl.envs import InputError, find_variant
+from clockwork_rl.envs.render import parts_of
 from clockwork_rl.envs.thunderstone.barricades import siege
 from clockwork_rl.envs.thunderstone.barricades.state import FACE_NAMES, LOCATIONS
 from thunderstone_scenarios import Game, Scene
@@ -110,6 +111,15 @@ def test_a_party_adds_up_its_attack_and_all_gain_the_xp(parties):
     game.kit.rooms[1].values[:], game.kit.rooms[1].xp = 0, 2
     game.round_of("dungeon", "dungeon")
     assert [game.champion(seat)["xp"] for seat in range(2)] == [(5 + 2) * parties] * 2
+
+
+def test_a_partner_s_damage_is_on_the_monster_and_in_the_sum():
+    game = Siege("adventurer*4", "adventurer*3").prey(health=7, armor=1).give(1, room="1a")
+    game.kit.rooms[1].values[:] = 0
+    game.play("dungeon", "dungeon").fights()
+    variant, view = game.batch.variant, game.view(1)
+    assert "3 Attack less 1 Armor, plus 3 dealt by the party = 5, against 7" in variant.describe(view, "fight")
+    assert ">3 dealt<" in parts_of(variant, view)[0].svg
 
 
 def test_chits_are_removed_and_rooms_refilled_as_the_round_ends():

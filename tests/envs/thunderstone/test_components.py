@@ -102,7 +102,7 @@ def test_a_card_with_two_abilities_at_one_timing_asks_which():
     draw = {"when": "dungeon", "effects": [{"do": "draw"}]}
     game = Scene("charm", changes=with_card(draw, draw | {"effects": [{"do": "draw", "amount": 2}]}))
     assert game.play("dungeon", "new-card-1").legal == {"ability-1", "ability-2"}
-    assert game.batch.variant.describe(game.view(), "ability-2") == "Dungeon: draw 2."
+    assert game.batch.variant.describe(game.view(), "ability-2") == "Dungeon: draw 2 cards."
     assert game.play("ability-2").in_play["adventurer"] == 2
     assert game.play("new-card-1").in_play["adventurer"] == 3
     assert "new-card-1" not in game.legal

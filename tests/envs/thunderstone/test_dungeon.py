@@ -246,4 +246,4 @@ def test_immune_and_required(clause, health, kills):
 def test_the_text_shows_the_guardian_the_rooms_and_the_monsters_left():
     game = Game()
     text = game.batch.variant.text(game.view())
-    assert all(words in text for words in ("Thavroh Anvilbane", "go back to level 2", "Left at level 3", "Key x3"))
+    assert all(words in text for words in ("Thavroh Anvilbane", "go back to level 2", "Left at level 3", "3 x Key"))

@@ -32,6 +32,8 @@ def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = N
                 audience = EVERYONE if variant.game.is_open(action) else mover
                 events.append(Event(audience, "", kind="move", values=(mover, variant.game.action_names[action])))
             twin.move(twin.all, np.array([action]))
+    if variant.game.cooperative:  # it may share a rule that scores, but a team's seats have no points of their own
+        events = [event._replace(points=None) for event in events]
     return events + [Event(EVERYONE, ending_of(variant, twin))] * bool(twin.over[0] and variant.game.ending)
 
 
