@@ -86,7 +86,7 @@ def _door(room: int, other: int) -> Point:
     upper, lower = BOXES[min(room, other)], BOXES[max(room, other)]
     if upper.y == lower.y:
         return lower.x - DOOR / 2, lower.y + 43
-    return (lower.x + 14 if min(room, other) == 0 and lower.x > MARGIN else lower.right - 46), lower.y - DOOR / 2
+    return (lower.x + 14 if min(room, other) == 0 and lower.x > MARGIN else lower.right - 60), lower.y - DOOR / 2
 
 
 def _direction(start: int, goal: int) -> Point:
