@@ -37,7 +37,7 @@ def fetch(url: str, body: object = None) -> bytes:
 
 
 def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
-    """From sending a move to holding the agents' replies in words, the next moves and the board."""
+    """From sending a move to holding all the agents' replies in words, the next moves and the board."""
     taken = []
     while len(taken) < MOVES:
         table = (

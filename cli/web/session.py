@@ -57,7 +57,8 @@ class BrowserSession:
         match, numbers = self._match, self._match.variant.game.action_numbers
         if at != len(match.actions) or match.to_act != self._person:
             raise Stale("It is not your move there. The game has moved on.")
-        first = move_typed(typed, legal_moves(match.variant, match.batch, match.seat_names))
+        is_name = typed in match.batch.legal_names(0)  # as a click sends it, which saves wording every move
+        first = typed if is_name else move_typed(typed, legal_moves(match.variant, match.batch, match.seat_names))
         self._turns.append(at)
         for name in first, *then:
             if match.to_act != self._person or name not in match.batch.legal_names(0):

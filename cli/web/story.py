@@ -11,8 +11,8 @@ from ...envs.render import shown_view
 from ...envs.support import whole_number
 from ...evaluation.records import Match, move_in_words
 
-TELLING_SECONDS = 0.08  # a long game's events come over several requests
-CHECKPOINT_MOVES = 16
+TELLING_SECONDS = 0.04  # a long game's events come over several requests
+CHECKPOINT_MOVES = 8
 
 
 class Story:

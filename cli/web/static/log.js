@@ -40,10 +40,17 @@ export function drawLog(moves, told, current, { names, person }, jump) {
   const mine = current === moves.length - 1 ? list.children[moves.findLastIndex(({ seat }) => seat === person)] : null;
   list.querySelector(".mine")?.classList.remove("mine");
   mine?.classList.add("mine");
+  follow();
+}
+
+function follow() {
+  const [now, mine] = [list.querySelector("[aria-current]"), list.querySelector(".mine")];
   if (mine) list.style.setProperty("--replies", `${now.offsetTop + now.offsetHeight - (mine.nextSibling?.offsetTop ?? 0)}px`);
   const end = now ? now.offsetTop + now.offsetHeight - list.clientHeight : 0;
   list.scrollTop = now && (!mine || mine === now) ? Math.min(end, now.offsetTop) : end;
 }
+
+new ResizeObserver(follow).observe(list);
 
 // A chapter, such as a campaign's battle, heads a group of rounds.
 export function drawRounds(opening, moves, shown) {

@@ -25,7 +25,7 @@ def targets_of(frame):
 
 
 def test_a_first_tap_reads_and_a_second_plays(phone):
-    start(phone, "thunderstone")
+    start(phone, "thunderstone", keys=4)
     play_on(phone, until=lambda frame: sum(one["words"].startswith("Buy") for one in targets_of(frame)) > 1)
     before, (card, other, *_) = made(phone), phone.locator(".target[aria-label^=Buy]").all()
     for target in other, card:
