@@ -36,24 +36,29 @@ def fetch(url: str, body: object = None) -> bytes:
         return reply.read()
 
 
-def move_milliseconds(api: str, game: str, opponents: list[str]) -> list[float]:
-    """From sending a move to holding all the agents' replies in words, the next moves and the board."""
-    taken = []
-    while len(taken) < MOVES:
-        table = (
-            f"{api}/tables/{json.loads(fetch(f'{api}/tables', {'game': game, 'players': [None, *opponents]}))['id']}"
-        )
-        state, started = json.loads(fetch(table)), None
-        while True:
-            while (at := state["known"] + len(state["log"])) < state["moves"] or state["waiting"]:
-                state = json.loads(fetch(f"{table}/advance?known={at}", {}))
-            fetch(f"{table}/frames/{at}")
-            taken += [1000 * (time.perf_counter() - started)] if started else []
-            if state["over"]:
-                break
-            action, started = json.loads(fetch(f"{table}/hint", {}))["action"], time.perf_counter()
+def move_milliseconds(api: str, game: str, opponents: list[str]) -> tuple[list[float], list[float]]:
+    """From sending a move to holding its board; and to holding all the agents' replies in words, and their board."""
+    own, whole = [], []
+    while len(own) < MOVES:
+        key = json.loads(fetch(f"{api}/tables", {"game": game, "players": [None, *opponents]}))["id"]
+        table = f"{api}/tables/{key}"
+        state = caught_up(table, json.loads(fetch(table)))
+        while not state["over"]:
+            at, action = state["moves"], json.loads(fetch(f"{table}/hint", {}))["action"]
+            started = time.perf_counter()
             state = json.loads(fetch(f"{table}/moves?known={at}", {"action": action, "at": at}))
-    return taken
+            fetch(f"{table}/frames/{at + 1}")
+            own.append(1000 * (time.perf_counter() - started))
+            if (state := caught_up(table, state))["moves"] > at + 1:
+                fetch(f"{table}/frames/{state['moves']}")
+            whole.append(1000 * (time.perf_counter() - started))
+    return own, whole
+
+
+def caught_up(table: str, state: dict) -> dict:
+    while (told := state["known"] + len(state["log"])) < state["moves"] or state["waiting"]:
+        state = json.loads(fetch(f"{table}/advance?known={told}", {}))
+    return state
 
 
 def main() -> None:
@@ -66,11 +71,13 @@ def main() -> None:
     with subprocess.Popen([*CLOCKWORK, "serve", "--port=0", "--seed=0"], stdout=subprocess.PIPE, text=True) as server:
         try:
             api = re.search(r"http\S+", server.stdout.readline())[0] + "api"
+            answers = []
             for game, opponents in TABLES:
                 against = f" against `{opponents[0]}`" if opponents else ""
-                report(
-                    f"`clockwork serve`: a move in {game}{against}, ms", move_milliseconds(api, game, opponents), ".0f"
-                )
+                own, whole = move_milliseconds(api, game, opponents)
+                report(f"`clockwork serve`: a move in {game}{against}, ms", whole, ".0f")
+                answers += own
+            report("`clockwork serve`: at all these tables, until your own move is shown, ms", answers, ".0f")
         finally:
             server.terminate()
 

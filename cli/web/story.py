@@ -12,7 +12,7 @@ from ...envs.support import whole_number
 from ...evaluation.records import Match, move_in_words
 
 TELLING_SECONDS = 0.04  # a long game's events come over several requests
-CHECKPOINT_MOVES = 8
+CHECKPOINT_MOVES = 16
 
 
 class Story:
