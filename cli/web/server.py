@@ -201,6 +201,6 @@ def run(catalog: Catalog, port: int, seed: int | None) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
     with listener, torch_threads(1):
         server = uvicorn.Server(uvicorn.Config(make_app(catalog, seed), log_level="warning", proxy_headers=False))
-        gc.freeze()  # or a full collection, through all that the libraries hold, would now and then delay a move
+        gc.set_threshold(*gc.get_threshold()[:2], 1000)  # a full collection delays a move by 0.1 s, so make them rare
         print(f"The table is at http://{ADDRESS}:{listener.getsockname()[1]}/ until you press Ctrl-C.", flush=True)
         server.run([listener])

@@ -2,7 +2,7 @@
 
 import { drawBoard } from "./board.js";
 import { card } from "./cards.js";
-import { api, byId, make, reporting, showError, sleep, stored } from "./common.js";
+import { api, byId, make, percent, reporting, showError, sleep, stored } from "./common.js";
 import { drawCurve } from "./curve.js";
 import { drawSheet, drawVerdict } from "./ending.js";
 import { drawLog, drawRounds } from "./log.js";
@@ -62,7 +62,8 @@ async function draw(number, within) {
 
 function drawChoices() {
   const moves = frame.moves.map((move) => (byId("opinions").checked ? move : { ...move, chance: null }));
-  const legend = moves.some(({ chance }) => chance !== null) ? `% as ${state.judge} would choose` : "";
+  const [best] = moves.filter(({ chance }) => chance !== null).sort((a, b) => b.chance - a.chance);
+  const legend = best ? `${state.judge} picks ${best.key}, ${percent(best.chance, 0)} of the time` : "";
   Object.assign(byId("advice"), { textContent: legend, className: "" });
   drawMoves(moves, shown < revealed ? frame.played : null, isMyMove() && play);
   allowMoves(isMyMove() && !isBusy());
@@ -95,11 +96,11 @@ function drawPanels() {
   byId("ending").hidden = !frame.sheet;
   byId("counter").textContent = `${shown} / ${span()}`;
   Object.assign(byId("scrubber"), { max: span(), value: wanted });
+  drawOutlook(); // before the log, which scrolls within the room that is left
   const isWithin = pause && shown === revealed;
   const told = isWithin ? log[shown].events.indexOf(pause) + 1 : Infinity;
   drawLog(log.slice(0, revealed + Number(Boolean(isWithin))), told, pause ? shown : shown - 1, about, goTo);
   drawRounds(about.opening, log.slice(0, revealed), shown);
-  drawOutlook();
 }
 
 // How long a live game lasts would give its ending away. A record's length is in the lobby.

@@ -44,11 +44,14 @@ def test_a_first_tap_reads_and_a_second_plays(phone):
 
 
 def test_a_hex_is_aimed_at_with_one_click_which_one_take_back_undoes(page):
-    start(page, "fleet")
+    prefer(page, opinions=True)
+    start(page, "fleet", rounds="")
+    play_on(page, 24)
     play_on(page, until=lambda frame: any(len(one["actions"]) > 2 for one in targets_of(frame)))
     before, hexes = made(page), page.locator(".target.run").all()
     far = max(hexes, key=lambda one: len(one.get_attribute("data-actions").split()))
     steps = len(far.get_attribute("data-actions").split())
+    expect(page.locator("#chance")).to_contain_text("to win", timeout=COMPILING_MILLISECONDS)
     far.hover()
     expect(page.locator("#note .does")).to_have_text(far.get_attribute("aria-label"))
     photograph(page, "aiming")
@@ -163,6 +166,7 @@ def test_a_lost_game_s_verdict_is_awaited_and_then_marked_on_the_curve(page):
         page.wait_for_timeout(50)
     held[0].continue_()
     expect(page.locator("#verdict h2")).to_have_text("Lost mostly by bad choices.", timeout=COMPILING_MILLISECONDS)
+    expect(page.locator("#log > li").last).to_be_in_viewport()
     photograph(page, "verdict")
     mark = page.locator("#curve .choices").last
     number = mark.get_attribute("data-move")
