@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 MARKUP = '<img src=x onerror="document.title=1">'
 COMPILING_MILLISECONDS = 300_000
+SCREENSHOTS = os.environ.get("SCREENSHOTS")
 JSON = {"Content-Type": "application/json"}
 
 
 def photograph(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
+    if SCREENSHOTS:
+        page.screenshot(path=Path(SCREENSHOTS) / f"{name}.png")
 
 
 def prefer(page, **preferences):

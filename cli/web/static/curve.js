@@ -34,6 +34,6 @@ export function drawCurve(outlook, findings, { span, revealed, shown, isOver }, 
   };
   const latest = known(shown);
   if (latest) svg.append(shape("circle", { cx: x(latest[0]), cy: y(latest[1]), r: 3 }));
-  byId("chance").textContent = outlook?.refusal ?? (latest && !isOver ? `${percent(latest[1], 0)} to win, if ${outlook.player} plays on.` : "");
-  byId("chance").title = outlook?.refusal ?? (latest ? `From ${outlook.playouts} playouts, after ${latest[0]} moves.` : "");
+  byId("chance").textContent = outlook?.refusal ?? (latest && !isOver ? `${percent(latest[1], 0)} to win at move ${latest[0] + 1}, if ${outlook.player} plays on.` : "");
+  byId("chance").title = outlook?.refusal ?? (latest ? `From ${outlook.playouts} playouts.` : "");
 }

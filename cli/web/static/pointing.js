@@ -32,7 +32,7 @@ function show({ clientX, clientY }, content) {
   const [above, below] = [clientY - GAP - note.offsetHeight, clientY + GAP];
   const goesBelow = isMouse ? below + note.offsetHeight < innerHeight || above < 0 : above < 0;
   const left = isMouse ? clientX + GAP : clientX - note.offsetWidth / 2;
-  note.style.left = `${Math.max(EDGE, Math.min(left, innerWidth - note.offsetWidth - EDGE))}px`;
+  note.style.left = `${Math.max(EDGE, Math.min(left, byId("stage").getBoundingClientRect().right - note.offsetWidth))}px`;
   note.style.top = `${goesBelow ? below : above}px`;
 }
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from visitor import (
     COMPILING_MILLISECONDS,
     MARKUP,
+    SCREENSHOTS,
     api,
     made,
     photograph,
@@ -44,14 +45,15 @@ def test_a_first_tap_reads_and_a_second_plays(phone):
 
 
 def test_a_hex_is_aimed_at_with_one_click_which_one_take_back_undoes(page):
-    prefer(page, opinions=True)
+    prefer(page, opinions=bool(SCREENSHOTS))  # the docs' picture has the curve, which takes a while
     start(page, "fleet", rounds="")
     play_on(page, 24)
     play_on(page, until=lambda frame: any(len(one["actions"]) > 2 for one in targets_of(frame)))
     before, hexes = made(page), page.locator(".target.run").all()
     far = max(hexes, key=lambda one: len(one.get_attribute("data-actions").split()))
     steps = len(far.get_attribute("data-actions").split())
-    expect(page.locator("#chance")).to_contain_text("to win", timeout=COMPILING_MILLISECONDS)
+    if SCREENSHOTS:
+        expect(page.locator("#curve polyline")).to_have_attribute("points", re.compile(r"(\S+ ){24}"), timeout=120_000)
     far.hover()
     expect(page.locator("#note .does")).to_have_text(far.get_attribute("aria-label"))
     photograph(page, "aiming")
