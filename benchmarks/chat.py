@@ -1,7 +1,11 @@
-"""How well games overlap while they wait for a server. Each reply takes 0.2 s, and names a move at random."""
+"""How well games overlap while they wait for a server. Each reply takes 0.2 s, and names a move at random.
+
+Run it idle.
+"""
 
 import asyncio
 import json
+import os
 import random
 import re
 import socket
@@ -19,6 +23,7 @@ from clockwork_rl.evaluation.reports.provenance import hardware
 
 SECONDS, GAMES, UNREADABLE = 0.2, 32, 0.06
 TABLES = [("cabal", {}), ("clockworks", {}), ("clockworks-table", {}), ("air-pirates", {"players": 4})]
+TABLES += [("thunderstone", {"turns": 4})]
 
 app = FastAPI()
 
@@ -39,14 +44,15 @@ def measure(game: str, options: dict[str, Any], url: str) -> dict[str, Any]:
     agent = f"chat:model=random,url={url},concurrency={GAMES}"
     training.evaluate(game, "scripted", games=1, **options)  # compiles
     with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
+        started, used = time.perf_counter(), time.process_time()
         training.evaluate(game, agent, games=GAMES, record=folder, **options)
-        seconds = time.perf_counter() - started
+        times = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time() - used}
         replies = [sum(map(len, training.read_record(file).replies)) for file in record_files([folder])]
-    return {"game": game, "options": options, "seconds": seconds, "replies": sum(replies), "longest": max(replies)}
+    return {"game": game, "options": options, **times, "replies": sum(replies), "longest": max(replies)}
 
 
 def main() -> None:
+    os.environ["OPENAI_API_KEY"] = ""  # no real key is needed
     import openai  # noqa: F401 (so that its import is not timed)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:

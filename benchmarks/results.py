@@ -6,6 +6,7 @@ python benchmarks/results.py rebuild|check|pages [PREFIX]...
 import json
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
 import tomllib
@@ -43,6 +44,9 @@ def rebuild(prefixes: list[str]) -> None:
         if entry.get("needs_gpu") and not _has_gpu():
             print(f"{name}: skipped, since there is no GPU", file=sys.stderr)
             continue
+        if (port := entry.get("needs_port")) and not _is_served(port):
+            print(f"{name}: skipped, since nothing listens on port {port}", file=sys.stderr)
+            continue
         if not (work / "stdout").exists():
             program, *arguments = shlex.split(entry["run"].format(work=WORK / name))
             print(name, file=sys.stderr)
@@ -68,6 +72,11 @@ def _has_gpu() -> bool:
     import torch
 
     return torch.cuda.is_available()
+
+
+def _is_served(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def check(prefixes: list[str], results: Path = RESULTS) -> None:

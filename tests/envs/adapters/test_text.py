@@ -1,6 +1,7 @@
 import copy
 import pickle
 import re
+from dataclasses import replace
 
 import gymnasium as gym
 import pytest
@@ -8,6 +9,7 @@ from gymnasium.utils.env_checker import check_env
 
 from clockwork_rl import agents, envs
 from clockwork_rl.envs.adapters.text import move_typed
+from clockwork_rl.envs.testing.text import check_text
 from helpers import KUHN_POKER
 
 MOVES = {"north": "Walk north: a new sector", "rest": "Rest (2 hours)"}
@@ -123,3 +125,11 @@ def test_mistakes_are_refused():
 @pytest.mark.parametrize("line", ["2.", "2) rest", "2: Rest", "2. Rest (2 hours)  [rest]"])
 def test_a_typed_move_may_repeat_its_line(line):
     assert move_typed(line, MOVES) == "rest"
+
+
+def test_the_check_finds_a_secret_in_the_prompt():
+    game = envs.find_game(KUHN_POKER)
+    check_text(game)
+    leaky = replace(game, view=lambda s, variant, seat: {"cards": s.cards}, text=None, describe=None, question=None)
+    with pytest.raises(AssertionError, match=r"is sent 'cards: .* depends on a secret"):
+        check_text(replace(leaky, picture=None))
