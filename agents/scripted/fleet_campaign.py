@@ -88,4 +88,4 @@ def play_campaign(s: Campaign, kit: CampaignKit, style: Style, _mask: Any, _agen
 AGENTS = {
     "scripted": lambda _variant: Script(play_campaign, Style, **ADMIRAL),
 }
-PRETRAINED = [shipped("fleet-campaign-v1")]
+PRETRAINED = [shipped("fleet-campaign-v1"), shipped("fleet-campaign-gen2")]

@@ -41,6 +41,7 @@ DIGESTS = {
     "fleet-v1": "88db4829c9e9",
     "fleet-gen2": "e77a0da7dc42",
     "fleet-campaign-v1": "8df830176293",
+    "fleet-campaign-gen2": "ca323a16422c",
     "barricades": "c2f4efe6c1fa",
     "barricades-gen2": "fce30b9a9863",
 }

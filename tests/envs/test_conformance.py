@@ -55,7 +55,7 @@ def test_game(game, options, check):
 @pytest.mark.filterwarnings("ignore:The agent .* was not trained with")
 def test_built_in_agents_use_only_what_their_seat_knows(game, options):
     unfit = {"gunner", "engineer", "bluffer"} if "players" in options else {"solver"} if "reveal" in options else set()
-    unfit |= {"pretrained", "pretrained-1"} if game == "fleet-campaign" and "players" in options else set()
+    unfit |= {"pretrained-1"} if game == "fleet-campaign" and "players" in options else set()
     names = set(agents.agent_names(game)) - unfit
     guides, simulations = names & {"random", "scripted", "pretrained"}, 8
     if game in BIG_GAMES:  # its playouts are long, so one game with secrets stands for all
