@@ -66,7 +66,10 @@ def view(s: Thunderstone, variant: Variant, seat: int) -> View:
         "monster_decks": [int(deck.count) for deck in s.monsters],
         "treasures_left": int(s.treasures.count),
         "destroyed": _counted(s.destroyed, index),
-        "guardian": {"name": guardian.name, "text": f"{defences_text(guardian)}. {foe_text(guardian)}"},
+        "guardian": {
+            "name": guardian.name,
+            "text": ". ".join(filter(None, [defences_text(guardian), foe_text(guardian)])),
+        },
         "monsters_left": [_monsters_left(s, deck, names) for deck in range(DEPTHS)],
         "hero_piles": [cards_in(pile, index) for pile in s.hero_piles],
     }

@@ -17,7 +17,7 @@ from .hex_map import LivingChart
 BAND, LINE, ROW = 190, 14, 30  # the room at the foot of the sheet, a line of text, and a seat's total
 BAR_X, BAR_WIDTH = 66, 296
 NO_CARD = "Every third round brings an Event. A ship that ends a round beside a site marked ? draws an Exploration."
-THRESHOLD = "A fleet whose total is under the threshold after this battle is out. The line across the bars marks it."
+THRESHOLD = "A fleet whose total is under the threshold after this battle is out. The picture marks it with a line."
 
 
 def picture(view: View, variant: Variant) -> Canvas:
