@@ -31,7 +31,7 @@ lint: $(INSTALLED)
 
 # The checks with other libraries.
 test-outside: $(INSTALLED)
-	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel supersuit tianshou torchrl mlflow-skinny sqlalchemy alembic
+	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel supersuit tianshou torchrl mlflow-skinny sqlalchemy alembic rliable
 	$(BIN)/pytest tests/outside $(ARGS)
 
 # Tests in an environment of its own, with the lowest version of each dependency that pyproject.toml allows.

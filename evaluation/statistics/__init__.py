@@ -1,5 +1,6 @@
 """Intervals and significance tests."""
 
+from .aggregates import aggregate_iqm, performance_profile, probability_of_improvement
 from .intervals import (
     BLOCKS,
     TAIL,
