@@ -13,6 +13,7 @@ from .commands import (
     balance,
     bench,
     check,
+    compare,
     components,
     evaluate,
     exploit,
@@ -32,7 +33,7 @@ from .terminal import printable, tell
 
 JOBS = {
     "Look around": (games.games, play.play, serve.serve),
-    "Train": (train.train, sweep.sweep, export.export),
+    "Train": (train.train, sweep.sweep, compare.compare, export.export),
     "Measure agents": (evaluate.evaluate, tournament.tournament, exploit.exploit),
     "Study games that were played": (replay.replay, review.review),
     "Change or write a game": (components.components, balance.balance, check.check, bench.bench),

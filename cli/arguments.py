@@ -30,6 +30,7 @@ OnlyLosses = Annotated[
 RayAddress = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto or local.")
 ]
+Cores = Annotated[str | None, typer.Option("--cores", metavar="N", help="To share among local jobs. [default: all]")]
 # `Command` acts on it, so a command only has to declare it.
 Trust = Annotated[bool, typer.Option("--trust", help="Let stored files run the code that they name, or an SB3 .zip.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]

@@ -110,3 +110,19 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
     task = bar.add_task("", total=None)
     with bar, redirect_stdout(sys.stderr):
         yield lambda done, total, note="": bar.update(task, completed=done, total=total, description=note)
+
+
+@contextmanager
+def job_progress(label: str) -> Iterator[Callable[[int, int, str], None]]:
+    """Yields `report(ended, total, news)`, for jobs that resume when their command is given again."""
+    try:
+        with progress_bar(label) as show:
+
+            def report(ended: int, total: int, news: str) -> None:
+                tell(f"[{ended}/{total}] {news}")
+                show(ended, total)
+
+            yield report
+    except KeyboardInterrupt as stop:
+        stop.add_note("The same command runs what is missing.")
+        raise

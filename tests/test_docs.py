@@ -26,7 +26,8 @@ def pages_with(text):
 @pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys.modules[training.sweep.__module__], "LocalPool", lambda _cores: InProcessPool(True))
+    for function in training.sweep, training.compare:
+        monkeypatch.setattr(sys.modules[function.__module__], "LocalPool", lambda _cores: InProcessPool(True))
     for name, content in re.findall(r"```\w+\n# (\w+\.(?:py|toml))\n(.*?)```", page.read_text(), re.DOTALL):
         Path(name).write_text(content)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})

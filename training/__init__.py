@@ -12,6 +12,7 @@ from ..evaluation.matches import Evaluation, Result, evaluate
 from ..evaluation.records import GameRecord, read_record, record_arrays, record_chats
 from ..evaluation.tournaments import CrossPlay, Tournament, tournament
 from .balance import Balance, balance
+from .benchmark import BenchmarkTask, Comparison, benchmark_tasks, compare, make_task
 from .best_responses import exploit
 from .environment import League, LeagueBatch, Reward, shaping_from
 from .runs import Progress, Run, train
@@ -31,6 +32,8 @@ else:
 __all__ = [
     "PPO",
     "Balance",
+    "BenchmarkTask",
+    "Comparison",
     "CrossPlay",
     "Evaluation",
     "GameRecord",
@@ -44,8 +47,11 @@ __all__ = [
     "balance",
     "bench",
     "benchmark_personalities",
+    "benchmark_tasks",
+    "compare",
     "evaluate",
     "exploit",
+    "make_task",
     "make_vec_env",
     "read_record",
     "record_arrays",

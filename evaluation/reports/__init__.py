@@ -14,8 +14,8 @@ from .usage import USAGE_COLUMNS, Usage, usage_tables
 from .wording import forfeit_notice, percent, percent_range, unfamiliar_notice
 
 if TYPE_CHECKING:
-    from .plots import interval_plot, legend_below, new_plot, png, shortened
+    from .plots import interval_plot, legend_below, new_plot, pdf, png, shortened
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, {".plots": ["interval_plot", "legend_below", "new_plot", "png", "shortened"]}
+        __name__, {".plots": ["interval_plot", "legend_below", "new_plot", "pdf", "png", "shortened"]}
     )

@@ -20,6 +20,10 @@ REPORT_FILES = {
     "evaluation.json": {"games.csv"},
     "tournament.json": {"games.csv", "games.npz", "standings.csv", "pairings.csv", "report.html"},
     "balance.json": {"variants.csv", "report.html"},
+    "compare.json": {
+        "scores.csv", "curves.csv", "table.md", "table.tex", "report.html",
+        "iqm.pdf", "improvement.pdf", "profiles.pdf", "curves-by-steps.pdf", "curves-by-seconds.pdf", "tasks.pdf",
+    },
     "personalities.json": {
         "characters.csv", "agents.csv", "personalities.csv", "tempers.csv", "colors.csv", "comparisons.csv",
         "company.csv", "character-company.csv", "seats.csv", "rulesets.csv",

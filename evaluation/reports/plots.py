@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Sequence
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,10 +25,19 @@ def legend_below(figure: Figure, columns: int) -> None:
 
 
 def png(figure: Figure) -> bytes:
+    return _saved(figure, "png", {"Software": None})
+
+
+def pdf(figure: Figure) -> bytes:
+    with matplotlib.rc_context({"pdf.fonttype": 42}):  # conferences refuse the default, Type 3 fonts
+        return _saved(figure, "pdf", {"Creator": None, "Producer": None, "CreationDate": None})
+
+
+def _saved(figure: Figure, kind: str, metadata: dict[str, None]) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script is whole in the tables
-        figure.savefig(content, format="png", metadata={"Software": None})
+        figure.savefig(content, format=kind, metadata=metadata)
     return content.getvalue()
 
 

@@ -31,10 +31,14 @@ def algorithm_class(reference: str | None) -> type[PPO]:
 
 
 def own_keywords(reference: str | None) -> list[str]:
+    return [one.name for one in own_parameters(algorithm_class(reference))]
+
+
+def own_parameters(algorithm: type[PPO]) -> list[inspect.Parameter]:
     """Return the keywords that the class's `__init__` names, and those of its bases short of `PPO`."""
-    own = (kind for kind in algorithm_class(reference).__mro__ if kind not in PPO.__mro__ and "__init__" in vars(kind))
+    own = (kind for kind in algorithm.__mro__ if kind not in PPO.__mro__ and "__init__" in vars(kind))
     return [
-        one.name
+        one
         for kind in own
         for one in list(inspect.signature(kind.__init__).parameters.values())[1:]
         if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY) and one.name not in ("policy", "env")

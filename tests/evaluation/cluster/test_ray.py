@@ -134,6 +134,15 @@ def test_a_tournament_gives_the_local_results(home):
 
 
 @pytest.mark.usefixtures("_head")
+def test_a_comparison_gives_the_local_results(home):
+    (home / "learner.py").write_text("from clockwork_rl import training\nclass Mine(training.PPO): pass")
+    compare = ["compare", "learner.py:Mine", "--tasks=clockworks-known", "--steps=4096", "--seeds=1"]
+    remote = output(command(home, *compare, "--out=far-compare", f"--ray={ADDRESS}"))
+    local = output(command(home, *compare, "--out=near-compare"))
+    assert remote["algorithms"][0]["iqm"] == local["algorithms"][0]["iqm"] is not None
+
+
+@pytest.mark.usefixtures("_head")
 def test_a_balance_study_gives_the_local_results(home):
     (home / "calm.toml").write_text('extends = "default"\nevents.fog.remove = true')
     study = ["balance", "cabal", "calm.toml", "--vary=hours=50,0", "--games=200", "--agent=random"]

@@ -1,0 +1,52 @@
+"""`clockwork compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..arguments import AsJson, Cores, Overwrite, RayAddress, optional_value, value_of
+from ..terminal import job_progress, print_json, print_summary, printable
+
+SOME_FAILED = 1
+
+
+def compare(
+    algorithms: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ALGORITHM]...",
+            help="ppo, ppo-memory, maskable-ppo, dqn, or file.py:name of a Stable-Baselines3 class or of a function "
+            "(env, steps, seed) that returns an agent. With none, it shows the reference results.",
+        ),
+    ] = None,
+    tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Only these tasks. [default: all]")] = None,
+    budget: Annotated[str, typer.Option(metavar="small|full", help="How many steps each task allows.")] = "small",
+    steps: Annotated[str | None, typer.Option(metavar="N", help="Another budget, which is not comparable.")] = None,
+    seeds: Annotated[str, typer.Option(metavar="N", help="Runs of each algorithm on each task.")] = "5",
+    deals: Annotated[str, typer.Option(metavar="N", help="To tune, evaluate on other deals than those of 0.")] = "0",
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: runs/compare-NAME-DIGEST]")] = None,
+    ray: RayAddress = None,
+    cores: Cores = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train algorithms on the benchmark's tasks, and compare them. Run it again for what is missing."""
+    from ... import training
+
+    with job_progress("Comparing") as report:
+        result = training.compare(
+            algorithms or [], tasks=tasks, budget=budget, steps=optional_value(steps), seeds=value_of(seeds),
+            deals=value_of(deals), out=out, ray=ray, cores=optional_value(cores), overwrite=overwrite,
+            on_progress=report,
+        )  # fmt: skip
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_summary(result.summarise())
+        if result.folder:
+            print(
+                printable(f"The report is {result.folder / 'report.html'}, beside the tables and figures for a paper.")
+            )
+    if result.failed:
+        raise typer.Exit(SOME_FAILED)

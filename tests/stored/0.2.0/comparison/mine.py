@@ -1,0 +1,2 @@
+def script(env, steps, seed):
+    return "scripted"
