@@ -21,7 +21,7 @@ ORDER = {
     "evaluation": [
         "statistics", "reports", "parallel", "records", "matches", "tournaments", "play", "review", "personalities"
     ],
-    "training": ["environment", "ppo", "runs", "best_responses", "sweeps", "speed", "balance"],
+    "training": ["environment", "ppo", "runs", "best_responses", "sweeps", "speed", "balance", "benchmark"],
 }  # fmt: skip
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 

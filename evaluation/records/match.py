@@ -26,13 +26,17 @@ class Match:
     def __init__(self, variant: Variant, deal: int, names: Sequence[str], arrangement: Mapping[str, Any]) -> None:
         self.variant, self.deal, self.names, self.arrangement = variant, deal, list(names), dict(arrangement)
         self.actions: list[int] = []
-        self.replies: dict[int, list[str]] = {}  # a text agent's, by move. They are secrets of its seat
         self.batch = self._dealt()
 
     def _dealt(self) -> StateBatch:
         batch = StateBatch(self.variant, 1)
         batch.start(batch.all, np.array([self.deal]), self.arrangement)
         return batch
+
+    @functools.cached_property
+    def replies(self) -> dict[int, list[str]]:
+        """A text agent's, by move. They are secrets of its seat."""
+        return {}
 
     @functools.cached_property
     def seat_names(self) -> list[str]:

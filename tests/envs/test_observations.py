@@ -10,6 +10,8 @@ from helpers import ROOT
 THUNDERSTONE = {
     "tags",  # of a room's Monster, which follow from its card
     "revealed",  # whether the hand is on the table, which follows from the question
+    *("optional", "step", "verb"),  # of the tasks on the agenda, from which the view tells what is being resolved
+    "starter_physical",  # the Starter cards' part of the Attack, which the view gives for a fight's sum
 }
 FLEET = {
     *("damage_bonus", "lent_vitae", "suffered"),  # observed in steps of 5 or 10
@@ -17,6 +19,8 @@ FLEET = {
     "legal",  # the action mask
     "weapons",  # observed by firepower and reach; the name and damage type follow from the card that has it
 }
+# Only the view names the fight in progress, and gives each played card's own values. docs/environments.md says so.
+VIEW_ONLY = {"battle", "battle.room", "in_play.values"}
 EXCEPTIONS = {
     "thunderstone": THUNDERSTONE,
     "barricades": THUNDERSTONE,
@@ -28,6 +32,7 @@ EXCEPTIONS = {
 @pytest.mark.parametrize("game", EXCEPTIONS)
 def test_the_observation_has_all_that_the_view_has(game):
     missed, shown = blind_spots(game)
+    missed = {path: fields for path, fields in missed.items() if path not in VIEW_ONLY}
     assert len(shown) > 25
     assert missed.keys() - shown == set()
     assert set().union(*missed.values()) - EXCEPTIONS[game] == set()

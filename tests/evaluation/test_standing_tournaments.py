@@ -45,9 +45,9 @@ def played(monkeypatch):
     """The agents of each table that is really played."""
     tables, play = [], runner.play
 
-    def noting(variant, entrants, seating, *rest):
+    def noting(variant, entrants, seating, *rest, **how):
         tables.append({entrants[index].label for index in seating.ravel()})
-        return play(variant, entrants, seating, *rest)
+        return play(variant, entrants, seating, *rest, **how)
 
     monkeypatch.setattr(runner, "play", noting)
     return tables

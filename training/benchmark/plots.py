@@ -13,14 +13,14 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from ...evaluation.reports import interval_plot, legend_below, new_plot, shortened
 from ...evaluation.statistics import performance_profile
-from .summary import BY_TASK, OVERALL, PAIRS, AggregatePoint, AlgorithmResult, Comparison, aggregate_curve
+from .scores import BY_TASK, OVERALL, PAIRS, AggregatePoint, AlgorithmResult, Scores, aggregate_curve
 
 COLOURS = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
 LONGEST_LABEL = 40
 Looks = list[tuple[AlgorithmResult, dict[str, Any]]]
 
 
-def figures(comparison: Comparison) -> dict[str, tuple[str, Figure]]:
+def figures(comparison: Scores) -> dict[str, tuple[str, Figure]]:
     """Return each figure's title and the figure, by the name of its file. There are none if no algorithm has an IQM."""
     looks: Looks = [
         (one, {"color": colour, "linestyle": "--" if one.reference else "-", "label": _label(one)})
@@ -59,7 +59,7 @@ def _iqm(looks: Looks) -> Figure:
     return figure
 
 
-def _improvements(comparison: Comparison, looks: Looks) -> Figure:
+def _improvements(comparison: Scores, looks: Looks) -> Figure:
     names = {one.name: shortened(one.label, LONGEST_LABEL) for one, _ in looks}
     colours, rows = {one.name: look["color"] for one, look in looks}, []
     for one in comparison.improvements:
@@ -109,7 +109,7 @@ def _profiles(looks: Looks) -> Figure:
     return figure
 
 
-def _tasks(comparison: Comparison, looks: Looks) -> Figure:
+def _tasks(comparison: Scores, looks: Looks) -> Figure:
     columns = min(len(comparison.tasks), 4)
     rows = math.ceil(len(comparison.tasks) / columns)
     figure = Figure(figsize=(max(2.6 * columns, 8), 2.1 * rows + 1.2), dpi=110, layout="constrained")

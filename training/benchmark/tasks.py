@@ -35,6 +35,12 @@ class BenchmarkTask(Schema):
         random: The result of `random` on the evaluation's deals, which scores 0.
         scripted: That of `scripted`, which scores 1.
         best_known: The best result on them so far, with any budget. `best_agent` got it.
+
+    Example:
+        >>> from clockwork_rl import training
+        >>> task = training.benchmark_tasks()["air-pirates-2"]
+        >>> task.against, task.score(task.random)
+        ('scripted', 0.0)
     """
 
     tests: str
