@@ -11,6 +11,7 @@ from .arena import (
     play,
     play_against,
     results_of,
+    unused_label,
     wins_of,
 )
 from .evaluator import Evaluation, baseline_names, compare, enter_opponents, evaluate, selection_result

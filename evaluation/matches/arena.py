@@ -1,7 +1,7 @@
 """Playing given deals to the end between given agents."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +24,12 @@ MAX_AGENTS = 256
 GAMES_AT_ONCE = 4096  # changing it changes the choices that a seed gives a random agent
 
 
+def unused_label(label: str, taken: Container[str]) -> str:
+    """Return `label`, or if that is taken the first free one of `label #2`, `label #3` and so on."""
+    numbered = (f"{label} #{number}" for number in itertools.count(2))
+    return next(one for one in itertools.chain([label], numbered) if one not in taken)
+
+
 def make_entrants(
     agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS, labels: Sequence[str] = ()
 ) -> list[Entrant]:
@@ -34,9 +40,7 @@ def make_entrants(
     entrants: list[Entrant] = []
     for agent, label in itertools.zip_longest(agents, labels):
         entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
-        entrant.label = label or entrant.label
-        numbered = (f"{entrant.label} #{number}" for number in itertools.count(2))
-        entrant.label = next(label for label in itertools.chain([entrant.label], numbered) if label not in taken)
+        entrant.label = unused_label(label or entrant.label, taken)
         entrants.append(entrant)
     return entrants
 

@@ -3,4 +3,4 @@
 from .bundle import FileBundle, PackedGame, digest_of
 from .cluster import Cluster, connect
 from .group import ALONE, WorkerGroup, run_together
-from .pool import LocalPool, Pool, Task, TaskFailed
+from .pool import LocalPool, Pool, Task, TaskFailed, local_cores

@@ -1,6 +1,5 @@
 """Who is in a tournament: its earlier entrants, less those dropped, and the newcomers."""
 
-import itertools
 import shlex
 import warnings
 from collections.abc import Iterable, Sequence
@@ -14,6 +13,7 @@ from ...agents import built_in_name, check_stored_code, label_of
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import RandomAgent
 from ...envs.support import unknown
+from ..matches import unused_label
 from ..matches.arena import Entrant
 from ..migrations import tournament_format_1 as format_1
 from .archive import ARCHIVE, Archive, unpack
@@ -128,8 +128,7 @@ class Field:
                 if index == same[repeats] or self.members[index].agent is None:
                     self.members[index].take(new)
             return same[repeats]
-        numbered = (f"{label} #{number}" for number in itertools.count(2))
-        label = next(one for one in itertools.chain([label], numbered) if one not in self.labels)
+        label = unused_label(label, self.labels)
         self.members.append(Member(replace(new.entry, label=label), replace(new.entrant, label=label), new.agent))
         return len(self.members) - 1
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import InputError
-from ...envs.core.runtime import check_seed, usable_cores
+from ...envs.core.runtime import check_seed
 from ...envs.support import choose_name, user_path, whole_number
-from ...evaluation.parallel import LocalPool, connect, digest_of
+from ...evaluation.matches import unused_label
+from ...evaluation.parallel import LocalPool, connect, digest_of, local_cores
 from ...evaluation.reports import ADVICE, report_folder
 from ..runs.folder import RUNS
 from .jobs import Algorithm, Job, run_on
@@ -73,9 +74,7 @@ def compare(
     named, budgets = _budgets(tasks, budget, steps)
     seeds, deals = whole_number("The number of seeds", seeds, 1, MAX_SEEDS), check_seed(deals)
     named = named if deals == EVALUATION_SEED else None
-    if ray is not None and cores is not None:
-        raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
-    cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
+    cores = local_cores(cores, ray)
     if not (entered := _enter(algorithms)) and not named:
         raise InputError("There are no references for other --steps or --deals. Name an algorithm to train.")
     # Seed by seed, so that a comparison which is stopped early can be reported with fewer.
@@ -128,8 +127,7 @@ def _enter(algorithms: Any) -> list[Algorithm]:
         raise InputError(f"Give at most {MAX_ALGORITHMS} algorithms, not {len(names)}.")
     entered: dict[str, Algorithm] = {}
     for algorithm in map(Algorithm.named, names):
-        numbered = (f"{algorithm.name} #{number}" for number in itertools.count(2))
-        name = next(name for name in itertools.chain([algorithm.name], numbered) if name not in entered)
+        name = unused_label(algorithm.name, entered)
         entered[name] = algorithm._replace(name=name)
     return list(entered.values())
 

@@ -8,10 +8,8 @@ from os import PathLike
 
 from ...agents import trusting
 from ...envs import find_game
-from ...envs.core import InputError
-from ...envs.core.runtime import usable_cores
-from ...envs.support import user_path, whole_number
-from ...evaluation.parallel import LocalPool, connect
+from ...envs.support import user_path
+from ...evaluation.parallel import LocalPool, connect, local_cores
 from ...evaluation.reports import write_json
 from ..runs.folder import RUNS, claim, locked
 from ..runs.stored import begin, notes_on_rules, store_recipe, write_recipe
@@ -68,9 +66,7 @@ def sweep(
     path, report_progress = user_path(file), on_progress or (lambda *_progress: None)
     given = user_path(RUNS / f"sweep-{path.stem}" if out is None else out)
     folder = given.absolute()  # an agent may change the working directory
-    if ray is not None and cores is not None:
-        raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
-    cores = usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
+    cores = local_cores(cores, ray)
     with trusting(trust), ExitStack() as stack:
         earlier = earlier_report(folder)
         plan = Plan(path, folder, None if overwrite else earlier_run(folder, earlier))
