@@ -17,8 +17,8 @@ table = runpy.run_path(str(Path(__file__).with_name("thunderstone_cards.py")))["
 
 OPENING = """# Fleet: units, maps and cards
 
-`make docs` makes this page from the [Arena's](../envs/fleet/components.toml)
-and the [campaign's](../envs/fleet/campaign/components.toml) components files.
+`make docs` makes this page from the [Arena's](../../envs/fleet/components.toml)
+and the [campaign's](../../envs/fleet/campaign/components.toml) components files.
 The rulebook prints no unit card, map or deck,
 so these are house values, our own. A unit marked † takes some of its numbers from the rulebook. See the
 [rules](fleet.md).

@@ -93,10 +93,10 @@ def animate(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for path in DOCS.glob("*.md"):
+    for path in DOCS.glob("**/*.md"):
         write_file(path, with_tables(path.read_text(encoding="utf-8")))
     for game in CARD_LISTS:
-        write_file(DOCS / f"{game}-cards.md", card_list(game))
+        write_file(DOCS / "games" / f"{game}-cards.md", card_list(game))
     animate(DOCS / "images" / "cabal.gif")
     for game in SCENES:
         write_file(DOCS / "images" / f"{game}.png", picture(game))

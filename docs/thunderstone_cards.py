@@ -15,7 +15,7 @@ from clockwork_rl.envs.thunderstone.display.card_text import (
 
 OPENING = """# Thunderstone Quest: the cards
 
-`make docs` makes this page from [`components.toml`](../envs/thunderstone/components.toml).
+`make docs` makes this page from [`components.toml`](../../envs/thunderstone/components.toml).
 The source is that of an entry's numbers:
 `fan` for a fan-made card database, and `house` for our own, which keep the keywords and effects that
 are known. Names, counts, adventures and the Savant's powers are the Questbook's. See the [rules](thunderstone.md).

@@ -48,18 +48,21 @@ def test_observation_tables_are_current(page):
 
 @pytest.mark.parametrize("game", ["thunderstone", "fleet"])
 def test_the_card_list_is_current(game):
-    assert runpy.run_path(ROOT / "docs/generate.py")["card_list"](game) == (ROOT / f"docs/{game}-cards.md").read_text()
+    assert (
+        runpy.run_path(ROOT / "docs/generate.py")["card_list"](game)
+        == (ROOT / f"docs/games/{game}-cards.md").read_text()
+    )
 
 
 def test_the_public_surface_is_listed():
-    reference = (ROOT / "docs/reference.md").read_text()
+    reference = (ROOT / "docs/reference/formats.md").read_text()
     assert [
         name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference
     ] == []
 
 
 def test_the_core_s_names_are_documented():
-    manual = (ROOT / "docs/own-game.md").read_text() + (ROOT / "docs/reference.md").read_text()
+    manual = (ROOT / "docs/how-to/own-game.md").read_text() + (ROOT / "docs/reference/formats.md").read_text()
     assert [name for name in core.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
 
 
@@ -69,9 +72,9 @@ def test_the_limits_say_what_a_slot_costs(name):
     game = batch.variant.game
     slot = sum(array.nbytes for array in batch._arrays if array is not batch.variant.kits)
     step = 4 * core.size_of(game.observation) + len(game.actions) + 48
-    assert f"| `{name}` | {slot:,} | {step:,} |" in (ROOT / "docs/reference.md").read_text()
+    assert f"| `{name}` | {slot:,} | {step:,} |" in (ROOT / "docs/reference/formats.md").read_text()
 
 
 def test_every_recipe_key_is_documented():
-    manual = (ROOT / "docs/training.md").read_text()
+    manual = (ROOT / "docs/how-to/training.md").read_text()
     assert [key for key in [*Recipe.dotted_keys(), *ShapingTerm.model_fields] if f"`{key}" not in manual] == []

@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search, for any game. docs/search.md explains the method."""
+"""Information-set Monte Carlo tree search, for any game. docs/how-to/search.md explains the method."""
 
 from .searcher import Search, SearchSettings
 

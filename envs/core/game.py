@@ -86,7 +86,7 @@ def do_nothing(*_arguments: Any) -> None:
 class Game(Upgradable):
     """A game: plain functions over a state `s` and a `kit`, the record of its options and components.
 
-    The comments beside the fields give each function's arguments, and docs/own-game.md says what each must do.
+    The comments beside the fields give each function's arguments, and docs/how-to/own-game.md says what each must do.
 
     Args:
         name: Up to 40 small letters, digits and hyphens. It names runs, and the ids that `register` makes.

@@ -1,4 +1,4 @@
-"""The game's terms. R and G numbers, here and in the other files, are the rows of docs/fleet-rules.md."""
+"""The game's terms. R and G numbers, here and in the other files, are the rows of docs/games/fleet-rules.md."""
 
 import functools
 from enum import IntEnum, auto
@@ -225,7 +225,7 @@ class Verb(Numbered):
     STRANGER_MOVES = auto()
     STRANGER_ACTS = auto()
 
-    # Questions, as listed in docs/fleet.md
+    # Questions, as listed in docs/games/fleet.md
     UPKEEP = auto()
     DEPLOY = auto()
     HIRE = auto()

@@ -19,7 +19,7 @@ FLEET = {
     "legal",  # the action mask
     "weapons",  # observed by firepower and reach; the name and damage type follow from the card that has it
 }
-# Only the view names the fight in progress, and gives each played card's own values. docs/environments.md says so.
+# Only the view names the fight in progress, and gives each played card's own values. The manual says so.
 VIEW_ONLY = {"battle", "battle.room", "in_play.values"}
 EXCEPTIONS = {
     "thunderstone": THUNDERSTONE,
@@ -41,7 +41,7 @@ def test_the_observation_has_all_that_the_view_has(game):
 @pytest.mark.parametrize("game", [name for name in envs.game_names() if name not in EXCEPTIONS])
 def test_the_manual_lists_what_a_released_observation_never_shows(game):
     missed, shown = blind_spots(game)
-    manual = (ROOT / "docs/environments.md").read_text().partition("## What observations leave out")[2]
+    manual = (ROOT / "docs/how-to/environments.md").read_text().partition("## What observations leave out")[2]
     row = next(line for line in manual.splitlines() if line.startswith(f"| `{game}` |"))
     never = missed.keys() - shown
     assert never

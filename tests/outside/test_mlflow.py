@@ -12,7 +12,7 @@ def test_the_example_logs_every_column(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in "MLFLOW_DISABLE_TELEMETRY", "DO_NOT_TRACK":
         monkeypatch.setenv(name, "true")
-    [example] = re.findall(r"```py\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.DOTALL)
+    [example] = re.findall(r"```py\n(.*?)```", (ROOT / "docs/how-to/training.md").read_text(), re.DOTALL)
     exec(example, names := {})
     mlflow, rows = names["mlflow"], list(csv.DictReader(names["run"].metrics.read_text().splitlines()))
     for column in rows[0]:

@@ -1,4 +1,4 @@
-"""The `ppo`, `schedule` and `teacher` tables of a recipe. docs/training.md explains each key.
+"""The `ppo`, `schedule` and `teacher` tables of a recipe. docs/how-to/training.md explains each key.
 
 These defaults are part of the recipe format: a stored recipe must keep its meaning.
 """

@@ -2,7 +2,7 @@ import re
 
 from helpers import ROOT
 
-PAGE = (ROOT / "docs/fleet-rules.md").read_text()
+PAGE = (ROOT / "docs/games/fleet-rules.md").read_text()
 ROWS = [[cell.strip() for cell in line.split("|")[1:-1]] for line in PAGE.splitlines() if re.match(r"\| R\d", line)]
 
 

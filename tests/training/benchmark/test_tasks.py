@@ -93,5 +93,5 @@ def test_each_reference_has_every_seed_of_every_task_at_its_budget(budget):
 
 
 def test_the_manual_describes_every_task():
-    manual = (ROOT / "docs/benchmark.md").read_text()
+    manual = (ROOT / "docs/reference/benchmark.md").read_text()
     assert [name for name, task in TASKS.items() if f"| `{name}` | {task.tests} |" not in manual] == []
