@@ -13,8 +13,8 @@ from typing import Any
 
 from clockwork_rl import envs
 from clockwork_rl.evaluation.reports.provenance import hardware, versions
-from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers, torch_threads
-from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.recipes.machine import fit_to_machine, overlaps, settle_workers, torch_threads
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.speed import learning
 from clockwork_rl.training.speed.stepping import batch_work
 from clockwork_rl.training.speed.suite import CONNECT_FOUR

@@ -19,7 +19,8 @@ from open_spiel.python.policy import TabularPolicy
 
 from clockwork_rl import agents, envs
 from clockwork_rl.evaluation.reports.provenance import hardware
-from clockwork_rl.training.runs import find_runs, load_recipe
+from clockwork_rl.training.recipes import load_recipe
+from clockwork_rl.training.runs import find_runs
 
 RANKS = ("jack", "queen", "king")
 THEIRS = {"kuhn-poker": "kuhn_poker", "leduc-poker": "leduc_poker(suit_isomorphism=True)"}  # suits decide nothing

@@ -18,10 +18,10 @@ import numpy as np
 from clockwork_rl.agents.neural import inference, network
 from clockwork_rl.evaluation.parallel import WorkerGroup, run_together
 from clockwork_rl.evaluation.reports.provenance import hardware
+from clockwork_rl.training.recipes.machine import fit_to_machine, torch_threads
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.machine import fit_to_machine, torch_threads
 from clockwork_rl.training.runs.pipeline import learner_for
-from clockwork_rl.training.runs.request import RunRequest
 
 Work = Callable[[], Any]
 TURNS, WORKERS, UPDATES_TO_FILL_THE_LEAGUE = 25, 2, 16

@@ -9,7 +9,7 @@ from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import core
 from clockwork_rl.envs.core.runtime import StateBatch
 from clockwork_rl.training.environment.settings import ShapingTerm
-from clockwork_rl.training.runs.recipe import Recipe
+from clockwork_rl.training.recipes.recipe import Recipe
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.search import Search
 from in_process import InProcessPool

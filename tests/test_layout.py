@@ -21,7 +21,9 @@ ORDER = {
     "evaluation": [
         "statistics", "reports", "parallel", "records", "matches", "tournaments", "play", "review", "personalities"
     ],
-    "training": ["environment", "ppo", "runs", "best_responses", "sweeps", "speed", "balance", "benchmark"],
+    "training": [
+        "environment", "ppo", "recipes", "runs", "best_responses", "sweeps", "speed", "balance", "benchmark"
+    ],
 }  # fmt: skip
 GAMES = {"cabal", "air_pirates", "clockworks", "thunderstone", "fleet"}
 

@@ -11,7 +11,7 @@ import pytest
 from clockwork_rl import agents, envs, training
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.migrations import current_digest, released_game
-from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.ranges import extremes
 from helpers import ROOT, big_game_marks

@@ -20,8 +20,8 @@ from clockwork_rl.agents.neural.warm_start import input_labels
 from clockwork_rl.cli.web.catalog import Catalog
 from clockwork_rl.cli.web.server import make_app
 from clockwork_rl.envs.migrations import released_game
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import big_game_marks, clockwork, refusal
 from stored_environments import play_on
 

@@ -61,7 +61,7 @@ def override_flags(settings: list[str] | None, seed: str | None, steps: str | No
 
 
 def print_run(run: "Run", as_json: bool) -> None:
-    from ...training.runs import RunRequest
+    from ...training.recipes import RunRequest
 
     print_evaluation(run.evaluation, str(RunRequest("", run.recipe_file, {}).game), as_json)
     if not as_json:

@@ -16,7 +16,7 @@ from pydantic import ConfigDict, Field
 
 from ...envs.core import MAX_SEATS, InputError
 from ...envs.support import Schema
-from ...training.runs import torch_threads
+from ...training.recipes import torch_threads
 from .catalog import Catalog
 from .guard import error_response, guard
 from .session import Forbidden, Stale

@@ -8,7 +8,7 @@ import pytest
 
 from clockwork_rl import agents, envs
 from clockwork_rl.envs.core import size_of
-from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.recipes.request import RunRequest
 
 both_games = pytest.mark.parametrize("name", ["fleet", "fleet-campaign"])
 

@@ -9,7 +9,7 @@ from clockwork_rl import agents, envs
 from clockwork_rl.agents.familiarity import unfamiliar_options
 from clockwork_rl.agents.loading import WEIGHTS
 from clockwork_rl.agents.neural import build_network
-from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.recipes.request import RunRequest
 
 # Add a line for each new file. Never change one.
 DIGESTS = {

@@ -9,8 +9,8 @@ from clockwork_rl.cli.web.catalog.files import RunCatalog
 from clockwork_rl.cli.web.catalog.games import GameCatalog
 from clockwork_rl.envs import InputError
 from clockwork_rl.evaluation.parallel import FileBundle
-from clockwork_rl.training.runs import RunRequest
-from clockwork_rl.training.runs.stored import begin, stored_agents
+from clockwork_rl.training.recipes import RunRequest
+from clockwork_rl.training.runs.folder.stored import begin, stored_agents
 from helpers import TINY
 
 MINE = """

@@ -9,7 +9,7 @@ from clockwork_rl.agents.architecture import Architecture
 from clockwork_rl.agents.neural import NeuralAgent, Standardiser, build_network
 from clockwork_rl.agents.neural.numpy_network import NumpyNetwork
 from clockwork_rl.envs.core import bounds_of
-from clockwork_rl.training.runs.machine import torch_threads
+from clockwork_rl.training.recipes.machine import torch_threads
 
 
 def test_a_standardiser_that_has_adapted_to_a_sample_centres_and_scales_it():

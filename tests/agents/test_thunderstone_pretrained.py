@@ -8,7 +8,7 @@ from clockwork_rl import agents, envs
 from clockwork_rl.agents.architecture import item_positions
 from clockwork_rl.envs.thunderstone import barricades, game
 from clockwork_rl.envs.thunderstone.components.schema import DRAWN, LISTED
-from clockwork_rl.training.runs.request import RunRequest
+from clockwork_rl.training.recipes.request import RunRequest
 from helpers import ROOT
 
 

@@ -10,10 +10,10 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 
 from clockwork_rl import training
 from clockwork_rl.evaluation.parallel import ALONE, run_together
-from clockwork_rl.training.ppo.averaging import FlatGradients
-from clockwork_rl.training.ppo.optimizers import Muon
+from clockwork_rl.training.ppo.update.averaging import FlatGradients
+from clockwork_rl.training.ppo.update.optimizers import Muon
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.pipeline import learner_for
-from clockwork_rl.training.runs.request import RunRequest
 
 
 class Rewritten(training.PPO):

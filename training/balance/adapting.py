@@ -5,9 +5,9 @@ from typing import Any
 from ...agents import resolve, weights_of
 from ...agents.neural import NeuralAgent
 from ...envs.core import Variant
+from ..recipes.machine import fit_to_machine, torch_threads
+from ..recipes.request import RunRequest
 from ..runs.learner import Learner
-from ..runs.machine import fit_to_machine, torch_threads
-from ..runs.request import RunRequest
 
 
 def adapted(agent: Any, variant: Variant, steps: int, seed: int) -> NeuralAgent:

@@ -11,13 +11,13 @@ from ...envs.core.runtime import is_neural
 from ...envs.support import replacing_together
 from ...evaluation.matches import Entrant, compare, selection_result
 from ...evaluation.reports import write_json
+from ..recipes.machine import torch_threads
+from ..recipes.recipe import Recipe
+from ..recipes.request import RunRequest, load_recipe
 from ..runs.folder import TARGET, WARM_START, Run
-from ..runs.machine import torch_threads
-from ..runs.notes import algorithm_notes, failure_note
+from ..runs.folder.notes import algorithm_notes, failure_note
+from ..runs.folder.stored import mark_finished, stored_agents, stored_rules, write_recipe
 from ..runs.progress import Progress
-from ..runs.recipe import Recipe
-from ..runs.request import RunRequest, load_recipe
-from ..runs.stored import mark_finished, stored_agents, stored_rules, write_recipe
 from ..runs.trainer import run_training
 
 FORMAT_VERSION = 1

@@ -9,7 +9,7 @@ from ...envs.core import Game
 from ...envs.migrations import REWORKED, plain_name, released_game
 from ...envs.support import read_toml
 from ...evaluation.matches import Evaluation
-from ..runs.notes import training_facts, training_notes
+from ..runs.folder.notes import training_facts, training_notes
 
 
 def upgraded_facts(facts: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -21,16 +21,16 @@ from ...agents.sb3 import NetworkPolicy
 from ...envs.core import InputError
 from ...evaluation.parallel import WorkerGroup
 from .arguments import FurtherArguments, check_env, check_muon, games_in, network_policy
-from .averaging import steps_averaged
 from .base import FORMAT_VERSION, BasePPO
-from .buffer import LinkedBuffer, Minibatch, was_played_fast
 from .choice import is_lean, skipped_by_fast_loops, uses_fast_loops, uses_own_update
-from .loss import Heads, ppo_loss
-from .optimizers import Muon, muon_for
-from .recorder import Recorder
-from .rollouts import play_rollout, prepare_buffer, value_last_step
-from .self_play import play_every_seat
-from .update import coefficients, finish_update, proximal_slices, update
+from .rollout.buffer import LinkedBuffer, Minibatch, was_played_fast
+from .rollout.fast import play_rollout, prepare_buffer, value_last_step
+from .rollout.recorder import Recorder
+from .rollout.self_play import play_every_seat
+from .update.averaging import steps_averaged
+from .update.epochs import coefficients, finish_update, proximal_slices, update
+from .update.loss import Heads, ppo_loss
+from .update.optimizers import Muon, muon_for
 
 
 class PPO(BasePPO):

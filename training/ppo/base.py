@@ -21,12 +21,12 @@ from ...evaluation.parallel import ALONE
 from ..environment.every_seat import EverySeatBatch
 from ..environment.vec_env import GameVecEnv
 from .arguments import check_env, games_in
-from .buffer import DictRolloutBuffer, Minibatch, RolloutBuffer
-from .loss import Heads
-from .magnet import Magnet
-from .optimizers import muon_for
-from .recurrence import Recurrence
+from .rollout.buffer import DictRolloutBuffer, Minibatch, RolloutBuffer
+from .rollout.recurrence import Recurrence
 from .stock_network import StockNetwork
+from .update.loss import Heads
+from .update.magnet import Magnet
+from .update.optimizers import muon_for
 
 FORMAT_VERSION = 1  # of what `save` adds to Stable-Baselines3's .zip
 NOT_SAVED = (

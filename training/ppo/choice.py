@@ -18,7 +18,7 @@ from ...envs.core import InputError
 from ..environment.mixed import MixedVecEnv
 from ..environment.vec_env import GameVecEnv
 from .base import BasePPO
-from .buffer import LinkedBuffer, RolloutBuffer, was_played_fast
+from .rollout.buffer import LinkedBuffer, RolloutBuffer, was_played_fast
 from .settings import check_kept_share
 
 STOCK_POLICIES = (MaskableActorCriticPolicy, NetworkPolicy)

@@ -1,7 +1,5 @@
-"""A training run: its recipe, its trainer and its folder."""
+"""A training run: starting or resuming it, its loop, and the user's code in it."""
 
 from .folder import RUNS, Run, find_runs
-from .machine import torch_threads
 from .progress import Progress
-from .request import RunRequest, load_recipe
 from .trainer import train

@@ -12,9 +12,9 @@ from ...agents import Arrays, read_tensors, with_prefix, write_tensors
 from ...envs.core import InputError
 from ...envs.core.runtime import SeatMemory, StateBatch
 from ..migrations.checkpoint_states import upgraded_games
-from ..ppo.optimizers import moments_of, restore_moments, trained_tensors
+from ..ppo.update.optimizers import moments_of, restore_moments, trained_tensors
+from .folder.metrics import Metrics
 from .learner import Learner
-from .metrics import Metrics
 from .own_algorithm import restore_state, saved_state
 
 KIND = "checkpoint"

@@ -24,9 +24,9 @@ from ..environment.run_league import RunLeague
 from ..environment.vec_env import GameVecEnv
 from ..ppo.choice import is_lean
 from ..ppo.schedule import Progression, Schedule, schedule_at, standardiser_rate
+from ..recipes.recipe import Recipe
 from .callbacks import RunCallback
 from .own_algorithm import make_model
-from .recipe import Recipe
 
 
 class Learner:

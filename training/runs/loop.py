@@ -12,18 +12,18 @@ from ...agents.neural import NeuralAgent
 from ...evaluation.matches import Entrant, compare
 from ...evaluation.parallel import WorkerGroup
 from ...evaluation.reports import write_json
+from ..recipes.recipe import Recipe
+from ..recipes.request import RunRequest
 from .algorithm_source import check_unchanged
 from .checkpoint import TrainingState
 from .folder import Run
-from .learning_curve import draw_learning_curve
+from .folder.learning_curve import draw_learning_curve
+from .folder.stored import mark_finished, store_facts, store_recipe, stored_agents, stored_start
 from .logger import logging_to
 from .own_algorithm import blamed_on_algorithm
 from .pipeline import learner_for
 from .progress import Progress
-from .recipe import Recipe
-from .request import RunRequest
 from .selection import Selection
-from .stored import mark_finished, store_facts, store_recipe, stored_agents, stored_start
 
 
 class TrainingLoop:

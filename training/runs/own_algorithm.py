@@ -15,9 +15,9 @@ from ...agents import Arrays
 from ...envs.core import InputError
 from ...envs.support import describe_error, is_out_of_memory, load_reference, unknown
 from ..ppo.algorithm import PPO
-from ..ppo.optimizers import trained_tensors
+from ..ppo.update.optimizers import trained_tensors
+from ..recipes.recipe import Recipe
 from .algorithm_source import check_imports_are_current
-from .recipe import Recipe
 
 
 def algorithm_class(reference: str | None) -> type[PPO]:

@@ -10,11 +10,11 @@ import torch
 
 from ...envs.core.runtime import Agent
 from ...evaluation.parallel import WorkerGroup
-from ..ppo.averaging import summed
-from ..ppo.update import adapt_standardiser
+from ..ppo.update.averaging import summed
+from ..ppo.update.epochs import adapt_standardiser
+from ..recipes.machine import overlaps
+from ..recipes.recipe import Recipe
 from .learner import Learner
-from .machine import overlaps
-from .recipe import Recipe
 
 
 class PipelinedLearner(Learner):

@@ -4,18 +4,10 @@ import math
 from collections.abc import Mapping
 from statistics import fmean
 
-from ...agents import default_opponent
 from ...envs.core.runtime import Agent
 from ...evaluation.matches import Entrant, baseline_names, enter_opponents, selection_result
 from ...evaluation.parallel import ALONE, WorkerGroup
-from .recipe import Recipe
-
-
-def tells_strength(recipe: Recipe) -> bool:
-    """False if selection has no better rival than `random`. What takes most from it is not the soundest."""
-    config, variant = recipe.evaluation, recipe.variant()
-    is_named = bool(config.select_against or config.against)
-    return is_named or not variant.has_rivals or default_opponent(variant.game) != "random"
+from ..recipes.recipe import Recipe
 
 
 class Selection:

@@ -9,13 +9,13 @@ from ...agents import trusting
 from ...envs.core import Game, InputError
 from ...envs.support import user_path
 from ...evaluation.parallel import WorkerGroup, run_together
+from ..recipes.machine import fit_to_machine, settle_workers, torch_threads
+from ..recipes.recipe import Recipe
+from ..recipes.request import RunRequest
 from .algorithm_source import algorithm_digest
 from .folder import Run, claim, latest_default_folder, new_default_folder
-from .machine import fit_to_machine, settle_workers, torch_threads
+from .folder.stored import begin, is_done, replace_run, store_algorithm, store_facts, stored_recipe
 from .progress import Progress
-from .recipe import Recipe
-from .request import RunRequest
-from .stored import begin, is_done, replace_run, store_algorithm, store_facts, stored_recipe
 
 
 def train(

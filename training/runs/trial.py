@@ -6,10 +6,10 @@ import torch
 
 from ...envs.core import InputError
 from ..ppo.algorithm import PPO
+from ..recipes.machine import settle_precision, torch_threads
+from ..recipes.recipe import Recipe
 from .learner import Learner
-from .machine import settle_precision, torch_threads
 from .own_algorithm import algorithm_class, blamed_on_algorithm, saved_state
-from .recipe import Recipe
 
 
 def with_algorithm_tried(recipe: Recipe) -> Recipe:

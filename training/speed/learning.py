@@ -12,11 +12,11 @@ from stable_baselines3.common.logger import Logger
 from ...agents.sb3 import trunk_arguments
 from ...envs.core import Game
 from ...evaluation.parallel import ALONE, WorkerGroup, run_together
+from ..recipes.machine import fit_to_machine, settle_workers, torch_threads
+from ..recipes.recipe import Recipe
+from ..recipes.request import RunRequest
 from ..runs.learner import Learner
-from ..runs.machine import fit_to_machine, settle_workers, torch_threads
 from ..runs.pipeline import learner_for
-from ..runs.recipe import Recipe
-from ..runs.request import RunRequest
 from .timing import Work, rates, samples, speedup, summary
 
 SECONDS = 3

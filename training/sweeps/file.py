@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from ...envs.core import InputError, format_version
 from ...envs.core.runtime import MAX_SEED
 from ...envs.support import Schema, key_name
-from ..runs.request import ARGUMENTS, key_path
+from ..recipes.request import ARGUMENTS, key_path
 from .ranges import Domain, domain_of
 
 MAX_JOBS = 10_000

@@ -9,8 +9,8 @@ from pathlib import Path
 from ...envs.core import InputError
 from ...envs.support import write_file
 from ...evaluation.parallel import FileBundle, Pool, Task, TaskFailed
+from ..recipes.request import RunRequest
 from ..runs.folder import Run
-from ..runs.request import RunRequest
 from ..runs.trainer import run_training
 from .plan import Job
 

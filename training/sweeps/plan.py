@@ -15,12 +15,12 @@ from ...envs.core import InputError
 from ...envs.support import absolute_reference, is_reference, read_toml, user_path
 from ...evaluation.parallel import FileBundle, digest_of
 from ..migrations.sweep_folders import earlier_identities, shipped_recipe_then
+from ..recipes.machine import settle_precision
+from ..recipes.recipe import Recipe
+from ..recipes.request import ARGUMENTS, RunRequest
 from ..runs.algorithm_source import algorithm_digest, check_unchanged
 from ..runs.folder import Run
-from ..runs.machine import settle_precision
-from ..runs.recipe import Recipe
-from ..runs.request import ARGUMENTS, RunRequest
-from ..runs.stored import stored_rules
+from ..runs.folder.stored import stored_rules
 from ..runs.trainer import tried_out
 from .file import SweepFile, dotted
 

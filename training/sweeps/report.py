@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ...envs.support import write_file
 from ...evaluation.reports import legend_below, new_plot, png, shortened, write_json, write_page, write_records
-from ..runs.metrics import selection_column
+from ..runs.folder.metrics import selection_column
 from .curves import Point, curve_points
 from .plan import Job
 from .summary import CURVES, SUMMARY, Comparison, JobResult, SettingResult, Sweep, Trial

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError
-from ..runs.metrics import selection_column
+from ..runs.folder.metrics import selection_column
 from .plan import Job, Plan, Setting, setting_name
 from .ranges import extremes, suggest
 from .summary import Trial

@@ -10,9 +10,9 @@ from ...agents import trusting
 from ...envs import find_game
 from ...envs.support import user_path
 from ...evaluation.parallel import LocalPool, connect, local_cores
-from ...evaluation.reports import write_json
-from ..runs.folder import RUNS, claim, locked
-from ..runs.stored import begin, notes_on_rules, store_recipe, write_recipe
+from ...evaluation.reports import locked, write_json
+from ..runs.folder import RUNS, claim
+from ..runs.folder.stored import begin, notes_on_rules, store_recipe, write_recipe
 from .folder import check_goes_on, earlier_report, earlier_run, remove_search_results
 from .jobs import run_on
 from .plan import Job, Plan

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from clockwork_rl import training
+from clockwork_rl.training.recipes.request import find_recipe, load_recipe
 from clockwork_rl.training.runs.checkpoint import TrainingState
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY
 
 pytestmark = pytest.mark.slow

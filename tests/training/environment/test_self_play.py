@@ -8,8 +8,8 @@ import torch
 
 from clockwork_rl import agents, training
 from clockwork_rl.envs import InputError
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import KUHN_POKER, TINY
 
 pytestmark = pytest.mark.slow

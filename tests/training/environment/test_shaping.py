@@ -11,7 +11,7 @@ from clockwork_rl.envs.core import features_of
 from clockwork_rl.envs.core.runtime import SingleAgentBatch
 from clockwork_rl.training.environment import Shaping
 from clockwork_rl.training.environment.vec_env import GameVecEnv
-from clockwork_rl.training.runs.recipe import Recipe
+from clockwork_rl.training.recipes.recipe import Recipe
 from helpers import TINY
 
 ROLL_TO_KNOWLEDGE, WAIT = 21, 4

@@ -3,7 +3,7 @@ import torch
 
 from clockwork_rl import training
 from clockwork_rl.evaluation.parallel import ALONE
-from clockwork_rl.training.ppo.averaging import FlatGradients
+from clockwork_rl.training.ppo.update.averaging import FlatGradients
 
 
 @pytest.mark.parametrize("max_norm", [0.5, 1e3])

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from clockwork_rl.training.ppo.buffer import Minibatch
-from clockwork_rl.training.ppo.gradients import gradients
-from clockwork_rl.training.ppo.loss import Coefficients, Heads, ppo_loss
+from clockwork_rl.training.ppo.rollout.buffer import Minibatch
+from clockwork_rl.training.ppo.update.gradients import gradients
+from clockwork_rl.training.ppo.update.loss import Coefficients, Heads, ppo_loss
 
 ROWS, ACTIONS = 64, 7
 SURROGATE = Coefficients(0.2, math.inf, True, *[0.0] * (len(Coefficients._fields) - 3))

@@ -7,10 +7,10 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import explained_variance
 
 from clockwork_rl import agents, training
-from clockwork_rl.training.ppo import update
-from clockwork_rl.training.ppo.optimizers import Muon
+from clockwork_rl.training.ppo.update import epochs
+from clockwork_rl.training.ppo.update.optimizers import Muon
+from clockwork_rl.training.recipes.request import find_recipe, load_recipe
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import find_recipe, load_recipe
 from helpers import TINY
 
 
@@ -20,7 +20,7 @@ def collect(learner):
 
 def backward(model):
     whole = model.rollout_buffer.minibatch(slice(None))
-    return update.backward(model, whole, update.forward(model, whole))[0]
+    return epochs.backward(model, whole, epochs.forward(model, whole))[0]
 
 
 def test_advantages_loss_and_gradients_match_stock_maskable_ppo():

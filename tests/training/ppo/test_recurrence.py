@@ -9,9 +9,9 @@ from stable_baselines3.common.callbacks import ConvertCallback
 from clockwork_rl import agents, training
 from clockwork_rl.agents.agent_file import read_tensors
 from clockwork_rl.envs import InputError
+from clockwork_rl.training.recipes.machine import fit_to_machine, overlaps, settle_workers
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.machine import fit_to_machine, overlaps, settle_workers
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import TINY
 
 MEMORY = TINY | {"network.memory": 8, "workers": 1, "precision": "float32", "steps": 2048}

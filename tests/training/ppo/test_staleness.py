@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from clockwork_rl.training.ppo.rollouts import value_last_step
-from clockwork_rl.training.ppo.staleness import MOST_WEIGHT
-from clockwork_rl.training.ppo.update import epoch, find_proximal, proximal_slices
+from clockwork_rl.training.ppo.rollout.fast import value_last_step
+from clockwork_rl.training.ppo.update.epochs import epoch, find_proximal, proximal_slices
+from clockwork_rl.training.ppo.update.staleness import MOST_WEIGHT
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import TINY
 
 EXACT = TINY | {"precision": "float32", "ppo.n_epochs": 1}

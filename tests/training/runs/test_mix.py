@@ -6,9 +6,9 @@ import pytest
 from clockwork_rl import agents, envs, training
 from clockwork_rl.agents.agent_file import read_tensors
 from clockwork_rl.envs import InputError
+from clockwork_rl.training.recipes.machine import fit_to_machine
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.machine import fit_to_machine
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import TINY
 
 MIX = TINY | {"mix": [{}, {"Players": 3}, {}], "teacher.agent": "scripted", "workers": 1}

@@ -8,9 +8,9 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.algorithm_source import algorithm_digest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import TINY
 
 pytestmark = pytest.mark.slow

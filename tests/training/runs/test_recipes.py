@@ -1,7 +1,7 @@
 import pytest
 
 from clockwork_rl.envs import InputError
-from clockwork_rl.training.runs.request import RunRequest, find_recipe, load_recipe, shipped_recipes
+from clockwork_rl.training.recipes.request import RunRequest, find_recipe, load_recipe, shipped_recipes
 from helpers import refusal
 
 

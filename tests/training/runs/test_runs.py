@@ -12,8 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from clockwork_rl import envs, training
 from clockwork_rl.envs import find_game
-from clockwork_rl.training.runs.notes import training_facts
-from clockwork_rl.training.runs.request import load_recipe
+from clockwork_rl.training.recipes.request import load_recipe
+from clockwork_rl.training.runs.folder.notes import training_facts
 from helpers import CLOCKWORK, KUHN_POKER, TINY, TINY_FLAGS, clockwork, refusal
 
 pytestmark = pytest.mark.slow

@@ -7,9 +7,9 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
+from clockwork_rl.training.recipes.machine import fit_to_machine, overlaps
+from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from clockwork_rl.training.runs.machine import fit_to_machine, overlaps
-from clockwork_rl.training.runs.request import RunRequest
 
 RECIPE = """
 game = "air-pirates"

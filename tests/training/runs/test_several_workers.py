@@ -17,9 +17,10 @@ from clockwork_rl import training
 from clockwork_rl.agents import read_tensors
 from clockwork_rl.envs import InputError
 from clockwork_rl.evaluation.parallel import ALONE
-from clockwork_rl.training.runs import load_recipe, machine, trainer
+from clockwork_rl.training.recipes import load_recipe, machine
+from clockwork_rl.training.recipes.request import RunRequest
+from clockwork_rl.training.runs import trainer
 from clockwork_rl.training.runs.checkpoint import TrainingState
-from clockwork_rl.training.runs.request import RunRequest
 from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, clockwork, python
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ import pytest
 
 from clockwork_rl import training
 from clockwork_rl.envs import InputError
-from clockwork_rl.training.runs import load_recipe
+from clockwork_rl.training.recipes import load_recipe
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.ranges import Range, suggest
 from clockwork_rl.training.sweeps.search import Search

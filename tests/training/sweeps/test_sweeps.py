@@ -10,7 +10,7 @@ from clockwork_rl import training
 from clockwork_rl.envs import InputError, find_game
 from clockwork_rl.evaluation.parallel.bundle import FileBundle
 from clockwork_rl.evaluation.reports.files import write_csv
-from clockwork_rl.training.runs.request import find_recipe
+from clockwork_rl.training.recipes.request import find_recipe
 from clockwork_rl.training.sweeps.folder import check_goes_on
 from clockwork_rl.training.sweeps.intervals import across_seeds
 from clockwork_rl.training.sweeps.plan import Plan

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from ...envs.render import BLUE, BRASS, FADED, GREEN, RED
-from ...envs.support import write_file
-from ...evaluation.reports import legend_below, new_plot, png
+from ....envs.render import BLUE, BRASS, FADED, GREEN, RED
+from ....envs.support import write_file
+from ....evaluation.reports import legend_below, new_plot, png
 from .metrics import Metrics
 
 

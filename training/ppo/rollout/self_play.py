@@ -3,13 +3,13 @@
 import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ...agents.neural import sample
-from ...envs.core.runtime import ask, has_memory
-from ..environment.every_seat import Completed, SeatCollector
-from ..environment.vec_env import GameVecEnv
-from .base import BasePPO
+from ....agents.neural import sample
+from ....envs.core.runtime import ask, has_memory
+from ...environment.every_seat import Completed, SeatCollector
+from ...environment.vec_env import GameVecEnv
+from ..base import BasePPO
 from .buffer import RolloutBuffer
-from .rollouts import act, call_back, evaluator, store
+from .fast import act, call_back, evaluator, store
 
 
 def play_every_seat(

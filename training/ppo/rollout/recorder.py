@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
-from .base import BasePPO
+from ..base import BasePPO
 from .buffer import LinkedBuffer
-from .rollouts import NO_ADVICE, ask_teacher
+from .fast import NO_ADVICE, ask_teacher
 
 
 class Recorder(BaseCallback):

@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...envs.support import write_file
-from ...evaluation.reports import write_csv
-from .folder import Run
+from ....envs.support import write_file
+from ....evaluation.reports import write_csv
+from .run import Run
 
 COLUMNS = (
     "steps", "seconds", "games", "training_win_rate", "selection_win_rate",

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.neural import Carry, take_rows
-from ...envs.core import InputError
+from ....agents.neural import Carry, take_rows
+from ....envs.core import InputError
 
 
 class Recurrence:

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from ...agents import (
+from ....agents import (
     built_in_name,
     check_stored_code,
     default_opponent,
@@ -18,17 +18,17 @@ from ...agents import (
     resolve,
     split_name,
 )
-from ...envs import Rules, find_game
-from ...envs.core import Game, InputError, as_written
-from ...envs.core.runtime import Agent
-from ...envs.support import check_format, key_name, read_toml, user_path, write_file
-from ...evaluation.reports import hardware, versions, write_json
-from ..migrations import run_format_1
-from .folder import EXTENDED_FROM, Run, remove_training_files
+from ....envs import Rules, find_game
+from ....envs.core import Game, InputError, as_written
+from ....envs.core.runtime import Agent
+from ....envs.support import check_format, key_name, read_toml, user_path, write_file
+from ....evaluation.reports import hardware, versions, write_json
+from ...migrations import run_format_1
+from ...recipes.recipe import Recipe, check_game
+from ...recipes.request import RunRequest, load_recipe
+from .claiming import remove_training_files
 from .notes import training_facts
-from .recipe import Recipe, check_game
-from .request import RunRequest, load_recipe
-from .selection import tells_strength
+from .run import EXTENDED_FROM, Run
 
 FORMAT_VERSION = 2
 COMPONENTS = "components.toml"
@@ -193,7 +193,7 @@ def _with_steps(run: Run, recipe: Recipe, steps: int) -> Recipe:
     changed = recipe.model_copy(update={"steps": steps})
     trained = 0
     if run.checkpoint.exists():
-        from .checkpoint import updates_in
+        from ..checkpoint import updates_in
 
         trained = updates_in(run.checkpoint) * recipe.steps_per_update
     elif run.best.exists() and run.evaluation_file.exists():
@@ -238,7 +238,7 @@ def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
     before = run.facts.get("algorithm") if run.checkpoint.exists() else None
     name, earlier = Path(str(recipe.algorithm)).name, before["earlier"] if before else []
     if before and before["digest"] != digest:
-        from .checkpoint import updates_in
+        from ..checkpoint import updates_in
 
         steps = updates_in(run.checkpoint) * recipe.steps_per_update
         if not earlier or earlier[-1]["until_step"] < steps:
@@ -277,3 +277,10 @@ def mark_finished(run: Run) -> None:
     """Call once the evaluation is written. A first evaluation is mark enough, but one that replaces another is not."""
     if (facts := run.facts).pop(EXTENDED_FROM, None) is not None:
         write_json(run.facts_file, facts)
+
+
+def tells_strength(recipe: Recipe) -> bool:
+    """False if selection has no better rival than `random`. What takes most from it is not the soundest."""
+    config, variant = recipe.evaluation, recipe.variant()
+    is_named = bool(config.select_against or config.against)
+    return is_named or not variant.has_rivals or default_opponent(variant.game) != "random"

@@ -13,9 +13,9 @@ from sb3_contrib.common.maskable.buffers import MaskableDictRolloutBuffer, Maska
 from stable_baselines3.common import buffers
 from torch import Tensor
 
-from ...agents.neural import take_rows
-from ...envs.core import InputError
-from ...envs.core.jit import compile_driver
+from ....agents.neural import take_rows
+from ....envs.core import InputError
+from ....envs.core.jit import compile_driver
 
 SHARED = (
     "inputs", "last_inputs", "action_masks", "targets", "actions", "teacher_actions", "log_probs", "values", "rewards",

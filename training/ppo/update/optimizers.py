@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ...agents import Arrays
-from ...evaluation.parallel import ALONE
+from ....agents import Arrays
+from ....evaluation.parallel import ALONE
 from .averaging import summed
 
 MOMENTUM = 0.9

@@ -11,17 +11,17 @@ import torch
 from stable_baselines3.common.utils import explained_variance
 from torch import Tensor
 
-from ...agents.neural import Network, Standardiser
-from ...envs.core import InputError
+from ....agents.neural import Network, Standardiser
+from ....envs.core import InputError
+from ..base import BasePPO
+from ..rollout.buffer import Minibatch, sampled_minibatch, was_played_fast
+from ..rollout.fast import value_last_step
+from ..schedule import standardiser_rate
+from ..settings import LONG_UPDATE
 from .averaging import FlatGradients, average_buffers
-from .base import BasePPO
-from .buffer import Minibatch, sampled_minibatch, was_played_fast
 from .gradients import APPROX_KL, STATISTICS, gradients
 from .loss import Coefficients, Heads, ppo_loss
 from .optimizers import denormals_flushed, fuse
-from .rollouts import value_last_step
-from .schedule import standardiser_rate
-from .settings import LONG_UPDATE
 from .staleness import fill_proximal, revalued_minibatches
 
 STANDARDISER_SAMPLE = 2048  # about this many of a rollout's observations update the running statistics

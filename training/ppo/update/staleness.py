@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 from torch import Tensor
 
-from ...agents.neural import log_probabilities_of
-from .buffer import Minibatch, RolloutBuffer
+from ....agents.neural import log_probabilities_of
+from ..rollout.buffer import Minibatch, RolloutBuffer
 from .loss import Heads
 
 MOST_WEIGHT = 5

@@ -8,11 +8,11 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from torch import Tensor
 
-from ...agents.neural import Inference, Network, sample
-from ...envs.core.runtime import FORFEIT, ask
-from ...envs.support import blamed_on
-from ..environment.vec_env import GameVecEnv
-from .base import BasePPO
+from ....agents.neural import Inference, Network, sample
+from ....envs.core.runtime import FORFEIT, ask
+from ....envs.support import blamed_on
+from ...environment.vec_env import GameVecEnv
+from ..base import BasePPO
 from .buffer import RolloutBuffer
 
 NO_ADVICE = -1

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .buffer import Minibatch
+from ..rollout.buffer import Minibatch
 
 MASKED_LOGIT = -1e8  # not -inf, whose product with a probability of 0 is NaN
 

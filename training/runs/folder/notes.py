@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...agents import BEST_AGENT, split_name
-from ...envs.support import canonical, user_path
-from ...evaluation.matches import Evaluation
+from ....agents import BEST_AGENT, split_name
+from ....envs.support import canonical, user_path
+from ....evaluation.matches import Evaluation
 
 
 def training_facts(recipe: Mapping[str, Any], opponent: str | None, pretrained: str | None) -> dict[str, Any]:

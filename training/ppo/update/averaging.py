@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
-from ...envs.core import InputError
-from ...evaluation.parallel import WorkerGroup
+from ....envs.core import InputError
+from ....evaluation.parallel import WorkerGroup
 
 
 def summed(tensors: Sequence[Tensor], group: WorkerGroup, weighting: Tensor | None = None) -> list[Tensor]:

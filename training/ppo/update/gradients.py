@@ -14,9 +14,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.neural import legal_softmax, scratch_for
-from ...envs.core.jit import compile_driver, inlined
-from .buffer import Minibatch
+from ....agents.neural import legal_softmax, scratch_for
+from ....envs.core.jit import compile_driver, inlined
+from ..rollout.buffer import Minibatch
 from .loss import Coefficients, Heads
 
 STATISTICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction")

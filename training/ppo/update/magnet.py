@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...agents import Arrays
-from ...agents.neural import Carry
+from ....agents import Arrays
+from ....agents.neural import Carry
 
 
 class Magnet:

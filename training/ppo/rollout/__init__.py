@@ -1,0 +1,1 @@
+"""Collecting a rollout, and the buffer that holds it."""

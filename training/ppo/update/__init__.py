@@ -1,0 +1,1 @@
+"""Learning from a rollout: the loss, its gradient and the optimizer step."""
