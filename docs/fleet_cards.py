@@ -15,21 +15,29 @@ from clockwork_rl.envs.fleet.vocabulary import Stat
 
 table = runpy.run_path(str(Path(__file__).with_name("thunderstone_cards.py")))["table"]
 
-OPENING = """# Fleet: units, maps and cards
+OPENING = """# Fleet's units, maps and cards
 
-`make docs` makes this page from the [Arena's](../../envs/fleet/components.toml)
-and the [campaign's](../../envs/fleet/campaign/components.toml) components files.
-The rulebook prints no unit card, map or deck,
-so these are house values, our own. A unit marked † takes some of its numbers from the rulebook. See the
-[rules](fleet.md).
+This page lists the default units and maps of [Fleet](fleet.md), and the cards of [its campaign](fleet-campaign.md).
+**They are house values**, which this project made up, because the rulebook prints no unit cards, maps or decks.
+A unit marked † takes some of its numbers from the rulebook.
 
-- Vitae is HP / Armor / Shields. The stats are {stats}, in that order.
-- The prize is the Victory Percentage for destroying a unit. Prices are in Omnium, and a hex is (q, r).
-- A Sequence is given as it stands before the rolls of its stages.
-- On a card, "the unit" is the explorer, or else the drawing fleet's best unit at the stat that the card names (ANT if
-  it names none). Every line whose condition that unit meets applies.
+To read the tables:
+
+- **Vitae** is HP / Armor / Shields.
+- **Stats** are {stats}, in that order.
+- **Price**, **Treasury** and **Income** are in Omnium.
+- **Prize** is the Victory Percentage for defeating the unit.
+- A Sequence is shown with its base values, before its three rolls change them.
+- A hex is given in axial coordinates (q, r), with (0, 0) at the centre.
+- On an Exploration card, "the unit" is the explorer. On other cards, it is the drawing fleet's best unit in the stat
+  that the card names, or in ANT if it names none.
+- Every line of a card applies if that unit meets the line's condition.
+
+To change a value, write your own [components file](fleet-components.md). `make generate` writes this page from the
+default files of the [Arena](../../envs/fleet/components.toml) and the
+[campaign](../../envs/fleet/campaign/components.toml).
 """
-UNIT_COLUMNS = "Unit, Hull and tags, Vitae, Stats, Speed, Pips, Price, Prize, Arms, Also"
+UNIT_COLUMNS = "Unit, Hull and tags, Vitae, Stats, Speed, Pips, Price, Prize, Weapons, Other"
 
 
 def listed(*parts: object, between: str = ", ") -> str:
@@ -136,11 +144,11 @@ def page() -> str:
             table("Strangers", UNIT_COLUMNS, map(unit_row, components.strangers)),
             table(
                 "Scenarios",
-                "Scenario, Radius, Rounds, Rounds to hold, Treasury, Income, Terms, Sites",
+                "Scenario, Radius, Rounds, Rounds to hold, Treasury, Income, Scoring, Sites",
                 map(scenario_row, components.maps),
             ),
             table(
-                "Chapters", "Chapter, Scenario, After a Story Loss, Threshold, Victory branch, Defeat branch", chapters
+                "Chapters", "Chapter, Map, Map after a Story Loss, Threshold, Victory branch, Defeat branch", chapters
             ),
             *deck_tables(components),
         ]

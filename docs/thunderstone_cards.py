@@ -13,12 +13,18 @@ from clockwork_rl.envs.thunderstone.display.card_text import (
     values_text,
 )
 
-OPENING = """# Thunderstone Quest: the cards
+OPENING = """# Thunderstone's cards
 
-`make docs` makes this page from [`components.toml`](../../envs/thunderstone/components.toml).
-The source is that of an entry's numbers:
-`fan` for a fan-made card database, and `house` for our own, which keep the keywords and effects that
-are known. Names, counts, adventures and the Savant's powers are the Questbook's. See the [rules](thunderstone.md).
+This page lists the default cards, Monsters, rooms and boards of [Thunderstone Quest](thunderstone.md).
+Their names and counts, the adventures and the Savant's powers come from AEG's Questbook.
+
+**Most of the numbers are house values.** The Source column says where an entry's numbers come from:
+
+- `fan`: a card database made by fans.
+- `house`: this project made them up. The entry keeps whatever keywords and effects are known.
+
+To change a value, write your own [components file](thunderstone-components.md).
+`make generate` writes this page from the default one, [`components.toml`](../../envs/thunderstone/components.toml).
 """
 
 
@@ -78,7 +84,7 @@ def page() -> str:
             table("Adventures", "Adventure, Heroes, Marketplace, Monsters", adventures),
             table("Cards", "Card, Keywords, In the supply, Cost, Values, Text, Source", cards),
             table("Monsters", "Monster, Group, Copies, Values, Text, Source", monsters),
-            table("Rooms, from 1A to 3B", "Room, Light, Its Monster, Text, Source", rooms),
+            table("Rooms, from 1A to 3B", "Room, Light, Adds to its Monster, Text, Source", rooms),
             table("Side Quests", "Side Quest, To reveal it, VP, From then on, Source", quests),
             table("Guild Sponsorships", "Guild, Text, Source", guilds),
             table("The Thunderstone Savant", "Rank, XP, Power, Source", ranks),

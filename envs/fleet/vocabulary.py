@@ -1,4 +1,4 @@
-"""The game's terms. R and G numbers, here and in the other files, are the rows of docs/games/fleet-rules.md."""
+"""The game's terms. R and G numbers, here and in the other files, are explained in docs/games/fleet-rules.md."""
 
 import functools
 from enum import IntEnum, auto

@@ -88,7 +88,7 @@ def test_the_order_of_the_file_changes_no_card_s_number(tmp_path):
 
 
 def test_every_word_of_the_vocabulary_has_text_and_is_documented():
-    manual = (ROOT / "docs/games/thunderstone.md").read_text()
+    manual = (ROOT / "docs/games/thunderstone-components.md").read_text()
     assert [word for word in (*VERBS, *TIMINGS, *COUNTS) if f"`{word}`" not in manual] == []
     for verb in VERBS:
         power = Power.parse({"when": "always" if verb == "keywords" else "spoils", "effects": [{"do": verb}]}, verb)
