@@ -8,7 +8,7 @@ CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	"$(PYTHON) is Python %d.%d, but Clockwork RL needs 3.11 to 3.14. Name another, as in: make PYTHON=python3.12" \
 	% sys.version_info[:2])
 
-.PHONY: train check lint pytest test test-outside test-lowest test-browser test-ray chromium results check-results install format check-install docs
+.PHONY: train check lint pytest test test-outside test-lowest test-browser test-ray chromium results check-results install format check-install docs generate
 
 train: $(INSTALLED)
 	$(BIN)/clockwork train cabal $(ARGS)
@@ -42,8 +42,8 @@ test-lowest: $(INSTALLED)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) httpx hypothesis ipykernel nbclient onnxruntime pytest pytest-xdist
 	$(LOWEST)/bin/pytest -n 2 -m 'not big_game' $(ARGS)
 
-# Whole games in headless Chromium. SCREENSHOTS=DIR keeps pictures of them.
-test-browser: $(INSTALLED) chromium
+# Whole games and the docs site in headless Chromium. SCREENSHOTS=DIR keeps pictures of the games.
+test-browser: $(INSTALLED) chromium docs
 	$(BIN)/pip install --quiet --constraint constraints.txt playwright
 	$(BIN)/pytest tests/cli/browser $(ARGS)
 
@@ -76,9 +76,18 @@ format: $(INSTALLED)
 check-install: $(INSTALLED)
 	bash benchmarks/check-install.sh $(ARGS)
 
-# Rewrites the observation tables and game pictures in docs/.
-docs: $(INSTALLED)
-	$(BIN)/python docs/generate.py
+# Builds the site, which opens at build/docs/index.html. Any warning fails it, and so does a dead link.
+docs: $(INSTALLED)-docs
+	rm -rf build/docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site . build/docs
+
+# Rewrites the parts of docs/ that come from the code. ARGS=text leaves out the pictures, which compile every game.
+generate: $(INSTALLED)
+	$(BIN)/python -m docs.generators $(ARGS)
+
+$(INSTALLED)-docs: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[docs]'
+	touch $@
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@test -x $(BIN)/pip || $(PYTHON) -c '$(CHECK_PYTHON)'

@@ -83,20 +83,23 @@ def load_agent(agent: Any, game: str | Game, *, trust: bool | None = None, **opt
     """Load an agent to play `game` with `options`.
 
     Args:
-        agent: A built-in name, such as `scripted` or `search:simulations=500`; a run folder or an agent file;
-            `file.py:name`; a Stable-Baselines3 model or its `.zip`; an object with `act(observations, masks, rng)`,
-            `act_with_memory` or `plan(position, rng)`; or a function `(view, legal)` that returns an action's name.
-            A language model is `chat:model=NAME,url=URL` or a `TextAgent`.
-            After a network's name, `:greedy` or `:sampled` chooses how it plays.
+        agent: One of these. A neural agent's name may end in `:greedy` or `:sampled`, to choose how it plays.
+
+            - A built-in name, such as `scripted` or `search:simulations=500`.
+            - A run folder or an agent file.
+            - A Stable-Baselines3 model, or its `.zip`.
+            - An object with `act(observations, masks, rng)`, `act_with_memory` or `plan(position, rng)`.
+            - A function `(view, legal)` that returns an action's name.
+            - The `file.py:name` of such a model, object or function.
+            - A language model: `chat:model=NAME,url=URL`, or a `TextAgent`.
+
         game: A game's name, `file.py:name`, or a `Game`.
         trust: Let a `.zip`, or an agent file with a network of its own, run code. Otherwise they are refused.
         **options: The game's options.
 
     Returns:
         An agent for `evaluate`, `tournament`, an environment's `opponents`, or its `ask`. A neural agent also has
-        `act(observations, masks, rng)`, `policy(observations, masks)` for its probabilities and value estimates,
-        `to_torch()` and `to_sb3()`. One with memory has `act_with_memory` for `act`, and its `policy` also takes and
-        returns states.
+        the methods `act`, `policy`, `to_torch` and `to_sb3`.
 
     Raises:
         InputError: The name is unknown, or the file is damaged or was made for another game or number of players.
@@ -121,7 +124,7 @@ def export_onnx(
     game: str | Game, agent: Any, path: str | PathLike[str], *, trust: bool | None = None, overwrite: bool = True,
     **options: Any,
 ) -> Path:  # fmt: skip
-    """Write a neural agent as one ONNX file, which needs nothing of ours to run.
+    """Write a neural agent as one ONNX file, which runs without this package.
 
     Its inputs are `observations` and `masks`, with any number of rows and the dtypes that the environments give. Its
     outputs are the `probabilities` and `values` that the agent's `policy` returns. A network with memory also takes

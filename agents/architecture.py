@@ -1,4 +1,4 @@
-"""The settings that describe a network. They are checked without importing torch."""
+"""The settings that describe a network, checked without torch. docs/reference/recipes.md shows each field's text."""
 
 import functools
 from collections.abc import Mapping
@@ -30,37 +30,63 @@ class PerItem(Schema):
     """Layers that share their weights across the items of one list in the observation, such as its seats."""
 
     field: FieldName
-    also: FieldNames = ()  # fields outside the list whose last axis runs over the same items
+    """The list in the observation, such as `seats`."""
+    also: FieldNames = ()
+    """Fields outside that list whose last axis runs over the same items. Each item is encoded with its entries."""
     layers: Annotated[Layers, Field(min_length=1)]
-    predict: FieldName | None = None  # a one-hot field of each item, whose value at the next step is predicted
-    first_action: ActionName | None = None  # the first of a run of actions, one for each item
-    symmetric: bool = False  # the network cannot tell the items apart by their order
+    """The widths of the layers that encode each item."""
+    predict: FieldName | None = None
+    """A one-hot field of each item. The network learns to predict its value at the next step, and uses that prediction
+    as an input."""
+    first_action: ActionName | None = None
+    """The first of a series of consecutive actions, one for each item. Each item's encoding then scores its own
+    action."""
+    symmetric: bool = False
+    """Whether the items are interchangeable. Each is then encoded alone, all share the same input statistics, and the
+    shared layers get only the mean of the encodings."""
 
 
 class Pointer(Schema):
     """A pointer network, for a list whose items are also actions, one after another from `first_action`."""
 
     field: FieldName
+    """The list in the observation."""
     layers: Annotated[Layers, Field(min_length=1)]
-    context: int = Field(default=64, ge=1, le=4096)  # the width of the layer that reads what is outside the list
-    groups: Annotated[tuple[FieldName, ...], Field(min_length=1, max_length=16)]  # flags; each item has at least one
+    """The widths of the layers that encode each item."""
+    context: int = Field(default=64, ge=1, le=4096)
+    """The width of the layer that encodes the rest of the observation."""
+    groups: Annotated[tuple[FieldName, ...], Field(min_length=1, max_length=16)]
+    """Flags of an item, each of which defines a group. The shared layers get the sum of the encodings in each group. An
+    item that can be chosen must be in at least one."""
     first_action: ActionName
+    """The action that chooses the list's first item. Those of the other items follow it in order."""
 
 
 class Architecture(Schema):
     """Widths of the hidden layers: first those that policy and value share, then each one's own."""
 
-    custom: Reference | None = None  # a user's class, in place of all the layers below
+    custom: Reference | None = None
+    """The `file.py:name` of your own torch module, relative to the recipe. It replaces all the layers below."""
     per_item: PerItem | None = None
     pointer: Pointer | None = None
-    up_to: FieldName | None = None  # the network reads only the observation's fields before this one
-    forecast: FieldNames = ()  # flags whose values after each action are predicted
+    up_to: FieldName | None = None
+    """A field of the observation. The network gets only the fields before it, which is faster."""
+    forecast: FieldNames = ()
+    """Observation fields that lie between 0 and 1. An auxiliary head learns to predict their values after the action
+    taken, which teaches the shared layers the rules."""
     shared: Layers = (128, 128)
+    """The widths of the hidden layers that the policy and the value function share."""
     policy: Layers = ()
+    """The widths of the policy's own hidden layers, after the shared ones."""
     value: Layers = ()
-    memory: int = Field(default=0, ge=0, le=4096)  # the width of a recurrent layer; with `per_item`, each item's
-    standardise: bool = True  # centre and scale the observation first
+    """The widths of the value function's own hidden layers, after the shared ones."""
+    memory: int = Field(default=0, ge=0, le=4096)
+    """The width of a recurrent layer, or 0 for none. With `per_item`, each item has a state of this width."""
+    standardise: bool = True
+    """Whether to centre and scale the observation by running statistics, which the agent file keeps. With `custom`,
+    the default is `false`."""
     activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "relu"
+    """The activation function of the hidden layers."""
 
     @model_validator(mode="before")
     @classmethod

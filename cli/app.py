@@ -65,13 +65,13 @@ class ByJob(TyperGroup):
         width = max(map(len, self.commands))
         for job, commands in JOBS.items():
             with formatter.section(job):
-                names = [command.__name__ for command in commands]
-                formatter.write_dl([(name.ljust(width), self.commands[name].help or "") for name in names])
+                summaries = {command.__name__: (command.__doc__ or "").partition("\n")[0] for command in commands}
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
 
 app = typer.Typer(
     cls=ByJob,
-    help="Train and evaluate agents on tabletop games.",
+    help="Train and evaluate agents on tabletop games. `clockwork COMMAND --help` explains each command.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -7,34 +7,41 @@ from typing import Annotated, Any
 
 import typer
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `clockwork games`; or file.py:name for your own.")]
-AgentNames = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="AGENT...",
-        help="Built-in names, search:KEY=VALUE,..., chat:model=NAME,url=URL, run folders, agent files or file.py:name. "
-        "A network's name may end in :greedy or :sampled.",
-    ),
+AGENT_FORMS = (
+    "Each is a built-in name from `clockwork games`, a run folder, an agent file, file.py:name, search:KEY=VALUE or "
+    "chat:model=NAME,url=URL. A neural agent's name may end in :greedy or :sampled."
+)
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A name from `clockwork games`, or file.py:name for your own game.")
 ]
-GameCount = Annotated[str, typer.Option("--games", metavar="N", help="Games to play.")]
-Seed = Annotated[str, typer.Option("--seed", metavar="N", help="Fixes the deals.")]
+AgentNames = Annotated[list[str], typer.Argument(metavar="AGENT...", help=f"The agents to evaluate. {AGENT_FORMS}")]
+GameCount = Annotated[str, typer.Option("--games", metavar="N", help="The number of games for each agent or variant.")]
+Seed = Annotated[str, typer.Option("--seed", metavar="N", help="The random seed.")]
 GameOptions = Annotated[
     list[str] | None,
-    typer.Option("--option", "-o", metavar="OPTION=VALUE", help="A game option; may be repeated."),
+    typer.Option("--option", "-o", metavar="OPTION=VALUE", help="Set a game option, such as players=3. Repeatable."),
 ]
-OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Write the results here too.")]
-RecordFolder = Annotated[Path | None, typer.Option("--record", metavar="DIR", help="Save a record of each game here.")]
+OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Also write the results to this folder.")]
+RecordFolder = Annotated[
+    Path | None, typer.Option("--record", metavar="DIR", help="Save each game in this folder, to replay or review.")
+]
 OnlyLosses = Annotated[
-    bool, typer.Option("--only-losses", help="Record only lost games; in a tournament, the first agent's.")
+    bool,
+    typer.Option("--only-losses", help="Record only lost games. In a tournament, those that the first agent lost."),
 ]
 RayAddress = Annotated[
-    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto or local.")
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, `auto` or `local`.")
 ]
-Cores = Annotated[str | None, typer.Option("--cores", metavar="N", help="To share among local jobs. [default: all]")]
+Cores = Annotated[
+    str | None, typer.Option("--cores", metavar="N", help="The number of CPU cores that the jobs share. [default: all]")
+]
 # `Command` acts on it, so a command only has to declare it.
-Trust = Annotated[bool, typer.Option("--trust", help="Let stored files run the code that they name, or an SB3 .zip.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Allow stored files to run code. A Stable-Baselines3 .zip always needs this.")
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace different results that are already in --out.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object, and nothing else.")]
 
 
 _TIME = r"\d\d:\d\d(?::\d\d(?:\.\d+)?)?"

@@ -84,7 +84,7 @@ def default_components(game: str | Game, path: str | PathLike[str] | None = None
 
 
 def observation_fields(game: str | Game) -> dict[str, np.ndarray]:
-    """Return where each named field lies in a game's observations. They are fixed for an id, whatever its options.
+    """Return the indices of each named field in a game's observations. The game's options do not change them.
 
     Args:
         game: A name from `game_names()`, `file.py:name` or a `Game`.
@@ -115,15 +115,15 @@ def make_batch(
     threads: int | None = None,
     **options: Any,
 ) -> Batch:
-    """Deal many games that step together, with the caller playing every seat. This is the fastest interface.
+    """Make a batch of games that step together, in which you play every seat. This is the fastest interface.
 
     Args:
         game: A name from `game_names()`, `file.py:name` or a `Game`.
         slots: How many games to play side by side.
-        seed: A whole number from 0 to 2**64 - 1, which fixes every deal. By default a new one.
+        seed: A whole number from 0 to 2**64 - 1, which fixes all the games. By default a new one.
         strict: Raise `IllegalActionError` for an illegal action, which otherwise puts that seat out.
         autoreset: Replace a finished game within its last step. Otherwise it stays until `reset()`.
-        threads: How many threads share the slots. It changes no result. By default it follows the batch's size.
+        threads: How many threads share the slots. It changes no result. By default it depends on the batch's size.
         **options: The game's options, which `clockwork games` lists.
 
     Returns:
@@ -148,8 +148,9 @@ def make_text_env(
 ) -> gymnasium.Env[str, str]:  # fmt: skip
     """Make a Gymnasium environment of one seat, whose observation is a prompt and whose action is a reply.
 
-    The first observation begins with the rules. Each has what happened since the last, the position and the numbered
-    legal moves. A reply's move is its last `<move>...</move>`, or else its last line. Forced moves are made for you.
+    The first observation begins with the rules. Each observation says what has happened since the last one, shows the
+    position, and numbers the legal moves. The move in a reply is its last `<move>...</move>`, or else its last line.
+    Where only one move is legal, it is made for you.
 
     Args:
         game: A name from `game_names()`, `file.py:name` or a `Game`.
@@ -160,8 +161,8 @@ def make_text_env(
         **options: The game's options, which `clockwork games` lists.
 
     Returns:
-        The environment. Its rewards are the game's own. Its info has the names of the `legal_moves`, and whether the
-        reply was `unreadable`: if so, and a try is left, nothing has moved and the observation says why.
+        The environment. Its rewards are the game's own. Its info has `legal_moves`, a list of names, and `unreadable`.
+        If that is true and a try is left, no move was made, and the observation says why.
 
     Raises:
         InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.

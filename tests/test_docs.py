@@ -1,17 +1,19 @@
 import re
-import runpy
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
+import typer
 
-from clockwork_rl import agents, envs, training
+from clockwork_rl import envs, training
+from clockwork_rl.cli.app import app
 from clockwork_rl.envs import core
 from clockwork_rl.envs.core.runtime import StateBatch
-from clockwork_rl.training.environment.settings import ShapingTerm
-from clockwork_rl.training.recipes.recipe import Recipe
 from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.search import Search
+from generators import recipe_keys
+from generators.pages import CARD_LISTS, with_blocks
 from in_process import InProcessPool
 
 ROOT = Path(__file__).parents[1]
@@ -35,35 +37,23 @@ def test_examples_run(page, tmp_path, monkeypatch):
         assert Search(Plan(Path("search.toml"), tmp_path)).default.name == "default"
 
 
-@pytest.mark.parametrize("page", pages_with("]("))
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", pages_with("<!-- /"))
+def test_generated_blocks_are_current(page):
+    assert with_blocks(page.read_text()) == page.read_text(), "Run: make generate ARGS=text"
 
 
-@pytest.mark.parametrize("page", pages_with("<!-- observation"))
-def test_observation_tables_are_current(page):
-    assert runpy.run_path(ROOT / "docs/generate.py")["with_tables"](page.read_text()) == page.read_text()
+@pytest.mark.parametrize("name", CARD_LISTS)
+def test_the_card_list_is_current(name):
+    assert CARD_LISTS[name]() == (ROOT / "docs" / name).read_text(), "Run: make generate ARGS=text"
 
 
-@pytest.mark.parametrize("game", ["thunderstone", "fleet"])
-def test_the_card_list_is_current(game):
-    assert (
-        runpy.run_path(ROOT / "docs/generate.py")["card_list"](game)
-        == (ROOT / f"docs/games/{game}-cards.md").read_text()
-    )
-
-
-def test_the_public_surface_is_listed():
-    reference = (ROOT / "docs/reference/formats.md").read_text()
-    assert [
-        name for package in (envs, agents, training) for name in package.__all__ if f"`{name}`" not in reference
-    ] == []
-
-
-def test_the_core_s_names_are_documented():
-    manual = (ROOT / "docs/how-to/own-game.md").read_text() + (ROOT / "docs/reference/formats.md").read_text()
-    assert [name for name in core.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
+def test_every_command_is_in_the_reference_with_an_example_that_parses():
+    page, commands = (ROOT / "docs/reference/commands.md").read_text(), typer.main.get_command(app).commands
+    assert re.findall(r"## clockwork (\w+)\n\n<!-- command:\1 -->", page) == list(commands)
+    for name, command in commands.items():
+        assert [one.name for one in command.params if not one.help] == []
+        _, typed, *arguments = shlex.split(command.help.partition("Example: ")[2])
+        assert (typed, command.make_context(name, arguments).args) == (name, [])
 
 
 @pytest.mark.parametrize("name", envs.game_names())
@@ -75,6 +65,8 @@ def test_the_limits_say_what_a_slot_costs(name):
     assert f"| `{name}` | {slot:,} | {step:,} |" in (ROOT / "docs/reference/formats.md").read_text()
 
 
-def test_every_recipe_key_is_documented():
-    manual = (ROOT / "docs/how-to/training.md").read_text()
-    assert [key for key in [*Recipe.dotted_keys(), *ShapingTerm.model_fields] if f"`{key}" not in manual] == []
+def test_every_key_of_a_recipe_or_sweep_is_explained():
+    page = (ROOT / "docs/reference/recipes.md").read_text()
+    explained = {*re.findall(r"- \*\*`([\w.]+)`.*\n  \S", page), *re.findall(r"### ([\w.]+)\n", page)}
+    keys = [key.removeprefix("schedule.") for model in recipe_keys.ROOTS.values() for key in model.dotted_keys()]
+    assert [key for key in keys if key not in explained] == []

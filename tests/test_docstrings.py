@@ -2,17 +2,29 @@
 
 import doctest
 import inspect
+import re
+from pathlib import Path
 
 import pytest
 
 from clockwork_rl import agents, envs, training
-from clockwork_rl.envs import adapters, core, testing
+from clockwork_rl.agents.neural import NeuralAgent
+from clockwork_rl.envs import adapters, core, render, testing
 
-PUBLIC = {
-    name: getattr(package, name) for package in (envs, core, testing, agents, training) for name in package.__all__
-}
+PACKAGES = envs, core, render, testing, agents, training
+PUBLIC = {name: getattr(package, name) for package in PACKAGES for name in package.__all__}
+PUBLIC["NeuralAgent"] = NeuralAgent
 PUBLIC |= {name: getattr(adapters, name) for name in ("GameEnv", "GameVectorEnv", "GameAECEnv", "GameParallelEnv")}
 TAUGHT = {name: thing for name, thing in PUBLIC.items() if inspect.isclass(thing) or inspect.isfunction(thing)}
+
+
+def test_the_api_reference_has_every_public_name_and_no_other():
+    pages = "".join(page.read_text() for page in (Path(__file__).parents[1] / "docs/reference/api").glob("*.md"))
+    listed = {package.__name__: set() for package in PACKAGES}
+    for module, entries in re.findall(r"currentmodule:: (\S+)(.*?)```", pages, re.DOTALL):
+        listed.get(module, set()).update(re.findall(r"^\.\. \S+:: (\w+)", entries, re.MULTILINE))
+    listed[core.__name__].add("InputError")  # which is shown once, under envs
+    assert listed == {package.__name__: set(package.__all__) for package in PACKAGES}
 
 
 @pytest.mark.parametrize("name", TAUGHT)

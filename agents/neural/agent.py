@@ -22,9 +22,16 @@ from .standalone import RecurrentStandalonePolicy, StandalonePolicy
 
 
 class NeuralAgent:
-    """Takes the policy's best action if `greedy`, and otherwise samples it.
+    """An agent that plays by a neural network. It takes the most probable action if greedy, and otherwise samples one.
 
-    For a network with memory, this makes a `RecurrentNeuralAgent`.
+    A network with memory gives a `RecurrentNeuralAgent`.
+
+    Example:
+        >>> from clockwork_rl import agents, envs
+        >>> agent, batch = agents.load_agent("pretrained", "cabal"), envs.make_batch("cabal", 4, seed=1)
+        >>> probabilities, values = agent.policy(batch.observe(), batch.action_masks())
+        >>> probabilities.shape, values.shape
+        ((4, 23), (4,))
     """
 
     variant: Variant | None = None  # what it was loaded for; older pickles name none
@@ -54,6 +61,13 @@ class NeuralAgent:
         return pickled_as("neural-agent", *arguments)
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Return an action for each row.
+
+        Args:
+            observations: One observation, or a row for each, as the environments give them.
+            masks: Their action masks.
+            rng: The source of random numbers for sampling.
+        """
         if np.ndim(observations) == 1:
             return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
         observations, legal = np.asarray(observations), np.asarray(masks) != 0
@@ -102,7 +116,7 @@ class NeuralAgent:
 
         Args:
             env: From `training.make_vec_env`. By default 256 games, with the options that the agent was loaded with.
-            **settings: Arguments of `training.PPO`. Those left out are gentle enough to keep what was learned.
+            **settings: Arguments of `training.PPO`. Those left out get values that suit fine-tuning.
         """
         # Agents know no algorithm. The installed package names one, under this entry point.
         for converter in entry_points(group="clockwork_rl.converters", name="sb3"):
@@ -144,7 +158,15 @@ class RecurrentNeuralAgent(NeuralAgent):
         self, observations: np.ndarray, masks: np.ndarray, rng: np.random.Generator, game_ids: np.ndarray,
         first_moves: np.ndarray,
     ) -> np.ndarray:  # fmt: skip
-        """Return an action for each row. `game_ids` are small whole numbers, a different one for each seat and game."""
+        """Return an action for each row, and update that row's state. Use it in place of `act`.
+
+        Args:
+            observations: A row for each decision, as the environments give them.
+            masks: Their action masks.
+            rng: The source of random numbers for sampling.
+            game_ids: A small whole number for each row, which is different for each seat of each game in progress.
+            first_moves: True where the row is that seat's first decision, so that its state starts afresh.
+        """
         legal, game_ids = np.asarray(masks) != 0, np.asarray(game_ids)
         actions, states = forced_actions(legal), self.seat_memory.states_for(game_ids)
         states[game_ids[np.asarray(first_moves, np.bool_)]] = 0

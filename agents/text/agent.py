@@ -32,7 +32,9 @@ class Answer(NamedTuple):
 
 
 class TextAgent(Picklable):
-    """An agent that plays by chat, with a conversation for each game. Forced moves are not asked.
+    """An agent that plays through a language model, with one conversation for each game.
+
+    Where only one move is legal, it is played without asking.
 
     Args:
         reply: A function, plain or async, from a list of `{"role": ..., "content": ...}` messages to a string. To

@@ -24,18 +24,33 @@ from ..terminal import print_json, print_summary, printable, progress_bar, tell
 
 def balance(
     game: GameName,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Components files to try.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Components files to try, each as one variant.")
+    ] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B,...", help="An option or a dotted path into the components; may be repeated."),
+        typer.Option(
+            metavar="KEY=A,B,...",
+            help="Try each value for a game option, or for a dotted path into the components. Repeatable.",
+        ),
     ] = None,
-    ablate: Annotated[bool, typer.Option("--ablate", help="Take out or blank each card, section or unit.")] = False,
+    ablate: Annotated[
+        bool, typer.Option("--ablate", help="Try the game without each card, section or unit in turn.")
+    ] = False,
     agent: Annotated[
-        str | None, typer.Option("--agent", metavar="AGENT", help="Plays every seat. [default: scripted]")
+        str | None,
+        typer.Option(
+            "--agent",
+            metavar="AGENT",
+            help="The agent that plays every seat. [default: `scripted`, or `pretrained` with --adapt]",
+        ),
     ] = None,
     adapt: Annotated[
         str | None,
-        typer.Option(metavar="STEPS", help="First fine-tune a neural agent on each variant, five times."),
+        typer.Option(
+            metavar="STEPS",
+            help="First fine-tune the agent on each variant for this many steps, in five separate runs.",
+        ),
     ] = None,
     games: GameCount = "10000",
     seed: Seed = "0",
@@ -46,7 +61,12 @@ def balance(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play variants of a game on the same deals, and say what each change does."""
+    """Measure how changes to a game affect its win rates.
+
+    Each change makes one variant of the game. All variants are played with the same seeds as the default.
+
+    Example: clockwork balance cabal --vary hours=50,70
+    """
     from ... import training
 
     with progress_bar("Playing") as show:

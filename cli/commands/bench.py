@@ -9,11 +9,20 @@ from ..terminal import print_json, print_prose, print_table, progress_bar
 
 
 def bench(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="[default: the Connect Four example]")] = None,
-    peers: Annotated[bool, typer.Option("--peers", help="Time other libraries too; needs the bench extra.")] = False,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="The game to time. [default: the Connect Four example]")
+    ] = None,
+    peers: Annotated[
+        bool, typer.Option("--peers", help="Time other libraries too. Requires the `bench` extra.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure steps a second and memory. Run it on an idle machine."""
+    """Measure steps per second and memory use.
+
+    It times batches, single environments and PPO. Run it on an idle machine.
+
+    Example: clockwork bench cabal
+    """
     from ... import training
 
     with progress_bar("Timing") as show:

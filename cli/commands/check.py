@@ -12,7 +12,12 @@ CHECK_FAILED = 1
 
 
 def check(game: GameName, options: GameOptions = None, as_json: AsJson = False) -> None:
-    """Check that a game keeps the core's rules, and say how to mend what does not."""
+    """Run the conformance checks on a game.
+
+    It prints one line for each check, with the fix for any failure. The exit status is 1 if a check fails.
+
+    Example: clockwork check examples/kuhn_poker.py:game
+    """
     from ...envs import testing
 
     def print_line(result: Any) -> None:

@@ -16,22 +16,43 @@ def compare(
         list[str] | None,
         typer.Argument(
             metavar="[ALGORITHM]...",
-            help="ppo, ppo-memory, maskable-ppo, dqn, or file.py:name of a Stable-Baselines3 class or of a function "
-            "(env, steps, seed) that returns an agent. With none, it shows the reference results.",
+            help="Each is `ppo`, `ppo-memory`, `maskable-ppo`, `dqn` or file.py:name. That names a Stable-Baselines3 "
+            "class, or a function `(env, steps, seed)` that returns an agent.",
         ),
     ] = None,
-    tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Only these tasks. [default: all]")] = None,
-    budget: Annotated[str, typer.Option(metavar="small|full", help="How many steps each task allows.")] = "small",
-    steps: Annotated[str | None, typer.Option(metavar="N", help="Another budget, which is not comparable.")] = None,
-    seeds: Annotated[str, typer.Option(metavar="N", help="Runs of each algorithm on each task.")] = "5",
-    deals: Annotated[str, typer.Option(metavar="N", help="To tune, evaluate on other deals than those of 0.")] = "0",
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: runs/compare-NAME-DIGEST]")] = None,
+    tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Run only these tasks. [default: all]")] = None,
+    budget: Annotated[
+        str, typer.Option(metavar="small|full", help="Which of each task's two training budgets to use.")
+    ] = "small",
+    steps: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="Train for this many steps instead. The scores are then not comparable with published ones.",
+        ),
+    ] = None,
+    seeds: Annotated[str, typer.Option(metavar="N", help="The number of runs of each algorithm on each task.")] = "5",
+    deals: Annotated[
+        str,
+        typer.Option(
+            metavar="N", help="The seed of the evaluation games. Published scores use 0, so tune with another."
+        ),
+    ] = "0",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the runs and the report. [default: runs/compare-NAME-DIGEST]"),
+    ] = None,
     ray: RayAddress = None,
     cores: Cores = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train algorithms on the benchmark's tasks, and compare them. Run it again for what is missing."""
+    """Train algorithms on the benchmark's tasks, and compare them.
+
+    With no ALGORITHM, it prints the reference results. To resume a stopped comparison, repeat the command.
+
+    Example: clockwork compare mine.py:MyPPO --seeds 3
+    """
     from ... import training
 
     with job_progress("Comparing") as report:

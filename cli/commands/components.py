@@ -12,10 +12,15 @@ from ..terminal import print_json, tell
 
 def components(
     game: GameName,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A new file to write them to.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Write them to this new file instead.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a game's default cards and values, or write them to a file to edit."""
+    """Print a game's cards, dice and units as TOML.
+
+    To play with an edited copy, give `-o components=FILE` to another command.
+
+    Example: clockwork components cabal mine.toml
+    """
     from ... import envs
 
     text = envs.default_components(game, file)

@@ -33,18 +33,31 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="AGENT",
-            help="Plays every other seat; or repeat it for each, clockwise. [default: the game's usual opponent]",
+            help="The opponent in every other seat. Repeat it to name one for each seat, clockwise. "
+            "[default: the game's usual opponent]",
         ),
     ] = None,
     partners: Annotated[
         list[str] | None,
-        typer.Option("--with", metavar="AGENT", help="The same in a co-operative game. [default: the agent itself]"),
+        typer.Option(
+            "--with",
+            metavar="AGENT",
+            help="Like --against, for the partners in a co-operative game. [default: the agent itself]",
+        ),
     ] = None,
     baseline: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Compare with it. [default: the better of random and scripted]")
+        str | None,
+        typer.Option(
+            metavar="AGENT",
+            help="The agent that differences are measured from. [default: the better of `random` and `scripted`]",
+        ),
     ] = None,
     games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games to play. [default: 10000, or 100 with a language model]")
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="The number of games that each agent plays. [default: 10000, or 100 with a language model]",
+        ),
     ] = None,
     seed: Seed = "0",
     options: GameOptions = None,
@@ -55,7 +68,12 @@ def evaluate(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play agents and the baselines on the same deals, and compare them."""
+    """Measure agents' win rates, with 95% confidence intervals.
+
+    The agents and the built-in baselines all play games with the same seeds, so their differences are paired.
+
+    Example: clockwork evaluate cabal pretrained scripted
+    """
     from ... import training
     from ...agents import UnfamiliarWarning
 

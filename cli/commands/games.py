@@ -8,7 +8,10 @@ from ..terminal import print_json
 
 
 def games(as_json: AsJson = False) -> None:
-    """List the games with their ids, options and built-in agents."""
+    """List the games with their ids, options and built-in agents.
+
+    Example: clockwork games
+    """
     from ...agents import agent_names
     from ...envs import GAMES, describe
 

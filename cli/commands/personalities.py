@@ -24,7 +24,10 @@ def personalities(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rank the Clockworks characters, each over N games against five random ones."""
+    """Rank the Clockworks characters, each over N games against five random ones.
+
+    Example: clockwork personalities --games 1000
+    """
     from ...evaluation.personalities import BENCHMARK_GAME, benchmark_personalities
 
     chosen: dict[str, Any] = game_options(BENCHMARK_GAME, options) | ({"ruleset": ruleset} if ruleset else {})

@@ -11,18 +11,27 @@ from ..arguments import GameName, GameOptions, Trust, game_options, optional_val
 def play(
     game: GameName,
     against: Annotated[
-        list[str] | None, typer.Option(metavar="AGENT", help="For all other seats, or repeated for each, clockwise.")
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT", help="The agent in every other seat. Repeat it to name one for each seat, clockwise."
+        ),
     ] = None,
-    seat: Annotated[str | None, typer.Option(metavar="N", help="Your seat. [default: drawn]")] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deal. [default: a new one]")] = None,
+    seat: Annotated[
+        str | None, typer.Option(metavar="N", help="Your seat, counted from 0. [default: a random one]")
+    ] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="The random seed. [default: a new one]")] = None,
     adviser: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Gives hints. [default: the strongest built-in one]")
+        str | None,
+        typer.Option(metavar="AGENT", help="The agent that gives hints. [default: the strongest built-in one]"),
     ] = None,
-    resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved game.")] = None,
+    resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Resume a saved game.")] = None,
     options: GameOptions = None,
     trust: Trust = False,
 ) -> None:
-    """Play a game in the terminal."""
+    """Play a game in the terminal.
+
+    Example: clockwork play air-pirates --against pretrained
+    """
     from ...envs import InputError, find_game, find_variant
     from ...evaluation.matches import Entrant
     from ...evaluation.play import default_adviser, seat_person

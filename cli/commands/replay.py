@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 def replay(
-    records: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records, or folders of them.")],
-    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one record as an animation.")] = None,
+    records: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Game records, or folders of them.")],
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one game as an animated GIF.")] = None,
     arrays: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every move as NumPy arrays (.npz).")
     ] = None,
@@ -22,14 +22,27 @@ def replay(
         Path | None, typer.Option(metavar="FILE", help="Write the games as chat transcripts (.jsonl).")
     ] = None,
     max_chars: Annotated[
-        str | None, typer.Option(metavar="N", help="With --chat: the longest conversation. [default: 32000]")
+        str | None,
+        typer.Option(metavar="N", help="With --chat, the most characters in one conversation. [default: 32000]"),
     ] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Write only this player's moves.")] = None,
-    seat: Annotated[str | None, typer.Option(metavar="N", help="Whose view. [default: the record's]")] = None,
-    game: Annotated[str | None, typer.Option(metavar="file.py:name", help="For records of your own game.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let what is written replace a file.")] = False,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --arrays or --chat, write only this player's moves.")
+    ] = None,
+    seat: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Show the game as this seat saw it. [default: the seat that the record names]"),
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="file.py:name", help="Your own game, if the records are of it.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a different file of that name.")] = False,
 ) -> None:
-    """Check game records by playing them again, and show them."""
+    """Show recorded games, or export them.
+
+    Each record is first checked by playing its moves again.
+
+    Example: clockwork replay games --arrays moves.npz
+    """
     from ... import training
     from ...envs import find_game
     from ...envs.render import plural

@@ -10,18 +10,28 @@ from ..terminal import print_json, print_summary, progress_bar
 
 
 def review(
-    records: Annotated[list[Path], typer.Argument(metavar="RECORDS...", help="Records, or folders of them.")],
+    records: Annotated[list[Path], typer.Argument(metavar="RECORDS...", help="Game records, or folders of them.")],
     adviser: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Plays the playouts. [default: the strongest built-in one]")
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="The agent that plays positions out to the end. [default: the strongest built-in one]"
+        ),
     ] = None,
-    games: Annotated[str, typer.Option(metavar="N", help="Judge the moves of this many lost games.")] = "20",
-    playouts: Annotated[str, typer.Option(metavar="N", help="For each figure.")] = "400",
+    games: Annotated[str, typer.Option(metavar="N", help="The number of lost games to analyse move by move.")] = "20",
+    playouts: Annotated[str, typer.Option(metavar="N", help="The number of playouts behind each estimate.")] = "400",
     seed: Seed = "0",
-    game: Annotated[str | None, typer.Option(metavar="file.py:name", help="For records of your own game.")] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="file.py:name", help="Your own game, if the records are of it.")
+    ] = None,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say why games were lost: their causes, the moves that cost most, the others' play, and bad luck."""
+    """Explain why recorded games were lost.
+
+    It counts how the games ended. Then it estimates what the player's moves, the other players and luck each cost.
+
+    Example: clockwork review games
+    """
     from ...envs import find_game
     from ...evaluation.review import review as review_records
 

@@ -11,22 +11,31 @@ from ..arguments import Trust, value_of
 
 def serve(
     games: Annotated[
-        list[str] | None, typer.Argument(metavar="[GAME]...", help="Offer only these. [default: the built-in games]")
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="The games to offer. [default: the built-in ones]")
     ] = None,
     agents: Annotated[
         list[str] | None,
-        typer.Option("--agent", metavar="AGENT", help="Offer it beside the built-in ones; repeatable."),
+        typer.Option("--agent", metavar="AGENT", help="An agent to offer beside the built-in ones. Repeatable."),
     ] = None,
     records: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE|DIR", help="Offer these records; repeatable.")
+        list[Path] | None, typer.Option(metavar="FILE|DIR", help="Game records to offer for replay. Repeatable.")
     ] = None,
-    runs: Annotated[Path | None, typer.Option(metavar="DIR", help="List the runs in it. [default: runs]")] = None,
-    components: Annotated[Path | None, typer.Option(metavar="FILE", help="For the one GAME given.")] = None,
-    port: Annotated[str, typer.Option(metavar="N", help="0 takes any free one.")] = "8000",
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: new ones]")] = None,
+    runs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder whose training runs are listed. [default: `runs`]")
+    ] = None,
+    components: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A components file to play with. Requires exactly one GAME.")
+    ] = None,
+    port: Annotated[str, typer.Option(metavar="N", help="The port to listen on, or 0 for any free one.")] = "8000",
+    seed: Annotated[str | None, typer.Option(metavar="N", help="The random seed. [default: a new one]")] = None,
     trust: Trust = False,
 ) -> None:
-    """Play, watch and replay games in the browser. It listens on 127.0.0.1 only."""
+    """Play, watch and replay games in the browser.
+
+    The server listens on 127.0.0.1 only. Requires the `web` extra.
+
+    Example: clockwork serve --agent runs/cabal-1
+    """
     from ...envs.core.runtime import check_seed
     from ...envs.support import InputError, whole_number
 

@@ -9,14 +9,25 @@ from ..terminal import print_json, print_summary
 
 
 def solve(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="Only clockworks has a solver.")],
-    serial: Annotated[str, typer.Option(help="The bomb's serial number.")],
-    colors: Annotated[str, typer.Option(help="Six colours with commas, clockwise from the bottom-left to you.")],
-    arrow: Annotated[str, typer.Option(metavar="SEAT", help="Where it points: 0 to 5, or a name such as top-left.")],
-    ruleset: Annotated[str, typer.Option(help="module (what the real one does) or manual.")] = "module",
+    game: Annotated[str, typer.Argument(metavar="GAME", help="`clockworks`, the only game with a solver.")],
+    serial: Annotated[str, typer.Option(metavar="TEXT", help="The bomb's six-character serial number.")],
+    colors: Annotated[
+        str,
+        typer.Option(metavar="A,B,...", help="The six seats' colours, clockwise from the bottom left. Yours is last."),
+    ],
+    arrow: Annotated[
+        str,
+        typer.Option(metavar="SEAT", help="The seat that the arrow points to: 0 to 5, or a name such as `top-left`."),
+    ],
+    ruleset: Annotated[
+        str, typer.Option(metavar="module|manual", help="Follow what the real module does, or what its manual says.")
+    ] = "module",
     as_json: AsJson = False,
 ) -> None:
-    """Find the cards that beat a Clockworks module without a strike."""
+    """Find the cards that beat a Clockworks module without a strike.
+
+    Example: clockwork solve clockworks --serial AB1CD5 --arrow 2 --colors red,blue,cyan,yellow,orange,green
+    """
     from ...evaluation.personalities import solve_game, summarise_solution
 
     solution = solve_game(game, serial, colors, arrow, ruleset)

@@ -12,15 +12,25 @@ SOME_FAILED = 1
 
 
 def sweep(
-    file: Annotated[Path, typer.Argument(metavar="SWEEP.toml")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: runs/sweep-NAME]")] = None,
+    file: Annotated[
+        Path, typer.Argument(metavar="SWEEP.toml", help="A file with the recipe, the seeds and the settings to try.")
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the runs and the report. [default: runs/sweep-NAME]"),
+    ] = None,
     ray: RayAddress = None,
     cores: Cores = None,
     overwrite: Overwrite = False,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a recipe over a grid or ranges of settings, and compare them. Run it again for what is missing."""
+    """Train with many settings and seeds, and compare the settings.
+
+    The settings come from a grid, or from a search of ranges. To resume a stopped sweep, repeat the command.
+
+    Example: clockwork sweep configs/sweeps/cabal.toml
+    """
     from ... import training
 
     with job_progress("Sweeping") as report:

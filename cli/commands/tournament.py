@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ..arguments import (
+    AGENT_FORMS,
     AsJson,
     GameName,
     GameOptions,
@@ -24,24 +25,25 @@ def tournament(
     game: GameName,
     agents: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[AGENT]...",
-            help="Built-in names, search:KEY=VALUE,..., chat:model=NAME,url=URL, run folders, agent files or "
-            "file.py:name.",
-        ),
+        typer.Argument(metavar="[AGENT]...", help=f"The entrants. {AGENT_FORMS}"),
     ] = None,
     games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games at each table. [default: 1000, or 100 with a language model]")
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="The number of games for each group of agents. [default: 1000, or 100 with a language model]",
+        ),
     ] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Fixes the deals. [default: 0]")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="The random seed. [default: 0]")] = None,
     options: GameOptions = None,
     out: OutFolder = None,
     extend: Annotated[
-        bool, typer.Option("--extend", help="Add to the tournament in --out, and play only what it lacks.")
+        bool,
+        typer.Option("--extend", help="Add the agents to the tournament in --out, and play only the missing games."),
     ] = False,
     drop: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Remove this entrant and its games from --out; may be repeated."),
+        typer.Option(metavar="NAME", help="Remove this entrant and its games from --out. Repeatable."),
     ] = None,
     overwrite: Overwrite = False,
     anchor: Annotated[str | None, typer.Option(metavar="AGENT", help="Fix this agent's rating at 1500.")] = None,
@@ -51,7 +53,12 @@ def tournament(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play agents against each other, N games at each table, and rate them. A co-operative game gets cross-play."""
+    """Play agents against each other, and rate them.
+
+    In a co-operative game, it measures how often each agent wins with each other one as its partner.
+
+    Example: clockwork tournament air-pirates pretrained scripted thrifty
+    """
     from ... import training
 
     with progress_bar("Playing") as show:

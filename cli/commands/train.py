@@ -15,20 +15,30 @@ if TYPE_CHECKING:
     from ...training import Progress, Run
 
 
-RunFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The run folder. [default: in runs/]")]
-RunSeed = Annotated[str | None, typer.Option("--seed", metavar="N", help="Replaces the recipe's seed.")]
-Steps = Annotated[str | None, typer.Option("--steps", metavar="N", help="Replaces the recipe's steps.")]
+RunFolder = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The run folder. [default: a new one in `runs/`]")
+]
+RunSeed = Annotated[str | None, typer.Option("--seed", metavar="N", help="The random seed. [default: the recipe's]")]
+Steps = Annotated[
+    str | None,
+    typer.Option("--steps", metavar="N", help="The number of steps to train, such as 2e7. [default: the recipe's]"),
+]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Replaces a setting, as in ppo.gamma=0.99.")
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the recipe, as in ppo.gamma=0.99. Repeatable."),
 ]
 Resume = Annotated[
-    bool, typer.Option("--resume", help="Go on from the last checkpoint; with other --steps, change the length.")
+    bool, typer.Option("--resume", help="Resume from the last checkpoint. Add --steps to change the run's length.")
 ]
 
 
 def train(
     recipe: Annotated[
-        str, typer.Argument(metavar="GAME|RECIPE.toml", help="A game, file.py:name, a shipped recipe or a recipe file.")
+        str,
+        typer.Argument(
+            metavar="GAME|RECIPE.toml",
+            help="A game's name or file.py:name, for its default recipe. Or a shipped recipe's name, or a recipe file.",
+        ),
     ],
     out: RunFolder = None,
     seed: RunSeed = None,
@@ -39,7 +49,12 @@ def train(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a PPO agent, and print its results beside the baselines'."""
+    """Train an agent with PPO, and compare it with the baselines.
+
+    A recipe is a TOML file with a game and its training settings. The agent and its metrics are saved in a run folder.
+
+    Example: clockwork train cabal --seed 1 --set ppo.gamma=0.999
+    """
     from ... import training
 
     run = train_with_progress(

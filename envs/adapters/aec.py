@@ -13,7 +13,21 @@ from .pettingzoo_base import Observation, PettingZooBase
 class GameAECEnv(PettingZooBase, AECEnv[str, Observation, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
     """Every seat of a game, one move at a time. `pettingzoo.make("aec", id)` returns it.
 
-    The agents are `player_0`, `player_1` and so on, clockwise. `__init__` lists the arguments.
+    The agents are `player_0`, `player_1` and so on, clockwise.
+
+    Args:
+        game: A name from `game_names()`, `file.py:name` or a `Game`. An id supplies it.
+        end_together: Keep a seat that is out among `agents` until the game ends, and give it its reward then. Tianshou,
+            TorchRL and SuperSuit require this. A seat with no move then has a mask with only action 0, which is
+            ignored. By default a seat is terminated and rewarded as it goes out.
+        max_cycles: Truncate the game after this many cycles, with no reward. A cycle is one move for each seat that is
+            in when it starts, which is one step of a Parallel environment.
+        strict: Raise `IllegalActionError` for an illegal action, which otherwise puts that seat out.
+        render_mode: `ansi` (text), `rgb_array` (a picture) or `human` (prints the text at each reset and step).
+        **options: The game's options, which `clockwork games` lists.
+
+    Raises:
+        InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.
 
     Attributes:
         action_names: The meaning of each action index.

@@ -15,7 +15,8 @@ Infos = dict[str, dict[str, Any]]
 class GameParallelEnv(PettingZooBase, ParallelEnv[str, Observation, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
     """Every seat of a game of simultaneous moves, a round at a time. `pettingzoo.make("parallel", id)` returns it.
 
-    The agents are `player_0`, `player_1` and so on, clockwise. `__init__` lists the arguments.
+    It takes the same arguments as `GameAECEnv`. It also has the same agents, spaces, `state`, `view`, `events`,
+    `position` and `render`.
 
     Attributes:
         action_names: The meaning of each action index.

@@ -43,22 +43,6 @@ class PettingZooBase(Picklable):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        """Make the environment. Call `reset` to deal the first game.
-
-        Args:
-            game: A name from `game_names()`, `file.py:name` or a `Game`. An id supplies it.
-            end_together: Keep a seat that is out among `agents` until the game ends, and pay it then, as Tianshou,
-                TorchRL and SuperSuit assume. A seat with no move then has a mask with only action 0, which is
-                ignored. By default a seat is terminated and paid as it goes out.
-            max_cycles: Truncate the game after this many cycles, paying nothing for it. A cycle is as many moves as
-                there are seats in when it starts, which is one step of a Parallel environment.
-            strict: Raise `IllegalActionError` for an illegal action, which otherwise puts that seat out.
-            render_mode: `ansi` (text), `rgb_array` (a picture) or `human` (prints the text at each reset and step).
-            **options: The game's options, which `clockwork games` lists.
-
-        Raises:
-            InputError: The game or an argument is not valid. For an unknown keyword it is also a `TypeError`.
-        """
         game = find_game(game)
         if max_cycles is not None and "max_cycles" in game.option_names:  # a user's game keeps its own option
             options["max_cycles"], max_cycles = max_cycles, None

@@ -54,8 +54,9 @@ class ComponentsFile(Schema):
     It takes keys in any letter case, and refuses an unknown one by naming the nearest.
 
     Attributes:
-        ablations: A class variable: the lists whose entries `balance --ablate` tries the game without, each with the
-            changes that blank an entry, or None to take it out. By default it takes them out of every list.
+        ablations: A class variable that says what `clockwork balance --ablate` tries. It maps the name of a list to
+            the changes that blank one entry, or to None to remove the entry. By default, each entry of each list is
+            removed in turn.
 
     Example:
         >>> from clockwork_rl.envs.core import ComponentsFile

@@ -84,23 +84,63 @@ def do_nothing(*_arguments: Any) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Upgradable):
-    """A game: plain functions over a state `s` and a `kit`, the record of its options and components.
+    """The definition of a game: its classes, its rules and its display.
 
-    The comments beside the fields give each function's arguments, and docs/how-to/own-game.md says what each must do.
+    Rules are compiled. Each takes the state `s` and the `kit`, a record of the options and components. A mask or record
+    that a rule must fill arrives zeroed. The other functions are plain Python. Text and pictures are made from a view,
+    so they cannot show what it hides.
 
     Args:
-        name: Up to 40 small letters, digits and hyphens. It names runs, and the ids that `register` makes.
+        name: Up to 40 lower-case letters, digits and hyphens. It names runs, and the ids that `envs.register` makes.
         title: What reports call the game.
         state: A subclass of `State`.
         actions: An `IntEnum`, numbered from 0.
         observation: A subclass of `Features` or `ByteFeatures`.
-        setup: The rule that deals. `legal`, `apply` and `observe` are the other rules that every game needs.
-        view: Plain Python that returns what a seat knows, as JSON-ready data.
-        redraw: The rule that replaces what a seat cannot know with a fitting guess. A game with secrets needs it.
-        perfect_information: True if there are no secrets: every seat may know the whole state, but for coming luck.
-        cooperative: True if all seats win or lose together. End the game with `finish` or `lose_together`.
-        components: A subclass of `ComponentsFile`, or any pydantic model, of a TOML file.
-        default_components: The path of that file, unless a user gives another.
+        setup: The rule `(s, kit)` that starts a game.
+        legal: The rule `(s, kit, seat, mask)` that marks the legal actions. There must be at least one.
+        apply: The rule `(s, kit, action)` that plays for `s.to_act`, and then sets who is next or ends the game.
+        observe: The rule `(s, kit, seat, observation)` that fills in what the seat may know.
+        view: A function `(s, variant, seat)` that returns what the seat knows, as a JSON-ready dict.
+
+    Optional facts:
+        summary: One sentence about the game.
+        guide: How to play, in a few paragraphs.
+        version: The number in the game's ids, by default 0. Raise it when stored agents and records no longer fit.
+        seats: The number of players, by default 1. A `seats` in the options replaces it.
+        simultaneous: True if all seats choose at once. They are still asked in turn, and the rules hide their choices.
+        perfect_information: True if every seat may know the whole state, except for future random draws.
+        cooperative: True if all seats win or lose together. End the game with `core.finish` or `lose_together`.
+        open_actions: The actions that other seats see by name. By default all, or none if the game has a `redraw`.
+
+    Optional classes:
+        options: A subclass of `Options`, for the game's keyword arguments.
+        components: A subclass of `ComponentsFile`, or any pydantic model, that describes a TOML file.
+        default_components: The path of the file that is used unless a user gives another.
+        kit: A subclass of `Record` that holds what the rules need of the options and components.
+        figures: A subclass of `Features` with statistics about a seat, for reports and shaping.
+        overview: A base class of a long observation. A run whose network reads no more than this observes only this.
+
+    Optional rules:
+        redraw: `(s, kit, seat)` replaces what the seat cannot know with a consistent random guess. The streams are
+            reseeded first. A game with hidden information needs it.
+        payoff: `(s, kit, seat)` returns the seat's total reward so far. By default, that follows from who won.
+        forfeit: `(s, kit, seat)` takes out a seat that played an illegal action. By default it loses, and the next
+            seat moves.
+        measure: `(s, kit, seat, figures)` fills in the `figures`.
+        observe_overview: `(s, kit, seat, overview)` is the part of `observe` that fills in the `overview`.
+
+    Optional functions:
+        pack: `(kit, options, components)` fills in the kit.
+        text: `(view, variant)` returns the position as text.
+        picture: `(view, variant)` returns it as a Pillow image or a `render.Canvas`.
+        describe: `(view, variant, action_name)` returns a legal move in words.
+        question: `(view, variant)` returns what the seat to act is asked.
+        words: `(variant, kind, value)` returns the text for a `{:kind}` field of `core.report`.
+        ending: `(s, variant)` returns why the game ended, a colon, and the scores.
+        score_sheet: `(s, variant, events)` returns the `ScoreSheet` of a finished game.
+        badge: `(s, variant, seat)` returns the seat's colour or letter on the board.
+        faction: `(s, variant, seat)` names what the seat played as, for win rates by starting choice.
+        option_cards: `(variant)` returns `{option: {value: [title, line, ...]}}`, which the browser's lobby shows.
 
     Raises:
         InputError: A name, a class or a combination of fields cannot be used.
@@ -116,50 +156,50 @@ class Game(Upgradable):
     name: str
     title: str
     summary: str = ""
-    guide: str = ""  # how to play, in a few paragraphs
-    version: int = 0  # of the observation and action spaces
+    guide: str = ""
+    version: int = 0
     revision: int = 0  # of the rules. A kit's field `revision` gets it, so that stored games keep the old ones
-    seats: int = 1  # unless its options have a `seats` of their own
+    seats: int = 1
     state: type[State]
     actions: type[IntEnum]
     observation: type[Features]
-    overview: type[Features] | None = None  # a base class of it. A run whose network reads no more observes only this
+    overview: type[Features] | None = None
     figures: type[Features] = NoFigures
     options: type[Options] = Options
     components: type[BaseModel] | None = None
     default_components: Path | None = None
     kit: type[Record] = EmptyKit
-    simultaneous: bool = False  # all seats choose at once; they are asked in turn, and choices stay hidden
+    simultaneous: bool = False
     perfect_information: bool = False
     cooperative: bool = False
 
-    # Rules, which are compiled. Output records and masks arrive zeroed.
-    setup: Callable[[Any, Any], None]  # (s, kit)
-    legal: Callable[[Any, Any, int, Any], None]  # (s, kit, seat, mask)
-    apply: Callable[[Any, Any, int], None]  # (s, kit, action), for s.to_act
-    observe: Callable[[Any, Any, int, Any], None]  # (s, kit, seat, observation)
-    observe_overview: Callable[[Any, Any, int, Any], None] = do_nothing  # the part of `observe` that fills `overview`
-    measure: Callable[[Any, Any, int, Any], None] = do_nothing  # (s, kit, seat, figures)
-    forfeit: Callable[[Any, Any, int], None] = standard_forfeit  # (s, kit, seat)
-    payoff: Callable[[Any, Any, int], float] = standard_payoff  # (s, kit, seat): the total so far
-    redraw: Callable[[Any, Any, int], None] = do_nothing  # (s, kit, seat), after the streams are replaced
+    # Rules, which are compiled
+    setup: Callable[[Any, Any], None]
+    legal: Callable[[Any, Any, int, Any], None]
+    apply: Callable[[Any, Any, int], None]
+    observe: Callable[[Any, Any, int, Any], None]
+    observe_overview: Callable[[Any, Any, int, Any], None] = do_nothing
+    measure: Callable[[Any, Any, int, Any], None] = do_nothing
+    forfeit: Callable[[Any, Any, int], None] = standard_forfeit
+    payoff: Callable[[Any, Any, int], float] = standard_payoff
+    redraw: Callable[[Any, Any, int], None] = do_nothing
 
-    # Plain Python. Text and pictures are made from a view, so they cannot show what it hides.
-    pack: Callable[[Any, Any, Any], None] = do_nothing  # (kit, options, components)
+    # Plain Python
+    pack: Callable[[Any, Any, Any], None] = do_nothing
     arrange: Callable[[Any, Any, Mapping[str, Any]], None] = do_nothing  # (s, kit, reset options)
     arrangement: Callable[[Any], dict[str, Any]] | None = None  # (s): reset options for what agents announced
-    view: Callable[[Any, "Variant", int], View]  # (s, variant, seat)
+    view: Callable[[Any, "Variant", int], View]
     text: Callable[[View, "Variant"], str] | None = None
-    picture: Callable[[View, "Variant"], Any] | None = None  # a Pillow image, or a `render.Canvas`
-    describe: Callable[[View, "Variant", str], str] | None = None  # (view, variant, a legal action's name)
-    words: Callable[["Variant", str, Any], str] | None = None  # (variant, kind, value): for a report's `{:kind}`
-    ending: Callable[[Any, "Variant"], str] | None = None  # (s, variant): why it ended, a colon, and the scores
-    question: Callable[[View, "Variant"], str] | None = None  # (view, variant): what the seat to act is asked
-    score_sheet: Callable[[Any, "Variant", Sequence[Event]], ScoreSheet] | None = None  # (s, variant, all its events)
-    badge: Callable[[Any, "Variant", int], str] | None = None  # (s, variant, seat): its colour or letter on the board
-    option_cards: Callable[["Variant"], dict[str, dict[str, list[str]]]] | None = None  # option, value: title and lines
-    faction: Callable[[Any, "Variant", int], str | None] | None = None  # (s, variant, seat): what it played as
-    open_actions: tuple[int, ...] | None = None  # described from others' views too; by default all, if no `redraw`
+    picture: Callable[[View, "Variant"], Any] | None = None
+    describe: Callable[[View, "Variant", str], str] | None = None
+    words: Callable[["Variant", str, Any], str] | None = None
+    ending: Callable[[Any, "Variant"], str] | None = None
+    question: Callable[[View, "Variant"], str] | None = None
+    score_sheet: Callable[[Any, "Variant", Sequence[Event]], ScoreSheet] | None = None
+    badge: Callable[[Any, "Variant", int], str] | None = None
+    option_cards: Callable[["Variant"], dict[str, dict[str, list[str]]]] | None = None
+    faction: Callable[[Any, "Variant", int], str | None] | None = None
+    open_actions: tuple[int, ...] | None = None
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
 

@@ -45,16 +45,20 @@ def around(centre: Point, radius: float, turns: float) -> Point:
 
 
 class Canvas:
-    """A picture being drawn, in pixels from the top left. Nothing is painted until its pixels are asked for.
+    """A drawing for a game's `picture` to return. The browser shows it as SVG, and `rgb_array` as pixels.
+
+    Positions are in pixels from the top left. A point is `(x, y)`, and a colour is a string such as `"#c0392b"`.
+
+    Args:
+        width: The width in pixels.
+        height: The height in pixels.
 
     Example:
-        >>> from clockwork_rl.envs.render import RED, Canvas
+        >>> from clockwork_rl.envs.render import Canvas
         >>> sheet = Canvas(400, 100)
         >>> hand = sheet.part("Your hand", "own", 200, 0, 200, 100)
-        >>> hand.box(10, 10, 50, 80, RED)
+        >>> hand.box(10, 10, 50, 80, "#c0392b")
         >>> hand.target("play-red", 10, 10, 50, 80)
-        >>> sheet.pixels().shape, sheet.parts()[0].targets[0].box
-        ((100, 400, 3), (10, 10, 50, 80))
     """
 
     def __init__(self, width: int, height: int) -> None:
@@ -68,9 +72,18 @@ class Canvas:
         self._parts: list[Canvas] = []
 
     def part(self, name: str, role: Role, x: int, y: int, width: int, height: int, needed: bool = False) -> "Canvas":
-        """Return a canvas with its own origin, which lies at `x` and `y` in `pixels` and wherever it fits in a page.
+        """Add a part, which the browser places wherever it fits, and return it as a canvas with its own origin.
 
-        A page shows only the parts of a picture that has any, and not what is drawn around them.
+        If a picture has parts, the browser shows only them, and not what is drawn around them.
+
+        Args:
+            name: The part's title.
+            role: `board`, `own`, `rival` or `extra`. It decides where the part is placed.
+            x: The part's left edge in an `rgb_array` frame.
+            y: Its top edge there.
+            width: Its width. A phone has room for 372 pixels.
+            height: Its height.
+            needed: Whether the current decision needs it. A narrow screen shows such parts first.
         """
         self._parts.append(part := Canvas(width, height))
         part._name, part._role, part._origin, part._needed = name, role, (x, y), needed
@@ -80,19 +93,23 @@ class Canvas:
         self, x: float, y: float, width: float, height: float, fill: str | None, edge: str | None = None,
         radius: float = 4, line: float = 1,
     ) -> None:  # fmt: skip
+        """Draw a rectangle with corners of `radius`. `fill` and `edge` are colours or None, and `line` is a width."""
         self._calls.append(("box", (x, y, width, height, fill, edge, radius, line)))
 
     def disc(self, at: Point, radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> None:
+        """Draw a circle around the point `at`. `fill` and `edge` are colours or None, and `line` is a width."""
         self._calls.append(("disc", (at, radius, fill, edge, line)))
 
     def polygon(self, points: Sequence[Point], fill: str) -> None:
+        """Fill the polygon that has `points` as its corners."""
         self._calls.append(("polygon", (fill, *points)))
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
+        """Draw a line through `points`."""
         self._calls.append(("line", (colour, width, *points)))
 
     def arrow(self, points: Sequence[Point], colour: str = MARK, width: float = 3) -> None:
-        """A line with a head at its last point."""
+        """Draw a line through `points`, with an arrowhead at the last one."""
         *shaft, tip = points
         back = math.atan2(shaft[-1][0] - tip[0], tip[1] - shaft[-1][1]) / math.tau
         neck, barb = around(tip, 3 * width + 2, back), 1.5 * width + 1
@@ -102,7 +119,7 @@ class Canvas:
     def text(
         self, at: Point, text: str, size: float = 14, colour: str = INK, anchor: str = "lm", bold: bool = False
     ) -> None:
-        """Draw `text`. `anchor` is Pillow's: l, m or r for left, middle or right, then m for the vertical middle."""
+        """Draw `text` at the point `at`. `anchor` is `lm`, `mm` or `rm`, for its left end, middle or right end."""
         self._calls.append(("text", (at, text, size, colour, anchor, bold)))
 
     @contextmanager
@@ -115,17 +132,20 @@ class Canvas:
     def target(
         self, action: str | Sequence[str], x: float, y: float, width: float, height: float, words: str = ""
     ) -> None:
-        """In the browser, a click on this box plays `action` if that is legal: or several, which `words` sum up."""
+        """Make a click on this rectangle play `action` in the browser, whenever that is legal.
+
+        `action` is an action's name, or a list of names to play in turn. `words` describes such a list.
+        """
         self._targets.append(
             Target((action,) if isinstance(action, str) else tuple(action), (x, y, width, height), words)
         )
 
     def note(self, text: str, *box: float) -> None:
-        """The browser lists `text`, and shows it on a hover or a tap in the `box`, if any: x, y, width and height."""
+        """Add `text` to the browser's notes. With a `box` (x, y, width, height), it is also a tooltip there."""
         self._notes.append((text, box))
 
     def focus(self, x: float, y: float, width: float, height: float) -> None:
-        """A screen that is too narrow for the whole shows this box, which is moved to lie within the canvas."""
+        """Choose the rectangle to show on a screen that is too narrow for the whole canvas."""
         width, height = min(width, self.width), min(height, self.height)
         self._focus = min(max(x, 0), self.width - width), min(max(y, 0), self.height - height), width, height
 

@@ -16,6 +16,17 @@ def winners_of(s: State) -> list[int] | None:
 
 
 def seat_name(view: View, seat: int) -> str:
+    """Return the name to show for a seat: its player's name where that is known, and otherwise `player_N`.
+
+    Args:
+        view: The view that `text` or `picture` was given. Its key `seat` must hold the viewer's seat.
+        seat: The seat to name.
+
+    Example:
+        >>> from clockwork_rl.envs import render
+        >>> render.seat_name({"seat": 0}, 0), render.seat_name({"seat": 0}, 1)
+        ('player_0 (you)', 'player_1')
+    """
     if names := view.get(NAMES):
         return names[seat]
     return f"player_{seat}" + " (you)" * (seat == view["seat"])
@@ -32,11 +43,42 @@ def won_by(view: View) -> str:
 
 
 def happened(view: View, kind: str, since: str | None = None) -> list[tuple[Any, ...]]:
-    """The values of each event of `kind` after the viewer's last look and any of the kind `since`, oldest first."""
+    """Return the events of one kind since the viewer last saw the game, so that a picture can mark them.
+
+    An event has a kind if its text begins with one, as in `report(EVERYONE, "#hit {:seat} takes {}.", seat, damage)`.
+
+    Args:
+        view: The view that `picture` was given.
+        kind: The kind, without its `#`.
+        since: Another kind. Only the events after the last one of that kind are returned.
+
+    Returns:
+        The values of each such event that the viewer may know, oldest first. An `rgb_array` frame has none.
+
+    Example:
+        >>> from clockwork_rl.envs import render
+        >>> def picture(view, variant):
+        ...     canvas = render.Canvas(200, 100)
+        ...     for seat, damage in render.happened(view, "hit"):
+        ...         canvas.text((10, 20 + 20 * seat), f"-{damage}")
+        ...     return canvas
+    """
     latest = itertools.takewhile(lambda event: event["kind"] != since, reversed(view.get(LAST_MOVE, ())))
     return [event["values"] for event in latest if event["kind"] == kind][::-1]
 
 
 def last_view(view: View) -> View:
-    """The view at the viewer's last look, or else `view` itself, in which nothing has changed."""
+    """Return the view that the viewer saw before this one, so that a picture can mark what has changed.
+
+    Args:
+        view: The view that `picture` was given.
+
+    Returns:
+        The earlier view, or `view` itself if there is none.
+
+    Example:
+        >>> from clockwork_rl.envs import render
+        >>> render.last_view({"pot": 2})
+        {'pot': 2}
+    """
     return view.get(LAST_VIEW) or view

@@ -42,7 +42,7 @@ class CheckResult(NamedTuple):
     Attributes:
         check: Its name, such as `random-play`.
         status: `ok`, `warning` or `failed`.
-        message: What the check holds a game to, or else what is wrong and how to mend it.
+        message: What the check requires. After a warning or a failure, what is wrong and how to fix it.
 
     Example:
         >>> from clockwork_rl.envs import testing

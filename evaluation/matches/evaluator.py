@@ -37,18 +37,18 @@ class Evaluation(Report):
         components: A digest of the components that it was played with.
         seed: The seed of the deals.
         games: The games that each agent played.
-        hardware: The processor and system that they were played on.
+        hardware: The CPU and system that they were played on.
         against: The agent in every other seat, or their names with commas between. None in a solo game, and where an
             agent plays every seat of a co-operative one.
         against_error: The first exception that `against` raised, as text.
         results: One for each agent given, in that order.
         baselines: Those of `random` and `scripted`, unless they were among the agents given.
-        against_forfeits: The games that `against` forfeited, against the baselines too.
+        against_forfeits: The number of games that `against` forfeited, including those against the baselines.
         against_illegal_move: The first illegal move that `against` returned, in words.
-        against_unfamiliar: For each agent of `against` that has any, what it met here and never in training.
-        notes: What else the results rest on, as sentences that are printed under the tables.
-        measure: What the tables lead with, and what makes a baseline the better one: "win_rate", or "mean_return" if
-            the game has its own `payoff`. None in a file that does not hold it.
+        against_unfamiliar: For each agent of `against`, the options here that it was not trained with, if any.
+        notes: Caveats about the results, as the sentences that are printed under the tables.
+        measure: The main measure, which also picks the better baseline: `win_rate`, or `mean_return` if the game has
+            its own `payoff`. None if it was read from an older file.
         baseline: The baseline that was asked for, if any.
         revision: The revision of the game's rules, which each correction raises.
         usage: For each text agent, its `replies`, how many were `unreadable` or `reused` from an earlier run, and their
@@ -130,7 +130,7 @@ def evaluate(
 ) -> Evaluation:
     """Play agents and the built-in baselines on the same deals, and compare their win rates and returns.
 
-    In a multi-player game the agent's seat moves on by one each game. An agent that raises or picks an illegal
+    In a multi-player game the agent takes each seat in rotation. An agent that raises or picks an illegal
     action forfeits that game, and the evaluation goes on.
 
     Args:
@@ -142,8 +142,8 @@ def evaluate(
         baseline: The agent that differences are measured from. By default, the better of `random` and `scripted`.
         games: The games that each agent plays. By default 10,000, or 100 if a text agent plays.
         seed: Fixes the deals, and the agents' random choices.
-        out: A folder for evaluation.json and games.csv. It also keeps text agents' replies, for a stopped run.
-        overwrite: Replace other results in `out`. Those of the same call are replaced without it.
+        out: A folder for evaluation.json and games.csv. Text agents' replies are kept there for a later call.
+        overwrite: Replace different results in `out`. Repeating the same call does not require it.
         record: A folder for a record of each game that `agents` play.
         only_losses: Record only the games that they lose.
         on_progress: Called now and then with the games done and their total.

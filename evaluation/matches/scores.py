@@ -45,10 +45,10 @@ class Result:
         illegal_move: The first illegal move that it returned, in words, or None.
         difference: Its win rate minus the baseline's on the same deals (`baseline`, `mean`, `ci95`). None for the
             baseline itself.
-        return_ci95: The 95% interval for `mean_return`. None in a file that does not hold it, and where a game with
-            its own `payoff` paid every seat the same in every game.
-        unfamiliar: What it met here and never in training, such as `prestige=false` or `components`.
-        return_difference: As `difference`, for `mean_return`. None in a file that does not hold it.
+        return_ci95: The 95% interval for `mean_return`. None if it was read from an older file, or if a game with
+            its own `payoff` gave every seat the same return in every game.
+        unfamiliar: The options here that it was not trained with, such as `prestige=false` or `components`.
+        return_difference: As `difference`, for `mean_return`. None if it was read from an older file.
 
     Example:
         >>> from clockwork_rl import training

@@ -58,7 +58,7 @@ class GameRecord:
 
     @property
     def taken_back(self) -> int:
-        """How often a person took a move back. If ever, they may have known a secret or the luck to come."""
+        """How often a person took a move back. If they did, they may have seen hidden cards or later rolls."""
         return self.match.taken_back
 
     @property
@@ -71,10 +71,10 @@ class GameRecord:
         return map(Position, self.match.history())
 
     def events(self, seat: int | None = None) -> list[list[str]]:
-        """Return, for each of `actions`, the sentences that say what came of it.
+        """Return, for each of `actions`, the sentences that say what happened as a result.
 
         Args:
-            seat: Whose knowledge they keep to. By default the record's own `seat`.
+            seat: Return only what this seat could know. By default the record's own `seat`.
 
         Raises:
             InputError: There is no such seat.

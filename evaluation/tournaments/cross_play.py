@@ -76,10 +76,10 @@ class CrossPlay(Report):
         components: A digest of the components that it was played with.
         seed: The seed of the deals.
         games: The games that each team played.
-        hardware: The processor and system that they were played on.
+        hardware: The CPU and system that they were played on.
         teams: For each ordered pair of agents, its `agent`, `partner`, `win_rate`, `ci95`, `mean_return` and `draws`.
         results: For each agent, its win rate `with_itself` and `with_strangers`, and their difference, `loss`.
-        sources: A digest of where each agent was loaded from, which tells a repeat of the command from a namesake.
+        sources: A digest of where each agent was loaded from. It tells apart agents that have the same name.
         revision: The revision of the game's rules, which each correction raises.
         usage: The replies and tokens of each text agent, as in `Evaluation`.
 

@@ -57,8 +57,9 @@ def tournament(
 ) -> Tournament | CrossPlay:
     """Play agents against each other on the same deals, with seats rotated, and rate them.
 
-    Every choice of players is a table; a field too large for that is split at random for each deal. An agent that
-    raises or picks an illegal action forfeits that game, and the tournament goes on.
+    A table is one group of agents who play together. Every possible table plays, unless there are too many: the agents
+    are then split into tables at random for each deal. An agent that raises or picks an illegal action forfeits that
+    game, and the tournament continues.
 
     Args:
         game: A built-in name, `file.py:name` or a `Game`, for two or more players.
@@ -66,10 +67,10 @@ def tournament(
         games: The games played at each table. By default 1000, or 100 if a text agent enters.
         seed: Fixes the deals, the agents' random choices and the bootstrap. By default 0.
         out: A folder for tournament.json, the CSV files and report.html.
-        extend: Add `agents` to the tournament in `out`, on its terms and under its rules, and play only the tables
-            that it lacks. The result is that of one tournament of all the entrants. They are known by content: one that
-            has entered is not added again, and another with the same name joins as `name #2`.
-        drop: Names in the table of the tournament in `out`, to remove with their games. It implies `extend`.
+        extend: Add `agents` to the tournament in `out`, with its settings and rules, and play only the missing tables.
+            The result equals that of one tournament of all the entrants. An agent that has already entered is not
+            added again. A different agent with the same name joins as `name #2`.
+        drop: The names of entrants to remove from the tournament in `out`, with their games. It implies `extend`.
         overwrite: Replace other results in `out`. Repeating a call needs no `overwrite`.
         anchor: An agent whose rating is fixed at 1500, so that ratings compare across tournaments. It is entered if
             it is not among the others.

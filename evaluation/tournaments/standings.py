@@ -76,9 +76,9 @@ class Tournament(Report):
             The score is how often `agent` outlasted `opponent`, a tie counting half.
         seats: Each seat's `win_rate` and `ci95`, whoever sat there.
         cycles: Triples of agents in which each beats the next and the last beats the first, all beyond sampling noise.
-            In a game with stakes, to beat is to have the higher mean return.
-        nash: For two players, each agent's share in the most even mixture that none of them beats, where a lead
-            within sampling noise counts as none. Otherwise None.
+            In a game with its own `payoff`, to beat is to have the higher mean return.
+        nash: For two players, each agent's weight in the most even mixture that no entrant beats: a Nash equilibrium.
+            A lead within sampling noise counts as a tie. With more players, None.
         anchor: The agent whose rating is fixed at 1500. With None, that is the mean rating.
         revision: The revision of the game's rules, which each correction raises.
         usage: The replies and tokens of each text agent, as in `Evaluation`.
@@ -112,7 +112,7 @@ class Tournament(Report):
 
     @property
     def ranking(self) -> list[Standing]:
-        """`results`, from the highest rating to the lowest. In a game with stakes, by mean return."""
+        """`results`, from the highest rating to the lowest. If the game has its own `payoff`, by mean return."""
         by_rating = self.labels.pays_by_result
         return sorted(self.results, key=lambda standing: -(standing.rating if by_rating else standing.mean_return))
 

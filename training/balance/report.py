@@ -29,10 +29,15 @@ class Balance(Report):
         seed: The seed of the deals.
         games: The games for each variant.
         hardware: The machine that ran the study.
-        variants: A dict for each, the default first and ablations last, by falling `effect`. It has `name`, `kind`,
-            `key` and `value`; `win_rate` (with several players, the first seat's), `ci95` and `difference`; the
-            measures `draws`, `length` and `skill`; `seats`, `factions` and `figures`, each with measures by name; and
-            `effect` and `forfeits`. With stakes, it also has the measures `mean_return` and `return_over_random`.
+        variants: A dict for each variant. The default comes first, and ablations last, by falling `effect`.
+
+            - `name`, `kind`, `key` and `value` say what was changed.
+            - `win_rate`, `ci95` and `difference` are the first seat's, if there are several.
+            - `draws`, `length` and `skill` are measures. So are `mean_return` and `return_over_random`, in a game with
+              its own `payoff`.
+            - `seats`, `factions` and `figures` each hold measures by name.
+            - `effect` ranks the ablations, and `forfeits` counts forfeited games.
+
         failed: The `name` of each variant that makes no playable game, and the `reason`.
         warnings: What a reader should know, in sentences.
         unfamiliar: The default variant's options that the agent was not trained with.

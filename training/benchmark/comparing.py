@@ -50,7 +50,7 @@ def compare(
         budget: `small` or `full`. Each task has its own number of steps for each.
         steps: This many for every task instead. The scores are then not comparable with any others.
         seeds: How many runs each algorithm gets on each task. They have the seeds 1, 2, and so on.
-        deals: The seed of the evaluation's deals. To tune, give any but the benchmark's 0. That is not comparable.
+        deals: The seed of the evaluation's deals. Published scores use 0, so tune with another.
         out: The folder for the runs and the report. By default one in `runs/`, named after what is compared.
         ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, runs are processes on this machine.
         cores: How many of those run at a time. Each has one core. By default, all.

@@ -46,8 +46,8 @@ class TaskBatch(SingleAgentBatch):
 def make_task(name: str, n_envs: int, seed: int | None = None) -> "GameVecEnv":
     """Make the training environment of a task of the benchmark, as a Stable-Baselines3 VecEnv with action masks.
 
-    It pays the task's training reward, seats the task's opponents, and plays every forced move itself. It deals none
-    of the games that an evaluation does.
+    It has the task's training reward and opponents. Where only one move is legal, it is played for you. None of its
+    games is among those of the evaluation.
 
     Args:
         name: One of `benchmark_tasks()`.

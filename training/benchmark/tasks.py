@@ -26,7 +26,7 @@ class BenchmarkTask(Schema):
         game: The game, played with `options`.
         version: With `revision`, the rules that the task is frozen under.
         components: The digest of the game's components.
-        shaping: What training pays on top of the game's own reward, like a recipe's `[shaping]`. It never fades.
+        shaping: The extra rewards in training, like a recipe's `[shaping]`. It never fades.
         opponents: In training, each other seat of each game gets one of these, at random.
         against: The agent in every other seat in the evaluation.
         measure: `win_rate`, or the game's figure whose mean is the task's result.

@@ -1,4 +1,4 @@
-"""The `shaping` and `league` tables of a recipe. docs/how-to/training.md explains each key.
+"""The `shaping` and `league` tables of a recipe. docs/reference/recipes.md shows each field's text.
 
 These defaults are part of the recipe format: a stored recipe must keep its meaning.
 """
@@ -18,12 +18,20 @@ Price = Annotated[float, Field(ge=-100, le=100)]
 class ShapingTerm(Schema):
     """A reward for a figure or an observation field. A list counts as the sum of its values."""
 
-    field: Annotated[str, AfterValidator(key_name)] | None = None  # by default, the term's own name
-    rise: Price = 0.0  # for each unit that it rises by
-    level: Price = 0.0  # at every step, for each unit that it then stands above `baseline`
+    field: Annotated[str, AfterValidator(key_name)] | None = None
+    """The figure or observation field to reward. By default, the entry's own name. A list counts as the sum of its
+    values, and `owned[2]` picks one of them."""
+    rise: Price = 0.0
+    """The reward for each unit by which the value rises."""
+    level: Price = 0.0
+    """The reward at every step, for each unit by which the value is then above `baseline`."""
     baseline: float = 0.0
-    at_most: float | None = None  # a higher value counts as this
-    until: float | None = Field(default=None, gt=0, le=1)  # the share of the run by which the term has faded
+    """The value at which `level` pays nothing."""
+    at_most: float | None = None
+    """A higher value counts as this one."""
+    until: float | None = Field(default=None, gt=0, le=1)
+    """The fraction of the run by which the entry has faded to 0. Without it, the entry follows
+    `ppo.final_shaping_share`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -47,7 +55,12 @@ class LeagueSettings(Schema):
     """Who plays the other seats of a multi-player game."""
 
     opponents: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
+    """Fixed agents to train against."""
     past_selves: int = Field(default=20, ge=0, le=1000)
+    """How many snapshots of the learner join the league, at even intervals over the run."""
     on_call: int = Field(default=3, ge=1, le=1000)
+    """How many of those snapshots are in play at a time. With few, each plays in large batches, which is faster."""
     latest_share: Share = 0.3
+    """The fraction of the other seats that the current policy plays. The fixed agents and snapshots share the rest."""
     every_seat: bool = False
+    """Whether to learn from those seats of the current policy too. `steps` then counts their decisions as well."""

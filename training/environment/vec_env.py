@@ -26,11 +26,6 @@ class GameVecEnv(Picklable, VecEnv):
 
     As in any VecEnv, a finished game is replaced within its last step.
 
-    Args:
-        agent_batch: The games, and the opponents in them.
-        purpose: What the deals are marked for, so that training and evaluation share none.
-        render_mode: `ansi` (text), `rgb_array` (pictures) or `human` (prints every slot at each reset and step).
-        bonuses: Rewards that are added to the game's own. They enter no statistic.
 
     Attributes:
         action_names: The meaning of each action index.
@@ -43,6 +38,7 @@ class GameVecEnv(Picklable, VecEnv):
         render_mode: str | None = None,
         bonuses: Sequence[Shaping | Reward | None] = (),
     ) -> None:
+        """`purpose` marks the deals, so that training and evaluation share none. `bonuses` enter no statistic."""
         self.agent_batch, self.episodes = agent_batch, EpisodeStatistics(agent_batch)
         self._bonuses = [bonus for bonus in bonuses if bonus]
         self._readings: Readings | None = None  # of the games as they stand, kept for the bonuses

@@ -36,21 +36,26 @@ from .update.optimizers import Muon, muon_for
 class PPO(BasePPO):
     """sb3-contrib's `MaskablePPO`, with compiled loops for the environments of `make_vec_env`, and further arguments.
 
-    The fast loops run when the environment comes straight from `make_vec_env`, the policy and the buffer are those that
-    this class made, any callbacks are the libraries' own, and no subclass overrides `collect_rollouts` or `train`. They
-    do MaskablePPO's arithmetic with other random numbers. In every other case MaskablePPO's own loops run, and a seed
-    gives the weights that it gives there.
+    The compiled loops run when all of these hold:
 
-    The further arguments and the two hooks, `loss` and `compute_advantages`, take effect in both cases, or are refused.
-    Unlike MaskablePPO, it logs the games' returns and win rate without a `VecMonitor`.
+    - The environment comes straight from `make_vec_env`, with no wrapper.
+    - The policy and the rollout buffer are the ones that this class made.
+    - Any callbacks are the libraries' own.
+    - No subclass overrides `collect_rollouts` or `train`.
+
+    They compute what MaskablePPO does, with other random numbers. Otherwise MaskablePPO's own loops run, and a seed
+    gives the same weights as there.
+
+    The further arguments and the two hooks, `loss` and `compute_advantages`, work in both cases or raise an error.
+    Returns and the win rate are logged without a `VecMonitor`.
 
     Args:
         policy: As for `MaskablePPO`, and so are `env`, `*args` and `**kwargs`.
         network: In place of `policy_kwargs`, a recipe's `network` table, such as `{"custom": "mine.py:Net"}`.
         optimizer: `adam`, or `muon` for the hidden layers' weights.
-        precision: `float32`, or `bfloat16`, which is faster on processors that have it.
-        shuffle: Draw a minibatch's rows at random. Without it, the fast loops take runs of neighbouring slots.
-        barrier_coef: The weight of the legal actions' mean log-probability.
+        precision: `float32`, or `bfloat16`, which is faster on CPUs that support it.
+        shuffle: Draw a minibatch's rows at random. If false, the compiled loops take consecutive games.
+        barrier_coef: The weight of a log-barrier bonus: the mean log-probability of the legal actions.
         magnet_coef: The weight of the KL divergence from the magnet, a moving average of the network. It steadies
             self-play (Sokota et al., 2023). After `load`, the magnet starts again from the network.
         magnet_rate: How far the magnet moves toward the network after each update.
@@ -60,6 +65,10 @@ class PPO(BasePPO):
         forecast_coef: The weight of the loss of `network.forecast`.
         teacher: An agent whose choices the policy is also trained to copy. It is anything that `load_agent` takes.
         teacher_coef: The weight of that loss.
+
+    Attributes:
+        saved_attributes: Define it in a subclass, as a tuple of attribute names. A run's checkpoint then holds those
+            attributes, and its schedules leave them alone.
 
     Raises:
         InputError: One of the further arguments is not valid, or `network` or `teacher` is given for an environment

@@ -1,4 +1,4 @@
-"""What a training recipe may say."""
+"""What a training recipe may say. The text under each field is its entry in docs/reference/recipes.md."""
 
 import json
 import math
@@ -60,7 +60,9 @@ class StartConfig(Schema):
     """A neural agent whose weights the learner starts from."""
 
     agent: str
-    game: Annotated[str, BeforeValidator(check_game)] | None = None  # whose built-in agent it is, if not the recipe's
+    """A neural agent with the same `network` as the recipe: a built-in name, a run folder or an agent file."""
+    game: Annotated[str, BeforeValidator(check_game)] | None = None
+    """The game whose built-in agent that is. By default, the recipe's game."""
 
     def file(self, game: str) -> Path | None:
         return file_of(self.agent, find_game(self.game or game))
@@ -95,10 +97,16 @@ class EvaluationConfig(Schema):
     """How checkpoints are scored, and how the finished run is."""
 
     against: str | None = None
+    """The agent in the other seats of the final evaluation. By default, the game's usual opponent."""
     select_against: Annotated[tuple[str, ...], Field(max_length=MAX_AGENTS)] = ()
+    """The opponents against which the best checkpoint is chosen. The games are split among them. By default, the
+    opponent of the final evaluation."""
     checkpoints: int = Field(default=10, ge=1, le=10_000)
+    """How many checkpoints to save and score, evenly spaced over the run."""
     selection_games: int = Field(default=4096, ge=1, le=MAX_GAMES)
+    """How many games each checkpoint plays to get its score."""
     games: int = Field(default=10_000, ge=1, le=MAX_GAMES)
+    """How many games each agent plays in the final evaluation."""
 
 
 def _check_device(device: str) -> str:
@@ -147,24 +155,49 @@ class Recipe(Schema):
     """All the settings of a run. The defaults are part of the format: a stored recipe must keep its meaning."""
 
     format: Annotated[int, format_version(1)] = 1
+    """The version of the recipe format."""
     game: Annotated[str, BeforeValidator(check_game)]
+    """A name from `clockwork games`, or the `file.py:name` of your own game, relative to the recipe."""
     steps: int = Field(default=5_000_000, ge=1, le=10**11)
-    fade_steps: int | None = Field(default=None, ge=1, le=10**11)  # by default `steps`
+    """How many of the learner's decisions to train on, rounded up to whole rollouts. A run of under 50 updates gives a
+    warning that says what to set."""
+    fade_steps: int | None = Field(default=None, ge=1, le=10**11)
+    """The number of steps over which shaping and the teacher fade, and past selves are saved. By default, `steps`.
+    Extending a run sets it, so that what has faded does not come back."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    """The seed of the initial weights, the training games and all sampling."""
     workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
+    """The number of worker processes, from 1 to 256. `auto` uses as many of the available cores as the run can keep
+    busy."""
     overlap: Annotated[bool | str, BeforeValidator(_check_overlap)] = "auto"
+    """Whether workers form pairs, in which one collects the next rollout while the other learns from the last. `auto`
+    decides by the size of an update."""
     threads: int = Field(default=1, ge=1, le=256)
+    """The number of torch threads in each worker."""
     device: Annotated[str, AfterValidator(_check_device)] = "cpu"
+    """Where the network runs: `cpu`, `cuda` or `cuda:N`. The games always run on the CPU, so a GPU helps most with a
+    large network."""
     precision: Annotated[str, one_of("precision", ("auto", "float32", "bfloat16"))] = "auto"
+    """The number format of the network during training, and of its copies in the league. `auto` takes `bfloat16` on a
+    CPU with AVX-512 BF16, where it is faster. Saved agents are always `float32`."""
     options: Annotated[dict[str, Any], PlainKeys] = Field(default_factory=dict)
+    """The game's options, such as `players = 3`. A `components` path is relative to the recipe."""
     mix: Annotated[tuple[Annotated[dict[str, Any], PlainKeys], ...], Field(max_length=MAX_MIX)] | None = None
+    """Trains one agent on several variants of the game. Each table lists changes to `options`, as in
+    `[{}, { players = 3 }]`, and may describe a solo game. The variants share the parallel games equally, so repeat a
+    table to give it more. Checkpoint selection and the final evaluation use `options` alone."""
     shaping: ShapingTerms = Field(default_factory=dict)
+    """Extra rewards for training. See [Shaping keys](#shaping-keys)."""
     reward: Reference | None = None
-    algorithm: Annotated[Reference | None, BeforeValidator(_check_algorithm)] = None  # by default `PPO` itself
+    """The `file.py:name` of your own reward function, relative to the recipe."""
+    algorithm: Annotated[Reference | None, BeforeValidator(_check_algorithm)] = None
+    """The `file.py:name` of your own subclass of `PPO`, relative to the recipe. By default `ppo`, the built-in one."""
     algorithm_arguments: Annotated[dict[str, Any], AfterValidator(_check_arguments)] = Field(default_factory=dict)
+    """Keyword arguments for that subclass, spelled as in its `__init__`."""
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
     schedule: SchedulePoints = ()
+    """Changes to some settings as the run goes on. See [Schedule keys](#schedule-keys)."""
     league: LeagueSettings = LeagueSettings()
     teacher: TeacherSettings | None = None
     start: StartConfig | None = None

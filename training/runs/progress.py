@@ -14,8 +14,8 @@ class Progress(NamedTuple):
         total_steps: The recipe's `steps`, rounded up to whole rollouts.
         win_rate: The share won of the latest 2,000 or so training games, or None until one has ended.
         selection_win_rate: At a checkpoint, which is then on disk, its win rate on the selection deals. Otherwise None.
-        mean_return: In a game with stakes, the mean return of the same training games. Otherwise None.
-        selection_return: In a game with stakes, a checkpoint's mean return on the selection deals. Otherwise None.
+        mean_return: The mean return of the same training games, if the game has its own `payoff`. Otherwise None.
+        selection_return: Likewise, a checkpoint's mean return on the selection deals.
 
     Example:
         >>> from clockwork_rl import training

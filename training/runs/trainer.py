@@ -32,15 +32,15 @@ def train(
     logger: Any = None,
     trust: bool | None = None,
 ) -> Run:
-    """Train an agent with PPO, and evaluate it on deals that training and model selection never saw.
+    """Train an agent with PPO, and evaluate it on games that training and checkpoint selection never saw.
 
     Args:
         recipe: A game, for its default recipe; the name of a shipped recipe, such as `cabal-quick`; or a TOML file.
         out: The run folder, which must be new or empty. By default it is the next of `runs/NAME-1`, `runs/NAME-2`...
-        seed: Replaces the recipe's. It fixes the first weights, the deals and all sampling.
+        seed: Replaces the recipe's. It fixes the initial weights, the training games and all sampling.
         steps: Replaces the recipe's number of decisions to learn from. It is rounded up to whole rollouts.
         settings: Replace other keys of the recipe, as in `{"ppo.gamma": 0.999, "options.players": 3}`.
-        resume: Go on from the checkpoint in `out`, or in the latest default folder. A finished run is left as it is,
+        resume: Continue from the checkpoint in `out`, or in the latest default folder. A finished run is left as it is,
             unless `steps` changes. That may be any number from the steps already trained upward.
         overwrite: Replace a run in `out`, once the recipe has been checked. Files that it did not write stay.
         on_progress: Called with a `Progress` at the start and after each update.

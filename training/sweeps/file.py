@@ -1,4 +1,4 @@
-"""What a sweep file may say."""
+"""What a sweep file may say. The text under each field is its entry in docs/reference/recipes.md."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -21,14 +21,24 @@ Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 
 class SweepFile(Schema):
     format: Annotated[int, format_version(1)] = 1
+    """The version of the sweep format."""
     recipe: str
+    """What to train: a game, a shipped recipe, a recipe file or `file.py:name`. A path is relative to this file."""
     seeds: Annotated[tuple[Seed, ...], Field(min_length=1)]
+    """Each setting is trained once with each of these seeds. A search uses them to confirm its winner."""
     settings: dict[str, Any] = Field(default_factory=dict)
+    """Recipe keys with the values that every job gets."""
     grid: dict[str, Any] = Field(default_factory=dict)
+    """Recipe keys, each with a list of values. Every combination is one setting."""
     ranges: dict[str, Any] = Field(default_factory=dict)
+    """Recipe keys for Optuna to search, in place of `grid`. Each has a list of choices or [a range](#a-range)."""
     trials: int = Field(default=20, ge=1, le=MAX_TRIALS)
+    """In a search, how many settings to try."""
     parallel: int = Field(default=4, ge=1, le=MAX_TRIALS)
+    """In a search, how many trials make a round. A round learns only from earlier rounds, so set it no higher than
+    your number of cores."""
     search_seed: Seed = 1_000_000
+    """In a search, the seed of every trial and of Optuna. It must not be among `seeds`."""
 
     @property
     def domains(self) -> dict[str, Domain]:

@@ -20,8 +20,11 @@ class Range(Schema):
     """Whole numbers if both ends are written as such."""
 
     low: int | float
+    """The lowest value to try."""
     high: int | float
+    """The highest value to try."""
     log: bool = False
+    """Whether to sample on a logarithmic scale. `low` must then be above 0."""
 
     @model_validator(mode="after")
     def _rises(self) -> Self:

@@ -85,7 +85,7 @@ class Sweep(Report):
         trials: For each trial of a search: `number`, `setting`, `values`, `state` (`complete`, `pruned` or `failed`),
             `steps`, `score` on the selection deals, `run` and `error`. The other tables then hold the winner and the
             unchanged recipe, on fresh seeds and deals.
-        notes: What the scores rest on, as in `Run.notes`. One that holds for only some settings names them.
+        notes: Caveats about the scores, as in `Run.notes`. A note that applies to only some settings names them.
         revision: The revision of the game's rules, which each correction raises.
 
     Example:

@@ -26,7 +26,7 @@ class Run:
 
     Attributes:
         folder: The run folder. `Run(Path("runs/cabal-1"))` opens an earlier one.
-        best: The agent file of the checkpoint that did best on the selection deals.
+        best: The agent file of the checkpoint that did best on the selection deals, the run's validation games.
         last: The agent file of the latest checkpoint.
         checkpoints: The agent file of every checkpoint so far, oldest first.
         evaluation: The final `Evaluation` of those two. It raises `InputError` if the run has never finished.

@@ -16,10 +16,10 @@ from .transitions import OpenTransitions, Transitions
 
 
 class Batch(Picklable):
-    """Many games side by side, with every seat in your hands. Make one with `make_batch`.
+    """Many games in parallel, in which you play every seat. Make one with `make_batch`.
 
     Each step applies one action in each slot, for whichever seat is to move there. With `autoreset`, a finished game
-    is replaced by a new deal within its last step.
+    is replaced by a new one within its last step.
 
     Attributes:
         slots: The number of games.
@@ -69,14 +69,18 @@ class Batch(Picklable):
         return self._batch.to_act.copy()
 
     def reset(self, seed: int | None = None) -> None:
-        """Deal a new game in every slot. The same `seed` gives the same deals; None goes on from the last one."""
+        """Start a new game in every slot. The same `seed` gives the same games, and None continues the sequence."""
         if seed is not None:
             self._rng = np.random.default_rng(check_seed(seed))
         self._batch.start(self._batch.all, new_deals(self._rng, self.slots))
         self._open = None
 
     def observe(self, seat: int | None = None) -> np.ndarray:
-        """Return a row for each slot: what `seat` observes. By default the seat to move, or 0 in a finished game."""
+        """Return the observations, with a row for each slot.
+
+        Args:
+            seat: The seat that observes. By default the seat to move, or seat 0 in a finished game.
+        """
         seats = None if seat is None else np.full(self.slots, whole_number("The seat", seat, 0, self.seats - 1))
         return self._batch.observe(self._batch.all, seats)
 
@@ -127,10 +131,16 @@ class Batch(Picklable):
         return batch.step(actions, self._autoreset)
 
     def collect(self, actions: Any) -> Transitions:
-        """Do what `step` does, and return the `Transitions` that this completes, of any seat.
+        """Step the games as `step` does, and return the transitions of any seat that this completes.
 
-        A seat's transition runs from one of its decisions to its next, or to its end. `step` and `reset` drop those
-        that are under way.
+        A seat's transition runs from one of its decisions to its next, or to the end of its game. `step` and `reset`
+        discard the transitions that are in progress.
+
+        Args:
+            actions: An integer for each slot. That of a finished game is ignored.
+
+        Returns:
+            A `Transitions`. Its number of rows varies from call to call.
         """
         batch = self._batch
         actions, live = check_actions(batch, batch.all, actions, self._strict), np.flatnonzero(~batch.over)

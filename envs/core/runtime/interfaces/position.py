@@ -28,7 +28,6 @@ class Position(Picklable):
     """
 
     def __init__(self, batch: StateBatch, slot: int = 0) -> None:
-        """Copy one slot of `batch`."""
         self._batch = batch.copy(np.array([slot]))
 
     @property
@@ -48,7 +47,7 @@ class Position(Picklable):
 
     @property
     def payoffs(self) -> list[float]:
-        """What each seat has been paid so far."""
+        """Each seat's total reward so far."""
         return self._batch.payoffs[0].tolist()
 
     def copy(self) -> "Position":

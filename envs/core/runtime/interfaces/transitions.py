@@ -18,7 +18,7 @@ class Transitions(NamedTuple):
         observations: What that seat observed then.
         masks: Its action mask then.
         actions: What it chose.
-        rewards: All that it was paid from then on, on others' moves too.
+        rewards: The sum of its rewards until its next decision, including those from other seats' moves.
         next_observations: What it observes at its next decision, or as its game ends.
         next_masks: Its action mask at that decision. All zero if there is none.
         terminated: Whether the game has ended, or the seat is out.

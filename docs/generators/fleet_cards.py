@@ -1,8 +1,6 @@
-"""The list of Fleet's units, maps and cards, made from its components files. generate.py writes it out."""
+"""The list of Fleet's units, maps and cards, made from its components files."""
 
-import runpy
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.fleet.campaign.components.schema import CampaignComponents, TermsEntry
@@ -13,7 +11,7 @@ from clockwork_rl.envs.fleet.display.naming import title
 from clockwork_rl.envs.fleet.display.phrases import counted
 from clockwork_rl.envs.fleet.vocabulary import Stat
 
-table = runpy.run_path(str(Path(__file__).with_name("thunderstone_cards.py")))["table"]
+from .thunderstone_cards import table
 
 OPENING = """# Fleet's units, maps and cards
 

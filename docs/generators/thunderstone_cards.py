@@ -1,4 +1,4 @@
-"""The list of Thunderstone's cards, made from its components file. generate.py writes it out."""
+"""The list of Thunderstone's cards, made from its components file."""
 
 from collections.abc import Iterable, Sequence
 
