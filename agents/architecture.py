@@ -132,7 +132,7 @@ def _cut_short(game: Game, field: str) -> Game:
         raise unknown("network.up_to field", field, names[1:])
     kept = {name: hints[name] for name in names[: names.index(field)]}
     members = {"__annotations__": kept, "scalar_types": game.observation.scalar_types}
-    return replace(game, observation=RecordClass(game.observation.__name__, (Features,), members), overview=None)
+    return replace(game, observation=RecordClass(game.observation.__name__, (Features,), members))
 
 
 def item_actions(game: Game, settings: PerItem | Pointer) -> range:

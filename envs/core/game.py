@@ -202,6 +202,8 @@ class Game(Upgradable):
     open_actions: tuple[int, ...] | None = None
 
     reference: str | None = field(default=None, compare=False)  # the `file.py:name` that it was loaded by
+    # `observe_overview`, with the `observation` and `observe` that it is a part of. `replace` hands it on.
+    _overview_of: tuple[Any, Any, Any] | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", self.name):
@@ -212,6 +214,7 @@ class Game(Upgradable):
                 raise InputError(f"{part} must be a class that extends {kind.__name__}.")
         if self.components and not (isinstance(self.components, type) and issubclass(self.components, BaseModel)):
             raise InputError("components must be a class that extends pydantic's BaseModel.")
+        self._drop_outdated_overview()
         if self.overview and (self.observe_overview is do_nothing or not issubclass(self.observation, self.overview)):
             raise InputError("overview must be a base class of the observation, and needs the rule observe_overview.")
         if self.perfect_information and (self.simultaneous or self.has_secrets):
@@ -229,6 +232,13 @@ class Game(Upgradable):
                 object.__setattr__(self, name, together if self.cooperative else alone)
         for name in RULES:
             rule(getattr(self, name))
+
+    def _drop_outdated_overview(self) -> None:
+        """A copy with another `observation` or `observe` has no overview, unless it has its own `observe_overview`."""
+        before, now = self._overview_of, (self.observe_overview, self.observation, self.observe)
+        if before and before[0] is now[0] and before != now:
+            object.__setattr__(self, "overview", None)
+        object.__setattr__(self, "_overview_of", now if self.overview else None)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

@@ -52,7 +52,6 @@ game = replace(
     revision=0,
     observation=Observation,
     observe=observe,
-    overview=None,
     default_components=COMPONENTS,
 )
 campaign = replace(
@@ -61,6 +60,5 @@ campaign = replace(
     revision=0,
     observation=CampaignObservation,
     observe=encoding.see_basics,
-    overview=None,
     components=CampaignComponents,
 )

@@ -40,6 +40,5 @@ game = replace(
     actions=Action,
     observation=Observation,
     observe=observe,
-    overview=None,
     default_components=Path(__file__).with_suffix(".toml"),
 )

@@ -113,3 +113,14 @@ def test_components_may_be_a_plain_pydantic_model(tmp_path):
             game.configure({"components": tmp_path / f"{name}.toml"})
     with pytest.raises(envs.InputError, match="extends pydantic's BaseModel"):
         replace(game, components=dict)
+
+
+def test_a_copy_that_observes_differently_loses_the_overview():
+    def observe(s, kit, seat, o):
+        pass
+
+    game = envs.find_game("thunderstone")
+    assert replace(game, title="Another").overview is game.overview is not None
+    assert replace(game, observe=observe).overview is None
+    assert replace(game, observation=kuhn_poker.game.observation).overview is None
+    assert replace(game, observe=observe, observe_overview=observe).overview is game.overview
