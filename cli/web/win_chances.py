@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.runtime import FORFEIT
 from ...evaluation.matches import wins_of
 from ...evaluation.records import Match
-from ...evaluation.review import ITS_OWN_MOVE, Playouts
+from ...evaluation.review import ITS_OWN_MOVE, Playouts, playout_starts
 
 CURVE_PLAYOUTS = 100
 POINTS_AT_ONCE, MOST_POINTS = 8, 60
@@ -29,7 +28,7 @@ class WinChances:
             self._forget_what_was_taken_back(match.actions)
             decisions = [number for number, mover in enumerate([*movers, match.to_act][: moves + 1]) if mover == seat]
             if missing := [one for one in _thinned(decisions) if one not in self._chances][-POINTS_AT_ONCE:]:
-                positions = match.positions([_round_start(match, movers, number) for number in missing])
+                positions = playout_starts(match, missing)
                 own, rng = np.full(len(missing), ITS_OWN_MOVE), np.random.default_rng(missing)
                 wins = self._playouts.wins(positions, positions.all, own, CURVE_PLAYOUTS, rng)
                 self._chances |= dict(zip(missing, wins.mean(axis=1).tolist(), strict=True))
@@ -51,11 +50,3 @@ class WinChances:
 def _thinned(numbers: list[int]) -> list[int]:
     """Thin by halves, so that a growing game keeps the points that it has."""
     return sorted({*numbers[:: 1 << (len(numbers) // MOST_POINTS).bit_length()], *numbers[-1:]})
-
-
-def _round_start(match: Match, movers: list[int], number: int) -> int:
-    """Where all choose at once, go back to before any has, so that each chooses as it would, and not at random."""
-    movers, is_simultaneous = [*movers, match.to_act], match.variant.game.simultaneous
-    while is_simultaneous and number and movers[number - 1] < movers[number] and match.actions[number - 1] != FORFEIT:
-        number -= 1
-    return number

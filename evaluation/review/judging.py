@@ -1,7 +1,7 @@
 """One seat's game: the moves that cost it most, its worst luck, and the others' moves that hurt it most.
 
 Every decision is screened with a few playouts. The worst are measured again on new ones, since the screening's own
-figures for them are flattered by the choice.
+figures for them are biased by their selection.
 """
 
 from collections.abc import Iterator
@@ -14,10 +14,11 @@ from ...envs.support import blamed_on
 from ..records.match import Match
 from ..records.narration import move_in_words
 from ..statistics import paired_difference
-from .playouts import ITS_OWN_MOVE, Playouts
+from .playouts import ITS_OWN_MOVE, Playouts, playout_starts
 
 PLAYOUTS = 400
-ALTERNATIVES, SUSPECTS, STROKES = 8, 5, 3
+ALTERNATIVES = 8  # moves tried at a decision, at most
+COSTLY_MOVES, SETBACKS = 5, 3  # how many of the worst are measured again
 SCREENING_SHARE, LEAST_SCREENING = 8, 8
 SCREENING_MOVES = 5000  # for each of `playouts`: a long game gets fewer playouts and alternatives
 
@@ -74,9 +75,10 @@ class _Decisions:
     ) -> None:
         self._match, self._playouts, self._numbers, self._count, self._rng = match, playouts, numbers, count, rng
         self._positions, self._played = match.positions(numbers), np.array(match.actions)[numbers]
+        self._starts = playout_starts(match, numbers)
 
     def wins(self, rows: Any, actions: Any) -> np.ndarray:
-        return self._playouts.wins(self._positions, np.array(rows), np.array(actions), self._count, self._rng)
+        return self._playouts.wins(self._starts, np.array(rows), np.array(actions), self._count, self._rng)
 
     def screen(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return, for each decision, the chance after the move played, the best move tried, and its gain."""
@@ -91,14 +93,14 @@ class _Decisions:
         rows, columns = np.nonzero(chosen)
         actions, chances = np.where(columns == chosen.shape[1] - 1, FORFEIT, columns), np.full(chosen.shape, -1.0)
         count = int(np.clip(budget // to_go[rows].sum(), LEAST_SCREENING, most))
-        wins = self._playouts.wins(self._positions, rows, actions, count, self._rng, actions == self._played[rows])
+        wins = self._playouts.wins(self._starts, rows, actions, count, self._rng, actions == self._played[rows])
         chances[rows, columns] = wins.mean(axis=1)
         played = chances[self._positions.all, self._played]
         return played, chances.argmax(axis=1), chances.max(axis=1) - played
 
     def costly_moves(self, best: np.ndarray, gains: np.ndarray) -> Findings:
         found, seat = [], self._playouts.seat
-        rows = _highest(gains, SUSPECTS)
+        rows = _highest(gains, COSTLY_MOVES)
         for row, (better, played) in zip(rows, self._pairs(rows, best[rows], self._played[rows]), strict=True):
             gain, interval = _lead(better, played)
             if interval[0] > 0:
@@ -114,10 +116,11 @@ class _Decisions:
         """Split the largest falls from a move to the seat's next decision into bad luck and the others' moves."""
         luck, others, match, seat = [], [], self._match, self._playouts.seat
         ends = [*self._numbers[1:], len(match.actions)]
-        for row in _highest(falls, STROKES):
+        for row in _highest(falls, SETBACKS):
             position, number = self._positions.copy(np.array([row])), self._numbers[row]
-            later, moves = match.positions([ends[row]]), match.actions[number : ends[row]]
-            expected, lucky, real = self._playouts.wins_by_stage(position, moves[0], later, self._count, self._rng)
+            start, later = self._starts.copy(np.array([row])), playout_starts(match, [ends[row]])
+            moves = match.actions[number : ends[row]]
+            expected, lucky, real = self._playouts.wins_by_stage(start, moves[0], later, self._count, self._rng)
             for found, (loss, interval) in (luck, _lead(expected, lucky)), (others, _lead(lucky, real)):
                 if interval[0] > 0:
                     events = known_to(seat, events_of(position, moves))

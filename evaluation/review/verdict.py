@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError, named
+from ...envs.render import plural
 from ..records import Match
 from .judging import PLAYOUTS, judge_in_stages
 from .playouts import Playouts
@@ -70,5 +71,4 @@ def _without_a_finding(chance: float | None) -> str:
 
 
 def _points(share: float) -> str:
-    points = max(round(100 * share), 1)
-    return f"{points} point{'s' * (points != 1)}"
+    return plural(max(round(100 * share), 1), "point")

@@ -110,6 +110,24 @@ def test_a_game_lost_to_the_cards_has_that_verdict_with_the_seats_names():
     assert "player_" not in json.dumps(found)
 
 
+def test_seats_that_choose_at_once_choose_as_they_would_in_playouts():
+    """Everyone always plays the 0, so each playout is the real game, whichever seats are asked first."""
+
+    class Zero:
+        def act(self, observations, masks, rng):
+            return np.zeros(len(masks), np.int64)
+
+    variant = envs.find_variant("clockworks-table")
+    match = Match(variant, 1, ["zero"] * 6, {})
+    while not match.over:
+        match.play(0)
+    for seat, payoff in enumerate(match.batch.payoffs[0]):
+        playouts = Playouts(variant, match.names, seat, Entrant.of(Zero(), variant))
+        found = judge(match, playouts, 32, np.random.default_rng(0))
+        assert (found["chance"], found["bad_luck"], found["others_moves"]) == (payoff > 0, [], [])
+        assert {one["gain"] for one in found["costly_moves"]} <= {1}
+
+
 def test_at_the_open_table_a_seat_knows_what_the_characters_before_it_chose():
     variant, names = envs.find_variant("clockworks-table", {}), ["characters #2"] * 3 + ["you"] + ["characters"] * 2
     match = Match(variant, 889918415885498517, names, {"characters": ["P", "4", "1", None, "G", "H"]})
