@@ -3,12 +3,13 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from ...core import Variant, View
+from ...core import YOU, Variant, View
+from ...render import seat_name
 from ..components.schema import Components
 from ..vocabulary import STRANGERS
 from . import notes, phrases, sequences
 from .factions import faction_card
-from .naming import SIDE_LETTERS, Hex, hexes_of, is_marked, piece_in, title
+from .naming import SIDE_LETTERS, Hex, hexes_of, is_marked, label, piece_in, title
 from .questions import headline
 
 COLUMNS, CELL = 100, 4
@@ -20,10 +21,17 @@ def text(view: View, variant: Variant, captions: Sequence[str] = ()) -> str:
     lines = [phrases.progress(view), *captions, "", *_map(view), KEY, "", *_features(view, variant.components)]
     for side in phrases.sides_shown(view):
         lines += ["", *_fleet(view, variant, side)]
-    lines += ["", headline(view, variant)]
+    lines += ["", _to_move(view, variant)]
     if view["question"] and view["question"]["unit"]:
         lines += _card(view, variant.components, piece_in(view, view["question"]["unit"]))
     return "\n".join(part for line in lines for part in _folded(line))
+
+
+def _to_move(view: View, variant: Variant) -> str:
+    """Whoever is asked reads the question above the legal moves, so only an onlooker's text has it."""
+    if not (asked := view["question"]) or seat_name(view, view["to_act"]) != YOU:
+        return headline(view, variant)
+    return f"To move: {YOU}" + (f", with {label(view, asked['unit'])}." if asked["unit"] else ".")
 
 
 def _folded(line: str) -> list[str]:

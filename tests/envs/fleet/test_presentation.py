@@ -74,6 +74,14 @@ def test_random_games_can_be_followed(options):
     assert len({picture.tobytes() for picture in pictures}) == len(pictures)
 
 
+def test_only_an_onlooker_s_text_has_the_question():
+    batch, _, _ = deployed("dracovirum,gnatus")
+    pose(batch, Verb.ACT, 1)
+    asked, onlooker = (batch.variant.text(shown_view(batch, 0, [name, "rival"])) for name in ("You", "agent"))
+    assert ("To move: You, with A2 Rift Surveyor.\n" in asked, "?" in asked) == (True, False)
+    assert "To move: agent. What does A2 Rift Surveyor do with its action?" in onlooker
+
+
 def test_seats_differ_only_in_how_they_name_pieces():
     batch, _, _ = deployed("dracovirum,fjarlaegur,mems")
     first, second = batch.view(0, 0), batch.view(0, 1)
