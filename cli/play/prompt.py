@@ -6,12 +6,13 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 from ...agents import ReplyError
+from ...envs.adapters.text import keys_of, move_typed
 from ...envs.core import Event
 from ...envs.core.runtime import events_of, known_to
 from ...envs.render import score_sheet_of, shown_view
 from ...envs.support import InputError, canonical, user_path
 from ...evaluation.matches import Entrant
-from ...evaluation.play import PlaySession, keys_of, move_typed
+from ...evaluation.play import PlaySession
 from ...evaluation.records import GameRecord, legal_moves, narrate, result_in_words
 from ..terminal import print_events, print_position, print_score_sheet, printable, warn_of_forfeits
 

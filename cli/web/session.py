@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from ...agents import ReplyError
+from ...envs.adapters.text import keys_of, move_typed
 from ...envs.core import InputError
 from ...envs.core.runtime import StateBatch, is_neural
 from ...envs.render import Part, parts_of, score_sheet_of
 from ...envs.support import whole_number
 from ...evaluation.matches import Entrant, results_of
-from ...evaluation.play import PlaySession, keys_of, move_probabilities, move_typed
+from ...evaluation.play import PlaySession, move_probabilities
 from ...evaluation.records import GameRecord, legal_moves, result_in_words
 from ...evaluation.review import Playouts, Verdict
 from .story import Story

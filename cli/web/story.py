@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import EVERYONE, Event, View, named
+from ...envs.core import Event, View, named
 from ...envs.core.runtime import StateBatch, batch_at, events_of, opening_rounds
 from ...envs.render import shown_view
 from ...envs.support import whole_number
@@ -94,7 +94,7 @@ class Story:
 
 
 def _is_told(event: Event, seat: int) -> bool:
-    return event.seat in (EVERYONE, seat) and bool(event.text or event.state or (event.points and event.points[1]))
+    return event.is_known_to(seat) and bool(event.text or event.state or (event.points and event.points[1]))
 
 
 def _told(event: Event, names: list[str]) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from clockwork_rl.envs.fleet.campaign.display.card_text import card_text, effect
 from clockwork_rl.envs.fleet.components.cards import SequenceEntry, UnitEntry, WeaponEntry
 from clockwork_rl.envs.fleet.components.scenarios import ScenarioEntry, SiteEntry
 from clockwork_rl.envs.fleet.display.naming import title
-from clockwork_rl.envs.fleet.display.phrases import counted
 from clockwork_rl.envs.fleet.vocabulary import Stat
+from clockwork_rl.envs.render import plural
 
 from .thunderstone_cards import table
 
@@ -49,7 +49,7 @@ def weapon_text(weapon: WeaponEntry) -> str:
         f"range {weapon.range}",
         weapon.cooldown and f"cooldown {weapon.cooldown}",
         weapon.ammunition and f"ammunition {weapon.ammunition}",
-        weapon.pips and counted(weapon.pips, "Pip"),
+        weapon.pips and plural(weapon.pips, "Pip"),
         *(f"needs {stat.upper()} {value}" for stat, value in weapon.needs.items()),
         weapon.sochair and "Sochair",
         weapon.special and "special",
@@ -60,7 +60,7 @@ def weapon_text(weapon: WeaponEntry) -> str:
 def sequence_text(sequence: SequenceEntry) -> str:
     return (
         f"{title(sequence.name)} (Sequence): {sequence.damage}, area {sequence.area}, countdown {sequence.countdown}, "
-        f"{sequence.save.upper()} DC {sequence.dc}, {counted(sequence.pips, 'Pip')}"
+        f"{sequence.save.upper()} DC {sequence.dc}, {plural(sequence.pips, 'Pip')}"
     )
 
 
@@ -93,7 +93,7 @@ def unit_row(unit: UnitEntry) -> Sequence[object]:
 def site_text(site: SiteEntry) -> str:
     return listed(
         title(site.aspect if site.kind == "star" else site.kind) + " star" * (site.kind == "star"),
-        site.kind == "rhexis" and f"of {counted(site.hexes, 'hex')}",
+        site.kind == "rhexis" and f"of {plural(site.hexes, 'hex')}",
         site.value and f"{site.value}%",
         site.suitable and "for a Nursery",
         f"at {site.at}",

@@ -1,10 +1,11 @@
 """An Air Pirates view as a picture: the table where dice are thrown, and each captain's airship."""
 
-from ..core import Variant, View
+from ..core import Variant, View, plain_words
 from ..render import (
     BLUE,
     BRASS,
     CARD,
+    CHALK,
     FADED,
     FELT,
     GREEN,
@@ -12,6 +13,7 @@ from ..render import (
     MARK,
     MARKED,
     PAPER,
+    PART_WIDTH,
     RED,
     RULE,
     Canvas,
@@ -28,22 +30,22 @@ from .state import THROWS
 from .text import battle_dice, role, skirmish_result, stage
 from .wording import HIDDEN
 
-WIDTH, GAP = 372, 12  # of each part, and between parts
+WIDTH, GAP = PART_WIDTH, 12  # of a part, and between parts
 HEAD, ROW, SHORT_ROW, FOOT, SHIP_HEIGHT = 34, 68, 32, 66, 168
 DICE_X, DIE, DIE_STEP = 214, 38, 44
 SECTION_WIDTH, SECTION_HEIGHT = 80, 54
 PAINT = {"red": RED, "green": GREEN, "blue": BLUE, "black": INK}
 FLAG_PAINT = dict(zip(FLAGS, ("#c8641b", "#1f7f86", "#7b4b9e", "#7a5634"), strict=True))
-HULL, CHALK = "#e6d3ae", "#cfe0d6"
+HULL = "#e6d3ae"
 PIPS = ((0, 0), (-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0))  # an odd face adds the first to its pairs
+BUILDING = ("Match a section's colours to build it, and again to stock it.", "A black die counts as any colour.")
+FIGHTING = ("Each side hides one of its three dice.", "The lower total takes a hit.")
 
 
 def picture(view: View, variant: Variant) -> Canvas:
     seats, step = len(view["ships"]), SHIP_HEIGHT + GAP
-    height, beside = (
-        HEAD + 2 * ROW + SHORT_ROW * (seats - 2) + FOOT,
-        max(seats - 1, 2),
-    )  # a last ship may lie under the table
+    height = HEAD + 2 * ROW + SHORT_ROW * (seats - 2) + FOOT
+    beside = max(seats - 1, 2)  # ships beside the table. A last one may lie under it
     sheet = Canvas(2 * WIDTH + 3 * GAP, GAP + max(step * beside, height + GAP + step * (seats - beside)))
     _draw_table(sheet.part("The table", "board", GAP, GAP, WIDTH, height, needed=True), view)
     for place in range(seats):
@@ -98,7 +100,7 @@ def _draw_captain(canvas: Canvas, view: View, seat: int, y: float, is_tall: bool
     elif acts:
         _draw_throw(canvas, view, moves, y + 24)
     elif moves:
-        claim = "No claim" if moves[-1] == "pass" else moves[-1].removeprefix("claim-").replace("-", " ").capitalize()
+        claim = "No claim" if moves[-1] == "pass" else plain_words(moves[-1].removeprefix("claim-"))
         canvas.box(WIDTH - 104, y + 5, 90, 19, MARKED, MARK, 9)
         canvas.text((WIDTH - 59, y + 14.5), claim, 11, INK, "mm")
 
@@ -146,15 +148,9 @@ def _draw_die(canvas: Canvas, at: Point, side: float, value: int | None, fill: s
 
 
 def _draw_foot(canvas: Canvas, view: View, y: float) -> None:
-    """The last skirmish, with the dice that it has just turned over marked."""
+    """The last skirmish, with the dice that it has just turned over marked. Before the first, a hint."""
     if not (last := view["last_skirmish"]):
-        building = (
-            "Match a section's colours to build it, and again to stock it.",
-            "A black die counts as any colour.",
-        )
-        fighting = ("Each side hides one of its three dice.", "The lower total takes a hit.")
-        for row, line in enumerate(building if view["build_dice"] else fighting):
-            canvas.text((WIDTH / 2, y + 22 + 18 * row), line, 12, CHALK, "mm")
+        canvas.paragraph((WIDTH / 2, y + 22), BUILDING if view["build_dice"] else FIGHTING, 18, 12, CHALK, "mm")
         return
     result = worded(view, f"Last skirmish: {skirmish_result(last)}")
     canvas.text((WIDTH / 2, y + 12), shortened(result, WIDTH - 24, 13), 13, CARD, "mm")
@@ -192,7 +188,7 @@ def _draw_section(canvas: Canvas, variant: Variant, at: Point, section: str, sto
     x, ink = left + SECTION_WIDTH / 2, INK if built else FADED
     fill, edge = (MARKED, MARK) if changed else (CARD, BRASS) if built else (None, PAPER)
     canvas.box(left, y, SECTION_WIDTH, SECTION_HEIGHT, fill, edge, 10, 2 if changed else 1.5)
-    canvas.text((x, y + 11), section.replace("-", " ").capitalize(), 11, ink, "mm")
+    canvas.text((x, y + 11), plain_words(section), 11, ink, "mm")
     for index, color in enumerate(entry.needs):
         centre = x + 17 * (index - (len(entry.needs) - 1) / 2)
         canvas.box(centre - 7.5, y + 19.5, 15, 15, PAINT[color], radius=3)

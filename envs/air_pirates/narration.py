@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..core import ScoreSheet, Variant, is_in
-from ..render import listed, ordinal
+from ..core import ScoreSheet, Variant, plain_words
+from ..render import finishing_order, listed, ordinal
 from .components import COLOR_NAMES, RESOURCE_NAMES, SECTION_NAMES
 from .state import AirPirates
 
@@ -25,13 +25,11 @@ def words(_variant: Variant, kind: str, value: Any) -> str:
 
 
 def ending(s: AirPirates, _variant: Variant) -> str:
-    flying = [seat for seat in range(s.seats) if is_in(s, seat)]
-    if len(flying) > 1:
+    if s.seats_in > 1:
         return "No ship was built: a draw."
-    fallen = sorted((seat for seat in range(s.seats) if not is_in(s, seat)), key=lambda seat: s.lost_in_place[seat])
+    winner, *fallen = finishing_order(s)
     others = f", ahead of {listed(f'player_{seat}' for seat in fallen)}" * (len(fallen) > 1)
-    rating = s.ships[flying[0]].damage_rating
-    return f"One ship is left: player_{flying[0]} wins with a damage rating of {rating}{others}."
+    return f"One ship is left: player_{winner} wins with a damage rating of {s.ships[winner].damage_rating}{others}."
 
 
 def score_sheet(s: AirPirates, _variant: Variant, _events: object) -> ScoreSheet:
@@ -55,7 +53,7 @@ def section_text(variant: Variant, name: str) -> str:
     section = variant.components.section(name)
     stocks = 0 if section.blank else section.stocks
     return (
-        f"{name.replace('-', ' ').capitalize()}: claim it with {', '.join(section.needs)}; black is any colour. "
+        f"{plain_words(name)}: claim it with {', '.join(section.needs)}; black is any colour. "
         f"The first claim adds 1 to the damage rating, and each later one stocks {stocks} "
         f"{section.resource}. In a skirmish, one {EFFECTS[section.resource]} your lower showing die."
     )

@@ -1,10 +1,9 @@
 """Cabal's city as a part of its picture."""
 
 import math
-from contextlib import nullcontext
 
 from ..core import Variant, View
-from ..render import BRASS, CARD, FADED, FELT, INK, MARK, RED, RULE, TEAL, Canvas, Point, around, last_view
+from ..render import BRASS, CARD, FADED, FELT, INK, MARK, RED, RULE, TEAL, Canvas, Point, around, between, last_view
 from .components import COMPASS, PLACE_NAMES
 from .narration import card_text
 from .state import HALL, PARTS
@@ -32,7 +31,7 @@ def draw_city(canvas: Canvas, view: View, variant: Variant) -> None:
         x, y = centre(card["at"])
         box = x - side / 2, y - side / 2, side, side
         sewer = sewer_number(variant, card)
-        with nullcontext() if before["city"][index : index + 1] == [card] else canvas.arriving():
+        with canvas.arriving(when=before["city"][index : index + 1] != [card]):
             _draw_card(canvas, card, (x, y), side, view["parts"], sewer)
         canvas.note(card_text(variant, card), *box)
         if action := walks.pop(tuple(card["at"]), f"sewer-{sewer}" if sewer else None):
@@ -105,9 +104,8 @@ def _draw_pawn(canvas: Canvas, here: Point, start: Point, side: float) -> None:
     canvas.box(here[0] - half, here[1] - half, side, side, None, RED, side * 0.07, side * 0.035)
     if length := math.dist(start, here):
         share = side * 0.3 / length  # of the way, which is left clear at each end
-        ends = [tuple(a + (b - a) * along for a, b in zip(start, here, strict=True)) for along in (share, 1 - share)]
-        canvas.arrow([(x, y) for x, y in ends], MARK, side * 0.06)
+        canvas.arrow([between(start, here, share), between(start, here, 1 - share)], MARK, side * 0.06)
     x, y, size = here[0] - side * 0.31, here[1] - side * 0.37, side * 0.065
-    with canvas.arriving(start[0] - here[0], start[1] - here[1]) if length else nullcontext():
+    with canvas.arriving(start[0] - here[0], start[1] - here[1], when=start != here):
         canvas.polygon([(x, y - size), (x + size * 1.4, y + size * 3), (x - size * 1.4, y + size * 3)], RED)
         canvas.disc((x, y), size, RED)

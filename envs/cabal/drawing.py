@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..core import LAST_MOVE, Variant, View, plain_words
+from ..core import Variant, View, plain_words
 from ..render import (
     BLUE,
     BRASS,
@@ -13,12 +13,15 @@ from ..render import (
     MARK,
     MARKED,
     PAPER,
+    PART_WIDTH,
     RED,
     RULE,
     Canvas,
+    last_events,
     last_view,
     plural,
     shortened,
+    upper_first,
     wrapped,
 )
 from .city_drawing import PART_FILL, draw_city, draw_part
@@ -27,7 +30,7 @@ from .narration import ITEMS, card_text, event_text, location_texts, place_text
 from .state import PARTS
 from .wording import card_at, cost_of, drawn_event, offers_at, place_name, withheld
 
-GAP, WIDTH = 12, 372  # between parts, and of each beside the city
+WIDTH, GAP = PART_WIDTH, 12  # of a part, and between parts
 CITY_WIDTH, CITY_HEIGHT = 496, 520
 TRACKS_HEIGHT, CARD_HEIGHT, SUPPLY_HEIGHT = 120, 148, 228
 TRACK_WIDTH = 166
@@ -89,19 +92,17 @@ def _draw_card(canvas: Canvas, view: View, variant: Variant) -> None:
     """The event just drawn, or else the card under the pawn; and why it went as it did."""
     event = drawn_event(view, variant)
     title, _, words = (event_text(event) if event else card_text(variant, card_at(view, view["pawn"]))).partition(": ")
-    told = [one["text"] for one in view.get(LAST_MOVE, ()) if one["kind"] == "outcome"]
+    told = [one["text"] for one in last_events(view) if one["kind"] == "outcome"]
     reasons = wrapped(" ".join(told if event else [*told, *withheld(view, variant)]), WIDTH - 24, 12, 3)
     canvas.box(0, 0, WIDTH, CARD_HEIGHT, CARD, RED if event else BRASS, 10, 2)
     canvas.text((12, 19), shortened(title, 270, 15), 15, bold=True)
     canvas.text((WIDTH - 12, 19), "Event" if event else "The pawn is here", 11, FADED, "rm")
     size = 14 if len(words) < 140 else 12
-    for row, line in enumerate(wrapped(words[:1].upper() + words[1:], WIDTH - 24, size, 7 - len(reasons))):
-        canvas.text((12, 28 + size + (size + 3) * row), line, size)
+    canvas.paragraph((12, 28 + size), wrapped(upper_first(words), WIDTH - 24, size, 7 - len(reasons)), size + 3, size)
     top = CARD_HEIGHT - 11 - 15 * len(reasons)
     if reasons:
         canvas.box(6, top, WIDTH - 12, 15 * len(reasons) + 6, MARKED, radius=6)
-    for row, line in enumerate(reasons):
-        canvas.text((12, top + 10 + 15 * row), line, 12)
+        canvas.paragraph((12, top + 10), reasons, 15, 12)
 
 
 def _draw_supply(canvas: Canvas, view: View, variant: Variant) -> None:
@@ -121,7 +122,7 @@ def _draw_supply(canvas: Canvas, view: View, variant: Variant) -> None:
         canvas.text((x + 26, 212), f"{deck.title()}s", 11, FADED, "mm")
         canvas.note(f"The {deck} deck holds {plural(left, 'card')}.", x, 150, 54, 70)
     discards = [plain_words(name) + f" ({count})" * (count > 1) for name, count in Counter(view["discards"]).items()]
-    for row, line in enumerate(wrapped(f"Discarded events: {', '.join(discards) or 'none'}", 220, 11, 5)):
-        canvas.text((140, 158 + 14 * row), line, 11, FADED)
+    lines = wrapped(f"Discarded events: {', '.join(discards) or 'none'}", 220, 11, 5)
+    canvas.paragraph((140, 158), lines, 14, 11, FADED)
     for text in location_texts(variant):
         canvas.note(text)

@@ -98,7 +98,7 @@ def _offer_text(offer: Offer) -> str:
 
 def event_text(event: EventCard) -> str:
     harm = wording.harm_of(event, [f"you pay {amounts(event.pay)}"] if event.pay else [])
-    return f"{plain_words(event.name)}: {harm}. The game has {plural(event.copies, 'copy', 'copies')}."
+    return f"{plain_words(event.name)}: {harm}. The game has {plural(event.copies, 'copy')}."
 
 
 @functools.lru_cache(maxsize=16)

@@ -5,6 +5,7 @@ from ..render import (
     BLUE,
     BRASS,
     CARD,
+    CHALK,
     FADED,
     FELT,
     GREEN,
@@ -12,6 +13,7 @@ from ..render import (
     MARK,
     MARKED,
     PAPER,
+    PART_WIDTH,
     RED,
     RULE,
     Canvas,
@@ -27,13 +29,13 @@ from .state import SEATS
 from .text import describe_character, headline, outcome, seat_name
 from .wording import describe, habit, power, power_label
 
-WIDTH, GAP = 372, 12  # of each part, and between parts
+WIDTH, GAP = PART_WIDTH, 12  # of a part, and between parts
 TABLE_HEIGHT, HAND_HEIGHT, HABITS_HEIGHT, ROUND_HEIGHT = 336, 80, 336, 22
 CENTRE, DIAL = (186, 168), 56
 SEAT_WIDTH, SEAT_HEIGHT = 118, 100
 CORNERS = ((127, 6), (249, 64), (249, 172), (127, 230), (5, 172), (5, 64))  # of the seats, clockwise from the top
 PAINT = {"red": RED, "orange": "#d9701a", "yellow": "#e8c52c", "green": GREEN, "cyan": "#4cc3d2", "blue": BLUE}
-CHALK, EMPTY_SEAT = "#cfe0d6", "#44685b"
+EMPTY_SEAT = "#44685b"
 
 
 def picture(view: View, variant: Variant) -> Canvas:
@@ -41,11 +43,8 @@ def picture(view: View, variant: Variant) -> Canvas:
     height, x, y = 14 + ROUND_HEIGHT * (most_rounds + 1), WIDTH + 2 * GAP, TABLE_HEIGHT + 2 * GAP
     sheet = Canvas(x + WIDTH + GAP, y + height + GAP)
     _draw_table(sheet.part("The table", "board", GAP, GAP, WIDTH, TABLE_HEIGHT, needed=True), view, variant)
-    _draw_hand(
-        sheet.part(f"{seat_name(view, variant, view['seat'])}'s cards", "own", GAP, y, WIDTH, HAND_HEIGHT, needed=True),
-        view,
-        variant,
-    )
+    viewer = seat_name(view, variant, view["seat"])
+    _draw_hand(sheet.part(f"{viewer}'s cards", "own", GAP, y, WIDTH, HAND_HEIGHT, needed=True), view, variant)
     _draw_habits(sheet.part("What each player does", "rival", x, GAP, WIDTH, HABITS_HEIGHT), view, variant)
     _draw_rounds(sheet.part("The rounds so far", "extra", x, y, WIDTH, height), view, variant)
     return sheet
@@ -62,8 +61,7 @@ def _ink_on(color: str) -> str:
 
 def _draw_table(canvas: Canvas, view: View, variant: Variant) -> None:
     canvas.box(0, 0, WIDTH, TABLE_HEIGHT, FELT, radius=12)
-    for row, line in enumerate(wrapped(headline(view, variant), 108, 15, 2)):
-        canvas.text((12, 22 + 18 * row), line, 15, CARD, bold=True)
+    canvas.paragraph((12, 22), wrapped(headline(view, variant), 108, 15, 2), 18, 15, CARD, bold=True)
     if variant.seats == 1:
         canvas.text((WIDTH - 12, 22), f"Strikes: {view['strikes']} of {variant.options.strikes}", 13, CARD, "rm")
         canvas.text((WIDTH - 12, 40), f"Serial {view['serial'] or 'hidden'}", 12, CHALK, "rm")
@@ -157,9 +155,7 @@ def _draw_habits(canvas: Canvas, view: View, variant: Variant) -> None:
     for seat, lines in zip(seats, entries, strict=True):
         standing = view["standing"][seat]
         canvas.box(8, y - 6, 7, 13 * len(lines) - 1, PAINT[view["colors"][seat]] if standing else RULE, radius=3)
-        for row, line in enumerate(lines):
-            canvas.text((23, y + 13 * row), line, 11, INK if standing else FADED)
-        y += 13 * len(lines) + gap
+        y = canvas.paragraph((23, y), lines, 13, 11, INK if standing else FADED) + gap
 
 
 def _draw_rounds(canvas: Canvas, view: View, variant: Variant) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core import ScoreSheet, Variant, is_in
-from ..render import listed, ordinal, plural
+from ..render import finishing_order, listed, ordinal, plural
 from .components import COLOR_NAMES
 from .state import SEATS, YOU, Card, Clockworks, Round
 from .wording import power
@@ -39,7 +39,7 @@ def _cards(variant: Variant, played: Round) -> str:
 
 def ending(s: Clockworks, variant: Variant) -> str:
     if s.seats > 1:
-        first, *rest = (f"player_{seat}" for seat in sorted(range(SEATS), key=lambda seat: s.lost_in_place[seat]))
+        first, *rest = (f"player_{seat}" for seat in finishing_order(s))
         return f"One player is left: {first} wins, ahead of {listed(rest)}."
     if is_in(s, 0):
         return "All five opponents are out: solved."

@@ -22,6 +22,9 @@ class Event(NamedTuple):
     values: tuple[Any, ...] = ()  # of an event that has a kind, as they were then
     points: tuple[int, float] | None = None  # a seat, and what it has gained or lost
 
+    def is_known_to(self, seat: int) -> bool:
+        return self.seat in (EVERYONE, seat)
+
 
 class Listener(string.Formatter):
     """`words(kind, value)` puts a value into words, for a field such as `{:card}`."""

@@ -1,19 +1,20 @@
 """A canvas of smooth shapes and text, in the palette that all games share."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from . import shapes, svg
 from .tiles import Point, paint
 
 PAPER, CARD, INK, FADED, RULE = "#f4efe4", "#fffdf7", "#2b2622", "#7d7466", "#cfc5b2"
 RED, BLUE, GREEN, BRASS, TEAL = "#c0392b", "#2c6cb0", "#2f8a4c", "#b9821f", "#1f7f86"
-FELT, MARK, MARKED = "#2f5548", "#e8a013", "#fdeeb8"  # a table's cloth; the edge and the fill of what has just changed
+FELT, CHALK = "#2f5548", "#cfe0d6"  # a table's cloth, and faded text on it
+MARK, MARKED = "#e8a013", "#fdeeb8"  # the edge and the fill of what has just changed
+PART_WIDTH = 372  # the widest part that fits a phone at full size
 
 Box = tuple[float, ...]  # x, y, width and height
 Role = Literal["board", "own", "rival", "extra"]
@@ -42,6 +43,16 @@ class Part(NamedTuple):
 def around(centre: Point, radius: float, turns: float) -> Point:
     """The point `turns` of a circle clockwise from straight above `centre`."""
     return centre[0] + radius * math.sin(turns * math.tau), centre[1] - radius * math.cos(turns * math.tau)
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    """The point `share` of the way from `start` to `end`."""
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def star(centre: Point, outer: float, inner: float, points: int) -> list[Point]:
+    """The corners of a star, which lie `outer` and `inner` from `centre` in turn."""
+    return [around(centre, inner if corner % 2 else outer, corner / (2 * points)) for corner in range(2 * points)]
 
 
 class Canvas:
@@ -122,12 +133,23 @@ class Canvas:
         """Draw `text` at the point `at`. `anchor` is `lm`, `mm` or `rm`, for its left end, middle or right end."""
         self._calls.append(("text", (at, text, size, colour, anchor, bold)))
 
+    def paragraph(
+        self, at: Point, lines: Iterable[str], spacing: float, size: float = 14, colour: str = INK, anchor: str = "lm",
+        bold: bool = False,
+    ) -> float:  # fmt: skip
+        """Draw `lines` as `text` does, each `spacing` below the last. Return the y of the next line."""
+        x, y = at
+        for line in lines:
+            self.text((x, y), line, size, colour, anchor, bold)
+            y += spacing
+        return y
+
     @contextmanager
-    def arriving(self, dx: float = 0, dy: float = 0) -> Iterator[None]:
-        """In a page, what is drawn within slides into place from `dx` and `dy` away, or else fades in."""
-        self._calls.append(("arriving", (dx, dy)))
+    def arriving(self, dx: float = 0, dy: float = 0, when: bool = True) -> Iterator[None]:
+        """In a page, what is drawn within slides into place from `dx` and `dy` away, or else fades in, if `when`."""
+        self._calls += [("arriving", (dx, dy))] if when else []
         yield
-        self._calls.append(("arrived", ()))
+        self._calls += [("arrived", ())] if when else []
 
     def target(
         self, action: str | Sequence[str], x: float, y: float, width: float, height: float, words: str = ""
@@ -174,14 +196,3 @@ class Canvas:
             for shape in shapes.placed(canvas._origin, call)
         ]
         return paint(placed, self.width, self.height, PAPER)
-
-    def image(self) -> Image.Image:
-        """The picture, with its notes and targets in `info`."""
-        image, canvases = Image.fromarray(self.pixels()), (self, *self._parts)
-        image.info["notes"] = [(text, one._on_sheet(box)) for one in canvases for text, box in one._notes]
-        targets = {first: one._on_sheet(box) for one in canvases for (first, *more), box, _ in one._targets if not more}
-        image.info["targets"] = dict(sorted(targets.items(), key=lambda target: -target[1][2] * target[1][3]))
-        return image
-
-    def _on_sheet(self, box: Box) -> Box:
-        return box and (box[0] + self._origin[0], box[1] + self._origin[1], *box[2:])

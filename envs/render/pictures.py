@@ -8,7 +8,7 @@ from . import svg
 from .canvas import Canvas, Part
 
 
-def typed(text: str, side: int = 480) -> Canvas:
+def _text_picture(text: str, side: int = 480) -> Canvas:
     """`text` on a grid of equal cells, as large as fits, for a game with no picture of its own."""
     lines, canvas = text.splitlines() or [""], Canvas(side, side)
     columns = max(map(len, lines))
@@ -21,23 +21,23 @@ def typed(text: str, side: int = 480) -> Canvas:
 
 
 def _drawing_of(variant: Variant, view: View) -> Canvas | Image.Image:
-    return variant.game.picture(view, variant) if variant.game.picture else typed(variant.text(view))
-
-
-def picture_of(variant: Variant, view: View) -> Image.Image:
-    """The game's own picture of `view`, or else its text."""
-    drawing = _drawing_of(variant, view)
-    return drawing.image() if isinstance(drawing, Canvas) else drawing
+    return variant.game.picture(view, variant) if variant.game.picture else _text_picture(variant.text(view))
 
 
 def pixels_of(variant: Variant, view: View) -> np.ndarray:
-    """`picture_of` as an array."""
+    """The game's own picture of `view`, or else its text, as a new array."""
     drawing = _drawing_of(variant, view)
     return drawing.pixels() if isinstance(drawing, Canvas) else np.array(drawing)
 
 
+def picture_of(variant: Variant, view: View) -> Image.Image:
+    """`pixels_of` as an image."""
+    drawing = _drawing_of(variant, view)
+    return Image.fromarray(drawing.pixels()) if isinstance(drawing, Canvas) else drawing
+
+
 def parts_of(variant: Variant, view: View) -> list[Part]:
-    """`picture_of` as SVG parts. A Pillow image is one part, which holds a PNG."""
+    """`pixels_of` as SVG parts. A Pillow image is one part, which holds a PNG."""
     drawing, names = _drawing_of(variant, view), view.get(NAMES, ())
     if not isinstance(drawing, Canvas):
         return [Part("Board", "board", *drawing.size, svg.document(*drawing.size, [svg.image(drawing)]), [], [], None)]

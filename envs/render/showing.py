@@ -4,7 +4,7 @@ import string
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..core import EVERYONE, LAST_MOVE, LAST_VIEW, NAMES, YOU, Event, ScoreSheet, View, named
+from ..core import LAST_MOVE, LAST_VIEW, NAMES, YOU, Event, ScoreSheet, View, named
 from ..core.runtime import StateBatch, ending_of
 
 LONGEST_LABEL = 32
@@ -40,7 +40,7 @@ def shown_view(
     known = [
         {"kind": event.kind, "values": event.values, "text": named(event.text, names)}
         for event in events
-        if event.seat in (EVERYONE, seat)
+        if event.is_known_to(seat)
     ]
     return batch.view(0, seat) | {NAMES: list(names), LAST_MOVE: known, LAST_VIEW: before}
 

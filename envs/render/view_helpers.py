@@ -1,6 +1,7 @@
 """Helpers that the views, texts and pictures of all games share."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from ..core import LAST_MOVE, LAST_VIEW, NAMES, NOBODY, State, View, is_in, named
@@ -13,6 +14,11 @@ def seat_or_none(seat: int) -> int | None:
 def winners_of(s: State) -> list[int] | None:
     """The seats that won: all of them in a draw, and None until the game is over."""
     return [seat for seat in range(s.seats) if is_in(s, seat)] if s.over else None
+
+
+def finishing_order(s: State, points: Sequence[int] = ()) -> list[int]:
+    """The seats from first to last. Those that share a place go by their `points`, if any are given."""
+    return sorted(range(s.seats), key=lambda seat: (s.lost_in_place[seat], -points[seat] if points else 0))
 
 
 def seat_name(view: View, seat: int) -> str:
@@ -33,13 +39,18 @@ def seat_name(view: View, seat: int) -> str:
 
 
 def worded(view: View, sentence: str) -> str:
-    """`sentence` with the view's names and their grammar, for a picture. Texts, moves and notes get them anyway."""
+    """Put the seats' names into a `sentence` for a picture. The core does this for texts, moves and notes."""
     return named(sentence, view.get(NAMES, ()))
 
 
 def won_by(view: View) -> str:
     winners = " and ".join(seat_name(view, seat) for seat in view["winners"])
     return worded(view, f"{winners} win{'s' * (len(view['winners']) == 1)}") if view.get(NAMES) else f"Won by {winners}"
+
+
+def last_events(view: View, since: str | None = None) -> list[dict[str, Any]]:
+    """The events after the viewer's last look, and after any of the kind `since`, oldest first."""
+    return list(itertools.takewhile(lambda event: event["kind"] != since, reversed(view.get(LAST_MOVE, ()))))[::-1]
 
 
 def happened(view: View, kind: str, since: str | None = None) -> list[tuple[Any, ...]]:
@@ -63,8 +74,7 @@ def happened(view: View, kind: str, since: str | None = None) -> list[tuple[Any,
         ...         canvas.text((10, 20 + 20 * seat), f"-{damage}")
         ...     return canvas
     """
-    latest = itertools.takewhile(lambda event: event["kind"] != since, reversed(view.get(LAST_MOVE, ())))
-    return [event["values"] for event in latest if event["kind"] == kind][::-1]
+    return [event["values"] for event in last_events(view, since) if event["kind"] == kind]
 
 
 def last_view(view: View) -> View:

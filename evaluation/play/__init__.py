@@ -1,6 +1,5 @@
 """One game with people at some of its seats."""
 
-from ...envs.adapters.text import keys_of, move_typed
 from .adviser import default_adviser
 from .analysis import move_probabilities
 from .seating import seat_person

@@ -163,5 +163,5 @@ def _captioned(board: Image.Image, events: str, caption: str) -> Image.Image:
     canvas.text((20, CAPTION_HEIGHT - 22), " ".join(caption.split()), 16, INK)
     frame = Image.new("RGB", (board.width, board.height + CAPTION_HEIGHT))
     frame.paste(board)
-    frame.paste(canvas.image(), (0, board.height))
+    frame.paste(Image.fromarray(canvas.pixels()), (0, board.height))
     return frame

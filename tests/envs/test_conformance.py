@@ -14,7 +14,7 @@ from clockwork_rl.envs import GAMES, find_variant, testing
 from clockwork_rl.envs.adapters.common import render
 from clockwork_rl.envs.core.runtime import StateBatch, ask
 from clockwork_rl.envs.core.runtime.states.drivers import drivers_for
-from clockwork_rl.envs.render import picture_of
+from clockwork_rl.envs.render import parts_of
 from helpers import BIG_GAMES, CONNECT_FOUR, KUHN_POKER, LEDUC_POKER, SHORT
 
 OTHER_OPTIONS = [
@@ -108,10 +108,11 @@ def test_no_move_on_the_board_is_buried_under_another(game):
     for turn in range(320):
         if turn % 5 == 0:
             slot = turn % 8
-            targets = picture_of(variant, batch.view(slot, batch.to_act[slot])).info.get("targets", {})
-            boxes = {name: box for name, box in targets.items() if name in batch.legal_names(slot)}
-            for name, (x, y, width, height) in boxes.items():
-                assert clicked(boxes, x + width / 2, y + height / 2) == name
+            legal = [(name,) for name in batch.legal_names(slot)]
+            for part in parts_of(variant, batch.view(slot, batch.to_act[slot])):
+                boxes = {target.actions: target.box for target in part.targets if target.actions in legal}
+                for name, (x, y, width, height) in boxes.items():
+                    assert clicked(boxes, x + width / 2, y + height / 2) == name
         batch.step((batch.masks * rng.random(batch.masks.shape)).argmax(1), autoreset=True)
 
 

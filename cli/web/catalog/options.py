@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....envs.core import Game, InputError, Variant
+from ....envs.render import upper_first
 from ....envs.support import choices_of, unknown
 
 SWITCHES = {None: "", "true": " on", "false": " off"}
@@ -73,5 +74,4 @@ def _check_number(option: Mapping[str, Any], value: Any) -> None:
 
 
 def _in_words(name: object) -> str:
-    words = re.sub(r"(?<=[a-z])[-_]", " ", str(name)).replace(",", ", ")
-    return words[:1].upper() + words[1:]
+    return upper_first(re.sub(r"(?<=[a-z])[-_]", " ", str(name)).replace(",", ", "))

@@ -2,4 +2,4 @@
 
 from .conversation import MAX_CHARS, RETRIES, Conversation, Message, check_limits
 from .env import TextEnv
-from .typed_moves import keys_of, legal_lines, move_typed
+from .typed_moves import keys_of, move_typed

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core import Variant
+from ...render import plural
 from ..components.kit import ARMS, STAGES, Kit
 from ..components.schema import Components
 from ..hexes import distance
@@ -13,7 +14,7 @@ from ..state import BORROWED, Battle, Marker, Unit
 from ..vocabulary import NONE, Faction, Hull, Stat, Status
 from . import scores, sequences
 from .naming import card_title, piece_id, piece_label, side_name, title
-from .phrases import boon, counted, goal, pools, wreck_name
+from .phrases import boon, goal, pools, wreck_name
 from .view.battle import wreck_view
 from .view.question import marker_terms
 from .view.units import PERKS, weapon_name
@@ -38,11 +39,11 @@ def words(variant: Variant, kind: str, value: Any) -> str:
 
 def _travels(_components: Components, b: Battle, slot: int, start: int, anchor: int) -> str:
     end, there = b.units[slot].hex, b.occupant[anchor]
-    moves = "stays where it is" if start == end else f"moves {counted(distance(start, end), 'hex')}"
+    moves = "stays where it is" if start == end else f"moves {plural(distance(start, end), 'hex')}"
     if there == NONE:
         return moves
     gap = distance(end, anchor)
-    return f"{moves}, and is {'beside' if gap == 1 else counted(gap, 'hex') + ' from'} {piece_id(there)}"
+    return f"{moves}, and is {'beside' if gap == 1 else plural(gap, 'hex') + ' from'} {piece_id(there)}"
 
 
 def _weapon(components: Components, weapon: int, arm: int) -> str:
@@ -103,7 +104,7 @@ def _support(_components: Components, action: int, unit: Unit) -> str:
 PLAIN: dict[str, Callable[[Any], str]] = {
     "piece": piece_id,
     "side": side_name,
-    "rounds": lambda number: counted(number, "round"),
+    "rounds": lambda number: plural(number, "round"),
     "round": lambda b: f"Round {b.rounds} of {b.round_limit}",
     "stat": lambda stat: Stat(stat).name,
     "fate": FATES.__getitem__,

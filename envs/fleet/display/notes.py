@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...core import View
+from ...render import listed, plural, sentences
 from ..components.cards import RemleitEntry, UnitEntry
 from ..components.schema import Components
 from ..rules.combat import DAMAGE_A_DR
@@ -13,7 +14,7 @@ from ..rules.unit_actions import REPAIR_REACH
 from ..vocabulary import Damage, Hull
 from . import sequences
 from .naming import card_named, label, scenario_of, side_name, title
-from .phrases import boon, counted, damage, goal, listed, pools, wreck_name
+from .phrases import boon, damage, goal, pools, wreck_name
 
 PERKS = {
     "impenetrable-shell": f"+{SHELL_VITAE} HP, and +{SHELL_VITAE} Armor for a round",
@@ -82,10 +83,6 @@ STATS = (
 )
 
 
-def sentences(*parts: object) -> str:
-    return " ".join(f"{part}." for part in parts if part)
-
-
 def perk_note(perk: str) -> str:
     return f"{title(perk)} (a perk, once a battle for a stat of {PERK_STAT}): {PERKS[perk]}"
 
@@ -96,7 +93,7 @@ def pips_note(card: UnitEntry) -> str:
         card.sequences and "its Sequences",
         "repair" in card.tags and "the repairs that it makes",
     )
-    most = counted(card.pips, "Pip")
+    most = plural(card.pips, "Pip")
     return f"It holds up to {most}. Pips pay for {listed(uses) or 'abilities'}, and one comes back each round"
 
 
@@ -125,12 +122,12 @@ def situation(view: View, components: Components, unit: View) -> Iterator[str]:
         yield f"It is running {title(running['name'])}. {'. '.join(sequences.rolls_so_far(components, running))}"
     if timer:
         fee = tractatores.RECALL_FEE[Hull.number(unit["hull"])]
-        yield TIMERS[timer["until"]].format(rounds=counted(timer["rounds"], "round"), fee=fee)
+        yield TIMERS[timer["until"]].format(rounds=plural(timer["rounds"], "round"), fee=fee)
     if unit["attached_to"]:
         yield f"It is attached to {unit['attached_to']}: +{gnatus.ATTACHED_STRIKE} to hit, and it gnaws every round"
     for name, amount in unit["conditions"].items():
         if name in CONDITIONS:
-            yield CONDITIONS[name].format(amount=amount, rounds=counted(amount, "round"))
+            yield CONDITIONS[name].format(amount=amount, rounds=plural(amount, "round"))
     if unit["grudges"]:
         yield f"Each of its grudges gives +{sein.GRUDGE_STRIKE} to hit one side"
     if card.remleit:
@@ -177,7 +174,7 @@ def wounds(unit: View) -> list[str]:
 def site_note(view: View, components: Components, site: View) -> str:
     is_open = site["kind"] in ("objective", "rhexis") and site["value"] and site["settled_by"] is None
     rules = sentences(SITES[site["kind"]], is_open and HOLD).format(
-        rounds=counted(view["rounds_to_hold"], "round"), station=scenario_of(view, components).station_value
+        rounds=plural(view["rounds_to_hold"], "round"), station=scenario_of(view, components).station_value
     )
     facts = (
         site["aspect"] and f"a {site['aspect']}",
@@ -188,8 +185,8 @@ def site_note(view: View, components: Components, site: View) -> str:
     return ", ".join((f"{site['id']} {title(site['kind'])}", *(fact for fact in facts if fact))) + f". {rules}".rstrip()
 
 
-def progress(view: View, site: View) -> list[str]:
-    needed = counted(view["rounds_to_hold"], "round")
+def holding(view: View, site: View) -> list[str]:
+    needed = plural(view["rounds_to_hold"], "round")
     held = enumerate(site["progress"] if site["settled_by"] is None else ())
     return [f"{side_name(side)} has held {site['id']} for {rounds} of {needed}." for side, rounds in held if rounds]
 

@@ -1,11 +1,9 @@
 """The state of a battle in short phrases, for both text and pictures. All are ASCII, which the font can draw."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from ...core import View
-from ...render import listed as joined
-from ...render import plural, seat_name
+from ...render import listed, plural, seat_name
 from ..components.cards import RemleitEntry
 from ..components.kit import STAGES
 from ..vocabulary import STRANGERS
@@ -32,19 +30,8 @@ STATUSES = {"waiting": "not yet deployed", "reserved": "in reserve", "dead": "go
 FLEET_STATES = {"withdrawn": "withdrawn", "stranded": "no Command unit", "story_lost": "Story Loss"}
 
 
-def counted(number: int, noun: str) -> str:
-    return plural(
-        number, noun, {"hex": "hexes", "mercenary": "mercenaries", "Story Loss": "Story Losses"}.get(noun, "")
-    )
-
-
-def listed(parts: Iterable[object]) -> str:
-    """Join the parts that are not empty, as in "a, b and c"."""
-    return joined(str(part) for part in parts if part)
-
-
 def pools(shields: int, armor: int, hp: int) -> str:
-    return listed((shields and counted(shields, "Shield"), armor and f"{armor} Armor", hp and f"{hp} HP")) or "nothing"
+    return listed((shields and plural(shields, "Shield"), armor and f"{armor} Armor", hp and f"{hp} HP")) or "nothing"
 
 
 def goal(remleit: RemleitEntry) -> str:
@@ -91,14 +78,14 @@ def fleet_name(view: View, side: int) -> str:
     return faction + player(view, side)
 
 
-def fleet_notes(fleet: View) -> list[str]:
-    notes = [words for name, words in FLEET_STATES.items() if fleet[name]]
+def fleet_facts(fleet: View) -> list[str]:
+    facts = [words for name, words in FLEET_STATES.items() if fleet[name]]
     if upkeep := fleet["upkeep"]:
-        missed = f", missed for {counted(upkeep['unpaid'], 'round')}" * bool(upkeep["unpaid"])
-        notes.append(f"upkeep {upkeep['due']}{missed}")
+        missed = f", missed for {plural(upkeep['unpaid'], 'round')}" * bool(upkeep["unpaid"])
+        facts.append(f"upkeep {upkeep['due']}{missed}")
     if fleet["mercenaries"] and not fleet["narghile_works"]:
-        notes.append("mercenaries idle: no Narghile")
-    return notes
+        facts.append("mercenaries idle: no Narghile")
+    return facts
 
 
 def mercenaries(members: list[View]) -> str:
@@ -117,41 +104,41 @@ def mercenaries(members: list[View]) -> str:
 
 def troubles(view: View, unit: View) -> list[str]:
     """Return where the unit is, if not on the map, and what is unusual about it, the most pressing first."""
-    timer, sequence, notes = unit["timer"], unit["sequence"], []
+    timer, sequence, facts = unit["timer"], unit["sequence"], []
     if unit["status"] == "aboard":
-        notes += [f"aboard {host['id']}" for host in view["units"] if host["passenger"] == unit["id"]] or ["aboard"]
+        facts += [f"aboard {host['id']}" for host in view["units"] if host["passenger"] == unit["id"]] or ["aboard"]
     elif unit["status"] == "captive":
-        notes.append(f"captive of {SIDE_LETTERS[unit['captor']]}")
+        facts.append(f"captive of {SIDE_LETTERS[unit['captor']]}")
     elif unit["status"] != "fielded":
-        notes.append(STATUSES.get(unit["status"], unit["status"]))
+        facts.append(STATUSES.get(unit["status"], unit["status"]))
     if timer:
-        notes.append(
-            TIMERS[timer["until"]].format(counted(timer["rounds"], "round")) if timer["rounds"] else "may be recalled"
+        facts.append(
+            TIMERS[timer["until"]].format(plural(timer["rounds"], "round")) if timer["rounds"] else "may be recalled"
         )
     if sequence:
-        notes.append(f"{title(sequence['name'])}, round {sequence['stage']} of {STAGES}")
+        facts.append(f"{title(sequence['name'])}, round {sequence['stage']} of {STAGES}")
     if unit["attached_to"]:
-        notes.append(f"attached to {unit['attached_to']}")
+        facts.append(f"attached to {unit['attached_to']}")
     if unit["drift"]:
-        notes.append(f"drifts {unit['drift']['heading']}")
-    notes += [CONDITIONS[name].format(amount) for name, amount in unit["conditions"].items() if name != "boon"]
-    return notes
+        facts.append(f"drifts {unit['drift']['heading']}")
+    facts += [CONDITIONS[name].format(amount) for name, amount in unit["conditions"].items() if name != "boon"]
+    return facts
 
 
 def hosted(view: View, unit: View) -> int:
     return sum(hand["host"] == unit["id"] for fleet in view["fleets"] for hand in fleet["mercenaries"])
 
 
-def unit_notes(view: View, unit: View) -> list[str]:
+def unit_facts(view: View, unit: View) -> list[str]:
     """Return its `troubles`, and then what it can call on."""
-    notes = troubles(view, unit) + ["boon"] * ("boon" in unit["conditions"])
+    facts = troubles(view, unit) + ["boon"] * ("boon" in unit["conditions"])
     if count := hosted(view, unit):
-        notes.append(counted(count, "mercenary"))
+        facts.append(plural(count, "mercenary"))
     if unit["status"] == "fielded" and unit["pips"]:
-        notes.append(counted(unit["pips"], "Pip"))
+        facts.append(plural(unit["pips"], "Pip"))
     if unit["status"] == "fielded" and unit["perks"]:
-        notes.append(counted(len(unit["perks"]), "perk"))
-    return notes
+        facts.append(plural(len(unit["perks"]), "perk"))
+    return facts
 
 
 def damage(weapon: View) -> str:
@@ -171,20 +158,20 @@ def weapon_line(weapon: View) -> str:
     return ", ".join(filter(None, parts))
 
 
-def site_notes(view: View, site: View) -> list[str]:
-    notes = [site["aspect"]] if site["aspect"] else []
+def site_facts(view: View, site: View) -> list[str]:
+    facts = [site["aspect"]] if site["aspect"] else []
     if site["suitable"]:
-        notes.append("suits a Nursery")
+        facts.append("suits a Nursery")
     if site["value"] > 0:
-        notes.append(f"worth {site['value']}%")
+        facts.append(f"worth {site['value']}%")
     if site["settled_by"] is not None:
-        notes.append(f"taken by {SIDE_LETTERS[site['settled_by']]}")
+        facts.append(f"taken by {SIDE_LETTERS[site['settled_by']]}")
     else:
-        held, needed = enumerate(site["progress"]), counted(view["rounds_to_hold"], "round")
-        notes += [f"held by {SIDE_LETTERS[side]} for {rounds} of {needed}" for side, rounds in held if rounds]
+        held, needed = enumerate(site["progress"]), plural(view["rounds_to_hold"], "round")
+        facts += [f"held by {SIDE_LETTERS[side]} for {rounds} of {needed}" for side, rounds in held if rounds]
     if building := site["building"]:
-        notes.append("{builder} has built for {work} of {needed} rounds".format(**building))
-    return notes
+        facts.append("{builder} has built for {work} of {needed} rounds".format(**building))
+    return facts
 
 
 def sides_shown(view: View) -> list[int]:

@@ -1,11 +1,11 @@
 """The open question in words, for anyone who looks on as well as for the seat that must answer."""
 
 from ...core import Variant, View
-from ...render import seat_name, won_by
+from ...render import listed, plural, seat_name, won_by
 from ..components.kit import STAGES
 from ..rules.factions.tractatores import STAGE_DICE
 from .naming import label, piece_in, title
-from .phrases import counted, harm, listed, mercenary_in_question
+from .phrases import harm, mercenary_in_question
 from .sequences import STAGE_NAMES
 
 QUESTIONS = {
@@ -50,7 +50,7 @@ def asking(view: View, templates: dict[str, str], **more: object) -> str:
     words = templates[asks].format(
         unit=asked["unit"] and label(view, asked["unit"]),
         other=asked["other"] and label(view, asked["other"]),
-        moves=counted(asked["moves_left"] or 0, "hex"),
+        moves=plural(asked["moves_left"] or 0, "hex"),
         mercenary=asked["mercenary"] is not None and title(mercenary_in_question(view)["card"]),
         harm=asked["harm"] and harm(view),
         stage=asked["asks"] == "reroll" and _stage(piece_in(view, asked["unit"])["sequence"]["stage"]),
@@ -59,7 +59,7 @@ def asking(view: View, templates: dict[str, str], **more: object) -> str:
     if asked["declared"]:
         words += f" The attack has {listed(map(title, asked['declared']))}."
     if asks in ("move", "act") and (timer := piece_in(view, asked["unit"])["timer"]):
-        words += PILOTS[timer["until"]].format(counted(timer["rounds"], "round"))
+        words += PILOTS[timer["until"]].format(plural(timer["rounds"], "round"))
     return words
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from ...core import Event, ScoreSheet, State, Variant, is_in
+from ...render import finishing_order, listed
 from ..components.schema import Components
 from ..rules.scoring import score
 from ..state import Arena, Battle
 from ..vocabulary import NONE, Cause, Status
 from .naming import piece_id, piece_label, side_name
-from .phrases import listed
 
 KILLS, SITES, STATIONS = "Ships beaten", "Sites taken", "Stations built or taken"
 # The row of the score sheet, and the reason in the log: with the piece, its id alone, and the site under it.
@@ -56,8 +56,7 @@ def why_it_ended(b: Battle) -> str:
 
 
 def in_order(s: State, points: Sequence[int]) -> str:
-    order = sorted(range(s.seats), key=lambda seat: (s.lost_in_place[seat], -points[seat]))
-    return ", ".join(f"player_{seat} {points[seat]}%" for seat in order)
+    return ", ".join(f"player_{seat} {points[seat]}%" for seat in finishing_order(s, points))
 
 
 def level_with_the_winner(s: State, points: Sequence[int]) -> tuple[list[int], list[int]]:

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from ...core import View
+from ...render import listed, plural
 from ..components.cards import SequenceEntry
 from ..components.kit import STAGES
 from ..components.schema import Components
 from ..rules.factions.tractatores import STAGE_DICE, widening
 from .naming import title
-from .phrases import counted, listed
 
 STAGE_NAMES = ("Planning", "Permutations", "Perfunction")
 
@@ -27,9 +27,9 @@ def outcome(sequence: SequenceEntry, stage: int, total: int) -> str:
     row = [row for row in sequence.tables[stage] if row.lowest <= total][-1]
     changes = (
         row.damage and f"{row.damage:+} damage",
-        row.area and f"an area {counted(abs(row.area), 'hex')} {'wider' if row.area > 0 else 'narrower'}",
+        row.area and f"an area {plural(abs(row.area), 'hex')} {'wider' if row.area > 0 else 'narrower'}",
         row.countdown
-        and f"a strike {counted(abs(row.countdown), 'round')} {'later' if row.countdown > 0 else 'sooner'}",
+        and f"a strike {plural(abs(row.countdown), 'round')} {'later' if row.countdown > 0 else 'sooner'}",
         row.dc and f"a save {abs(row.dc)} {'harder' if row.dc > 0 else 'easier'}",
     )
     return listed(changes) or "no change"
@@ -43,7 +43,7 @@ def chances(sequence: SequenceEntry, stage: int, intellect: int) -> str:
 
 
 def area(hexes: int, centre: str = "its mark") -> str:
-    return f"every ship within {counted(hexes, 'hex')} of {centre}" if hexes else f"any ship on {centre}"
+    return f"every ship within {plural(hexes, 'hex')} of {centre}" if hexes else f"any ship on {centre}"
 
 
 def fuse(countdown: int) -> str:
@@ -60,9 +60,9 @@ def strike(components: Components, marker: View, centre: str = "its mark") -> st
 
 def summary(sequence: SequenceEntry) -> str:
     """Say what beginning the Sequence leads to."""
-    wait = f", {counted(sequence.countdown, 'round')} after it is set" if sequence.countdown else ""
+    wait = f", {plural(sequence.countdown, 'round')} after it is set" if sequence.countdown else ""
     return (
-        f"{title(sequence.name)} for {counted(sequence.pips, 'Pip')}: {STAGES} rounds without moving or firing, "
+        f"{title(sequence.name)} for {plural(sequence.pips, 'Pip')}: {STAGES} rounds without moving or firing, "
         f"then {sequence.damage} damage to {area(sequence.area, 'a chosen hex')}{wait}"
     )
 

@@ -66,7 +66,7 @@ def _place(where: Sequence[int] | None) -> str:
 
 def _features(view: View, components: Components) -> Iterator[str]:
     for site in view["sites"]:
-        facts = ", ".join(phrases.site_notes(view, site))
+        facts = ", ".join(phrases.site_facts(view, site))
         yield f"  {site['id']} {site['action']:<15}{title(site['kind']):<19}{_place(site['hex']):<6}{facts}"
     for wreck in view["map"]["wrecks"]:
         yield f"  ## at {_place(wreck['hex'])} is the {phrases.wreck_name(wreck)}, worth {wreck['salvage']} Omnium"
@@ -79,7 +79,7 @@ def _fleet(view: View, variant: Variant, side: int) -> Iterator[str]:
     heading, fleet = f"{SIDE_LETTERS[side]} {phrases.fleet_name(view, side)}", None
     if side != STRANGERS:
         fleet = view["fleets"][side]
-        heading += ", ".join([": {percentage}%, {omnium} Omnium".format(**fleet), *phrases.fleet_notes(fleet)])
+        heading += ", ".join([": {percentage}%, {omnium} Omnium".format(**fleet), *phrases.fleet_facts(fleet)])
     yield heading
     if fleet and fleet["command"]:  # a boarding party has no faction's rules
         yield f"  {faction_card(fleet['faction'], variant.options).gist}"
@@ -87,7 +87,7 @@ def _fleet(view: View, variant: Variant, side: int) -> Iterator[str]:
         if unit["owner"] == side:
             vitae, turn = f"{unit['vitae']}/{unit['full_vitae']}", f"turn {unit['turn']}"
             standing = f"{_place(unit['hex']):<6}{vitae:>9} {turn:<8}" if unit["status"] == "fielded" else ""
-            facts = ", ".join(phrases.unit_notes(view, unit))
+            facts = ", ".join(phrases.unit_facts(view, unit))
             yield f"  {unit['id']} {unit['action']:<15}{title(unit['card']):<18} {standing}{facts}"
     if fleet and fleet["mercenaries"]:
         yield f"  Mercenaries: {phrases.mercenaries(fleet['mercenaries'])}"

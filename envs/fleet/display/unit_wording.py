@@ -1,12 +1,13 @@
 """What a unit does to a piece, and what an order does to a unit, in words."""
 
 from ...core import View
+from ...render import listed, plural
 from ..components.schema import Components, family_of
 from ..rules.factions import dracovirum, glimmelschlager, plasmids, tractatores
 from ..rules.scoring import NURSERY_PERCENT
 from ..vocabulary import Faction, Hull
 from .naming import card_named, hexes_apart, label, piece_in, scenario_of, title
-from .phrases import counted, damage, wreck_name
+from .phrases import damage, wreck_name
 
 
 def salvage_words(view: View, unit: View, reach: int) -> str:
@@ -35,10 +36,8 @@ def _odds(target: View, percent: int) -> str:
 def act_on(view: View, components: Components, piece: str) -> str:
     """Describe naming a piece in the action phase. If only one unit action is possible, describe that."""
     unit_actions, name = view["question"]["deeds"][piece], label(view, piece)
-    unit, shots = (
-        piece_in(view, view["question"]["unit"]),
-        [action for action in unit_actions if action.startswith("fire")],
-    )
+    unit = piece_in(view, view["question"]["unit"])
+    shots = [action for action in unit_actions if action.startswith("fire")]
     if not shots:
         return " or ".join(unit_action_words(view, components, piece, action) for action in unit_actions)
     odds = _odds(piece_in(view, piece), unit_actions[shots[0]])
@@ -51,7 +50,7 @@ def act_on(view: View, components: Components, piece: str) -> str:
 
 def unit_action_words(view: View, components: Components, piece: str, action: str) -> str:
     house, target, name = components.rules, piece_in(view, piece), label(view, piece)
-    percent, pips = view["question"]["deeds"][piece][action], counted(house.repair_pips, "Pip")
+    percent, pips = view["question"]["deeds"][piece][action], plural(house.repair_pips, "Pip")
     match action:
         case "fire-1" | "fire-2" | "fire-borrowed":
             return f"Fire {weapon_words(piece_in(view, view['question']['unit']), action)} ({_odds(target, percent)})"
@@ -80,13 +79,12 @@ def order_for(view: View, components: Components, piece: str) -> str:
     orders = list(view["question"]["deeds"][piece])
     if len(orders) == 1:
         return order_words(view, components, piece, orders[0])
-    *first, last = (order.replace("-", " ") for order in orders)
-    return f"Give {label(view, piece)} an order: {', '.join(first)} or {last}"
+    return f"Give {label(view, piece)} an order: {listed((order.replace('-', ' ') for order in orders), 'or')}"
 
 
 def order_words(view: View, components: Components, piece: str, order: str) -> str:
     house, unit, name = components.rules, piece_in(view, piece), label(view, piece)
-    upgrade = f"Upgrade {name} (+{house.upgrade_damage} damage in {counted(house.upgrade_rounds, 'round')})"
+    upgrade = f"Upgrade {name} (+{house.upgrade_damage} damage in {plural(house.upgrade_rounds, 'round')})"
     match order:
         case "repair":
             return f"Repair {name} by {house.repair_percent}% for {house.repair_price} Omnium"

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...core import Variant, View
+from ...core import Variant, View, plain_words
+from ...render import listed, plural
 from ..components.schema import Components
 from ..hexes import DIRECTION_NAMES
 from ..rules.factions import funds, mems, mercenaries, tractatores
@@ -20,7 +21,7 @@ from .naming import (
     scenario_of,
     title,
 )
-from .phrases import counted, harm, mercenary_in_question, wreck_name
+from .phrases import harm, mercenary_in_question, wreck_name
 from .unit_wording import act_on, order_for, order_words, salvage_words, unit_action_words
 
 FIXED = {
@@ -83,7 +84,7 @@ def describe_in_battle(view: View, components: Components, action: str) -> str:
     if action == "done" and asks in PASSES:
         return PASSES[asks].format(**question)
     words = _choice(view, components, action) or (question["unit"] and _without_a_target(view, components, action))
-    return words or action.replace("-", " ").capitalize()
+    return words or plain_words(action)
 
 
 def _piece(view: View, components: Components, piece: str) -> str:
@@ -128,7 +129,7 @@ def _aim(view: View) -> str:
     """Say where a Sequence's aim has got to, from its caster."""
     caster = view["question"]["unit"]
     gap = hexes_apart(view["question"]["hex"], piece_in(view, caster)["hex"])
-    return f"{counted(gap, 'hex')} from {caster}" if gap else f"on {caster}"
+    return f"{plural(gap, 'hex')} from {caster}" if gap else f"on {caster}"
 
 
 def _reroll(view: View, components: Components, keeps: bool) -> str:
@@ -191,7 +192,7 @@ def _without_a_target(view: View, components: Components, action: str) -> str | 
             duty = notes.mercenary_duty(components, {"card": role, "service": "hired"})
             return f"Hire {title(role)} for {price}: it {duty}"
         case ["refill", "fund"]:
-            wait = counted(funds.REFILL_DELAY, "round")
+            wait = plural(funds.REFILL_DELAY, "round")
             return f"Refill {name}'s fund for {card.fund - unit['fund']} Omnium; it then waits {wait}"
         case ["retreat"]:
             leads = name == fleet["command"] and not fleet["stranded"]
@@ -209,7 +210,7 @@ def _without_a_target(view: View, components: Components, action: str) -> str | 
         case ["break", "free"]:
             skeins = [other["id"] for other in view["units"] if other["attached_to"] == name]
             each = " each" if len(skeins) > 1 else ""
-            return f"Try to break {name} free of {' and '.join(skeins)}, with a MIG check{each}"
+            return f"Try to break {name} free of {listed(skeins)}, with a MIG check{each}"
     return None
 
 
@@ -224,14 +225,14 @@ def _step(view: View, unit: View, direction: str) -> str:
         return f"Throw {question['other']} {direction}"
     east, south = AXIAL_STEPS[DIRECTION_NAMES.index(direction)]
     where = [unit["hex"][0] + east, unit["hex"][1] + south]
-    left = f" ({counted(question['moves_left'] - 1, 'hex')} left)" if question["moves_left"] else ""
+    left = f" ({plural(question['moves_left'] - 1, 'hex')} left)" if question["moves_left"] else ""
     return f"Step {unit['id']} {direction}{_peril(view, where)}{left}"
 
 
 def moving_to(view: View, where: Hex, actions: Sequence[str]) -> str:
     """Describe the steps that end a move on a hex."""
     unit, steps = view["question"]["unit"], sum(action != "done" for action in actions)
-    return f"Move {unit} {counted(steps, 'hex')}, to here{_peril(view, where)}" if steps else f"Stop {unit} here"
+    return f"Move {unit} {plural(steps, 'hex')}, to here{_peril(view, where)}" if steps else f"Stop {unit} here"
 
 
 def _peril(view: View, where: Sequence[int]) -> str:

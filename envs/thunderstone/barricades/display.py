@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core import Event, ScoreSheet, Variant, View, top
-from ...render import seat_name
+from ...render import seat_name, sentences
 from ..actions import ACTION_NAMES, ROOM_NAMES
 from ..components.index import dungeon_of
 from ..components.kit import GUARDIAN, NONE
 from ..display import narration, notes, wording
 from ..display import text as quest_text
-from ..display.card_text import card_list, counted, sentences, title
+from ..display.card_text import card_list, counted, title
 from ..display.view import cards_in, hand_totals
 from ..display.view import view as thunderstone_view
 from . import siege

@@ -1,7 +1,7 @@
 """Thunderstone's table, with the Guardian's Lair and the Village's defences."""
 
 from ...core import Variant, View
-from ...render import CARD, FADED, INK, RED, Canvas, happened
+from ...render import CARD, FADED, INK, RED, Canvas, happened, upper_first
 from ..display.drawing.dungeon import GUARDIAN_BOX, draw_damage
 from ..display.drawing.pieces import MARGIN, TYPE, WIDTH, counters_width, draw_counters, draw_heading, write
 from ..display.drawing.table import draw_guardian, lay_table
@@ -15,7 +15,7 @@ def picture(view: View, variant: Variant) -> Canvas:
     places = [None if one["has_acted"] and one["place"] != "guardian" else one["place"] for one in champions]
     if view["totals"] and view["raiding"] != (view["place"] == "guardian"):
         places[view["turn_of"]] = None  # it has gone on to the Wilderness, from the Village or an empty Lair
-    facts = [deed[:1].upper() + deed[1:] for deed in map(errand, champions)]
+    facts = [upper_first(errand(one)) for one in champions]
     table = lay_table(view, variant, facts, places, progress(view, variant))
     _draw_lair(table.dungeon, view, variant, [seat for seat, place in enumerate(places) if place == "guardian"])
     _draw_defences(table.village, view, variant, places)

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Mapping
 
 from ...core import plain_words
-from ...render import capitalised
+from ...render import capitalised, upper_first
 from ..components.abilities import ALL, Effect, Need, Power, Tally
 from ..components.entries import ATTACKS, Defences, Face, Foe, RankEntry
 from ..components.packing import is_cost
@@ -255,7 +255,7 @@ def power_text(power: Power) -> str:
         (costs if is_cost(power, effect) else gains).append(_effect(effect, earlier, is_cost(power, effect)))
     body = "; then ".join(filter(None, [", ".join(costs), ", ".join(gains)])) or "reveal this"
     sentence = f"{opening}: {body}" if opening else body
-    return sentence[0].upper() + sentence[1:] + " (one copy only)" * power.one_copy + "."
+    return upper_first(sentence) + " (one copy only)" * power.one_copy + "."
 
 
 @functools.lru_cache(maxsize=1024)
@@ -283,10 +283,6 @@ def amounts(values: Iterable[tuple[int, str]], sign: str = "") -> str:
 
 def card_list(copies: Mapping[str, int], name: Callable[[str], str] = title) -> str:
     return ", ".join(f"{count} x " * bool(count > 1) + name(card) for card, count in copies.items())
-
-
-def sentences(*parts: str) -> str:
-    return " ".join(part if part.endswith((".", "?")) else f"{part}." for part in parts if part)
 
 
 def values_text(face: Face) -> str:

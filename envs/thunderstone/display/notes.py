@@ -3,9 +3,9 @@
 import functools
 
 from ...core import Variant, View
-from ...render import listed
+from ...render import listed, sentences
 from ..actions import LEVELS, RANKS
-from ..components.entries import Foe
+from ..components.entries import Defences, Foe
 from ..components.index import dungeon_of
 from ..components.kit import GUARDIAN, RATION_SKILL
 from ..rules.scoring import FULL_HP
@@ -20,7 +20,6 @@ from .card_text import (
     powers_text,
     rank_text,
     room_text,
-    sentences,
     title,
     values_text,
 )
@@ -88,6 +87,12 @@ def place_note(variant: Variant, place: str) -> str:
 
 def monster_named(variant: Variant, name: str) -> Foe:
     return next(one for one in dungeon_of(variant).monsters.values() if one.name == name)
+
+
+def monster_and_room(variant: Variant, room: int, monster: str | None) -> list[Defences]:
+    """The entries whose abilities act in a room. The Wilderness has none of its own."""
+    entries = [monster_named(variant, monster)] if monster else []
+    return [*entries, *([dungeon_of(variant).rooms[room - 1]] if room else [])]
 
 
 def monster_note(variant: Variant, monster: Foe) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...core import Event, ScoreSheet, Variant, is_in
-from ...render import listed
+from ...render import finishing_order, listed
 from ..rules.scoring import score, standing
 from ..state import Player, Thunderstone
 from .card_text import counted
@@ -11,7 +11,7 @@ from .card_text import counted
 
 def ending(s: Thunderstone, variant: Variant) -> str:
     points = [int(score(variant.kit, player)) for player in s.players[: s.seats]]
-    order = sorted(range(s.seats), key=lambda seat: (s.lost_in_place[seat], -points[seat]))
+    order = finishing_order(s, points)
     scores = ", ".join(f"{points[seat]} VP for player_{seat}" for seat in order)
     if s.truncated:
         return f"The limit of {counted(variant.options.turns, 'turn')} is reached: {scores}."

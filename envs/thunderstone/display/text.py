@@ -3,9 +3,9 @@
 from collections import Counter
 
 from ...core import Variant, View
-from ...render import seat_name, won_by
+from ...render import seat_name, sentences, won_by
 from ..actions import RANKS, ROOM_NAMES
-from .card_text import amounts, card_list, counted, sentences, title, values_text
+from .card_text import amounts, card_list, counted, title, values_text
 from .fights import fight_in
 from .notes import guild_note, quest_note, rank_note
 

@@ -28,7 +28,7 @@ from .card_text import defences_text, face_text, foe_text, power_text, room_text
 from .fights import Fight
 from .sources import ability_sources, monster_minded, step_sources
 
-GEAR_NAMES = ("rations", "lanterns", "potions")
+GEAR_KEYS = ("rations", "lanterns", "potions")
 CARD_VALUES = (Verb.PHYSICAL, Verb.MAGIC, Verb.GOLD, Verb.LIGHT, Verb.SKILL)
 FOE_VALUES = (Verb.HEALTH, Verb.ARMOR, Verb.MAGIC_RESISTANCE, Verb.DAMAGE)
 
@@ -140,7 +140,7 @@ def _champion(kit: Kit, player: Player, index: Index, playing: bool) -> View:
         "score": int(score(kit, player)),
         **{name: int(getattr(player, name)) for name in ("xp", "wounds", "rank", "turns")},
         "hp": int(hit_points(kit, player, 0)),
-        "gear": dict(zip(GEAR_NAMES, map(int, player.gear), strict=True)),
+        "gear": dict(zip(GEAR_KEYS, map(int, player.gear), strict=True)),
         "room": ROOM_NAMES[player.room],
         "guild": index.guilds[player.guild].name if player.guild != NONE else None,
         "quest": index.quests[player.quest].name if player.quest_revealed else None,

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...core import Variant, View
+from ...render import sentences
 from ..actions import (
     ACTIONS,
     MOVE,
@@ -26,10 +27,10 @@ from ..components.entries import Defences
 from ..components.index import dungeon_of
 from ..components.kit import RATION_SKILL
 from ..rules.village import level_price
-from .card_text import amounts, counted, owned_text, power_text, powers_text, rank_text, sentences, title, values_text
+from .card_text import amounts, counted, owned_text, power_text, powers_text, rank_text, title, values_text
 from .fights import fight_in
 from .narration import GEAR_NAMES
-from .notes import GEAR, SAVANT, card_summary, monster_named, place_text, quest_note, rank_note
+from .notes import GEAR, SAVANT, card_summary, monster_and_room, monster_named, place_text, quest_note, rank_note
 
 # A card put back at the Temple is secret too, which `describe` sees to.
 OPEN_ACTIONS = tuple(action for action in range(ACTIONS) if not is_keep(action))
@@ -251,9 +252,8 @@ def _delve(view: View, variant: Variant, number: int) -> tuple[str, str]:
             _acts(view, variant, goal, "enter"),
         ]
         there = f"{foe}, {fight.in_short()}: {fight.verdict}" if fight else foe or "it is empty"
-        return f"Move to {_room_name(view, goal)}" + f" for {room['light']} Light" * bool(room["light"]), sentences(
-            there, *alerts
-        )
+        price = f" for {room['light']} Light" * bool(room["light"])
+        return f"Move to {_room_name(view, goal)}{price}", sentences(there, *alerts)
     if not fight:
         return f"Fight {foe}" if foe else "Stop here, with nothing to fight", ""
     wounds = f"You take {counted(room['fight_wounds'], 'Wound')}, win or lose" * bool(room["fight_wounds"])
@@ -265,10 +265,9 @@ def _delve(view: View, variant: Variant, number: int) -> tuple[str, str]:
 def _acts(view: View, variant: Variant, number: int, *timings: str) -> str:
     """The abilities that a room and its Monster have at one of `timings`."""
     monster = view["rooms"][number]["monster"]
-    owners = [monster and monster_named(variant, monster["name"]), number and dungeon_of(variant).rooms[number - 1]]
     return " ".join(
         power_text(power) if "before" in timings else owned_text(title(owner.name), power)
-        for owner in filter(None, owners)
+        for owner in monster_and_room(variant, number, monster and monster["name"])
         for power in owner.abilities
         if set(timings) & set(power.when.split())
     )

@@ -62,7 +62,8 @@ def test_random_games_can_be_followed(options):
             view = batch.view(0, batch.to_act[0])
             pictures.append(picture_of(batch.variant, view))
             pieces = {piece["action"] for piece in (*view["units"], *view["sites"])}
-            assert pieces <= set(pictures[-1].info["targets"]) <= set(game.action_names)
+            targets = {target.actions[0] for part in parts_of(batch.variant, view) for target in part.targets}
+            assert pieces <= targets <= set(game.action_names)
         kinds |= {(asks, name) for name in legal}
         batch.single.move(
             game.action_names.index(rng.choice([name for name in legal if name != "retreat"])), strict=True

@@ -119,10 +119,10 @@ def test_a_part_is_painted_where_it_lies_and_keeps_its_own_origin_as_svg():
         canvas.note("A card.", x, y, 40, 30)
     part.focus(100, -5, 60, 200)
     assert np.array_equal(whole.pixels(), sheet.pixels())
-    assert whole.image().info == sheet.image().info
     [drawn] = sheet.parts()
     box, group = root = ElementTree.fromstring(drawn.svg)
     assert (root.get("viewBox"), box.get("x"), group.get("data-dx"), group[0].text) == ("0 0 120 90", "10", "5", "Quay")
+    assert [(target.actions, target.box) for target in drawn.targets] == [(("play",), (10, 10, 40, 30))]
     assert (drawn.notes, drawn.focus) == ([("A card.", (10, 10, 40, 30))], (60, 0, 60, 90))
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 
 import numpy as np
 
@@ -18,12 +19,15 @@ def batch_at(like: StateBatch, state: bytes, compiled: bool = True) -> StateBatc
     return batch
 
 
+def _listening_to(variant: Variant) -> AbstractContextManager[list[Event]]:
+    return listening(variant.game.words and functools.partial(variant.game.words, variant))
+
+
 def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = None) -> list[Event]:
     """Return what happens when `actions` are played from `state`, by default that of `batch`, which is not changed."""
     variant, twin = batch.variant, batch_at(batch, state or batch.states.tobytes(), compiled=False)
     twin.refresh(twin.all)
-    words = variant.game.words and functools.partial(variant.game.words, variant)
-    with listening(words) as events:
+    with _listening_to(variant) as events:
         for action in actions:
             mover = int(twin.to_act[0])
             if action < 0 or not twin.masks[0, action]:
@@ -39,8 +43,8 @@ def events_of(batch: StateBatch, actions: Iterable[int], state: bytes | None = N
 
 def opening_rounds(batch: StateBatch) -> list[Event]:
     """Return the rounds that began as the game in a batch of one was set up."""
-    variant, twin = batch.variant, StateBatch(batch.variant, 1, compiled=False)
-    with listening(variant.game.words and functools.partial(variant.game.words, variant)) as events:
+    twin = StateBatch(batch.variant, 1, compiled=False)
+    with _listening_to(batch.variant) as events:
         twin.start(twin.all, batch.deals)
     return [event for event in events if event.begins_round]
 
@@ -59,4 +63,4 @@ def ending_of(variant: Variant, batch: StateBatch) -> str:
 
 def known_to(seat: int | None, events: Iterable[Event], names: Sequence[str] = ()) -> list[str]:
     """Return the sentences that `seat` may know. None knows them all."""
-    return [named(one.text, names) for one in events if one.text and (seat is None or one.seat in (EVERYONE, seat))]
+    return [named(one.text, names) for one in events if one.text and (seat is None or one.is_known_to(seat))]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ....render import plural, sentences, upper_first
 from ...display.naming import piece_id, title
-from ...display.phrases import counted
 from ...vocabulary import NONE
 from ..components.schema import CampaignComponents, CardEntry, EffectEntry
 from ..rules.interlude import FLARE_REACH
@@ -43,10 +43,10 @@ def risk_text(percent: int) -> str:
 
 def _effect_text(effect: EffectEntry) -> str:
     if effect.unit is None:
-        return EFFECTS[effect.do].format(amount=effect.amount, hexes=counted(effect.amount, "hex"))
+        return EFFECTS[effect.do].format(amount=effect.amount, hexes=plural(effect.amount, "hex"))
     terms = SPAWNS[effect.conduct].format(
         goal=f"the farthest {title(effect.goal)}" if effect.goal else "the far side",
-        rounds=counted(effect.rounds, "round"),
+        rounds=plural(effect.rounds, "round"),
         omnium=effect.omnium,
         percent=effect.percent,
         risk=risk_text(effect.risk),
@@ -56,8 +56,7 @@ def _effect_text(effect: EffectEntry) -> str:
 
 
 def effects_text(effects: Iterable[EffectEntry]) -> str:
-    words = "; ".join(map(_effect_text, effects))
-    return words and f"{words[0].upper()}{words[1:]}."
+    return sentences(upper_first("; ".join(map(_effect_text, effects))))
 
 
 def _condition(card: CardEntry, components: CampaignComponents, when: str) -> str:

@@ -65,7 +65,7 @@ def _draw_totals(canvas: Canvas, view: View) -> None:
             if length > 0:
                 canvas.box(BAR_X, y - 4, length, 8, fill, radius=2)
         canvas.line([(BAR_X + scale * threshold, y - 6), (BAR_X + scale * threshold, y + 6)], INK, 2)
-        canvas.text((BAR_X, y + 13), shortened(phrases.legacy_notes(view, legacy), BAR_WIDTH, 11), 11, FADED)
+        canvas.text((BAR_X, y + 13), shortened(phrases.legacy_facts(view, legacy), BAR_WIDTH, 11), 11, FADED)
 
 
 def _draw_cards(sheet: Canvas, view: View, components: CampaignComponents, y: int) -> int:

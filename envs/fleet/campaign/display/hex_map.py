@@ -4,9 +4,9 @@ import math
 from typing import cast
 
 from ....core import View
-from ....render import BRASS, CARD, TEAL, Point
+from ....render import BRASS, CARD, TEAL, Point, between
 from ...display.drawing.hex_map import Chart
-from ...display.drawing.symbols import HARM, SPACE, STARLIGHT, VOID, draw_hull, mixed, shape_of
+from ...display.drawing.symbols import HARM, STARLIGHT, VOID, mixed
 from ...display.naming import Hex, piece_in
 from ...hexes import QUADRANT_NAMES, hex_at, quadrant
 from ..components.schema import CampaignComponents
@@ -38,18 +38,17 @@ class LivingChart(Chart):
 
     def _dashes(self, start: Point, end: Point, colour: str) -> None:
         count = max(round(math.dist(start, end) / DASH), 1)
-        east, south = (end[0] - start[0]) / count, (end[1] - start[1]) / count
         for dash in range(0, count, 2):
-            self.canvas.line([(start[0] + east * at, start[1] + south * at) for at in (dash, dash + 1)], colour, 2)
+            self.canvas.line([between(start, end, at / count) for at in (dash, dash + 1)], colour, 2)
 
     def _wreck(self, wreck: View) -> None:
         """A derelict is a hollow hull."""
         derelict = stranger_in(self.view, wreck["of"])
         unit = derelict and derelict["reactivation"] and piece_in(self.view, wreck["of"])
         if not unit or unit["hex"] != wreck["hex"]:  # an earlier holder of its berth may have left a wreck
-            return super()._wreck(wreck)
-        draw_hull(self.canvas, self._near(unit["hex"]), 0.74 * self.size, shape_of(unit), SPACE, STARLIGHT)
-        return self.canvas.text(self._near(unit["hex"]), unit["id"], self.type_size, STARLIGHT, "mm")
+            super()._wreck(wreck)
+        else:
+            self._hollow_hull(unit, unit["hex"], STARLIGHT)
 
     def _work(self, site: View) -> None:
         super()._work(site)

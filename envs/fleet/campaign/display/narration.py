@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....core import Event, ScoreSheet, Variant, is_in
+from ....render import listed, plural
 from ...display import narration, scores
 from ...display.naming import piece_label, title
-from ...display.phrases import counted, listed
 from ...rules.scoring import score, standing
 from ...state import Unit
 from ...vocabulary import NONE, Faction, Service, Status, berths_of
@@ -70,7 +70,7 @@ def _result(s: Campaign) -> str:
 
 def _gains(unit: Unit) -> str:
     counts = {"boon": unit.has_boon, "scar": unit.scars, "grudge": sum(unit.grudges), "upgrade": unit.upgrades}
-    return listed(noun if count == 1 else counted(count, noun) for noun, count in counts.items() if count)
+    return listed(noun if count == 1 else plural(count, noun) for noun, count in counts.items() if count)
 
 
 def _legacy(components: CampaignComponents, s: Campaign, seat: int, omnium: int) -> str:
@@ -82,8 +82,8 @@ def _legacy(components: CampaignComponents, s: Campaign, seat: int, omnium: int)
     roster = next(entry.roster for entry in components.fleets if entry.name == Faction(fleet.faction).label)
     kept = (
         f"{omnium} Omnium",
-        *(counted(count, service) for service, count in services.items()),
-        young and counted(young, "reinforcement"),
+        *(plural(count, service) for service, count in services.items()),
+        young and plural(young, "reinforcement"),
         *(f"the VIP {name}" for name in list(units)[len(roster) :] if units[name].status == Status.WAITING),
         *(f"{name}'s {_gains(unit)}" for name, unit in present.items() if _gains(unit)),
     )

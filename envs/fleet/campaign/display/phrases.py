@@ -1,9 +1,9 @@
 """The state of a campaign in short phrases, for both text and pictures."""
 
 from ....core import Variant, View
+from ....render import plural
 from ...display import questions
 from ...display.naming import SIDE_LETTERS, piece_in, title
-from ...display.phrases import counted
 from ..components.schema import CampaignComponents
 from .card_text import outcome_text, risk_text
 
@@ -24,17 +24,17 @@ def question(view: View, _variant: Variant) -> str:
     return questions.asking(view, QUESTIONS, threshold=view["campaign"]["threshold"])
 
 
-def legacy_notes(view: View, legacy: View) -> str:
+def legacy_facts(view: View, legacy: View) -> str:
     if not legacy["playing"] and not view["over"]:
         return "out"
-    notes = [] if legacy["branch"] == "opening" else [f"{legacy['branch']} branch"]
+    facts = [] if legacy["branch"] == "opening" else [f"{legacy['branch']} branch"]
     if losses := legacy["story_losses"]:
-        notes.append(counted(losses, "Story Loss"))
+        facts.append(plural(losses, "Story Loss"))
     if young := sum(legacy["reinforcements"].values()):
-        notes.append(counted(young, "reinforcement"))
+        facts.append(plural(young, "reinforcement"))
     if legacy["recruit"]:
-        notes.append(f"{title(legacy['recruit'])} joins")
-    return ", ".join(notes)
+        facts.append(f"{title(legacy['recruit'])} joins")
+    return ", ".join(facts)
 
 
 def latest_card(view: View, components: CampaignComponents) -> tuple[str, str]:
@@ -51,7 +51,7 @@ def latest_card(view: View, components: CampaignComponents) -> tuple[str, str]:
 
 def cards_left(view: View) -> str:
     left = view["campaign"]["cards_left"].items()
-    return "Cards left: " + ", ".join(counted(count, title(deck).removesuffix("s")) for deck, count in left)
+    return "Cards left: " + ", ".join(plural(count, title(deck).removesuffix("s")) for deck, count in left)
 
 
 def stranger_in(view: View, piece: str) -> View | None:
@@ -72,7 +72,7 @@ def _conduct(view: View, stranger: View) -> str:
         return f"derelict, {price['omnium']} Omnium to reactivate{risk_text(price['risk_percent'])}"
     if conduct == "allied":
         return f"allied to {owner}"
-    rounds = counted(stranger["countdown"]["rounds"], "round")
+    rounds = plural(stranger["countdown"]["rounds"], "round")
     stay = f"{rounds} left" if stranger["countdown"]["running"] else f"to stay {rounds}"
     if conduct == "roamer":
         return f"hostile, roams the {stranger['quadrant']}, {stay}"

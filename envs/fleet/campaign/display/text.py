@@ -11,7 +11,7 @@ def text(view: View, variant: Variant) -> str:
     lines = [f"{phrases.chapter(view)}. Each fleet needs a total of {campaign['threshold']}% by its end"]
     for seat, legacy in enumerate(campaign["seats"]):
         standing = f"  {SIDE_LETTERS[seat]} {legacy['total']}%"
-        lines.append(", ".join(filter(None, (standing, phrases.legacy_notes(view, legacy)))))
+        lines.append(", ".join(filter(None, (standing, phrases.legacy_facts(view, legacy)))))
     lines += [". ".join(filter(None, phrases.latest_card(view, variant.components))), phrases.cards_left(view)]
     for heading, entries in (
         ("Strangers", phrases.strangers(view)),

@@ -1,8 +1,8 @@
 """What the campaign's own actions would do, in words. The rest are the Arena's."""
 
 from ....core import Variant, View
+from ....render import plural
 from ...display.naming import label, piece_chosen, piece_in
-from ...display.phrases import counted
 from ...display.unit_wording import act_on
 from ...display.wording import describe_in_battle
 from . import phrases
@@ -34,7 +34,7 @@ def _escort(view: View, piece: str, accepts: bool) -> str:
     convoy = phrases.stranger_in(view, piece)
     if not accepts or convoy is None:
         return f"Decline to escort {label(view, piece)}"
-    trip = f"to {phrases.destination(convoy)} within {counted(convoy['countdown']['rounds'], 'round')}"
+    trip = f"to {phrases.destination(convoy)} within {plural(convoy['countdown']['rounds'], 'round')}"
     return f"Escort {label(view, piece)} {trip}, for {phrases.payment(convoy)}"
 
 

@@ -3,10 +3,9 @@
 import functools
 import math
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 from ....core import View
-from ....render import CARD, INK, Canvas, Point, around
+from ....render import CARD, INK, Canvas, Point, around, between
 from ...components.schema import Components
 from ...hexes import DIRECTION_NAMES
 from ...rules.board import DEPLOYMENT_REACH
@@ -199,11 +198,9 @@ class Chart:
         where, size, colour = unit["hex"], self.size, SIDE_COLOURS[unit["owner"]]
         idle = "shut-down" in unit["conditions"] or "delayed" in unit["conditions"]
         trail, (x, y) = self.last.trails.get(unit["id"]), self._near(where)
-        start = self._near(trail[0]) if trail else None
-        with self.canvas.arriving(start[0] - x, start[1] - y) if start else nullcontext():
-            draw_counter(
-                self.canvas, unit, (x, y), 0.74 * size, self.type_size, mixed(colour, SPACE, 0.4) if idle else colour
-            )
+        start, fill = self._near(trail[0] if trail else where), mixed(colour, SPACE, 0.4) if idle else colour
+        with self.canvas.arriving(start[0] - x, start[1] - y, when=bool(trail)):
+            draw_counter(self.canvas, unit, (x, y), 0.74 * size, self.type_size, fill)
             draw_vitae(self.canvas, unit, *self._near(where, -0.62, 0.52), 1.24 * size, 0.16 * size, VOID)
         if unit["sequence"]:
             self._badge(self._near(where, 0.62, -0.42), str(unit["sequence"]["stage"]), SEQUENCE)
@@ -213,12 +210,10 @@ class Chart:
     def _attacks(self, heads: bool) -> None:
         """Draw an arrow for each attack. Its shaft goes under the ships that it passes, and its head over them."""
         for attacker, target in self.last.attacks:
-            (x, y), end = self._near(self.last.places[attacker]), self._near(self.last.places[target])
-            if (length := math.dist((x, y), end)) > self.size:
+            start, end = self._near(self.last.places[attacker]), self._near(self.last.places[target])
+            if (length := math.dist(start, end)) > self.size:
                 tip = 1 - 0.55 * self.size / length
-                ends = [
-                    (x + at * (end[0] - x), y + at * (end[1] - y)) for at in (tip - 14 / length if heads else 0, tip)
-                ]
+                ends = [between(start, end, tip - 14 / length if heads else 0), between(start, end, tip)]
                 self.canvas.arrow(ends, HARM if self.last.damage[target] else STARLIGHT, 3)
 
     def _fallen(self) -> None:
@@ -226,10 +221,11 @@ class Chart:
         taken = {tuple(piece["hex"]) for piece in (*self.fielded, *self.view["sites"], *self.view["map"]["wrecks"])}
         for piece, where in self.last.places.items():
             if where not in taken and (unit := piece_in(self.view, piece)).get("status") != "fielded":
-                draw_hull(
-                    self.canvas, self._near(where), 0.74 * self.size, shape_of(unit), SPACE, SIDE_COLOURS[unit["owner"]]
-                )
-                self.canvas.text(self._near(where), piece, self.type_size, STARLIGHT, "mm")
+                self._hollow_hull(unit, where, SIDE_COLOURS[unit["owner"]])
+
+    def _hollow_hull(self, unit: View, where: Sequence[int], edge: str) -> None:
+        draw_hull(self.canvas, self._near(where), 0.74 * self.size, shape_of(unit), SPACE, edge)
+        self.canvas.text(self._near(where), unit["id"], self.type_size, STARLIGHT, "mm")
 
     def _damage(self) -> None:
         """Draw on each target all the damage that it took, and on each Sequence when it strikes."""
@@ -245,12 +241,9 @@ class Chart:
         """A click on a piece names it. One on another hex moves there, sets a Sequence there, or throws that way."""
         view, named = self.view, set()
         for piece in (*view["sites"], *view["units"]):
-            is_moving = piece["id"] == self.acting and self.asks == "move"
-            if (
-                (where := piece["hex"] and tuple(piece["hex"]))
-                and not is_moving
-                and not (self.asks == "move" and where in self.routes)
-            ):
+            where = piece["hex"] and tuple(piece["hex"])
+            leads_there = self.asks == "move" and (piece["id"] == self.acting or where in self.routes)
+            if where and not leads_there:
                 self.canvas.target(piece["action"], *self.grid.box(where))
                 named.add(where)
         for where, actions in self.routes.items():
@@ -269,7 +262,7 @@ class Chart:
             *((notes.marker_note(components, marker), marker["hex"]) for marker in chart["markers"]),
             *((notes.wreck_note(wreck), wreck["hex"]) for wreck in chart["wrecks"]),
             *((notes.site_note(view, components, site), site["hex"]) for site in view["sites"]),
-            *((words, site["hex"]) for site in view["sites"] for words in notes.progress(view, site)),
+            *((words, site["hex"]) for site in view["sites"] for words in notes.holding(view, site)),
             *((self.unit_notes[unit["id"]], unit["hex"]) for unit in self.fielded),
             *((words, unit["hex"]) for unit in self.fielded for words in notes.wounds(unit)),
         ):

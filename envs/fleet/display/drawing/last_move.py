@@ -1,9 +1,9 @@
 """What has happened on the map since the viewer's last look, gathered from the rules' events."""
 
-import itertools
 from collections import Counter
 
-from ....core import LAST_MOVE, View
+from ....core import View
+from ....render import last_events
 from ..naming import Hex, piece_id, place_of
 
 
@@ -21,8 +21,7 @@ class LastMove:
         self.damage: Counter[str] = Counter()  # by target, 0 if it came to no harm
         self.blasts: list[tuple[Hex, int]] = []  # the centre and area of each Sequence that went off
         self.places: dict[str, Hex] = {}  # where each of those units last was, even if it has since fallen
-        latest = itertools.takewhile(lambda event: event["kind"] != "scene", reversed(view.get(LAST_MOVE, ())))
-        for event in reversed(list(latest)):
+        for event in last_events(view, since="scene"):
             self._add(event["kind"], event["values"])
 
     def _add(self, kind: str, values: tuple[int, ...]) -> None:

@@ -1,6 +1,6 @@
 """The panels beside the map: each side's ships, and the key to the symbols."""
 
-from ....core import Variant, View
+from ....core import Variant, View, plain_words
 from ....render import CARD, FADED, INK, MARKED, PAPER, RULE, Canvas, shortened, width_of
 from ...vocabulary import STRANGERS, Hull
 from .. import notes, phrases
@@ -76,7 +76,7 @@ def _standing(fleet: View, gist: str) -> str:
     """Return a line with the faction, what is unusual about the fleet and, if there is room, the faction's `gist`."""
     captives = [one for one in fleet["mercenaries"] if one["service"] != "hired"]
     facts = ", ".join(
-        filter(None, (title(fleet["faction"]), *phrases.fleet_notes(fleet), phrases.mercenaries(captives)))
+        filter(None, (title(fleet["faction"]), *phrases.fleet_facts(fleet), phrases.mercenaries(captives)))
     )
     whole, room = f"{facts}. {gist}", PANEL - 2 * PADDING
     return whole if width_of(whole, 11) <= room else shortened(facts, room, 11)
@@ -95,7 +95,7 @@ def _draw_tile(canvas: Canvas, view: View, unit: View, x: float, y: float) -> No
     if fielded:
         canvas.text((right, y + 10), vitae, 11, INK, "rm")
         draw_vitae(canvas, unit, left, y + 18, right - left, 5)
-    state = ", ".join(phrases.unit_notes(view, unit)).replace("banished, recall", "recall")
+    state = ", ".join(phrases.unit_facts(view, unit)).replace("banished, recall", "recall")
     canvas.text((left, y + (32 if fielded else 27)), shortened(state, right - left, 11), 11, FADED)
 
 
@@ -105,7 +105,7 @@ def draw_key(canvas: Canvas, view: View) -> None:
     kinds, x, y = {site["kind"]: site["aspect"] for site in view["sites"]}, PADDING, HEADING + 13
     hulls = dict.fromkeys((*Hull.names(), *map(shape_of, view["units"])))
     for entry in (*hulls, "command-unit", *kinds, "round-held", "wreck", *MARKS, *POOL_COLOURS):
-        words = "HP" if entry == "hp" else entry.replace("-", " ").capitalize()
+        words = "HP" if entry == "hp" else plain_words(entry)
         if entry == "hazard" and not view["map"]["hazards"]:
             continue
         if x + (width := 28 + width_of(words, 11)) > PANEL:

@@ -4,14 +4,14 @@ import functools
 from collections.abc import Sequence
 
 from ....core import View
-from ....render import BRASS, CARD, INK, RULE, Canvas, Point, around, shortened, width_of
+from ....render import BRASS, CARD, INK, PART_WIDTH, RULE, Canvas, Point, around, shortened, star, width_of
 
 SIDE_COLOURS = ("#2f74c8", "#cf4136", "#2b8f4f", "#c2740a", "#6b7383")  # the last is the strangers'
 VOID, SPACE, STARLIGHT = "#111829", "#212c47", "#9fb0d4"
 RIFT, SEQUENCE, HAZARD, GOLD, HARM = "#8250c8", "#d23fa6", "#e2b93b", "#ffd84d", "#ff6a3d"
 STAR_COLOURS = {"pulsar": "#8fdcf0", "giant": "#f7b955"}
 POOL_COLOURS = {"hp": "#4fb25a", "armor": "#8b93a1", "shields": "#4db3dc"}
-PANEL, HEADING, PADDING = 372, 24, 8  # a panel's width, its heading's height, and its margin
+PANEL, HEADING, PADDING = PART_WIDTH, 24, 8  # a panel's width, its heading's height, and its margin
 # Corners about a centre, for a unit of size 1.
 HULLS = {
     "skein": ((0, -1.05), (0.5, -0.3), (0.95, 0.62), (0, 0.5), (-0.95, 0.62), (-0.5, -0.3)),
@@ -80,14 +80,10 @@ def draw_wreck(canvas: Canvas, at: Point, size: float) -> None:
         canvas.polygon([(at[0] + x * size, at[1] + y * size) for x, y in half], SIDE_COLOURS[-1])
 
 
-def _spikes(at: Point, outer: float, inner: float, count: int) -> list[Point]:
-    return [around(at, inner if corner % 2 else outer, corner / (2 * count)) for corner in range(2 * count)]
-
-
 def draw_site(canvas: Canvas, at: Point, size: float, kind: str, aspect: str | None = None) -> str:
     """Draw a site's symbol, and return a colour for text that can be read on it."""
     if kind == "star":
-        canvas.polygon(_spikes(at, size, 0.68 * size, 12), STAR_COLOURS[aspect or "giant"])
+        canvas.polygon(star(at, size, 0.68 * size, 12), STAR_COLOURS[aspect or "giant"])
     elif kind == "rhexis":
         canvas.disc(at, size, mixed(RIFT, VOID, 0.55), mixed(RIFT, CARD, 0.7), size * 0.14)
     elif kind == "objective":

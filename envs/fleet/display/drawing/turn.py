@@ -1,7 +1,7 @@
 """The panel that every decision needs: the round, the scores, and the unit in question."""
 
 from ....core import Variant, View
-from ....render import CARD, FADED, INK, Canvas, shortened, width_of, worded, wrapped
+from ....render import CARD, FADED, INK, Canvas, plural, shortened, upper_first, width_of, worded, wrapped
 from .. import notes, phrases, sequences
 from ..factions import faction_card
 from ..naming import SIDE_LETTERS, card_named, piece_in, scenario_of, title
@@ -39,7 +39,7 @@ def draw_turn(
     room = _draw_scores(canvas, scores) - 2 * PADDING
     if width_of(words, 13) > room:
         words = words.rpartition(",")[0]
-    canvas.text((PADDING, HEADING / 2), shortened(words[0].upper() + words[1:], room, 13), 13, CARD, bold=True)
+    canvas.text((PADDING, HEADING / 2), shortened(upper_first(words), room, 13), 13, CARD, bold=True)
     if piece := view["question"] and view["question"]["unit"]:
         canvas.note(unit_notes[piece], 0, HEADING, PANEL, HEIGHT - HEADING)
         _draw_unit(canvas, view, variant, piece_in(view, piece))
@@ -63,9 +63,8 @@ def _draw_scores(canvas: Canvas, scores: Scores) -> float:
 def _draw_fleet(canvas: Canvas, view: View, variant: Variant) -> None:
     """With no unit in question, say whose turn it is and what that fleet has, or else who has won."""
     if view["question"] is None:
-        canvas.text(
-            (PANEL / 2, (HEADING + HEIGHT) / 2), shortened(headline(view, variant), PANEL - 16, 18), 18, INK, "mm", True
-        )
+        result = shortened(headline(view, variant), PANEL - 16, 18)
+        canvas.text((PANEL / 2, (HEADING + HEIGHT) / 2), result, 18, INK, "mm", bold=True)
         return
     side = view["to_act"]
     fleet, card = view["fleets"][side], faction_card(view["fleets"][side]["faction"], variant.options)
@@ -73,12 +72,11 @@ def _draw_fleet(canvas: Canvas, view: View, variant: Variant) -> None:
     canvas.text((PADDING, HEADING + 14), shortened(name, PANEL - 16, 14), 14, SIDE_COLOURS[side], bold=True)
     income = scenario_of(view, variant.components).income
     wealth = f"{fleet['omnium']} Omnium to spend" + f" (+{income} a round)" * bool(income)
-    means = ", ".join((wealth, *phrases.fleet_notes(fleet)))
+    means = ", ".join((wealth, *phrases.fleet_facts(fleet)))
     order = sorted((unit for unit in view["units"] if unit["turn"]), key=lambda unit: unit["turn"])
     turns = "Ships move, and then act, in this order: " + ", ".join(unit["id"] for unit in order)
     lines = (*wrapped(f"{means}.", PANEL - 16, 12, 2), *wrapped(turns * bool(order), PANEL - 16, 12, 3))
-    for row, line in enumerate(lines):
-        canvas.text((PADDING, HEADING + 33 + 15 * row), line, 12)
+    canvas.paragraph((PADDING, HEADING + 33), lines, 15, 12)
 
 
 def _draw_unit(canvas: Canvas, view: View, variant: Variant, unit: View) -> None:
@@ -98,16 +96,10 @@ def _draw_unit(canvas: Canvas, view: View, variant: Variant, unit: View) -> None
         lines, ink = sequences.rolls_so_far(variant.components, unit["sequence"]), mixed(SEQUENCE, INK, 0.6)
     else:
         lines, ink = [*map(phrases.weapon_line, unit["weapons"])] or ["No weapons"], INK
+    y = canvas.paragraph((PADDING, top + 34), (shortened(line, PANEL - 16, 11.5) for line in lines), LINE, 11.5, ink)
     if len(lines) < 3:
-        lines.append(notes.stats_line(unit))
-        canvas.note(notes.STATS, 0, top + 27 + LINE * (len(lines) - 1), PANEL, LINE)
-    for row, line in enumerate(lines):
-        canvas.text(
-            (PADDING, top + 34 + LINE * row),
-            shortened(line, PANEL - 16, 11.5),
-            11.5,
-            FADED if line[:4] == "ANT " else ink,
-        )
+        canvas.text((PADDING, y), shortened(notes.stats_line(unit), PANEL - 16, 11.5), 11.5, FADED)
+        canvas.note(notes.STATS, 0, y - LINE / 2, PANEL, LINE)
     _draw_chips(canvas, _chips(view, variant, unit), HEIGHT - CHIP - 4, SIDE_COLOURS[unit["owner"]])
 
 
@@ -123,16 +115,13 @@ def _chips(view: View, variant: Variant, unit: View) -> list[tuple[str, str]]:
     card, hosted = card_named(variant.components, unit["card"]), notes.mercenary_notes(view, variant.components, unit)
     chips = [(words, "") for words in phrases.troubles(view, unit)]
     if card.remleit:
-        words = (
-            f"boon: {phrases.boon(card.remleit)}"
-            if "boon" in unit["conditions"]
-            else f"goal: {phrases.goal(card.remleit)}"
-        )
+        has_boon = "boon" in unit["conditions"]
+        words = f"boon: {phrases.boon(card.remleit)}" if has_boon else f"goal: {phrases.goal(card.remleit)}"
         chips.append((words, notes.boon_note(card.remleit, unit)))
     if card.pips:
         chips.append((f"Pips {unit['pips']}/{card.pips}", notes.pips_note(card)))
     if hosted:
-        chips.append((phrases.counted(phrases.hosted(view, unit), "mercenary"), ". ".join(hosted)))
+        chips.append((plural(phrases.hosted(view, unit), "mercenary"), ". ".join(hosted)))
     return chips + [(title(perk), notes.perk_note(perk)) for perk in unit["perks"]]
 
 

@@ -48,7 +48,7 @@ CARDS_HEIGHT, BOARD_HEIGHT, OPEN_HAND = 180, 58, 34
 MOST_CARDS = 12
 BOARD = "#e6dfcf"
 TOTALS = {"physical": "Attack", "magic": "magic", "gold": "gold", "light": "Light"}
-GEAR_NAMES = {"rations": "Ration", "lanterns": "Lantern", "potions": "Potion"}
+SHORT_GEAR_NAMES = {"rations": "Ration", "lanterns": "Lantern", "potions": "Potion"}
 
 
 def draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
@@ -144,7 +144,7 @@ def draw_board(canvas: Canvas, view: View, variant: Variant, seat: int, facts: s
         ("damage", wounds, wounds_note(variant)),
     ]
     counters += [
-        (gear, counted(count, GEAR_NAMES[gear]), GEAR[gear]) for gear, count in champion["gear"].items() if count
+        (gear, counted(count, SHORT_GEAR_NAMES[gear]), GEAR[gear]) for gear, count in champion["gear"].items() if count
     ]
     if counters_width(counter[:2] for counter in counters) > WIDTH - 8:
         counters[2:] = [(gear, words.split()[0], note) for gear, words, note in counters[2:]]

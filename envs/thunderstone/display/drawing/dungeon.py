@@ -24,7 +24,7 @@ from ...components.index import dungeon_of
 from ...rules.dungeon import adjoins
 from ..card_text import gists, title
 from ..fights import Fight, fight_in
-from ..notes import monster_named, room_note
+from ..notes import monster_and_room, room_note
 from .pieces import (
     CHALK,
     MARGIN,
@@ -70,10 +70,7 @@ def draw_dungeon(canvas: Canvas, view: View, variant: Variant, progress: str, fi
         box = BOXES[ROOM_NAMES.index(label)]
         start = next((BOXES[start] for mover, start, *_ in steps if mover == seat), box)
         place = sum(other < seat and room == label for other, room in figures.items())
-        if start == box:
-            draw_figure(canvas, seat, box.right - 11 - 15 * place, box.y + 27)
-            continue
-        with canvas.arriving(start.right - box.right, start.y - box.y):
+        with canvas.arriving(start.right - box.right, start.y - box.y, when=start != box):
             draw_figure(canvas, seat, box.right - 11 - 15 * place, box.y + 27)
 
 
@@ -153,8 +150,7 @@ def _outcome(view: View, variant: Variant, values: tuple[int, ...], monster: int
 @functools.lru_cache(maxsize=256)
 def _hints(variant: Variant, room: int, monster: str | None) -> list[str]:
     """When a room or its Monster acts, and what a win brings. Its note has the whole text."""
-    owners = [monster and monster_named(variant, monster), room and dungeon_of(variant).rooms[room - 1]]
-    powers = [power for owner in filter(None, owners) for power in owner.abilities]
+    powers = [power for owner in monster_and_room(variant, room, monster) for power in owner.abilities]
     timings = {when for power in powers for when in power.when.split()}
     moments = [moment for whens, moment in MOMENTS.items() if timings & set(whens.split())]
     acts = f"Acts {listed(moments)}" + " battle" * bool(timings & {"before", "battle", "after"})

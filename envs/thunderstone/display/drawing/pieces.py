@@ -20,6 +20,8 @@ from ....render import (
     Point,
     around,
     shortened,
+    star,
+    upper_first,
     width_of,
     wrapped,
 )
@@ -35,21 +37,18 @@ FLAME, BLOOD, WOOD = "#ee7d11", "#7d1414", "#9a6330"
 BANDS = {"hero": "#c9dcf3", "weapon": "#f3cfc2", "spell": "#ddd0f0", "item": "#f3e1a9", "wound": "#d5d0c6"}
 
 
-def _star(points: int, inner: float) -> list[Point]:
-    return [around((0, 0), inner if corner % 2 else 6, corner / points / 2) for corner in range(2 * points)]
-
-
 def _mirrored(*right_half: Point) -> list[Point]:
     return [*right_half, *((-x, y) for x, y in reversed(right_half))]
 
 
 _BLADE = _mirrored((0, -7.5), (1.8, -5), (1.8, 2), (4.2, 2), (4.2, 4), (1.1, 4), (1.1, 7.5))
+_SUN = star((0, 0), 6, 3.2, 8)
 _SHIELD, _GEM = _mirrored((4.5, -5), (4.5, 1), (0, 5.5)), _mirrored((2.5, -4.5), (5.5, -1), (0, 5.5))
 ICONS: dict[str, tuple[str, list[Point]]] = {
     "physical": (RED, [(0.7 * (x - y), 0.7 * (x + y)) for x, y in _BLADE]),
-    "magic": (PURPLE, _star(4, 2.2)),
+    "magic": (PURPLE, star((0, 0), 6, 2.2, 4)),
     "gold": (GOLD, [around((0, 0), 5, corner / 12) for corner in range(12)]),
-    "light": (FLAME, _star(8, 3.2)),
+    "light": (FLAME, _SUN),
     "skill": (BLUE, _mirrored((0, -5.5), (5, 0), (2, 0), (2, 5))),
     "skill_needed": (STEEL, _mirrored((1.5, -5), (1.5, -2), (3.5, -2), (5.5, 5))),
     "vp": (TEAL, _GEM),
@@ -59,7 +58,7 @@ ICONS: dict[str, tuple[str, list[Point]]] = {
     "magic_resistance": (PURPLE, _SHIELD),
     "damage": (BLOOD, _mirrored((0, -6), (4, 1), (3.5, 4), (0, 5.5))),
     "rations": (WOOD, _mirrored((3, -4), (5.5, -1), (5.5, 4))),
-    "lanterns": (FLAME, _star(8, 3.2)),
+    "lanterns": (FLAME, _SUN),
     "potions": (GREEN, _mirrored((1.5, -5.5), (1.5, -2), (5, 5))),
     "walls": (STEEL, _mirrored((1.2, -4.5), (1.2, -2), (3, -2), (3, -4.5), (5.5, -4.5), (5.5, 5))),
     "barricades": (WOOD, _mirrored((0, -5.5), (1.8, -2), (3.7, -5.5), (5.5, -2), (5.5, 5))),
@@ -100,10 +99,8 @@ def write(
 ) -> float:
     """Write `words` from `y` down, in at most `lines` lines or as many as fit `box`. Return the next line's y."""
     most = int((box.bottom - y + 6) // LINE) if lines is None else lines
-    for line in wrapped(words, box.width - 8, TYPE, most) if most > 0 else ():
-        canvas.text((box.x + 4, y), line, TYPE, colour, bold=bold)
-        y += LINE
-    return y
+    fitting = wrapped(words, box.width - 8, TYPE, most) if most > 0 else ()
+    return canvas.paragraph((box.x + 4, y), fitting, LINE, TYPE, colour, bold=bold)
 
 
 @functools.lru_cache(maxsize=2048)
@@ -191,7 +188,7 @@ def card_labels(variant: Variant, cards: Mapping[str, int]) -> list[Label]:
 @functools.lru_cache(maxsize=512)
 def gist_of(variant: Variant, card: str) -> str:
     index = variant.components.index
-    return next((gist[0].upper() + gist[1:] for gist in gists(index.faces[index.kinds[card]].abilities)), "")
+    return next(map(upper_first, gists(index.faces[index.kinds[card]].abilities)), "")
 
 
 def draw_face(

@@ -59,6 +59,10 @@ def lay_table(
     return Table(sheet, dungeon, village)
 
 
+def _is_in_village(view: View) -> bool:
+    return view["place"] in PLACES and not view["raiding"]
+
+
 def _needed(view: View) -> tuple[str, ...]:
     """The parts that the present question is about. On a phone, most of the Dungeon shows below the cards."""
     asks = view["question"] and view["question"]["asks"]
@@ -66,8 +70,7 @@ def _needed(view: View) -> tuple[str, ...]:
         return ("The Dungeon",)
     if asks in (*ACQUIRING, "make-room", "restock", "build"):
         return ("The Village",)
-    in_village = view["place"] in PLACES and not view["raiding"]
-    return ("Cards", f"player_{view['seat']}'s board") if in_village else ("Cards",)
+    return ("Cards", f"player_{view['seat']}'s board") if _is_in_village(view) else ("Cards",)
 
 
 def draw_guardian(canvas: Canvas, view: View, heading: str, counters: list[tuple[str, int]], note: str) -> float:
@@ -83,8 +86,9 @@ def draw_guardian(canvas: Canvas, view: View, heading: str, counters: list[tuple
 
 
 def picture(view: View, variant: Variant) -> Canvas:
-    shopping = view["place"] in PLACES and not view["raiding"]
-    places = [view["place"] if shopping and seat == view["turn_of"] else None for seat in range(variant.seats)]
+    places = [
+        view["place"] if _is_in_village(view) and seat == view["turn_of"] else None for seat in range(variant.seats)
+    ]
     table = lay_table(
         view, variant, [f"{one['score']} VP" for one in view["champions"]], places, progress(view, variant)
     )

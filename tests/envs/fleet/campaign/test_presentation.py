@@ -119,7 +119,7 @@ def test_strangers_and_the_last_card_are_shown():
     assert not seen["raider"]["countdown"]["running"]
     assert seen["roamer"]["goal"] is seen["derelict"]["countdown"] is None
     assert "Encounter: Corsair Patrol, drawn by player_0 in round 1. Terrible Day: " in batch.variant.text(view)
-    assert "stranger-3" in picture_of(batch.variant, view).info["targets"]
+    assert ("stranger-3",) in [target.actions for part in parts_of(batch.variant, view) for target in part.targets]
 
 
 def test_an_escort_is_offered():

@@ -1,34 +1,9 @@
-"""Laying out words: capitalising a name, counting, and fitting text by its measured width."""
+"""Fitting text into a width, as `Canvas.text` would draw it."""
 
 import bisect
 import functools
-from collections.abc import Iterable
 
 from .font import width_of
-
-ELLIPSIS = "..."
-SMALL_WORDS = ("a", "by", "of", "the")
-
-
-@functools.lru_cache(maxsize=2048)
-def capitalised(name: str) -> str:
-    first, *rest = name.split("-")
-    return " ".join((first.capitalize(), *(word if word in SMALL_WORDS else word.capitalize() for word in rest)))
-
-
-def listed(words: Iterable[str], last_word: str = "and") -> str:
-    """Such as "a, b and c"."""
-    *first, last = list(words) or [""]
-    return f"{', '.join(first)} {last_word} {last}" if first else last
-
-
-def ordinal(place: int) -> str:
-    """Of a place among the seats."""
-    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
-
-
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 @functools.lru_cache(maxsize=2048)
@@ -53,7 +28,7 @@ def wrapped(words: str, width: float, size: float, most_lines: int) -> tuple[str
             lines.append(_start_of(word, width, size))
             word = word[len(lines[-1]) :]
     if len(lines) > most_lines:
-        lines[most_lines - 1 :] = [_start_of(lines[most_lines - 1], width - width_of(ELLIPSIS, size), size) + ELLIPSIS]
+        lines[most_lines - 1 :] = [_start_of(lines[most_lines - 1], width - width_of("...", size), size) + "..."]
     return tuple(lines)
 
 
