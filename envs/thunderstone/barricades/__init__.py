@@ -5,7 +5,8 @@ from pathlib import Path
 from ...core import Game, guide_beside
 from ..display.notes import option_cards
 from ..display.view import guild_of
-from . import components, display, drawing, encoding, rounds, state
+from . import components, encoding, rounds, state
+from .display import drawing, narration, text, view, wording
 
 game = Game(
     name="barricades",
@@ -31,15 +32,15 @@ game = Game(
     observe=encoding.observe,
     observe_overview=encoding.observe_overview,
     measure=encoding.measure,
-    view=display.view,
+    view=view.view,
     faction=guild_of,
-    text=display.text,
+    text=text.text,
     picture=drawing.picture,
-    describe=display.describe,
-    words=display.words,
-    ending=display.ending,
-    question=display.question,
-    score_sheet=display.score_sheet,
+    describe=wording.describe,
+    words=narration.words,
+    ending=narration.ending,
+    question=wording.question,
+    score_sheet=narration.score_sheet,
     option_cards=option_cards,
     open_actions=tuple(state.Action),
 )

@@ -1,13 +1,14 @@
 """Thunderstone's table, with the Guardian's Lair and the Village's defences."""
 
-from ...core import Variant, View
-from ...render import CARD, FADED, INK, RED, Canvas, happened, upper_first
-from ..display.drawing.dungeon import GUARDIAN_BOX, draw_damage
-from ..display.drawing.pieces import MARGIN, TYPE, WIDTH, counters_width, draw_counters, draw_heading, write
-from ..display.drawing.table import draw_guardian, lay_table
-from ..display.drawing.village import draw_place, draw_visitors, place_box
-from .display import errand, guardian_note, guardian_values, place_note, progress
-from .state import DEFEATS, LOCATIONS
+from ....core import Variant, View
+from ....render import CARD, FADED, INK, RED, Canvas, happened, upper_first
+from ...display.drawing.dungeon import GUARDIAN_BOX, draw_damage
+from ...display.drawing.pieces import MARGIN, TYPE, WIDTH, counters_width, draw_counters, draw_heading, write
+from ...display.drawing.table import draw_guardian, lay_table
+from ...display.drawing.village import draw_place, draw_visitors, place_box
+from ..state import DEFEATS, LOCATIONS
+from .text import errand, guardian_values, progress
+from .wording import guardian_note, place_note
 
 
 def picture(view: View, variant: Variant) -> Canvas:

@@ -1,0 +1,1 @@
+"""What a person is shown of Barricades, beyond what Thunderstone shows."""
