@@ -180,7 +180,7 @@ def _add_advice_routes(app: FastAPI, sessions: SessionStore) -> None:
         with sessions.use(key) as session:
             return session.hint()
 
-    @app.post("/api/tables/{key}/outlook")
+    @app.post("/api/tables/{key}/win-chances")
     def win_chances(key: str, moves: Count, seat: int | None = None) -> Any:
         with sessions.use(key) as session:
             work = session.win_chances(seat, moves)

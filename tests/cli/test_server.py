@@ -104,7 +104,7 @@ def test_a_watcher_is_told_what_the_seat_in_view_knows():
         log = settled(client, table, f"?seat={seat}")["log"]
         assert {move["seat"] for move in log if move["words"].startswith("Hide")} == {seat}
         assert "player_" not in json.dumps(log)
-    assert max(map(int, client.post(f"{table}/outlook?moves=9", json={}).json()["chances"])) <= 9
+    assert max(map(int, client.post(f"{table}/win-chances?moves=9", json={}).json()["chances"])) <= 9
 
 
 def test_nothing_sent_to_a_person_depends_on_the_other_s_secrets(tmp_path):
@@ -117,8 +117,8 @@ def test_nothing_sent_to_a_person_depends_on_the_other_s_secrets(tmp_path):
         client = serving(["clockworks-table"], [name])
         table = begin(client, "clockworks-table", [name, None, *["random"] * 4])
         replies = [client.get(f"{table}{part}") for part in ("", "/about", "/frames/0", "/frames/1")]
-        replies.append(client.post(f"{table}/outlook?moves=1", json={}))
-        assert client.post(f"{table}/outlook?moves=1&seat=0", json={}).status_code == 403
+        replies.append(client.post(f"{table}/win-chances?moves=1", json={}))
+        assert client.post(f"{table}/win-chances?moves=1&seat=0", json={}).status_code == 403
         for part in ("?seat=0", "/frames/1?seat=0", "/record"):
             assert client.get(table + part).status_code == 403
         replies.append(client.post(f"{table}/hint", json={}))
@@ -255,7 +255,7 @@ def test_a_wrong_option_is_explained_in_the_lobby_s_words(options, message):
 def test_the_chance_of_winning_holds_at_a_table_that_the_agent_never_saw():
     client = serving()
     table = begin(client, "cabal", [None], options={"hours": 999})
-    assert 0.5 < client.post(f"{table}/outlook?moves=0", json={}).json()["chances"]["0"] <= 1
+    assert 0.5 < client.post(f"{table}/win-chances?moves=0", json={}).json()["chances"]["0"] <= 1
 
 
 @pytest.mark.parametrize("agent", ["pretrained-1", "pretrained-2"])
@@ -265,7 +265,7 @@ def test_watched_agents_chances_add_up_to_one(agent, monkeypatch):
     client = serving()
     table = begin(client, "clockworks-table", [agent] * 6)
     settled(client, table)
-    firsts = [client.post(f"{table}/outlook?seat={seat}&moves=5", json={}).json() for seat in range(6)]
+    firsts = [client.post(f"{table}/win-chances?seat={seat}&moves=5", json={}).json() for seat in range(6)]
     assert {one["player"] for one in firsts} == {agent}
     assert sum(one["chances"][str(seat)] for seat, one in enumerate(firsts)) == pytest.approx(1, abs=0.1)
 

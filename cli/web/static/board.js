@@ -2,7 +2,7 @@
 
 import { byId, make, shape } from "./common.js";
 import { layOut } from "./layout.js";
-import { attend, forget } from "./pointing.js";
+import { watchPointer, closeNote } from "./pointing.js";
 
 const LEGIBLE = 0.85; // a part that would have to shrink further is shown through a window, if it has a focus
 const SLIDE_MILLISECONDS = 350;
@@ -39,17 +39,17 @@ function mark(target) {
 }
 
 function fill(element, part, play) {
-  const window = element.firstChild;
+  const viewport = element.firstChild;
   if (element.drawn?.svg !== part.svg) {
     const svg = new DOMParser().parseFromString(part.svg, "image/svg+xml").documentElement;
-    window.replaceChildren(svg);
+    viewport.replaceChildren(svg);
     svg.append(shape("g", { class: "targets" }));
     animate(svg);
   }
   const targets = play ? part.targets : [];
   Object.assign(element, { drawn: part, ariaLabel: part.name });
-  window.firstChild.lastChild.replaceChildren(...targets.map(mark));
-  attend(window.firstChild, targets, part.notes, play);
+  viewport.firstChild.lastChild.replaceChildren(...targets.map(mark));
+  watchPointer(viewport.firstChild, targets, part.notes, play);
 }
 
 function room() {
@@ -74,12 +74,12 @@ function place() {
   scale = layout.scale;
   pixels(board, { width: layout.width, height: layout.height });
   layout.places.forEach(({ x, y, width, height, scale }, index) => {
-    const element = board.children[index], [window, zoom] = element.children, part = parts[index], box = windowOf(part);
+    const element = board.children[index], [viewport, zoom] = element.children, part = parts[index], box = windowOf(part);
     pixels(element, { left: x, top: y, width, height });
-    pixels(window.firstChild, { width: part.width * scale, height: part.height * scale });
+    pixels(viewport.firstChild, { width: part.width * scale, height: part.height * scale });
     element.classList.toggle("zoomed", Boolean(box));
     Object.assign(zoom, { hidden: !isCramped(part), textContent: box ? "Whole" : "Closer" });
-    if (box && part.focus) window.scrollTo((box[0] + box[2] / 2) * scale - width / 2, box[1] * scale);
+    if (box && part.focus) viewport.scrollTo((box[0] + box[2] / 2) * scale - width / 2, box[1] * scale);
   });
 }
 
@@ -89,7 +89,7 @@ export function drawBoard(newParts, play) {
   const neededIn = (some) => String(some.filter((part) => part.needed).map((part) => part.name));
   if (play && phone.matches && neededIn(newParts) !== neededIn(parts)) scrollTo(0, 0);
   parts = phone.matches ? newParts.toSorted((a, b) => b.needed - a.needed) : newParts;
-  forget();
+  closeNote();
   while (board.children.length > parts.length) board.lastChild.remove();
   while (board.children.length < parts.length) board.append(pane());
   parts.forEach((part, index) => fill(board.children[index], part, play));

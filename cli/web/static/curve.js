@@ -5,9 +5,9 @@ import { byId, percent, shape } from "./common.js";
 const LEFT = 36, RIGHT = 352, TOP = 7, BOTTOM = 63, WIDTH = 360;
 
 // Nothing is drawn beyond `revealed` moves, of the `span` that the curve has room for.
-export function drawCurve(outlook, findings, { span, revealed, shown, isOver }, jump) {
+export function drawCurve(winChances, findings, { span, revealed, shown, isOver }, jump) {
   const svg = byId("curve");
-  const chances = Object.entries(outlook?.chances ?? {}).map(([number, chance]) => [Number(number), chance]).filter(([number]) => number <= revealed);
+  const chances = Object.entries(winChances?.chances ?? {}).map(([number, chance]) => [Number(number), chance]).filter(([number]) => number <= revealed);
   const x = (number) => LEFT + ((RIGHT - LEFT) * number) / Math.max(span, 1);
   const y = (chance) => BOTTOM - (BOTTOM - TOP) * chance;
   const known = (upTo) => chances.findLast(([number]) => number <= upTo);
@@ -34,6 +34,6 @@ export function drawCurve(outlook, findings, { span, revealed, shown, isOver }, 
   };
   const latest = known(shown);
   if (latest) svg.append(shape("circle", { cx: x(latest[0]), cy: y(latest[1]), r: 3 }));
-  byId("chance").textContent = outlook?.refusal ?? (latest && !isOver ? `${percent(latest[1], 0)} to win at move ${latest[0] + 1}, if ${outlook.player} plays on.` : "");
-  byId("chance").title = outlook?.refusal ?? (latest ? `From ${outlook.playouts} playouts.` : "");
+  byId("chance").textContent = winChances?.refusal ?? (latest && !isOver ? `${percent(latest[1], 0)} to win at move ${latest[0] + 1}, if ${winChances.player} plays on.` : "");
+  byId("chance").title = winChances?.refusal ?? (latest ? `From ${winChances.playouts} playouts.` : "");
 }

@@ -1,7 +1,7 @@
 // The list of legal moves. It keeps its place on the screen, and keeps the keyboard's focus while agents move.
 
 import { byId, make, percent } from "./common.js";
-import { light } from "./pointing.js";
+import { highlight } from "./pointing.js";
 
 const SHORT_WORDS = 15, FEW_MOVES = 4;
 const list = byId("moves");
@@ -10,12 +10,13 @@ let listed = "", focused; // the names last listed; and the name and the place o
 const buttons = () => [...list.querySelectorAll("button")];
 const hintAtMore = () => list.classList.toggle("more", list.scrollTop + list.clientHeight < list.scrollHeight - 4);
 
+// A button says what it does, so one tap plays it. On the board, a first tap is needed to read that.
 function row({ name, key, words, chance }, played, play) {
   const label = make("span", {}, words, name === played ? make("em", {}, " (played)") : "");
   const share = chance === null ? "" : make("small", {}, percent(chance, 0));
   const button = make("button", { onclick: ({ detail }) => play?.([name], detail > 0) }, make("kbd", {}, key), label, share);
-  button.onpointerenter = button.onfocus = () => light(button.matches(":hover, :focus-visible") ? name : "");
-  button.onpointerleave = button.onblur = () => light();
+  button.onpointerenter = button.onfocus = () => highlight(button.matches(":hover, :focus-visible") ? name : "");
+  button.onpointerleave = button.onblur = () => highlight();
   button.dataset.actions = name;
   button.style.setProperty("--chance", percent(chance ?? 0));
   return make("li", {}, button);
@@ -48,7 +49,7 @@ export function suggest(name) {
   const button = buttons().find((one) => one.dataset.actions === name);
   button?.classList.add("suggested");
   button?.scrollIntoView({ block: "nearest" });
-  light(name);
+  highlight(name);
 }
 
 list.onscroll = hintAtMore;

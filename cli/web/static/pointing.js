@@ -6,14 +6,14 @@ const GAP = 18, EDGE = 6;
 const note = byId("note");
 let isMouse = true, read; // the target whose note a tap has opened
 
-export function light(actions) {
+export function highlight(actions) {
   for (const one of document.querySelectorAll(".lit")) one.classList.remove("lit");
   for (const one of actions ? document.querySelectorAll(`[data-actions="${CSS.escape(actions)}"]`) : []) one.classList.add("lit");
 }
 
-export function forget() {
+export function closeNote() {
   [note.hidden, read] = [true, undefined];
-  light();
+  highlight();
 }
 
 // The smallest box around a point wins, and of equal ones, such as hexes that overlap, the nearest.
@@ -36,7 +36,8 @@ function show({ clientX, clientY }, content) {
   note.style.top = `${goesBelow ? below : above}px`;
 }
 
-export function attend(svg, targets, notes, play) {
+// Shows the `notes` under the pointer, and plays a target that is clicked, or tapped twice.
+export function watchPointer(svg, targets, notes, play) {
   const boxed = notes.filter(([, box]) => box.length).map(([text, box]) => ({ text, box }));
   const find = ({ clientX, clientY }) => {
     const point = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
@@ -46,17 +47,17 @@ export function attend(svg, targets, notes, play) {
     if (event.pointerType !== "mouse" || read) return;
     const [found, texts] = find(event);
     isMouse = true;
-    light(found[0]?.actions.join(" "));
+    highlight(found[0]?.actions.join(" "));
     note.classList.remove("held");
     show(event, [...texts, ...found.map(({ words }) => make("p", { className: "does" }, words))]);
   };
-  svg.onpointerleave = ({ pointerType }) => pointerType === "mouse" && !read && forget();
+  svg.onpointerleave = ({ pointerType }) => pointerType === "mouse" && !read && closeNote();
   svg.onclick = (event) => {
     const [found, texts] = find(event), [first] = found;
     if (found.length === 1 && (isMouse || first === read)) return play(first.actions);
-    if (isMouse && !first) return forget();
+    if (isMouse && !first) return closeNote();
     read = first;
-    light(first?.actions.join(" "));
+    highlight(first?.actions.join(" "));
     note.classList.add("held");
     const buttons = found.map(({ actions, words }) => make("button", { onclick: () => play(actions) }, words));
     show(event, [...texts, ...buttons, ...(found.length === 1 ? [make("small", {}, "Tap again to play it.")] : [])]);
@@ -65,7 +66,7 @@ export function attend(svg, targets, notes, play) {
 
 document.addEventListener("pointerdown", ({ pointerType, target }) => {
   isMouse = pointerType === "mouse";
-  if (!target.closest(".window, #note button")) forget();
+  if (!target.closest(".window, #note button")) closeNote();
 }, true);
-document.addEventListener("scroll", ({ target }) => (target === document || target.closest("#stage")) && forget(), true);
-document.addEventListener("keydown", ({ key }) => key === "Escape" && forget());
+document.addEventListener("scroll", ({ target }) => (target === document || target.closest("#stage")) && closeNote(), true);
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeNote());

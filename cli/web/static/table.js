@@ -13,7 +13,7 @@ const SKIPPING_MILLISECONDS = 10_000, LONG_QUESTION = 76;
 const table = `tables/${encodeURIComponent(location.hash.slice(1))}`;
 const main = document.querySelector("main");
 const place = stored(sessionStorage, table), preferences = stored(localStorage, "table");
-let about, state, frame, seat, outlook, verdict;
+let about, state, frame, seat, winChances, verdict;
 let log = []; // the moves as `seat` saw them, as far as the server has told them
 let shown = 0, stop; // the moves made in the position on the board, and which stop within the next it is at, if any
 let wanted = 0, revealed = 0; // nothing tells of a move beyond the furthest that has been shown
@@ -34,7 +34,7 @@ async function ask(path = "", body) {
   const reply = await api(`${table}${path}?seat=${seat}&known=${log.length}`, body);
   const age = state ? reply.taken_back - state.taken_back || reply.moves - state.moves : 0;
   if (reply.seat !== seat || age < 0) return;
-  if (reply.taken_back > state?.taken_back) [log, outlook, verdict, revealed] = [[], undefined, undefined, 0];
+  if (reply.taken_back > state?.taken_back) [log, winChances, verdict, revealed] = [[], undefined, undefined, 0];
   if (reply.known <= log.length) log = log.concat(reply.log.slice(log.length - reply.known));
   if (Object.keys(reply.replies).length) log = log.map((move, number) => ({ ...move, replies: reply.replies[number] ?? [] }));
   state = reply;
@@ -57,7 +57,7 @@ async function draw(number, within) {
   drawBoard(frame.parts, isMyMove() && ((actions) => play(actions, true)));
   drawChoices();
   drawPanels();
-  lookAhead().catch(() => {}); // the next poll asks again
+  analyse().catch(() => {}); // the next poll asks again
 }
 
 function drawChoices() {
@@ -96,7 +96,7 @@ function drawPanels() {
   byId("ending").hidden = !frame.sheet;
   byId("counter").textContent = `${shown} / ${span()}`;
   Object.assign(byId("scrubber"), { max: span(), value: wanted });
-  drawOutlook(); // before the log, which scrolls within the room that is left
+  drawAnalysis(); // before the log, which scrolls within the room that is left
   const isWithin = pause && shown === revealed;
   const told = isWithin ? log[shown].events.indexOf(pause) + 1 : Infinity;
   drawLog(log.slice(0, revealed + Number(Boolean(isWithin))), told, pause ? shown : shown - 1, about, goTo);
@@ -106,10 +106,10 @@ function drawPanels() {
 // How long a live game lasts would give its ending away. A record's length is in the lobby.
 const span = () => (about.live ? revealed : state.moves);
 
-function drawOutlook() {
-  byId("judge").textContent = `Opinions of ${state.judge ?? outlook?.player ?? "the adviser"}`;
+function drawAnalysis() {
+  byId("judge").textContent = `Opinions of ${state.judge ?? winChances?.player ?? "the adviser"}`;
   byId("forecast").hidden = !byId("opinions").checked;
-  drawCurve(outlook, verdict?.findings ?? [], { span: span(), revealed, shown, isOver: Boolean(frame.sheet) }, goTo);
+  drawCurve(winChances, verdict?.findings ?? [], { span: span(), revealed, shown, isOver: Boolean(frame.sheet) }, goTo);
   drawVerdict(hasLost(), verdict, goTo);
 }
 
@@ -119,21 +119,21 @@ function oneAtATime(work) {
   return () => (running ??= work().finally(() => (running = null)));
 }
 
-// Playouts wait while a move is being answered, and a verdict comes before the curve.
-const lookAhead = oneAtATime(async () => {
+// Asks for the verdict, and then for the curve, a little at a time. It waits while a move is being answered.
+const analyse = oneAtATime(async () => {
   const game = () => `${seat} ${state.taken_back}`;
   while (!isBusy()) {
     const [asked, upTo, wantsVerdict] = [game(), revealed, hasLost() && !verdict?.done];
-    if (!wantsVerdict && (!byId("opinions").checked || (outlook?.done && outlook.upTo === upTo))) return;
-    const path = wantsVerdict ? `verdict?seat=${seat}` : `outlook?seat=${seat}&moves=${upTo}`;
+    if (!wantsVerdict && (!byId("opinions").checked || (winChances?.done && winChances.upTo === upTo))) return;
+    const path = wantsVerdict ? `verdict?seat=${seat}` : `win-chances?seat=${seat}&moves=${upTo}`;
     const reply = await api(`${table}/${path}`, {}).catch((error) => {
       if (!error.refused) throw error;
       return { done: true, refusal: error.message, headline: "This game cannot be judged.", findings: [], basis: error.message };
     });
     if (asked !== game()) continue;
     if (wantsVerdict) verdict = reply;
-    else outlook = { ...reply, upTo };
-    drawOutlook();
+    else winChances = { ...reply, upTo };
+    drawAnalysis();
   }
 });
 
@@ -196,7 +196,7 @@ async function exchange(work) {
     main.ariaBusy = "false";
     if (frame) {
       drawPanels();
-      lookAhead().catch(() => {});
+      analyse().catch(() => {});
     }
   }
 }
@@ -233,7 +233,7 @@ async function poll() {
     failed = false;
     if (behind) await exchange(() => ((following || wasCut) && !isWatching() ? jump(Infinity) : letAgentsPlay()));
   }
-  lookAhead().catch(() => {});
+  analyse().catch(() => {});
 }
 
 function wireTransport() {
@@ -258,7 +258,7 @@ function wireTransport() {
   byId("speed").onchange = () => preferences.set({ speed: byId("speed").value });
   byId("seat").onchange = reporting(async ({ target }) => {
     const wasPlaying = playback;
-    [playback, seat, log, outlook, verdict] = [null, Number(target.value), [], undefined, undefined];
+    [playback, seat, log, winChances, verdict] = [null, Number(target.value), [], undefined, undefined];
     while (log.length < Math.min(revealed + 1, state.moves) || state.seat !== seat) await ask();
     await show(wanted, stop);
     if (wasPlaying) await playOn(0);
@@ -269,8 +269,8 @@ function wireTurn() {
   byId("opinions").onchange = () => {
     preferences.set({ opinions: byId("opinions").checked });
     drawChoices();
-    drawOutlook();
-    lookAhead().catch(() => {});
+    drawAnalysis();
+    analyse().catch(() => {});
   };
   byId("tools").onsubmit = (event) => {
     event.preventDefault();
