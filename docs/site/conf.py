@@ -13,19 +13,15 @@ root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/**.md", "results/**.md"]
 exclude_patterns = [".*", "build", "runs"]  # so that they are not even searched
 myst_heading_anchors = 6
-smartquotes = False  # it would turn --seed into a dash
 suppress_warnings = ["misc.highlighting_failure"]  # a fragment of TOML is highlighted as far as it goes
 
 default_role = "literal"  # docstrings mark code as Markdown does
 autodoc_member_order = "bysource"
-autodoc_typehints = "description"
-autodoc_typehints_description_target = "documented_params"
+autodoc_typehints = "none"  # the docstrings give types in words, and many annotations name private classes
 napoleon_custom_sections = [
     (title, "params_style")
     for title in ("Attributes", "Optional facts", "Optional classes", "Optional rules", "Optional functions")
 ]
-napoleon_use_rtype = False
-python_use_unqualified_type_names = True
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
@@ -33,4 +29,5 @@ html_title = project
 html_favicon = "../../cli/web/static/icon.svg"
 html_static_path = ["static"]
 html_css_files = ["style.css"]
+html_show_search_summary = False  # a browser refuses to fetch the excerpts from the disk
 html_copy_source = html_show_copyright = html_use_index = False

@@ -63,7 +63,7 @@ class GameRecord:
 
     @property
     def replies(self) -> list[list[str]]:
-        """For each of `actions`, a text agent's replies: any unreadable ones, and then the one that was played."""
+        """A text agent's replies for each of `actions`. Any unreadable ones come first, and the last was played."""
         return [list(self.match.replies.get(number, ())) for number in range(len(self.match.actions))]
 
     def positions(self) -> Iterator[Position]:
