@@ -71,7 +71,7 @@ class ByJob(TyperGroup):
 
 app = typer.Typer(
     cls=ByJob,
-    help="Train and evaluate agents on tabletop games. `clockwork COMMAND --help` explains each command.",
+    help="Train and evaluate agents on tabletop games. Each command has its own --help.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -18,6 +18,20 @@ OUT_OF_MEMORY = "out of memory. Use fewer slots, a smaller batch or a smaller ne
 
 
 class Command(TyperCommand):
+    # Typer would add brackets and Python's types to the arguments' metavars, as in `[[FILE]...]... <list[Path]>`.
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [*(one.metavar for one in self.params_of("argument", ctx)), "[OPTIONS]"]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        if arguments := self.params_of("argument", ctx):
+            with formatter.section("Arguments"):
+                formatter.write_dl([(one.metavar, one.help) for one in arguments])
+        with formatter.section("Options"):
+            formatter.write_dl([one.get_help_record(ctx) for one in self.params_of("option", ctx)])
+
+    def params_of(self, kind: str, ctx: Any) -> list[Any]:
+        return [one for one in self.get_params(ctx) if one.param_type_name == kind]
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for flag, times in Counter[Any](given).items():

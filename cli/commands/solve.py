@@ -26,6 +26,7 @@ def solve(
 ) -> None:
     """Find the cards that beat a Clockworks module without a strike.
 
+    \b
     Example: clockwork solve clockworks --serial AB1CD5 --arrow 2 --colors red,blue,cyan,yellow,orange,green
     """
     from ...evaluation.personalities import solve_game, summarise_solution

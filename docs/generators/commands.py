@@ -13,11 +13,9 @@ CODE = re.compile(r"`[^`]+`|(?<![^\s(])((?:--|[.:](?=[a-z])|[\w-]+[=:/.](?=\w))[
 
 def reference(name: str) -> str:
     command = typer.main.get_command(app).commands[name]
-    text, _, example = command.help.partition("Example: ")
-    arguments = [one for one in command.params if one.param_type_name == "argument"]
-    options = [one for one in command.params if one not in arguments]
-    usage = " ".join(["clockwork", name, *(one.metavar for one in arguments), "[OPTIONS]"])
-    entries = [f"- `{label(one)}`: {meaning(one)}" for one in arguments + options]
+    text, _, example = command.help.replace("\b", "").partition("Example: ")
+    usage = " ".join(["clockwork", name, *command.collect_usage_pieces(typer.Context(command))])
+    entries = [f"- `{label(one)}`: {meaning(one)}" for one in command.params]
     return (
         "\n".join([with_code(text).strip() + "\n", f"```sh\n{example}\n```\n", f"Usage: `{usage}`\n", *entries]) + "\n"
     )

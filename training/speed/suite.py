@@ -23,7 +23,7 @@ US = "clockwork-rl"
 
 
 def bench(
-    game: str | Game | None = None, *, peers: bool = False, on_progress: Callable[[str], None] = lambda _part: None
+    game: str | Game | None = None, *, peers: bool = False, on_progress: Callable[[str], None] | None = None
 ) -> dict[str, Any]:
     """Measure how fast a game steps and trains here. Run it on an idle machine; it takes about a minute.
 
@@ -46,6 +46,7 @@ def bench(
     game, peer_versions = find_game(game or CONNECT_FOUR), others.peer_versions() if peers else {}
     report: dict[str, Any] = {"format": FORMAT_VERSION, "game": game.name, "seed": SEED, "hardware": hardware()}
     report["versions"] = versions() | peer_versions
+    on_progress = on_progress or (lambda _part: None)
     on_progress("batches")
     report["batched"] = [row for slots in SLOTS for row in _batched(game, slots)]
     on_progress("single environments")
