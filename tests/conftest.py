@@ -5,11 +5,14 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
+from xdist.scheduler import LoadGroupScheduling
 
 from clockwork_rl import training
 from clockwork_rl.envs.core.runtime import StateBatch
 from clockwork_rl.envs.support import collect_garbage_rarely
+from clockwork_rl.evaluation.parallel import LocalPool
 from helpers import BIG_GAMES, TINY, big_game_marks
+from in_process import InProcessPool
 
 collect_garbage_rarely()
 BUILDS_ON = {"barricades": "thunderstone", "fleet-campaign": "fleet"}  # a process compiles shared rules only once
@@ -32,6 +35,30 @@ def tiny_run(tmp_path_factory):
     return training.train("cabal", out=tmp_path_factory.mktemp("runs") / "tiny", seed=1, settings=TINY)
 
 
+@pytest.fixture(autouse=True)
+def _no_learning_curves(monkeypatch):
+    """Rendering one at each checkpoint takes over half of a tiny run's time. `tiny_run` still draws them."""
+    monkeypatch.setattr("clockwork_rl.training.runs.folder.learning_curve.png", lambda _figure: b"")
+
+
+@pytest.fixture
+def run_jobs_in_process(monkeypatch):
+    """Once called, it spares each job of a sweep or comparison the seconds that a new process takes to import torch."""
+    return lambda: monkeypatch.setattr(LocalPool, "run", InProcessPool(True).run)
+
+
+class ByGameOrFile(LoadGroupScheduling):
+    """One worker gets a whole file, but for its big games. Two would compile the same drivers at the same time."""
+
+    def _split_scope(self, nodeid):
+        return super()._split_scope(nodeid).partition("::")[0]
+
+
+def pytest_xdist_make_scheduler(config, log):
+    config.option.loadscopereorder = False  # keep the order set below
+    return ByGameOrFile(config, log)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A parameter `game` that is a big game marks its test. One worker gets all of it, and of its other mode."""
@@ -41,6 +68,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(mark)
         if mark := item.get_closest_marker("big_game"):
             item.add_marker(pytest.mark.xdist_group(BUILDS_ON.get(mark.args[0], mark.args[0])))
+    # The longest work comes first, so that both workers end together.
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (not item.get_closest_marker("big_game"), item.path not in slow_files))
 
 
 @pytest.fixture(autouse=True)

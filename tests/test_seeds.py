@@ -39,7 +39,8 @@ def test_a_run_keeps_its_seed_in_its_recipe_and_its_json(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_sweep_takes_it(tmp_path):
+def test_a_sweep_takes_it(tmp_path, run_jobs_in_process):
+    run_jobs_in_process()
     sweep = training.sweep(write_sweep(tmp_path, f'recipe = "cabal"\nseeds = [{LARGEST}]'), out=tmp_path / "out")
     assert not sweep.failed
     assert str(LARGEST) in json.dumps(sweep.to_dict())

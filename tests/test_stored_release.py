@@ -195,7 +195,8 @@ def test_a_sweep_keeps_its_finished_jobs(name, recipe, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", games("thunderstone"))
-def test_a_sweep_gains_a_seed_under_its_own_rules(name, tmp_path):
+def test_a_sweep_gains_a_seed_under_its_own_rules(name, tmp_path, run_jobs_in_process):
+    run_jobs_in_process()
     folder, file = copied("sweep", tmp_path), tmp_path / "sweep.toml"
     shutil.copy(STORED / "r.toml", tmp_path)
     file.write_text((STORED / "sweep.toml").read_text().replace("seeds = [1]", "seeds = [1, 2]"))

@@ -36,7 +36,7 @@ def assert_all_forms_agree(game, name, folder, exported=True):
     module, policy = agent.to_torch(), agent.to_sb3().policy
     with torch.no_grad():
         forms = [
-            (torch.export.export(module, tensors).module() if exported else module)(*tensors),
+            module(*tensors),
             (policy.get_distribution(tensors[0], masks).distribution.probs, policy.predict_values(tensors[0])[:, 0]),
         ]
     if exported:
@@ -59,6 +59,12 @@ def layers_of(game):
 def test_every_shipped_network(game, tmp_path):
     is_repeat = game in LIKE and layers_of(game) == layers_of(LIKE[game])
     assert_all_forms_agree(game, "pretrained", tmp_path, exported=not is_repeat)
+
+
+def test_torch_export_accepts_the_module():
+    """The export to ONNX, which every network gets above, goes through it too."""
+    module, tensors = agents.load_agent("pretrained", "cabal").to_torch(), tuple(map(torch.tensor, positions("cabal")))
+    torch.testing.assert_close(torch.export.export(module, tensors).module()(*tensors), module(*tensors))
 
 
 def test_a_user_s_network(tmp_path):

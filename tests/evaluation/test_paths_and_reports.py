@@ -58,7 +58,8 @@ def test_a_run_stays_where_it_was_started(mover, tmp_path, out):
 
 
 @pytest.mark.slow
-def test_a_sweep_stays_where_it_was_started(mover, tmp_path):
+def test_a_sweep_stays_where_it_was_started(mover, tmp_path, run_jobs_in_process):
+    run_jobs_in_process()  # so that the job moves the sweep's own process too
     file = write_sweep(tmp_path, 'recipe = "air-pirates"\nseeds = [1]', f'league.opponents = [["{mover}", "b.py:g"]]')
     result = training.sweep(file.name, out="out")
     assert (result.failed, result.folder.absolute()) == ([], tmp_path / "out")

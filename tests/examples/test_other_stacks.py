@@ -1,10 +1,10 @@
-"""RLlib's example is run in tests/cluster."""
+"""RLlib's example is run in tests/evaluation/cluster."""
 
 import re
 
 import pytest
 
-from helpers import example
+from helpers import example, example_in_process
 
 pytestmark = pytest.mark.slow
 
@@ -15,19 +15,19 @@ def test_stock_maskable_ppo_in_subprocesses(tmp_path):
     )
 
 
-def test_the_pettingzoo_loop_is_zero_sum(tmp_path):
-    totals = [float(line.split()[1]) for line in example("pettingzoo_loop", 20, tmp_path).splitlines()]
+def test_the_pettingzoo_loop_is_zero_sum():
+    totals = [float(line.split()[1]) for line in example_in_process("pettingzoo_loop", 20).splitlines()]
     assert (len(totals), sum(totals), any(totals)) == (3, 0, True)
 
 
-def test_the_plain_ppo_learns(tmp_path):
-    assert float(re.search(r"([\d.]+)%", example("plain_ppo", 12, tmp_path))[1]) > 75
+def test_the_plain_ppo_learns():
+    assert float(re.search(r"([\d.]+)%", example_in_process("plain_ppo", 12))[1]) > 75
 
 
-def test_stock_maskable_ppo_meets_its_snapshots(tmp_path):
-    printed = example("sb3_league", 80_000, tmp_path)
-    assert re.search(r"81920 \{'thrifty': [\d.]+, 'latest-self': [\d.]+, 'past-selves': [\d.]+\}", printed)
+def test_stock_maskable_ppo_meets_its_snapshots():
+    printed = example_in_process("sb3_league", 40_000)
+    assert re.search(r"40960 \{'thrifty': [\d.]+, 'latest-self': [\d.]+, 'past-selves': [\d.]+\}", printed)
 
 
-def test_the_masked_dqn_learns(tmp_path):
-    assert float(re.search(r"Greedy +([\d.]+)%", example("masked_dqn", 600, tmp_path))[1]) > 70
+def test_the_masked_dqn_learns():
+    assert float(re.search(r"Greedy +([\d.]+)%", example_in_process("masked_dqn", 600))[1]) > 70

@@ -1,6 +1,10 @@
+import contextlib
+import io
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from typer.testing import CliRunner
@@ -19,6 +23,7 @@ TINY = {
     "evaluation.games": 64,
 }
 TINY_FLAGS = [f"--set={key}={value}" for key, value in TINY.items()]
+MAGNETIC = {"league.every_seat": True, "league.latest_share": 0.6, "ppo.magnet_coef": 0.1, "precision": "float32"}
 ROOT = Path(__file__).parents[2]
 CONNECT_FOUR, KUHN_POKER, LEDUC_POKER = (
     f"{ROOT}/examples/{name}.py:game" for name in ("connect_four", "kuhn_poker", "leduc_poker")
@@ -89,6 +94,14 @@ def example(name, size, folder):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=folder)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def example_in_process(name, size):
+    """The same, without the seconds that a new process takes to import torch."""
+    command = [str(ROOT / "examples" / f"{name}.py"), str(size)]
+    with mock.patch.object(sys, "argv", command), contextlib.redirect_stdout(io.StringIO()) as printed:
+        runpy.run_path(command[0], run_name="__main__")
+    return printed.getvalue()
 
 
 def edited(folder, old, new, name="kuhn_poker"):

@@ -56,7 +56,7 @@ def test_random_play_loses_by_choices_and_good_play_mostly_by_luck(tmp_path):
     verdicts = {}
     for agent, games in (("random", 4), ("pretrained-2", 40)):
         training.evaluate("cabal", agent, games=games, record=tmp_path / agent)
-        report = json.loads(clockwork("review", tmp_path / agent, "--games=4", "--json").stdout)
+        report = json.loads(clockwork("review", tmp_path / agent, "--games=4", "--playouts=100", "--json").stdout)
         assert sum(report["causes"].values()) == report["results"]["loss"]
         assert set(report["causes"]) <= {"Out of time", "Out of health"}
         verdicts[agent] = [one["verdict"] for one in report["games"]]

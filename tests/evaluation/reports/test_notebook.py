@@ -5,18 +5,18 @@ import pytest
 from nbclient import NotebookClient
 
 from clockwork_rl import training
-from helpers import KUHN_POKER, TINY, clockwork, write_sweep
+from helpers import KUHN_POKER, clockwork, write_sweep
 
 
 @pytest.mark.slow
-def test_results_show_as_tables_and_plots_in_a_real_kernel(tmp_path):
-    file = write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]')
-    file.write_text(file.read_text().replace("checkpoints = 4", "checkpoints = 1"))  # each draws a plot
+def test_results_show_as_tables_and_plots_in_a_real_kernel(tmp_path, tiny_run, run_jobs_in_process):
+    run_jobs_in_process()  # here, so that the kernel finds the training done
+    training.sweep(write_sweep(tmp_path, 'recipe = "cabal"\nseeds = [1]'), out=tmp_path / "sweep")
     cells = [
         "from clockwork_rl import training\ntraining.evaluate('cabal', 'scripted', games=10)",
         "training.tournament('air-pirates', ['random', 'thrifty'], games=10)",
-        f"training.train('cabal', out='run', settings={TINY | {'evaluation.checkpoints': 1}})",
-        "training.sweep('tiny.toml')",
+        f"training.Run({str(tiny_run.folder)!r})",
+        "training.sweep('tiny.toml', out='sweep')",
         "training.benchmark_personalities(games=12)",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in [*cells, "print(_)"]])

@@ -10,11 +10,9 @@ from clockwork_rl import agents, training
 from clockwork_rl.envs import InputError
 from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs.learner import Learner
-from helpers import KUHN_POKER, TINY
+from helpers import KUHN_POKER, MAGNETIC, TINY
 
 pytestmark = pytest.mark.slow
-
-MAGNETIC = {"league.every_seat": True, "league.latest_share": 0.6, "ppo.magnet_coef": 0.1, "precision": "float32"}
 
 
 def play(env, steps):
@@ -89,13 +87,14 @@ def test_shaping_follows_each_seat():
     assert set(learner.model.rollout_buffer.rewards.ravel().tolist()) == {0, 0.125}
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_resume_restores_the_magnet(workers, tmp_path):
+def test_resume_restores_the_magnet(tmp_path):
+    """test_several_workers.py does it with two workers."""
+
     def stop(progress):
         if progress.steps > 2500:
             raise KeyboardInterrupt
 
-    settings = TINY | MAGNETIC | {"workers": workers}
+    settings = TINY | MAGNETIC
     unbroken = training.train("air-pirates-league", out=tmp_path / "unbroken", settings=settings)
     with pytest.raises(KeyboardInterrupt):
         training.train("air-pirates-league", out=tmp_path / "broken", settings=settings, on_progress=stop)

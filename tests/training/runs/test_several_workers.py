@@ -1,6 +1,7 @@
 """A run in several processes."""
 
 import csv
+import json
 import os
 import signal
 import subprocess
@@ -21,7 +22,7 @@ from clockwork_rl.training.recipes import load_recipe, machine
 from clockwork_rl.training.recipes.request import RunRequest
 from clockwork_rl.training.runs import trainer
 from clockwork_rl.training.runs.checkpoint import TrainingState
-from helpers import CLOCKWORK, OWN_CODE, TINY, TINY_FLAGS, clockwork, python
+from helpers import CLOCKWORK, MAGNETIC, OWN_CODE, TINY, TINY_FLAGS, clockwork, python
 
 pytestmark = pytest.mark.slow
 
@@ -55,10 +56,10 @@ def is_running(pid):
     return stat.exists() and " Z " not in stat.read_text()
 
 
-def start(folder, *flags):
+def start(folder, settings):
     """Return once it has a checkpoint."""
-    settings = [f"--set={key}={value}" for key, value in (TINY | {"steps": 16384}).items()]
-    command = [*CLOCKWORK, "train", "air-pirates-league", "--out", folder, *settings, *flags]
+    flags = [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
+    command = [*CLOCKWORK, "train", "air-pirates-league", "--out", folder, *flags]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     next(line for line in process.stderr if "selection deals" in line)
     return process
@@ -94,12 +95,12 @@ def test_a_pair_weights_all_of_a_rollout_for_a_long_update_alone(batch_size, sha
     assert run_together(2, weighted_shares, settings) == pytest.approx([share] * 16, abs=0.2)
 
 
-@pytest.mark.parametrize("overlap", ["true", "false"])
-def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(overlap, tmp_path, run_together, monkeypatch):
+@pytest.mark.parametrize("how", [{"overlap": True}, {"overlap": False, **MAGNETIC}], ids=["a pair", "with a magnet"])
+def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_weights(how, tmp_path, run_together, monkeypatch):
     monkeypatch.setattr(trainer, "run_together", run_together)
-    settings = TINY | {"steps": 16384, "workers": 2, "overlap": overlap == "true"}
+    settings = TINY | {"steps": 16384, "workers": 2} | how
     unbroken = training.train("air-pirates-league", out=tmp_path / "unbroken", settings=settings)
-    with start(tmp_path / "run", "--set=workers=2", f"--set=overlap={overlap}") as process:
+    with start(tmp_path / "run", settings) as process:
         [worker] = workers_of(process.pid)
         process.kill()
     deadline = time.monotonic() + 30

@@ -9,13 +9,6 @@ from in_process import InProcessPool
 
 
 @pytest.fixture
-def run_jobs_in_process(monkeypatch):
-    """Once called, it spares each local job the seconds that a new process takes to import torch."""
-    module = sys.modules[training.sweep.__module__]
-    return lambda: monkeypatch.setattr(module, "LocalPool", lambda _cores: InProcessPool(True))
-
-
-@pytest.fixture
 def cluster(monkeypatch):
     cluster = InProcessPool(False)
     for module in (
