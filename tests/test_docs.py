@@ -33,8 +33,12 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for name, content in re.findall(r"```\w+\n# (\w+\.(?:py|toml))\n(.*?)```", page.read_text(), re.DOTALL):
         Path(name).write_text(content)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
-    if Path("search.toml").exists():
-        assert Search(Plan(Path("search.toml"), tmp_path)).default.name == "default"
+
+
+def test_the_example_search_is_valid(tmp_path):
+    [content] = re.findall(r"# search.toml\n(.*?)```", (ROOT / "docs/how-to/sweeps.md").read_text(), re.DOTALL)
+    (file := tmp_path / "search.toml").write_text(content)
+    assert Search(Plan(file, tmp_path)).default.name == "default"
 
 
 @pytest.mark.parametrize("page", pages_with("<!-- /"))
