@@ -40,7 +40,7 @@ test-lowest: $(INSTALLED)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[chat,onnx,tune,web]'
 	$(BIN)/uv pip install --quiet --python $(LOWEST) httpx hypothesis ipykernel nbclient onnxruntime pytest pytest-xdist
-	$(LOWEST)/bin/pytest -n 2 -m 'not big_game' $(ARGS)
+	$(LOWEST)/bin/pytest -n 2 --dist loadgroup $(ARGS)
 
 # Whole games and the docs site in headless Chromium. SCREENSHOTS=DIR keeps pictures of the games.
 test-browser: $(INSTALLED) chromium docs

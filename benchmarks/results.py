@@ -118,6 +118,7 @@ def pages() -> Iterator[tuple[Path, str]]:
         "rate": lambda one, key="win_rate": f"{percent(one[key])} ({percent_range(one['ci95'])})",
         "gap": lambda one: f"{100 * one['difference']['mean']:+.1f} ({percent_range(one['difference']['ci95'])})",
         "count": lambda number: f"{number:,.0f}",
+        "rounded": lambda number: f"{float(f'{number:.3g}'):,.0f}",
         "digits": lambda number: f"{number:,.0f}" if number >= 100 else f"{number:.3g}",
         "minutes": lambda run_file: f"{load(run_file)['training_seconds'] / 60:.0f} minutes",
     }
