@@ -12,18 +12,10 @@ from ...envs.clockworks.personalities import acts_as
 from ...envs.clockworks.state import NO_CHARACTER
 from ...envs.core import Variant
 from ..matches.arena import Entrant
-from ..statistics import (
-    holm,
-    mean_interval,
-    paired_difference,
-    paired_p_value,
-    two_rates_p_value,
-    wilson_interval,
-)
-from .report import Row
+from ..statistics import mean_interval, paired_difference, paired_p_value, two_rates_p_value, wilson_interval
+from .comparisons import compare_pairs, holm_corrected
+from .tables import Row
 from .tallies import GAMES, PLACES, WINS, Ruleset, Tallies
-
-SIGNIFICANCE = 0.05
 
 
 def analyse(ruleset: Ruleset, tallies: Sequence[Tallies]) -> dict[str, list[Row]]:
@@ -112,11 +104,15 @@ def compare_rulesets(
         rates = {"manual": _rate(first.total), "module": _rate(second.total), "difference": gap, "ci95": list(interval)}
         return {"kind": kind, "name": name, **rates, "p_value": paired_p_value(first.won_alone, second.won_alone)}
 
-    return [one for kind in manual for one in _holm_corrected([row(kind, name) for name in manual[kind]])]
+    return [one for kind in manual for one in holm_corrected([row(kind, name) for name in manual[kind]])]
 
 
 def _rate(tally: np.ndarray) -> float:
     return float(tally[WINS] / tally[GAMES])
+
+
+def _counts(tally: np.ndarray) -> Row:
+    return {"games": int(tally[GAMES]), "wins": int(tally[WINS]), "win_rate": _rate(tally)}
 
 
 def _p_value(first: np.ndarray, second: np.ndarray) -> float:
@@ -127,9 +123,7 @@ def _standings(kind: str, tallies: Mapping[str, np.ndarray]) -> list[Row]:
     rows = [
         {
             kind: name,
-            "games": int(tally[GAMES]),
-            "wins": int(tally[WINS]),
-            "win_rate": _rate(tally),
+            **_counts(tally),
             "ci95": list(wilson_interval(tally[WINS], tally[GAMES])),
             "mean_place": float(tally[PLACES] @ PLACES / tally[GAMES]),
             "place_ci95": list(mean_interval(PLACES, tally[PLACES], (1, len(PLACES)))),
@@ -140,26 +134,8 @@ def _standings(kind: str, tallies: Mapping[str, np.ndarray]) -> list[Row]:
     return sorted(rows, key=lambda row: -row["win_rate"])
 
 
-def _holm_corrected(rows: list[Row]) -> list[Row]:
-    """Add Holm's correction for multiple comparisons to one family of tests."""
-    corrected = holm([row["p_value"] for row in rows])
-    return [row | {"p_holm": p, "real": p < SIGNIFICANCE} for row, p in zip(rows, corrected, strict=True)]
-
-
 def _comparisons(kind: str, tallies: Mapping[str, np.ndarray]) -> list[Row]:
-    ranked = sorted((name for name in tallies if tallies[name][GAMES]), key=lambda name: -_rate(tallies[name]))
-    return _holm_corrected(
-        [
-            {
-                "kind": kind,
-                "better": better,
-                "worse": worse,
-                "difference": _rate(tallies[better]) - _rate(tallies[worse]),
-                "p_value": _p_value(tallies[better], tallies[worse]),
-            }
-            for better, worse in itertools.combinations(ranked, 2)
-        ]
-    )
+    return compare_pairs(kind, {name: _counts(tally) for name, tally in tallies.items() if tally[GAMES]})
 
 
 def _company(kind: str, tallies: Mapping[str, tuple[np.ndarray, np.ndarray]], companions: Sequence[str]) -> list[Row]:
@@ -171,4 +147,4 @@ def _company(kind: str, tallies: Mapping[str, tuple[np.ndarray, np.ndarray]], co
         if present[GAMES] and absent[GAMES]:
             facts = {"games": int(present[GAMES]), "win_rate": _rate(present), "lift": _rate(present) - _rate(absent)}
             rows.append({kind: name, "with": companion, **facts, "p_value": _p_value(present, absent)})
-    return _holm_corrected(rows)
+    return holm_corrected(rows)

@@ -39,12 +39,13 @@ def benchmark_personalities(
     Each character, and each of `agents`, plays its own deals of `clockworks-table` against five random characters.
 
     Args:
-        agents: Further agents to rank among the characters. Each is anything that `load_agent` takes.
+        agents: Further agents to rank among the personalities and the characters, such as your own functions.
+            Each is anything that `load_agent` takes.
         table: Play this one seating instead, as in `"Q,C,7,R,J,you"`. Each of the six is a character, an agent, or
             `you` for one of `agents`, by default `scripted`.
         games: The games that each character and agent plays.
         seed: Fixes the deals, and the agents' random choices.
-        out: A folder for personalities.json, a CSV file for each table, and plots.
+        out: A folder for personalities.json, a CSV file for each table, plots, and personalities.html.
         overwrite: Replace other results in `out`.
         on_progress: Called with the characters and agents done, and their total.
         trust: Let agent files run code, as in `load_agent`.

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 
 from ...envs.clockworks.state import SEATS
-from ...envs.render import BLUE, BRASS, FADED, GREEN
+from ...envs.render import BLUE, BRASS, FADED, GREEN, RED
 from ..reports.plots import heat_map, interval_plot, png, shortened
-from .tables import Row
+from .tables import Row, ranking_label
 
 
 def plot_seats(seats: list[Row], played: str) -> bytes:
@@ -17,13 +17,14 @@ def plot_characters(characters: list[Row], agents: list[Row], played: str) -> by
     everyone = [
         ("{character}  {personality}, {temper}".format(**row), row, BLUE if row["temper"] == "active" else BRASS)
         for row in characters
-    ] + [(row["agent"], row, GREEN) for row in agents]
+    ] + [(f"{row['agent']} (agent)", row, RED) for row in agents]
     return _plot_rates("character", sorted(everyone, key=lambda entry: -entry[1]["win_rate"]), played)
 
 
-def plot_groups(personalities: list[Row], tempers: list[Row], colors: list[Row], played: str) -> bytes:
-    kinds = ("personality", personalities, BLUE), ("temper", tempers, BRASS), ("color", colors, GREEN)
-    groups = [(row[kind], row, colour) for kind, rows, colour in kinds for row in rows]
+def plot_groups(ranking: list[Row], tempers: list[Row], colors: list[Row], played: str) -> bytes:
+    groups = [(ranking_label(row), row, RED if row["kind"] == "agent" else BLUE) for row in ranking]
+    kinds = ("temper", tempers, BRASS), ("color", colors, GREEN)
+    groups += [(row[kind], row, colour) for kind, rows, colour in kinds for row in rows]
     return _plot_rates("personality, temper and colour", groups, played)
 
 
@@ -40,7 +41,7 @@ def _plot_rates(by: str, entries: list[tuple[str, Row, str]], played: str) -> by
     figure, axes = interval_plot(f"Win rate by {by}\n{played}", rows)
     axes.axvline(1 / SEATS, color=FADED, linestyle=":")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("with 95% intervals; grey where that holds one in six, the dotted line")
+    axes.set_xlabel("95% intervals; grey if it includes 1 in 6 (dotted)")
     return png(figure)
 
 

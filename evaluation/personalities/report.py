@@ -5,13 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..reports import Report, Summary, unfamiliar_notice
-from .tables import Row, character_table, company_table, ruleset_table, seat_table, standings
+from .comparisons import compare_pairs, rank_together
+from .tables import Row, character_table, company_table, ranking_table, ruleset_table, seat_table, standings
 
 FORMAT_VERSION = 1
 TABLES = (
     "characters", "agents", "personalities", "tempers", "colors", "comparisons", "company", "character_company",
     "seats", "rulesets",
 )  # fmt: skip
+DERIVED_TABLES = ("ranking", "ranking_comparisons")  # properties, so that any stored report has them too
+AGENTS_NOTE = (
+    "An agent may use more than a personality does. It sees every seat's character and colour and all past cards, so "
+    "it can predict the others. A personality uses only the arrow, who is standing, and its own special card. "
+    "Copycats and seers copy a neighbouring personality, but not a function, script or network. "
+    "That can move an agent's win rate by about a point."
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +77,26 @@ class PersonalityReport(Report):
     module: "PersonalityReport | None" = None
     components: str = ""
 
+    @property
+    def ranking(self) -> list[Row]:
+        """The headline table: standings of the personalities and the further agents together, with their `forfeits`.
+
+        A row's `kind` is `personality` or `agent`, and its `name` is the personality or `agent:NAME`. A personality
+        pools its characters' games, while an agent has as many games as one character.
+        """
+        return rank_together(self.personalities, self.agents)
+
+    @property
+    def ranking_comparisons(self) -> list[Row]:
+        """A test for each pair in `ranking`, with the columns of `comparisons`. Holm's correction covers them all."""
+        return compare_pairs("ranking", {row["name"]: row for row in self.ranking})
+
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and personalities.json holds."""
         return {
             "format": FORMAT_VERSION,
             **{field.name: getattr(self, field.name) for field in dataclasses.fields(self)},
+            **{table: getattr(self, table) for table in DERIVED_TABLES},
             "module": self.module and self.module.to_dict(),
         }
 
@@ -82,14 +105,17 @@ class PersonalityReport(Report):
             tables, findings = [seat_table(self.seats, self.comparisons)], []
         else:
             tables = [
-                standings("Personality", "personality", self.personalities, self.comparisons),
+                ranking_table(self.ranking, self.ranking_comparisons),
                 standings("Temper", "temper", self.tempers, self.comparisons),
                 standings("Colour", "color", self.colors, self.comparisons),
                 character_table(self.characters, self.agents, self.comparisons),
                 company_table(self.company),
             ]
             real = sum(row["real"] for row in self.company)
-            findings = [f"{real} of {len(self.company)} effects of company are real; the largest are shown."]
+            findings = [
+                f"{real} of {len(self.company)} effects of an opposing personality are real; the largest are shown."
+            ]
+            findings += [AGENTS_NOTE] * bool(self.agents)
         if self.rulesets:
             tables.append(ruleset_table(self.rulesets))
             findings.append(
@@ -98,21 +124,24 @@ class PersonalityReport(Report):
         findings.append("'Real' and 'clearly' mean p < 0.05 after Holm's correction within that table.")
         players = [row for one in (self, self.module) if one for row in one.agents + one.seats if row["unfamiliar"]]
         findings += dict.fromkeys(unfamiliar_notice(row["agent"], row["unfamiliar"]) for row in players)
-        played = "at one table" if self.seats else "for each character"
         rules = "both" if self.rulesets else self.options["ruleset"]
-        return Summary(f"{self.games:,} games {played}, {rules} rules, seed {self.seed}", tables, findings)
+        return Summary(f"{self.games:,} games {self._played_by}, {rules} rules, seed {self.seed}", tables, findings)
+
+    @property
+    def _played_by(self) -> str:
+        return "at one table" if self.seats else "for each character" + " and agent" * bool(self.agents)
 
     def plots(self) -> dict[str, bytes]:
         from .plots import plot_characters, plot_company, plot_groups, plot_rulesets, plot_seats
 
-        games = f"{self.games:,} games{'' if self.seats else ' for each character'}"
+        games = f"{self.games:,} games {self._played_by}"
         played = f"{self.options['ruleset']} rules, {games}"
         if self.seats:
             plots = {"Seat": plot_seats(self.seats, played)}
         else:
             plots = {
                 "Character": plot_characters(self.characters, self.agents, played),
-                "Personality": plot_groups(self.personalities, self.tempers, self.colors, played),
+                "Personality": plot_groups(self.ranking, self.tempers, self.colors, played),
                 "Company": plot_company(self.company, self.personalities, self.agents, played),
             }
         return plots | ({"Rulesets": plot_rulesets(self.rulesets, f"both rules, {games}")} if self.rulesets else {})

@@ -9,6 +9,22 @@ COMPANIONS_SHOWN = 5  # at each extreme
 Row = dict[str, Any]
 
 
+def ranking_label(row: Row) -> str:
+    """An agent is marked, since it may have a personality's name, and is not bound by a personality's limits."""
+    return f"{row['name'].removeprefix('agent:')} (agent)" if row["kind"] == "agent" else row["name"]
+
+
+def ranking_table(ranking: list[Row], comparisons: list[Row]) -> TextTable:
+    rows = [row | {"ranking": row["name"], "label": ranking_label(row)} for row in ranking]
+    table = standings("Personality", "ranking", rows, comparisons)
+    # A personality pools its characters' games, so the counts explain why some intervals are wider.
+    for cells, games in zip(
+        [table.header, *table.rows], ["Games", *(f"{row['games']:,}" for row in rows)], strict=True
+    ):
+        cells.insert(1, games)
+    return table
+
+
 def seat_table(seats: list[Row], comparisons: list[Row]) -> TextTable:
     rows = [row | {"label": row["seat"] + f", as {row['acts_as']}" * bool(row["acts_as"])} for row in seats]
     return standings("Seat", "seat", sorted(rows, key=lambda row: -row["win_rate"]), comparisons)
@@ -43,6 +59,7 @@ def company_table(effects: list[Row]) -> TextTable:
 
 def standings(title: str, kind: str, rows: list[Row], comparisons: list[Row]) -> TextTable:
     winners = [pair["better"] for pair in comparisons if pair["kind"] == kind and pair["real"]]
+    has_forfeits = any(row.get("forfeits") for row in rows)
     cells = [
         [
             row.get("label", row[kind]),
@@ -50,7 +67,9 @@ def standings(title: str, kind: str, rows: list[Row], comparisons: list[Row]) ->
             percent_range(row["ci95"]),
             f"{row['mean_place']:.2f}",
             f"{winners.count(row[kind])} of the {len(rows) - rank} below" if rank < len(rows) else "",
+            *[f"{row.get('forfeits', 0):,}"] * has_forfeits,
         ]
         for rank, row in enumerate(rows, 1)
     ]
-    return TextTable(title, [title, "Wins", "95% interval", "Mean place", "Clearly beats"], cells)
+    header = [title, "Wins", "95% interval", "Mean place", "Clearly beats", *["Forfeits"] * has_forfeits]
+    return TextTable(title, header, cells)

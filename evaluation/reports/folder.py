@@ -27,6 +27,7 @@ REPORT_FILES = {
     "personalities.json": {
         "characters.csv", "agents.csv", "personalities.csv", "tempers.csv", "colors.csv", "comparisons.csv",
         "company.csv", "character-company.csv", "seats.csv", "rulesets.csv",
+        "ranking.csv", "ranking-comparisons.csv", "personalities.html",
         "characters.png", "personalities.png", "company.png", "seats.png", "rulesets.png",
     },
 }  # fmt: skip

@@ -107,6 +107,7 @@ def test_a_chosen_table_shares_out_every_win(tmp_path):
     assert (sum(row["wins"] for row in data["seats"]), data["seats"][3]["acts_as"]) == (90, "time-traveller")
     assert {path.name for path in tmp_path.iterdir()} == {
         "personalities.json",
+        "personalities.html",
         "seats.csv",
         "comparisons.csv",
         "seats.png",

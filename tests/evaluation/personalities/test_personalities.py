@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from itertools import combinations
 from math import comb
 
 import numpy as np
@@ -11,8 +12,9 @@ import pytest
 from clockwork_rl import training
 from clockwork_rl.envs import find_variant
 from clockwork_rl.evaluation.matches.arena import Entrant, deal_chunks, play
+from clockwork_rl.evaluation.personalities import plots
 from clockwork_rl.evaluation.personalities.tallies import Ruleset, among_strangers
-from clockwork_rl.evaluation.statistics.intervals import holm, two_rates_p_value
+from clockwork_rl.evaluation.statistics.intervals import holm, two_rates_p_value, wilson_interval
 from clockworks_scenarios import CHARACTERS, COLORS, PERSONALITIES, SYMBOLS
 from helpers import clockwork, refusal
 
@@ -68,7 +70,38 @@ def test_extra_agents_play_as_many_games_and_change_no_characters_result(report)
         ("random", GAMES, 0),
         ("toxic", GAMES, 0),
     }
-    assert training.benchmark_personalities(games=GAMES, seed=1).characters == report["characters"]
+    alone = training.benchmark_personalities(games=GAMES, seed=1)
+    assert (alone.characters, alone.personalities) == (report["characters"], report["personalities"])
+    pairs = [row for row in report["comparisons"] if row["kind"] == "personality"]
+    assert [row | {"kind": "personality"} for row in alone.ranking_comparisons] == pairs
+    assert "agent" not in str(alone)
+
+
+def test_agents_are_ranked_with_the_personalities_on_their_own_games(report):
+    rows = {row["name"]: row for row in report["ranking"]}
+    assert set(rows) == {*PERSONALITIES, "agent:random", "agent:toxic"}
+    assert [rows[name]["games"] for name in ("toxic", "agent:toxic", "paranoiac")] == [3 * GAMES, GAMES, GAMES]
+    assert rows["agent:toxic"]["ci95"] == list(wilson_interval(rows["agent:toxic"]["wins"], GAMES))
+    pairs = report["ranking_comparisons"]
+    assert [(pair["better"], pair["worse"]) for pair in pairs] == list(combinations(rows, 2))
+    for pair in pairs:
+        better, worse = rows[pair["better"]], rows[pair["worse"]]
+        assert pair["p_value"] == two_rates_p_value(better["wins"], better["games"], worse["wins"], worse["games"])
+    assert [pair["p_holm"] for pair in pairs] == holm([pair["p_value"] for pair in pairs])
+
+
+def test_the_headline_table_and_its_plot_show_agents(monkeypatch):
+    def always_zero(_view, _legal):
+        return "zero"
+
+    report = training.benchmark_personalities([always_zero, "scripted"], games=24)
+    summary = report.summarise()
+    rows = summary.tables[0].rows
+    assert rows[0][:2] + rows[0][-1:] == ["scripted (agent)", "24", "13 of the 13 below"]
+    assert ["always_zero (agent)", "24"] in [row[:2] for row in rows]
+    assert any("can predict the others" in finding for finding in summary.findings)
+    monkeypatch.setattr(plots, "png", lambda figure: [tick.get_text() for tick in figure.axes[0].get_yticklabels()])
+    assert report.plots()["Personality"][:14] == [row[0] for row in rows]
 
 
 def test_the_text_has_every_table_even_after_one_game_and_reads_no_name_as_markup(tmp_path, monkeypatch):
@@ -93,7 +126,8 @@ def test_files_are_written_and_names_stay_text(tmp_path):
     tables = ["characters", "agents", "personalities", "tempers", "colors", "comparisons", "company"]
     assert {path.name for path in tmp_path.iterdir()} == {
         "personalities.json",
-        *(f"{table}.csv" for table in [*tables, "character-company"]),
+        "personalities.html",
+        *(f"{table}.csv" for table in [*tables, "character-company", "ranking", "ranking-comparisons"]),
         *(f"{plot}.png" for plot in ("characters", "personalities", "company")),
     }
     assert json.loads((tmp_path / "personalities.json").read_text()) == report.to_dict()
@@ -101,6 +135,16 @@ def test_files_are_written_and_names_stay_text(tmp_path):
     assert (row["agent"], row["forfeits"], row["wins"]) == (f"'{broken.name}", "12", "0")
     assert "no cards" in row["error"]
     assert {"ci95_low", "ci95_high"} <= set(row)
+    *_, last = csv.DictReader((tmp_path / "ranking.csv").read_text().splitlines())
+    assert (last["name"], last["kind"], last["games"], last["forfeits"]) == (
+        f"agent:{broken.name}",
+        "agent",
+        "12",
+        "12",
+    )
+    headline_table = (tmp_path / "personalities.html").read_text().partition("</table>")[0]
+    assert f"<td>{broken.name} (agent)</td><td>12</td><td>0.0%</td>" in headline_table
+    assert "<th>Forfeits</th>" in headline_table
 
 
 @pytest.mark.parametrize("name", ["character:Q", "character:R", "seer"])
