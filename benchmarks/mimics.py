@@ -15,7 +15,7 @@ VARIANT = find_variant("clockworks-table")
 class Unannounced(Characters):
     """Plays as a character, but the table is not told which, just as with any other agent."""
 
-    def sit(self, *_arguments: object) -> None:  # pyright: ignore
+    def sit(self, *_arguments: object) -> None:
         pass
 
 

@@ -9,7 +9,9 @@ from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
 
 
 def personalities(
-    agents: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="Agents to enter as well.")] = None,
+    agents: Annotated[
+        list[str] | None, typer.Argument(metavar="[AGENT]...", help="Agents to rank too, such as mine.py:name.")
+    ] = None,
     table: Annotated[
         str | None, typer.Option(metavar="Q,C,7,R,J,you", help="Play this one seating; `you` is the AGENT.")
     ] = None,
@@ -24,7 +26,9 @@ def personalities(
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rank the Clockworks characters, each over N games against five random ones.
+    """Rank the Clockworks personalities, and your own.
+
+    Each character and each AGENT plays N games against five random characters.
 
     Example: clockwork personalities --games 1000
     """
