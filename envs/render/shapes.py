@@ -10,8 +10,9 @@ from .font import text_mask
 from .tiles import OVERSAMPLING, TILE_HEIGHT, TILE_WIDTH, Point, Shape, oversampled, tiles_under
 
 
-def _scaled(origin: Point, *points: Point) -> list[Point]:
-    return [((origin[0] + x) * OVERSAMPLING, (origin[1] + y) * OVERSAMPLING) for x, y in points]
+def _scaled(origin: Point, *points: Point) -> tuple[Point, ...]:
+    """Cached shapes hold tuples, since the garbage collector stops visiting those that hold only numbers."""
+    return tuple([((origin[0] + x) * OVERSAMPLING, (origin[1] + y) * OVERSAMPLING) for x, y in points])
 
 
 def _box(
@@ -27,16 +28,16 @@ def _box(
     pieces = []
     if fill:
         for start in (top, bottom - 2 * rim):
-            end = [(left, start), (right, start + 2 * rim)]
+            end = (left, start), (right, start + 2 * rim)
             pieces.append(Shape(tiles_under(end), ImageDraw.rounded_rectangle, end, radius, fill))
         for row in range((top + rim) // TILE_HEIGHT * TILE_HEIGHT, bottom - rim, TILE_HEIGHT):
-            strip = [(left, max(row, top + rim)), (right, min(row + TILE_HEIGHT - 1, bottom - rim))]
+            strip = (left, max(row, top + rim)), (right, min(row + TILE_HEIGHT - 1, bottom - rim))
             pieces.append(Shape(tiles_under(strip), ImageDraw.rectangle, strip, fill))
     if edge:
         first = left + rim + TILE_WIDTH, top + rim + TILE_HEIGHT
         last = right - rim - TILE_WIDTH, bottom - rim - TILE_HEIGHT
         inside = set(tiles_under([first, last])) if first[0] < last[0] else ()
-        around = [tile for tile in tiles if tile not in inside]
+        around = tuple(tile for tile in tiles if tile not in inside)
         pieces.append(Shape(around, ImageDraw.rounded_rectangle, corners, radius, None, edge, line))
     return pieces
 

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,12 +22,12 @@ def oversampled(length: float) -> int:
     return max(1, round(length * OVERSAMPLING))
 
 
-def tiles_under(points: Sequence[Point], margin: float = 0) -> list[int]:
+def tiles_under(points: Sequence[Point], margin: float = 0) -> tuple[int, ...]:
     """The numbers of the tiles that meet the box around `points`, grown by `margin` on each side."""
     xs, ys = zip(*points, strict=True)
     rows = range(max(int(min(ys) - margin), 0) // TILE_HEIGHT, int(max(ys) + margin) // TILE_HEIGHT + 1)
     columns = range(max(int(min(xs) - margin), 0) // TILE_WIDTH, int(max(xs) + margin) // TILE_WIDTH + 1)
-    return [row * ROW + column for row in rows for column in columns]
+    return tuple([row * ROW + column for row in rows for column in columns])
 
 
 class Shape:
@@ -35,7 +35,7 @@ class Shape:
 
     __slots__ = ("arguments", "method", "tiles")
 
-    def __init__(self, tiles: list[int], method: Callable[..., None], *arguments: object) -> None:
+    def __init__(self, tiles: tuple[int, ...], method: Callable[..., None], *arguments: object) -> None:
         self.tiles, self.method, self.arguments = tiles, method, arguments
 
 
@@ -76,17 +76,26 @@ class _Painter:
 
         # A shape also paints over tiles that are not new, but nothing reads those parts of the sheet.
         pen, needed = ImageDraw.Draw(self._sheet), {shape for tile in new for shape in contents[tile]}
-        for tile in new:
-            self._sheet.paste(self._background, self._places[tile].box)
+        runs = list(self._runs(new))
+        for _, box in runs:
+            self._sheet.paste(self._background, box)
         for shape in filter(needed.__contains__, shapes):
             shape.method(pen, *shape.arguments)
-        for tile in new:
-            kept[tile].append(np.asarray(self._sheet.reduce(OVERSAMPLING, self._places[tile].box)))
+        for tiles, box in runs:
+            pixels = np.asarray(self._sheet.reduce(OVERSAMPLING, box))
+            for tile, left in zip(tiles, itertools.count(0, width := TILE_WIDTH // OVERSAMPLING)):
+                kept[tile].append(pixels[:, left : left + width].copy())
 
         for tile in changed:
             self._places[tile].pixels[:] = kept[tile][0]
         self._contents = contents
         return self._frame.copy()
+
+    def _runs(self, tiles: list[int]) -> Iterator[tuple[list[int], tuple[int, int, int, int]]]:
+        """Group neighbours in a row, and give each group's box. A call of Pillow costs more than a tile's pixels."""
+        for _, numbered in itertools.groupby(enumerate(tiles), lambda pair: pair[1] - pair[0]):
+            run = [tile for _, tile in numbered]
+            yield run, (*self._places[run[0]].box[:2], *self._places[run[-1]].box[2:])
 
 
 _idle: dict[tuple[int, int, str], _Painter] = {}

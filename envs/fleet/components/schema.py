@@ -1,5 +1,6 @@
 """The Arena's options and components file."""
 
+import functools
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Self
 
@@ -162,9 +163,12 @@ class Components(ComponentsFile):
     fleets: Annotated[tuple[FleetEntry, ...], Field(max_length=FACTIONS)]
     scenarios: Annotated[tuple[ScenarioEntry, ...], Field(min_length=1, max_length=len(SCENARIO_NAMES))]
 
-    @property
+    @functools.cached_property
     def cards(self) -> list[tuple[str, UnitEntry]]:
         """Each card's faction and entry, by its number."""
+        return self._list_cards()
+
+    def _list_cards(self) -> list[tuple[str, UnitEntry]]:
         standard = sorted(self.standard_units, key=lambda unit: STANDARD_CARDS.index(unit.name))
         fleets = sorted(self.fleets, key=lambda fleet: Faction.number(fleet.name))
         own = [(fleet.name, unit) for fleet in fleets for unit in fleet.units]

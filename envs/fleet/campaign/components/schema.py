@@ -129,9 +129,8 @@ class CampaignComponents(Components):
     encounters: Cards
     explorations: Cards
 
-    @property
-    def cards(self) -> list[tuple[str, UnitEntry]]:
-        return [*super().cards, *(("unaligned", unit) for unit in self.strangers)]
+    def _list_cards(self) -> list[tuple[str, UnitEntry]]:
+        return [*super()._list_cards(), *(("unaligned", unit) for unit in self.strangers)]
 
     @property
     def maps(self) -> tuple[ScenarioEntry, ...]:
