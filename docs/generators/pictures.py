@@ -10,7 +10,7 @@ from clockwork_rl import agents, training
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core.runtime import StateBatch, ask, events_of
 from clockwork_rl.envs.render import picture_of, seat_names, shown_view
-from clockwork_rl.evaluation.records.export import write_gif
+from clockwork_rl.evaluation.records import write_gif
 
 SCENES = {
     "cabal": (78, 40),

@@ -1,4 +1,4 @@
-"""Records as arrays, and as animations."""
+"""Records as arrays, and as lines of JSON."""
 
 import io
 import itertools
@@ -8,21 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from ...envs import find_game
 from ...envs.core import Game, InputError, scalar_of, size_of
-from ...envs.core.runtime import events_of, known_to
-from ...envs.render import FADED, INK, Canvas, picture_of, shown_view, wrapped
 from ...envs.support import write_export
-from .narration import numbered_caption
 from .playback import Playback, RecordedGame
 from .record import GameRecord, load_game, record_files
 
 GAMES_AT_ONCE = 128  # with more, a big game's states outgrow the processor's cache
-MAX_FRAMES = 1000
-CAPTION_HEIGHT, EVENT_LINES = 76, 2
-FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 
 Source = str | os.PathLike[str] | GameRecord
 
@@ -134,34 +127,3 @@ def write_arrays(path: Path, arrays: dict[str, np.ndarray], overwrite: bool = Tr
 
 def write_lines(path: Path, rows: Iterable[object], overwrite: bool = True) -> None:
     write_export(path, "".join(f"{json.dumps(row)}\n" for row in rows).encode(), overwrite)
-
-
-def write_gif(path: Path, record: GameRecord, seat: int, overwrite: bool = True) -> None:
-    """Write a frame for each position as `seat` saw it, with what has just happened and the next move."""
-    match = record.match
-    if len(match.actions) >= MAX_FRAMES:
-        raise InputError(f"A GIF holds at most {MAX_FRAMES:,} frames. Watch this record with clockwork serve.")
-    frames, events, before, names = [], [], None, match.seat_names
-    for number, batch in enumerate(match.history()):
-        board = picture_of(match.variant, shown_view(batch, seat, names, events, before))
-        caption = numbered_caption(match, batch, number, seat)
-        frames.append(_captioned(board, " ".join(known_to(seat, events, names)), caption))
-        events, before = events_of(batch, match.actions[number : number + 1]), batch.view(0, seat)
-    # One palette for all frames lets each store only what changed.
-    sample = Image.fromarray(np.concatenate([np.array(frame)[:, : frames[0].width] for frame in frames[::-8][:12]]))
-    palette = sample.quantize(128, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
-    first.save(content := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
-    write_export(path, content.getvalue(), overwrite)
-
-
-def _captioned(board: Image.Image, events: str, caption: str) -> Image.Image:
-    canvas = Canvas(board.width, CAPTION_HEIGHT)
-    for row, line in enumerate(wrapped(events, board.width - 40, 14, EVENT_LINES)):
-        canvas.text((20, 10 + 19 * row), line, 14, FADED)
-    canvas.text((20, CAPTION_HEIGHT - 22), " ".join(caption.split()), 16, INK)
-    frame = Image.new("RGB", (board.width, board.height + CAPTION_HEIGHT))
-    frame.paste(board)
-    frame.paste(Image.fromarray(canvas.pixels()), (0, board.height))
-    return frame
