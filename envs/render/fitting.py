@@ -28,7 +28,7 @@ def wrapped(words: str, width: float, size: float, most_lines: int) -> tuple[str
             lines.append(_start_of(word, width, size))
             word = word[len(lines[-1]) :]
     if len(lines) > most_lines:
-        lines[most_lines - 1 :] = [_start_of(lines[most_lines - 1], width - width_of("...", size), size) + "..."]
+        lines[most_lines - 1 :] = [shortened(f"{lines[most_lines - 1]}…", width, size)]
     return tuple(lines)
 
 

@@ -18,7 +18,7 @@ def test_no_name_is_drawn_past_its_width(size):
 
 def test_words_are_kept_whole_and_what_is_left_out_is_marked():
     assert wrapped("Tome of Knowledge", WIDTH, 12, 2) == ("Tome of", "Knowledge")
-    assert wrapped("Tome of Knowledge", WIDTH, 12, 1) == ("Tome of...",)
+    assert wrapped("Tome of Knowledge", WIDTH, 12, 1) == ("Tome of…",)
 
 
 def test_plurals():

@@ -12,12 +12,12 @@ from clockwork_rl.agents import load_agent
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core.events import listening
 from clockwork_rl.envs.core.runtime import StateBatch, ask, events_of, known_to
-from clockwork_rl.envs.render import parts_of, score_sheet_of, shown_view
+from clockwork_rl.envs.render import notes_of, parts_of, score_sheet_of, shown_view
 from clockwork_rl.envs.thunderstone.components.kit import GUARDIAN
-from clockwork_rl.envs.thunderstone.display.card_text import rank_text, values_text
+from clockwork_rl.envs.thunderstone.display.card_text import card_list, rank_text, values_text
 from clockwork_rl.envs.thunderstone.display.fights import Fight
 from clockwork_rl.envs.thunderstone.rules import scoring
-from thunderstone_scenarios import COMPONENTS, Game, Scene, face, with_foe
+from thunderstone_scenarios import COMPONENTS, INDEX, Game, Scene, face, with_foe
 
 NAMES = ["You", "rival (B)", "rival (C)"]
 LIKINGS = {"dungeon": 6, "done": 0.3, "fight": 0.3, "take-savant": 99, "train-1": 99, "train-2": 99}
@@ -122,6 +122,12 @@ def test_the_order_of_two_effects_names_both():
     assert [described(game, action) for action in ("monster-first", "room-first")] == [
         f"{owner} acts first (lose a Gear token at random)" for owner in ("Sticks-1.28", "Keltarian Laboratory")
     ]
+
+
+def test_the_cards_that_do_not_fit_are_all_in_a_note():
+    kinds = sorted(INDEX.kinds, key=INDEX.kinds.get)[:13]
+    game = Scene(" ".join(f"{card}*2" for card in kinds))
+    assert f"Also: {card_list(dict.fromkeys(kinds[11:], 2))}." in notes_of(game.batch.variant, game.view())
 
 
 def test_the_deck_is_shown_by_kind_of_card_and_only_to_its_owner():

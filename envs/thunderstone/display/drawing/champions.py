@@ -75,9 +75,8 @@ def draw_cards(canvas: Canvas, view: View, variant: Variant) -> None:
         if place == MOST_CARDS - 1 < len(cards) - 1:
             canvas.box(*box, PAPER)
             write(canvas, box, box.y + 9, f"And {len(cards) - place} more")
-            canvas.note(
-                f"Also: {card_list(Counter(one[0] for one in list(cards.elements())[-len(cards) + place :]))}.", *box
-            )
+            rest = Counter(one[0] for one, count in list(cards.items())[place:] for _ in range(count))
+            canvas.note(f"Also: {card_list(rest)}.", *box)
             break
         y = draw_face(canvas, variant, card, box, bool(view["totals"]) and kind in drawn, now)
         y = write(canvas, box, min(y, box.bottom - 8), use, RED if use == "Not held" else BLUE)
