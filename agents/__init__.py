@@ -34,8 +34,8 @@ from .loading import (
 )
 from .stored_code import check_stored_code
 from .tensor_file import Arrays, read_tensors, weights_of, with_prefix, write_tensors
-from .text import Answer, KeptReplies, ReplyError, TextAgent, is_chat
-from .trust import is_trusted, naming, require_trust, trusting
+from .text import Answer, KeptReplies, ReplyError, TextAgent
+from .trust import is_trusted, naming, trusting
 
 if TYPE_CHECKING:
     from .sb3 import NetworkPolicy

@@ -97,8 +97,9 @@ def read_agent(path: Path, variant: Variant) -> Agent:
         raise _unusable(path) from None
     if network.source_digest != facts.get("source_digest", ""):
         warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
-    greedy = facts.get("policy") == "greedy" or not variant.has_rivals
-    return playing(variant, NeuralAgent(network, greedy, variant, learned), game)
+    agent = NeuralAgent.playing(variant, network, learned)
+    agent.greedy |= facts.get("policy") == "greedy"
+    return playing(variant, agent, game)
 
 
 def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:

@@ -7,6 +7,7 @@ from ..envs.adapters import GameEnv, GameVectorEnv, new_metadata
 from ..envs.adapters.text import TextEnv
 from ..envs.core import Game, Variant
 from ..envs.core.runtime import Agent
+from ..envs.support import as_list
 from .loading import default_opponent, resolve
 from .trust import trusting
 
@@ -17,7 +18,7 @@ def resolve_opponents(opponents: Any, variant: Variant) -> list[Agent]:
     """Load `opponents`: one agent or a list, each as `load_agent` takes it, or None for the game's default."""
     if opponents is None:
         opponents = [] if variant.seats == 1 else default_opponent(variant.game)
-    return [resolve(agent, variant) for agent in (opponents if isinstance(opponents, list | tuple) else [opponents])]
+    return [resolve(agent, variant) for agent in as_list(opponents)]
 
 
 def _with_opponents(game: str | Game, opponents: Any, arguments: dict[str, Any]) -> dict[str, Any]:

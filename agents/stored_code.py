@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..envs.support import absolute_reference, is_reference, reference_file
+from ..envs.support import is_reference
 from .loading import split_name
 from .text import is_chat
-from .trust import require_trust
+from .trust import code_file, require_trust
 
 
 def check_stored_code(stored: Iterable[object], named: Iterable[object], source: object) -> None:
@@ -28,4 +28,4 @@ def check_stored_code(stored: Iterable[object], named: Iterable[object], source:
 
 def _python_file(name: object) -> Path | None:
     core = split_name(name).core if isinstance(name, str) else ""
-    return reference_file(absolute_reference(core)) if is_reference(core) else None
+    return code_file(core) if is_reference(core) else None

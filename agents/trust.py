@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ..envs.core import InputError
-from ..envs.support import reference_file
+from ..envs.support import absolute_reference, reference_file
 
 _trusted: ContextVar[bool] = ContextVar("trusted", default=False)
 _named: ContextVar[frozenset[Path]] = ContextVar("named", default=frozenset())
@@ -27,7 +27,7 @@ def trusting(trust: object) -> Iterator[None]:
 @contextmanager
 def naming(references: Iterable[str]) -> Iterator[None]:
     """Let the agents that are loaded inside run the files of these `file.py:name`, which run anyway."""
-    token = _named.set(frozenset(map(_file_of, references)))
+    token = _named.set(frozenset(map(code_file, references)))
     try:
         yield
     finally:
@@ -35,11 +35,12 @@ def naming(references: Iterable[str]) -> Iterator[None]:
 
 
 def is_named(reference: str) -> bool:
-    return _file_of(reference) in _named.get()
+    return code_file(reference) in _named.get()
 
 
-def _file_of(reference: str) -> Path:
-    return reference_file(reference).resolve()
+def code_file(reference: str) -> Path:
+    """Return the file of `file.py:name`, in the one form that named and stored files are compared in."""
+    return reference_file(absolute_reference(reference))
 
 
 def is_trusted() -> bool:

@@ -13,6 +13,7 @@ from .signals import exit_stopped, was_signalled
 from .terminal import printable, stdout_for_json_only, tell
 
 USER_ERROR, SYSTEM_ERROR = 2, 1
+SOME_FAILED = 1  # the command ran to its end, and a job or a check failed
 SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 OUT_OF_MEMORY = "out of memory. Use fewer slots, a smaller batch or a smaller network."
 

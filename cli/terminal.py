@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def tell(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """As `training.reports.printable`, which is too slow to import for --help, and may be what failed."""
+    """A copy of `evaluation.reports.printable`, whose import would slow --help and may be what has failed."""
     return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
@@ -90,6 +91,19 @@ def print_summary(summary: "Summary") -> None:
         print_table(table)
     if summary.findings:
         print_prose("", *map(printable, summary.findings))
+
+
+def print_result(result: Any, as_json: bool, *last_lines: str) -> None:
+    """Print its JSON, or else its tables and `last_lines`."""
+    if as_json:
+        return print_json(result.to_dict())
+    print_summary(result.summarise())
+    for line in last_lines:
+        print(printable(line))
+
+
+def report_line(folder: Path | None, ending: str = "") -> list[str]:
+    return [f"The report is {folder / 'report.html'}{ending}"] if folder else []
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from .building import load_network
 from .inference import Inference
 from .memory import Carry
 from .network import Network
-from .sampling import probabilities_of, sample
+from .sampling import pick_actions, probabilities_of
 from .standalone import RecurrentStandalonePolicy, StandalonePolicy
 
 
@@ -47,9 +47,9 @@ class NeuralAgent:
         self.network, self.greedy, self.variant, self.training_variants = network, greedy, variant, learned
 
     @classmethod
-    def playing(cls, variant: Variant, network: Network) -> "NeuralAgent":
+    def playing(cls, variant: Variant, network: Network, learned: Sequence[TrainingVariant] = ()) -> "NeuralAgent":
         """Greedy in a solo or co-operative game. Against opponents, a policy may need to mix its moves."""
-        return cls(network, not variant.has_rivals, variant)
+        return cls(network, not variant.has_rivals, variant, learned)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         trunk = self.network.trunk
@@ -72,19 +72,20 @@ class NeuralAgent:
             return self.act(np.asarray(observations)[None], np.asarray(masks)[None], rng)[0]
         observations, legal = np.asarray(observations), np.asarray(masks) != 0
         if len(legal) == len(observations) == 1 and np.count_nonzero(legal) > 1:
-            return self._pick(self._logits(observations), legal, rng)
+            return pick_actions(self._logits(observations), legal, self.greedy, rng)
         actions = forced_actions(legal)
         if (open_choices := np.flatnonzero(actions == NOT_FORCED)).size:
             are_all = open_choices.size == len(legal) == len(observations)
             rows = slice(None) if are_all else open_choices  # a slice spares a copy
-            actions[rows] = self._pick(self._logits(observations[rows]), legal[rows], rng)
+            actions[rows] = pick_actions(self._logits(observations[rows]), legal[rows], self.greedy, rng)
         return actions
 
     def chooser_for(self, batch: StateBatch) -> Chooser:
         def choose(rng: np.random.Generator) -> int:
             if len(legal := batch.single.mask.nonzero()[0]) == 1:
                 return legal.item()
-            return self._pick(self._logits(batch.single.observe(batch.to_act.item())[None]), batch.masks, rng).item()
+            logits = self._logits(batch.single.observe(batch.to_act.item())[None])
+            return pick_actions(logits, batch.masks, self.greedy, rng).item()
 
         return choose
 
@@ -132,11 +133,6 @@ class NeuralAgent:
     def _logits(self, observations: np.ndarray) -> np.ndarray:
         return self._inference(observations)[0]
 
-    def _pick(self, logits: np.ndarray, legal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        if self.greedy:
-            return np.where(legal, logits, -np.inf).argmax(axis=1)
-        return sample(logits, legal, rng.random(len(legal), np.float32))[0]
-
 
 class RecurrentNeuralAgent(NeuralAgent):
     """Plays a network with memory. Each seat of each game has its own state, which a forced move leaves as it was."""
@@ -175,7 +171,7 @@ class RecurrentNeuralAgent(NeuralAgent):
             with self._inference.in_torch(len(rows)):
                 logits, *_, after = self.network(self.network.inputs(np.asarray(observations)[rows]), carry)
             states[game_ids[rows]] = after.cpu().numpy()
-            actions[rows] = self._pick(logits.cpu().numpy(), legal[rows], rng)
+            actions[rows] = pick_actions(logits.cpu().numpy(), legal[rows], self.greedy, rng)
         return actions
 
     def policy(  # pyright: ignore[reportIncompatibleMethodOverride]

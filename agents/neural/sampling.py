@@ -40,6 +40,13 @@ def sample(logits: np.ndarray, masks: np.ndarray, uniform: np.ndarray) -> tuple[
     return actions, log_probabilities
 
 
+def pick_actions(logits: np.ndarray, legal: np.ndarray, greedy: bool, rng: np.random.Generator) -> np.ndarray:
+    """Return each row's best legal action if `greedy`, and otherwise a sampled one."""
+    if greedy:
+        return np.where(legal, logits, -np.inf).argmax(axis=1)
+    return sample(logits, legal, rng.random(len(legal), np.float32))[0]
+
+
 def probabilities_of(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Return the probability of every action. A row with no legal action is all zero."""
     probabilities = np.zeros(masks.shape, np.float32)

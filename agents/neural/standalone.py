@@ -1,6 +1,5 @@
 """An agent as a plain torch module, and as an ONNX file."""
 
-import importlib.util
 import logging
 import warnings
 
@@ -9,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ...envs.core import Game, InputError, bounds_of
-from ...envs.support import describe_error
+from ...envs.support import describe_error, require_extra
 from .memory import Carry, kept_states
 from .network import Network
 
@@ -42,8 +41,7 @@ def _probabilities(logits: Tensor, masks: Tensor) -> Tensor:
 
 def to_onnx(module: StandalonePolicy, game: Game) -> bytes:
     """Its inputs have the dtypes that the environments give, and any number of rows."""
-    if not importlib.util.find_spec("onnxscript"):
-        raise InputError("export needs ONNX. In the checkout, install the extra: pip install '.[onnx]'.")
+    require_extra("onnx", "export needs ONNX", "onnxscript")
     observations, masks = np.stack([*bounds_of(game.observation)] * 2), np.ones((4, len(game.actions)), np.int8)
     example, outputs = {"observations": observations, "masks": masks}, ["probabilities", "values"]
     if size := module.network.trunk.state_size:

@@ -14,7 +14,7 @@ from ...envs.core.runtime import Agent
 from ...envs.support import blamed_on, check_file
 from ..agent_file import MAX_BYTES
 from ..migrations.versions import playing, version_learned
-from ..neural import NeuralAgent, sample
+from ..neural import NeuralAgent, pick_actions
 from .convert import as_network, check_spaces
 from .normalisation import check_unnormalised
 
@@ -70,11 +70,7 @@ class LstmAgent(PolicyAgent):
 
 
 def _pick(scores: torch.Tensor, masks: np.ndarray, greedy: bool, rng: np.random.Generator) -> np.ndarray:
-    logits, legal = scores.cpu().numpy(), np.atleast_2d(masks) != 0
-    if greedy:
-        actions = np.where(legal, logits, -np.inf).argmax(axis=1)
-    else:
-        actions = sample(logits, legal, rng.random(len(legal), np.float32))[0]
+    actions = pick_actions(scores.cpu().numpy(), np.atleast_2d(masks) != 0, greedy, rng)
     return actions.reshape(np.shape(masks)[:-1])[()]
 
 

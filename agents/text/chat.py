@@ -1,7 +1,6 @@
 """`chat:model=NAME,url=URL`: a model behind any OpenAI-compatible server."""
 
 import functools
-import importlib.util
 import os
 import re
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from ...envs.adapters.text import MAX_CHARS, RETRIES, Message
-from ...envs.support import InputError, Picklable, Schema, key_name
+from ...envs.support import InputError, Picklable, Schema, key_name, require_extra
 from .agent import ReplyError, TextAgent
 
 EXAMPLE = "chat:model=NAME,url=http://127.0.0.1:8000/v1"
@@ -74,8 +73,7 @@ def _settings_in(name: str) -> ChatSettings:
 def chat_agent(name: str) -> TextAgent:
     """Nothing is sent until the agent has a move to make."""
     settings = _settings_in(name)
-    if not importlib.util.find_spec("openai"):
-        raise InputError("chat: needs the OpenAI client. In the checkout, install the extra: pip install '.[chat]'.")
+    require_extra("chat", "chat: needs the OpenAI client", "openai")
     _key_for(settings)
     limits = settings.model_dump(include={"concurrency", "retries", "max_chars"})
     agent = TextAgent(ChatServer(settings.model_dump()), name=settings.name or settings.model, **limits)

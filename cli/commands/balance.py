@@ -19,7 +19,7 @@ from ..arguments import (
     optional_value,
     value_of,
 )
-from ..terminal import print_json, print_summary, printable, progress_bar, tell
+from ..terminal import print_result, progress_bar, report_line, tell
 
 
 def balance(
@@ -77,11 +77,8 @@ def balance(
         )  # fmt: skip
     if as_json:
         for line in report.warnings:
-            tell(printable(f"Warning: {line}"))
-        return print_json(report.to_dict())
-    print_summary(report.summarise())
-    if out:
-        print(f"The report is {out / 'report.html'}")
+            tell(f"Warning: {line}")
+    print_result(report, as_json, *report_line(out))
 
 
 def _lists(pairs: list[str]) -> dict[str, list[Any]]:

@@ -5,10 +5,10 @@ from typing import Any
 import typer
 
 from ..arguments import AsJson, GameName, GameOptions, game_options
+from ..command import SOME_FAILED
 from ..terminal import print_json, printable
 
 FORMAT_VERSION = 1
-CHECK_FAILED = 1
 
 
 def check(game: GameName, options: GameOptions = None, as_json: AsJson = False) -> None:
@@ -29,4 +29,4 @@ def check(game: GameName, options: GameOptions = None, as_json: AsJson = False) 
         checks = [result._asdict() for result in results]
         print_json({"format": FORMAT_VERSION, "game": game, "passed": passed, "checks": checks})
     if not passed:
-        raise typer.Exit(CHECK_FAILED)
+        raise typer.Exit(SOME_FAILED)

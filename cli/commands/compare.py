@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from ..arguments import AsJson, Cores, Overwrite, RayAddress, optional_value, value_of
-from ..terminal import job_progress, print_json, print_summary, printable
-
-SOME_FAILED = 1
+from ..command import SOME_FAILED
+from ..terminal import job_progress, print_result, report_line
 
 
 def compare(
@@ -61,13 +60,6 @@ def compare(
             deals=value_of(deals), out=out, ray=ray, cores=optional_value(cores), overwrite=overwrite,
             on_progress=report,
         )  # fmt: skip
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_summary(result.summarise())
-        if result.folder:
-            print(
-                printable(f"The report is {result.folder / 'report.html'}, beside the tables and figures for a paper.")
-            )
+    print_result(result, as_json, *report_line(result.folder, ", beside the tables and figures for a paper."))
     if result.failed:
         raise typer.Exit(SOME_FAILED)

@@ -20,7 +20,7 @@ from ..arguments import (
     optional_value,
     value_of,
 )
-from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
+from ..terminal import print_result, progress_bar, warn_of_forfeits
 
 if TYPE_CHECKING:
     from ...training import Evaluation
@@ -107,7 +107,4 @@ def print_evaluation(evaluation: "Evaluation", game: str, as_json: bool) -> None
     warn_of_forfeits(
         str(evaluation.against), evaluation.against_forfeits, evaluation.against_error, evaluation.against_illegal_move
     )
-    if as_json:
-        print_json(evaluation.to_dict())
-    else:
-        print_summary(evaluation.labelled(find_game(game)).summarise())
+    print_result(evaluation if as_json else evaluation.labelled(find_game(game)), as_json)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..arguments import AsJson, Seed, Trust, value_of
-from ..terminal import print_json, print_summary, progress_bar
+from ..terminal import print_result, progress_bar
 
 
 def review(
@@ -39,6 +39,4 @@ def review(
     with progress_bar("Reviewing") as show:
         how = {"games": value_of(games), "playouts": value_of(playouts), "seed": value_of(seed)}
         report = review_records(records, adviser, own_game, **how, on_progress=show)
-    if as_json:
-        return print_json(report.to_dict())
-    print_summary(report.summarise())
+    print_result(report, as_json)

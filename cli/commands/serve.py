@@ -1,6 +1,5 @@
 """`clockwork serve`."""
 
-import importlib.util
 from pathlib import Path
 from typing import Annotated
 
@@ -37,10 +36,9 @@ def serve(
     Example: clockwork serve --agent runs/cabal-1
     """
     from ...envs.core.runtime import check_seed
-    from ...envs.support import InputError, whole_number
+    from ...envs.support import require_extra, whole_number
 
-    if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-        raise InputError("serve needs FastAPI and uvicorn. In the checkout, install the extra: pip install '.[web]'.")
+    require_extra("web", "serve needs FastAPI and uvicorn", "fastapi", "uvicorn")
     from ..web.catalog import Catalog
     from ..web.server import run
 

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from ..arguments import AsJson, Cores, Overwrite, RayAddress, Trust, optional_value
-from ..terminal import job_progress, print_json, print_summary
-
-SOME_FAILED = 1
+from ..command import SOME_FAILED
+from ..terminal import job_progress, print_result, report_line
 
 
 def sweep(
@@ -36,12 +35,7 @@ def sweep(
     with job_progress("Sweeping") as report:
         count = optional_value(cores)
         result = training.sweep(file, out=out, ray=ray, cores=count, overwrite=overwrite, on_progress=report)
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_summary(result.summarise())
-        print(f"\nThe report is {result.folder / 'report.html'}")
-        if result.best_recipe:
-            print(f"The winner's recipe is {result.best_recipe}")
+    winner = [f"The winner's recipe is {result.best_recipe}"] if result.best_recipe else []
+    print_result(result, as_json, "", *report_line(result.folder), *winner)
     if result.failed:
         raise typer.Exit(SOME_FAILED)

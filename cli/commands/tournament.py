@@ -18,7 +18,7 @@ from ..arguments import (
     game_options,
     optional_value,
 )
-from ..terminal import print_json, print_summary, progress_bar, warn_of_forfeits
+from ..terminal import print_result, progress_bar, report_line, warn_of_forfeits
 
 
 def tournament(
@@ -70,7 +70,4 @@ def tournament(
     if as_json:
         for standing in result.results:
             warn_of_forfeits(standing.agent, standing.forfeits, standing.error, standing.illegal_move)
-        return print_json(result.to_dict())
-    print_summary(result.summarise())
-    if out:
-        print(f"The report is {out / 'report.html'}")
+    print_result(result, as_json, *report_line(out))

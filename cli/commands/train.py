@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..arguments import AsJson, Overwrite, Trust, assignments
-from ..terminal import printable, progress_bar, tell
+from ..terminal import progress_bar, tell
 from .evaluate import print_evaluation
 
 if TYPE_CHECKING:
@@ -76,9 +76,9 @@ def override_flags(settings: list[str] | None, seed: str | None, steps: str | No
 
 
 def print_run(run: "Run", as_json: bool) -> None:
-    from ...training.recipes import RunRequest
+    from ...training.recipes import game_in
 
-    print_evaluation(run.evaluation, str(RunRequest("", run.recipe_file, {}).game), as_json)
+    print_evaluation(run.evaluation, game_in(run.recipe_file), as_json)
     if not as_json:
         print(f"\nThe agent and its learning curve are in {run.folder}")
 
@@ -98,11 +98,10 @@ def train_with_progress(command: list[str], trainer: Any, /, *arguments: Any, **
                         tell(f"Resuming with the recipe in {progress.run.recipe_file}")
                     tell(f"Training for {progress.total_steps:,} steps in {progress.run.folder}")
                     for note in progress.run.notes:
-                        tell(printable(note))
+                        tell(note)
                 show(progress.steps, progress.total_steps, _score(progress.win_rate, progress.mean_return))
-                if (
-                    score := _score(progress.selection_win_rate, progress.selection_return)
-                ) and not sys.stderr.isatty():
+                score = _score(progress.selection_win_rate, progress.selection_return)
+                if score and not sys.stderr.isatty():
                     tell(f"{progress.steps:>13,} steps: {score} on selection deals")
 
             return trainer(*arguments, on_progress=report, **options)

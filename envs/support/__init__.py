@@ -7,9 +7,11 @@ from .errors import (
     RuleFault,
     UnknownName,
     WrongType,
+    as_list,
     canonical,
     choose_name,
     is_out_of_memory,
+    require_extra,
     unknown,
     whole_number,
 )

@@ -2,9 +2,11 @@
 
 import difflib
 import errno
+import importlib.util
 import re
 from collections.abc import Iterable
 from numbers import Integral
+from typing import Any
 
 # How torch's allocators for the CPU, CUDA and MPS, and the loader of shared libraries, say it.
 _NO_MEMORY = re.compile(
@@ -72,6 +74,17 @@ def choose_name(kind: str, name: object, known: Iterable[str]) -> str:
         if canonical(choice) == canonical(str(name)):
             return choice
     raise unknown(kind, name, choices)
+
+
+def require_extra(extra: str, need: str, *modules: str) -> None:
+    """Raise InputError unless the `modules` of an optional extra are installed. `need` begins the message."""
+    if not all(map(importlib.util.find_spec, modules)):
+        raise InputError(f"{need}. In the checkout, install the extra: pip install '.[{extra}]'.")
+
+
+def as_list(given: Any) -> list[Any]:
+    """For an argument that takes one thing, or a list or tuple of them."""
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

@@ -15,4 +15,4 @@ from .arena import (
     wins_of,
 )
 from .evaluator import Evaluation, baseline_names, compare, enter_opponents, evaluate, selection_result
-from .scores import Result, agent_label, figure_names
+from .scores import Result, figure_names

@@ -15,7 +15,7 @@ from ...envs.core.runtime import (
     new_deals,
     seat_agent,
 )
-from ...envs.support import whole_number
+from ...envs.support import as_list, whole_number
 from .entrant import Entrant
 from .text_games import ask_at_own_pace, has_text_agent
 
@@ -30,17 +30,14 @@ def unused_label(label: str, taken: Container[str]) -> str:
     return next(one for one in itertools.chain([label], numbered) if one not in taken)
 
 
-def make_entrants(
-    agents: Any, variant: Variant, least: int, most: int = MAX_AGENTS, labels: Sequence[str] = ()
-) -> list[Entrant]:
-    """Load one agent or a list of them. The first take `labels`. A repeated name is numbered: `random #2`."""
-    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
-    if not least <= len(agents) <= most:
+def make_entrants(agents: Any, variant: Variant, least: int = 1, most: int = MAX_AGENTS) -> list[Entrant]:
+    """Load one agent or a list of them. A repeated name is numbered: `random #2`."""
+    if not least <= len(agents := as_list(agents)) <= most:
         raise InputError(f"Give from {least} to {most} agents, not {len(agents)}.")
     entrants: list[Entrant] = []
-    for agent, label in itertools.zip_longest(agents, labels):
-        entrant, taken = Entrant.of(agent, variant), {other.label for other in entrants}
-        entrant.label = unused_label(label or entrant.label, taken)
+    for agent in agents:
+        entrant = Entrant.of(agent, variant)
+        entrant.label = unused_label(entrant.label, {other.label for other in entrants})
         entrants.append(entrant)
     return entrants
 

@@ -10,12 +10,13 @@ from ...agents import built_in_agents, default_opponent, label_of, trusting, unf
 from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import Purpose, check_seed
+from ...envs.support import as_list
 from ..migrations.results import upgraded_result, with_gained_options
 from ..parallel import ALONE, WorkerGroup
 from ..reports import Report, Summary, Usage, forfeit_notice, unfamiliar_notice, usage_tables
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
-from ..reports.provenance import hardware
+from ..reports.provenance import game_terms, hardware
 from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play_against, seating_against
 from .differences import Differences
 from .recorder import Recorder
@@ -172,18 +173,15 @@ def evaluate(
     against = partners if against is None else against
     games, seed = games if games is None else check_games(games), check_seed(seed)
     with trusting(trust):
-        entrants, opponents = make_entrants(agents, variant, least=1), enter_opponents(against, variant)
+        entrants, opponents = make_entrants(agents, variant), enter_opponents(against, variant)
         named = len(entrants)
         if baseline is not None and label_of(baseline) not in [entrant.label for entrant in entrants]:
-            entrants += make_entrants(baseline, variant, least=1, most=1)
+            entrants += make_entrants(baseline, variant, most=1)
     everyone = [*entrants, *opponents]
     games = games or (TEXT_GAMES if has_text_agent(everyone) else 10_000)
     label = None if baseline is None else label_of(baseline)
     terms = {
-        "game": variant.game.name,
-        "revision": variant.game.revision,
-        "options": variant.options.model_dump(mode="json"),
-        "components": variant.components_digest,
+        **game_terms(variant),
         "agents": [entrant.label for entrant in entrants],
         "against": _names(opponents),
         "baseline": label,
@@ -218,7 +216,7 @@ def enter_opponents(against: Any, variant: Variant) -> list[Entrant]:
     if against is None and variant.game.cooperative:
         return []  # so the agent plays every seat
     against = default_opponent(variant.game) if against is None else against
-    agents, others = list(against) if isinstance(against, list | tuple) else [against], variant.seats - 1
+    agents, others = as_list(against), variant.seats - 1
     if len(agents) not in (1, others):
         kind, flag = ("partner", "--with") if variant.game.cooperative else ("opponent", "--against")
         wanted = f"one {kind}" + f" for all other seats, or one for each of the {others}" * (others > 1)
@@ -281,9 +279,7 @@ def compare(
     measure = "win_rate" if variant.game.pays_by_result else "mean_return"
     results = differences.from_baseline(results, max(candidates, key=lambda index: getattr(results[index], measure)))
     return Evaluation(
-        game=variant.game.name,
-        options=variant.options.model_dump(mode="json"),
-        components=variant.components_digest,
+        **game_terms(variant),
         seed=seed,
         games=games,
         hardware=hardware(),
@@ -294,7 +290,6 @@ def compare(
         against_unfamiliar={one.label: new for one in opponents if (new := unfamiliar_options(one.agent, variant))},
         measure=measure,
         baseline=baseline,
-        revision=variant.game.revision,
         usage=usage_of(entrants, opponents),
         results=results[: len(entrants)],
         baselines=results[len(entrants) :],

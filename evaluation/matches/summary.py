@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..reports import TextTable, percent, percent_range
+from ..reports import TextTable, percent, percent_range, signed_range
 from .scores import Result, agent_label
 
 WIN_RATES, RETURNS = "Win rates", "Returns"
@@ -39,22 +39,25 @@ def _by_wins(results: list[Result]) -> list[TextTable]:
     gaps = [one.difference for one in results]
     points = [f"{100 * gap.mean:+.1f} ({percent_range(gap.ci95 or ())})" if gap else "" for gap in gaps]
     over = {f"Points over {_baseline(results).agent}": points}
-    return [_table(WIN_RATES, results, _win_columns(results) | over | _forfeits(results))]
+    return [_table(WIN_RATES, results, _win_columns(results) | over | forfeit_column(results))]
 
 
 def _by_return(results: list[Result]) -> list[TextTable]:
     baseline = _baseline(results)
 
     def gain(one: Result) -> str:
-        interval = _return_range(one.return_difference and one.return_difference.ci95)
+        interval = signed_range(one.return_difference and one.return_difference.ci95)
         return f"{one.mean_return - baseline.mean_return:+.4f}" + f" ({interval})" * bool(interval)
 
     columns = {
         "Mean return": [f"{one.mean_return:+.4f}" for one in results],
-        "95% interval": [_return_range(one.return_ci95) for one in results],
+        "95% interval": [signed_range(one.return_ci95) for one in results],
         f"Return over {baseline.agent}": ["" if one is baseline else gain(one) for one in results],
     }
-    return [_table(RETURNS, results, columns | _forfeits(results)), _table(WIN_RATES, results, _win_columns(results))]
+    return [
+        _table(RETURNS, results, columns | forfeit_column(results)),
+        _table(WIN_RATES, results, _win_columns(results)),
+    ]
 
 
 def _baseline(results: list[Result]) -> Result:
@@ -62,21 +65,21 @@ def _baseline(results: list[Result]) -> Result:
 
 
 def _win_columns(results: list[Result]) -> Columns:
-    columns = {
+    return {
         "Wins": [percent(one.win_rate) for one in results],
         "95% interval": [percent_range(one.ci95) for one in results],
+        **draw_column(results),
     }
-    if any(one.draws for one in results):
-        columns["Draws"] = [percent(one.draws / (one.wins + one.draws + one.losses)) for one in results]
-    return columns
 
 
-def _forfeits(results: list[Result]) -> Columns:
+def draw_column(results: Sequence[Result]) -> Columns:
+    """Left out if nobody drew."""
+    cells = [percent(one.draws / (one.wins + one.draws + one.losses)) for one in results]
+    return {"Draws": cells} if any(one.draws for one in results) else {}
+
+
+def forfeit_column(results: Sequence[Result]) -> Columns:
     return {"Forfeits": [f"{one.forfeits:,}" for one in results]}
-
-
-def _return_range(interval: Sequence[float] | None) -> str:
-    return " to ".join(f"{end:+.4f}" for end in interval or ())
 
 
 def _table(title: str, results: list[Result], columns: Columns) -> TextTable:

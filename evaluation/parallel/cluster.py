@@ -2,7 +2,6 @@
 
 import functools
 import importlib
-import importlib.util
 import itertools
 import os
 import socket
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...envs.core import InputError
+from ...envs.support import require_extra
 from .bundle import digest_of
 from .pool import RETRIES, WAIT_SECONDS, Pool, Task, TaskFailed, guarded
 
@@ -84,8 +84,7 @@ def connect(address: str) -> Iterator[Cluster]:
 
     `address` is HOST:PORT, `auto` for a cluster that this machine is part of, or `local` for a new one here.
     """
-    if not importlib.util.find_spec("ray"):
-        raise InputError("--ray needs Ray. In the checkout, install the extra: pip install '.[ray]'.")
+    require_extra("ray", "--ray needs Ray", "ray")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     ray: Any = importlib.import_module("ray")
     if ray.is_initialized():  # the caller's own connection

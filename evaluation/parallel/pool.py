@@ -27,6 +27,11 @@ class Task(NamedTuple):
 class TaskFailed(InputError):
     """A task raised an exception, or its worker was lost too often."""
 
+    @classmethod
+    def of(cls, error: BaseException) -> "TaskFailed":
+        """Describe `error` in one line."""
+        return cls(" ".join((str(error) if isinstance(error, InputError) else describe_error(error)).split()))
+
 
 class Pool(ABC):
     shares_files: bool  # whether a task sees this machine's disk
@@ -49,7 +54,7 @@ def _call_guarded(call: Callable[[], Any], trust: bool) -> Any:
         with trusting(trust):
             return call()
     except Exception as error:
-        return TaskFailed(" ".join((str(error) if isinstance(error, InputError) else describe_error(error)).split()))
+        return TaskFailed.of(error)
 
 
 class _Attempt(NamedTuple):

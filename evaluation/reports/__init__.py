@@ -6,12 +6,12 @@ from ...envs.support import lazy_names
 from .files import write_csv, write_json, write_records
 from .folder import ADVICE, LOCK, MAX_REPORT_BYTES, RUN_FACTS, locked, report_folder
 from .pages import fragment, write_page
-from .provenance import hardware, versions
+from .provenance import game_terms, hardware, versions
 from .report import Report
 from .summary import Summary
 from .tables import TextTable, printable, table_text
 from .usage import USAGE_COLUMNS, Usage, usage_tables
-from .wording import forfeit_notice, percent, percent_range, unfamiliar_notice
+from .wording import agent_notices, forfeit_notice, percent, percent_range, signed_range, unfamiliar_notice
 
 if TYPE_CHECKING:
     from .plots import interval_plot, legend_below, new_plot, pdf, png, shortened

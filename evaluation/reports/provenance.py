@@ -1,12 +1,21 @@
-"""The hardware and package versions that results are reported with."""
+"""The rules, hardware and package versions that results are reported with."""
 
 import os
 import platform
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any
+
+from ...envs.core import Variant
 
 PACKAGES = ("clockwork-rl", "numpy", "numba", "gymnasium", "torch", "stable-baselines3", "sb3-contrib")
+
+
+def game_terms(variant: Variant) -> dict[str, Any]:
+    """Return the fields in which every result says which game was played."""
+    game, options = variant.game, variant.options.model_dump(mode="json")
+    return {"game": game.name, "revision": game.revision, "options": options, "components": variant.components_digest}
 
 
 def versions() -> dict[str, str]:

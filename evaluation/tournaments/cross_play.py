@@ -15,19 +15,9 @@ from ..matches.arena import Entrant, deal_chunks, play_against, seating_against
 from ..matches.recorder import Recorder
 from ..matches.text_games import usage_of
 from ..migrations.results import restore_result
-from ..reports import (
-    Report,
-    Summary,
-    TextTable,
-    Usage,
-    forfeit_notice,
-    percent,
-    percent_range,
-    unfamiliar_notice,
-    usage_tables,
-)
+from ..reports import Report, Summary, TextTable, Usage, agent_notices, percent, percent_range, usage_tables, write_page
 from ..reports.files import write_json, write_records
-from ..reports.provenance import hardware
+from ..reports.provenance import game_terms, hardware
 from ..statistics import Interval, mean_interval, wilson_interval
 
 FORMAT_VERSION = 1
@@ -137,11 +127,9 @@ class CrossPlay(Report):
                 matrix("Draws", "Draws with partner", [percent(one.draws / self.games) for one in self.teams])
             )
         header = ["Agent", "With itself", "With the others", "Points lost", "95% interval"]
-        notices = [unfamiliar_notice(one.agent, one.unfamiliar) for one in self.results if one.unfamiliar]
-        faulty = (one for one in self.results if one.forfeits)
-        notices += [forfeit_notice(one.agent, one.forfeits, one.error, one.illegal_move) for one in faulty]
+        tables += [TextTable("Strangers", header, losses), *usage_tables(self.usage)]
         headline = f"{self.labels.title}: {self.games:,} games a team on the same deals, seed {self.seed}"
-        return Summary(headline, [*tables, TextTable("Strangers", header, losses), *usage_tables(self.usage)], notices)
+        return Summary(headline, tables, agent_notices(self.results))
 
     def plots(self) -> dict[str, bytes]:
         from ..reports.plots import heat_map, png, shortened
@@ -192,15 +180,13 @@ def cross_play(
             pairs, *(x.ravel().tolist() for x in (wins, returns, draws)), strict=True
         )
     ]
-    terms = variant.game.name, variant.options.model_dump(mode="json"), variant.components_digest, seed, games
-    partners = [*itertools.starmap(partner, enumerate(entrants))]
-    found = CrossPlay(*terms, hardware(), teams, partners, sources, variant.game.revision, usage_of(entrants))
-    return found.labelled(variant.game)
+    return CrossPlay(
+        **game_terms(variant), seed=seed, games=games, hardware=hardware(), teams=teams,
+        results=[*itertools.starmap(partner, enumerate(entrants))], sources=sources, usage=usage_of(entrants),
+    ).labelled(variant.game)  # fmt: skip
 
 
 def write_cross_play(stage: Stage, result: CrossPlay) -> None:
-    from ..reports.pages import write_page
-
     write_json(stage("tournament.json"), result.to_dict())
     write_records(stage("standings.csv"), [dataclasses.asdict(one) for one in result.results])
     write_records(stage("pairings.csv"), [dataclasses.asdict(team) for team in result.teams])

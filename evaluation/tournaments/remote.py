@@ -14,14 +14,14 @@ from ..matches.arena import Entrant, Lineup, Outcomes, play
 from ..parallel import PackedGame, Task, TaskFailed, connect
 
 
-class Played(NamedTuple):
+class RemoteGames(NamedTuple):
     """What a worker sends back."""
 
     arrays: dict[str, np.ndarray]
     forfeited: np.ndarray
     lengths: np.ndarray
     moves: list[tuple[np.ndarray, np.ndarray]]
-    errors: dict[int, str | None]
+    faults: dict[int, tuple[str | None, str | None]]  # each entrant's first error and first illegal move
 
 
 def play_remotely(
@@ -30,7 +30,7 @@ def play_remotely(
 ) -> Generator[Outcomes]:  # fmt: skip
     """Play the lineups on the cluster, and yield their outcomes in order.
 
-    `entrants` are `agents` as loaded on this machine. Each is given the first error that its agent raised on a worker.
+    `entrants` are `agents` as loaded on this machine. Each is given its agent's first faults on a worker.
     An agent that is in no lineup may be None.
     """
     packed, (to_send, sent) = PackedGame(variant, agents), itertools.tee(lineups)
@@ -42,17 +42,18 @@ def play_remotely(
             batch = StateBatch(variant, len(lineup.deals))
             for name, array in batch.snapshot().items():
                 array[...] = played.arrays[name]
-            for index, error in played.errors.items():
+            for index, (error, illegal_move) in played.faults.items():
                 entrants[index].first_error = entrants[index].first_error or error
+                entrants[index].first_illegal_move = entrants[index].first_illegal_move or illegal_move
             yield Outcomes(
                 batch.payoffs, batch.places, played.forfeited, batch.truncated, batch, played.lengths, played.moves
             )
 
 
-def _play(packed: PackedGame, lineup: Lineup, keep_moves: bool) -> Played:
+def _play(packed: PackedGame, lineup: Lineup, keep_moves: bool) -> RemoteGames:
     present = np.unique(lineup.seating).tolist()
     with packed.unpacked(present) as (variant, agents):
         entrants, seating = [Entrant.of(agent, variant) for agent in agents], np.searchsorted(present, lineup.seating)
         outcomes = play(variant, entrants, seating, lineup.deals, lineup.rng, keep_moves)
-    errors = {index: entrant.first_error for index, entrant in zip(present, entrants, strict=True)}
-    return Played(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.lengths, outcomes.moves, errors)
+    faults = {index: (one.first_error, one.first_illegal_move) for index, one in zip(present, entrants, strict=True)}
+    return RemoteGames(outcomes.batch.snapshot(), outcomes.forfeited, outcomes.lengths, outcomes.moves, faults)

@@ -7,6 +7,7 @@ from ...envs.core import Variant
 from ...envs.support import user_path
 from ..migrations.results import upgraded_result, with_gained_options
 from ..parallel.bundle import digest_of
+from ..reports import game_terms
 from .archive import TERMS, Archive
 from .entries import Entry
 from .field import Field
@@ -25,9 +26,7 @@ class Request:
 
     def terms(self) -> dict[str, Any]:
         variant, field = self._variant, self._field
-        game = variant.game
-        values = game.name, game.revision, variant.options.model_dump(mode="json"), variant.components_digest
-        terms: dict[str, Any] = dict(zip(TERMS, (*values, self._games, self._seed), strict=True))
+        terms = game_terms(variant) | {"games": self._games, "seed": self._seed}
         terms |= {"entrants": field.labels, "anchor": None if field.anchor is None else field.labels[field.anchor]}
         if variant.game.cooperative:
             return terms | {"namesakes from other files, with sources": self.places()}

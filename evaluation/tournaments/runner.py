@@ -16,7 +16,7 @@ from ...agents import trusting
 from ...envs import find_variant
 from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed
-from ...envs.support import Stage, user_path
+from ...envs.support import Stage, as_list, user_path
 from ..matches.arena import Lineup, Outcomes, check_games, play
 from ..matches.recorder import Recorder
 from ..matches.scores import Result, Score
@@ -96,7 +96,7 @@ def tournament(
         ['scripted', 'random']
     """
     variant = find_variant(game, options)
-    agents, drop = _listed(agents), [str(name) for name in _listed(drop or [])]
+    agents, drop = as_list(agents), [str(name) for name in as_list(drop or [])]
     if variant.seats == 1:
         raise InputError(f"{variant.game.name} is a solo game. Compare agents on it with evaluate.")
     if variant.game.cooperative and (extend or drop or anchor is not None or ray):
@@ -144,10 +144,6 @@ def tournament(
 
             write_report(stage, result)
     return result
-
-
-def _listed(things: Any) -> list[Any]:
-    return list(things) if isinstance(things, list | tuple) else [things]
 
 
 def _open_earlier(out: str | PathLike[str] | None, game: Game, stack: ExitStack) -> Archive:

@@ -11,18 +11,19 @@ import numpy as np
 
 from ...envs.core import Variant
 from ..matches.scores import Result, agent_label
+from ..matches.summary import draw_column, forfeit_column
 from ..reports import (
     Report,
     Summary,
     TextTable,
     Usage,
-    forfeit_notice,
+    agent_notices,
     percent,
     percent_range,
-    unfamiliar_notice,
+    signed_range,
     usage_tables,
 )
-from ..reports.provenance import hardware
+from ..reports.provenance import game_terms, hardware
 from ..statistics import DealBootstrap, Interval
 from .block_counts import BlockCounts
 from .ratings import find_cycles, nash_mixture, rate_agents
@@ -196,13 +197,11 @@ def _standings(ranking: list[Standing], by_result: bool) -> list[tuple[str, list
     else:
         columns = [
             ("Mean return", [f"{one.mean_return:+.4f}" for one in ranking]),
-            ("95% interval", [" to ".join(f"{end:+.4f}" for end in one.return_ci95 or ()) for one in ranking]),
+            ("95% interval", [signed_range(one.return_ci95) for one in ranking]),
             wins,
             ratings,
         ]
-    if any(one.draws for one in ranking):
-        columns.append(("Draws", [percent(one.draws / (one.wins + one.draws + one.losses)) for one in ranking]))
-    return [*columns, ("Forfeits", [f"{one.forfeits:,}" for one in ranking])]
+    return [*columns, *(draw_column(ranking) | forfeit_column(ranking)).items()]
 
 
 def _findings(tournament: Tournament) -> list[str]:
@@ -218,14 +217,12 @@ def _findings(tournament: Tournament) -> list[str]:
         lines.append(f"Nash mixture: {', '.join(mixture)}.{noise}")
     if not tournament.labels.pays_by_result:
         lines.append("Ratings count who finished ahead, whatever the stake.")
-    lines += [unfamiliar_notice(one.agent, one.unfamiliar) for one in tournament.results if one.unfamiliar]
-    faulty = [standing for standing in tournament.results if standing.forfeits]
-    return lines + [forfeit_notice(one.agent, one.forfeits, one.error, one.illegal_move) for one in faulty]
+    return lines + agent_notices(tournament.results)
 
 
 def conclude(
     variant: Variant, results: Sequence[Result], limits: Sequence[Interval | None], block_counts: BlockCounts,
-    games: int, seed: int, anchor: int | None = None, usage: Usage | None = None,
+    games: int, seed: int, anchor: int | None, usage: Usage,
 ) -> Tournament:  # fmt: skip
     """Turn a finished tournament's counts into its ratings, rates and intervals. `limits` bound each one's returns."""
     rng = np.random.default_rng(seed)
@@ -253,9 +250,7 @@ def conclude(
             mean_return = float(returns.sum() / meetings.sum())
             pairings.append(Pairing(labels[a], labels[b], int(meetings.sum()), score, interval, mean_return))
     return Tournament(
-        game=variant.game.name,
-        options=variant.options.model_dump(mode="json"),
-        components=variant.components_digest,
+        **game_terms(variant),
         seed=seed,
         games=games,
         total_games=int(block_counts.tables.sum()),
@@ -269,6 +264,5 @@ def conclude(
         cycles=[[labels[index] for index in cycle] for cycle in find_cycles(leads > 0)],
         nash=dict(zip(labels, nash_mixture(leads - leads.T).tolist(), strict=True)) if variant.seats == 2 else None,
         anchor=None if anchor is None else labels[anchor],
-        revision=variant.game.revision,
-        usage=usage or {},
+        usage=usage,
     ).labelled(variant.game)

@@ -9,6 +9,7 @@ from ...envs.core import InputError, Variant
 from ...envs.support import (
     UnknownName,
     WrongType,
+    as_list,
     at_path,
     deep_merge,
     entry_names,
@@ -52,7 +53,7 @@ def _check_count(count: int) -> None:
 
 def _named(files: Any) -> list[tuple[str, Any]]:
     """Each is a path, or a dict of changes."""
-    files = list(files) if isinstance(files, list | tuple) else [files]
+    files = as_list(files)
     return [(str(one) if isinstance(one, str | PathLike) else f"changes {n}", one) for n, one in enumerate(files, 1)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ...evaluation.reports import Report, Summary, TextTable, percent, percent_range
+from ...evaluation.reports import Report, Summary, TextTable, percent, percent_range, signed_range
 from .comparing import Row, is_clear
 from .measuring import ADAPTING_RUNS
 
@@ -41,6 +41,7 @@ class Balance(Report):
         failed: The `name` of each variant that makes no playable game, and the `reason`.
         warnings: What a reader should know, in sentences.
         unfamiliar: The default variant's options that the agent was not trained with.
+        revision: The revision of the game's rules, which each correction raises.
 
     Example:
         >>> from clockwork_rl import training
@@ -60,6 +61,7 @@ class Balance(Report):
     failed: list[Row]
     warnings: list[str]
     unfamiliar: list[str] = dataclasses.field(default_factory=list)
+    revision: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """Return what balance.json holds and `--json` prints."""
@@ -133,12 +135,9 @@ def _gap(difference: Row, kind: str) -> str:
 
 
 def _return_cells(measure: Row, kind: str) -> list[str]:
-    def ends(one: Row) -> str:
-        return " to ".join(f"{end:+.3f}" for end in one["ci95"] or ())
-
     gap = measure["difference"]
-    change = f"{gap['mean']:+.3f}" + f" ({ends(gap)})" * bool(gap["ci95"]) + "*" * is_clear(gap)
-    return [f"{measure['mean']:+.3f}", ends(measure), "" if kind == "default" else change]
+    change = f"{gap['mean']:+.3f}" + f" ({signed_range(gap['ci95'], 3)})" * bool(gap["ci95"]) + "*" * is_clear(gap)
+    return [f"{measure['mean']:+.3f}", signed_range(measure["ci95"], 3), "" if kind == "default" else change]
 
 
 def _change(measure: Row, decimals: int, scale: int) -> str:

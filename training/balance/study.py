@@ -1,6 +1,7 @@
 """Running a balance study."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -10,7 +11,8 @@ from ...envs.core import Game, InputError, Variant
 from ...envs.core.runtime import check_seed, is_neural
 from ...envs.support import whole_number
 from ...evaluation.matches import check_games
-from ...evaluation.reports import forfeit_notice, hardware, report_folder, unfamiliar_notice
+from ...evaluation.migrations import upgraded_result, with_gained_options
+from ...evaluation.reports import forfeit_notice, game_terms, hardware, report_folder, unfamiliar_notice
 from .comparing import compare_variants
 from .files import write_report
 from .measuring import Counts
@@ -87,8 +89,8 @@ def balance(
         if adapt:
             check_findable(default.game, "A recipe says where its game is written.")
         asked, unfamiliar = _asked(default, terms), [] if adapt else unfamiliar_options(loaded, default)
-        names = {"variants": sorted(change.name for change in changes)}
-        with report_folder(out, "balance.json", asked | names, _stored_terms, overwrite) as stage:
+        asked["variants"] = sorted(change.name for change in changes)
+        with report_folder(out, "balance.json", asked, partial(_stored_terms, default.game), overwrite) as stage:
             report = _report(default, terms, unfamiliar, _play_all(changes, terms, ray, on_progress))
             if stage:
                 write_report(stage, report)
@@ -97,9 +99,7 @@ def balance(
 
 def _asked(default: Variant, terms: Terms) -> dict[str, Any]:
     return {
-        "game": default.game.name,
-        "options": default.options.model_dump(mode="json"),
-        "components": default.components_digest,
+        **game_terms(default),
         "agent": label_of(terms.agent),
         "adapt": terms.adapt,
         "seed": terms.seed,
@@ -107,8 +107,9 @@ def _asked(default: Variant, terms: Terms) -> dict[str, Any]:
     }
 
 
-def _stored_terms(stored: dict[str, Any]) -> dict[str, Any]:
-    return stored | {"variants": sorted(one["name"] for one in stored["variants"] + stored["failed"])}
+def _stored_terms(game: Game, stored: dict[str, Any]) -> dict[str, Any]:
+    variants = sorted(one["name"] for one in stored["variants"] + stored["failed"])
+    return upgraded_result(stored) | {"options": with_gained_options(stored["options"], game), "variants": variants}
 
 
 def _usual_agent(variant: Variant, adapt: int | None) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...envs.core import InputError
 from ...envs.core.runtime import check_seed
-from ...envs.support import choose_name, user_path, whole_number
+from ...envs.support import as_list, choose_name, user_path, whole_number
 from ...evaluation.matches import unused_label
 from ...evaluation.parallel import LocalPool, connect, digest_of, local_cores
 from ...evaluation.reports import ADVICE, report_folder
@@ -122,7 +122,7 @@ def _budgets(tasks: Any, budget: str, steps: int | None) -> tuple[str | None, di
 
 def _enter(algorithms: Any) -> list[Algorithm]:
     """A repeated name is numbered: `ppo #2`."""
-    names = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
+    names = as_list(algorithms)
     if len(names) > MAX_ALGORITHMS:
         raise InputError(f"Give at most {MAX_ALGORITHMS} algorithms, not {len(names)}.")
     entered: dict[str, Algorithm] = {}

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ...envs import find_game
 from ...envs.core import InputError
-from ...envs.support import absolute_reference, choose_name, describe_error, is_reference, read_json, write_file
+from ...envs.support import absolute_reference, choose_name, is_reference, read_json, write_file
 from ...evaluation.parallel import FileBundle, Pool, Task, TaskFailed, digest_of
 from ...evaluation.reports import MAX_REPORT_BYTES, hardware, versions, write_json
 from ..runs.algorithm_source import algorithm_digest, check_unchanged
@@ -77,7 +77,7 @@ class Job(NamedTuple):
 def run_on(pool: Pool, jobs: Sequence[Job], folder: Path) -> Generator[tuple[Job, TaskRun]]:
     """Run the jobs. Write each one's result, and whatever it printed, and yield it with its run."""
     files = {job.algorithm.source for job in jobs if is_reference(job.algorithm.source)}
-    bundle = None if pool.shares_files else FileBundle(find_game("cabal"), files)
+    bundle = None if pool.shares_files else FileBundle(find_game("cabal"), files)  # a built-in game adds no files
     with closing(pool.run(Task(functools.partial(_run, job, bundle)) for job in jobs)) as results:
         for index, result in results:
             job, file = jobs[index], jobs[index].file(folder)
@@ -101,8 +101,7 @@ def _run(job: Job, bundle: FileBundle | None) -> tuple[TaskRun, str]:
             run = _train(job, source)
         except (Exception, SystemExit) as error:
             traceback.print_exc()
-            cause = str(error) if isinstance(error, InputError) else describe_error(error)
-            run = job.run(error=" ".join(cause.split()))
+            run = job.run(error=str(TaskFailed.of(error)))
     return run, printed.getvalue()[-MOST_PRINTED:]
 
 

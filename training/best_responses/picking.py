@@ -13,7 +13,7 @@ from ...evaluation.matches import Entrant, compare, selection_result
 from ...evaluation.reports import write_json
 from ..recipes.machine import torch_threads
 from ..recipes.recipe import Recipe
-from ..recipes.request import RunRequest, load_recipe
+from ..recipes.request import RunRequest, game_in, load_recipe
 from ..runs.folder import TARGET, WARM_START, Run
 from ..runs.folder.notes import algorithm_notes, failure_note
 from ..runs.folder.stored import mark_finished, stored_agents, stored_rules, write_recipe
@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 
 
 def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> None:
-    rules = stored_rules(run, find_game(str(RunRequest("", run.recipe_file, {}).game)))
+    rules = stored_rules(run, find_game(game_in(run.recipe_file)))
     recipe = load_recipe(run.recipe_file, rules=rules)
     name, variant = str(recipe.evaluation.against), recipe.variant()
     target = stored_agents(run, recipe, {})[name]

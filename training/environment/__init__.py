@@ -2,5 +2,5 @@
 
 from .league import League, LeagueBatch
 from .reward import Reward
-from .settings import LeagueSettings, ShapingTerm, ShapingTerms
+from .settings import LeagueSettings, ShapingTerms
 from .shaping import Shaping, shaping_from

@@ -12,7 +12,7 @@ import numpy as np
 from ...agents import label_of, resolve
 from ...envs.core import InputError, Variant
 from ...envs.core.runtime import CALLER, Agent, RandomAgent, SingleAgentBatch
-from ...envs.support import Picklable, blamed_on
+from ...envs.support import Picklable, as_list, blamed_on
 from ...evaluation.parallel import ALONE, WorkerGroup
 from .settings import LeagueSettings
 
@@ -53,7 +53,7 @@ class League(Picklable):
         checked = LeagueSettings.parse(given, "League")
         self._room, self._latest_share = checked.past_selves, checked.latest_share
         self._all_on_call = self._most_on_call = checked.on_call
-        fixed = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+        fixed = as_list(opponents)
         self.opponents: list[Any] = [*fixed, RandomAgent()]  # then the past selves
         self.latest, self._added, self._variant = len(fixed), 0, None
         self._names = [*map(label_of, fixed), "latest-self", *["past-selves"] * self._room]

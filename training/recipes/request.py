@@ -78,14 +78,14 @@ class RunRequest(NamedTuple):
         return recipe
 
     @property
-    def game(self) -> object:
-        """As the file or the overrides name it, unchecked; None if the file is gone."""
-        return _merged(self.path, self.overrides).get("game") if self.path.exists() else None
-
-    @property
     def names(self) -> list[str]:
         """Every text in the file and the overrides, unchecked. The Python files among them are those the user named."""
         return list(_texts([self.overrides, _merged(self.path, self.overrides) if self.path.exists() else {}]))
+
+
+def game_in(path: Path, overrides: Mapping[str, Any] | None = None) -> Any:
+    """Return the game that a recipe file names, without checking or loading it. None if the file is gone."""
+    return _merged(path, overrides or {}).get("game") if path.exists() else None
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from stable_baselines3.common.logger import HumanOutputFormat, KVWriter, Logger, make_output_format
 
 from ...envs.core import InputError
-from ...envs.support import blamed_on, choose_name
+from ...envs.support import as_list, blamed_on, choose_name
 from .folder import Run
 
 FORMAT_NAMES = ("stdout", "log", "json", "csv", "tensorboard")
@@ -20,7 +20,7 @@ LONGEST_NAME = 1000  # the text formats cut a name at 36 letters, and fail if tw
 
 def checked_outputs(logger: Any) -> list[Logger | KVWriter | str]:
     """Return `train`'s `logger` as a list."""
-    outputs = list(logger) if isinstance(logger, list | tuple) else [] if logger is None else [logger]
+    outputs = [] if logger is None else as_list(logger)
     for one in outputs:
         if not isinstance(one, Logger | KVWriter | str):
             raise InputError(

@@ -92,8 +92,7 @@ class TrainingLoop:
     def _entrant(self, label: str, weights: Arrays) -> Entrant:
         learner = self._learner
         learned = list(map(training_variant, learner.mix))
-        agent = NeuralAgent(learner.network.copy(weights), not learner.variant.has_rivals, learner.variant, learned)
-        return Entrant(label, agent)
+        return Entrant(label, NeuralAgent.playing(learner.variant, learner.network.copy(weights), learned))
 
     def _write_outputs(self, baselines: Mapping[str, float], rows_written: int) -> None:
         run, recipe, learner, state = self._run, self._recipe, self._learner, self._state

@@ -27,20 +27,19 @@ def run_on(pool: Pool, jobs: Sequence[Job]) -> Generator[tuple[Job, str | None]]
             yield job, str(result) if isinstance(result, TaskFailed) else None
 
 
+def _request(job: Job, **overrides: str) -> RunRequest:
+    digest = job.setting.algorithm_digest
+    return RunRequest("", job.run.recipe_file, overrides, pause_at=job.pause_at, algorithm_digest=digest)
+
+
 def _task_in_place(job: Job) -> Task:
-    request = RunRequest(
-        "", job.run.recipe_file, {}, pause_at=job.pause_at, algorithm_digest=job.setting.algorithm_digest
-    )
-    return Task(functools.partial(_train, request, job.run), job.recipe.cores)
+    return Task(functools.partial(_train, _request(job), job.run), job.recipe.cores)
 
 
 def _task_with_files(job: Job) -> Task:
     # Ray picks the card and shows the worker no other, so there `cuda:1` would not exist.
     device = job.recipe.device.partition(":")[0]
-    request = RunRequest(
-        "", Path(), {"device": device}, pause_at=job.pause_at, algorithm_digest=job.setting.algorithm_digest
-    )
-    call = functools.partial(_train_copy, _read(job.run), job.setting.bundle, request)
+    call = functools.partial(_train_copy, _read(job.run), job.setting.bundle, _request(job, device=device))
     return Task(call, job.recipe.cores, gpus=int(device != "cpu"))
 
 

@@ -17,7 +17,7 @@ from ...evaluation.parallel import FileBundle, digest_of
 from ..migrations.sweep_folders import earlier_identities, shipped_recipe_then
 from ..recipes.machine import settle_precision
 from ..recipes.recipe import Recipe
-from ..recipes.request import ARGUMENTS, RunRequest
+from ..recipes.request import ARGUMENTS, RunRequest, game_in
 from ..runs.algorithm_source import algorithm_digest, check_unchanged
 from ..runs.folder import Run
 from ..runs.folder.stored import stored_rules
@@ -78,7 +78,8 @@ class Plan:
         if not (earlier := self._earlier):
             return RunRequest.of(source, overrides)
         request = RunRequest.of(shipped_recipe_then(earlier.folder, earlier.facts, source) or source, overrides)
-        if request.game and (game := find_game(str(request.game))).name == earlier.facts["game"]:
+        named = game_in(request.path, request.overrides)
+        if named and (game := find_game(str(named))).name == earlier.facts["game"]:
             return request._replace(rules=stored_rules(earlier, game))
         return request
 

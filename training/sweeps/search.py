@@ -5,7 +5,6 @@ timing, and going through it again resumes it: the runs that it has made already
 """
 
 import dataclasses
-import importlib.util
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import InputError
+from ...envs.support import require_extra
 from ..runs.folder.metrics import selection_column
 from .plan import Job, Plan, Setting, setting_name
 from .ranges import extremes, suggest
@@ -30,8 +30,7 @@ class Search:
     """Making one checks the ends of every range."""
 
     def __init__(self, plan: Plan) -> None:
-        if not importlib.util.find_spec("optuna"):
-            raise InputError("ranges need Optuna. In the checkout, install the extra: pip install '.[tune]'.")
+        require_extra("tune", "ranges need Optuna", "optuna")
         self._plan, self._domains, self.default = plan, plan.file.domains, plan.setting({})
         first = {key: extremes(domain)[0] for key, domain in self._domains.items()}
         for algorithm in extremes(self._domains.get("algorithm", [None])):  # each has its own arguments

@@ -32,6 +32,16 @@ def test_each_variant_is_what_evaluate_finds_on_the_same_deals(tmp_path):
     assert (rows[0]["measure"], float(rows[0]["mean"])) == ("win_rate", default["win_rate"])
 
 
+def test_a_study_under_other_rules_is_no_repeat(tmp_path):
+    stored = training.balance("cabal", games=2, out=tmp_path).to_dict()
+    (tmp_path / "balance.json").write_text(json.dumps(stored | {"revision": 7}))
+    with pytest.raises(InputError, match="it has revision 7, not 0"):
+        training.balance("cabal", games=2, out=tmp_path)
+    del stored["revision"], stored["options"]["hours"]  # as in a file from before either existed
+    (tmp_path / "balance.json").write_text(json.dumps(stored))
+    assert training.balance("cabal", games=2, out=tmp_path).revision == 0
+
+
 def test_more_comparisons_widen_each_interval():
     few, many = (
         training.balance("cabal", vary={"hours": hours}, games=600).variants[1] for hours in ([50], range(50, 58))

@@ -43,6 +43,14 @@ def test_agents_on_a_cluster_can_write_to_their_own_arrays(monkeypatch):
 
 
 @pytest.mark.usefixtures("cluster")
+def test_an_illegal_move_on_a_cluster_is_named():
+    agents = [lambda view, legal: "cheat", "random"]
+    near, far = (training.tournament(KUHN_POKER, agents, games=4, ray=ray).results[0] for ray in (None, "fake"))
+    assert far.illegal_move == near.illegal_move
+    assert far.illegal_move.startswith("'cheat'")
+
+
+@pytest.mark.usefixtures("cluster")
 def test_an_agent_that_cannot_be_pickled_is_refused():
     lock = threading.Lock()
 

@@ -62,8 +62,6 @@ def _last_number(name: str) -> int:
 def claim(folder: Path, resume: bool, overwrite: bool = False) -> Iterator[Run]:
     """Lock `folder` for one run, and refuse it if it holds anything else."""
     run = Run(folder)
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Choose a folder for --out.")
     if resume and not folder.exists():
         raise InputError(f"There is no run to resume in {folder}. Check --out, or leave out --resume.")
     if not (folder / LOCK).exists():
@@ -92,7 +90,7 @@ def _check_contents(run: Run, resume: bool, overwrite: bool) -> None:
         raise InputError(f"{run.facts_file} is another program's file. Choose a new or empty folder for --out.")
 
 
-def remove_training_files(run: Run, keep: Collection[Path] = ()) -> None:
+def remove_training_files(run: Run, keep: Collection[Path]) -> None:
     """Delete what training wrote, apart from `keep` and run.json. Other files stay, and links are not followed."""
     patterns = TRAINING_FILES
     if run.is_exploit:

@@ -11,7 +11,7 @@ from ....agents import BEST_AGENT, is_zip, split_name
 from ....envs.core import InputError
 from ....envs.support import read_json
 from ....evaluation.matches import Evaluation
-from ....evaluation.reports import RUN_FACTS, Summary, TextTable, fragment, percent, percent_range
+from ....evaluation.reports import RUN_FACTS, Summary, TextTable, fragment, percent, percent_range, signed_range
 from ...migrations.run_format_1 import evaluation_notes, training_of, upgraded_facts
 from .notes import algorithm_notes, failure_note, training_notes
 
@@ -200,7 +200,7 @@ class Run:
         ]  # fmt: skip
         table = TextTable("Responses", ["From", *ordered("Wins", "Mean return"), "Kept as"], rows)
         best = (evaluation := self.evaluation).results[0]
-        spread = " ({:+.4f} to {:+.4f})".format(*best.return_ci95) if best.return_ci95 else ""
+        spread = f" ({signed_range(best.return_ci95)})" if best.return_ci95 else ""
         first, second = ordered(
             f"wins {percent(best.win_rate)} ({percent_range(best.ci95)})",
             f"has a mean return of {best.mean_return:+.4f}{spread}",

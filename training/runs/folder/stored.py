@@ -25,7 +25,7 @@ from ....envs.support import check_format, key_name, read_toml, user_path, write
 from ....evaluation.reports import hardware, versions, write_json
 from ...migrations import run_format_1
 from ...recipes.recipe import Recipe, check_game
-from ...recipes.request import RunRequest, load_recipe
+from ...recipes.request import RunRequest, game_in, load_recipe
 from .claiming import remove_training_files
 from .notes import training_facts
 from .run import EXTENDED_FROM, Run
@@ -156,7 +156,7 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
             f"{run.folder} is a run of exploit, which has more to do than train. Resume it with clockwork exploit."
         )
     began, named = run.facts.get("game"), request.names
-    game = check_game(request.game or RunRequest("", run.recipe_file, {}).game)
+    game = check_game(game_in(request.path, request.overrides) or game_in(run.recipe_file))
     check_stored_code([game], named, run.recipe_file)  # first, because checking a recipe loads its game
     if find_game(game).name != began:
         raise InputError(f"{run.folder} holds a {began} run, not {find_game(game).name}.")
