@@ -83,7 +83,8 @@ class SchedulePoint(Schema):
     """What some settings have become at the share `at` of the run. They go from point to point in straight lines."""
 
     at: Share
-    """Where the point lies, as a fraction of the run. Give the points in rising order."""
+    """Where the point lies, as a fraction of the run. Give the points in rising order. For all but the learning rate
+    and exploration, it is a fraction of `fade_steps`."""
     learning_rate_share: Weight | None = None
     """A factor on `ppo.learning_rate`. After its last point, it moves on to `ppo.final_learning_rate_share`."""
     exploration_share: Weight | None = None

@@ -162,8 +162,11 @@ class Recipe(Schema):
     """How many of the learner's decisions to train on, rounded up to whole rollouts. A run of under 50 updates gives a
     warning that says what to set."""
     fade_steps: int | None = Field(default=None, ge=1, le=10**11)
-    """The number of steps over which shaping and the teacher fade, and past selves are saved. By default, `steps`.
-    Extending a run sets it, so that what has faded does not come back."""
+    """The number of steps over which shaping and the teacher fade, and past selves are saved. By default, `steps`,
+    or `min_fade_steps` if that is more. Extending a run sets it, so that what has faded does not come back."""
+    min_fade_steps: int | None = Field(default=None, ge=1, le=10**11)
+    """A run with fewer `steps` fades only as fast as a run of this length. Set it where the learner needs its shaping
+    for a fixed number of steps, however short the run is."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     """The seed of the initial weights, the training games and all sampling."""
     workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
@@ -350,8 +353,12 @@ class Recipe(Schema):
         return math.ceil(self.steps / self.steps_per_update)
 
     @property
+    def fade_length(self) -> int:
+        return self.fade_steps or max(self.steps, self.min_fade_steps or 0)
+
+    @property
     def fade_updates(self) -> int:
-        return math.ceil((self.fade_steps or self.steps) / self.steps_per_update)
+        return math.ceil(self.fade_length / self.steps_per_update)
 
     @property
     def checkpoint_updates(self) -> list[int]:

@@ -53,6 +53,22 @@ def test_settings_go_through_their_points_and_then_hold_or_go_to_their_final_sha
     assert latest_shares == pytest.approx([1, 0.875, 0.75, 0.625, 0.5, 0.5, 0.5, 0.5])
 
 
+def test_a_run_shorter_than_min_fade_steps_fades_slowly_but_its_learning_rate_still_runs_out(recipe):
+    rates, gammas, *_ = course(recipe({"min_fade_steps": 4096}))
+    assert gammas == pytest.approx([0.5, 0.625, 0.75, 0.875, 1, 1, 1, 1])
+    assert rates == pytest.approx([0.01, 0.008, 0.006, 0.005, 0.004, 0.003, 0.002, 0.001])
+
+
+@pytest.mark.parametrize(
+    ("settings", "shaped_steps"),
+    [({"steps": 3e6}, 7e6), ({}, 7e6), ({"steps": 100e6}, 25e6), ({"steps": 3e6, "fade_steps": 4e6}, 1e6)],
+)
+def test_a_shortened_cabal_run_keeps_its_shaping(settings, shaped_steps):
+    cabal = RunRequest.of("cabal", settings).load()
+    [end] = [point.at for point in cabal.schedule if point.shaping_share == 0]
+    assert end * cabal.fade_length == shaped_steps
+
+
 def test_a_point_at_0_makes_a_warm_up(recipe):
     points = [{"at": 0, "learning_rate_share": 0}, {"at": 0.25, "learning_rate_share": 1}]
     rates, *_ = course(recipe({"schedule": points, "ppo.final_learning_rate_share": 1}))

@@ -204,7 +204,7 @@ def _with_steps(run: Run, recipe: Recipe, steps: int) -> Recipe:
         # Before the recipe is stored, or a stop in between would leave a longer run marked as finished.
         write_json(run.facts_file, run.facts | {EXTENDED_FROM: trained})
     if trained and steps > recipe.steps:
-        return changed.model_copy(update={"fade_steps": recipe.fade_steps or recipe.steps})
+        return changed.model_copy(update={"fade_steps": recipe.fade_length})
     return changed
 
 
