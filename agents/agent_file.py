@@ -77,7 +77,7 @@ def is_zip(path: Path) -> bool:
 
 
 def read_agent(path: Path, variant: Variant) -> Agent:
-    from .migrations.versions import playing, version_learned
+    from .migrations.versions import translated_for, version_learned
     from .neural import NeuralAgent, load_network
 
     weights, facts = _read(path)
@@ -99,7 +99,7 @@ def read_agent(path: Path, variant: Variant) -> Agent:
         warnings.warn(f"The file of {architecture.custom} has changed since {path.name} learned.", stacklevel=4)
     agent = NeuralAgent.playing(variant, network, learned)
     agent.greedy |= facts.get("policy") == "greedy"
-    return playing(variant, agent, game)
+    return translated_for(variant, agent, game)
 
 
 def _architecture_in(path: Path, facts: Mapping[str, str]) -> Architecture:

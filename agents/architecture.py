@@ -197,8 +197,8 @@ def _item_fields(game: Game, field: str, axes: int) -> dict[str, np.ndarray]:
 def group_columns(game: Game, pointer: Pointer) -> list[int]:
     """Where each group's flag lies within an item."""
     start, flags = item_positions(game, pointer.field)[0, 0], _item_fields(game, pointer.field, 1)
-    for group in set(pointer.groups) - flags.keys():
-        raise unknown("pointer group", group, flags)
+    if missing := set(pointer.groups) - flags.keys():
+        raise unknown("pointer group", min(missing), flags)
     return [int(flags[group][0] - start) for group in pointer.groups]
 
 

@@ -9,7 +9,7 @@ from census import SEED, duel, rate
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import Variant
 from clockwork_rl.envs.fleet.components.schema import FACTION_NAMES, SCENARIO_NAMES
-from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes
+from clockwork_rl.evaluation.matches.arena import Outcomes
 from clockwork_rl.evaluation.reports.provenance import hardware
 
 GAMES = {"skirmish": 16_000, "other scenarios": 8000}
@@ -17,8 +17,8 @@ AT_ONCE = 4000
 
 
 def duels(variant: Variant, games: int) -> list[Outcomes]:
-    agents = [Entrant.of("scripted", variant).agent for _ in range(2)]
-    return [duel(variant, *agents, min(games, AT_ONCE), SEED + part) for part in range(max(games // AT_ONCE, 1))]
+    parts = range(max(games // AT_ONCE, 1))
+    return [duel(variant, "scripted", "scripted", min(games, AT_ONCE), SEED + part) for part in parts]
 
 
 def pairings(parts: list[Outcomes]) -> dict[str, Any]:

@@ -7,28 +7,20 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from census import SEED, rate
+from census import SEED, duel, rate
 
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core import Variant
 from clockwork_rl.envs.core.runtime import StateBatch, events_of
 from clockwork_rl.envs.thunderstone.display.card_text import title
 from clockwork_rl.envs.thunderstone.display.sources import ability_sources
-from clockwork_rl.evaluation.matches.arena import Entrant, Outcomes, deal_chunks, play
+from clockwork_rl.evaluation.matches.arena import Outcomes
 from clockwork_rl.evaluation.reports.provenance import hardware
 
 ADVENTURES = ("severed-bloodlines", "new-discoveries", "the-future-is-now", "random", "epic")
 OUT_OF_PLAY = ("gained", "discarded")  # the cards that pay at these timings count as one source
 REWARD = re.compile(r"player_\d gains (?P<xp>\d+) XP")
 ABILITY = re.compile(r"(?P<source>.+?): \+(?P<xp>\d+) XP, which makes")
-
-
-def duel(variant: Variant, agent: str, opponent: str, count: int) -> tuple[Outcomes, np.ndarray, np.ndarray]:
-    """Return the games with their moves, their deals, and the seat of `agent` in each."""
-    [chunk] = deal_chunks(count, SEED)
-    seats, entrants = chunk.numbers % 2, [Entrant.of(one, variant) for one in (agent, opponent)]
-    seating = (np.arange(2) != seats[:, None]).astype(int)
-    return play(variant, entrants, seating, chunk.deals, chunk.rng(), keep_moves=True), chunk.deals, seats
 
 
 def xp_by_source(games: Outcomes, deals: np.ndarray, seats: np.ndarray) -> list[Counter[str]]:
@@ -64,9 +56,9 @@ def share(part: np.ndarray, whole: np.ndarray) -> dict[str, Any]:
 
 
 def census(variant: Variant, agent: str, opponent: str, count: int, replayed: int) -> dict[str, Any]:
-    games, deals, seats = duel(variant, agent, opponent, count)
+    games, seats = duel(variant, agent, opponent, count, keep_moves=True), np.arange(count) % 2
     own, guilds = games.batch.states["players"][games.batch.all, seats], variant.components.index.guilds
-    earned = xp_by_source(games, deals[:replayed], seats[:replayed])
+    earned = xp_by_source(games, games.batch.deals[:replayed], seats[:replayed])
     totals, sources = np.array([one.total() for one in earned]), sum(earned, Counter()).most_common()
     return {
         "agent": agent,

@@ -27,7 +27,7 @@ def version_learned(game: Game, encoding: str | None = None, spaces: Any = None)
     return other if fits(other := version_0(game.name) if game.version else find_game(game.name)) else game
 
 
-def playing(variant: Variant, agent: Any, learned: Game) -> Any:
+def translated_for(variant: Variant, agent: Any, learned: Game) -> Any:
     """Return `agent`, which takes the observations and actions of `learned`, as one that plays `variant`."""
     if learned.version == variant.game.version:
         return agent

@@ -13,7 +13,7 @@ from ...envs.core import InputError, Variant
 from ...envs.core.runtime import Agent
 from ...envs.support import blamed_on, check_file
 from ..agent_file import MAX_BYTES
-from ..migrations.versions import playing, version_learned
+from ..migrations.versions import translated_for, version_learned
 from ..neural import NeuralAgent, pick_actions
 from .convert import as_network, check_spaces
 from .normalisation import check_unnormalised
@@ -88,7 +88,7 @@ def _agent_of(policy: Any, attributes: Mapping[str, Any], name: object, variant:
     except InputError:
         agent = (LstmAgent if hasattr(policy, "lstm_actor") else PolicyAgent)(policy, greedy=not variant.has_rivals)
     agent.training_variants = list(attributes.get("training_variants", ()))
-    return playing(variant, agent, game)
+    return translated_for(variant, agent, game)
 
 
 def read_zip(path: Path, variant: Variant) -> Agent:

@@ -81,10 +81,8 @@ class Beliefs(Picklable):
         owners = np.repeat(rows, self._count)
         determinizations = before.copy(owners)
         determinizations.redraw(determinizations.all, seats[owners], rng)
-        states, rng_words = (
-            determinizations.words.reshape(len(rows), self._count, -1),
-            stream_columns(before.variant.game.state),
-        )
+        states = determinizations.words.reshape(len(rows), self._count, -1)
+        rng_words = stream_columns(before.variant.game.state)
         for block, row in zip(states, rows, strict=True):
             if particles := beliefs[row]:
                 streams = block[:, rng_words]
@@ -110,16 +108,15 @@ class Beliefs(Picklable):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return a move that looks like each of `actions` to the other seats, and the chance of any such move."""
         masks, numbers = determinizations.masks[slots], np.arange(determinizations.masks.shape[1])
-        chances = (1 - SURPRISE) * self._guide.priors(determinizations, slots, rng) + SURPRISE * masks / masks.sum(1)[
-            :, None
-        ]
+        priors = self._guide.priors(determinizations, slots, rng)
+        chances = (1 - SURPRISE) * priors + SURPRISE * masks / masks.sum(1)[:, None]
         is_open = np.array([determinizations.variant.game.is_open(number) for number in numbers.tolist()])
         so_far = (chances * np.where(is_open[actions, None], numbers == actions[:, None], ~is_open)).cumsum(axis=1)
         return (so_far > rng.random((len(slots), 1)) * so_far[:, -1:]).argmax(axis=1), so_far[:, -1]
 
 
 def _looks_alike(determinizations: StateBatch, truth: StateBatch, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
-    """Whether each guess shows its seat what the truth does. Each of `rows` has an equal run of determinizations."""
+    """Whether each determinization shows its seat what `truth` does. Each of `rows` has equally many, in order."""
     count = len(determinizations) // len(rows)
     seen = determinizations.observe(determinizations.all, seats.repeat(count)).reshape(len(rows), count, -1)
     alike = (seen == truth.observe(rows, seats)[:, None]).all(axis=2).ravel()
@@ -132,7 +129,6 @@ def _has_secrets(batch: StateBatch, seats: np.ndarray, rng: np.random.Generator,
     """Whether redraws differ in anything but the luck to come."""
     determinizations = batch.copy(np.tile(batch.all, tries))
     determinizations.redraw(determinizations.all, np.tile(seats, tries), rng)
-    states = np.delete(determinizations.words, stream_columns(batch.variant.game.state), axis=1).reshape(
-        tries, len(batch), -1
-    )
+    rng_words = stream_columns(batch.variant.game.state)
+    states = np.delete(determinizations.words, rng_words, axis=1).reshape(tries, len(batch), -1)
     return (states != states[0]).any(axis=(0, 2)) & ~batch.over

@@ -69,7 +69,9 @@ def replay(
         limit = {} if max_chars is None else {"max_chars": value_of(max_chars)}
         write_lines(user_path(chat), chats := training.record_chats(files, own_game, agent=agent, **limit), overwrite)
         print(f"Wrote {plural(len(chats), 'conversation')} from {plural(len(files), 'record')} to {chat}")
-    for file in [] if arrays or chat else files:
+    if arrays or chat:
+        return
+    for file in files:
         record = training.read_record(file, own_game)
         viewer = record.seat if seat is None else whole_number("The seat", value_of(seat), 0, len(record.agents) - 1)
         if gif:
@@ -89,8 +91,8 @@ def _print_game(record: "GameRecord", seat: int) -> None:
         if batch.to_act[0] == seat:
             print_position(match.variant.text(shown_view(batch, seat, names)))
         print(printable(f"{number + 1}. {narrate(match, batch, number, seat)}"))
-        for reply in match.replies.get(number, ()) if match.over or batch.to_act[0] == seat else ():
-            print_events(f"> {line}" for line in reply.splitlines() or [""])
+        if match.over or batch.to_act[0] == seat:
+            print_events(f"> {line}" for reply in match.replies.get(number, ()) for line in reply.splitlines() or [""])
         so_far += (events := events_of(batch, [action]))
         print_events(known_to(seat, events, names))
     print_position(match.variant.text(shown_view(match.batch, seat, names)))

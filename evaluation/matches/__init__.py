@@ -14,5 +14,5 @@ from .arena import (
     unused_label,
     wins_of,
 )
-from .evaluator import Evaluation, baseline_names, compare, enter_opponents, evaluate, selection_result
+from .evaluator import Evaluation, baseline_names, enter_opponents, evaluate, play_and_score, selection_result
 from .scores import Result, figure_names

@@ -198,7 +198,9 @@ def evaluate(
         recorder = Recorder.of(record, variant, only_losses)
         recorders = [recorder] * named if recorder else []
         with csv_rows(stage and stage("games.csv"), [*GAME_COLUMNS, *figure_names(variant)]) as write_rows:
-            evaluation = compare(variant, entrants, opponents, games, seed, write_rows, on_progress, recorders, label)
+            evaluation = play_and_score(
+                variant, entrants, opponents, games, seed, write_rows, on_progress, recorders, label
+            )
         if stage:
             write_json(stage("evaluation.json"), evaluation.to_dict())
     return evaluation
@@ -228,7 +230,7 @@ def baseline_names(variant: Variant) -> list[str]:
     return [name for name in BASELINES if name in built_in_agents(variant.game)]
 
 
-def compare(
+def play_and_score(
     variant: Variant,
     entrants: Sequence[Entrant],
     opponents: Sequence[Entrant],

@@ -25,7 +25,9 @@ def digest_now(digest: str, variant: Variant) -> str | None:
 
 
 def warn_of_replaced_agents(playing: Iterable[Entry], game: Game) -> None:
-    for entry in playing if game.name in REWORKED and game.version == 0 else ():
+    if game.name not in REWORKED or game.version != 0:
+        return
+    for entry in playing:
         if split_name(entry.source or "").core.startswith("pretrained"):
             warnings.warn(
                 f"Version 0's pretrained is no longer shipped, so today's plays the new games of {entry.label}. "

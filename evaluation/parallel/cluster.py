@@ -6,14 +6,15 @@ import itertools
 import os
 import socket
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from ...envs.core import InputError
-from ...envs.support import require_extra
+from ...envs.core.runtime import usable_cores
+from ...envs.support import require_extra, whole_number
 from .bundle import digest_of
-from .pool import RETRIES, WAIT_SECONDS, Pool, Task, TaskFailed, guarded
+from .pool import RETRIES, WAIT_SECONDS, LocalPool, Pool, Task, TaskFailed, guarded
 
 MOST_IN_FLIGHT = 256
 LOOPBACK = "127.0.0.1"
@@ -76,6 +77,15 @@ def _source_digest() -> str:
         path for folder in ("envs", "agents", "evaluation", "training") for path in sorted((root / folder).rglob("*"))
     )
     return digest_of(path.read_bytes() for path in files if path.suffix in (".py", ".toml", ".safetensors"))
+
+
+def choose_pool(ray: str | None, cores: int | None) -> AbstractContextManager[Pool]:
+    """Check `--ray` and `--cores` now, and return a context that opens the pool which they ask for."""
+    if ray is None:
+        return nullcontext(LocalPool(usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)))
+    if cores is not None:
+        raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
+    return connect(ray)
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from ...agents import is_trusted, trusting
-from ...envs.core.runtime import usable_cores
-from ...envs.support import InputError, describe_error, whole_number
+from ...envs.support import InputError, describe_error
 from .processes import Pipes, Worker, WorkerLost
 
 RETRIES = 3  # after a lost worker; a task that raises is not run again
@@ -61,13 +60,6 @@ class _Attempt(NamedTuple):
     number: int
     task: Task
     losses: int = 0  # of its earlier workers
-
-
-def local_cores(cores: int | None, ray: str | None) -> int:
-    """Check `--cores`, and return how many a `LocalPool` gets."""
-    if ray is not None and cores is not None:
-        raise InputError("--cores is for local processes. On a cluster, Ray shares out the cores.")
-    return usable_cores() if cores is None else whole_number("--cores", cores, 1, 4096)
 
 
 class LocalPool(Pool):

@@ -85,7 +85,7 @@ def test_best_is_not_chosen_against_random(tmp_path, monkeypatch, settings, bega
     falling = itertools.count(0.9, -0.01)
     monkeypatch.setattr(Selection, "scores", lambda *_: {"selection_win_rate": next(falling), "selection_return": 0})
     earlier = (
-        mock.patch("clockwork_rl.training.runs.folder.stored.tells_strength", bool) if began_earlier else nullcontext()
+        mock.patch("clockwork_rl.training.runs.folder.stored.can_select_best", bool) if began_earlier else nullcontext()
     )
     with earlier, pytest.raises(KeyboardInterrupt):
         training.train(CONNECT_FOUR, out=tmp_path, settings=TINY | settings, on_progress=stop)

@@ -36,7 +36,7 @@ class Change(NamedTuple):
 
 
 def plan(default: Variant, files: Any, vary: Mapping[str, Sequence[Any]], ablate: bool) -> list[Change]:
-    """A slip, such as an unknown key or text for a number, raises InputError. Other faults spoil only one variant."""
+    """An unknown key or a value of the wrong type raises InputError. Any other fault fails only its own variant."""
     named, lists = _named(files), {key: _values(key, values) for key, values in vary.items()}
     _check_count(len(named) + sum(map(len, lists.values())))
     changes = [Change(DEFAULT, DEFAULT, default), *(_from_file(default, *one) for one in named)]
@@ -53,8 +53,8 @@ def _check_count(count: int) -> None:
 
 def _named(files: Any) -> list[tuple[str, Any]]:
     """Each is a path, or a dict of changes."""
-    files = as_list(files)
-    return [(str(one) if isinstance(one, str | PathLike) else f"changes {n}", one) for n, one in enumerate(files, 1)]
+    numbered = enumerate(as_list(files), 1)
+    return [(str(one) if isinstance(one, str | PathLike) else f"changes {number}", one) for number, one in numbered]
 
 
 def _values(key: str, values: Any) -> Sequence[Any]:
@@ -109,9 +109,10 @@ def _inside(node: Any) -> dict[str, Any]:
 
 
 def _paths(node: Any, depth: int) -> Iterator[str]:
-    for key, inner in _inside(node).items() if depth else ():
+    for key, inner in _inside(node).items():
         yield key
-        yield from (f"{key}.{path}" for path in _paths(inner, depth - 1))
+        if depth > 1:
+            yield from (f"{key}.{path}" for path in _paths(inner, depth - 1))
 
 
 def _entries(node: Any, keys: Sequence[str]) -> Iterator[str]:

@@ -26,7 +26,7 @@ class Terms(NamedTuple):
 
 
 def play_here(variants: Sequence[Variant], terms: Terms) -> Iterator[Counts | str]:
-    """Yield each variant's counts, or why it could not be played. Only our scripts are sure to stand threads."""
+    """Yield each variant's counts, or why it could not be played. Only scripted agents are thread-safe."""
     yield _play(variants[0], terms)  # alone, since it compiles
     is_script = isinstance(resolve(terms.agent, variants[0]), Script)
     if not is_script:

@@ -12,7 +12,7 @@ from ...envs.core import InputError
 from ...envs.core.runtime import check_seed
 from ...envs.support import as_list, choose_name, user_path, whole_number
 from ...evaluation.matches import unused_label
-from ...evaluation.parallel import LocalPool, connect, digest_of, local_cores
+from ...evaluation.parallel import choose_pool, digest_of
 from ...evaluation.reports import ADVICE, report_folder
 from ..runs.folder import RUNS
 from .jobs import Algorithm, Job, run_on
@@ -74,7 +74,7 @@ def compare(
     named, budgets = _budgets(tasks, budget, steps)
     seeds, deals = whole_number("The number of seeds", seeds, 1, MAX_SEEDS), check_seed(deals)
     named = named if deals == EVALUATION_SEED else None
-    cores = local_cores(cores, ray)
+    chosen_pool = choose_pool(ray, cores)
     if not (entered := _enter(algorithms)) and not named:
         raise InputError("There are no references for other --steps or --deals. Name an algorithm to train.")
     # Seed by seed, so that a comparison which is stopped early can be reported with fewer.
@@ -87,7 +87,7 @@ def compare(
     given = user_path(_default_folder(entered, budgets, deals) if out is None else out)
     folder, tell = given.absolute(), on_progress or (lambda *_progress: None)
     with ExitStack() as stack:
-        pool = LocalPool(cores) if ray is None else stack.enter_context(connect(ray))
+        pool = stack.enter_context(chosen_pool)
         stage: Any = stack.enter_context(report_folder(given, SUMMARY, {}, lambda _stored: {}, overwrite))
         if not overwrite and (folder / SUMMARY).exists():
             _check_nothing_is_lost(given, jobs)

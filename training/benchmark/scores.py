@@ -28,7 +28,7 @@ class AggregatePoint:
 
 @dataclass(frozen=True)
 class AlgorithmResult:
-    """If any of its runs failed, it has no `iqm` and no `curve`: the rest could flatter it."""
+    """If any of its runs failed, it has no `iqm` and no `curve`: the other runs alone could overrate it."""
 
     name: str
     reference: bool

@@ -9,7 +9,7 @@ from ...agents.neural import NeuralAgent
 from ...envs import Rules, find_game
 from ...envs.core.runtime import is_neural
 from ...envs.support import replacing_together
-from ...evaluation.matches import Entrant, compare, selection_result
+from ...evaluation.matches import Entrant, play_and_score, selection_result
 from ...evaluation.reports import write_json
 from ..recipes.machine import torch_threads
 from ..recipes.recipe import Recipe
@@ -43,7 +43,7 @@ def finish_exploit(run: Run, on_progress: Callable[[Progress], None] | None) -> 
         scores = [row["win_rate" if variant.game.pays_by_result else "mean_return"] for row in rows]
         pick = scores.index(max(scores))
         entrants = [Entrant("best", best := responses[pick][1]), Entrant("last", resolve(run.last, variant))]
-        evaluation = compare(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
+        evaluation = play_and_score(variant, entrants, [Entrant(name, target)], recipe.evaluation.games, recipe.seed)
     tried = [row | {"picked": index == pick} for index, row in enumerate(rows)]
     failed = failure_note(evaluation, run.has_stakes) is not None
     algorithms = dict.fromkeys(note for learner in learners.values() for note in algorithm_notes(learner.facts))

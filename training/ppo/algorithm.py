@@ -25,7 +25,7 @@ from .base import FORMAT_VERSION, BasePPO
 from .choice import is_lean, skipped_by_fast_loops, uses_fast_loops, uses_own_update
 from .rollout.buffer import LinkedBuffer, Minibatch, was_played_fast
 from .rollout.fast import play_rollout, prepare_buffer, value_last_step
-from .rollout.recorder import Recorder
+from .rollout.recorder import RolloutRecorder
 from .rollout.self_play import play_every_seat
 from .update.averaging import steps_averaged
 from .update.epochs import coefficients, finish_update, proximal_slices, update
@@ -177,7 +177,9 @@ class PPO(BasePPO):
         if is_fast:
             self.update_is_due = self._collect_fast(env, callback, rollout_buffer, use_masking)
         else:
-            recorder = Recorder(self, rollout_buffer, callback, partial(self._call_advantages_hook, rollout_buffer))
+            recorder = RolloutRecorder(
+                self, rollout_buffer, callback, partial(self._call_advantages_hook, rollout_buffer)
+            )
             self.update_is_due = super().collect_rollouts(env, recorder, rollout_buffer, n_rollout_steps, use_masking)
         return self.update_is_due
 
@@ -236,9 +238,10 @@ class PPO(BasePPO):
     def _setup_learn(self, *args: Any, **kwargs: Any) -> Any:
         wrapper = self.get_vec_normalize_env()
         self.normalised_observations = wrapper is not None and bool(wrapper.norm_obs)
-        for games in env.agent_batches if (env := games_in(self.env)) else ():
-            if (variant := training_variant(games.variant)) not in self.training_variants:
-                self.training_variants.append(variant)
+        if env := games_in(self.env):
+            for games in env.agent_batches:
+                if (variant := training_variant(games.variant)) not in self.training_variants:
+                    self.training_variants.append(variant)
         if self._last_episode_starts is None:  # a run does not reset its games
             self._last_episode_starts = np.zeros(self.n_envs, np.bool_)
         return super()._setup_learn(*args, **kwargs)
@@ -272,15 +275,16 @@ class PPO(BasePPO):
         self.stale_rollouts = True
 
     def train_in_run(self) -> None:
-        """Call `train`, and do for it whatever an update that is not ours leaves undone."""
+        """Call `train`. If its update is not our own, also seed it, average its gradients and finish it."""
         if was_played_fast(self.rollout_buffer) and not self.overrides("train"):
-            return self.train()
+            self.train()
+            return
         self.update_is_due = True
         with steps_averaged(self.group), _numpy_seeded(int(self.rng.spawn(1)[0].integers(2**32))):
             self.train()
         if self.update_is_due:
             finish_update(self)
-        return self.policy.set_training_mode(False)
+        self.policy.set_training_mode(False)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ METHODS = {
 
 def uses_fast_loops(model: BasePPO, env: Any, callback: Any, buffer: Any, steps: int) -> bool:
     """Decide for one rollout, and the update that follows it."""
-    only_fast = _first(_needs_of_play(model))
+    only_fast = _first(_needs_fast_rollout(model))
     if obstacle := skipped_by_fast_loops(model, env, buffer, steps):
         if only_fast:
             raise InputError(f"{only_fast} needs PPO's own loops, which would skip {obstacle}. Leave out one of them.")
@@ -72,7 +72,7 @@ def uses_own_update(model: BasePPO) -> bool:
     buffer = model.rollout_buffer
     if was_played_fast(buffer):
         return True
-    played = _needs_of_play(model)
+    played = _needs_fast_rollout(model)
     recorded = {
         "A teacher": model.is_taught,
         "network.per_item.predict": model.predicted_at.size,
@@ -106,8 +106,8 @@ def _check_heads(model: BasePPO, need: str) -> None:
         )
 
 
-def _needs_of_play(model: BasePPO) -> dict[str, Any]:
-    """What only the fast loops can do."""
+def _needs_fast_rollout(model: BasePPO) -> dict[str, Any]:
+    """Return each setting that only the fast loops support, and whether it is in use."""
     check_kept_share(model.kept_share, bool(model.recurrence))
     return {
         "network.memory": model.recurrence,

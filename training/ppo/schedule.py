@@ -22,10 +22,10 @@ class Schedule(NamedTuple):
 
 
 class Progression(NamedTuple):
-    """Shares that are done: 0 at the first update, and just under 1 at the last."""
+    """How far a run has got: 0 at the first update, and just under 1 at the last."""
 
     run: float
-    fading: float  # of `fade_steps`. What helped a young policy does not come back when a run is extended
+    fading: float  # the share of `fade_steps`, at most 1, so that faded shaping does not return in an extended run
 
 
 def schedule_at(

@@ -325,7 +325,7 @@ class Recipe(Schema):
         """The agents that a run folder keeps a copy of, if they are files."""
         return self.agent_names | ({self.start.agent} if self.start and self.start.file(self.game) else set())
 
-    def warn_of_likely_slips(self) -> None:
+    def warn_of_likely_mistakes(self) -> None:
         is_scheduled = any(point.latest_share is not None for point in self.schedule)
         if self.league.opponents and self.league.latest_share == 1 and not is_scheduled:
             warnings.warn("league.latest_share is 1, so league.opponents will never play. Lower it.", stacklevel=1)

@@ -1,4 +1,4 @@
-"""A checkpoint: all that a run needs to go on exactly as if it had never stopped."""
+"""A checkpoint: all that a run needs to resume exactly as if it had never stopped."""
 
 import hashlib
 from collections.abc import Iterator

@@ -36,7 +36,7 @@ class Learner:
     In a `group`, each worker has a learner with a share of the slots. Their networks stay the same.
     """
 
-    plays = True  # its environment's games
+    plays = True  # whether this worker collects rollouts
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...agents import Arrays, training_variant, write_agent
 from ...agents.neural import NeuralAgent
-from ...evaluation.matches import Entrant, compare
+from ...evaluation.matches import Entrant, play_and_score
 from ...evaluation.parallel import WorkerGroup
 from ...evaluation.reports import write_json
 from ..recipes.recipe import Recipe
@@ -112,7 +112,7 @@ class TrainingLoop:
         entrants = [self._entrant("best", best), *([] if are_one else [self._entrant("last", last)])]
         opponents = self._selection.opponents(recipe.evaluation.against)
         games, group = recipe.evaluation.games, self._group
-        evaluation = compare(self._learner.variant, entrants, opponents, games, recipe.seed, group=group)
+        evaluation = play_and_score(self._learner.variant, entrants, opponents, games, recipe.seed, group=group)
         if are_one:
             evaluation.results.append(replace(evaluation.results[0], agent="last"))
         if group.leads:

@@ -20,8 +20,8 @@ from .learner import Learner
 class PipelinedLearner(Learner):
     """The first half of the group learn. Each has a partner in the second half, who plays its share of the slots.
 
-    A rollout is then played by weights that are one update behind. None is begun during an update that ends in a
-    checkpoint, so a checkpoint need not hold one.
+    A rollout is then played by weights that are one update behind. No rollout is collected during the update
+    before a checkpoint, so a checkpoint need not store one.
     """
 
     def __init__(self, recipe: Recipe, agents: Mapping[str, Agent] | None, group: WorkerGroup) -> None:

@@ -141,9 +141,9 @@ def tried_out(recipe: Recipe) -> Recipe:
     recipe.try_out()
     if not recipe.algorithm:
         return recipe
-    from .trial import with_algorithm_tried
+    from .dry_run import dry_run
 
-    return with_algorithm_tried(recipe)
+    return dry_run(recipe)
 
 
 def _checked_recipe(request: RunRequest) -> Recipe:
@@ -153,5 +153,5 @@ def _checked_recipe(request: RunRequest) -> Recipe:
         fit_to_machine(recipe)
     recipe = tried_out(recipe)
     _check_callback(request, recipe)
-    recipe.warn_of_likely_slips()
+    recipe.warn_of_likely_mistakes()
     return settle_workers(recipe) if request.callback is None else recipe.model_copy(update={"workers": 1})

@@ -48,9 +48,9 @@ class SweepFile(Schema):
     def _asks_for_distinct_jobs(self) -> Self:
         fixed, grid = dotted(self.settings), dotted(self.grid)
         varied, table = (self.domains, "ranges") if self.ranges else (grid, "grid")
-        for key in {"seed", "game"} & {*fixed, *varied}:
+        if key := min({"seed", "game"} & {*fixed, *varied}, default=None):
             raise InputError(f"Set {key} through the sweep's own `{'seeds' if key == 'seed' else 'recipe'}`.")
-        for key in fixed.keys() & varied.keys():
+        if key := min(fixed.keys() & varied.keys(), default=None):
             raise InputError(f"{key} is in both settings and {table}. Keep one.")
         for key, values in {"seeds": list(self.seeds), **{f"grid.{key}": grid[key] for key in grid}}.items():
             if not isinstance(values, list) or not values:
@@ -68,8 +68,8 @@ class SweepFile(Schema):
             raise InputError("Give grid or ranges, not both. Under ranges, a list gives the choices.")
         if self.ranges and self.search_seed in self.seeds:
             raise InputError(f"seeds confirm the winner, so they must not hold the search_seed, {self.search_seed}.")
-        for key in () if self.ranges else sorted({"trials", "parallel", "search_seed"} & self.model_fields_set):
-            raise InputError(f"{key} is for a search. Add [ranges], or leave it out.")
+        if not self.ranges and (keys := {"trials", "parallel", "search_seed"} & self.model_fields_set):
+            raise InputError(f"{min(keys)} is for a search. Add [ranges], or leave it out.")
         return self
 
 

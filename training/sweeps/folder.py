@@ -51,7 +51,7 @@ def _first_loss(report: Mapping[str, Any], plan: Plan, search: Search | None, gr
     jobs, digests = report.get("jobs", []), {setting.digest for setting in ([search.default] if search else grid)}
     if trials := report.get("trials"):
         same_recipe = not digests.isdisjoint(map(_digest, jobs))
-        if not (search and same_recipe and search.goes_on_from([trial["setting"] for trial in trials])):
+        if not (search and same_recipe and search.extends([trial["setting"] for trial in trials])):
             return "trials"
         digests |= set(map(_digest, jobs))  # more trials may find another winner
     for job in jobs:

@@ -131,7 +131,7 @@ class Plan:
                 check_unchanged(algorithm, self._algorithm_digests[algorithm])
         except InputError as error:
             raise InputError(f"{self.title}{f', with {name}' if values else ''}: {error}") from None
-        recipe.warn_of_likely_slips()
+        recipe.warn_of_likely_mistakes()
         digest = _digest(recipe, bundle, self.folder, source := self._algorithm_digests.get(algorithm or ""))
         return Setting(name, values, recipe, bundle, digest, source)
 

@@ -45,7 +45,7 @@ class Search:
         with _quiet_optuna():
             self._study = optuna.create_study(direction="maximize", pruner=optuna.pruners.MedianPruner(3))
 
-    def goes_on_from(self, earlier: Sequence[str]) -> bool:
+    def extends(self, earlier: Sequence[str]) -> bool:
         """Whether it has at least as many trials as a search of these settings, and begins with the same ones."""
         self._start_study()
         alike = all(setting_name(self._ask()[1]) == name for name in earlier[:RANDOM_TRIALS])

@@ -139,7 +139,7 @@ def _findings(sweep: Sweep) -> Iterator[str]:
             f"{states.count('pruned')} trials were pruned and {states.count('failed')} failed; all are in trials.csv. "
             "A trial's score flatters it, so judge the winner by its runs on fresh seeds and deals."
         )
-    for trial in [trial for trial in sweep.trials if trial.error][:1]:
+    if trial := next((trial for trial in sweep.trials if trial.error), None):
         yield f"Trial {trial.number} failed: {trial.error}"
     for job in sweep.failed:
         yield f"{job.setting}, seed {job.seed}, failed and is left out: {job.error}"

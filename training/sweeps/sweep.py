@@ -9,7 +9,7 @@ from os import PathLike
 from ...agents import trusting
 from ...envs import find_game
 from ...envs.support import user_path
-from ...evaluation.parallel import LocalPool, connect, local_cores
+from ...evaluation.parallel import choose_pool
 from ...evaluation.reports import locked, write_json
 from ..runs.folder import RUNS, claim
 from ..runs.folder.stored import begin, notes_on_rules, store_recipe, write_recipe
@@ -66,7 +66,7 @@ def sweep(
     path, report_progress = user_path(file), on_progress or (lambda *_progress: None)
     given = user_path(RUNS / f"sweep-{path.stem}" if out is None else out)
     folder = given.absolute()  # an agent may change the working directory
-    cores = local_cores(cores, ray)
+    chosen_pool = choose_pool(ray, cores)
     with trusting(trust), ExitStack() as stack:
         earlier = earlier_report(folder)
         plan = Plan(path, folder, None if overwrite else earlier_run(folder, earlier))
@@ -76,7 +76,7 @@ def sweep(
             recipe = (search.default if search else settings[0]).recipe
             for note in notes_on_rules(recipe.played_game(), find_game(recipe.game)):
                 warnings.warn(f"{note} To run the sweep under today's, add --overwrite.", stacklevel=2)
-        pool = LocalPool(cores) if ray is None else stack.enter_context(connect(ray))
+        pool = stack.enter_context(chosen_pool)
         stack.enter_context(locked(folder))
         if not (folder / SUMMARY).exists():
             write_json(folder / SUMMARY, {"format": FORMAT_VERSION})  # it is what makes the folder a sweep's

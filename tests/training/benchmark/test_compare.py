@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from clockwork_rl import envs, training
-from clockwork_rl.training.benchmark import comparing, jobs, report
+from clockwork_rl.training.benchmark import jobs, report
 from helpers import ROOT, clockwork, refusal
 from in_process import InProcessPool
 
@@ -115,7 +115,7 @@ def _quick(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text(MINE)
     if "real_pool" not in request.node.name:
-        monkeypatch.setattr(comparing, "LocalPool", lambda _cores: InProcessPool(True))
+        monkeypatch.setattr("clockwork_rl.evaluation.parallel.cluster.LocalPool", lambda _cores: InProcessPool(True))
     if "figures" not in request.node.name:
         monkeypatch.setattr(report, "figures", lambda _comparison: {})
     if "exactly" not in request.node.name:
@@ -296,7 +296,7 @@ def test_a_stored_comparison_goes_on(tmp_path, monkeypatch):
 
 def test_on_a_cluster_the_file_travels_with_the_job(monkeypatch):
     local = compare("improving")
-    monkeypatch.setattr(comparing, "LocalPool", lambda _cores: InProcessPool(False))
+    monkeypatch.setattr("clockwork_rl.evaluation.parallel.cluster.LocalPool", lambda _cores: InProcessPool(False))
     assert compare("improving", out="far").algorithms[0].tasks == local.algorithms[0].tasks
 
 

@@ -65,17 +65,17 @@ def test_bad_files_are_refused(tmp_path, content, message):
 def test_a_run_with_too_few_updates_is_told_what_to_set():
     short = load_recipe(find_recipe("air-pirates-league"), {"steps": 800_000})
     with pytest.warns(UserWarning, match="only 13 PPO update.*steps to at least 3,276,800, or ppo.slots to 1000"):
-        short.warn_of_likely_slips()
+        short.warn_of_likely_mistakes()
 
 
 def test_opponents_that_would_never_play_get_a_warning():
     with pytest.warns(UserWarning, match="will never play"):
-        load_recipe(find_recipe("kuhn-poker"), {"league.opponents": ["random"]}).warn_of_likely_slips()
+        load_recipe(find_recipe("kuhn-poker"), {"league.opponents": ["random"]}).warn_of_likely_mistakes()
 
 
 @pytest.mark.parametrize("name", shipped_recipes())
 def test_no_shipped_recipe_gets_a_warning(name, recwarn):
-    load_recipe(find_recipe(name)).warn_of_likely_slips()
+    load_recipe(find_recipe(name)).warn_of_likely_mistakes()
     assert not recwarn
 
 

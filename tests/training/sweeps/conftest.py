@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from clockwork_rl import training
 from clockwork_rl.evaluation.tournaments import remote
 from in_process import InProcessPool
 
@@ -14,7 +13,7 @@ def cluster(monkeypatch):
     for module in (
         remote,
         sys.modules["clockwork_rl.training.balance.playing"],
-        sys.modules[training.sweep.__module__],
+        sys.modules["clockwork_rl.evaluation.parallel.cluster"],
     ):
         monkeypatch.setattr(module, "connect", lambda _address: contextlib.nullcontext(cluster))
     return cluster

@@ -112,10 +112,11 @@ class LinkedBuffer(buffers.RolloutBuffer):
     def restore_layout(self) -> None:
         """Undo what `get` did to the shapes, and what a user's assignments did to the types."""
         shape = self.buffer_size, self.n_envs
-        for name in FLATTENED if self.generator_ready else ():
-            flat = np.asarray(getattr(self, name))
-            array = flat.reshape(*shape[::-1], *(() if name in NUMBERS else flat.shape[1:])).swapaxes(0, 1)
-            setattr(self, name, np.ascontiguousarray(array))
+        if self.generator_ready:
+            for name in FLATTENED:
+                flat = np.asarray(getattr(self, name))
+                array = flat.reshape(*shape[::-1], *(() if name in NUMBERS else flat.shape[1:])).swapaxes(0, 1)
+                setattr(self, name, np.ascontiguousarray(array))
         self.generator_ready = False
         for name in NUMBERS:
             setattr(self, name, array := np.ascontiguousarray(getattr(self, name), np.float32))

@@ -47,7 +47,7 @@ def play_rollout(
             if not model.in_run and infos.step.truncated.any():  # a run's games pay out when they are cut short
                 cut = infos.step.truncated[infos.finished]
                 slots = infos.finished[cut]
-                rewards[slots] += model.gamma * evaluator(model)(infos.final.observations[cut], slots, 0)[1]
+                rewards[slots] += model.gamma * inference_for(model)(infos.final.observations[cut], slots, 0)[1]
             store(model, rollout_buffer, n_steps, actions, values, log_probs)
             rollout_buffer.rewards[n_steps] = rewards
             rollout_buffer.add_targets(n_steps, new_obs, dones, infos.final.observations)
@@ -96,7 +96,9 @@ def store(model: BasePPO, buffer: RolloutBuffer, step: int, actions: np.ndarray,
     buffer.pos, buffer.full = step + 1, step + 1 == buffer.buffer_size
 
 
-def evaluator(model: BasePPO, on_cpu: bool = False) -> Callable[[np.ndarray, np.ndarray, Any], tuple[Any, Any, Any]]:
+def inference_for(
+    model: BasePPO, on_cpu: bool = False
+) -> Callable[[np.ndarray, np.ndarray, Any], tuple[Any, Any, Any]]:
     """Return `infer` for some slots, in float32: under bfloat16 each new batch size would build its own kernels.
 
     With `on_cpu`, a copy of the present weights stands in for one of our feed-forward networks on a GPU.

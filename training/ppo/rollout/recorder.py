@@ -1,4 +1,4 @@
-"""What `PPO` adds to MaskablePPO's own rollout, from the place of its callback."""
+"""A callback that makes MaskablePPO's own rollout record what `PPO`'s further losses need."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,7 @@ from .buffer import LinkedBuffer
 from .fast import NO_ADVICE, ask_teacher
 
 
-class Recorder(BaseCallback):
+class RolloutRecorder(BaseCallback):
     """Passes every event on to `callback`. It stores the teacher's actions and the fields that the network predicts,
     and calls `when_full` before `callback` hears that the rollout has ended."""
 

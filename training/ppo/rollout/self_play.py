@@ -9,7 +9,7 @@ from ...environment.every_seat import Completed, SeatCollector
 from ...environment.vec_env import GameVecEnv
 from ..base import BasePPO
 from .buffer import RolloutBuffer
-from .fast import act, call_back, evaluator, store
+from .fast import act, call_back, inference_for, store
 
 
 def play_every_seat(
@@ -19,7 +19,7 @@ def play_every_seat(
     games, rollout, recurrence = SeatCollector(env), rollout_buffer, model.recurrence
     n_rollout_steps, uniform = model.n_steps, model.rng.random((model.n_steps, model.n_envs), np.float32)
     rollout.successors[:], rollout.bootstraps[:] = n_rollout_steps, 0
-    evaluate = evaluator(model, on_cpu=True)  # a long turn can take hundreds of calls, each waiting for a GPU
+    evaluate = inference_for(model, on_cpu=True)  # a long turn can take hundreds of calls, each waiting for a GPU
 
     def close(completed: Completed, next_step: int, dones: np.ndarray) -> None:
         closed, at = completed.transitions, (completed.steps, completed.transitions.slots)

@@ -1,7 +1,7 @@
 """Keeping the networks of a group's workers the same, so that they can share each minibatch.
 
-Two that do so on an AMD EPYC with bfloat16 train the default Clockworks recipe 30% faster than a pair, in which one
-plays and one learns (`python benchmarks/special_paths.py sharing`).
+On an AMD EPYC with bfloat16, two workers train the default Clockworks recipe 30% faster this way than if one collects
+rollouts and the other learns (`python benchmarks/special_paths.py sharing`).
 """
 
 import math

@@ -2,7 +2,7 @@
 
 In torch it takes some forty small operations. Sparing them speeds up the recipe `air-pirates-league` by 16% on an
 AMD EPYC with bfloat16 (`python benchmarks/special_paths.py loss`).
-tests/training/ppo/test_loss.py holds the two together, term by term.
+tests/training/ppo/test_loss.py checks that the two agree, term by term.
 """
 
 import functools

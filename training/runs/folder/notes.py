@@ -1,4 +1,4 @@
-"""What a run's result rests on, as facts for run.json and as sentences for its reports. Nothing here runs code."""
+"""The help that a learner had, as facts for run.json and as sentences for its reports. Nothing here runs code."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -188,15 +188,19 @@ def is_done(run: Run, request: RunRequest) -> bool:
     return run.finished and (request.command != "exploit" or run.responses_file.exists())
 
 
+def _steps_trained(run: Run, recipe: Recipe) -> int:
+    if not run.checkpoint.exists():
+        return 0
+    from ..checkpoint import updates_in
+
+    return updates_in(run.checkpoint) * recipe.steps_per_update
+
+
 def _with_steps(run: Run, recipe: Recipe, steps: int) -> Recipe:
     """Return the recipe with another length. An evaluation stays, marked as out of date, until the next replaces it."""
     changed = recipe.model_copy(update={"steps": steps})
-    trained = 0
-    if run.checkpoint.exists():
-        from ..checkpoint import updates_in
-
-        trained = updates_in(run.checkpoint) * recipe.steps_per_update
-    elif run.best.exists() and run.evaluation_file.exists():
+    trained = _steps_trained(run, recipe)
+    if not run.checkpoint.exists() and run.best.exists() and run.evaluation_file.exists():
         raise InputError(f"{run.folder} has lost its {run.checkpoint.name}. Start a new run with it as start.agent.")
     if changed.total_steps < trained:
         raise InputError(f"This run has trained for {trained:,} steps already. Give at least that many.")
@@ -213,7 +217,7 @@ def _store_first_facts(run: Run, recipe: Recipe, command: str) -> None:
     facts = {"format": FORMAT_VERSION, "command": command, "game": game.name, "seed": recipe.seed}
     if generations := list(generations_of(game)):
         facts["pretrained"] = _generation(run, game) if run.recipe_file.exists() else generations[-1]
-    if not tells_strength(recipe):
+    if not can_select_best(recipe):
         facts["best_is_last"] = True
     defaults = _defaults_of(game)
     write_json(run.facts_file, facts | _present_facts(recipe, facts))
@@ -238,9 +242,7 @@ def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
     before = run.facts.get("algorithm") if run.checkpoint.exists() else None
     name, earlier = Path(str(recipe.algorithm)).name, before["earlier"] if before else []
     if before and before["digest"] != digest:
-        from ..checkpoint import updates_in
-
-        steps = updates_in(run.checkpoint) * recipe.steps_per_update
+        steps = _steps_trained(run, recipe)
         if not earlier or earlier[-1]["until_step"] < steps:
             earlier = [*earlier, {"digest": before["digest"], "until_step": steps}]
         if earlier[-1]["digest"] == digest:  # the edit was undone before it had trained anything
@@ -279,8 +281,8 @@ def mark_finished(run: Run) -> None:
         write_json(run.facts_file, facts)
 
 
-def tells_strength(recipe: Recipe) -> bool:
-    """False if selection has no better rival than `random`. What takes most from it is not the soundest."""
+def can_select_best(recipe: Recipe) -> bool:
+    """False if checkpoints would only be scored against `random`. The one that beats it most is not the strongest."""
     config, variant = recipe.evaluation, recipe.variant()
     is_named = bool(config.select_against or config.against)
     return is_named or not variant.has_rivals or default_opponent(variant.game) != "random"

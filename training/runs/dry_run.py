@@ -12,7 +12,7 @@ from .learner import Learner
 from .own_algorithm import algorithm_class, blamed_on_algorithm, saved_state
 
 
-def with_algorithm_tried(recipe: Recipe) -> Recipe:
+def dry_run(recipe: Recipe) -> Recipe:
     """Make one update with a model that is then dropped. Return the recipe with an `overlap` that suits the class."""
     kind = algorithm_class(recipe.algorithm)
     if kind.learn is not PPO.learn:
