@@ -1,12 +1,11 @@
 import re
 import shlex
-import sys
 from pathlib import Path
 
 import pytest
 import typer
 
-from clockwork_rl import envs, training
+from clockwork_rl import envs
 from clockwork_rl.cli.app import app
 from clockwork_rl.envs import core
 from clockwork_rl.envs.core.runtime import StateBatch
@@ -14,7 +13,6 @@ from clockwork_rl.training.sweeps.plan import Plan
 from clockwork_rl.training.sweeps.search import Search
 from generators import recipe_keys
 from generators.pages import CARD_LISTS, with_blocks
-from in_process import InProcessPool
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("results/**/*.md"))]
@@ -26,10 +24,9 @@ def pages_with(text):
 
 @pytest.mark.parametrize("page", pages_with("```python"))
 @pytest.mark.slow
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, run_jobs_in_process):
     monkeypatch.chdir(tmp_path)
-    for function in training.sweep, training.compare:
-        monkeypatch.setattr(sys.modules[function.__module__], "LocalPool", lambda _cores: InProcessPool(True))
+    run_jobs_in_process()
     for name, content in re.findall(r"```\w+\n# (\w+\.(?:py|toml))\n(.*?)```", page.read_text(), re.DOTALL):
         Path(name).write_text(content)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
