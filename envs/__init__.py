@@ -90,8 +90,8 @@ def observation_fields(game: str | Game) -> dict[str, np.ndarray]:
         game: A name from `game_names()`, `file.py:name` or a `Game`.
 
     Returns:
-        For each field, an integer array of the field's own shape. `observations[:, positions]` takes the field from a
-        batch, in NumPy or torch.
+        For each field, an integer array of the field's own shape. In NumPy or torch,
+        `observations[:, positions]` takes the field from a batch.
 
     Raises:
         InputError: The game is unknown.

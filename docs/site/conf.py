@@ -7,7 +7,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parent))
 
 project, release = "Clockwork RL", metadata.version("clockwork-rl")
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "navigation", "linked_files", "api_links"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "navigation", "linked_files", "docstrings"]
 
 root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/**.md", "results/**.md"]

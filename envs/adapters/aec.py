@@ -117,7 +117,7 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Observation, Any]):  # pyright: ign
             rng: The source of the agent's random choices. By default a new, unseeded one.
 
         Returns:
-            What `step` takes: an action, or None if the seat is terminated or truncated.
+            An action for `step`, or None if the seat is terminated or truncated.
 
         Raises:
             gymnasium.error.ResetNeeded: No game is in progress.

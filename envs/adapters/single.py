@@ -96,7 +96,7 @@ class GameEnv(Picklable, gymnasium.Env[np.ndarray, Any]):
             action: An index into `action_names`. One that is masked out forfeits the game.
 
         Returns:
-            The observation, reward, `terminated`, `truncated` and an info dict. The dict holds NumPy arrays:
+            The observation, reward, `terminated`, `truncated` and an info dict. The dict holds the NumPy arrays
             `action_mask`, and `illegal_action`, a single boolean that is true if this action forfeited.
 
         Raises:

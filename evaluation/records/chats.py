@@ -25,7 +25,7 @@ def record_chats(
         max_chars: As for `agents.TextAgent`. Each time that a conversation starts again, it is a new one here.
 
     Returns:
-        A `{"messages": [...]}` for each conversation. A language model's replies are its own words, and any other
+        A dict with `messages` for each conversation. A language model's replies are its own words, and any other
         player's are like `<move>3</move>`. Forced moves, unreadable replies and forfeits are left out.
 
     Raises:

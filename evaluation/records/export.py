@@ -31,7 +31,7 @@ def record_arrays(
         agent: Keep only the moves of the player with this name, as the records have it. By default, everyone's.
 
     Returns:
-        Arrays with a row for each move of every seat, in order: `observations`, `masks`, `actions` (-1 for a
+        Arrays with a row for each move of every seat, in order. They are `observations`, `masks`, `actions` (-1 for a
         forfeit), `rewards` (up to the mover's next decision), `terminated`, `truncated`, `seats`, `agents` (the
         mover's name) and `episodes`.
 
