@@ -31,6 +31,16 @@ MEASURE = """(wanted) => {
   return [below.map((part) => part.ariaLabel), Math.min(99, ...sizes)];
 }"""
 
+# How many lines of text the log's upper or lower edge cuts through.
+CUT_LINES = """() => {
+  const { top, bottom } = log.getBoundingClientRect(), range = new Range(), lines = [];
+  for (const texts = document.createTreeWalker(log, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
+    range.selectNode(texts.currentNode);
+    lines.push(...range.getClientRects());
+  }
+  return lines.filter((line) => [top, bottom].some((edge) => line.top + 2 < edge && edge < line.bottom - 2)).length;
+}"""
+
 
 def check_fit(page, wanted, smallest_type):
     hidden, smallest = page.evaluate(MEASURE, wanted)
@@ -51,6 +61,7 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
             break
         photograph(phone, f"{game}-phone")
         check_fit(phone, "needed", 10)
+        assert phone.evaluate(CUT_LINES) == 0
         resize(phone, DESKTOP)
         photograph(phone, f"{game}-desktop")
         check_fit(phone, "essential", 8.5)
@@ -65,6 +76,7 @@ def test_a_game_fits_a_phone_and_a_desktop_and_ends_on_a_score_sheet(phone, game
     expect(phone.locator("#log")).to_contain_text(re.compile(OUTCOMES.get(game, "Column")))
     assert not re.search(r"player_\d|\(s\)", phone.text_content("body"))
     photograph(phone, f"{game}-phone-over")
+    assert phone.evaluate(CUT_LINES) == 0
     if game in ("fleet", "thunderstone"):
         check_points(phone)
     if game == "fleet-campaign":
