@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from clockwork_rl import agents, envs, training
-from clockwork_rl.evaluation.records import export
+from clockwork_rl.evaluation.records import animation, export
 from clockwork_rl.evaluation.records.narration import legal_moves
 from helpers import KUHN_POKER, ROOT, SHORT, clockwork, refusal
 
@@ -163,6 +163,13 @@ def test_a_gif_has_a_frame_for_each_position(tmp_path):
     clockwork("replay", path, "--gif", tmp_path / "game.gif")
     with Image.open(tmp_path / "game.gif") as gif:
         assert gif.n_frames == len(training.read_record(path).actions) + 1
+
+
+def test_a_gif_s_long_caption_ends_within_its_frame():
+    position = envs.make_batch("cabal", 1, seed=0).position(0)
+    frame = np.array(animation._frame(envs.find_variant("cabal"), position.view(), "Events. " * 99, "A move. " * 99))
+    margin = frame[-animation.CAPTION_HEIGHT :, -19:]
+    assert (margin == margin[0, 0]).all()
 
 
 def test_arrays_hold_what_each_mover_saw_and_was_paid(tmp_path):
