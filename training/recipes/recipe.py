@@ -166,7 +166,7 @@ class Recipe(Schema):
     or `min_fade_steps` if that is more. Extending a run sets it, so that what has faded does not come back."""
     min_fade_steps: int | None = Field(default=None, ge=1, le=10**11)
     """A run with fewer `steps` fades only as fast as a run of this length. Set it where the learner needs its shaping
-    for a fixed number of steps, however short the run is."""
+    for a fixed number of steps, however short the run is. It does not apply to a warm start."""
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
     """The seed of the initial weights, the training games and all sampling."""
     workers: Annotated[int | str, BeforeValidator(_check_workers)] = "auto"
@@ -354,7 +354,8 @@ class Recipe(Schema):
 
     @property
     def fade_length(self) -> int:
-        return self.fade_steps or max(self.steps, self.min_fade_steps or 0)
+        least = 0 if self.start else self.min_fade_steps or 0
+        return self.fade_steps or max(self.steps, least)
 
     @property
     def fade_updates(self) -> int:

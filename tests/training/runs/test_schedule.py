@@ -69,6 +69,11 @@ def test_a_shortened_cabal_run_keeps_its_shaping(settings, shaped_steps):
     assert end * cabal.fade_length == shaped_steps
 
 
+def test_fine_tuning_fades_over_its_own_length():
+    cabal = RunRequest.of("cabal", {"steps": 1e5}).load()
+    assert cabal.for_fine_tuning("pretrained", cabal.network).fade_length == 1e5
+
+
 def test_a_point_at_0_makes_a_warm_up(recipe):
     points = [{"at": 0, "learning_rate_share": 0}, {"at": 0.25, "learning_rate_share": 1}]
     rates, *_ = course(recipe({"schedule": points, "ppo.final_learning_rate_share": 1}))
