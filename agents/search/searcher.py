@@ -56,9 +56,7 @@ class Search(Picklable):
         """Return the particles of those `slots` that have some, by their place in it."""
         if not self._particles:
             return {}
-        readers = batch.keep_log().readers
-        if not (beliefs := next((kept for agent, kept in readers if agent is self), None)):
-            readers.append((self, beliefs := Beliefs(self._guide, self._particles)))
+        beliefs = batch.keep_log().kept_for(self, lambda: Beliefs(self._guide, self._particles))
         found = beliefs.update(batch, slots, np.random.default_rng(rng.integers(2**63)))
         return {row: particles for row, particles in enumerate(found) if particles}
 

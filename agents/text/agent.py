@@ -103,10 +103,7 @@ class TextAgent(Picklable):
 
     def _conversations(self, batch: StateBatch) -> dict[tuple[int, int], tuple[int, Conversation]]:
         """By slot and seat, each with its deal. The batch holds them, so one agent can play in many."""
-        readers = batch.keep_log().readers
-        if not any(agent is self for agent, _ in readers):
-            readers.append((self, {}))
-        return next(conversations for agent, conversations in readers if agent is self)
+        return batch.keep_log().kept_for(self, dict)
 
     async def _answer(self, conversation: Conversation, kept: KeptReplies | None, place: list[Any]) -> Answer:
         action, replies = None, []

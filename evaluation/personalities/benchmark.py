@@ -9,7 +9,7 @@ from ...agents import trusting
 from ...envs import find_variant
 from ...envs.core import Variant
 from ...envs.core.runtime import check_seed
-from ...envs.support import canonical, key_name
+from ...envs.support import as_list, canonical, key_name
 from ..matches.arena import Entrant, check_games, make_entrants
 from ..reports.folder import report_folder
 from ..reports.provenance import hardware
@@ -65,7 +65,7 @@ def benchmark_personalities(
         (34, 12, 12)
     """
     games, seed = check_games(games), check_seed(seed)
-    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
+    agents = as_list(agents)
     both = any(key_name(key) == "ruleset" and canonical(str(value)) == "both" for key, value in options.items())
     rest = {key: value for key, value in options.items() if key_name(key) != "ruleset"}
     settings = [rest | {"ruleset": name} for name in ("manual", "module")] if both else [options]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ....support import InputError, Picklable, whole_number
+from ....support import InputError, Picklable, as_list, whole_number
 from ...game import Variant
 from ..players.agent import Agent, Chooser, ask, is_agent, seat_agent, single_chooser
 from ..players.turns import CALLER, ask_movers
@@ -63,7 +63,7 @@ class SingleAgentBatch(Picklable):
 
     def _check_opponents(self, opponents: Any) -> list[Agent]:
         others = self.variant.seats - 1
-        agents = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+        agents = as_list(opponents)
         if others == 0 and agents:
             raise InputError(f"{self.variant.game.name} is a solo game: it takes no opponents.")
         if others and len(agents) not in (1, others):
