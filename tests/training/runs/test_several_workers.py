@@ -156,18 +156,26 @@ def test_a_lost_worker_is_one_clear_error_and_fewer_can_go_on(tmp_path, monkeypa
     assert steps == list(range(512, steps[-1] + 1, 512))
 
 
-def test_a_script_needs_no_main_guard_and_a_worker_s_error_names_the_user_s_line(tmp_path):
-    (tmp_path / "mine.py").write_text(OWN_CODE + "def broken(before, after):\n    print('noise')\n    return 1 / 0")
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_CODE)
     settings = {key: value for key, value in TINY.items() if "network" not in key}
-    settings |= {"workers": 2, "network.custom": "mine.py:Net"}
+    settings |= {"workers": 2, "network.custom": "mine.py:Net", "evaluation.checkpoints": 1}
     (tmp_path / "script.py").write_text(
-        f"from clockwork_rl import training\nprint(training.train('cabal', settings={settings}).evaluation.games)\n"
-        f"try:\n    training.train('cabal', settings={settings | {'reward': 'mine.py:broken'}})\n"
-        "except ValueError as error:\n    print(error)"
+        f"from clockwork_rl import training\nprint(training.train('cabal', settings={settings}).evaluation.games)"
     )
-    printed = python("import runpy; runpy.run_path('script.py', run_name='__main__')", cwd=tmp_path).stdout
-    assert printed == "64\nThe reward failed. ZeroDivisionError: division by zero (mine.py, line 18)\n"
+    assert python("import runpy; runpy.run_path('script.py', run_name='__main__')", cwd=tmp_path).stdout == "64\n"
     assert load_recipe(tmp_path / "runs/cabal-1/recipe.toml").workers == 2
+
+
+def test_a_worker_may_print_and_its_error_names_the_user_s_line(tmp_path, run_together, monkeypatch, capfd):
+    monkeypatch.setattr(trainer, "run_together", run_together)
+    (tmp_path / "mine.py").write_text("def broken(before, after):\n    print('noise', flush=True)\n    return 1 / 0")
+    with pytest.raises(InputError) as caught:
+        training.train(
+            "cabal", out=tmp_path / "run", settings=TINY | {"workers": 2, "reward": f"{tmp_path}/mine.py:broken"}
+        )
+    assert str(caught.value) == "The reward failed. ZeroDivisionError: division by zero (mine.py, line 3)"
+    assert "noise" not in capfd.readouterr().out  # so it was the worker that failed
 
 
 @pytest.mark.parametrize(
