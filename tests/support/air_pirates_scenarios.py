@@ -8,6 +8,7 @@ from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.air_pirates import battle
 from clockwork_rl.envs.core import roll
 from clockwork_rl.envs.core.runtime import StateBatch, check_actions, new_deals
+from scene import BaseScene
 
 PLAYERS = [2, 3, 4]
 COLORS = ["red", "green", "blue", "black"]
@@ -75,15 +76,12 @@ def load(stream, sides, *faces):
             return
 
 
-class Scene:
+class Scene(BaseScene):
     """One game, at seat 0's first throw. Views are seat 0's unless a seat is named."""
 
     def __init__(self, players=2, seed=0, **options):
         self.batch = deal(1, players, seed, compiled=False, **options)
         self.state, self.seats = self.batch.states[0], range(players)
-
-    def __getitem__(self, key):
-        return self.view()[key]
 
     def view(self, seat=0):
         return self.batch.view(0, seat)
@@ -97,34 +95,15 @@ class Scene:
         return self["ships"][seat]["sections"]
 
     @property
-    def legal(self):
-        return self.batch.legal_names(0)
-
-    @property
     def ratings(self):
         return [ship["damage_rating"] for ship in self["ships"]]
-
-    @property
-    def payoffs(self):
-        return self.batch.payoffs[0].tolist()
 
     @property
     def playing(self):
         return np.flatnonzero(self.batch.playing[0]).tolist()
 
-    def shows(self, seat=0, /, **expected):
-        """Assert these entries of the view."""
-        view = self.view(seat)
-        shown = {key: view[key] for key in expected}
-        assert shown == expected, f"The view shows {shown}, not {expected}."
-        return self
-
     def play(self, *names):
         play_all(self.batch, *names)
-        return self
-
-    def forfeit(self):
-        self.batch.forfeit(self.batch.all)
         return self
 
     def idle(self, throws):
@@ -172,7 +151,3 @@ class Scene:
         """Play out a skirmish that the "attacker", the "defender" or None loses."""
         dice = [(1, 2, 3) if side == loser else (4, 5, 6) for side in ("attacker", "defender")]
         return self.face_off(*dice).play("pass", "pass")
-
-    def _refresh(self):
-        self.batch.refresh(self.batch.all)
-        return self

@@ -9,6 +9,7 @@ from clockwork_rl.envs.cabal import city
 from clockwork_rl.envs.cabal.state import Place, Prize
 from clockwork_rl.envs.core import features_of, roll
 from clockwork_rl.envs.core.runtime import StateBatch, check_actions, new_deals
+from scene import BaseScene
 
 MOVES = ["north", "east", "south", "west"]
 
@@ -50,7 +51,7 @@ def _constant(name):
     return name.upper().replace("-", "_")
 
 
-class Scene:
+class Scene(BaseScene):
     """One game, by default at the Hall on the first turn with 6 strength and 6 knowledge."""
 
     def __init__(self, options=None, seed=0, set_up=True, **tracks):
@@ -59,16 +60,9 @@ class Scene:
         if set_up:
             self.play("roll-to-strength").set(**{"strength": 6, "knowledge": 6} | tracks)
 
-    def __getitem__(self, key):
-        return self.view[key]
-
     @property
     def view(self):
         return self.batch.view(0, 0)
-
-    @property
-    def legal(self):
-        return self.batch.legal_names(0)
 
     @property
     def sewers(self):
@@ -83,12 +77,6 @@ class Scene:
     @property
     def payoff(self):
         return self.batch.payoffs[0, 0]
-
-    def shows(self, **expected):
-        """Assert these entries of the view."""
-        view = self.view
-        shown = {key: view[key] for key in expected}
-        assert shown == expected, f"The view shows {shown}, not {expected}."
 
     def observed(self, name):
         feature = features_of(self.batch.variant.game.observation)[name]
@@ -142,7 +130,3 @@ class Scene:
         deck.count = len(cards)
         deck.cards[: len(cards)] = cards
         return self._refresh()
-
-    def _refresh(self):
-        self.batch.refresh(self.batch.all)
-        return self

@@ -8,6 +8,7 @@ import numpy as np
 from clockwork_rl.agents.loading import resolve
 from clockwork_rl.envs import find_variant
 from clockwork_rl.envs.core.runtime import StateBatch, new_deals
+from scene import BaseScene
 
 SIGNS = "01S"
 SYMBOLS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -57,37 +58,21 @@ def play_out(batch, agent):
     return batch
 
 
-class Scene:
+class Scene(BaseScene):
     """One game in plain Python. Unless told otherwise, the seats have `COLORS` in order."""
 
     def __init__(self, game, options=None, **fixed):
         self.batch = deal(game, 1, compiled=False, fixed={"colors": COLORS} | fixed, **(options or {}))
         self.state = self.batch.states[0]
 
-    def __getitem__(self, key):
-        return self.view[key]
-
     @property
     def view(self):
         return self.batch.view(0, 0)
-
-    @property
-    def payoffs(self):
-        return self.batch.payoffs[0].tolist()
-
-    def shows(self, **expected):
-        """Assert these entries of the view."""
-        shown = {key: self[key] for key in expected}
-        assert shown == expected, f"The view shows {shown}, not {expected}."
 
     def play(self, cards):
         """Your cards in the module; at the table, a card for each seat in turn."""
         for sign in cards.replace(".", "").replace(" ", ""):
             play_all(self.batch, sign)
-        return self
-
-    def forfeit(self):
-        self.batch.forfeit(self.batch.all)
         return self
 
 

@@ -14,6 +14,7 @@ from clockwork_rl.envs.thunderstone.actions import GUILD_NAMES, QUEST_NAMES, ROO
 from clockwork_rl.envs.thunderstone.components.kit import KEY
 from clockwork_rl.envs.thunderstone.rules import piles
 from clockwork_rl.envs.thunderstone.vocabulary import Tag, Verb
+from scene import BaseScene
 
 GEAR = ["rations", "lanterns", "potions"]
 NO_BOARDS = {"prestige": False, "side_quests": False, "guilds": False}
@@ -59,7 +60,7 @@ def with_foe(**values):
     return {"groups": {"ancient-adventurers": {"monsters": {"llib-the-fighter": values}}}}
 
 
-class Game:
+class Game(BaseScene):
     """One game as it was dealt. Views are seat 0's unless a seat is named."""
 
     def __init__(self, seed=0, variant=None, **options):
@@ -68,9 +69,6 @@ class Game:
         self.batch = StateBatch(dataclasses.replace(variant, kits=variant.kits.copy()), 1, compiled=False)
         self.batch.start(self.batch.all, new_deals(np.random.default_rng(seed), 1))
         self.state, self.kit = self.batch.states[0], self.batch.variant.kit
-
-    def __getitem__(self, key):
-        return self.view()[key]
 
     def view(self, seat=0):
         return self.batch.view(0, seat)
@@ -105,23 +103,11 @@ class Game:
     def in_play(self):
         return Counter(card["card"] for card in self["in_play"])
 
-    @property
-    def payoffs(self):
-        return self.batch.payoffs[0].tolist()
-
-    def shows(self, **expected):
-        return self._check(self.view(), expected)
-
     def has(self, seat=0, /, **expected):
         return self._check(self.champion(seat), expected)
 
     def totals(self, **expected):
         return self._check(self["totals"], expected)
-
-    def _check(self, view, expected):
-        shown = {key: view[key] for key in expected}
-        assert shown == expected, f"The view shows {shown}, not {expected}."
-        return self
 
     def play(self, *names):
         for name in names:
@@ -147,10 +133,6 @@ class Game:
     def idle(self, turns=1):
         for _ in range(turns):
             self.play("shop").finish()
-        return self
-
-    def forfeit(self):
-        self.batch.forfeit(self.batch.all)
         return self
 
 
@@ -254,8 +236,4 @@ class Scene(Game):
                 setattr(record, field, value)
             else:
                 record.values[Verb[field.upper()]] = value
-        return self
-
-    def _refresh(self):
-        self.batch.refresh(self.batch.all)
         return self

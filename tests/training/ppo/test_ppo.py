@@ -78,7 +78,7 @@ def test_advantages_loss_and_gradients_match_stock_maskable_ppo():
 @pytest.mark.parametrize("optimizer", ["adam", "muon"])
 @pytest.mark.slow
 def test_a_short_run_learns_to_find_parts(tmp_path, optimizer):
-    settings = TINY | {"steps": 900_000, "ppo.slots": 256, "ppo.batch_size": 512, "network.shared": [64]}
+    settings = TINY | {"steps": 600_000, "ppo.slots": 256, "ppo.batch_size": 512, "network.shared": [64]}
     settings |= {"ppo.optimizer": optimizer, "ppo.learning_rate": 2e-3, "ppo.gamma": 0.998, "workers": 1}
     settings |= {"schedule": []}  # so short a run needs its shaping to the end
     settings |= {"shaping.far_from_hall.level": 0, "shaping.cut_off.level": 0}  # they keep a young policy at home
