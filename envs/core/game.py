@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -37,7 +37,6 @@ from .state import MAX_SEATS, State, standard_forfeit, standard_payoff, team_for
 
 View = dict[str, Any]
 
-PACKAGE, FOLDER = __name__.rsplit(".", 2)[0], Path(__file__).parents[1]  # of envs
 RULES = ("setup", "legal", "apply", "observe", "observe_overview", "measure", "forfeit", "payoff", "redraw")
 # Environments and commands take these beside a game's options.
 RESERVED = (
@@ -327,14 +326,7 @@ class Game(Upgradable):
         return variant
 
     def packed(self, options: Options, components: BaseModel | None) -> np.ndarray:
-        """Return a new array of one kit."""
-        if self._is_shipped and components is self.load_components(None):
-            kits = blanks(self.kit, 1)  # `copy` would leave the padding between fields unset, and digests read it
-            kits.view(np.uint8)[:] = _shipped_kit(self, cast(Any, options)).view(np.uint8)
-            return kits
-        return self._packed(options, components)
-
-    def _packed(self, options: Options, components: BaseModel | None) -> np.ndarray:
+        """Return an array of one kit."""
         kits = blanks(self.kit, 1)
         kits.view(np.uint8)[self.revision_bytes].view(np.int64)[:] = self.revision
         self.pack(kits[0], options, components)
@@ -347,15 +339,7 @@ class Game(Upgradable):
         return slice(0) if start is None else slice(start, start + 8)
 
     def load_components(self, given: object) -> BaseModel | None:
-        if given is None and self._is_shipped:
-            return _shipped_components(self.components, self.default_components)
         return self.components and load_components(self.components, self.default_components, given)
-
-    @property
-    def _is_shipped(self) -> bool:
-        """Whether our own files alone make its default kit. That is remembered; a user's files may change."""
-        is_ours = all(getattr(part, "__module__", "").startswith(PACKAGE) for part in (self.pack, self.options))
-        return is_ours and bool(self.components) and FOLDER in Path(self.default_components or "").parents
 
 
 @dataclass(frozen=True, eq=False)
@@ -437,17 +421,6 @@ class Variant(Upgradable):
     def plays_like(self, other: "Variant") -> bool:
         same_options = self.options.model_dump() == other.options.model_dump()
         return same_options and self.kits.tobytes() == other.kits.tobytes()
-
-
-@functools.cache
-def _shipped_components(model: type[BaseModel], path: Path) -> BaseModel:
-    return load_components(model, path, None)
-
-
-@functools.lru_cache(maxsize=32)
-def _shipped_kit(game: Game, options: Options) -> np.ndarray:
-    """A big game's kit takes far longer to pack than the rest of an environment takes to make."""
-    return game._packed(options, game.load_components(None))
 
 
 @functools.lru_cache(maxsize=32)

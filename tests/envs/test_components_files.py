@@ -1,11 +1,10 @@
 """A list or table of the wrong size or type, anywhere in any game's components file."""
 
 import tomllib
-from dataclasses import replace
 
 import pytest
 
-from clockwork_rl.envs import InputError, find_game, game_names
+from clockwork_rl.envs import InputError, find_game
 from helpers import refusal
 
 GAMES = ["cabal", "air-pirates", "clockworks"]
@@ -66,21 +65,3 @@ def test_the_command_names_the_list_and_only_the_cause(tmp_path, name, old, new,
     mine = tmp_path / "mine.toml"
     mine.write_text(find_game(name).default_components.read_text(encoding="utf-8").replace(old, new, 1), "utf-8")
     assert refusal("evaluate", name, "random", "-o", f"components={mine}").endswith(ending)
-
-
-@pytest.mark.parametrize("name", game_names())
-def test_a_remembered_kit_equals_a_fresh_one_and_is_not_shared(name):
-    game = find_game(name)
-    options = {"players": 3} if "players" in game.option_names else {}
-    game.configure(options).kits.view("u1")[:] = 1
-    variant = game.configure(options)
-    assert variant.plays_like(game.with_components(options, variant.component_values))
-
-
-def test_an_edit_of_a_user_s_default_components_is_seen(tmp_path):
-    default, mine = find_game("cabal").default_components.read_text(encoding="utf-8"), tmp_path / "mine.toml"
-    game = replace(find_game("cabal"), default_components=mine)
-    mine.write_text(default, "utf-8")
-    before = game.configure()
-    mine.write_text(default.replace("copies = 3", "copies = 4"), "utf-8")
-    assert not game.configure().plays_like(before)
