@@ -155,7 +155,7 @@ def export_onnx(
         raise InputError(f"The file's name must end in .onnx, and {target} does not.")
     loaded: Any = load_agent(agent, game, trust=trust, **options)
     if not is_neural(loaded):
-        raise InputError(f"{label_of(agent)} is no network of ours. Give pretrained, a run folder or an agent file.")
+        raise InputError(f"{label_of(agent)} has no network to export. Give pretrained, a run folder or an agent file.")
     write_export(target, to_onnx(loaded.to_torch(), find_game(game)), overwrite)
     return target
 

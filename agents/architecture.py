@@ -95,7 +95,7 @@ class Architecture(Schema):
             return data
         for key in ("per_item", "pointer", "up_to", "forecast", "shared", "policy", "value", "memory"):
             if table.get(key):
-                raise InputError(f"custom makes all of its own layers. Take out {key}.")
+                raise InputError(f"network.custom defines all the layers. Remove {key}.")
         return {"shared": (), "standardise": False} | table
 
     def fits(self, other: "Architecture") -> bool:
@@ -174,7 +174,9 @@ def forecast_positions(game: Game, architecture: Architecture) -> np.ndarray:
     features = [_feature(game, "forecast field", name) for name in architecture.forecast]
     for feature in features:
         if feature.bounds != (0, 1):
-            raise InputError(f"network.forecast: {feature.name} does not lie between 0 and 1. Name a flag or a share.")
+            raise InputError(
+                f"network.forecast: {feature.name} does not lie between 0 and 1. Name a boolean or a fraction."
+            )
     return np.array([position for feature in features for position in feature.positions.flat], np.int64)
 
 

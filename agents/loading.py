@@ -71,7 +71,9 @@ def search_settings(agent: Any) -> SearchSettings | None:
     for pair in re.split(r",(?=\s*[\w-]+\s*=)", rest):  # a guide's path may hold a comma
         key, equals, value = map(str.strip, pair.partition("="))
         if canonical(key) != "guide" and (found := POLICY_SUFFIX.fullmatch(f":{pair}")):
-            raise InputError(f"{agent}: a search is no network. Its guide can be one: guide=pretrained:{found[2]}.")
+            raise InputError(
+                f"{agent}: a search is not a network. Put the suffix on its guide: guide=pretrained:{found[2]}."
+            )
         if not equals or key in settings:
             raise InputError(f"{agent}: give each setting once, as in search:simulations=500,guide=scripted.")
         settings[key] = float(value) if re.fullmatch(r"\d+(\.\d+)?e\d", value) and canonical(key) != "guide" else value
@@ -151,7 +153,7 @@ def file_of(agent: str | os.PathLike[str], game: Game) -> Path | None:
             raise InputError(f"The folder {path} has no {BEST_AGENT}. Is it a run that reached a checkpoint?")
         return path / BEST_AGENT
     if is_zip(path):
-        require_trust(f"{path} is taken for a Stable-Baselines3 model, and loading one can run any code.")
+        require_trust(f"{path} is read as a Stable-Baselines3 model, and loading one can run any code.")
     if os.path.isfile(path) or path.suffix or len(path.parts) > 1:  # noqa: PTH113
         return path
     raise unknown(f"{game.name} agent", agent, built_in_agents(game))
@@ -190,7 +192,7 @@ def _load(agent: Any, variant: Variant) -> Agent:
 def _with_policy(agent: Any, name: AgentName) -> Agent:
     """Return a network that plays as the suffix of its name says."""
     if not (hasattr(agent, "greedy") and hasattr(agent, "training_variants")):
-        raise InputError(f"{name.core} is no network, so it cannot play as {name.suffix}. Leave that out.")
+        raise InputError(f"{name.core} is not a network, so it cannot play as {name.suffix}. Remove the suffix.")
     if name.suffix == ":sampled" and not getattr(agent, "can_sample", True):
         raise InputError(f"{name.core} has Q-values, and no probabilities to sample from. Leave out :sampled.")
     if is_reference(name.core):  # the file's own object may be playing under another name

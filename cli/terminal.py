@@ -138,5 +138,5 @@ def job_progress(label: str) -> Iterator[Callable[[int, int, str], None]]:
 
             yield report
     except KeyboardInterrupt as stop:
-        stop.add_note("The same command runs what is missing.")
+        stop.add_note("Repeat the command to run what is missing.")
         raise

@@ -29,7 +29,7 @@ NOT_STOCK = (
 def export_model(model: Any, path: Path, variant: Variant) -> None:
     """Write `model` as an agent file, or raise `InputError` if the file would not load and play as the model does."""
     if path.suffix.lower() == ".zip":
-        raise InputError(f"A .zip is taken for a Stable-Baselines3 checkpoint. Name the file {path.stem}.safetensors.")
+        raise InputError(f"A .zip is read as a Stable-Baselines3 model. Name the file {path.stem}.safetensors.")
     if isinstance(model, nn.Module) and not isinstance(model, BaseModel):
         write_agent(path, variant, network_from_module(model, variant.game))
         return

@@ -13,11 +13,11 @@ def check_unnormalised(attributes: Mapping[str, Any], name: object = "This model
     normalised = _expects_normalised(attributes)
     if normalised is None:
         raise InputError(
-            f"{name} learned behind VecNormalize, and no longer shows whether that changed its observations. "
+            f"{name} was trained with VecNormalize, and no longer shows whether that changed its observations. "
             "If it had norm_obs=False, give the .zip that was saved after learning, or load that without an env."
         )
     if normalised:
-        raise InputError(f"{name} needs VecNormalize's observations, and an agent gets the game's own. {ADVICE}")
+        raise InputError(f"{name} needs VecNormalize's observations, but an agent gets the raw ones. {ADVICE}")
 
 
 def _expects_normalised(attributes: Mapping[str, Any]) -> bool | None:

@@ -149,7 +149,7 @@ def guide_from(agent: Agent, name: str, depth: int) -> Guide:
     if isinstance(agent, Script):
         return ScriptGuide(agent)
     if has_memory(agent):
-        raise InputError(f"{name} has memory, which a search cannot carry into its redraws. Give a guide without.")
+        raise InputError(f"{name} has memory, which a search cannot simulate. Give a guide without memory.")
     if is_neural(agent):
         return NetworkGuide(cast("NeuralAgent", agent), depth)
     raise InputError(f"{name} cannot guide a search. Give a built-in script, a run folder or an agent file.")

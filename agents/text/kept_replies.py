@@ -33,7 +33,7 @@ class KeptReplies:
         content = path.read_bytes()
         header, *lines = map(_object_in, content.splitlines() or [b""])
         if header.get("kind") != KIND:
-            raise InputError(f"{path} is no file of kept replies. Move it, or choose another --out.")
+            raise InputError(f"{path} is not a file of saved replies. Move it, or choose another --out.")
         check_format(path, header.get("format"), FORMAT_VERSION)
         ended = max((number for number, line in enumerate(lines) if line.get("finished")), default=0)
         for number, line in enumerate(lines):

@@ -108,7 +108,7 @@ def train_with_progress(command: list[str], trainer: Any, /, *arguments: Any, **
     except (KeyboardInterrupt, OSError) as stop:
         if folders:
             command = ["clockwork", *command, "--out", str(folders[0]), "--resume", *["--trust"] * is_trusted()]
-            stop.add_note(f"To go on: {shlex.join(command)}")
+            stop.add_note(f"To resume: {shlex.join(command)}")
         raise
 
 

@@ -16,7 +16,7 @@ from ...evaluation.play import PlaySession
 from ...evaluation.records import GameRecord, legal_moves, narrate, result_in_words
 from ..terminal import print_events, print_position, print_score_sheet, printable, warn_of_forfeits
 
-HELP = "Type a move's number, name or words, or: rules, hint, save [FILE], quit."
+HELP = "Type a move's number, name or description, or: rules, hint, save [FILE], quit."
 COMMANDS = ("rules", "hint", "save", "quit", "help")
 
 
@@ -105,7 +105,7 @@ class Prompt:
         spare = (user_path(f"{self._match.variant.game.name}-{number}.json") for number in itertools.count(1))
         path = user_path(name) if name else self._file or next(path for path in spare if not path.exists())
         if "\0" in name or (path.exists() and path.absolute() != self._file):
-            raise InputError(f"{path} exists already, or is no file name. Give another.")
+            raise InputError(f"{path} exists already, or is not a file name. Give another.")
         GameRecord(self._match, self._seat).save(path)
         self._file = path.absolute()
         print(printable(f"Saved {path}"))

@@ -202,5 +202,5 @@ def run(catalog: Catalog, port: int, seed: int | None) -> None:
     with listener, torch_threads(1):
         server = uvicorn.Server(uvicorn.Config(make_app(catalog, seed), log_level="warning", proxy_headers=False))
         gc.set_threshold(*gc.get_threshold()[:2], 1000)  # a full collection delays a move by 0.1 s, so make them rare
-        print(f"The table is at http://{ADDRESS}:{listener.getsockname()[1]}/ until you press Ctrl-C.", flush=True)
+        print(f"Serving at http://{ADDRESS}:{listener.getsockname()[1]}/ until you press Ctrl-C.", flush=True)
         server.run([listener])

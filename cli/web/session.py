@@ -162,7 +162,7 @@ class BrowserSession:
     def verdict(self, seat: int | None) -> Work:
         match, seat = self._match, self._seat(seat)
         if not match.over or match.batch.payoffs[0, seat] >= 0:
-            raise Stale("Only a lost game gets a verdict.")
+            raise Stale("Only a lost game is reviewed.")
         if seat not in self._verdicts:
             self._verdicts[seat] = Verdict(match.copy(), self._playouts(seat, False))
         return self._verdicts[seat].extend

@@ -63,7 +63,7 @@ class SessionStore:
         """Lock a session for one request, and mark it as the most recently used."""
         with self._lock:
             if key not in self._sessions:
-                raise Missing(f"This table is closed. The server keeps the {MAX_SESSIONS} last used, until it stops.")
+                raise Missing(f"This game is closed. The server keeps the {MAX_SESSIONS} most recent, until it stops.")
             session = self._sessions[key] = self._sessions.pop(key)
         with session.lock:
             yield session

@@ -77,7 +77,7 @@ class GameParallelEnv(PettingZooBase, ParallelEnv[str, Observation, Any]):  # py
         batch = self._batch
         movers = [agent for agent in self.agents if self._is_in(agent)]
         if missing := [agent for agent in movers if agent not in actions]:
-            raise InputError(f"Every agent still in needs an action. Missing: {', '.join(missing)}.")
+            raise InputError(f"Every remaining agent needs an action. Missing: {', '.join(missing)}.")
         # All are checked before any is played, so that an error leaves the round untouched.
         checked = {agent: self._check_action(agent, actions[agent]) for agent in movers}
         payoffs, infos = batch.payoffs.tolist()[0], {agent: {"illegal_action": False} for agent in self.agents}

@@ -253,7 +253,7 @@ class GameVectorEnv(Picklable, VectorEnv[np.ndarray, Any, np.ndarray]):
         if reset_mask.shape != self._all.shape or reset_mask.dtype != np.bool_:
             raise InputError(f"reset_mask must be an array of {self.num_envs} booleans.")
         if not self._dealt and not reset_mask.all():
-            raise ResetNeeded("The first reset() must deal every slot.")
+            raise ResetNeeded("The first reset() must reset every slot.")
         return np.flatnonzero(reset_mask)
 
     def _seed_each_slot(self, seeds: list[int | None]) -> np.ndarray:

@@ -132,7 +132,7 @@ def truncate(s: State) -> None:
 def knock_out(s: State, seat: int) -> None:
     """Put a seat out of the game, as a loser. That ends the game unless at least two others are still in.
 
-    If play goes on, the rules must still set `to_act` to a seat that is in.
+    If play continues, the rules must still set `to_act` to a seat that is in.
 
     Args:
         s: The state.

@@ -32,7 +32,7 @@ def check_file(path: Path, kind: str, limit: int) -> None:
 def check_format(what: object, version: object, newest: int) -> None:
     """Refuse a stored file whose format this release does not know. Every reader calls this."""
     if isinstance(version, bool) or not isinstance(version, int) or version < 1:
-        raise InputError(f"{what} states its format as {version!r:.20}, which is no format of ours.")
+        raise InputError(f"{what} states its format as {version!r:.20}, which is not a valid format version.")
     if version > newest:
         raise InputError(
             f"{what} is from a newer release: it has format {version}, and this one reads up to {newest}. "

@@ -15,7 +15,7 @@ MOVES = 400  # they are run again as Python, so a longer game's score sheet goes
 
 
 def check_display(game: str | Game, **options: Any) -> None:
-    """Positions can be drawn and asked about, no seat's name tells a secret, and the score sheet adds up."""
+    """Pictures and questions can be made, seat names reveal nothing hidden, and the score sheet adds up."""
     batch, rng = dealt(game, options, 1), np.random.default_rng(5)
     variant, events, last, before = batch.variant, [], [], batch.copy(batch.all)
     for number, (_, actions) in zip(range(MOVES), play(batch), strict=False):

@@ -14,7 +14,7 @@ GAMES, MOVES = 3, 70
 
 
 def check_events(game: str | Game, **options: Any) -> None:
-    """Every event can be put into words, and none tells a seat a secret that it goes on not knowing."""
+    """Every event can be formatted, and none reveals hidden information."""
     batch, rng = dealt(game, options, GAMES), np.random.default_rng(4)
     for live, actions in itertools.islice(_games_on_end(batch, rng), MOVES):
         row = rng.integers(len(live))

@@ -12,7 +12,7 @@ from .repeatability import streams_of
 
 
 def check_redraw(game: str | Game, **options: Any) -> None:
-    """A game with secrets has a redraw, which replaces all luck and changes nothing that its seat can see."""
+    """A game with hidden information has a redraw, which reseeds every stream and changes nothing the seat sees."""
     batch, rng = dealt(game, options, 32), np.random.default_rng(3)
     rules = batch.variant.game
     try:
@@ -33,7 +33,7 @@ def check_redraw(game: str | Game, **options: Any) -> None:
                 or view_difference(batch.view(live[row], seat), redrawn.view(row, seat))
             )
             assert not leak, (
-                f"Seat {seat} can tell a game from its redraw: {leak}. "
+                f"Seat {seat} sees a difference after a redraw: {leak}. "
                 "If the seat may know this, keep it in `redraw`. If not, stop showing it."
             )
 

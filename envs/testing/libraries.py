@@ -19,7 +19,7 @@ def check_gymnasium(game: str | Game, **options: Any) -> None:
 
 
 def check_pettingzoo(game: str | Game, **options: Any) -> None:
-    """PettingZoo's own tests pass; the Parallel ones too, if moves are simultaneous."""
+    """PettingZoo's own tests pass, including the Parallel ones if moves are simultaneous."""
     api_test(GameAECEnv(game, **options), 300)
     seed_test(lambda: GameAECEnv(game, **options))
     render_test(cast(Any, functools.partial(GameAECEnv, game, **options)))

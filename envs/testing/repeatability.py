@@ -13,7 +13,7 @@ from ..core.runtime import Batch, RandomAgent, StateBatch, ask, following_deals
 from .naming import batch_difference
 from .playing import against_random, dealt, play
 
-ONLY_THE_STATE = "Keep all that changes in the state, and take all luck from its streams."
+ONLY_THE_STATE = "Keep all that changes in the state, and draw all random numbers from its streams."
 
 
 def streams_of(batch: StateBatch) -> np.ndarray:
@@ -39,14 +39,14 @@ def check_interpreted(game: str | Game, **options: Any) -> None:
 
 
 def check_slots(game: str | Game, **options: Any) -> None:
-    """A slot plays as it would alone, and no two slots or neighbouring deals share a stream."""
+    """A game plays the same in a batch as alone, and different slots and seeds share no random stream."""
     many = dealt(game, options, 64)
     last = many.all[-1:]
     alone = StateBatch(many.variant, 1)
     alone.start(alone.all, many.deals[last])
     for live, actions in play(many):
         difference = batch_difference(many.copy(last), alone, alone.all)
-        assert not difference, f"One deal goes two ways, in a batch and alone: {difference}. {ONLY_THE_STATE}"
+        assert not difference, f"One seed gives different games in a batch and alone: {difference}. {ONLY_THE_STATE}"
         alone.move(alone.all[: int(live[-1] == last[0])], actions[-1:])
     many.start(many.all, many.all)
     streams = streams_of(many)
@@ -54,7 +54,7 @@ def check_slots(game: str | Game, **options: Any) -> None:
 
 
 def check_threads(game: str | Game, **options: Any) -> None:
-    """A batch plays the same on any number of threads, and as single moves and deals would."""
+    """A batch gives the same results with any number of threads."""
     variant, rng = find_variant(game, options), np.random.default_rng(10)
     batches, plain = {n: Batch(variant, 400, seed=0, threads=n) for n in (1, 3)}, dealt(game, options, 400)
     for _ in range(80):
@@ -79,7 +79,7 @@ def check_threads(game: str | Game, **options: Any) -> None:
 
 
 def check_copies(game: str | Game, **options: Any) -> None:
-    """A mid-game copy continues identically and independently; a seeded reset forgets all but the options."""
+    """A mid-game copy continues identically and independently. A seeded reset keeps only the options."""
     env = against_random(game, options, render_mode="ansi")
     env.reset(seed=5)
     env.step(env.ask(RandomAgent(), np.random.default_rng(6)))

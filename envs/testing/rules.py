@@ -14,7 +14,7 @@ FORFEIT_CHANCE = 0.04
 
 
 def check_random_play(game: str | Game, **options: Any) -> None:
-    """Games end, always offer a move, keep observations in their space, and pay zero-sum, or a team alike."""
+    """Games end, offer a legal action, and keep observations in bounds. Payoffs are zero-sum, or equal in a team."""
     batch = dealt(game, options, 256)
     bounds = bounds_of(batch.variant.game.observation)
     moved = batch.all
@@ -28,7 +28,7 @@ def check_random_play(game: str | Game, **options: Any) -> None:
 
 
 def check_forfeits(game: str | Game, **options: Any) -> None:
-    """A forfeit at any moment loses for that seat, and the rest play on to a zero-sum end, or lose with their team."""
+    """An illegal action loses the game for that seat, or for its team. Any opponents can play on."""
     batch, rng = dealt(game, options, 256), np.random.default_rng(2)
     while (live := np.flatnonzero(~batch.over)).size:
         _check_movers(batch, live, "forfeit")
@@ -67,7 +67,7 @@ def _check_payoffs(batch: StateBatch, rule: str) -> None:
         apart = (batch.payoffs != batch.payoffs[:, :1]).any(axis=1) | (batch.places != batch.places[:, :1]).any(axis=1)
         assert not apart.any(), (
             f"A co-operative game paid {batch.payoffs[apart][0].tolist()}, or put only some seats out. "
-            f"In `{rule}`, pay all alike, and end with finish or lose_together."
+            f"In `{rule}`, give all seats the same payoff, and end with finish or lose_together."
         )
         return
     uneven = ~np.isclose(batch.payoffs.sum(axis=1), 0)

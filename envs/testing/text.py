@@ -14,7 +14,7 @@ GAMES, MOVES, STRIDE = 3, 120, 3
 
 
 def check_text(game: str | Game, **options: Any) -> None:
-    """A text agent's prompt can be written, and is the same after a redraw of what its seat cannot know."""
+    """A language model's prompt can be made, and does not depend on hidden information."""
     batch, rng = dealt(game, options, GAMES), np.random.default_rng(5)
     for live, _ in itertools.islice(play(batch), 0, MOVES, STRIDE):
         slots = rng.choice(live, 1)

@@ -132,7 +132,7 @@ def evaluate(
     """Play agents and the built-in baselines on the same deals, and compare their win rates and returns.
 
     In a multi-player game the agent takes each seat in rotation. An agent that raises or picks an illegal
-    action forfeits that game, and the evaluation goes on.
+    action forfeits that game, and the evaluation continues.
 
     Args:
         game: A built-in name, `file.py:name` or a `Game`.

@@ -80,6 +80,6 @@ def keeping_replies(out: str | PathLike[str] | None, entrants: Sequence[Entrant]
     try:
         yield
     except (ReplyError, KeyboardInterrupt) as error:
-        error.add_note(f"The replies so far are in {path}. Repeat the command to go on from them.")
+        error.add_note(f"The replies so far are in {path}. Repeat the command to resume.")
         raise
     kept.finish()

@@ -34,7 +34,7 @@ class PersonalityReport(Report):
         options: Its options, with the defaults filled in.
         seed: The seed of the deals.
         games: The games that each character and further agent played.
-        hardware: The processor and system that they were played on.
+        hardware: The CPU and system that they were played on.
         characters: Standings by `character`, with its `personality` and `temper`.
         agents: Standings of the further agents, with their `forfeits`, first `error` and first `illegal_move`,
             and the options that they were not trained with, as `unfamiliar`.

@@ -31,9 +31,13 @@ def record_arrays(
         agent: Keep only the moves of the player with this name, as the records have it. By default, everyone's.
 
     Returns:
-        Arrays with a row for each move of every seat, in order. They are `observations`, `masks`, `actions` (-1 for a
-        forfeit), `rewards` (up to the mover's next decision), `terminated`, `truncated`, `seats`, `agents` (the
-        mover's name) and `episodes`.
+        Arrays with a row for each move of every seat, in order.
+
+        - `observations`, `masks`, `actions`: what the player saw, what was legal, and what it did. A forfeit is -1.
+        - `rewards`: the player's reward until its next decision, or until the end.
+        - `terminated`, `truncated`: set on each player's last move. An unfinished game counts as truncated.
+        - `seats`, `agents`: who moved, by seat and by name.
+        - `episodes`: which record the move is from.
 
     Raises:
         InputError: There are no records, they are of different games or versions, `read_record` refuses one, or

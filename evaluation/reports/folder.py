@@ -105,7 +105,7 @@ def _check_is_a_repeat(path: Path, terms: Terms, stored_terms: Callable[[dict[st
     try:
         earlier = stored_terms(read_json(path, "report", MAX_REPORT_BYTES))
     except (InputError, LookupError, TypeError):
-        raise InputError(f"{path} exists, and is no report that this command can read. {ADVICE}") from None
+        raise InputError(f"{path} exists, and is not a report that this command can read. {ADVICE}") from None
     for key, value in terms.items():
         before, now = (json.dumps(one, sort_keys=True, ensure_ascii=False) for one in (earlier.get(key), value))
         if before != now:

@@ -29,7 +29,7 @@ VERDICTS = {
     "choices": "mostly bad choices",
     "others": "mostly the others' moves",
     "luck": "mostly bad luck",
-    "unclear": "no one move or stroke of luck",
+    "unclear": "no clear cause",
 }
 
 
@@ -66,7 +66,7 @@ class Review:
 
 def _lines(game: dict[str, Any]) -> list[str]:
     chance = "" if game["chance"] is None else f" The chance at the first decision was {percent(game['chance'])}."
-    lines = [f"{game['record']}: {game['cause']}, by {VERDICTS[game['verdict']]}.{chance}"]
+    lines = [f"{game['record']}: {game['cause']}. Verdict: {VERDICTS[game['verdict']]}.{chance}"]
     for one in game["costly_moves"]:
         gain = f"{100 * one['gain']:+.1f} points ({percent_range(one['ci95'])})"
         lines.append(f"  Move {one['move']}: {one['played']}. Better by {gain}: {one['better']}.")

@@ -35,7 +35,7 @@ class Verdict:
         with self._lock:
             self._found += (more := list(islice(self._stages, 1)))
             if not self._found:  # an earlier call raised the cause
-                raise InputError("The playouts could not be made.")
+                raise InputError("The playouts failed.")
             return _in_words(self._found[-1], self._adviser, self._names) | {
                 "stage": len(self._found),
                 "done": not more,
@@ -52,7 +52,7 @@ def _in_words(found: dict[str, Any], adviser: str, names: Sequence[str]) -> dict
             sentences = [f"{what} after it cost {_points(one['loss'])}.", *one["events"][-EVENTS_SHOWN:]]
             findings.append((one["loss"], one["move"], kind, " ".join(sentences)))
     chance = found["chance"]
-    basis = f"Points are of the chance of winning, in {PLAYOUTS} playouts by {adviser}."
+    basis = f"Points are percentage points of that chance, from {PLAYOUTS} playouts by {adviser}."
     return {
         "headline": HEADLINES.get(found["verdict"]) or _without_a_finding(chance),
         "findings": [
@@ -67,7 +67,7 @@ def _without_a_finding(chance: float | None) -> str:
     if chance is None:
         return "Lost without a choice to make."
     cause = "Lost against long odds" if chance < LONG_ODDS else "Lost a little at a time"
-    return f"{cause}: no one move or stroke of luck decided it."
+    return f"{cause}: no single move or random event decided it."
 
 
 def _points(share: float) -> str:

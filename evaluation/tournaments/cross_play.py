@@ -23,7 +23,7 @@ from ..statistics import Interval, mean_interval, wilson_interval
 FORMAT_VERSION = 1
 METHOD = (
     "Every team played the same deals. The row's agent takes one seat, which rotates, and the column's takes the rest. "
-    "The loss with strangers is paired by deal. Played on {hardware}."
+    "The drop in win rate with other partners is paired by deal. Played on {hardware}."
 )
 
 
@@ -68,7 +68,8 @@ class CrossPlay(Report):
         games: The games that each team played.
         hardware: The CPU and system that they were played on.
         teams: For each ordered pair of agents, its `agent`, `partner`, `win_rate`, `ci95`, `mean_return` and `draws`.
-        results: For each agent, its win rate `with_itself` and `with_strangers`, and their difference, `loss`.
+        results: For each agent, its win rate `with_itself`, and its mean win rate with the others, `with_strangers`.
+            `loss` is their difference, with the interval `loss_ci95`. `unfamiliar` is as in a `Result`.
         sources: A digest of where each agent was loaded from. It tells apart agents that have the same name.
         revision: The revision of the game's rules, which each correction raises.
         usage: The replies and tokens of each text agent, as in `Evaluation`.

@@ -29,7 +29,7 @@ class Request:
         terms = game_terms(variant) | {"games": self._games, "seed": self._seed}
         terms |= {"entrants": field.labels, "anchor": None if field.anchor is None else field.labels[field.anchor]}
         if variant.game.cooperative:
-            return terms | {"namesakes from other files, with sources": self.places()}
+            return terms | {"same-named agents from other files, with digests": self.places()}
         return terms | {_origin(entry): entry.source for entry in (field.rules, *self._entries) if entry}
 
     def stored(self, result: dict[str, Any]) -> dict[str, Any]:
@@ -38,7 +38,7 @@ class Request:
         terms = self.terms() | {key: result[key] for key in TERMS} | {"anchor": result.get("anchor")}
         terms["entrants"] = [one["agent"] for one in result["results"]]
         if self._variant.game.cooperative:
-            return terms | {"namesakes from other files, with sources": result.get("sources") or self.places()}
+            return terms | {"same-named agents from other files, with digests": result.get("sources") or self.places()}
         earlier = Archive(user_path(self._out or ""), self._variant.game)
         for old, new in [(earlier.rules, self._field.rules), *zip(earlier.entries, self._entries, strict=False)]:
             if old and new and old.fingerprint and not old.is_same(new):

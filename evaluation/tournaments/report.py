@@ -8,9 +8,9 @@ from ..reports.pages import write_page
 from .standings import Tournament
 
 METHOD = (
-    "Every table played the same deals, with seats rotated. Wins are sole wins. Ratings are a Bradley-Terry fit to who "
-    "outlasted whom, on the Elo scale with {centre} at 1500. Intervals come from a Bayesian bootstrap over whole "
-    "deals. Played on {hardware}."
+    "Every table played the same deals, with seats rotated. A shared win is a draw. Ratings are a Bradley-Terry fit "
+    "to who finished ahead of whom, on the Elo scale with {centre} at 1500. Intervals come from a Bayesian bootstrap "
+    "over whole deals. Played on {hardware}."
 )
 
 

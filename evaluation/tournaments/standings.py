@@ -48,7 +48,7 @@ class Pairing:
     agent: str
     opponent: str
     meetings: int
-    score: float  # how often `agent` outlasted `opponent`, a tie counting half
+    score: float  # how often `agent` finished ahead of `opponent`, a tie counting half
     ci95: Interval
     mean_return: float | None = None  # of `agent`, in those games
 
@@ -74,7 +74,7 @@ class Tournament(Report):
         hardware: The machine that ran the tournament.
         results: For each agent in the order entered, a `Result` that also has `rating` and `rating_ci95`.
         pairings: For each ordered pair that met: `agent`, `opponent`, `meetings`, `score`, `ci95` and `mean_return`.
-            The score is how often `agent` outlasted `opponent`, a tie counting half.
+            The score is how often `agent` finished ahead of `opponent`, a tie counting half.
         seats: Each seat's `win_rate` and `ci95`, whoever sat there.
         cycles: Triples of agents in which each beats the next and the last beats the first, all beyond sampling noise.
             In a game with its own `payoff`, to beat is to have the higher mean return.
@@ -167,7 +167,7 @@ def _tables(tournament: Tournament) -> list[TextTable]:
     pairings = [
         [name, *("" if math.isnan(x) else cell(x) for x in row)] for name, row in zip(names, matrix, strict=True)
     ]
-    meaning = "How often the row outlasts the column" if by_result else "The row's mean return against the column"
+    meaning = "How often the row outranks the column" if by_result else "The row's mean return against the column"
     seats = [[f"player_{seat.seat}", percent(seat.win_rate), percent_range(seat.ci95)] for seat in tournament.seats]
     profiles = [
         [tournament.labels.meanings.get(name, name), *(f"{standing.figures[name]:.2f}" for standing in ranking)]
@@ -208,7 +208,7 @@ def _findings(tournament: Tournament) -> list[str]:
     lines = [f"Cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in tournament.cycles[:MAX_CYCLES_SHOWN]]
     if len(tournament.cycles) > MAX_CYCLES_SHOWN:
         lines.append(f"The JSON lists all {len(tournament.cycles)} cycles.")
-    lines = lines or ["No three agents clearly beat one another in a circle."]
+    lines = lines or ["No three agents clearly beat one another in a cycle."]
     if tournament.anchor:
         lines.insert(0, f"Ratings are measured from {tournament.anchor}, at 1500.")
     if tournament.nash:

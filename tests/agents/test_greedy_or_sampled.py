@@ -54,7 +54,7 @@ def test_a_guide_takes_it_in_any_place():
 
 @pytest.mark.parametrize("name", ["random", "scripted", "mine.py:greedy", "search", "search:simulations=5"])
 def test_any_other_agent_refuses_it(name):
-    with pytest.raises(InputError, match="is no network"):
+    with pytest.raises(InputError, match="is not a network"):
         load(f"{name}:greedy")
 
 

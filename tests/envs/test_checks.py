@@ -55,11 +55,11 @@ def test_nothing_looks_ahead_in_a_game_with_secrets_and_no_redraw(no_redraw):
         def plan(self, position, rng):
             return 0
 
-    with pytest.raises(envs.InputError, match="would cheat"):
+    with pytest.raises(envs.InputError, match="would see hidden"):
         agents.load_agent("search", no_redraw)
-    with pytest.raises(envs.InputError, match="would cheat"):
+    with pytest.raises(envs.InputError, match="would see hidden"):
         training.evaluate(no_redraw, Planner, games=2)
-    with pytest.raises(envs.InputError, match="would cheat"):
+    with pytest.raises(envs.InputError, match="would see hidden"):
         envs.make_batch(no_redraw, 1).position(0).redraw()
 
 

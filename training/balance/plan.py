@@ -136,5 +136,5 @@ def _ablations(default: Variant) -> list[Change]:
             if not (change.variant and change.variant.plays_like(default)):  # it was blank already
                 changes.append(change)
     if not any(change.variant for change in changes):
-        raise InputError(f"{default.game.name} has no card that can be taken out or blanked. Try --vary.")
+        raise InputError(f"{default.game.name} has no component that --ablate can remove. Try --vary.")
     return changes

@@ -31,14 +31,22 @@ class Balance(Report):
         hardware: The machine that ran the study.
         variants: A dict for each variant. The default comes first, and ablations last, by falling `effect`.
 
-            - `name`, `kind`, `key` and `value` say what was changed.
+            - `name`, `kind`, `key` and `value` say what was changed. `kind` is `default`, `file`, `vary` or `ablate`.
             - `win_rate`, `ci95` and `difference` are the first seat's, if there are several.
-            - `draws`, `length` and `skill` are measures. So are `mean_return` and `return_over_random`, in a game with
-              its own `payoff`.
-            - `seats`, `factions` and `figures` each hold measures by name.
-            - `effect` ranks the ablations, and `forfeits` counts forfeited games.
+            - `draws` measures the share of games that nobody won outright, except those that all players lost.
+            - `length` measures the moves in a game, by all players.
+            - `skill` measures the agent's win rate minus that of `random`. In a competitive game, the deals are played
+              again with `random` in the other seats.
+            - `mean_return` and `return_over_random` are the same as `win_rate` and `skill` for the return, in a game
+              with its own `payoff`. They are measures, and the report then uses them.
+            - `seats` and `factions` have a measure of the win rate of each seat, and of each Fleet faction,
+              Thunderstone Guild or Clockworks colour.
+            - `figures` has a measure of each of the game's statistics, over games and seats.
+            - `effect` is the size of the change in win rate. In a competitive game, it is the largest change in that,
+              `draws`, `skill` or relative `length`.
+            - `forfeits` counts forfeited games.
 
-        failed: The `name` of each variant that makes no playable game, and the `reason`.
+        failed: The `name` of each variant that is not a playable game, and the `reason`.
         warnings: What a reader should know, in sentences.
         unfamiliar: The default variant's options that the agent was not trained with.
         revision: The revision of the game's rules, which each correction raises.

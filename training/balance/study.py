@@ -21,7 +21,7 @@ from .playing import Terms, play_here, play_remotely, unfamiliar_options_expecte
 from .report import Balance
 
 NOT_ADAPTED = (
-    "{agent} was not adapted to the variants, so a difference may only show what it is bad at. "
+    "{agent} was not adapted to the variants, so a difference may only reflect its own weaknesses. "
     "To train a neural agent on each first, give --adapt STEPS."
 )
 
@@ -50,11 +50,11 @@ def balance(
         game: A built-in name, `file.py:name` or a `Game`.
         files: Components to try: files, or dicts of what differs from the game's own.
         vary: Values to try, each alone, for an option or a dotted path into the components: `{"hours": [50, 70]}`.
-        ablate: Also take out or blank each card, section or unit in turn.
+        ablate: Also remove or disable each card, section or unit in turn.
         agent: Plays every seat. It is anything that `load_agent` takes. By default `scripted`, or a small search in
             a game that has none; with `adapt`, `pretrained`.
         adapt: Train a neural `agent` for this many further steps on each variant, the default too, before measuring.
-            That is done five times, and the five share the games, so that the intervals include the luck of training.
+            Five such runs share the games, so the intervals include the variation between runs.
         games: The games for each variant.
         seed: Fixes the deals, the agent's random choices and its training.
         out: A folder for balance.json, variants.csv and report.html.
@@ -66,7 +66,7 @@ def balance(
         **more_options: The same, as keywords.
 
     Returns:
-        A `Balance`. A variant that makes no playable game is listed in its `failed`.
+        A `Balance`. A variant that is not a playable game is listed in its `failed`.
 
     Raises:
         InputError: A key or name is unknown, a value is of the wrong type, a file cannot be read, there are more than
@@ -85,9 +85,9 @@ def balance(
     changes = plan(default, files, vary or {}, ablate)
     with trusting(trust), unfamiliar_options_expected():
         if not is_neural(loaded := resolve(terms.agent, default)) and adapt:
-            raise InputError(f"--adapt trains a network, and {label_of(terms.agent)} is none. Give one as --agent.")
+            raise InputError(f"--adapt trains a network, and {label_of(terms.agent)} is not one. Give one as --agent.")
         if adapt:
-            check_findable(default.game, "A recipe says where its game is written.")
+            check_findable(default.game, "Training requires the path of the game's file.")
         asked, unfamiliar = _asked(default, terms), [] if adapt else unfamiliar_options(loaded, default)
         asked["variants"] = sorted(change.name for change in changes)
         with report_folder(out, "balance.json", asked, partial(_stored_terms, default.game), overwrite) as stage:
@@ -148,7 +148,7 @@ def _report(
     played = [(change, counts) for change, counts in outcomes if isinstance(counts, Counts)]
     failed = [(change, reason) for change, reason in outcomes if isinstance(reason, str)]
     label = label_of(terms.agent)
-    warnings = [f"{change.name} makes no playable game. {why}" for change, why in failed if change.kind != "ablate"]
+    warnings = [f"{change.name} is not a playable game. {why}" for change, why in failed if change.kind != "ablate"]
     if kept := [str(change.key) for change, _ in failed if change.kind == "ablate"]:
         warnings.append(f"The game cannot be played without: {', '.join(kept)}.")
     warnings += [f"In {one.name}, {forfeit_notice(label, *counts[1:])}" for one, counts in played if counts.forfeits]

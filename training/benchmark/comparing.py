@@ -40,7 +40,7 @@ def compare(
     """Train algorithms on the benchmark's tasks, and compare them with each other and with the reference results.
 
     Only the runs that `out` does not hold yet are made, so the same call continues a comparison that was stopped. A
-    run that fails raises nothing: it is listed in `Comparison.failed`, and the others go on.
+    run that fails raises nothing: it is listed in `Comparison.failed`, and the others continue.
 
     Args:
         algorithms: Each is `ppo`, `ppo-memory`, `maskable-ppo`, `dqn`, or `file.py:name`. That names a subclass of
@@ -93,7 +93,7 @@ def compare(
             _check_nothing_is_lost(given, jobs)
         distinct = {job.file(folder): job for job in jobs}.values()  # an algorithm that is entered twice runs once
         missing, errors = [job for job in distinct if not job.stored(folder)], {}
-        tell(len(distinct) - len(missing), len(distinct), f"Making {len(missing)} of {len(distinct)} runs in {given}")
+        tell(len(distinct) - len(missing), len(distinct), f"Running {len(missing)} of {len(distinct)} jobs in {given}")
         ending = stack.enter_context(closing(run_on(pool, missing, folder)))
         for ended, (job, run) in enumerate(ending, len(distinct) - len(missing) + 1):
             errors[job.file(folder)] = run.error
@@ -145,7 +145,7 @@ def _check_nothing_is_lost(folder: Path, jobs: Sequence[Job]) -> None:
     try:
         earlier = [TaskRun.from_dict(run) for run in read_stored(folder / SUMMARY, "comparison")["runs"]]
     except (LookupError, TypeError):
-        raise InputError(f"{folder / SUMMARY} is no report that this command can read. {ADVICE}") from None
+        raise InputError(f"{folder / SUMMARY} is not a report that this command can read. {ADVICE}") from None
     kept = {key(job.run()) for job in jobs}
     if lost := next((run for run in earlier if run.curve and key(run) not in kept), None):
         is_edited = any(key(dataclasses.replace(lost, digest=job.algorithm.digest)) == key(job.run()) for job in jobs)

@@ -49,7 +49,7 @@ class Referee:
             [agent], self.stopped = stop.args, True
         if agent is None and self.stopped:
             raise InputError(
-                f"It overran its budget of {self._budget:,} steps, and was stopped before it had given an agent. "
+                f"It exceeded its budget of {self._budget:,} steps, and was stopped before it had given an agent. "
                 f"Each call of env.step takes {self._env.num_envs}."
             )
         if agent is None:

@@ -9,9 +9,9 @@ from .runs import CurvePoint
 from .summary import SUMMARY, Comparison
 
 METHOD = (
-    "Each run's final agent plays the task's fixed deals, which training never deals. The interquartile mean (IQM) is "
+    "Each run's final agent plays the task's fixed deals, all unseen in training. The interquartile mean (IQM) is "
     "that of the middle half of all runs. Intervals are stratified bootstraps over seeds (Agarwal et al., 2021), "
-    "expanded for small samples. Seconds are processor time in training, on one core. Run on {hardware}."
+    "expanded for small samples. Seconds are CPU time in training, on one core. Run on {hardware}."
 )
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$",

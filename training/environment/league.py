@@ -81,7 +81,7 @@ class League(Picklable):
             InputError: The league has no environment yet, or `agent` cannot play its game or be pickled.
         """
         if self._variant is None:
-            raise InputError("A league learns its game from its environment. First give it to make_vec_env.")
+            raise InputError("This league has no environment yet. First pass it to make_vec_env as opponents.")
         snapshot = resolve(agent, self._variant)
         if not isinstance(agent, str | PathLike):
             with blamed_on(f"Copying {label_of(agent)}"):

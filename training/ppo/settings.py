@@ -107,7 +107,7 @@ class SchedulePoint(Schema):
         homes = {"gamma": "ppo", "gae_lambda": "ppo", "magnet_coef": "ppo", "latest_share": "league"}
         for name, table in homes.items():
             if self.at == 0 and getattr(self, name) is not None:
-                raise InputError(f"{name} starts at {table}.{name}. Set that, and take it out of the point at 0.")
+                raise InputError(f"{name} starts at {table}.{name}. Set that, and remove it from the point at 0.")
         return self
 
 

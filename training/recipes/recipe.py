@@ -200,7 +200,7 @@ class Recipe(Schema):
     network: Architecture = Architecture()
     ppo: PPOSettings = PPOSettings()
     schedule: SchedulePoints = ()
-    """Changes to some settings as the run goes on. See [Schedule keys](#schedule-keys)."""
+    """Changes to some settings during the run. See [Schedule keys](#schedule-keys)."""
     league: LeagueSettings = LeagueSettings()
     teacher: TeacherSettings | None = None
     start: StartConfig | None = None
@@ -225,11 +225,13 @@ class Recipe(Schema):
         if not self.mix:
             return self
         if any("components" in changes for changes in self.mix):
-            raise InputError("mix: all of it plays with the same components. Give them under options.")
+            raise InputError("mix: all entries must use the same components. Give them under options.")
         if self.ppo.slots < len(self.mix) * self.worker_count:
-            raise InputError("mix: each worker needs a slot for each of its tables. Raise ppo.slots.")
+            raise InputError("mix: each worker needs a slot for each entry. Raise ppo.slots.")
         if any(one.seats > 1 for one in self.mixed_slots(len(self.mix))) and self.variant().seats == 1:
-            raise InputError("mix has tables of several players, so options must be one too. Put the solo game in mix.")
+            raise InputError(
+                "mix has multi-player entries, so options must be multi-player too. Put the solo game in mix."
+            )
         return self
 
     def mixed_slots(self, slots: int) -> dict[Variant, int]:
@@ -306,7 +308,7 @@ class Recipe(Schema):
     def load_agents(self) -> dict[str, Agent]:
         variant = self.variant()
         if self.opponent_names and variant.seats == 1:
-            raise InputError(f"{variant.game.name} is a solo game. Take the opponents out of the recipe.")
+            raise InputError(f"{variant.game.name} is a solo game. Remove the opponents from the recipe.")
         with naming(self.code):
             return {name: resolve(name, variant) for name in sorted(self.agent_names)}
 

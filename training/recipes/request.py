@@ -58,7 +58,7 @@ class RunRequest(NamedTuple):
     def of(cls, source: str | PathLike[str] | Game, overrides: Mapping[str, Any] | None = None) -> "RunRequest":
         """`source` is a game, a shipped recipe's name or a file. A user's game gets a general recipe."""
         if isinstance(source, Game):
-            check_findable(source, "A run records where its game is written.")
+            check_findable(source, "A run stores the path of its game's file.")
             source = source.reference or source.name
         if is_reference(str(source)):
             return cls(find_game(str(source)).name, OWN_GAME, {"game": str(source), **(overrides or {})})

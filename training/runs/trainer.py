@@ -85,7 +85,7 @@ def run_training(
 ) -> Run:
     """The work of `train`, which `exploit` and sweeps share."""
     if resume and overwrite:
-        raise InputError("--resume goes on with a run, and --overwrite replaces it. Give one of them.")
+        raise InputError("--resume continues a run, and --overwrite replaces it. Give one of them.")
     folder = user_path(out) if out is not None else latest_default_folder(request.name) if resume else None
     # A resumed run needs nothing from outside its folder. A new one is checked before it gets a folder.
     new_recipe = None if folder and resume and Run(folder).recipe_file.exists() else _checked_recipe(request)

@@ -33,7 +33,14 @@ def bench(
         on_progress: Called with the name of each part as it starts.
 
     Returns:
-        What `clockwork bench --json` prints. `batched`, `single` and `ppo` hold steps a second.
+        What `clockwork bench --json` prints.
+
+        - `batched`: `steps_per_second` and its `range` for `make_batch`, by `slots` and `threads`.
+        - `single`: the same for one environment, by `interface`. Gymnasium counts only its own player's moves.
+        - `ppo`: the default recipe's `steps_per_second` on one core. Its `shares` split the time into environment (with
+          opponents), inference and update. Its `by_cores` has the rate and `speedup`, by `cores` and `workers`.
+        - `peak_memory_mib`: the process's peak memory after `stepping`, and `with_ppo`.
+        - `peers`: `batched`, `single` and `ppo` for the other libraries, by `name`.
 
     Raises:
         InputError: The game is unknown, or `peers` is set without the `bench` extra.

@@ -42,7 +42,7 @@ def check_goes_on(report: Mapping[str, Any], plan: Plan, search: Search | None, 
     try:
         lost = _first_loss(report, plan, search, grid)
     except (LookupError, TypeError):
-        raise InputError(f"{plan.folder / SUMMARY} is no report that this command can read. {ADVICE}") from None
+        raise InputError(f"{plan.folder / SUMMARY} is not a report that this command can read. {ADVICE}") from None
     if lost:
         raise InputError(f"{plan.folder} holds another sweep's report, with {lost} that this sweep lacks. {ADVICE}")
 

@@ -137,7 +137,7 @@ def _findings(sweep: Sweep) -> Iterator[str]:
         states = [trial.state for trial in sweep.trials]
         yield (
             f"{states.count('pruned')} trials were pruned and {states.count('failed')} failed; all are in trials.csv. "
-            "A trial's score flatters it, so judge the winner by its runs on fresh seeds and deals."
+            "The search biases a trial's score upward, so judge the winner by its runs on new seeds and deals."
         )
     if trial := next((trial for trial in sweep.trials if trial.error), None):
         yield f"Trial {trial.number} failed: {trial.error}"

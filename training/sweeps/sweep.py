@@ -33,7 +33,7 @@ def sweep(
     """Train a recipe over a grid of settings and seeds, and compare the settings; or search their ranges.
 
     Only the jobs that `out` does not hold yet are run, so the same call continues a sweep that was stopped. A job
-    that fails raises nothing: it is listed in `Sweep.failed`, and the others go on.
+    that fails raises nothing: it is listed in `Sweep.failed`, and the others continue.
 
     Args:
         file: A TOML file with `recipe`, `seeds`, and optionally `[settings]` for every job and a `[grid]` of lists.
@@ -42,7 +42,7 @@ def sweep(
         ray: A Ray cluster to run on: "HOST:PORT", "auto" or "local". By default, jobs are processes on this machine.
         cores: How many cores local jobs share. By default, all.
         overwrite: Replace a report in `out` that has jobs or trials which this sweep lacks. Their run folders stay.
-            Otherwise a sweep goes on under the rules and default components that it began with.
+            Otherwise a sweep continues under the rules and default components that it began with.
         on_progress: Called at the start and after each job, with the number of jobs ended, their total and a message.
             A search counts its trials first.
         trust: Let the agent files that the recipe names run code, as in `agents.load_agent`.

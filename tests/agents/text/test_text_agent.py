@@ -171,7 +171,7 @@ def test_a_stopped_run_goes_on_and_a_finished_function_is_asked_again(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "said"), [("mine\n", "no file of kept"), ('{"format": 2, "kind": "replies"}', "newer")]
+    ("content", "said"), [("mine\n", "not a file of saved"), ('{"format": 2, "kind": "replies"}', "newer")]
 )
 def test_another_file_of_that_name_is_left_alone(tmp_path, content, said):
     (file := tmp_path / "replies.jsonl").write_text(content)

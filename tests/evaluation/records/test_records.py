@@ -120,7 +120,7 @@ def swap(index, action):
         (lambda record: record["components"].update(compressed="AAAA"), "components are damaged"),
         (lambda record: record.update(revision=1), "revision 1"),
         (lambda record: record.update(arrangement={"serial": "AB1CD5"}), "arrangement"),
-        (lambda record: record.clear(), "no format of ours"),
+        (lambda record: record.clear(), "not a valid format version"),
         (lambda record: record.pop("seed"), "required"),
     ],
 )

@@ -141,8 +141,8 @@ def test_your_own_game_needs_nothing_more():
 def test_an_unplayable_variant_is_named_and_the_rest_go_on():
     result = clockwork("balance", "cabal", "--vary", "limits.health=1,5", "--vary", "hours=0", "--games", 10)
     assert (result.exit_code, "limits.health=5" in result.stdout) == (0, True)
-    assert "limits.health=1 makes no playable game" in result.stdout
-    assert "hours=0 makes no playable game" in result.stdout
+    assert "limits.health=1 is not a playable game" in result.stdout
+    assert "hours=0 is not a playable game" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -157,8 +157,8 @@ def test_an_unplayable_variant_is_named_and_the_rest_go_on():
         ("cabal --vary hours", "Expected KEY=A,B"),
         ("cabal --vary hours=", "Give a list of values"),
         ("cabal missing.toml", "does not exist"),
-        ("cabal --agent scripted --adapt 1000", "scripted is none"),
-        ("clockworks --ablate", "no card that can be taken out"),
+        ("cabal --agent scripted --adapt 1000", "scripted is not one"),
+        ("clockworks --ablate", "no component that --ablate can remove"),
         (f"cabal --vary hours={','.join(['1'] * 257)}", "at most 256 variants"),
     ],
     ids=lambda value: value[:40],

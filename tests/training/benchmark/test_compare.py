@@ -182,7 +182,7 @@ def test_what_a_function_yields_is_scored_at_each_checkpoint():
 
 def test_an_overrun_is_stopped_at_the_budget():
     endless, with_agent, rounds_up = compare("endless", "endless_with_agent", "rounds_up").runs
-    assert "overran its budget of 256 steps" in endless.error
+    assert "exceeded its budget of 256 steps" in endless.error
     assert with_agent.curve[-1].steps == rounds_up.curve[-1].steps == 256
 
 
@@ -260,7 +260,7 @@ def test_only_missing_runs_are_made(tmp_path):
     first = compare("script", seeds=2)
     next((tmp_path / "out/jobs").rglob("*seed-2.json")).write_text("{")
     again = compare("script", seeds=3, on_progress=lambda *progress: news.append(progress))
-    assert news[0] == (1, 3, "Making 2 of 3 runs in out")
+    assert news[0] == (1, 3, "Running 2 of 3 jobs in out")
     assert again.runs[0] == first.runs[0]
 
 

@@ -51,7 +51,7 @@ def test_an_environment_pickles_with_its_league():
 
 def test_a_league_refuses_what_cannot_work():
     league = training.League()
-    with pytest.raises(InputError, match="First give it to make_vec_env"):
+    with pytest.raises(InputError, match="First pass it to make_vec_env"):
         league.add("random")
     with pytest.raises(InputError, match="solo game"):
         training.make_vec_env("cabal", 1, opponents=league)

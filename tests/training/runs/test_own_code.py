@@ -126,7 +126,7 @@ def test_the_command_that_a_stopped_run_prints_goes_on_with_it(command, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(Learner, "update", stop)
         stopped = clockwork(*command, *ONE_UPDATE, "--out", "my run", "--overwrite")
-    _, *again = shlex.split(stopped.stderr.partition("To go on: ")[2])
+    _, *again = shlex.split(stopped.stderr.partition("To resume: ")[2])
     assert (clockwork(*again).exit_code, training.Run(Path("my run")).summary()["steps"]) == (0, 512)
 
 

@@ -83,7 +83,7 @@ def _check_contents(run: Run, resume: bool, overwrite: bool) -> None:
             raise InputError(f"{run.folder} is not empty and holds no run. Choose a new or empty folder for --out.")
     elif not resume and not overwrite:
         raise InputError(
-            f"{run.folder} already holds a run. Add --resume to go on with it or --overwrite to replace it, "
+            f"{run.folder} already holds a run. Add --resume to continue it or --overwrite to replace it, "
             "or choose another --out."
         )
     elif overwrite and not {"format", "game", "versions"} <= run.facts.keys():

@@ -206,7 +206,7 @@ class Run:
             f"has a mean return of {best.mean_return:+.4f}{spread}",
         )
         verdict = " It failed, since a baseline does better." if failure_note(evaluation, self.has_stakes) else ""
-        found = f"On fresh deals the pick {first}, and {second}.{verdict}"
+        found = f"On new deals the best response {first}, and {second}.{verdict}"
         return Summary("The responses that were tried, on selection deals", [table], [found])
 
     def _repr_html_(self) -> str:

@@ -152,9 +152,7 @@ def stored_recipe(run: Run, request: RunRequest) -> Recipe:
     It is the only way from a run folder to a `Recipe`, so it is where the folder's Python files are let in.
     """
     if run.is_exploit and request.command != "exploit":
-        raise InputError(
-            f"{run.folder} is a run of exploit, which has more to do than train. Resume it with clockwork exploit."
-        )
+        raise InputError(f"{run.folder} is a best-response run. Resume it with clockwork exploit.")
     began, named = run.facts.get("game"), request.names
     game = check_game(game_in(request.path, request.overrides) or game_in(run.recipe_file))
     check_stored_code([game], named, run.recipe_file)  # first, because checking a recipe loads its game
@@ -249,7 +247,7 @@ def store_algorithm(run: Run, recipe: Recipe, digest: str) -> None:
             earlier = earlier[:-1]
         else:
             warnings.warn(
-                f"The file of {name} has changed since step {steps:,}. The run goes on with it, and its reports will "
+                f"The file of {name} has changed since step {steps:,}. The run continues with it, and its reports will "
                 "say so. For results of one version, undo the edit now or start a new run.",
                 stacklevel=1,
             )

@@ -55,7 +55,7 @@ class Position(Picklable):
         return Position(self._batch)
 
     def redraw(self, seat: int | None = None, rng: np.random.Generator | int | None = None) -> None:
-        """Determinise: replace all that `seat` cannot know with a random guess that fits what it has seen.
+        """Determinize: replace all that `seat` cannot know with a random guess that fits what it has seen.
 
         Args:
             seat: Whose knowledge to keep.

@@ -150,7 +150,9 @@ class StateBatch(Slots):
         if (game := self.variant.game).may_leak:
             advice = "Give the Game a redraw, or perfect_information=True if it has no secrets."
             if secret := _secret_of(self.variant):
-                raise RuleFault(f"{secret} {game.title} has no redraw, so looking ahead would cheat. {advice}")
+                raise RuleFault(
+                    f"{secret} {game.title} has no redraw, so a search would see hidden information. {advice}"
+                )
             message = f"{game.title} has no redraw. No secret was found in it, but one could come up later. {advice}"
             warnings.warn(message, HiddenInformationWarning, stacklevel=1)  # one place, so it shows once
 
