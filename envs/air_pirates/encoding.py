@@ -33,32 +33,32 @@ Die = Annotated[list[bool], D6]
 
 
 class Strength(Features):
-    damage_rating: Annotated[float, "In sevens"]
+    damage_rating: Annotated[float, "Damage rating ÷ 7"]
     last_hit: Annotated[bool, "The damage rating is 1"]
-    resources: Annotated[list[float], RESOURCES, STOCKS, "Ammunition, crew, engine, orders, in sixes"]
+    resources: Annotated[list[float], RESOURCES, STOCKS, "Ammunition, crew, engine and orders ÷ 6"]
     has: Annotated[list[bool], RESOURCES, "At least one of each"]
 
 
 class Hull(Features):
-    flying: Annotated[bool, "Still in the game. Ships run clockwise from your own"]
+    flying: Annotated[bool, "It is still in the game"]
     attacks: Annotated[bool, "It is the attacker"]
     defends: Annotated[bool, "It is the defender"]
-    throws: Annotated[float, "Throws finished, in tens"]
+    throws: Annotated[float, "Throws finished ÷ 10"]
     active: Annotated[list[bool], SECTIONS, "Sections activated, in chart order"]
-    stock: Annotated[list[float], SECTIONS, "What each holds, in sixes"]
+    stock: Annotated[list[float], SECTIONS, "Each section's stock ÷ 6"]
     strength: Strength
 
 
 class Showing(Features):
-    low: Annotated[Die, "The lower showing die; theirs only once both have hidden"]
-    high: Annotated[Die, "The higher"]
-    first_low: Annotated[Die, "The lower before any spending"]
-    first_high: Annotated[Die, "The higher before any spending"]
-    spent: Annotated[list[bool], RESOURCES, "Kinds spent in this skirmish"]
+    low: Annotated[Die, "The lower showing die"]
+    high: Annotated[Die, "The higher showing die"]
+    first_low: Annotated[Die, "The lower one before any spending"]
+    first_high: Annotated[Die, "The higher one before any spending"]
+    spent: Annotated[list[bool], RESOURCES, "Which resources were spent in this skirmish"]
 
 
 class Observation(Features):
-    phase: Annotated[list[bool], len(Phase), "reroll, claim, target, hide, spend; none once over"]
+    phase: Annotated[list[bool], len(Phase), "One-hot: reroll, claim, target, hide, spend; all 0 once over"]
     to_act: Annotated[bool, "It is your move"]
     build_dice: Annotated[list[list[bool]], DICE, COLORS, "Each die: red, green, blue, black"]
     claimable: Annotated[list[bool], SECTIONS, "Sections that those dice could claim"]
@@ -66,8 +66,8 @@ class Observation(Features):
     hidden: Annotated[Die, "Your hidden die"]
     mine: Showing
     theirs: Showing
-    lead: Annotated[float, SIGNED, "Your three dice less their two, in sixteens"]
-    lead_is: Annotated[list[bool], LEADS, "The same: -3 or less, -2, ..., 11 or more"]
+    lead: Annotated[float, SIGNED, "Your lead ÷ 16"]
+    lead_is: Annotated[list[bool], LEADS, "Your lead, one-hot: -3 or less, -2, ..., 11 or more"]
     passed: Annotated[bool, "One more pass ends the skirmish"]
     foe: Strength
     ships: Annotated[list[Hull], MAX_PLAYERS]

@@ -21,31 +21,31 @@ from .state import (
 
 
 class Past(Features):
-    card: Annotated[list[bool], CARDS, "In the latest round with 0, 1, 2, 3 or 4 players removed: zero, one, special"]
+    card: Annotated[list[bool], CARDS, "Its card in the latest round that began with 0, 1, 2, 3 or 4 players out"]
     clockwise: Annotated[list[bool], SEATS, "Clockwise spins from the arrow to it, as that round began"]
     beside_arrow: Annotated[bool, "It sat next to the arrow then"]
 
 
 class Seat(Features):
-    standing: Annotated[bool, "Not removed. Seats run clockwise from your own"]
+    standing: Annotated[bool, "It is still in"]
     is_you: Annotated[bool, "Your own seat"]
     special: Annotated[bool, "Its special card is unspent"]
-    color: Annotated[list[bool], SEATS, "red, orange, yellow, green, cyan, blue"]
+    color: Annotated[list[bool], SEATS, "Red, orange, yellow, green, cyan or blue"]
     clockwise: Annotated[list[bool], SEATS, "Clockwise spins from the arrow to it: 0 to 5"]
-    counter_clockwise: Annotated[list[bool], SEATS, "The same the other way"]
+    counter_clockwise: Annotated[list[bool], SEATS, "The same, counter-clockwise"]
     beside_arrow: Annotated[bool, "It sits next to the arrow"]
-    personality: Annotated[list[bool], PERSONALITIES, "In the order of the table above; none if unknown"]
-    acts_as: Annotated[list[bool], OWN_MINDS, "The same once mimicry is followed"]
-    active: Annotated[bool, "Active rather than Passive, if known"]
+    personality: Annotated[list[bool], PERSONALITIES, "Its personality, if known"]
+    acts_as: Annotated[list[bool], OWN_MINDS, "The personality that it plays as, which differs for a mimic"]
+    active: Annotated[bool, "Its temper is known to be active"]
     c_mod_5: Annotated[list[bool], 5, "C % 5, if known"]
     c_mod_6: Annotated[list[bool], 6, "C % 6, if known"]
-    last_card: Annotated[list[bool], CARDS, "Its card in the last round"]
+    last_card: Annotated[list[bool], CARDS, "Its card in the last round: zero, one or special"]
     past: Annotated[list[Past], SEATS - 1]
 
 
 class Observation(Features):
-    removed: Annotated[list[bool], SEATS, "Players removed: 0 to 5"]
-    spare_strikes: Annotated[float, "Strikes that you can still survive, in tens"]
+    removed: Annotated[list[bool], SEATS, "Players out: 0 to 5"]
+    spare_strikes: Annotated[float, "Strikes that you can still survive ÷ 10"]
     module_ruleset: Annotated[bool, "The ruleset is `module`"]
     seats: Annotated[list[Seat], SEATS]
 

@@ -26,7 +26,7 @@ CAMPAIGN_ACTS, ROWS = len(CampaignAct), STRANGER_ROW + BERTHS
 class PieceBasics(observation.PieceBasics):
     conduct: Annotated[list[bool], len(Conduct), "Neutral, raider, roamer, escort, derelict, free or allied"]
     countdown: Annotated[int, SOME, "Rounds until a stranger leaves"]
-    goal: Annotated[bool, "Where the subject, an escort, is bound"]
+    goal: Annotated[bool, "The goal of the subject, if that is an escort"]
     boardable: Annotated[bool, "The subject could board it from beside it"]
     unexplored: Annotated[bool, "A site that nobody has drawn a card for"]
 
@@ -37,41 +37,51 @@ class Piece(observation.PieceExtras, PieceBasics):
 
 class SituationBasics(observation.SituationBasics):
     pieces: Annotated[list[Piece], ROWS]  # pyright: ignore[reportIncompatibleVariableOverride]
-    campaign_question: Annotated[list[bool], len(CampaignVerb), "Escort, run a stranger, or restart"]
-    open_campaign_actions: Annotated[list[bool], CAMPAIGN_ACTS, "Those of the last four actions that are open"]
+    campaign_question: Annotated[list[bool], len(CampaignVerb), "The question is `escort`, `run-stranger` or `restart`"]
+    open_campaign_actions: Annotated[list[bool], CAMPAIGN_ACTS, "The action mask for the last four actions"]
     chapter: Annotated[list[bool], CHAPTERS, "Which of the four battles this is"]
     in_sidebar: Annotated[bool, "The pieces are those of a sidebar"]
-    boarding: Annotated[bool, "We are its attackers"]
-    branch: Annotated[list[bool], len(Branch), "Ours: the opening, victory or defeat"]
+    boarding: Annotated[bool, "You are the sidebar's attacker"]
+    branch: Annotated[list[bool], len(Branch), "Your branch: none yet, victory or defeat"]
     totals: Annotated[list[int], MAX_PLAYERS, PERCENT, "Each fleet's Percentage over the campaign so far"]
-    campaign_lead: Annotated[int, Bounds(-30, 30), "Our total less the best rival's"]
-    short_of_threshold: Annotated[int, MANY, "The Percentage that we still need for this battle's check"]
-    reinforcements: Annotated[list[int], HULLS, SOME, "Our Nurseries' young, by hull"]
+    campaign_lead: Annotated[int, Bounds(-30, 30), "Your total minus the best rival's"]
+    short_of_threshold: Annotated[int, MANY, "The Percentage that you still need for this battle's threshold"]
+    reinforcements: Annotated[list[int], HULLS, SOME, "Your Nurseries' young, by hull"]
 
 
 class Standing(ByteFeatures):
-    faction: Annotated[int, COUNT, "A seat's faction's number"]
+    faction: Annotated[int, COUNT, "The number of each seat's faction"]
     percent: Annotated[int, COUNT, "Its Percentage in the main battle"]
-    branch: Annotated[int, COUNT, "Its branch's number"]
+    branch: Annotated[int, COUNT, "Its branch: 0 none yet, 1 victory, 2 defeat"]
     story_losses: Annotated[list[int], 2, COUNT, "Its Story Losses before this battle, and in it"]
     reinforcements: Annotated[list[int], HULLS, COUNT, "Its Nurseries' young"]
-    recruit: Annotated[int, COUNT, "The card from 1 of its VIP"]
+    recruit: Annotated[int, COUNT, "The 1-based number of its VIP's card"]
 
 
 class Errand(ByteFeatures):
-    goal: Annotated[list[int], 2, OFFSET, "The q and r of where a stranger is bound"]
-    terms: Annotated[list[int], 6, COUNT, "Its quadrant, countdown, whether that runs, Omnium in 25s, percent and risk"]
+    goal: Annotated[list[int], 2, OFFSET, "The q and r of a stranger's goal"]
+    terms: Annotated[
+        list[int],
+        6,
+        COUNT,
+        "Its quadrant, its countdown, whether that is running, and its card's `omnium` ÷ 25, `percent` and `risk`",
+    ]
 
 
 class Details(observation.TableDetails):
     units: Annotated[list[observation.UnitDetails], ROWS]
     standings: Annotated[list[Standing], MAX_PLAYERS]
     strangers: Annotated[list[Errand], BERTHS]
-    notes: Annotated[list[bool], 2, "The battle is scored; the restart is spent"]
-    latest_card: Annotated[list[int], 5, COUNT, "Its deck from 1, its number, side, round and outcome"]
-    cards_left: Annotated[list[int], len(Deck), COUNT, "In each deck"]
+    notes: Annotated[list[bool], 2, "The battle has been scored; the restart has been used"]
+    latest_card: Annotated[
+        list[int], 5, COUNT, "The last card drawn: its 1-based deck, its number, who drew it, the round and the result"
+    ]
+    cards_left: Annotated[list[int], len(Deck), COUNT, "Events, Encounters and Explorations left"]
     sidebar: Annotated[
-        list[int], 7, COUNT, "Its two sides, two rows and the strangers' Percentage; the main scenario and round"
+        list[int],
+        7,
+        COUNT,
+        "Attacker, defender, the boarder's and target's rows, the strangers' Percentage, the main scenario and round",
     ]
 
 

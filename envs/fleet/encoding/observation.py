@@ -30,16 +30,16 @@ COUNT, OFFSET, SIGNED = Bounds(0, 127), Bounds(-15, 15), Bounds(-127, 127)
 class PieceBasics(ByteFeatures):
     """Distances and odds are from the subject: the unit that the question is about, or else our Command unit."""
 
-    ours: Annotated[bool, "A unit of ours"]
+    ours: Annotated[bool, "One of your units"]
     foe: Annotated[bool, "Any other unit"]
     site: Annotated[bool, "A site, built on or not"]
     subject: Annotated[bool, "The unit that the question is about"]
-    other_party: Annotated[bool, "Its target, or its attacker"]
-    legal: Annotated[bool, "We may name it now"]
+    other_party: Annotated[bool, "The subject's target, or its attacker"]
+    legal: Annotated[bool, "Naming it is a legal action"]
     hull: Annotated[list[bool], HULLS, "Skein, Dreadnought or Colossus"]
     landmark: Annotated[list[bool], len(Landmark), "Objective, Rhexis, star, foundry, clue or orbital body"]
     command: Annotated[bool, "A Command unit"]
-    non_combatant: Annotated[bool, "It holds no objective"]
+    non_combatant: Annotated[bool, "It cannot hold a site"]
     wrecked: Annotated[bool, "A wreck that could be restored"]
     away: Annotated[bool, "Waiting, in reserve, banished or captive"]
     idle: Annotated[bool, "Shut down, delayed or jammed; a site that is being built on"]
@@ -53,35 +53,37 @@ class PieceBasics(ByteFeatures):
     east: Annotated[int, OFFSET, "Hexes east of the subject"]
     south: Annotated[int, OFFSET, "Rows south of the subject"]
     distance: Annotated[int, Bounds(0, 15), "Hexes from the subject"]
-    shortfall: Annotated[int, Bounds(-6, 6), "Hexes by which the subject's move leaves it out of range, or not beside"]
+    shortfall: Annotated[int, Bounds(-6, 6), "Its distance minus the subject's move and range (1, unless it is a foe)"]
     centrality: Annotated[int, SOME, "Hexes from the centre"]
-    nearest: Annotated[list[int], 3, Bounds(0, 15), "Hexes from it to another unit of ours, a foe, an open objective"]
-    covered_by: Annotated[list[int], 2, FEW, "Units that have it in their main weapon's range: ours, and foes"]
-    health: Annotated[int, PERCENT, "Percent of its Vitae"]
-    toughness: Annotated[int, PERCENT, "Damage needed to bring it down, in 20s"]
-    firepower: Annotated[int, PERCENT, "Its main weapon's average damage, in 5s"]
+    nearest: Annotated[
+        list[int], 3, Bounds(0, 15), "Hexes from it to the nearest other unit of yours, foe and open objective"
+    ]
+    covered_by: Annotated[list[int], 2, FEW, "Units whose main weapon reaches it: yours, and foes"]
+    health: Annotated[int, PERCENT, "Percent of its Vitae left"]
+    toughness: Annotated[int, PERCENT, "Damage needed to defeat it ÷ 20"]
+    firepower: Annotated[int, PERCENT, "Its main weapon's average damage ÷ 5"]
     reach: Annotated[int, SOME, "Its main weapon's range"]
-    speed: Annotated[int, SOME, "Hexes a move"]
+    speed: Annotated[int, SOME, "Hexes in one move"]
     dr: Annotated[int, MANY, "Its DR against the subject's main weapon"]
-    hit_chance: Annotated[int, PERCENT, "Percent for the subject's attacks to hit it"]
+    hit_chance: Annotated[int, PERCENT, "The subject's percent chance to hit it"]
     blow: Annotated[int, PERCENT, "Percent of its Vitae that the subject's main weapon takes on average"]
     prize: Annotated[int, SOME, "The Percentage for destroying or completing it, before any doubling"]
     timer: Annotated[int, SOME, "Rounds of a banishment, a Daedalust's timer or a site's building work"]
     stage: Annotated[int, FEW, "The round of its Sequence"]
     pips: Annotated[int, SOME, "Its Pips"]
-    spent_ammunition: Annotated[int, SOME, "What a Reload would bring"]
+    spent_ammunition: Annotated[int, SOME, "Ammunition that a Reload would restore"]
     perks: Annotated[int, FEW, "Perks that it can still use"]
     mercenaries: Annotated[int, SOME, "Mercenaries aboard"]
-    progress: Annotated[list[int], 2, FEW, "An objective: rounds held by us, and by the best rival"]
-    guards: Annotated[list[int], 2, FEW, "A site: fighting units beside it, ours and others'"]
+    progress: Annotated[list[int], 2, FEW, "An objective: rounds held by you, and by the best rival"]
+    guards: Annotated[list[int], 2, FEW, "A site: fighting units beside it, yours and others'"]
 
 
 class PieceExtras(ByteFeatures):
-    to_hold: Annotated[list[int], 2, SOME, "An open objective: rounds that we still need, and the nearest rival"]
-    owner_lead: Annotated[int, OFFSET, "Its owner's Percentage less ours"]
+    to_hold: Annotated[list[int], 2, SOME, "An open objective: rounds still needed by you, and by the best rival"]
+    owner_lead: Annotated[int, OFFSET, "Its owner's Percentage minus yours"]
     later: Annotated[int, OFFSET, "Places after the subject in the turn order"]
     fuse: Annotated[int, FEW, "Rounds, counting this one, until a Sequence strikes its hex"]
-    second_firepower: Annotated[int, PERCENT, "Its next best weapon's average damage, in 5s"]
+    second_firepower: Annotated[int, PERCENT, "Its next best weapon's average damage ÷ 5"]
     second_reach: Annotated[int, SOME, "That weapon's range"]
     cooling: Annotated[int, FEW, "Rounds until all its weapons are off cooldown"]
 
@@ -91,25 +93,25 @@ class Piece(PieceExtras, PieceBasics):
 
 
 class FleetSeen(ByteFeatures):
-    faction: Annotated[list[bool], FACTIONS, "Its faction, in the order of the docs"]
+    faction: Annotated[list[bool], FACTIONS, "Its faction, one-hot"]
     percent: Annotated[int, MANY, "Its Victory Percentage"]
-    omnium: Annotated[int, PERCENT, "Its treasury, in 50s"]
+    omnium: Annotated[int, PERCENT, "Its Omnium ÷ 50"]
     paid: Annotated[int, SOME, "Rounds of upkeep paid in a row"]
     unpaid: Annotated[int, Bounds(0, 14), "Rounds of upkeep missed in a row"]
     stranded: Annotated[bool, "Its Command unit is out of action"]
     story_lost: Annotated[bool, "It has lost its Command unit at some time"]
-    reserves: Annotated[int, SOME, "Mercenaries in its Ragoût Gras"]
+    reserves: Annotated[int, SOME, "Mercenaries in its reserve"]
 
 
 class SituationBasics(ByteFeatures):
     pieces: Annotated[list[Piece], len(PIECE_NAMES)]
     fleets: Annotated[list[FleetSeen], MAX_PLAYERS]
-    our_move: Annotated[bool, "We are the seat to act"]
-    question: Annotated[list[bool], QUESTIONS, "What is being asked, in the order of the docs"]
-    open_actions: Annotated[list[bool], FIRST_PIECE, "The fixed actions that the seat to act may take"]
+    our_move: Annotated[bool, "You are to act"]
+    question: Annotated[list[bool], QUESTIONS, "The current question, one-hot, from `upkeep` to `mark`"]
+    open_actions: Annotated[list[bool], FIRST_PIECE, "The action mask of the seat to act, for the fixed actions"]
     rounds: Annotated[int, MANY, "This round's number"]
     rounds_left: Annotated[int, MANY, "Rounds after this one, at most"]
-    lead: Annotated[int, Bounds(-15, 15), "Our Percentage less the best rival's"]
+    lead: Annotated[int, Bounds(-15, 15), "Your Percentage minus the best rival's"]
     moves: Annotated[int, SOME, "Hexes that the subject may still move"]
     perils: Annotated[
         list[bool], DIRECTIONS, "A hazard or a marker on each hex beside the subject, clockwise from east"
@@ -118,103 +120,123 @@ class SituationBasics(ByteFeatures):
     stats: Annotated[list[int], STATS, MANY, "The subject's stats"]
     has_boon: Annotated[bool, "The subject has met its Rëmleit"]
     is_daedalust: Annotated[bool, "The subject is an ejected Daedalust"]
-    fund: Annotated[int, SOME, "The subject's local fund, in 25s"]
-    blows: Annotated[list[int], ARMS + 1, PERCENT, "`blow` on the other party, for each weapon that is ready"]
+    fund: Annotated[int, SOME, "The subject's own fund for hiring ÷ 25"]
+    blows: Annotated[
+        list[int], ARMS + 1, PERCENT, "`pieces.blow` on its target, for each of the subject's ready weapons"
+    ]
     harm: Annotated[int, PERCENT, "The damage that may be shrugged off, in percent of the subject's Vitae"]
     rolls: Annotated[list[int], STAGES, PERCENT, "The subject's Sequence rolls so far, in percent of each die"]
     mercenary_hull: Annotated[list[bool], HULLS, "The mercenary in question: Skein, Dreadnought or Command"]
-    mercenary_hosted: Annotated[bool, "It has a host"]
+    mercenary_hosted: Annotated[bool, "That mercenary has a host"]
 
 
 class SituationExtras(ByteFeatures):
-    later_question: Annotated[list[bool], LATER_QUESTIONS, "Which wreck, what support, or whether to roll again"]
-    rivals: Annotated[int, FEW, "Other seats"]
+    later_question: Annotated[list[bool], LATER_QUESTIONS, "The question is `pick-wreck`, `support` or `retry`"]
+    rivals: Annotated[int, FEW, "The number of other seats"]
     rounds_to_hold: Annotated[int, SOME, "Rounds that complete an objective"]
-    hex: Annotated[list[int], 2, OFFSET, "Hexes east and south of the subject: the wreck offered, or the aim"]
-    wreck: Annotated[int, PERCENT, "The salvage of the wreck offered, in 25s"]
+    hex: Annotated[list[int], 2, OFFSET, "The wreck offered, or the aim: hexes east and south of the subject"]
+    wreck: Annotated[int, PERCENT, "The value of the wreck offered ÷ 25"]
     nearest_wreck: Annotated[int, Bounds(0, 15), "Hexes from the subject to a wreck; 15 if there is none"]
-    nearest_marker: Annotated[int, Bounds(0, 15), "Hexes from the subject to a Sequence's area; likewise"]
+    nearest_marker: Annotated[int, Bounds(0, 15), "Hexes from the subject to a Sequence's area; 15 if there is none"]
 
 
 class Blast(ByteFeatures):
-    sequence: Annotated[int, COUNT, "Its Sequence's number from 1, or 0 if there is no marker"]
+    sequence: Annotated[int, COUNT, "The 1-based number of the Sequence that is aimed there"]
     hex: Annotated[list[int], 2, OFFSET, "Its q and r"]
     area: Annotated[int, COUNT, "Its radius"]
     countdown: Annotated[int, FEW, "Rounds after this one until it strikes"]
-    damage: Annotated[int, SIGNED, "Its damage bonus, in 5s"]
+    damage: Annotated[int, SIGNED, "Its damage bonus ÷ 5"]
     dc: Annotated[int, SIGNED, "Its DC"]
 
 
 class Arm(ByteFeatures):
-    firepower: Annotated[int, COUNT, "Average damage, in 5s"]
+    firepower: Annotated[int, COUNT, "Average damage ÷ 5"]
     reach: Annotated[int, COUNT, "Range"]
     cooldown: Annotated[int, COUNT, "Rounds of cooldown"]
     ammunition: Annotated[int, COUNT, "Ammunition"]
 
 
 class UnitDetails(ByteFeatures):
-    card: Annotated[int, COUNT, "Its card's number from 1"]
-    status: Annotated[int, COUNT, "In the order of `Status`"]
-    owner: Annotated[int, COUNT, "Its side from 1: ours, then clockwise, and 5 for the strangers"]
+    card: Annotated[int, COUNT, "Its card's 1-based number"]
+    status: Annotated[
+        int,
+        COUNT,
+        "0 to 10: absent, on the map, waiting, in reserve, aboard, wrecked, banished, captive, retreated, lost, dead",
+    ]
+    owner: Annotated[int, COUNT, "Its side"]
     hex: Annotated[list[int], 2, OFFSET, "Its q and r"]
-    turn: Annotated[int, COUNT, "Its place in the turn order, from 1"]
-    vitae: Annotated[list[int], 3, COUNT, "Shields, Armor and HP, in 10s"]
+    turn: Annotated[int, COUNT, "Its 1-based place in the turn order"]
+    vitae: Annotated[list[int], 3, COUNT, "Shields, Armor and HP ÷ 10"]
     pips: Annotated[int, COUNT, "Pips"]
     stats: Annotated[list[int], STATS, COUNT, "Its stats"]
     perks: Annotated[list[bool], STATS, "The perks that it can use, by stat"]
     dr: Annotated[list[int], DAMAGE_TYPES, COUNT, "DR, by type of damage"]
     weapons: Annotated[list[Arm], ARMS + 1]
-    timers: Annotated[list[int], 6, COUNT, "Rounds: `timer`, delayed, burning, jammed, capture cooldown, upgrading"]
-    marks: Annotated[list[int], 5, SIGNED, "Upkeep modifier, misses, scars, upgrades, and fury in 5s"]
-    notes: Annotated[list[bool], 4, "Made ammunition, met its Rëmleit, at a foundry, rerolled"]
-    sequence: Annotated[list[int], 1 + STAGES, COUNT, "The number from 1 of its Sequence in progress, and its rolls"]
-    partners: Annotated[list[int], 2, COUNT, "The rows from 1 of its passenger, and of what it is attached to"]
-    drift: Annotated[list[int], 2, COUNT, "Hexes a round that it flies, and its heading"]
-    grudges: Annotated[list[int], SIDES, COUNT, "Against each side"]
+    timers: Annotated[
+        list[int], 6, COUNT, "Rounds: `pieces.timer`, delayed, burning, jammed, capture cooldown, upgrading"
+    ]
+    marks: Annotated[list[int], 5, SIGNED, "Upkeep modifier, misses, scars, upgrades, and a Sein's damage bonus ÷ 5"]
+    notes: Annotated[list[bool], 4, "It made ammunition, met its Rëmleit, is at a foundry, has rerolled"]
+    sequence: Annotated[
+        list[int], 1 + STAGES, COUNT, "The 1-based number of its Sequence in progress, and the three rolls"
+    ]
+    partners: Annotated[list[int], 2, COUNT, "The 1-based rows of its passenger, and of what it is attached to"]
+    drift: Annotated[list[int], 2, COUNT, "If thrown: its hexes a round, and its direction"]
+    grudges: Annotated[list[int], SIDES, COUNT, "A Sein's grudge against each side"]
     captor: Annotated[int, COUNT, "The side that holds it or, for a Command unit, defeated it"]
-    stores: Annotated[list[int], 2, COUNT, "Capture charges, and its fund in 5s"]
+    stores: Annotated[list[int], 2, COUNT, "Capture attempts left, and its fund ÷ 5"]
     marker: Blast
 
 
 class SiteDetails(ByteFeatures):
     hex: Annotated[list[int], 2, OFFSET, "Its q and r"]
-    terms: Annotated[list[int], 3, COUNT, "Its value, its extent, and its aspect from 1"]
+    terms: Annotated[list[int], 3, COUNT, "Its value, a Rhexis's size, and a star's kind (1 pulsar, 2 giant)"]
     progress: Annotated[list[int], SIDES, COUNT, "Rounds held, by side"]
     settled_by: Annotated[int, COUNT, "The side that completed it"]
-    builder: Annotated[int, COUNT, "The row from 1 of the unit building on it"]
-    notes: Annotated[list[bool], 4, "Suitable, assisted, made during the battle, explored"]
+    builder: Annotated[int, COUNT, "The 1-based row of the unit building on it"]
+    notes: Annotated[list[bool], 4, "It suits a Nursery, has a Skein assisting, was added by a card, is explored"]
 
 
 class Hand(ByteFeatures):
-    card: Annotated[int, COUNT, "A mercenary's card's number from 1"]
-    service: Annotated[int, FEW, "Hired, captive or facsimile"]
-    rows: Annotated[list[int], 3, COUNT, "The rows from 1 of the unit that it was, its host and its post"]
+    card: Annotated[int, COUNT, "The 1-based number of a mercenary's card"]
+    service: Annotated[int, FEW, "0 hired, 1 captive, 2 facsimile"]
+    rows: Annotated[
+        list[int], 3, COUNT, "The 1-based rows of the unit that it was, its host, and the site that it works at"
+    ]
     timers: Annotated[list[int], 3, COUNT, "Rounds: until it arrives, that it is busy, and that it has been held"]
 
 
 class FleetDetails(ByteFeatures):
-    asked: Annotated[bool, "The question is its own"]
-    home: Annotated[list[int], 2, OFFSET, "Its q and r"]
-    command: Annotated[int, COUNT, "The row from 1 of its Command unit"]
-    omnium: Annotated[list[int], 2, COUNT, "Its treasury in hundreds, and the rest"]
+    asked: Annotated[bool, "It must answer the question"]
+    home: Annotated[list[int], 2, OFFSET, "Its home's q and r"]
+    command: Annotated[int, COUNT, "The 1-based row of its Command unit"]
+    omnium: Annotated[list[int], 2, COUNT, "Its Omnium ÷ 100, and the remainder"]
     counts: Annotated[list[int], 3, COUNT, "Its Percentage, its cap and its kills"]
     streak: Annotated[list[int], 2, COUNT, "Rounds of upkeep paid, and missed, in a row"]
-    notes: Annotated[list[bool], 6, "Still in, contends, withdrawn, Fleet Action used, VIP appointed, Narghile works"]
+    notes: Annotated[
+        list[bool],
+        6,
+        "It is in the game, can win this battle, has withdrawn, gave its order, awaits a VIP, has a working Narghile",
+    ]
     mercenaries: Annotated[list[Hand], MERCENARIES]
 
 
 class TableDetails(ByteFeatures):
-    seat: Annotated[int, FEW, "Our seat"]
+    seat: Annotated[int, FEW, "Your seat"]
     scenario: Annotated[int, MANY, "The scenario's number"]
     rounds: Annotated[list[int], 2, COUNT, "This round, and the limit"]
-    phase: Annotated[int, COUNT, "The phase's number in `Verb`; 0 once the battle is over"]
-    amount: Annotated[list[int], 2, COUNT, "The mercenary in question, from 1; the damage to shrug off, in 10s"]
-    harm: Annotated[list[int], 2, COUNT, "The number in `Verb` of the harm at hand; its weapon's arm from 1"]
-    declared: Annotated[list[int], 3, COUNT, "Interposing Rhexis's die, Infinium's Horizon, Sight Beyond"]
+    phase: Annotated[int, COUNT, "1 orders, 4 moves, 6 actions; 0 once the battle is over"]
+    amount: Annotated[list[int], 2, COUNT, "The 1-based number of the mercenary to assign; the damage to cancel ÷ 10"]
+    harm: Annotated[
+        list[int], 2, COUNT, "When you may react: a code for the kind of harm, and which weapon (1 to 3) deals it"
+    ]
+    declared: Annotated[
+        list[int], 3, COUNT, "Perks spent on this attack: Interposing Rhexis's die, Infinium's Horizon, Sight Beyond"
+    ]
     aimed: Blast
     terrain: Annotated[list[int], HEXES, FEW, "By hex: 0 off the map or removed, 1 space, 2 a hazard"]
-    wrecks: Annotated[list[int], HEXES, COUNT, "By hex: the row from 1 of the unit whose wreck lies there"]
-    salvage: Annotated[list[int], HEXES, COUNT, "By hex: its salvage, in 25s"]
+    wrecks: Annotated[list[int], HEXES, COUNT, "By hex: the 1-based row of the unit whose wreck lies there"]
+    salvage: Annotated[list[int], HEXES, COUNT, "By hex: that wreck's value ÷ 25"]
     sites: Annotated[list[SiteDetails], SITES]
     fleets: Annotated[list[FleetDetails], MAX_PLAYERS]
 

@@ -18,37 +18,37 @@ from .state import DEFEATS, LAIR, LOCATIONS, Barricades, SiegeKit, Step
 
 
 class Defence(ByteFeatures):
-    walls: Annotated[int, COUNT, "Damage that it can still take; 0 for a ruin"]
+    walls: Annotated[int, COUNT, "Walls left at each place; 0 for a ruin"]
     barricades: Annotated[int, COUNT, "Barricades there"]
     attacks: Annotated[int, COUNT, "Attacks that will land on it as this round ends"]
 
 
 class Teammate(ByteFeatures):
-    place: Annotated[list[bool], PLACES, "Where it has chosen to go this round, in the order of the actions"]
+    place: Annotated[list[bool], PLACES, "Where each player has chosen to go this round, ordered as `place`"]
     has_acted: Annotated[bool, "Its turn is over"]
     party: Annotated[int, COUNT, "The room that it has fought in without winning, or 7 for the Guardian's Lair"]
     attack: Annotated[
-        int, COUNT, "Its cards' Attack on the Guardian, with the Weapons that its pooled Skill could carry"
+        int, COUNT, "Its Attack on the Guardian, with the Weapons that its Heroes' total Skill could carry"
     ]
     gold: Annotated[int, COUNT, "Gold on its cards"]
 
 
 class OpenHand(ByteFeatures):
-    cards: Annotated[list[int], KINDS, COUNT, "By card: in its hand"]
+    cards: Annotated[list[int], KINDS, COUNT, "By card: in each player's hand"]
     deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that it put on its deck"]
 
 
 class Overview(observation.Overview):
-    own_question: Annotated[list[bool], 2, "Where to go this round; whether to build a barricade"]
-    defeats: Annotated[list[bool], DEFEATS, "The Guardian has been defeated at least 1 to 4 times"]
+    own_question: Annotated[list[bool], 2, "The question is where to go; it is whether to build a barricade"]
+    defeats: Annotated[list[bool], DEFEATS, "Defeats of the Guardian: at least 1, 2, 3, 4"]
     dice: Annotated[int, COUNT, "Guardian Dice that each player rolls"]
     health: Annotated[list[int], 2, COUNT, "The Guardian's Health now, and in the finale"]
-    margins: Annotated[list[int], 2, GAP, "The `attack` of all who may yet fight it, and chits, less each of those"]
+    margins: Annotated[list[int], 2, GAP, "The Attack that the team can still reach this round, minus each `health`"]
     in_reach: Annotated[bool, "The first of those margins is at least 0"]
-    guardian_fled: Annotated[bool, "It has been defeated this round"]
+    guardian_fled: Annotated[bool, "The Guardian has been defeated this round"]
     chits: Annotated[list[int], LAIR + 1, COUNT, "Attack dealt this round in each room, and in the Lair"]
     strength: Annotated[int, COUNT, "Attacks that would ruin the whole Village"]
-    barricades_left: Annotated[int, COUNT, "In the supply"]
+    barricades_left: Annotated[int, COUNT, "Barricades in the supply"]
     village: Annotated[list[Defence], LOCATIONS]
     team: Annotated[list[Teammate], MAX_PLAYERS]
 

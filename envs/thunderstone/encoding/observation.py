@@ -24,41 +24,43 @@ CODES = np.where(WIELD >= 0, np.cumsum(WIELD >= 0), -np.cumsum(WIELD < 0, dtype=
 
 
 class Standing(ByteFeatures):
-    asked: Annotated[bool, "The question is this seat's"]
-    has_turn: Annotated[bool, "The turn is"]
-    savant: Annotated[bool, "It has taken the Savant"]
-    behind: Annotated[int, GAP, "Your score less its own"]
+    asked: Annotated[bool, "It must answer the question"]
+    has_turn: Annotated[bool, "It is this seat's turn"]
+    savant: Annotated[bool, "It is a Savant"]
+    behind: Annotated[int, GAP, "Your score minus its score"]
     turns: Annotated[int, COUNT, "Turns that it has finished"]
     piles: Annotated[list[int], 3, COUNT, "Cards in its hand, its deck and its discards"]
     strength: Annotated[list[int], 3, COUNT, "Printed Attack, gold and Light on all the cards that it owns"]
 
 
 class Holdings(ByteFeatures):
-    owned: Annotated[list[int], KINDS, COUNT, "By card: its own, anywhere"]
+    owned: Annotated[list[int], KINDS, COUNT, "By card: owned by that seat, anywhere"]
     discards: Annotated[list[int], KINDS, COUNT, "By card: in its discards"]
     static: Annotated[list[int], MOST_KEPT, GAP, "The codes of the Static cards that it keeps in play"]
 
 
 class InPlay(ByteFeatures):
-    card: Annotated[int, GAP, "Its code, in the order played"]
-    holder: Annotated[int, COUNT, "The place in this list, from 1, of the Hero that holds it"]
+    card: Annotated[int, GAP, "The code of each card in play, in the order played"]
+    holder: Annotated[int, COUNT, "The 1-based index, in this list, of the Hero that holds it"]
     spare_skill: Annotated[int, GAP, "Skill that it has left"]
     borrowed: Annotated[bool, "It returns to the destroyed pile"]
 
 
 class Details(ByteFeatures):
-    over: Annotated[list[bool], 2, "The game is over; it was cut short"]
+    over: Annotated[list[bool], 2, "The game is over; it was truncated"]
     asking: Annotated[int, GAP, "The code of the card that asks the question"]
-    after_battle: Annotated[bool, "The effects to be ordered are those After Battle"]
+    after_battle: Annotated[bool, "The choice of order is about After Battle effects"]
     totals: Annotated[list[int], 4, GAP, "Attack, magic Attack, gold and Light in play, whoever's turn it is"]
     face_down: Annotated[list[bool], ROOMS, "By room: a Monster lies face down there"]
     on_sale: Annotated[list[int], CLASSES + MARKET, GAP, "The code of each stack's top card"]
-    deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that you put on your deck, the next first"]
+    deck_top: Annotated[list[int], MAX_TOPS, GAP, "The codes of the cards that you put on your deck, top first"]
     quests_dealt: Annotated[list[bool], QUESTS, "The Side Quests that you were dealt"]
     hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand, and not yet played"]
     destroyed: Annotated[list[int], KINDS, COUNT, "By card: in the destroyed pile"]
     hero_piles: Annotated[list[int], KINDS, COUNT, "By card: under the top of an Epic Hero pile"]
-    monsters: Annotated[list[list[int]], DEPTHS, MONSTERS, COUNT, "By deck and Monster: in it, or face down from it"]
+    monsters: Annotated[
+        list[list[int]], DEPTHS, MONSTERS, COUNT, "By deck and Monster: copies left, including any dealt face down"
+    ]
     holdings: Annotated[list[Holdings], MAX_PLAYERS]
     in_play: Annotated[list[InPlay], MAX_IN_PLAY]
 
@@ -67,7 +69,7 @@ class Overview(Summary):
     seat: Annotated[list[bool], MAX_PLAYERS, "Your place in the turn order"]
     ranks_earned: Annotated[int, COUNT, "Ranks that this turn's win lets its Champion pay for"]
     rank_prices: Annotated[list[int], 2, COUNT, "The XP that your next two Ranks cost"]
-    groups: Annotated[list[bool], GROUPS, "By Monster group: one of it is face up in a room"]
+    groups: Annotated[list[bool], GROUPS, "By Monster group: one of its Monsters is face up"]
     standings: Annotated[list[Standing], MAX_PLAYERS]
 
 

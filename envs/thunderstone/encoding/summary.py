@@ -36,55 +36,59 @@ class Champion(ByteFeatures):
     gear: Annotated[list[int], GEAR, COUNT, "Iron Rations, Lanterns, Potions"]
     cards: Annotated[int, COUNT, "Cards owned"]
     depth: Annotated[int, COUNT, "Its room, from 0 for the Wilderness to 6 for 3B"]
-    guild: Annotated[int, COUNT, "Its Guild's number from 1, or 0"]
-    quest: Annotated[int, COUNT, "Its revealed Side Quest's number from 1, or 0"]
+    guild: Annotated[int, COUNT, "Its Guild's 1-based number"]
+    quest: Annotated[int, COUNT, "Its revealed Side Quest's 1-based number"]
 
 
 class Place(ByteFeatures):
-    here: Annotated[bool, "Your figure is here"]
-    monster: Annotated[int, COUNT, "The face-up Monster's number from 1, or 0"]
+    here: Annotated[bool, "You are here"]
+    monster: Annotated[int, COUNT, "The face-up Monster's 1-based number"]
     health: Annotated[int, GAP, "Its Health against your cards, before any dice"]
-    armor: Annotated[int, GAP, "Likewise"]
-    magic_resistance: Annotated[int, GAP, "Likewise"]
+    armor: Annotated[int, GAP, "Its Armor against your cards"]
+    magic_resistance: Annotated[int, GAP, "Its Magic Resistance against your cards"]
     dice: Annotated[int, COUNT, "Dice that it adds to its Health"]
     wounds: Annotated[int, COUNT, "Wounds that it would deal you"]
     xp: Annotated[int, COUNT, "XP from it and the room"]
-    alert: Annotated[bool, "It strikes at those who come or go"]
+    alert: Annotated[bool, "It has an Alert ability, which triggers as you enter or leave"]
     before: Annotated[bool, "It has a Before Battle ability"]
-    light_spare: Annotated[int, GAP, "Your Light less that of the shortest way there, from -2 to 1"]
-    margin: Annotated[int, GAP, "Your Attack on it less its Health, from -8 to 4"]
-    beaten: Annotated[bool, "That margin is at least 0, and the room is in reach"]
-    in_prospect: Annotated[bool, "The same with `arms` added, and Lantern tokens"]
+    light_spare: Annotated[int, GAP, "Your Light minus the cost of getting there, clipped to -2 and 1"]
+    margin: Annotated[int, GAP, "Your Attack on it minus its Health, clipped to -8 and 4"]
+    beaten: Annotated[bool, "That margin is at least 0, and you have the Light to get there"]
+    in_prospect: Annotated[bool, "The same, counting `arms` and your Lantern tokens"]
 
 
 class Summary(ByteFeatures):
-    question: Annotated[list[bool], QUESTIONS, "What is asked, in the order of `Verb`"]
+    question: Annotated[list[bool], QUESTIONS, "The current question, one-hot"]
     window: Annotated[
-        list[bool], WINDOWS, "When abilities are asked for: village, dungeon, spoils, on-buy, after-village"
+        list[bool], WINDOWS, "Which abilities it offers: village, dungeon, spoils, on-buy or after-village"
     ]
     amount: Annotated[int, COUNT, "Picks left in that question"]
-    place: Annotated[list[bool], PLACES, "Where you went this turn, in the order of the actions"]
+    place: Annotated[
+        list[bool],
+        PLACES,
+        "Where you went this turn: Dungeon, Guardian, Temple, Bazaar, Shop, Guilds' Quarter, Marketplace",
+    ]
     raiding: Annotated[bool, "You are in a Dungeon Phase after the Village"]
     moving: Annotated[bool, "You have begun to move"]
-    bought: Annotated[list[bool], 2, "You have bought a card; Gear or Treasure"]
+    bought: Annotated[list[bool], 2, "You have bought a card; you have bought Gear or a Treasure"]
     values: Annotated[list[int], 4, GAP, "Physical Attack, magic Attack, gold and Light that you have left"]
-    arms: Annotated[int, COUNT, "Attack on the unwielded cards that your pooled Skill could carry"]
-    skill: Annotated[list[int], 3, COUNT, "Spare Skill: of your best Hero, of all, and in boosts not yet given"]
+    arms: Annotated[int, COUNT, "Extra Attack from unwielded cards that your Heroes' total Skill could carry"]
+    skill: Annotated[
+        list[int], 3, COUNT, "Spare Skill: of your best Hero, of all your Heroes, and in unassigned boosts"
+    ]
     handing: Annotated[int, COUNT, "Skill needed by the card being handed out"]
     heroes: Annotated[int, COUNT, "Heroes in hand or in play"]
-    thunderstones: Annotated[int, COUNT, "Thunderstone cards likewise"]
+    thunderstones: Annotated[int, COUNT, "Thunderstone cards in hand or in play"]
     turn: Annotated[int, COUNT, "Turns that you have finished"]
-    keys_found: Annotated[list[bool], 6, "At least 1 to 6"]
+    keys_found: Annotated[list[bool], 6, "Keys found: at least 1, 2, ..., 6"]
     last_round: Annotated[bool, "The Guardian is out"]
-    lead: Annotated[int, GAP, "Your score less the best of the others'"]
+    lead: Annotated[int, GAP, "Your score minus the best rival's"]
     monsters_left: Annotated[list[int], DEPTHS, COUNT, "Cards in each Monster deck"]
-    keys_left: Annotated[list[int], DEPTHS, COUNT, "Keys in it, or face down from it"]
+    keys_left: Annotated[list[int], DEPTHS, COUNT, "Keys in each deck, including any dealt face down"]
     treasures_left: Annotated[int, COUNT, "Cards in the Treasure deck"]
-    guild: Annotated[list[bool], GUILDS, "Yours"]
-    quest: Annotated[list[bool], QUESTS, "Yours, until it is revealed"]
-    stacks: Annotated[
-        list[int], CLASSES + MARKET, COUNT, "Cards left in each Hero's level 1, and each Marketplace stack"
-    ]
+    guild: Annotated[list[bool], GUILDS, "Your Guild, one-hot"]
+    quest: Annotated[list[bool], QUESTS, "Your Side Quest, one-hot, until it is revealed"]
+    stacks: Annotated[list[int], CLASSES + MARKET, COUNT, "Cards left in each level 1 Hero stack and Marketplace stack"]
     in_hand: Annotated[list[int], KINDS, COUNT, "By card: in your hand or in play"]
     in_deck: Annotated[list[int], KINDS, COUNT, "By card: in your deck"]
     owned: Annotated[list[int], KINDS, COUNT, "By card: yours, anywhere"]
