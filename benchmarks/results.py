@@ -3,6 +3,7 @@
 python benchmarks/results.py rebuild|check|pages [PREFIX]...
 """
 
+import csv
 import json
 import shlex
 import shutil
@@ -99,6 +100,8 @@ def pages() -> Iterator[tuple[Path, str]]:
 
     def load(file: str) -> Any:
         text = (RESULTS / file).read_text()
+        if file.endswith(".csv"):  # its rows, by their first column
+            return {next(iter(row.values())): row for row in csv.DictReader(text.splitlines())}
         return json.loads(text) if file.endswith(".json") else text.strip()
 
     def result(file: str, agent: str | int = 0) -> dict[str, Any]:
