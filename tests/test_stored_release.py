@@ -182,6 +182,14 @@ def test_a_new_run_starts_from_an_agent_of_version_0(name):
 
 
 @pytest.mark.parametrize("name", games("thunderstone"))
+def test_a_start_from_pretrained_does_not_warn_of_the_generation_before(name):
+    with warnings.catch_warnings(action="error", category=agents.UnfamiliarWarning):
+        recipe = RunRequest.of(name, {"start.agent": "pretrained"}).load()
+        recipe.warm_start(build_network(recipe.variant().game, recipe.network))
+    assert recipe.network == agents.load_agent("pretrained", name).network.trunk.architecture
+
+
+@pytest.mark.parametrize("name", games("thunderstone"))
 @pytest.mark.parametrize("recipe", ["r.toml", "thunderstone"])
 def test_a_sweep_keeps_its_finished_jobs(name, recipe, tmp_path):
     folder, file, messages = copied("sweep", tmp_path), tmp_path / "sweep.toml", []
@@ -276,3 +284,9 @@ def test_a_pickled_result_opens_and_can_be_pickled_again(kind):
         assert json.loads(json.dumps(thing.to_dict()))["game"] == thing.game
         assert "%" in str(thing)
         assert "<table" in thing._repr_html_()
+
+
+def test_what_a_batch_returned_opens():
+    transitions, step = pickle.loads(gzip.decompress((STORED / "objects/steps.pickle.gz").read_bytes()))
+    assert (type(transitions), transitions.actions.tolist()) == (envs.Transitions, [21, 21])
+    assert step.rewards.tolist() == [[0], [0]]

@@ -1,6 +1,6 @@
 """The one table of moved names. Released pickles and Gymnasium specs hold these paths, so each must stay importable.
 
-After moving or renaming anything that tests/stored/format-1/environments/names.txt lists, correct its row here.
+After moving or renaming anything that a names.txt in tests/stored lists, add or correct its row here.
 """
 
 import importlib
@@ -39,6 +39,8 @@ MOVED_MODULES = {
     "envs.core.one_seat": "envs.core.runtime.interfaces.single_agent",
     "envs.core.position": "envs.core.runtime.interfaces.position",
     "envs.core.positions": "envs.core.runtime",
+    "envs.core.runtime.state_batch": "envs.core.runtime.states.state_batch",
+    "envs.core.runtime.transitions": "envs.core.runtime.interfaces.transitions",
     "envs.core.schema": "envs.support.schema",
     "envs.fleet.campaign.components": "envs.fleet.campaign.components.schema",
     "envs.fleet.cards": "envs.fleet.components.cards",

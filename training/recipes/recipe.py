@@ -4,8 +4,9 @@ import json
 import math
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
@@ -67,9 +68,10 @@ class StartConfig(Schema):
     def file(self, game: str) -> Path | None:
         return file_of(self.agent, find_game(self.game or game))
 
-    def load(self, recipe: "Recipe", stand_in: str | Path | None = None) -> tuple[list["Network"], Game]:
+    def load(self, recipe: "Recipe", stand_in: str | Path | None = None) -> tuple[Iterator["Network"], Game]:
         """Return the agent's network and its game. For `pretrained`, return every generation, newest first.
 
+        Each is loaded only when it is reached, so that a generation which is not used gives no warning.
         `stand_in` is a copy of the agent's file, to be read instead.
         """
         played, options = find_game(self.game or recipe.game), {}
@@ -85,7 +87,7 @@ class StartConfig(Schema):
             options = recipe.options
         is_pretrained = name == "pretrained"
         names = reversed(generations_of(played)) if is_pretrained else [path or self.agent]
-        return [self._network_of(resolve(name, played.configure(options))) for name in names], played
+        return (self._network_of(resolve(name, played.configure(options))) for name in names), played
 
     def _network_of(self, agent: Agent) -> "Network":
         if not is_neural(agent):
@@ -319,8 +321,10 @@ class Recipe(Schema):
         if self.start:
             with naming(self.code):
                 sources, game = self.start.load(self, stand_in)
-            fitting = (source for source in sources if source.trunk.architecture.fits(self.network))
-            warm_start(next(fitting, sources[0]), game, network, self.variant().game)
+                newest = next(sources)
+                fitting = (one for one in chain([newest], sources) if one.trunk.architecture.fits(self.network))
+                source = next(fitting, newest)
+            warm_start(source, game, network, self.variant().game)
 
     @property
     def names_to_keep(self) -> set[str]:
