@@ -57,8 +57,18 @@ def test_a_spec_makes_its_environment(path):
     assert env.unwrapped.variant.game.version == env.spec.version
 
 
-def test_every_name_that_the_first_release_pickled_is_still_found():
-    for line in (FIRST / "names.txt").read_text().split():
+def test_a_pickled_text_environment_plays_on():
+    env = pickle.loads(gzip.decompress((STORED / "format-3/text-cabal.pickle.gz").read_bytes()))
+    fresh = envs.make_text_env("cabal")
+    fresh.reset(seed=1)
+    info = env.step("roll-to-strength")[-1]
+    assert (info["unreadable"], info) == (False, fresh.step("roll-to-strength")[-1])
+
+
+@pytest.mark.parametrize("folder", ["format-1", "format-3"])
+def test_every_name_that_a_release_pickled_is_still_found(folder):
+    """Results, torch modules and models name their classes. After moving one, add a row to migrations/moved.py."""
+    for line in (STORED / folder / "environments/names.txt").read_text().split():
         module, name = line.split(":")
         assert callable(getattr(importlib.import_module(module), name)), line
 

@@ -63,6 +63,31 @@ def test_a_run_s_recipe_starts_a_new_run_under_the_current_ones(has_changed, tmp
     assert (run.evaluation.components == THEN["digest"], run.facts["revision"]) == (not has_changed, has_changed)
 
 
+def test_a_run_with_memory_and_a_schedule_goes_on(tmp_path):
+    folder = shutil.copytree(STORED / "stopped-run-with-memory", tmp_path / "run")
+    before = (folder / "metrics.csv").read_text()
+    run = training.train(GAME, out=folder, resume=True)
+    after = run.metrics.read_text()
+    assert after.startswith(before)
+    assert (len(before.splitlines()), len(after.splitlines()), run.evaluation.results[0].forfeits) == (3, 5, 0)
+
+
+def test_a_sweep_keeps_its_finished_jobs(has_changed, tmp_path):
+    folder, messages = shutil.copytree(STORED / "sweep", tmp_path / "sweep"), []
+    result = training.sweep(
+        STORED / "sweep.toml", out=folder, cores=1, on_progress=lambda *progress: messages.append(progress[2])
+    )
+    assert messages[0].startswith("Running 0 of 1 jobs")
+    assert training.Run(folder / result.jobs[0].run).evaluation.components == THEN["digest"]
+
+
+def test_a_saved_model_knows_its_game_and_goes_on_learning():
+    model = training.PPO.load(STORED / "ppo.zip", training.make_vec_env(GAME, 4, seed=0, players=3))
+    assert model.learn(32, reset_num_timesteps=False).num_timesteps == 64
+    result = training.evaluate(GAME, STORED / "ppo.zip", games=2, trust=True, players=4).results[0]
+    assert (result.unfamiliar, result.forfeits) == (["players=4"], 0)
+
+
 def test_a_tournament_is_extended_under_them(has_changed, tmp_path):
     folder = shutil.copytree(STORED / "tournament", tmp_path / "tournament")
     result = training.tournament(GAME, ["thrifty"], out=folder, extend=True)
