@@ -11,6 +11,7 @@ from .errors import (
     canonical,
     choose_name,
     is_out_of_memory,
+    missing_extra,
     require_extra,
     unknown,
     whole_number,

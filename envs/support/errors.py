@@ -2,8 +2,10 @@
 
 import difflib
 import errno
+import importlib.metadata
 import importlib.util
 import re
+import shlex
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -76,10 +78,17 @@ def choose_name(kind: str, name: object, known: Iterable[str]) -> str:
     raise unknown(kind, name, choices)
 
 
+def missing_extra(extra: str, need: str) -> InputError:
+    """Name the extra's own packages, since that command works with or without a checkout. `need` begins the message."""
+    requirements = (line.partition(";") for line in importlib.metadata.requires("clockwork-rl") or [])
+    packages = [package for package, _, marker in requirements if f'extra == "{extra}"' in marker]
+    return InputError(f"{need}. Install the {extra} extra's packages: pip install {shlex.join(packages)}")
+
+
 def require_extra(extra: str, need: str, *modules: str) -> None:
-    """Raise InputError unless the `modules` of an optional extra are installed. `need` begins the message."""
+    """Raise InputError unless the `modules` of an optional extra are installed."""
     if not all(map(importlib.util.find_spec, modules)):
-        raise InputError(f"{need}. In the checkout, install the extra: pip install '.[{extra}]'.")
+        raise missing_extra(extra, need)
 
 
 def as_list(given: Any) -> list[Any]:

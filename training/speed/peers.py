@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pettingzoo
 
-from ...envs.core import InputError
 from ...envs.core.runtime import RandomAgent
+from ...envs.support import missing_extra
 from .stepping import SEED, STEPS_A_STRETCH, aec_work
 from .timing import Work
 
@@ -21,9 +21,7 @@ def peer_versions() -> dict[str, str]:
     try:
         return {package: version(package) for package in PACKAGES}
     except PackageNotFoundError as missing:
-        raise InputError(
-            f"--peers needs {missing.name}. In the checkout, install the extra: pip install '.[bench]'."
-        ) from None
+        raise missing_extra("bench", f"--peers needs {missing.name}") from None
 
 
 def pgx_work(slots: int, compiled_loop: bool) -> Work:

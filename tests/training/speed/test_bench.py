@@ -44,4 +44,6 @@ def test_a_batch_is_timed_at_every_stage_of_its_games():
 
 def test_a_missing_peer_names_the_extra(monkeypatch):
     monkeypatch.setattr(peers, "PACKAGES", ("no-such-peer",))
-    assert "needs no-such-peer" in refusal("bench", "--peers")
+    message = refusal("bench", "--peers")
+    assert "needs no-such-peer" in message
+    assert "pip install dm-tree 'envpool>=" in message
