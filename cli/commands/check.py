@@ -16,7 +16,7 @@ def check(game: GameName, options: GameOptions = None, as_json: AsJson = False) 
 
     It prints one line for each check, with the fix for any failure. The exit status is 1 if a check fails.
 
-    Example: clockwork check examples/kuhn_poker.py:game
+    Example: clockwork check pig.py:game
     """
     from ...envs import testing
 

@@ -28,7 +28,7 @@ def sweep(
 
     The settings come from a grid, or from a search of ranges. To resume a stopped sweep, repeat the command.
 
-    Example: clockwork sweep configs/sweeps/cabal.toml
+    Example: clockwork sweep rates.toml --out runs/rates
     """
     from ... import training
 
