@@ -55,6 +55,9 @@ def _iqm(looks: Looks) -> Figure:
         for one, look in looks
     ]
     figure, axes = interval_plot("Interquartile mean, with its 95% interval", rows)
+    low, high = axes.get_xlim()
+    if high - low < 0.1:  # around one seed's score, the ticks would have so many decimals that they overlap
+        axes.set_xlim((low + high) / 2 - 0.05, (low + high) / 2 + 0.05)
     axes.set_xlabel("score (random 0, scripted 1)")
     return figure
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from clockwork_rl import envs, training
-from clockwork_rl.training.benchmark import jobs, report
+from clockwork_rl.training.benchmark import jobs, plots, report
 from helpers import ROOT, clockwork, refusal
 from in_process import InProcessPool
 
@@ -158,6 +158,11 @@ def test_a_changed_budget_is_marked_and_gets_no_references(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_plot_of_one_seed_has_short_ticks():
+    [axes] = plots.figures(compare("dice", steps=64, seeds=1))["iqm"][1].axes
+    assert all(len(f"{round(tick, 9):g}".partition(".")[2]) <= 2 for tick in axes.get_xticks())
+
+
 def test_every_kind_of_algorithm_trains_within_its_budget_and_has_a_curve():
     result = compare("ppo", "Variant", "ppo-memory", "maskable-ppo", "dqn", tasks="clockworks-memory", steps=8192)
     assert [[point.steps for point in run.curve] for run in result.runs] == [[512, 1024, 2048, 4096, 8192]] * 5
