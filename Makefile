@@ -78,8 +78,8 @@ check-install: $(INSTALLED)
 
 # Builds the site, which opens at build/docs/index.html. Any warning fails it, and so does a dead link.
 docs: $(INSTALLED)-docs
-	rm -rf build/docs
-	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site . build/docs
+	rm -rf build/docs build/doctrees
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/doctrees . build/docs
 
 # Rewrites the parts of docs/ that come from the code. ARGS=text leaves out the pictures, which compile every game.
 generate: $(INSTALLED)

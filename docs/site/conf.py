@@ -29,5 +29,6 @@ html_title = project
 html_favicon = "../../cli/web/static/icon.svg"
 html_static_path = ["static"]
 html_css_files = ["style.css"]
+html_js_files = ["sidebar.js"]
 html_show_search_summary = False  # a browser refuses to fetch the excerpts from the disk
 html_copy_source = html_show_copyright = html_use_index = False

@@ -1,13 +1,17 @@
 """The site that `make docs` has built, opened from the disk."""
 
 import re
+import runpy
+import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from visitor import PHONE
 
-SITE = Path(__file__).parents[3] / "build/docs"
+ROOT = Path(__file__).parents[3]
+SITE = ROOT / "build/docs"
 
 
 @pytest.fixture
@@ -32,6 +36,25 @@ def test_search_finds_a_function_and_a_recipe_key(reader):
 def test_a_page_fits_a_phone_and_needs_no_network(reader, name):
     reader.goto((SITE / f"{name}.html").as_uri())
     assert reader.evaluate("document.querySelector('article').scrollWidth") <= PHONE["width"]
+
+
+def test_a_laptop_shows_where_a_page_is_and_what_it_holds(reader):
+    reader.set_viewport_size({"width": 1280, "height": 800})
+    reader.goto((SITE / "docs/reference/commands.html").as_uri())
+    expect(reader.locator(".current-page > a")).to_be_in_viewport()
+    expect(reader.locator(".toc-tree a[href='#clockwork-train']")).to_be_in_viewport()
+
+
+def test_the_site_holds_no_cache_and_no_untracked_file(tmp_path):
+    assert [*SITE.rglob("*.pickle"), *SITE.rglob("*.pyc*")] == []
+    contents = runpy.run_path(str(ROOT / "docs/site/linked_files.py"))["contents"]
+    for name in ("shipped.toml", "mine.toml", "runs/metrics.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert len(contents(tmp_path)) == 3  # without a repository, as in a source archive
+    for command in (["init", "-q"], ["add", "shipped.toml"]):
+        subprocess.run(["git", *command], cwd=tmp_path, check=True)
+    assert contents(tmp_path) == [tmp_path / "shipped.toml"]
 
 
 def test_no_page_loads_anything_from_elsewhere_or_links_to_a_missing_file():
