@@ -16,7 +16,7 @@ from ..parallel import ALONE, WorkerGroup
 from ..reports import Report, Summary, Usage, forfeit_notice, unfamiliar_notice, usage_tables
 from ..reports.files import RowWriter, csv_rows, write_json
 from ..reports.folder import report_folder
-from ..reports.provenance import game_terms, hardware
+from ..reports.provenance import game_terms, hardware, pretrained_meaning
 from .arena import DealChunk, Entrant, check_games, deal_chunks, make_entrants, play_against, seating_against
 from .differences import Differences
 from .recorder import Recorder
@@ -54,6 +54,8 @@ class Evaluation(Report):
         revision: The revision of the game's rules, which each correction raises.
         usage: For each text agent, its `replies`, how many were `unreadable` or `reused` from an earlier run, and their
             `prompt_tokens` and `completion_tokens`.
+        pretrained: The generation that `pretrained` meant, such as `pretrained-3`, if that name was given.
+            A training run keeps this in its run.json instead.
 
     Example:
         >>> from clockwork_rl import training
@@ -80,6 +82,7 @@ class Evaluation(Report):
     baseline: str | None = None
     revision: int = 0
     usage: Usage = field(default_factory=dict)
+    pretrained: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `--json` prints and evaluation.json holds."""
@@ -187,6 +190,7 @@ def evaluate(
         "baseline": label,
         "games": games,
         "seed": seed,
+        "pretrained": pretrained_meaning([entrant.label for entrant in everyone], variant.game),
     }
 
     def stored_terms(stored: dict[str, Any]) -> dict[str, Any]:
@@ -201,6 +205,7 @@ def evaluate(
             evaluation = play_and_score(
                 variant, entrants, opponents, games, seed, write_rows, on_progress, recorders, label
             )
+        evaluation = dataclasses.replace(evaluation, pretrained=terms["pretrained"]).labelled(variant.game)
         if stage:
             write_json(stage("evaluation.json"), evaluation.to_dict())
     return evaluation

@@ -12,7 +12,7 @@ from ...envs.core.runtime import check_seed
 from ...envs.support import as_list, canonical, key_name
 from ..matches.arena import Entrant, check_games, make_entrants
 from ..reports.folder import report_folder
-from ..reports.provenance import hardware
+from ..reports.provenance import hardware, pretrained_meaning
 from .analysis import analyse, analyse_table, compare_rulesets, grouped, seat_labels
 from .files import write_report
 from .report import TABLES, PersonalityReport
@@ -80,6 +80,7 @@ def benchmark_personalities(
         "agents": sorted(player.label for player in players[len(variant.components.cast) :]) if table is None else [],
         "games": games,
         "seed": seed,
+        "pretrained": pretrained_meaning([player.label for player in players], variant.game),
     }
     with report_folder(out, "personalities.json", terms, _stored_terms, overwrite) as stage:
         by_player, count = [] if table is None else at_one_table(rulesets, games, seed), len(rulesets[0].players)
@@ -88,6 +89,7 @@ def benchmark_personalities(
             if on_progress:
                 on_progress(player + 1, count)
         report = _report(list(zip(rulesets, zip(*by_player, strict=True), strict=True)), table is not None, games, seed)
+        report = replace(report, pretrained=terms["pretrained"])
         if stage:
             write_report(stage, report)
     return report

@@ -51,6 +51,7 @@ class PersonalityReport(Report):
             and the paired `difference` with its `ci95`. The other tables are then the manual's.
         module: If both were played, the report for the module's ruleset. Otherwise None.
         components: A digest of the components that were played with.
+        pretrained: The generation that `pretrained` meant, such as `pretrained-3`, if that name was given.
 
     Example:
         >>> from clockwork_rl import training
@@ -76,6 +77,7 @@ class PersonalityReport(Report):
     rulesets: list[Row] = dataclasses.field(default_factory=list)
     module: "PersonalityReport | None" = None
     components: str = ""
+    pretrained: str | None = None
 
     @property
     def ranking(self) -> list[Row]:
@@ -113,7 +115,8 @@ class PersonalityReport(Report):
             ]
             real = sum(row["real"] for row in self.company)
             findings = [
-                f"{real} of {len(self.company)} effects of an opposing personality are real; the largest are shown."
+                f"In {real} of {len(self.company)} pairings, having one personality at the table significantly changes "
+                "another's win rate. The largest changes are shown."
             ]
             findings += [AGENTS_NOTE] * bool(self.agents)
         if self.rulesets:

@@ -6,7 +6,7 @@ from ...envs.support import lazy_names
 from .files import write_csv, write_json, write_records
 from .folder import ADVICE, LOCK, MAX_REPORT_BYTES, RUN_FACTS, locked, report_folder
 from .pages import fragment, write_page
-from .provenance import game_terms, hardware, versions
+from .provenance import game_terms, hardware, pretrained_meaning, versions
 from .report import Report
 from .summary import Summary
 from .tables import TextTable, printable, table_text

@@ -109,4 +109,5 @@ def _check_is_a_repeat(path: Path, terms: Terms, stored_terms: Callable[[dict[st
     for key, value in terms.items():
         before, now = (json.dumps(one, sort_keys=True, ensure_ascii=False) for one in (earlier.get(key), value))
         if before != now:
+            before = before if key in earlier else "unstated"
             raise InputError(f"{path} holds other results: it has {key} {before:.200}, not {now:.200}. {ADVICE}")

@@ -1,13 +1,16 @@
-"""The rules, hardware and package versions that results are reported with."""
+"""The rules, agents, hardware and package versions that results are reported with."""
 
 import os
 import platform
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from ...envs.core import Variant
+from ...agents import generations_of
+from ...envs.core import Game, Variant
 
 PACKAGES = ("clockwork-rl", "numpy", "numba", "gymnasium", "torch", "stable-baselines3", "sb3-contrib")
 
@@ -16,6 +19,12 @@ def game_terms(variant: Variant) -> dict[str, Any]:
     """Return the fields in which every result says which game was played."""
     game, options = variant.game, variant.options.model_dump(mode="json")
     return {"game": game.name, "revision": game.revision, "options": options, "components": variant.components_digest}
+
+
+def pretrained_meaning(labels: Iterable[str], game: Game) -> str | None:
+    """Return the generation that `pretrained` means today, if a label names it, alone or as a search's guide."""
+    is_named = any(re.search(r"(^|guide\s*=\s*)pretrained(?![\w./-])", label, re.IGNORECASE) for label in labels)
+    return next(reversed(generations_of(game)), None) if is_named else None
 
 
 def versions() -> dict[str, str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clockwork_rl import agents, training
-from clockwork_rl.envs import find_game
+from clockwork_rl.envs import InputError, find_game
 from clockwork_rl.evaluation.matches.scores import Score
 from helpers import KUHN_POKER, ROOT, clockwork, refusal
 
@@ -227,6 +227,25 @@ def test_other_results_are_replaced_only_when_asked(tmp_path, other, term):
     assert (tmp_path / "evaluation.json").read_text() == before
     assert clockwork("evaluate", *other.split(), "--out", tmp_path, "--overwrite").exit_code == 0
     assert (tmp_path / "evaluation.json").read_text() != before
+
+
+@pytest.mark.parametrize(
+    ("name", "newest", "run"),
+    [
+        ("evaluation", 3, lambda agent, **how: training.evaluate("clockworks", agent, games=2, **how)),
+        ("balance", 3, lambda agent, **how: training.balance("clockworks", agent=agent, games=2, **how)),
+        ("personalities", 2, lambda agent, **how: training.benchmark_personalities(agent, games=2, **how)),
+    ],
+)
+def test_results_of_an_earlier_pretrained_are_not_replaced(name, newest, run, tmp_path):
+    assert run("pretrained-1").pretrained is None
+    stored = run("pretrained", out=tmp_path).to_dict()
+    assert stored["pretrained"] == run("pretrained", out=tmp_path).pretrained == f"pretrained-{newest}"
+    del stored["pretrained"]  # as release 0.1.0 wrote it
+    for earlier, said in (stored, "unstated"), (stored | {"pretrained": "pretrained-1"}, '"pretrained-1"'):
+        (tmp_path / f"{name}.json").write_text(json.dumps(earlier))
+        with pytest.raises(InputError, match=f'it has pretrained {said}, not "pretrained-{newest}"'):
+            run("pretrained", out=tmp_path)
 
 
 def test_the_command_behind_a_released_report_may_be_repeated(tmp_path):

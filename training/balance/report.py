@@ -50,6 +50,7 @@ class Balance(Report):
         warnings: What a reader should know, in sentences.
         unfamiliar: The default variant's options that the agent was not trained with.
         revision: The revision of the game's rules, which each correction raises.
+        pretrained: The generation that `pretrained` meant, such as `pretrained-3`, if that name was given.
 
     Example:
         >>> from clockwork_rl import training
@@ -70,6 +71,7 @@ class Balance(Report):
     warnings: list[str]
     unfamiliar: list[str] = dataclasses.field(default_factory=list)
     revision: int = 0
+    pretrained: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return what balance.json holds and `--json` prints."""

@@ -12,7 +12,14 @@ from ...envs.core.runtime import check_seed, is_neural
 from ...envs.support import whole_number
 from ...evaluation.matches import check_games
 from ...evaluation.migrations import upgraded_result, with_gained_options
-from ...evaluation.reports import forfeit_notice, game_terms, hardware, report_folder, unfamiliar_notice
+from ...evaluation.reports import (
+    forfeit_notice,
+    game_terms,
+    hardware,
+    pretrained_meaning,
+    report_folder,
+    unfamiliar_notice,
+)
 from .comparing import compare_variants
 from .files import write_report
 from .measuring import Counts
@@ -104,6 +111,7 @@ def _asked(default: Variant, terms: Terms) -> dict[str, Any]:
         "adapt": terms.adapt,
         "seed": terms.seed,
         "games": terms.games,
+        "pretrained": pretrained_meaning([label_of(terms.agent)], default.game),
     }
 
 
